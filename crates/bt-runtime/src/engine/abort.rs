@@ -1,0 +1,32 @@
+//! Ending nodes that have not finished.
+
+use super::Engine;
+use crate::kind::Kind;
+use crate::layout::{NO_NODE, Step};
+use crate::{Exit, Game, Transition};
+
+impl<G: Game> Engine<'_, G> {
+    /// Aborts the whole tree.
+    #[inline(never)]
+    pub(crate) fn interrupt(&mut self) {
+        let stopped = core::mem::replace(&mut self.state.root, Step::IDLE);
+        if let Some(at) = stopped.active() {
+            self.abort(at, NO_NODE);
+        }
+    }
+
+    /// Aborts the node `at` and its ancestors, from the bottom up to but without `under`.
+    pub(super) fn abort(&mut self, mut at: u32, under: u32) {
+        while at != under {
+            let node = self.layout().node(at);
+            match node.kind {
+                Kind::Action | Kind::Decorator => self.end(node, Exit::Aborted),
+                Kind::Cooldown(time) => self.start_timer(node, time),
+                kind if kind.has_lanes() => self.abort_lanes(at, node, 0),
+                _ => {}
+            }
+            self.report(at, Transition::Exited(Exit::Aborted));
+            at = node.parent;
+        }
+    }
+}

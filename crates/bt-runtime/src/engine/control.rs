@@ -1,0 +1,132 @@
+//! Entering, resuming and ending the built-in nodes that keep time or count.
+
+use super::Engine;
+use crate::kind::Kind;
+use crate::layout::{Move, Node, Step};
+use crate::{Directive, Exit, Game};
+
+impl<G: Game> Engine<'_, G> {
+    /// Enters any node but a condition, a guard or an action.
+    #[inline(never)]
+    pub(super) fn enter_control(&mut self, index: u32) -> Step {
+        let node = self.layout().node(index);
+        match node.kind {
+            Kind::Constant(result) => self.finish(index, node, result),
+            // Only the empty ones are not jumped over.
+            Kind::Sequence | Kind::Selector => {
+                self.finish(index, node, node.kind == Kind::Sequence)
+            }
+            Kind::Interrupt => Move::Interrupt(index).into(),
+            Kind::Wait(time) => {
+                self.start_timer(node, time);
+                self.resume(index)
+            }
+            Kind::RandomSelector | Kind::UtilitySelector => self.enter_chooser(index, node),
+            Kind::Switch => self.enter_switch(index, node),
+            kind if kind.has_lanes() => self.enter_lanes(index, node),
+            _ => self.open(index, node).unwrap_or_else(|| self.descend(index, node)),
+        }
+    }
+
+    /// Does a decorator's work on entry. Returns where control goes, unless that is its child.
+    pub(super) fn open(&mut self, index: u32, node: &Node) -> Option<Step> {
+        let refusal = match node.kind {
+            Kind::Repeat(Some(0)) => Some(true),
+            Kind::Retry(Some(0)) | Kind::TimeLimit(0) => Some(false),
+            Kind::Repeat(Some(count)) | Kind::Retry(Some(count)) => {
+                *self.state.word(node.word) = count.into();
+                None
+            }
+            Kind::Cooldown(_) => (!self.is_due(node)).then_some(false),
+            Kind::TimeLimit(time) => {
+                self.start_timer(node, time);
+                None
+            }
+            Kind::Delay(time @ 1..) => {
+                self.start_timer(node, time);
+                return Some(Move::Rest(index).into());
+            }
+            Kind::Service(interval) => {
+                return self.serve(node, interval).then(|| Move::Interrupt(index).into());
+            }
+            Kind::Decorator => {
+                self.begin(node);
+                let verdict = self.supervise(node);
+                verdict.inspect(|&succeeded| self.end(node, Exit::finished(succeeded)))
+            }
+            _ => None,
+        };
+        refusal.map(|succeeded| self.finish(index, node, succeeded))
+    }
+
+    /// Ticks any node but an action in which a lane rests.
+    #[inline(never)]
+    pub(super) fn resume(&mut self, index: u32) -> Step {
+        let node = self.layout().node(index);
+        match node.kind {
+            Kind::Wait(_) | Kind::Delay(_) if !self.is_due(node) => Move::Rest(index).into(),
+            Kind::Wait(_) => self.finish(index, node, true),
+            kind if kind.has_lanes() => self.run_lanes(index, node),
+            // A delay that is over, or a loop between two passes.
+            _ => self.restart(index + 1),
+        }
+    }
+
+    /// Lets a node react to a result of its child that a jump cannot deal with.
+    #[inline(never)]
+    pub(super) fn take_result(&mut self, index: u32, succeeded: bool, began_earlier: bool) -> Step {
+        let node = self.layout().node(index);
+        match node.kind {
+            Kind::Cooldown(time) => {
+                self.start_timer(node, time);
+                self.finish(index, node, succeeded)
+            }
+            Kind::Decorator => {
+                let call = self.call(node);
+                let result = self.game.conclude(call, self.state.memory(node.memory), succeeded);
+                self.end(node, Exit::finished(result));
+                self.finish(index, node, result)
+            }
+            Kind::RandomSelector | Kind::UtilitySelector => self.try_another(index, node),
+            Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) if self.count_pass(node) == 0 => {
+                self.finish(index, node, succeeded)
+            }
+            Kind::Repeat(_) | Kind::Retry(_) if began_earlier => self.restart(index + 1),
+            _ => Move::Rest(index).into(),
+        }
+    }
+
+    /// Returns how many passes are left.
+    fn count_pass(&mut self, node: &Node) -> u64 {
+        let left = self.state.word(node.word);
+        *left = left.saturating_sub(1);
+        *left
+    }
+
+    /// Calls a service if it is due. Returns whether that raised an interrupt.
+    pub(super) fn serve(&mut self, node: &Node, interval: u64) -> bool {
+        if !self.is_due(node) {
+            return false;
+        }
+        self.start_timer(node, interval);
+        self.game.serve(self.call(node));
+        self.game.take_interrupt()
+    }
+
+    /// Returns the result with which a game's decorator wants to end now, if it does.
+    pub(super) fn supervise(&mut self, node: &Node) -> Option<bool> {
+        match self.game.supervise(self.call(node), self.state.memory(node.memory)) {
+            Directive::Continue => None,
+            Directive::Succeed => Some(true),
+            Directive::Fail => Some(false),
+        }
+    }
+
+    pub(super) fn start_timer(&mut self, node: &Node, time: u64) {
+        *self.state.word(node.word) = self.game.now().saturating_add(time);
+    }
+
+    pub(super) fn is_due(&mut self, node: &Node) -> bool {
+        self.game.now() >= *self.state.word(node.word)
+    }
+}

@@ -1,0 +1,103 @@
+//! Parallel and reactive nodes, which run each child in a lane of its own.
+
+use super::Engine;
+use crate::kind::Kind;
+use crate::layout::{Move, Node, Step};
+use crate::{Count, Game};
+
+impl<G: Game> Engine<'_, G> {
+    pub(super) fn enter_lanes(&mut self, index: u32, node: &Node) -> Step {
+        for lane in 0..node.children {
+            self.set_lane(node, lane, Step::IDLE);
+        }
+        self.run_lanes(index, node)
+    }
+
+    pub(super) fn run_lanes(&mut self, index: u32, node: &Node) -> Step {
+        match node.kind {
+            Kind::Parallel { successes, failures } => {
+                self.parallel(index, node, successes, failures)
+            }
+            kind => self.reactive(index, node, kind == Kind::ReactiveSequence),
+        }
+    }
+
+    /// `moves_on` is the result of a child after which the next one is ticked.
+    fn reactive(&mut self, index: u32, node: &Node, moves_on: bool) -> Step {
+        for (lane, child) in (0..).zip(self.layout().children(index)) {
+            match self.run_lane(node, lane, child) {
+                Move::Done(result) if result == moves_on => {}
+                Move::Done(result) => return self.decide(index, node, result),
+                Move::Rest(_) => {
+                    self.abort_lanes(index, node, lane + 1);
+                    return Move::Rest(index).into();
+                }
+                _ => return Move::Interrupt(index).into(),
+            }
+        }
+        self.finish(index, node, moves_on)
+    }
+
+    fn parallel(&mut self, index: u32, node: &Node, successes: Count, failures: Count) -> Step {
+        let successes = successes.among(node.children);
+        let out_of_reach = node.children - successes + 1;
+        let enough = [failures.among(node.children).min(out_of_reach), successes];
+        if successes == 0 {
+            return self.finish(index, node, true);
+        }
+        let mut tally = [0, 0];
+        for lane in 0..node.children {
+            if let Move::Done(result) = self.lane(node, lane).unpack() {
+                tally[usize::from(result)] += 1;
+            }
+        }
+        for (lane, child) in (0..).zip(self.layout().children(index)) {
+            if let Move::Done(_) = self.lane(node, lane).unpack() {
+                continue;
+            }
+            match self.run_lane(node, lane, child) {
+                Move::Done(result) => {
+                    tally[usize::from(result)] += 1;
+                    if tally[usize::from(result)] >= enough[usize::from(result)] {
+                        return self.decide(index, node, result);
+                    }
+                }
+                Move::Rest(_) => {}
+                _ => return Move::Interrupt(index).into(),
+            }
+        }
+        Move::Rest(index).into()
+    }
+
+    fn decide(&mut self, index: u32, node: &Node, succeeded: bool) -> Step {
+        self.abort_lanes(index, node, 0);
+        self.finish(index, node, succeeded)
+    }
+
+    #[inline(never)]
+    fn run_lane(&mut self, node: &Node, lane: u32, child: u32) -> Move {
+        let stopped = self.lane(node, lane);
+        let stop = self.aside().run(child, stopped);
+        self.set_lane(node, lane, stop);
+        stop.unpack()
+    }
+
+    /// Aborts the children that run, from lane `first` on.
+    #[inline(never)]
+    pub(super) fn abort_lanes(&mut self, index: u32, node: &Node, first: u32) {
+        for lane in first..node.children {
+            if let Some(at) = self.lane(node, lane).active() {
+                self.set_lane(node, lane, Step::IDLE);
+                self.abort(at, index);
+            }
+        }
+    }
+
+    fn lane(&mut self, node: &Node, lane: u32) -> Step {
+        Step(*self.state.word(node.word + lane) as u32)
+    }
+
+    fn set_lane(&mut self, node: &Node, lane: u32, stop: Step) {
+        *self.state.word(node.word + lane) = stop.0.into();
+    }
+}

@@ -1,0 +1,159 @@
+//! The flat form of a tree, and all that is worked out about it before the first tick.
+//!
+//! Nodes lie depth first in one array. A *lane* is a part of the tree in which at most one path is
+//! active, so one node index says where it stands. The root starts a lane, and so does each child
+//! of a parallel or reactive node.
+
+mod jumps;
+mod slots;
+mod step;
+mod watches;
+
+use alloc::{boxed::Box, vec::Vec};
+
+pub(crate) use step::{Move, Step};
+pub(crate) use watches::{Watch, WatchList, Watches};
+
+use crate::kind::{Kind, Shape};
+use crate::{Count, Flaw, MAX_DEPTH, MAX_NODES, NodeId, TreeError};
+
+/// The parent of the root. It fits the index field of a [`Step`].
+pub(crate) const NO_NODE: u32 = Step::MAX_INDEX;
+
+/// A range of indices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    #[inline]
+    pub(crate) fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    #[inline]
+    pub(crate) fn of<T>(self, items: &[T]) -> &[T] {
+        &items[self.start as usize..self.end as usize]
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub kind: Kind,
+    /// The index of the game's node, for the kinds that have one.
+    pub call: u32,
+    /// The first step with work in it after control is sent here.
+    pub entry: Step,
+    /// The same for the first child.
+    pub inward: Step,
+    /// The first step with work in it after this node has failed, and after it has succeeded.
+    pub onward: [Step; 2],
+    /// What to look at on each tick while a lane stands here.
+    pub watches: WatchList,
+    pub memory: u32,
+    pub word: u32,
+    /// The lower guards in this branch. If this node is one, it is the first.
+    pub guards: Span,
+    pub parent: u32,
+    /// The index after the last node of this branch.
+    pub end: u32,
+    pub children: u32,
+    pub weight: f32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub nodes: Box<[Node]>,
+    pub watches: Watches,
+    /// How many words and memories an agent needs.
+    pub words: u32,
+    pub memories: u32,
+}
+
+impl Layout {
+    /// Takes the nodes depth first, each with whether it calls the game.
+    pub(crate) fn new(shapes: impl Iterator<Item = (Shape, bool)>) -> Result<Self, TreeError> {
+        let nodes = link(shapes)?.into();
+        let mut layout = Self { nodes, watches: Watches::default(), words: 0, memories: 0 };
+        slots::assign(&mut layout);
+        jumps::thread(&mut layout);
+        watches::collect(&mut layout);
+        Ok(layout)
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    pub(crate) fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
+        let end = self.node(parent).end;
+        let within = move |child: u32| (child < end).then_some(child);
+        core::iter::successors(within(parent + 1), move |&child| within(self.node(child).end))
+    }
+
+    /// The nodes on the way down from `top` to `bottom`, without `bottom`.
+    pub(crate) fn way(&self, top: u32, bottom: u32) -> impl Iterator<Item = u32> {
+        let down = move |&node: &u32| self.children(node).find(|&c| bottom < self.node(c).end);
+        core::iter::successors(Some(top), down).take_while(move |&node| node != bottom)
+    }
+}
+
+/// Checks each node, and finds its parent and the extent of its branch.
+fn link(shapes: impl Iterator<Item = (Shape, bool)>) -> Result<Vec<Node>, TreeError> {
+    let mut nodes: Vec<Node> = Vec::new();
+    // The unfinished nodes from the root down, each with the children that it still awaits.
+    let mut open: Vec<(u32, u32)> = Vec::new();
+    let (mut calls, mut guards) = (0, 0);
+    for (index, (shape, has_call)) in (0..).zip(shapes) {
+        if let Some(flaw) = flaw(shape, nodes.len(), open.len()) {
+            return Err(TreeError { node: NodeId(index), flaw });
+        }
+        let parent = open.last_mut().map_or(NO_NODE, |(parent, awaited)| {
+            *awaited -= 1;
+            *parent
+        });
+        nodes.push(Node {
+            kind: shape.kind,
+            call: calls,
+            entry: Step::IDLE,
+            inward: Step::IDLE,
+            onward: [Step::IDLE; 2],
+            watches: WatchList::default(),
+            memory: 0,
+            word: 0,
+            guards: Span { start: guards, end: guards },
+            parent,
+            end: 0,
+            children: shape.children,
+            weight: shape.weight,
+        });
+        calls += u32::from(has_call);
+        guards += u32::from(shape.kind.is_lower_guard());
+        open.push((index, shape.children));
+        while let Some((done, _)) = open.pop_if(|(_, awaited)| *awaited == 0) {
+            nodes[done as usize].end = index + 1;
+            nodes[done as usize].guards.end = guards;
+        }
+    }
+    Ok(nodes)
+}
+
+fn flaw(shape: Shape, nodes_before: usize, ancestors: usize) -> Option<Flaw> {
+    let impossible = |count| matches!(count, Count::Of(n) if n == 0 || n > shape.children.max(1));
+    match shape.kind {
+        _ if nodes_before >= MAX_NODES => Some(Flaw::TooLarge),
+        _ if ancestors >= MAX_DEPTH => Some(Flaw::TooDeep),
+        _ if !(shape.weight.is_finite() && shape.weight > 0.0) => Some(Flaw::BadWeight),
+        Kind::Parallel { successes, failures }
+            if impossible(successes)
+                || impossible(failures)
+                || successes.among(shape.children) > shape.children =>
+        {
+            Some(Flaw::ImpossibleCount)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,56 @@
+//! Gives each node its place in an agent's state. Nodes that are never active together share one.
+
+use super::{Layout, Node};
+use crate::kind::Kind;
+
+/// The first free word and the first free memory.
+#[derive(Clone, Copy)]
+struct Free {
+    word: u32,
+    memory: u32,
+}
+
+pub(super) fn assign(layout: &mut Layout) {
+    let mut lasting = 0;
+    for node in layout.nodes.iter_mut().filter(|node| outlives_its_branch(node)) {
+        node.word = lasting;
+        lasting += 1;
+    }
+    let free = stack(&mut layout.nodes, 0, Free { word: lasting, memory: 0 });
+    (layout.words, layout.memories) = (free.word, free.memory);
+}
+
+fn outlives_its_branch(node: &Node) -> bool {
+    matches!(node.kind, Kind::Cooldown(_) | Kind::Service(_))
+}
+
+fn words_while_active(node: &Node) -> u32 {
+    match node.kind {
+        Kind::Wait(_) | Kind::Delay(_) | Kind::TimeLimit(_) | Kind::Switch => 1,
+        Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) => 1,
+        Kind::RandomSelector | Kind::UtilitySelector => node.children.div_ceil(u64::BITS),
+        kind if kind.has_lanes() => node.children,
+        _ => 0,
+    }
+}
+
+/// Places a branch from `free` on, and returns the first places that it leaves alone.
+fn stack(nodes: &mut [Node], index: u32, mut free: Free) -> Free {
+    let node = &mut nodes[index as usize];
+    if !outlives_its_branch(node) {
+        node.word = free.word;
+        free.word += words_while_active(node);
+    }
+    node.memory = free.memory;
+    free.memory += u32::from(matches!(node.kind, Kind::Action | Kind::Decorator));
+
+    let (end, overlapping) = (node.end, node.kind.has_lanes());
+    let mut most = free;
+    let mut child = index + 1;
+    while child < end {
+        let used = stack(nodes, child, if overlapping { most } else { free });
+        most = Free { word: most.word.max(used.word), memory: most.memory.max(used.memory) };
+        child = nodes[child as usize].end;
+    }
+    most
+}

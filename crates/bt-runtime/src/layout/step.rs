@@ -1,0 +1,71 @@
+//! Where control goes next, in one machine word.
+
+/// A [`Move`], packed. A step that enters a node is that node's bare index, so one bounds check
+/// both finds the node and tells the commonest move from all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step(pub u32);
+
+/// The first two go on within a tick. The others stop a lane, which keeps them as its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Move {
+    Enter(u32),
+    /// This child has succeeded or failed, and its parent must react.
+    Return(u32, bool),
+    /// This node runs on in the next tick.
+    Rest(u32),
+    /// The tree is to be interrupted. This node and its ancestors are still active.
+    Interrupt(u32),
+    /// The lane's root has succeeded or failed.
+    Done(bool),
+    Idle,
+}
+
+const TAG_SHIFT: u32 = 29;
+
+impl Step {
+    pub(crate) const MAX_INDEX: u32 = (1 << TAG_SHIFT) - 1;
+    pub(crate) const IDLE: Self = Self::new(Move::Idle);
+
+    #[inline(always)]
+    pub(crate) const fn new(next: Move) -> Self {
+        let (tag, index) = match next {
+            Move::Enter(node) => (0, node),
+            Move::Return(child, succeeded) => (1 + succeeded as u32, child),
+            Move::Rest(node) => (3, node),
+            Move::Interrupt(node) => (4, node),
+            Move::Done(succeeded) => (5, succeeded as u32),
+            Move::Idle => (6, 0),
+        };
+        Self(tag << TAG_SHIFT | index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn unpack(self) -> Move {
+        let index = self.0 & Self::MAX_INDEX;
+        match self.0 >> TAG_SHIFT {
+            0 => Move::Enter(index),
+            1 => Move::Return(index, false),
+            2 => Move::Return(index, true),
+            3 => Move::Rest(index),
+            4 => Move::Interrupt(index),
+            5 => Move::Done(index == 1),
+            _ => Move::Idle,
+        }
+    }
+
+    /// The deepest active node of a lane that stopped with this step.
+    #[inline]
+    pub(crate) fn active(self) -> Option<u32> {
+        match self.unpack() {
+            Move::Rest(node) | Move::Interrupt(node) => Some(node),
+            _ => None,
+        }
+    }
+}
+
+impl From<Move> for Step {
+    #[inline(always)]
+    fn from(next: Move) -> Self {
+        Self::new(next)
+    }
+}

@@ -1,0 +1,135 @@
+//! Lists, for each node, the nodes that must be consulted before it resumes.
+//!
+//! The lists share their beginnings, and so form a tree; stored one by one they would grow with the
+//! square of the behavior tree. That tree is cut into chains along its heavy paths. Each watch is
+//! stored once, and a list is a few slices: usually one, and never more than log₂ of the watches.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+use super::{Layout, Node, Span};
+use crate::Abort;
+use crate::kind::Kind;
+
+/// A node that has a say on every tick: an ancestor, or an armed guard to the left. A list may also
+/// hold a finished ancestor of an armed guard, which is passed over.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Watch {
+    pub node: u32,
+    // Copies from the node, so that a guard is asked without loading it.
+    pub end: u32,
+    pub call: u32,
+    pub guard: u32,
+    pub negate: bool,
+    /// `Abort::None` for all that is not a guard.
+    pub abort: Abort,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct WatchList {
+    /// The slices before the last, in [`Watches::slices`].
+    pub earlier: Span,
+    /// The last slice of [`Watches::all`]. It is empty only if the list is.
+    pub last: Span,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Watches {
+    pub all: Box<[Watch]>,
+    pub slices: Box<[Span]>,
+}
+
+/// The tree of lists. A list is named by its last watch, and the empty list by `None`.
+struct Lists {
+    /// Each watched node, with the list that it extends.
+    watches: Vec<(u32, Option<usize>)>,
+    of_node: Vec<Option<usize>>,
+}
+
+pub(super) fn collect(layout: &mut Layout) {
+    let mut lists = Lists { watches: Vec::new(), of_node: vec![None; layout.nodes.len()] };
+    lists.visit(layout, 0, None);
+    let (watches, packed) = lists.pack(layout);
+    layout.watches = watches;
+    for (node, list) in layout.nodes.iter_mut().zip(lists.of_node) {
+        node.watches = list.map(|last| packed[last]).unwrap_or_default();
+    }
+}
+
+fn is_watched(kind: Kind) -> bool {
+    match kind {
+        Kind::Guard { abort, .. } => abort != Abort::None,
+        Kind::TimeLimit(_) | Kind::Service(_) | Kind::Decorator | Kind::Switch => true,
+        _ => false,
+    }
+}
+
+fn watch(index: u32, node: &Node) -> Watch {
+    let (negate, abort) = match node.kind {
+        Kind::Guard { negate, abort } => (negate, abort),
+        _ => (false, Abort::None),
+    };
+    Watch { node: index, end: node.end, call: node.call, guard: node.guards.start, negate, abort }
+}
+
+impl Lists {
+    /// Gives a branch its lists. Returns `list`, extended by any guards that the branch would leave
+    /// armed if its parent were a selector.
+    fn visit(&mut self, layout: &Layout, index: u32, list: Option<usize>) -> Option<usize> {
+        self.of_node[index as usize] = list;
+        let kind = layout.node(index).kind;
+        let inside = if is_watched(kind) {
+            self.watches.push((index, list));
+            Some(self.watches.len() - 1)
+        } else {
+            list.filter(|_| !kind.has_lanes())
+        };
+        let passes_guards_on = kind == Kind::Selector || kind.is_decorator();
+        let mut armed = inside;
+        for child in layout.children(index) {
+            let after = self.visit(layout, child, armed);
+            if passes_guards_on {
+                armed = after;
+            }
+        }
+        if armed != inside || kind.is_lower_guard() { armed } else { list }
+    }
+
+    /// For each watch, the one that extends it and is itself extended most.
+    fn heirs(&self) -> Vec<Option<usize>> {
+        let mut weights = vec![1usize; self.watches.len()];
+        let mut heirs = vec![None; self.watches.len()];
+        for (index, &(_, before)) in self.watches.iter().enumerate().rev() {
+            let Some(before) = before else { continue };
+            weights[before] += weights[index];
+            if heirs[before].is_none_or(|heir: usize| weights[heir] <= weights[index]) {
+                heirs[before] = Some(index);
+            }
+        }
+        heirs
+    }
+
+    /// Stores the chains, and returns the list that ends in each watch.
+    fn pack(&self, layout: &Layout) -> (Watches, Vec<WatchList>) {
+        let heirs = self.heirs();
+        let mut packed = vec![WatchList::default(); self.watches.len()];
+        let (mut all, mut slices) = (Vec::new(), Vec::new());
+        for (head, &(_, before)) in self.watches.iter().enumerate() {
+            if before.is_some_and(|before| heirs[before] == Some(head)) {
+                continue;
+            }
+            let first_slice = slices.len() as u32;
+            if let Some(WatchList { earlier, last }) = before.map(|before| packed[before]) {
+                slices.extend_from_within(earlier.start as usize..earlier.end as usize);
+                slices.push(last);
+            }
+            let earlier = Span { start: first_slice, end: slices.len() as u32 };
+            let start = all.len() as u32;
+            for link in core::iter::successors(Some(head), |&link| heirs[link]) {
+                let node = self.watches[link].0;
+                all.push(watch(node, layout.node(node)));
+                packed[link] = WatchList { earlier, last: Span { start, end: all.len() as u32 } };
+            }
+        }
+        (Watches { all: all.into(), slices: slices.into() }, packed)
+    }
+}

@@ -1,0 +1,50 @@
+//! The compiled tree that agents share.
+
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use core::fmt;
+
+use crate::TreeError;
+use crate::build::Branch;
+use crate::layout::Layout;
+
+/// The most nodes on the way from the root to a leaf, both counted.
+pub const MAX_DEPTH: usize = 256;
+
+/// The most nodes in a tree.
+pub const MAX_NODES: usize = 100_000;
+
+/// An immutable, compiled tree over the game's node type `N`. A clone shares the same data.
+pub struct Tree<N>(pub(crate) Arc<Compiled<N>>);
+
+pub(crate) struct Compiled<N> {
+    pub layout: Layout,
+    /// The game's nodes, which the layout refers to by index.
+    pub calls: Box<[N]>,
+}
+
+impl<N> Tree<N> {
+    /// Checks and compiles a tree described with the functions of [`build`](crate::build).
+    pub fn new(root: Branch<N>) -> Result<Self, TreeError> {
+        let shapes = root.nodes.iter().map(|(shape, call)| (*shape, call.is_some()));
+        let layout = Layout::new(shapes)?;
+        let calls: Vec<N> = root.nodes.into_iter().filter_map(|(_, call)| call).collect();
+        Ok(Self(Arc::new(Compiled { layout, calls: calls.into() })))
+    }
+
+    /// The number of nodes, decorators included.
+    pub fn size(&self) -> usize {
+        self.0.layout.nodes.len()
+    }
+}
+
+impl<N> Clone for Tree<N> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<N> fmt::Debug for Tree<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tree").field("size", &self.size()).finish_non_exhaustive()
+    }
+}
