@@ -1,0 +1,178 @@
+//! Errors and warnings that name the place, the cause and the way out.
+
+use std::fmt;
+
+use crate::Location;
+
+/// One error or warning.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    is_error: bool,
+    message: String,
+    location: Option<Location>,
+    help: Option<String>,
+}
+
+impl Diagnostic {
+    /// Something that stops the work.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self { is_error: true, message: message.into(), location: None, help: None }
+    }
+
+    /// Something that is allowed, but is probably not what was meant.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { is_error: false, ..Self::error(message) }
+    }
+
+    /// The error for a name that is none of the `known` ones. `what` is a noun, such as "node".
+    pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::error(format!("unknown {what} `{}`", shorten(name))).suggest(name, known)
+    }
+
+    /// The error that a serde deserializer's message stands for, with a suggestion if it is about
+    /// an unknown field or variant.
+    pub fn from_serde(message: &str) -> Self {
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        match (message.split(" `").next(), quoted.next()) {
+            (Some("unknown field"), Some(name)) => Self::unknown("key", name, quoted),
+            (Some("unknown variant"), Some(name)) => Self::unknown("value", name, quoted),
+            _ => Self::error(message.trim()),
+        }
+    }
+
+    /// Gives it a place, unless it has one.
+    #[must_use]
+    pub fn at(mut self, location: impl Into<Option<Location>>) -> Self {
+        self.location = self.location.or(location.into());
+        self
+    }
+
+    /// Adds the way out.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Adds as help the `known` name that is closest to `name`, or else a list of them.
+    #[must_use]
+    pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        const MOST_LISTED: usize = 40;
+        let known: Vec<&str> = known.into_iter().collect();
+        let name = shorten(name).to_lowercase();
+        let likeness = |other: &str| strsim::jaro(&name, &shorten(other).to_lowercase());
+        match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(close) if likeness(close) > 0.75 => {
+                self.with_help(format!("did you mean `{close}`?"))
+            }
+            Some(_) if known.len() <= MOST_LISTED => {
+                self.with_help(format!("expected one of: {}", known.join(", ")))
+            }
+            _ => self,
+        }
+    }
+
+    /// Whether it is an error and not a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// The cause.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The place.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+
+    /// The way out.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+}
+
+/// The start of a name, which may be as long as its file.
+fn shorten(name: &str) -> &str {
+    &name[..name.floor_char_boundary(100)]
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", if self.is_error { "error" } else { "warning" }, self.message)?;
+        if let Some(location) = &self.location {
+            write!(f, "\n  --> {location}")?;
+        }
+        self.help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"))
+    }
+}
+
+// The same as `Display`, because this is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// One or more errors. It derefs to a slice of them.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Diagnostics(Vec<Diagnostic>);
+
+impl Diagnostics {
+    /// The most errors that are worth reading at once.
+    const MOST: usize = 20;
+
+    /// Fails with the first of `errors`, if there are any.
+    pub fn check(errors: impl IntoIterator<Item = Diagnostic>) -> Result<(), Self> {
+        let errors: Vec<_> = errors.into_iter().take(Self::MOST).collect();
+        if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
+    }
+
+    /// Gives a place to those that have none.
+    #[must_use]
+    pub fn at(self, location: impl Into<Option<Location>>) -> Self {
+        let location = location.into();
+        Self(self.0.into_iter().map(|error| error.at(location.clone())).collect())
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(error: Diagnostic) -> Self {
+        Self(vec![error])
+    }
+}
+
+impl std::ops::Deref for Diagnostics {
+    type Target = [Diagnostic];
+
+    fn deref(&self) -> &[Diagnostic] {
+        &self.0
+    }
+}
+
+impl IntoIterator for Diagnostics {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let texts: Vec<_> = self.0.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&texts.join("\n\n"))
+    }
+}
+
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Diagnostics {}

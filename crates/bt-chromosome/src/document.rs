@@ -1,0 +1,155 @@
+//! The contents of a tree file: named trees, of which one is the main one.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::properties::Properties;
+use crate::{Comments, Diagnostic, Location, Node, Tree, Value};
+
+/// The version of the tree and library formats.
+pub(crate) const VERSION: u32 = 1;
+
+/// The name of a tree that a file does not name.
+pub(crate) const MAIN: &str = "main";
+
+/// All that a tree file holds. [`link`](Self::link) turns it into one [`Tree`].
+///
+/// It displays as KDL, comments included. They do not count when documents are compared.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a tree file")]
+pub struct Document {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) version: Option<u32>,
+    #[serde(default, skip_serializing_if = "Comments::is_empty")]
+    pub(crate) comments: Comments,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) main: Option<String>,
+    pub(crate) trees: Vec<Definition>,
+}
+
+/// One named tree of a [`Document`]. Others use it as `subtree NAME`, and may override its
+/// parameters; inside it, the text `$speed` stands for the parameter `speed`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a named tree")]
+pub struct Definition {
+    pub(crate) name: String,
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    pub(crate) parameters: Properties,
+    #[serde(default, skip_serializing_if = "Comments::is_empty")]
+    pub(crate) comments: Comments,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) root: Option<Node>,
+    #[serde(skip)]
+    pub(crate) location: Option<Location>,
+}
+
+impl Document {
+    /// A document of these trees.
+    pub fn new(trees: impl IntoIterator<Item = Definition>) -> Self {
+        let trees = trees.into_iter().collect();
+        Self { version: Some(VERSION), comments: Comments::default(), main: None, trees }
+    }
+
+    /// Adds a line of comment at the top.
+    #[must_use]
+    pub fn with_comment(mut self, text: &str) -> Self {
+        self.comments.above.push(text.to_owned());
+        self
+    }
+
+    /// The trees, in the order of the file.
+    pub fn trees(&self) -> &[Definition] {
+        &self.trees
+    }
+
+    /// The tree that runs: the one that the file says, or else the one called `main`, or else the
+    /// first.
+    pub fn main(&self) -> Option<&Definition> {
+        let named = |name: &str| self.trees.iter().find(|tree| tree.name == name);
+        match &self.main {
+            Some(name) => named(name),
+            None => named(MAIN).or(self.trees.first()),
+        }
+    }
+
+    /// Finds what makes a document unfit, whatever its format.
+    pub(crate) fn check(&self) -> Result<(), Diagnostic> {
+        check_version(self.version.map(i64::from))?;
+        let mut names = BTreeSet::new();
+        if let Some(twin) = self.trees.iter().find(|tree| !names.insert(&*tree.name)) {
+            let message = format!("there are two trees called `{}`", twin.name);
+            return Err(Diagnostic::error(message).at(twin.location.clone()));
+        }
+        match &self.main {
+            Some(name) if self.main().is_none() => {
+                Err(Diagnostic::unknown("main tree", name, names))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn check_version(version: Option<i64>) -> Result<(), Diagnostic> {
+    match version {
+        Some(..=0) => Err(Diagnostic::error("format versions start at 1")),
+        Some(newer) if newer > VERSION.into() => Err(Diagnostic::error(format!(
+            "the file has format version {newer}, and this program reads up to version {VERSION}"
+        ))
+        .with_help("upgrade btlab")),
+        _ => Ok(()),
+    }
+}
+
+impl From<Tree> for Document {
+    fn from(tree: Tree) -> Self {
+        Self::new([Definition::new(MAIN, tree)])
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.main == other.main && self.trees == other.trees
+    }
+}
+
+impl Definition {
+    /// A tree with a name.
+    pub fn new(name: &str, tree: Tree) -> Self {
+        Self {
+            name: name.to_owned(),
+            parameters: Properties::default(),
+            comments: Comments::default(),
+            location: tree.root().location.clone(),
+            root: Some(tree.into()),
+        }
+    }
+
+    /// Adds a parameter, with the value that it has unless a use gives another.
+    #[must_use]
+    pub fn with_parameter(mut self, name: &str, default: impl Into<Value>) -> Self {
+        self.parameters.set(name, default.into());
+        self
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The parameters and their defaults.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.parameters.iter()
+    }
+
+    /// The root as written, with subtrees not yet expanded. An empty tree has none.
+    pub fn root(&self) -> Option<&Node> {
+        self.root.as_ref()
+    }
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.parameters == other.parameters && self.root == other.root
+    }
+}

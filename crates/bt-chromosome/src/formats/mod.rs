@@ -1,0 +1,150 @@
+//! The file formats, and the choice among them.
+
+#[cfg(feature = "json")]
+mod json;
+mod kdl;
+
+use std::path::Path;
+
+use crate::document::check_version;
+use crate::{Diagnostic, Document, Library, Location, Node, Source};
+
+/// A format of tree and library files. Each but the writing of KDL has a cargo feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// For people: `.kdl`.
+    Kdl,
+    /// For programs: `.json`.
+    Json,
+}
+
+impl Format {
+    /// The format that a file's extension stands for.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let path = path.as_ref();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match &*extension {
+            "kdl" => Ok(Self::Kdl),
+            "json" => Ok(Self::Json),
+            _ => Err(Diagnostic::error("the file's name does not tell its format")
+                .at(Location::whole(&path.display().to_string()))
+                .with_help("end it in .kdl or .json")),
+        }
+    }
+
+    fn left_out(self) -> Diagnostic {
+        let name = format!("{self:?}").to_lowercase();
+        Diagnostic::error(format!("bt-chromosome was built without its `{name}` feature"))
+    }
+}
+
+#[allow(unreachable_patterns, reason = "which arms remain depends on the features")]
+impl Document {
+    /// Reads a file in the format that its extension says.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        Self::parse(&Source::read(path.as_ref())?, Format::of(path)?)
+    }
+
+    /// Parses a text. Nodes are not looked up, so no library is needed.
+    pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
+        let document: Result<Self, Diagnostic> = match format {
+            Format::Kdl => Node::parse_all(source).and_then(kdl::document),
+            #[cfg(feature = "json")]
+            Format::Json => json::document(source),
+            _ => Err(format.left_out()),
+        };
+        document
+            .and_then(|document| document.check().map(|()| document))
+            .map_err(|error| error.at(Location::whole(source.name())))
+    }
+
+    /// The text of a file that holds this document.
+    pub fn to_text(&self, format: Format) -> Result<String, Diagnostic> {
+        match format {
+            Format::Kdl => Ok(self.to_string()),
+            #[cfg(feature = "json")]
+            Format::Json => json::document_text(self),
+            _ => Err(format.left_out()),
+        }
+    }
+}
+
+#[allow(unreachable_patterns, reason = "which arms remain depends on the features")]
+impl Library {
+    /// Reads a file in the format that its extension says.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        Self::parse(&Source::read(path.as_ref())?, Format::of(path)?)
+    }
+
+    /// Parses a text.
+    pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
+        match format {
+            Format::Kdl => Self::from_nodes(&Node::parse_all(source)?.0),
+            #[cfg(feature = "json")]
+            Format::Json => source.parse_json(),
+            _ => Err(format.left_out()),
+        }
+    }
+}
+
+impl Source {
+    /// Parses any KDL text into its top-level nodes, for a game's own data files.
+    pub fn parse_kdl(&self) -> Result<Vec<Node>, Diagnostic> {
+        Ok(Node::parse_all(self)?.0)
+    }
+}
+
+impl Node {
+    /// The top-level nodes of a KDL text, and the comments after the last.
+    fn parse_all(source: &Source) -> Result<(Vec<Self>, Vec<String>), Diagnostic> {
+        #[cfg(feature = "kdl")]
+        return kdl::parse(source);
+        #[cfg(not(feature = "kdl"))]
+        Err(Format::Kdl.left_out().at(Location::whole(source.name())))
+    }
+}
+
+/// Reads the node `version N`.
+pub(crate) fn read_version(node: &Node) -> Result<u32, Diagnostic> {
+    let version = match (node.arguments(), node.properties().next(), node.children()) {
+        ([version], None, []) => version.as_integer(),
+        _ => None,
+    };
+    let version = version.ok_or_else(|| node.error("`version` takes one whole number"))?;
+    check_version(Some(version)).map_err(|error| error.at(node.location.clone()))?;
+    Ok(version as u32)
+}
+
+#[cfg(feature = "kdl")]
+mod from_str {
+    use std::str::FromStr;
+
+    use crate::{Diagnostic, Document, Format, Library, Source, Tree};
+
+    const NAME: &str = "<text>";
+
+    impl FromStr for Document {
+        type Err = Diagnostic;
+
+        fn from_str(kdl: &str) -> Result<Self, Diagnostic> {
+            Self::parse(&Source::new(NAME, kdl), Format::Kdl)
+        }
+    }
+
+    impl FromStr for Tree {
+        type Err = Diagnostic;
+
+        fn from_str(kdl: &str) -> Result<Self, Diagnostic> {
+            kdl.parse::<Document>()?.link()
+        }
+    }
+
+    impl FromStr for Library {
+        type Err = Diagnostic;
+
+        fn from_str(kdl: &str) -> Result<Self, Diagnostic> {
+            Self::parse(&Source::new(NAME, kdl), Format::Kdl)
+        }
+    }
+}

@@ -1,0 +1,28 @@
+#![doc = include_str!("../README.md")]
+
+mod call;
+mod compile;
+mod diagnostic;
+mod document;
+mod formats;
+mod library;
+mod link;
+mod node;
+mod properties;
+mod source;
+mod tree;
+mod validate;
+mod value;
+
+pub use bt_runtime as runtime;
+pub use bt_runtime::{MAX_DEPTH, MAX_NODES};
+pub use call::Call;
+pub use compile::compile;
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use document::{Definition, Document};
+pub use formats::Format;
+pub use library::{Access, Key, Library, Param, Range, Role, Signature, Template};
+pub use node::{Comments, Node};
+pub use source::{Location, MAX_FILE_BYTES, Source};
+pub use tree::{Tree, Visit};
+pub use value::Value;

@@ -1,0 +1,150 @@
+//! The nodes that a game offers, and those of them that evolution may add.
+
+mod builtin;
+mod param;
+mod signature;
+mod stored;
+mod template;
+mod text;
+
+use std::collections::{BTreeMap, HashSet};
+
+pub(crate) use builtin::{BUILTINS, Builtin, UNLIMITED, WEIGHT, builtin, caller_of};
+pub use param::{Param, Range};
+pub use signature::{Access, Key, Role, Signature};
+pub use template::Template;
+
+use crate::link::SUBTREE;
+use crate::{Diagnostic, Node, Tree};
+
+/// What a game offers. It is checked as it is put together, so a library is always sound.
+///
+/// *Keys* and *signatures* say which trees are valid; the built-in nodes need no declaring. *Mapped*
+/// nodes, which are fixed, and *generated* templates say what evolution may add to a tree.
+/// A library parses from KDL and displays as KDL.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "stored::Stored", into = "stored::Stored")]
+pub struct Library {
+    keys: Vec<Key>,
+    signatures: BTreeMap<String, Signature>,
+    mapped: Vec<Node>,
+    generated: Vec<Template>,
+}
+
+impl Library {
+    /// A library of the built-in nodes alone, with nothing for evolution to add.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Declares a blackboard key.
+    pub fn declare_key(&mut self, key: Key) -> Result<(), Diagnostic> {
+        if self.key(key.name()).is_some() {
+            return Err(Diagnostic::error(format!("the key `{}` is declared twice", key.name())));
+        }
+        self.keys.push(key);
+        Ok(())
+    }
+
+    /// Declares one of the game's nodes. The keys that it uses must be declared first.
+    pub fn declare(&mut self, signature: Signature) -> Result<(), Diagnostic> {
+        let name = signature.name();
+        if builtin(name).is_some() || name == SUBTREE {
+            return Err(Diagnostic::error(format!("`{name}` is the name of a built-in node")));
+        }
+        if self.signatures.contains_key(name) {
+            return Err(Diagnostic::error(format!("the node `{name}` is declared twice")));
+        }
+        let callers = caller_of(signature.role()).map_or(&[][..], Signature::params);
+        let mut taken: HashSet<&str> = callers.iter().map(Param::name).collect();
+        for param in signature.params() {
+            param.check(name)?;
+            if !taken.insert(param.name()) {
+                let message = format!("`{name}` already has a property `{}`", param.name());
+                return Err(Diagnostic::error(message));
+            }
+            if let Range::Key(keys) = param.range() {
+                keys.iter().try_for_each(|key| self.check_key(key))?;
+            }
+        }
+        for (_, key) in &signature.keys {
+            let is_param = |p: &Param| p.name() == key && matches!(p.range(), Range::Key(_));
+            if !signature.params().iter().any(is_param) {
+                self.check_key(key)?;
+            }
+        }
+        self.signatures.insert(name.to_owned(), signature);
+        Ok(())
+    }
+
+    fn check_key(&self, name: &str) -> Result<(), Diagnostic> {
+        let unknown = || Diagnostic::unknown("key", name, self.keys.iter().map(Key::name));
+        self.key(name).map(drop).ok_or_else(unknown)
+    }
+
+    /// Lets evolution add a node as it is. It must have no children.
+    pub fn add_mapped(&mut self, node: Node) -> Result<(), Diagnostic> {
+        if !node.children().is_empty() {
+            return Err(node.error("a mapped node is written without children"));
+        }
+        self.check_head(&node)?;
+        if !self.mapped.contains(&node) {
+            self.mapped.push(node.head());
+        }
+        Ok(())
+    }
+
+    /// Lets evolution add nodes made from a template, and perturb them.
+    pub fn add_generated(&mut self, template: Template) -> Result<(), Diagnostic> {
+        template.check(self).map_err(|error| error.at(template.node().location.clone()))?;
+        self.generated.push(template);
+        Ok(())
+    }
+
+    /// Adds each node of a tree as a mapped node.
+    pub fn adopt(&mut self, tree: &Tree) -> Result<(), Diagnostic> {
+        tree.walk().try_for_each(|visit| self.add_mapped(visit.node.head()))
+    }
+
+    /// Stops evolution from adding the nodes of a name, such as `wait` or `has_enemy`. They stay
+    /// valid in trees. Returns whether any were on offer.
+    pub fn withdraw(&mut self, name: &str) -> bool {
+        let before = self.mapped.len() + self.generated.len();
+        let stays = |node: &Node| {
+            let names_callee = builtin(node.name()).is_some_and(|(b, _)| b.callee().is_some());
+            node.name() != name && !(names_callee && node.arguments()[0].as_text() == Some(name))
+        };
+        self.mapped.retain(stays);
+        self.generated.retain(|template| stays(template.node()));
+        self.mapped.len() + self.generated.len() < before
+    }
+
+    /// The blackboard keys.
+    pub fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+
+    /// The key of a name.
+    pub fn key(&self, name: &str) -> Option<&Key> {
+        self.keys.iter().find(|key| key.name() == name)
+    }
+
+    /// The built-in nodes, then the game's in the order of their names.
+    pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
+        BUILTINS.iter().map(|(_, signature)| signature).chain(self.signatures.values())
+    }
+
+    /// The fixed nodes that evolution may add.
+    pub fn mapped(&self) -> &[Node] {
+        &self.mapped
+    }
+
+    /// The templates that evolution may add nodes from.
+    pub fn generated(&self) -> &[Template] {
+        &self.generated
+    }
+
+    pub(crate) fn declared(&self, name: &str) -> Option<&Signature> {
+        self.signatures.get(name)
+    }
+}

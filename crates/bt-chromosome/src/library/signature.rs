@@ -1,0 +1,191 @@
+//! What a library says about one kind of node.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Param;
+
+/// The part that a node plays in a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Role {
+    /// A leaf that does something, and may take many ticks.
+    Action,
+    /// A question. It stands as a leaf, or is named by a `guard`.
+    Condition,
+    /// It has one child. Guards are decorators too.
+    Decorator,
+    /// A recurring call, named by a `service` node, which has one child.
+    Service,
+    /// It has any number of children. Only built-in nodes can run in this role.
+    Composite,
+    /// Picks the child of the `switch` that names it.
+    Chooser,
+    /// Rates the children of the `utility_selector` that names it.
+    Scorer,
+}
+
+impl Role {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Action,
+        Self::Condition,
+        Self::Decorator,
+        Self::Service,
+        Self::Composite,
+        Self::Chooser,
+        Self::Scorer,
+    ];
+
+    /// Whether a node in this role has no children.
+    pub fn is_leaf(self) -> bool {
+        matches!(self, Self::Action | Self::Condition)
+    }
+
+    /// Whether a node in this role has exactly one child.
+    pub fn wraps(self) -> bool {
+        matches!(self, Self::Decorator | Self::Service)
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Action => "action",
+            Self::Condition => "condition",
+            Self::Decorator => "decorator",
+            Self::Service => "service",
+            Self::Composite => "composite",
+            Self::Chooser => "chooser",
+            Self::Scorer => "scorer",
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.word())
+    }
+}
+
+/// How a node uses a blackboard key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Access {
+    /// It needs the key to be set.
+    Reads,
+    /// It sets the key.
+    Writes,
+    /// It unsets the key.
+    Clears,
+    /// It is a condition that holds when the key is set.
+    Tests,
+}
+
+impl Access {
+    pub(crate) const ALL: [Self; 4] = [Self::Reads, Self::Writes, Self::Clears, Self::Tests];
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Reads => "reads",
+            Self::Writes => "writes",
+            Self::Clears => "clears",
+            Self::Tests => "tests",
+        }
+    }
+}
+
+/// One kind of node: its name, role and parameters, and the keys that it uses.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Signature {
+    name: String,
+    role: Role,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    about: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    params: Vec<Param>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) keys: Vec<(Access, String)>,
+}
+
+impl Signature {
+    /// A node without parameters.
+    pub fn new(role: Role, name: &str) -> Self {
+        Self { name: name.to_owned(), role, about: String::new(), params: vec![], keys: vec![] }
+    }
+
+    /// Says what the node does, for people.
+    #[must_use]
+    pub fn with_about(mut self, about: &str) -> Self {
+        about.clone_into(&mut self.about);
+        self
+    }
+
+    /// Adds a parameter.
+    #[must_use]
+    pub fn with_param(mut self, param: Param) -> Self {
+        self.params.push(param);
+        self
+    }
+
+    /// Declares that the node uses a key. `key` names a key parameter of the node, or else a key.
+    #[must_use]
+    pub fn with_key(mut self, access: Access, key: &str) -> Self {
+        self.keys.push((access, key.to_owned()));
+        self
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The role.
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// What the node does.
+    pub fn about(&self) -> &str {
+        &self.about
+    }
+
+    /// The parameters.
+    pub fn params(&self) -> &[Param] {
+        &self.params
+    }
+}
+
+/// A blackboard key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    name: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    sensed: bool,
+}
+
+impl Key {
+    /// A key that only nodes write.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), sensed: false }
+    }
+
+    /// Says that the game also writes it, outside the tree.
+    #[must_use]
+    pub fn sensed(mut self) -> Self {
+        self.sensed = true;
+        self
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether the game writes it outside the tree.
+    pub fn is_sensed(&self) -> bool {
+        self.sensed
+    }
+}

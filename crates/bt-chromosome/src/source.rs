@@ -1,0 +1,145 @@
+//! Text that came from a file, and places in it. This is the only module that reads files.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, fs};
+
+use crate::Diagnostic;
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// A file, or a line and column in one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    file: Arc<str>,
+    /// Both from 1, or both 0 for the whole file.
+    line: u32,
+    column: u32,
+}
+
+impl Location {
+    /// A whole file, or anything else with a name, such as a command-line flag.
+    pub fn whole(name: &str) -> Self {
+        Self { file: name.into(), line: 0, column: 0 }
+    }
+
+    /// The file's name.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line and the column in characters, both from 1.
+    pub fn line_and_column(&self) -> Option<(u32, u32)> {
+        (self.line > 0).then_some((self.line, self.column))
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.file)?;
+        self.line_and_column().iter().try_for_each(|(line, column)| write!(f, ":{line}:{column}"))
+    }
+}
+
+/// A text, and the name that errors call it by. Its lines end in `\n`, however they were saved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    name: Arc<str>,
+    text: String,
+}
+
+impl Source {
+    /// A text that is already in memory.
+    pub fn new(name: &str, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    /// Reads and [decodes](Self::decode) a file.
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Diagnostic::error(format!("cannot read `{name}`: {cause}")))?;
+        Self::decode(&name, &bytes)
+    }
+
+    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if bytes.len() > MAX_FILE_BYTES {
+            let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Diagnostic::error(message).at(Location::whole(name)));
+        }
+        let decoded = match bytes {
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+            _ => str::from_utf8(bytes)
+                .map(str::to_owned)
+                .map_err(|error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into()),
+        };
+        decoded.map(|text| Self::new(name, &text)).map_err(|good_part| {
+            let good_part = Self::new(name, &good_part);
+            Diagnostic::error("the file is neither UTF-8 nor UTF-16 text")
+                .at(good_part.location(good_part.text.len()))
+                .with_help("save it as UTF-8")
+        })
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The place of a byte offset into the text.
+    pub fn location(&self, offset: usize) -> Location {
+        self.locator().locate(offset)
+    }
+
+    pub(crate) fn locator(&self) -> Locator<'_> {
+        Locator { source: self, offset: 0, line: 1, column: 1 }
+    }
+}
+
+/// On failure, returns the text before the fault.
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, rest) = bytes.as_chunks();
+    let mut text = String::new();
+    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        match character {
+            Ok(character) => text.push(character),
+            Err(_) => return Err(text),
+        }
+    }
+    if rest.is_empty() { Ok(text) } else { Err(text) }
+}
+
+/// Finds the places of rising offsets in one pass over the text.
+pub(crate) struct Locator<'a> {
+    source: &'a Source,
+    offset: usize,
+    line: u32,
+    column: u32,
+}
+
+impl Locator<'_> {
+    pub(crate) fn locate(&mut self, offset: usize) -> Location {
+        let offset = self.source.text.floor_char_boundary(offset);
+        if offset < self.offset {
+            *self = self.source.locator();
+        }
+        for character in self.source.text[self.offset..offset].chars() {
+            (self.line, self.column) =
+                if character == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        self.offset = offset;
+        Location { file: self.source.name.clone(), line: self.line, column: self.column }
+    }
+}

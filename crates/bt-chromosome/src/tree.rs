@@ -1,0 +1,119 @@
+//! A whole tree, whose nodes are addressed by number.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Comments, Node};
+
+/// An editable tree. It parses from KDL and displays as KDL.
+///
+/// A node's *index* is the count of nodes before it, depth first. It equals the node's
+/// [`NodeId`](bt_runtime::NodeId) in the compiled tree. The default is the empty tree: a selector
+/// without children.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Tree {
+    root: Node,
+}
+
+/// A node with its place in a tree.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Visit<'a> {
+    /// The node.
+    pub node: &'a Node,
+    /// Its index.
+    pub index: usize,
+    /// The index of its parent.
+    pub parent: Option<usize>,
+    /// The number of its ancestors.
+    pub depth: usize,
+}
+
+impl Tree {
+    /// The tree under `root`.
+    pub fn new(root: Node) -> Self {
+        Self { root }
+    }
+
+    /// The root.
+    pub fn root(&self) -> &Node {
+        &self.root
+    }
+
+    /// The root, to edit.
+    pub fn root_mut(&mut self) -> &mut Node {
+        &mut self.root
+    }
+
+    /// The number of nodes, decorators included.
+    pub fn size(&self) -> usize {
+        self.root.size()
+    }
+
+    /// The most nodes on the way from the root to a leaf, both counted.
+    pub fn depth(&self) -> usize {
+        self.walk().map(|visit| visit.depth + 1).max().unwrap_or(0)
+    }
+
+    /// Every node, in the order of their indices.
+    pub fn walk(&self) -> impl Iterator<Item = Visit<'_>> {
+        let mut ahead = vec![(&self.root, None, 0)];
+        (0..).map_while(move |index| {
+            let (node, parent, depth) = ahead.pop()?;
+            ahead.extend(node.children().iter().rev().map(|child| (child, Some(index), depth + 1)));
+            Some(Visit { node, index, parent, depth })
+        })
+    }
+
+    /// The node at an index.
+    pub fn node(&self, index: usize) -> Option<&Node> {
+        self.walk().nth(index).map(|visit| visit.node)
+    }
+
+    /// The node at an index, to edit.
+    pub fn node_mut(&mut self, index: usize) -> Option<&mut Node> {
+        fn find<'a>(node: &'a mut Node, to_skip: &mut usize) -> Option<&'a mut Node> {
+            if *to_skip == 0 {
+                return Some(node);
+            }
+            *to_skip -= 1;
+            node.children_mut().iter_mut().find_map(|child| find(child, to_skip))
+        }
+        find(&mut self.root, &mut { index })
+    }
+
+    /// Takes out the branch at an index. The root cannot be taken.
+    pub fn remove(&mut self, index: usize) -> Option<Node> {
+        let parent = self.walk().nth(index)?.parent?;
+        let place = self.walk().take(index).filter(|visit| visit.parent == Some(parent)).count();
+        Some(self.node_mut(parent)?.children_mut().remove(place))
+    }
+
+    /// The same tree without comments and locations, which mislead once nodes have moved.
+    #[must_use]
+    pub fn bare(mut self) -> Self {
+        self.root.for_each_mut(&mut |node| {
+            node.set_comments(Comments::default());
+            node.location = None;
+        });
+        self
+    }
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self::new(Node::new("selector"))
+    }
+}
+
+impl From<Node> for Tree {
+    fn from(root: Node) -> Self {
+        Self::new(root)
+    }
+}
+
+impl From<Tree> for Node {
+    fn from(tree: Tree) -> Self {
+        tree.root
+    }
+}

@@ -1,0 +1,95 @@
+//! Checks a tree against a library.
+
+use bt_runtime::Flaw;
+
+use crate::library::{Builtin, UNLIMITED, WEIGHT};
+use crate::{
+    Call, Diagnostic, Diagnostics, Library, MAX_DEPTH, MAX_NODES, Node, Role, Tree, Visit,
+};
+
+impl Library {
+    /// Finds what would keep a tree from compiling: unknown names, missing or wrong values, the
+    /// wrong number of children, and too many nodes.
+    pub fn validate(&self, tree: &Tree) -> Result<(), Diagnostics> {
+        Diagnostics::check(tree.walk().filter_map(|visit| self.check_visit(visit).err()))
+    }
+
+    fn check_visit(&self, visit: Visit<'_>) -> Result<(), Diagnostic> {
+        if visit.depth == MAX_DEPTH {
+            return Err(visit.node.error(Flaw::TooDeep.to_string()));
+        }
+        if visit.index == MAX_NODES {
+            return Err(visit.node.error(Flaw::TooLarge.to_string()));
+        }
+        let call = self.resolve(visit.node)?;
+        check_values(call)?;
+        check_children(call)
+    }
+
+    /// Checks a node but for its children.
+    pub(crate) fn check_head(&self, node: &Node) -> Result<(), Diagnostic> {
+        check_values(self.resolve(node)?)
+    }
+}
+
+fn check_values(call: Call<'_>) -> Result<(), Diagnostic> {
+    let (node, name) = (call.node(), call.name());
+    let located = |error: Diagnostic| error.at(node.location.clone());
+    if let Some(extra) = node.arguments().get(call.positions()) {
+        let error = node.error(format!("`{name}` does not take the argument {extra}"));
+        return Err(match call.params().find(|param| param.range().contains(extra)) {
+            Some(param) => error.with_help(format!("did you mean `{}={extra}`?", param.name())),
+            None => error,
+        });
+    }
+    for (property, value) in node.properties() {
+        if property == WEIGHT.name() && call.params().all(|param| param.name() != property) {
+            WEIGHT.check_value(name, value).map_err(located)?;
+        } else if call.by_position(call.param(property)?.name()).is_some() {
+            return Err(node.error(format!("`{property}` of `{name}` is given twice")));
+        }
+    }
+    call.params().try_for_each(|param| match call.value(param.name()) {
+        Some(value) => param.check_value(name, value).map_err(located),
+        None => Err(node.error(format!("`{name}` needs `{}`: {}", param.name(), param.range()))),
+    })
+}
+
+fn check_children(call: Call<'_>) -> Result<(), Diagnostic> {
+    let node = call.node();
+    let (name, children) = (node.name(), node.children().len());
+    match call.role() {
+        Role::Condition if children > 0 => Err(node
+            .error(format!("the condition `{name}` takes no children"))
+            .with_help(format!("write `guard {name} {{ … }}`"))),
+        Role::Action if children > 0 => {
+            Err(node.error(format!("the action `{name}` takes no children")))
+        }
+        role if role.wraps() && children != 1 => {
+            let error = node.error(format!("`{name}` takes one child, and has {children}"));
+            Err(if children == 0 { error } else { error.with_help("put them in a `sequence`") })
+        }
+        Role::Composite if call.builtin.is_none() => {
+            Err(node
+                .error(format!("`{name}` is a composite of another engine, and cannot run here")))
+        }
+        _ if call.builtin == Some(Builtin::Parallel) => {
+            check_count(call, "success", children)?;
+            // The default of one failure must stay valid when there are no children.
+            check_count(call, "failure", children.max(1))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_count(call: Call<'_>, param: &str, most: usize) -> Result<(), Diagnostic> {
+    let count = call.integer(param)?;
+    if count == UNLIMITED || (1..=most as i64).contains(&count) {
+        return Ok(());
+    }
+    let children = call.node().children().len();
+    Err(call
+        .node()
+        .error(format!("`{param}={count}` can never decide a parallel of {children} children"))
+        .with_help("give a count from 1 to the number of children, or -1 for all"))
+}

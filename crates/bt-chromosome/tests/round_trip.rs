@@ -1,0 +1,181 @@
+//! Whatever is written reads back the same, in every format.
+
+use bt_chromosome::{Comments, Definition, Document, Format, Library, Node, Source, Tree, Value};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+fn text() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "[a-z_]{1,6}",
+        "[a1 \"\\\\{};/*#=\n\r.-]{0,6}",
+        vec(any::<char>(), 0..6).prop_map(String::from_iter),
+        prop::sample::select(vec!["true", "null", "inf", "tree", "version", "main"])
+            .prop_map(str::to_owned),
+    ]
+}
+
+fn value() -> impl Strategy<Value = Value> {
+    use prop::num::f64::{NEGATIVE, NORMAL, POSITIVE, SUBNORMAL, ZERO};
+    prop_oneof![
+        any::<bool>().prop_map(Value::from),
+        any::<i64>().prop_map(Value::from),
+        (POSITIVE | NEGATIVE | NORMAL | SUBNORMAL | ZERO).prop_map(Value::from),
+        text().prop_map(Value::from),
+    ]
+}
+
+fn node() -> impl Strategy<Value = Node> {
+    let comments = [vec(text(), 0..2), vec(text(), 0..2), vec(text(), 0..2)];
+    let head = (text(), vec(value(), 0..3), vec((text(), value()), 0..3), comments).prop_map(
+        |(name, arguments, properties, [above, beside, below])| {
+            let mut node = arguments.into_iter().fold(Node::new(&name), Node::with_argument);
+            properties.into_iter().for_each(|(name, value)| node.set_property(&name, value));
+            let mut comments = Comments::default();
+            (comments.above, comments.beside, comments.below) = (above, beside, below);
+            node.set_comments(comments);
+            node
+        },
+    );
+    let head = head.boxed();
+    head.clone().prop_recursive(4, 20, 4, move |child| {
+        (head.clone(), vec(child, 0..4)).prop_map(|(node, children)| node.with_children(children))
+    })
+}
+
+fn reread(document: &Document, format: Format) -> Document {
+    let text = document.to_text(format).unwrap();
+    Document::parse(&Source::new("t", &text), format).unwrap_or_else(|e| panic!("{e}\n{text}"))
+}
+
+/// Every value with its exact type and bits, which `==` does not tell apart.
+fn exact_values(document: &Document) -> Vec<String> {
+    let tree = Tree::new(document.trees()[0].root().unwrap().clone());
+    let values =
+        |node: &Node| format!("{:?}", (node.arguments(), Vec::from_iter(node.properties())));
+    tree.walk().map(|visit| values(visit.node)).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_document_survives_every_format(main in node(), other in node(), default in value()) {
+        let document = Document::new([
+            Definition::new("main", main.into()),
+            Definition::new("another tree", other.into()).with_parameter("speed", default),
+        ]);
+        for format in [Format::Kdl, Format::Json] {
+            let back = reread(&document, format);
+            prop_assert_eq!(&back, &document);
+            prop_assert_eq!(exact_values(&back), exact_values(&document));
+        }
+    }
+
+    #[test]
+    fn formatting_settles(root in node()) {
+        let once = reread(&reread(&Tree::new(root).into(), Format::Kdl), Format::Kdl);
+        prop_assert_eq!(reread(&once, Format::Kdl).to_string(), once.to_string());
+        prop_assert_eq!(reread(&once, Format::Json).to_string(), once.to_string());
+    }
+
+    #[test]
+    fn we_accept_only_what_the_kdl_crate_accepts(text in "(a|b=1| |\n|\\{|\\}|;|\"|#|/-|//|/\\*|\\*/|\\\\){0,12}") {
+        if let Ok(nodes) = Source::new("t", &text).parse_kdl() && !text.contains("/-") && !text.contains(';') {
+            let theirs = kdl::KdlDocument::parse(&format!("{text}\n"));
+            prop_assert_eq!(theirs.map(|document| document.nodes().len()).ok(), Some(nodes.len()));
+        }
+    }
+}
+
+#[test]
+fn formatting_keeps_every_comment() {
+    let messy = "// head\nversion 1\nselector { // open\n\n  // lead\n a /* mid */ x=1 /-y = 2 // end\n\n\n\
+                 /-b { c }\nd \\ // wrapped\n 1; e {\n// only\n}\n// last\n} // close\n// foot";
+    let tidy = "\
+// head
+version 1
+// open
+selector { // close
+    // lead
+    /* mid */
+    // /-y = 2
+    a x=1 // end
+
+    /-b { c }
+    d 1 // wrapped
+    e {
+        // only
+    }
+    // last
+}
+// foot
+";
+    assert_eq!(messy.parse::<Document>().unwrap().to_string(), tidy);
+}
+
+#[test]
+fn comments_places_and_the_order_of_properties_do_not_count() {
+    let trees = ["a x=1 y=2 { b }", "// note\n\na y=2.0 x=1 {\n b // too\n}"];
+    let trees: std::collections::HashSet<Tree> = trees.iter().map(|t| t.parse().unwrap()).collect();
+    assert_eq!(trees.len(), 1);
+}
+
+#[test]
+fn nodes_of_one_name_keep_their_own_values() {
+    let document: Document = "sequence { wait 0.5; wait 1 }".parse().unwrap();
+    for format in [Format::Kdl, Format::Json] {
+        let tree = reread(&document, format).link().unwrap();
+        assert_eq!(tree.to_string(), "sequence {\n    wait 0.5\n    wait 1\n}");
+    }
+}
+
+#[test]
+fn the_deepest_tree_survives_every_format() {
+    let depth = bt_chromosome::MAX_DEPTH;
+    let text = format!("{}succeed{}", "invert {".repeat(depth - 1), "}".repeat(depth - 1));
+    let document: Document = text.parse().unwrap();
+    for format in [Format::Kdl, Format::Json] {
+        let tree = reread(&document, format).link().unwrap();
+        let compiled = bt_chromosome::compile(&tree, &Library::new(), |_| Ok(())).unwrap();
+        assert_eq!(compiled.size(), depth);
+    }
+}
+
+#[test]
+fn a_library_survives_every_format() {
+    let library: Library = r#"
+        key enemy sensed=#true
+        key "home base"
+        condition near about="Is it close?" { key target enemy "home base"; float within min=0; reads target }
+        action shoot { integer shots min=1 max=9 default=1 positional=#true; boolean aim default=#false; text shout default="" }
+        service scan { choice mode wide narrow; writes enemy }
+        mapped { selector; guard near target=enemy within=2 abort=both; service scan mode=wide interval=1 }
+        generated { shoot { integer shots min=1 max=3; boolean aim } }
+    "#
+    .parse()
+    .unwrap();
+    assert_eq!(library.to_string().parse::<Library>().unwrap(), library);
+    let json = Source::new("t", &serde_json::to_string(&library).unwrap());
+    assert_eq!(Library::parse(&json, Format::Json).unwrap(), library);
+}
+
+#[test]
+fn files_read_the_same_however_they_were_saved() {
+    let text = "sequence {\r\n\tsay \"héllo\"\r\n}\r\n\r\n";
+    let marked = format!("\u{feff}{text}");
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let files: [Vec<u8>; 4] = [
+        marked.clone().into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+    ];
+    for bytes in files {
+        let document = Document::parse(&Source::decode("t", &bytes).unwrap(), Format::Kdl).unwrap();
+        assert_eq!(document, "sequence { say héllo }".parse().unwrap());
+    }
+}
