@@ -1,0 +1,17 @@
+#![doc = include_str!("../README.md")]
+
+mod curve;
+mod error;
+mod fitness;
+mod ledger;
+mod measures;
+mod roster;
+mod scorer;
+
+pub use curve::Curve;
+pub use error::Error;
+pub use fitness::{Combiner, Fitness, Term};
+pub use ledger::Ledger;
+pub use measures::{Key, Measures, TREE_SIZE};
+pub use roster::Roster;
+pub use scorer::Scorer;

@@ -1,0 +1,57 @@
+//! The names of what a game measures.
+
+/// The measure that is always there: the number of nodes in the agent's tree. It is given when a
+/// record is scored, so the game sends no event for it.
+pub const TREE_SIZE: &str = "size";
+
+/// A registered measure. Sending an event by key looks nothing up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub(crate) usize);
+
+impl Key {
+    /// The measure's place in a record.
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+/// What a game measures about each agent, in the order of a record.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Measures {
+    names: Vec<String>,
+}
+
+impl Measures {
+    /// None yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a measure. A name that is already there gets the key that it has.
+    pub fn register(&mut self, name: &str) -> Key {
+        self.key(name).unwrap_or_else(|| {
+            self.names.push(name.to_owned());
+            Key(self.names.len() - 1)
+        })
+    }
+
+    /// The key of a registered measure.
+    pub fn key(&self, name: &str) -> Option<Key> {
+        self.names().position(|own| own == name).map(Key)
+    }
+
+    /// The names, in the order of a record.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+}
+
+impl<'a> FromIterator<&'a str> for Measures {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
+        let mut measures = Self::new();
+        for name in names {
+            measures.register(name);
+        }
+        measures
+    }
+}

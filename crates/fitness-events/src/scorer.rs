@@ -1,0 +1,47 @@
+//! Weighs records.
+
+use crate::{Error, Fitness, Key, Measures, TREE_SIZE};
+
+/// A [`Fitness`] whose measures have been looked up. A measure that a record lacks counts as NaN.
+#[derive(Clone, Debug)]
+pub struct Scorer {
+    fitness: Fitness,
+    /// For each term its measure, or `None` for the size of the tree.
+    keys: Vec<Option<Key>>,
+}
+
+impl Scorer {
+    pub(crate) fn new(fitness: Fitness, measures: &Measures) -> Result<Self, Error> {
+        let keys = fitness.terms().map(|(name, term)| match measures.key(term.measure()) {
+            _ if !term.weight().is_finite() => Err(Error::BadWeight(name.to_owned())),
+            None if term.measure() != TREE_SIZE => {
+                Err(Error::UnknownMeasure { term: name.into(), measure: term.measure().into() })
+            }
+            key => Ok(key),
+        });
+        let keys = keys.collect::<Result<_, _>>()?;
+        Ok(Self { fitness, keys })
+    }
+
+    /// The names of the terms, in order.
+    pub fn terms(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.fitness.terms().map(|(name, _)| name)
+    }
+
+    /// The points of each term for an agent with this record and a tree of this many nodes.
+    pub fn points(&self, record: &[f64], tree_size: usize) -> impl ExactSizeIterator<Item = f64> {
+        self.fitness.terms().zip(&self.keys).map(move |((_, term), key)| {
+            let measured = |key: Key| record.get(key.0).copied().unwrap_or(f64::NAN);
+            term.points(key.map_or(tree_size as f64, measured))
+        })
+    }
+
+    /// The score of an agent with this record and a tree of this many nodes.
+    pub fn score(&self, record: &[f64], tree_size: usize) -> f64 {
+        let points = self.points(record, tree_size);
+        match &self.fitness.combiner {
+            Some(combiner) => combiner.combine(&points.collect::<Vec<_>>()),
+            None => points.fold(0.0, |sum, points| sum + points),
+        }
+    }
+}
