@@ -1,0 +1,73 @@
+//! Drawing and perturbing the values of generated nodes.
+
+use bt_chromosome::{Range, Value};
+
+use crate::Random;
+
+/// The standard deviation by which a number is perturbed. The default is 10% of its value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Deviation {
+    /// This share of the current value, as in the paper. At zero, of the range instead.
+    OfValue(f64),
+    /// This share of the width of the range, as in the paper's plugin.
+    OfRange(f64),
+}
+
+impl Default for Deviation {
+    fn default() -> Self {
+        Self::OfValue(0.1)
+    }
+}
+
+impl Deviation {
+    fn step(self, value: f64, width: f64, random: &mut Random) -> f64 {
+        let deviation = match self {
+            Self::OfValue(share) if value != 0.0 => share * value.abs(),
+            Self::OfValue(share) | Self::OfRange(share) => share * width,
+        };
+        deviation * random.gaussian()
+    }
+}
+
+pub(crate) fn draw(range: &Range, random: &mut Random) -> Value {
+    match *range {
+        Range::Integer(min, max) => random.between(min, max).into(),
+        Range::Float(min, max) => {
+            let share = random.unit();
+            readable(min * (1.0 - share) + max * share, min, max).into()
+        }
+        Range::Key(ref words) | Range::Choice(ref words) => {
+            random.pick(words).map_or("", String::as_str).into()
+        }
+        _ => random.chance(0.5).into(),
+    }
+}
+
+pub(crate) fn perturb(
+    old: &Value,
+    range: &Range,
+    deviation: Deviation,
+    random: &mut Random,
+) -> Value {
+    match (range, old.as_integer(), old.as_float()) {
+        (&Range::Integer(min, max), Some(old), _) => {
+            let step = deviation.step(old as f64, max as f64 - min as f64, random);
+            // At least one, or small numbers would hardly ever move.
+            let step = step.abs().round().max(1.0).copysign(step) as i64;
+            old.saturating_add(step).clamp(min, max).into()
+        }
+        (&Range::Float(min, max), _, Some(old)) => {
+            readable(old + deviation.step(old, max - min, random), min, max).into()
+        }
+        _ => draw(range, random),
+    }
+}
+
+/// Rounds to three digits of the value or of the range, whichever is finer, and keeps it in the
+/// range. People read these trees, and `wait 2.37` says as much as `wait 2.3718462`.
+fn readable(value: f64, min: f64, max: f64) -> f64 {
+    let scale = value.abs().min(max - min);
+    let decimals = (2.0 - libm::log10(scale).floor()).clamp(0.0, 300.0) as usize;
+    format!("{value:.decimals$}").parse().unwrap_or(value).clamp(min, max)
+}
