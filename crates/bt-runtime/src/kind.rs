@@ -48,7 +48,6 @@ impl Count {
 
 /// Times are in microseconds. A count of `None` is for ever.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(u8)] // A plain tag, so that the tick loop tests it with one compare.
 pub(crate) enum Kind {
     Condition,
     Action,

@@ -11,6 +11,7 @@ mod game;
 mod kind;
 mod layout;
 mod observer;
+mod program;
 mod state;
 mod status;
 mod tree;

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec};
 use crate::layout::{Layout, Span, Step};
 
 /// How many guards are remembered without touching the heap.
-const INLINE_GUARDS: u32 = u32::BITS;
+pub(crate) const INLINE_GUARDS: u32 = u32::BITS;
 
 /// An ordinary tree needs only the inline fields, which keeps a crowd of agents in the cache.
 #[derive(Clone, Debug)]
@@ -65,6 +65,12 @@ impl<M: Default> State<M> {
         } else {
             &mut self.overflow().memories[slot as usize - 1]
         }
+    }
+
+    /// The bits of the first guards.
+    #[inline]
+    pub(crate) fn spent_bits(&self) -> u32 {
+        self.spent
     }
 
     #[inline]

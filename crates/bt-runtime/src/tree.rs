@@ -1,11 +1,12 @@
 //! The compiled tree that agents share.
 
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::sync::Arc;
 use core::fmt;
 
 use crate::TreeError;
 use crate::build::Branch;
 use crate::layout::Layout;
+use crate::program::Program;
 
 /// The most nodes on the way from the root to a leaf, both counted.
 pub const MAX_DEPTH: usize = 256;
@@ -14,21 +15,14 @@ pub const MAX_DEPTH: usize = 256;
 pub const MAX_NODES: usize = 100_000;
 
 /// An immutable, compiled tree over the game's node type `N`. A clone shares the same data.
-pub struct Tree<N>(pub(crate) Arc<Compiled<N>>);
-
-pub(crate) struct Compiled<N> {
-    pub layout: Layout,
-    /// The game's nodes, which the layout refers to by index.
-    pub calls: Box<[N]>,
-}
+pub struct Tree<N>(pub(crate) Arc<Program<N>>);
 
 impl<N> Tree<N> {
     /// Checks and compiles a tree described with the functions of [`build`](crate::build).
     pub fn new(root: Branch<N>) -> Result<Self, TreeError> {
-        let shapes = root.nodes.iter().map(|(shape, call)| (*shape, call.is_some()));
-        let layout = Layout::new(shapes)?;
-        let calls: Vec<N> = root.nodes.into_iter().filter_map(|(_, call)| call).collect();
-        Ok(Self(Arc::new(Compiled { layout, calls: calls.into() })))
+        let layout = Layout::new(root.nodes.iter().map(|(shape, _)| *shape))?;
+        let calls = root.nodes.into_iter().map(|(_, call)| call).collect();
+        Ok(Self(Arc::new(Program::new(layout, calls))))
     }
 
     /// The number of nodes, decorators included.

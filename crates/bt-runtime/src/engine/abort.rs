@@ -16,13 +16,14 @@ impl<G: Game> Engine<'_, G> {
     }
 
     /// Aborts the node `at` and its ancestors, from the bottom up to but without `under`.
+    #[inline(always)]
     pub(super) fn abort(&mut self, mut at: u32, under: u32) {
         while at != under {
             let node = self.layout().node(at);
             match node.kind {
-                Kind::Action | Kind::Decorator => self.end(node, Exit::Aborted),
+                Kind::Action | Kind::Decorator => self.end(at, Exit::Aborted),
                 Kind::Cooldown(time) => self.start_timer(node, time),
-                kind if kind.has_lanes() => self.abort_lanes(at, node, 0),
+                kind if kind.has_lanes() => self.aside().abort_lanes(at, node, 0),
                 _ => {}
             }
             self.report(at, Transition::Exited(Exit::Aborted));

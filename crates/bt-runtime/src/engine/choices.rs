@@ -7,12 +7,12 @@ use crate::layout::{Node, Step};
 
 impl<G: Game> Engine<'_, G> {
     pub(super) fn enter_switch(&mut self, index: u32, node: &Node) -> Step {
-        let choice = self.choose(node);
+        let choice = self.choose(index, node);
         self.take_choice(index, node, choice)
     }
 
     pub(super) fn reconsider_switch(&mut self, index: u32, node: &Node, at: u32) -> Option<Step> {
-        let choice = self.choose(node);
+        let choice = self.choose(index, node);
         if choice.is_some_and(|choice| choice as u64 == *self.state.word(node.word)) {
             return None;
         }
@@ -20,8 +20,8 @@ impl<G: Game> Engine<'_, G> {
         Some(self.take_choice(index, node, choice))
     }
 
-    fn choose(&mut self, node: &Node) -> Option<usize> {
-        self.game.choose(self.call(node), node.children as usize)
+    fn choose(&mut self, index: u32, node: &Node) -> Option<usize> {
+        self.game.choose(self.call(index), node.children as usize)
     }
 
     fn take_choice(&mut self, index: u32, node: &Node, choice: Option<usize>) -> Step {
@@ -30,7 +30,7 @@ impl<G: Game> Engine<'_, G> {
                 *self.state.word(node.word) = choice as u64;
                 self.restart(child)
             }
-            None => self.finish(index, node, false),
+            None => self.finish(index, false),
         }
     }
 
@@ -47,7 +47,7 @@ impl<G: Game> Engine<'_, G> {
             Kind::RandomSelector => self.pick_by_weight(index, node),
             _ => self.pick_by_score(index, node),
         };
-        let Some((place, child)) = pick else { return self.finish(index, node, false) };
+        let Some((place, child)) = pick else { return self.finish(index, false) };
         *self.state.word(node.word + place / u64::BITS) |= 1 << (place % u64::BITS);
         self.restart(child)
     }
@@ -81,7 +81,7 @@ impl<G: Game> Engine<'_, G> {
     }
 
     fn pick_by_score(&mut self, index: u32, node: &Node) -> Option<(u32, u32)> {
-        let call = self.call(node);
+        let call = self.call(index);
         let mut best: Option<(f32, (u32, u32))> = None;
         self.each_untried(index, node, |game, place, child| {
             let score = game.score(call, place as usize);

@@ -11,15 +11,13 @@ impl<G: Game> Engine<'_, G> {
     pub(super) fn enter_control(&mut self, index: u32) -> Step {
         let node = self.layout().node(index);
         match node.kind {
-            Kind::Constant(result) => self.finish(index, node, result),
+            Kind::Constant(result) => self.finish(index, result),
             // Only the empty ones are not jumped over.
-            Kind::Sequence | Kind::Selector => {
-                self.finish(index, node, node.kind == Kind::Sequence)
-            }
+            Kind::Sequence | Kind::Selector => self.finish(index, node.kind == Kind::Sequence),
             Kind::Interrupt => Move::Interrupt(index).into(),
             Kind::Wait(time) => {
                 self.start_timer(node, time);
-                self.resume(index)
+                self.resume_control(index)
             }
             Kind::RandomSelector | Kind::UtilitySelector => self.enter_chooser(index, node),
             Kind::Switch => self.enter_switch(index, node),
@@ -47,25 +45,25 @@ impl<G: Game> Engine<'_, G> {
                 return Some(Move::Rest(index).into());
             }
             Kind::Service(interval) => {
-                return self.serve(node, interval).then(|| Move::Interrupt(index).into());
+                return self.serve(index, interval).then(|| Move::Interrupt(index).into());
             }
             Kind::Decorator => {
-                self.begin(node);
-                let verdict = self.supervise(node);
-                verdict.inspect(|&succeeded| self.end(node, Exit::finished(succeeded)))
+                self.begin(self.call(index), node.memory);
+                let verdict = self.supervise(index);
+                verdict.inspect(|&succeeded| self.end(index, Exit::finished(succeeded)))
             }
             _ => None,
         };
-        refusal.map(|succeeded| self.finish(index, node, succeeded))
+        refusal.map(|succeeded| self.finish(index, succeeded))
     }
 
     /// Ticks any node but an action in which a lane rests.
     #[inline(never)]
-    pub(super) fn resume(&mut self, index: u32) -> Step {
+    pub(super) fn resume_control(&mut self, index: u32) -> Step {
         let node = self.layout().node(index);
         match node.kind {
             Kind::Wait(_) | Kind::Delay(_) if !self.is_due(node) => Move::Rest(index).into(),
-            Kind::Wait(_) => self.finish(index, node, true),
+            Kind::Wait(_) => self.finish(index, true),
             kind if kind.has_lanes() => self.run_lanes(index, node),
             // A delay that is over, or a loop between two passes.
             _ => self.restart(index + 1),
@@ -79,17 +77,17 @@ impl<G: Game> Engine<'_, G> {
         match node.kind {
             Kind::Cooldown(time) => {
                 self.start_timer(node, time);
-                self.finish(index, node, succeeded)
+                self.finish(index, succeeded)
             }
             Kind::Decorator => {
-                let call = self.call(node);
+                let call = self.call(index);
                 let result = self.game.conclude(call, self.state.memory(node.memory), succeeded);
-                self.end(node, Exit::finished(result));
-                self.finish(index, node, result)
+                self.end(index, Exit::finished(result));
+                self.finish(index, result)
             }
             Kind::RandomSelector | Kind::UtilitySelector => self.try_another(index, node),
             Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) if self.count_pass(node) == 0 => {
-                self.finish(index, node, succeeded)
+                self.finish(index, succeeded)
             }
             Kind::Repeat(_) | Kind::Retry(_) if began_earlier => self.restart(index + 1),
             _ => Move::Rest(index).into(),
@@ -104,18 +102,20 @@ impl<G: Game> Engine<'_, G> {
     }
 
     /// Calls a service if it is due. Returns whether that raised an interrupt.
-    pub(super) fn serve(&mut self, node: &Node, interval: u64) -> bool {
+    pub(super) fn serve(&mut self, index: u32, interval: u64) -> bool {
+        let node = self.layout().node(index);
         if !self.is_due(node) {
             return false;
         }
         self.start_timer(node, interval);
-        self.game.serve(self.call(node));
+        self.game.serve(self.call(index));
         self.game.take_interrupt()
     }
 
     /// Returns the result with which a game's decorator wants to end now, if it does.
-    pub(super) fn supervise(&mut self, node: &Node) -> Option<bool> {
-        match self.game.supervise(self.call(node), self.state.memory(node.memory)) {
+    pub(super) fn supervise(&mut self, index: u32) -> Option<bool> {
+        let node = self.layout().node(index);
+        match self.game.supervise(self.call(index), self.state.memory(node.memory)) {
             Directive::Continue => None,
             Directive::Succeed => Some(true),
             Directive::Fail => Some(false),

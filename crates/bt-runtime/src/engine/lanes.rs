@@ -35,7 +35,7 @@ impl<G: Game> Engine<'_, G> {
                 _ => return Move::Interrupt(index).into(),
             }
         }
-        self.finish(index, node, moves_on)
+        self.finish(index, moves_on)
     }
 
     fn parallel(&mut self, index: u32, node: &Node, successes: Count, failures: Count) -> Step {
@@ -43,7 +43,7 @@ impl<G: Game> Engine<'_, G> {
         let out_of_reach = node.children - successes + 1;
         let enough = [failures.among(node.children).min(out_of_reach), successes];
         if successes == 0 {
-            return self.finish(index, node, true);
+            return self.finish(index, true);
         }
         let mut tally = [0, 0];
         for lane in 0..node.children {
@@ -71,13 +71,14 @@ impl<G: Game> Engine<'_, G> {
 
     fn decide(&mut self, index: u32, node: &Node, succeeded: bool) -> Step {
         self.abort_lanes(index, node, 0);
-        self.finish(index, node, succeeded)
+        self.finish(index, succeeded)
     }
 
     #[inline(never)]
     fn run_lane(&mut self, node: &Node, lane: u32, child: u32) -> Move {
         let stopped = self.lane(node, lane);
-        let stop = self.aside().run(child, stopped);
+        let onward = self.take_up(child, stopped);
+        let stop = self.run(onward);
         self.set_lane(node, lane, stop);
         stop.unpack()
     }

@@ -1,16 +1,17 @@
-//! The tick loop. Conditions, guards and actions are handled here; all other work is out of line,
-//! so that it costs only the trees that have it.
+//! The tick. The commonest one, in which no guard changes its mind and an action runs on, is inlined
+//! into the game. Next comes the loop over conditions, guards and actions. All other work is out of
+//! line, so that it costs only the trees that have it.
 
 mod abort;
 mod choices;
 mod control;
 mod lanes;
+mod leaves;
 mod watch;
 
-use crate::kind::Kind;
-use crate::layout::{Layout, Move, NO_NODE, Node, Step};
+use crate::layout::{Layout, Move, Node, Step};
+use crate::program::{Code, Op, Program};
 use crate::state::State;
-use crate::tree::Compiled;
 use crate::{Exit, Game, NodeId, Status, Transition};
 
 /// Two facts keep the engine's bookkeeping small:
@@ -18,26 +19,64 @@ use crate::{Exit, Game, NodeId, Status, Transition};
 /// - Within a lane control moves rightwards, except where a pass starts over, a guard fires or a
 ///   switch changes. Those places make the guards ahead forget, so no other exit has to.
 /// - The nodes that were active before this tick, and still are, are the proper ancestors of one
-///   node. `older` holds that node's index; a loop with a lower index began its pass before.
+///   node, so one index tells them from the rest: see [`Onward::older`].
 pub(crate) struct Engine<'a, G: Game> {
-    tree: &'a Compiled<G::Node>,
+    program: &'a Program<G::Node>,
     state: &'a mut State<G::Memory>,
     game: &'a mut G,
+}
+
+/// Where a lane goes on within a tick.
+#[derive(Clone, Copy)]
+struct Onward {
+    step: Step,
+    /// An active node with a lower index than this began its pass in an earlier tick.
+    older: u32,
 }
 
 impl<'a, G: Game> Engine<'a, G> {
     #[inline(always)]
     pub(crate) fn new(
-        tree: &'a Compiled<G::Node>,
+        program: &'a Program<G::Node>,
         state: &'a mut State<G::Memory>,
         game: &'a mut G,
     ) -> Self {
-        Self { tree, state, game }
+        Self { program, state, game }
     }
 
     #[inline(always)]
     pub(crate) fn tick(mut self) -> Status {
-        let stop = self.run(0, self.state.root);
+        let at = self.state.root.resting_index();
+        let Some(op @ Op { code: Code::PlainAction(action), .. }) =
+            self.program.ops.get(at as usize)
+        else {
+            return tick_root(self.program, self.state, self.game);
+        };
+        if !op.sentries.is_empty() {
+            let spent = self.state.spent_bits();
+            for sentry in op.sentries.of(&self.program.sentries) {
+                if self.game.check(&sentry.call) != sentry.expects(spent) {
+                    let answer = !sentry.expects(spent);
+                    return tick_surprised(
+                        self.program,
+                        self.state,
+                        self.game,
+                        sentry.watch,
+                        answer,
+                    );
+                }
+            }
+        }
+        match self.game.tick(action, self.state.memory(op.memory)) {
+            Status::Running if !self.game.take_interrupt() => Status::Running,
+            Status::Running => self.stop(Move::Interrupt(at).into()),
+            status => tick_on(self.program, self.state, self.game, status == Status::Success),
+        }
+    }
+
+    /// Keeps where the root lane has stopped, and gives the tick's answer.
+    #[inline(always)]
+    fn stop(&mut self, stop: Step) -> Status {
         self.state.root = stop;
         match stop.unpack() {
             Move::Rest(_) => Status::Running,
@@ -49,91 +88,27 @@ impl<'a, G: Game> Engine<'a, G> {
         }
     }
 
-    /// Runs the lane under `root` for one tick, from where it `stopped`, and says where it stops.
+    /// Begins a tick in the lane under `root`, from where it `stopped`.
     #[inline(always)]
-    fn run(&mut self, root: u32, stopped: Step) -> Step {
-        let layout = self.layout();
-        let mut older = 0;
-        let mut step = if let Move::Rest(at) = stopped.unpack() {
-            older = at;
-            let node = layout.node(at);
-            match self.consult(at, node, &mut older) {
-                Some(step) => step,
-                None if matches!(node.kind, Kind::Action) => self.act(at, node),
-                None => self.aside().resume(at),
-            }
-        } else {
-            self.restart(root)
-        };
+    fn take_up(&mut self, root: u32, stopped: Step) -> Onward {
+        match stopped.unpack() {
+            Move::Rest(at) => self.aside().consult(at).unwrap_or_else(|| self.resume(at)),
+            _ => Onward { step: self.restart(root), older: 0 },
+        }
+    }
+
+    /// Runs a lane until it stops for this tick.
+    #[inline(always)]
+    fn run(&mut self, Onward { mut step, mut older }: Onward) -> Step {
         loop {
-            while let Some(node) = layout.nodes.get(step.0 as usize) {
-                step = self.enter(step.0, node);
+            while let Some(op) = self.program.ops.get(step.0 as usize) {
+                step = self.enter(step.0, op);
             }
             let Move::Return(child, succeeded) = step.unpack() else { return step };
-            let parent = layout.node(child).parent;
+            let parent = self.layout().node(child).parent;
             step = self.aside().take_result(parent, succeeded, parent < older);
             older = older.min(parent);
         }
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, index: u32, node: &Node) -> Step {
-        self.report(index, Transition::Entered);
-        match node.kind {
-            Kind::Condition => {
-                // Two arms, not an index: a branch is predicted, while a load would have to wait.
-                if self.game.check(self.call(node)) {
-                    self.finish(index, node, true)
-                } else {
-                    self.finish(index, node, false)
-                }
-            }
-            Kind::Action => {
-                self.begin(node);
-                self.act(index, node)
-            }
-            Kind::Guard { negate, abort } => {
-                if self.game.check(self.call(node)) == negate {
-                    return self.finish(index, node, false);
-                }
-                if abort.lower() {
-                    self.state.set_spent(node.guards.start, true);
-                }
-                self.descend(index, node)
-            }
-            _ => self.aside().enter_control(index),
-        }
-    }
-
-    #[inline(always)]
-    fn act(&mut self, index: u32, node: &Node) -> Step {
-        let status = self.game.tick(self.call(node), self.state.memory(node.memory));
-        if status == Status::Running {
-            let interrupted = self.game.take_interrupt();
-            return if interrupted { Move::Interrupt(index) } else { Move::Rest(index) }.into();
-        }
-        let exit = Exit::finished(status == Status::Success);
-        self.end(node, exit);
-        if self.game.take_interrupt() {
-            self.report(index, Transition::Exited(exit));
-            return Move::Interrupt(node.parent).into();
-        }
-        self.finish(index, node, status == Status::Success)
-    }
-
-    /// Enters the game's side of an action or a decorator.
-    #[inline(always)]
-    fn begin(&mut self, node: &Node) {
-        let call = self.call(node);
-        let memory = self.state.memory(node.memory);
-        *memory = G::Memory::default();
-        self.game.enter(call, memory);
-    }
-
-    /// Exits the game's side of an action or a decorator.
-    #[inline(always)]
-    fn end(&mut self, node: &Node, reason: Exit) {
-        self.game.exit(self.call(node), self.state.memory(node.memory), reason);
     }
 
     /// Sends control to a branch that may have run before.
@@ -152,9 +127,10 @@ impl<'a, G: Game> Engine<'a, G> {
 
     /// Ends a node with a result, and sends control on.
     #[inline(always)]
-    fn finish(&mut self, index: u32, node: &Node, succeeded: bool) -> Step {
+    fn finish(&mut self, index: u32, succeeded: bool) -> Step {
         self.report(index, Transition::Exited(Exit::finished(succeeded)));
-        self.jump(Move::Return(index, succeeded), node.onward[usize::from(succeeded)])
+        let shortcut = self.layout().node(index).onward[usize::from(succeeded)];
+        self.jump(Move::Return(index, succeeded), shortcut)
     }
 
     /// Takes the `shortcut` for a move, or the long way if someone wants to hear about it.
@@ -169,7 +145,6 @@ impl<'a, G: Game> Engine<'a, G> {
 
     #[inline(always)]
     fn report(&mut self, index: u32, transition: Transition) {
-        debug_assert_ne!(index, NO_NODE);
         if let Some(observer) = self.game.observer() {
             observer.observe(NodeId(index), transition);
         }
@@ -177,17 +152,63 @@ impl<'a, G: Game> Engine<'a, G> {
 
     #[inline(always)]
     fn layout(&self) -> &'a Layout {
-        &self.tree.layout
+        &self.program.layout
     }
 
     #[inline(always)]
-    fn call(&self, node: &Node) -> &'a G::Node {
-        &self.tree.calls[node.call as usize]
+    fn call(&self, index: u32) -> &'a G::Node {
+        self.program.call(index).expect("the builder gives this kind of node a game's node")
     }
 
     /// A copy to hand to an out-of-line method, which lets this one's fields stay in registers.
     #[inline(always)]
     fn aside(&mut self) -> Engine<'_, G> {
-        Engine { tree: self.tree, state: self.state, game: self.game }
+        Engine { program: self.program, state: self.state, game: self.game }
     }
+}
+
+// The ways out of the inlined part. They are functions and not methods because only a reference that
+// is an argument is known to alias nothing, which lets the game's fields stay in registers too.
+
+#[inline(never)]
+fn tick_root<G: Game>(
+    program: &Program<G::Node>,
+    state: &mut State<G::Memory>,
+    game: &mut G,
+) -> Status {
+    let mut engine = Engine::new(program, state, game);
+    let onward = engine.take_up(0, engine.state.root);
+    let stop = engine.run(onward);
+    engine.stop(stop)
+}
+
+/// Goes on after the running action has finished.
+#[inline(never)]
+fn tick_on<G: Game>(
+    program: &Program<G::Node>,
+    state: &mut State<G::Memory>,
+    game: &mut G,
+    succeeded: bool,
+) -> Status {
+    let mut engine = Engine::new(program, state, game);
+    let at = engine.state.root.resting_index();
+    let step = engine.conclude_action(at, engine.call(at), &program.ops[at as usize], succeeded);
+    let stop = engine.run(Onward { step, older: at });
+    engine.stop(stop)
+}
+
+/// Goes on after the condition of a watch has given an answer that it was not expected to.
+#[inline(never)]
+fn tick_surprised<G: Game>(
+    program: &Program<G::Node>,
+    state: &mut State<G::Memory>,
+    game: &mut G,
+    watch: u32,
+    answer: bool,
+) -> Status {
+    let mut engine = Engine::new(program, state, game);
+    let at = engine.state.root.resting_index();
+    let onward = engine.consult_from(at, watch, answer).unwrap_or_else(|| engine.resume(at));
+    let stop = engine.run(onward);
+    engine.stop(stop)
 }

@@ -1,133 +1,121 @@
 //! Consulting guards, time limits, services, decorators and switches before a lane resumes.
+//!
+//! Each method returns where control goes instead, if the lane that rests `at` a node must not resume.
 
-use super::Engine;
+use super::{Engine, Onward};
 use crate::kind::Kind;
-use crate::layout::{Move, Node, Span, Step, Watch};
-use crate::{Abort, Exit, Game, Transition};
+use crate::layout::{Move, Span, Step, Watch};
+use crate::{Exit, Game, Transition};
 
 impl<G: Game> Engine<'_, G> {
-    /// Returns where control goes instead, if the lane that rests `at` a node must not resume.
     #[inline(always)]
-    pub(super) fn consult(&mut self, at: u32, node: &Node, older: &mut u32) -> Option<Step> {
-        if node.watches.last.is_empty() {
-            return None;
-        }
-        let mut diversion = None;
-        if !node.watches.earlier.is_empty() {
-            diversion = self.aside().consult_slices(at, node.watches.earlier);
-        }
-        if diversion.is_none() {
-            diversion = self.consult_slice(at, node.watches.last);
-        }
-        let (step, under) = diversion?;
-        *older = under;
-        Some(step)
+    pub(super) fn consult(&mut self, at: u32) -> Option<Onward> {
+        let list = self.layout().node(at).watches;
+        let earlier = list.earlier.of(&self.layout().watches.slices);
+        let mut slices = earlier.iter().chain([&list.last]).filter(|slice| !slice.is_empty());
+        slices.find_map(|&slice| self.consult_slice(at, slice))
+    }
+
+    /// Picks up a list of one slice at a guard whose condition has already answered.
+    #[inline(always)]
+    pub(super) fn consult_from(&mut self, at: u32, index: u32, answer: bool) -> Option<Onward> {
+        let rest = Span { start: index + 1, end: self.layout().node(at).watches.last.end };
+        self.heed(at, &self.layout().watches.all[index as usize], answer)
+            .or_else(|| self.aside().consult_slice(at, rest))
     }
 
     #[inline(never)]
-    fn consult_slices(&mut self, at: u32, slices: Span) -> Option<(Step, u32)> {
-        slices.of(&self.layout().watches.slices).iter().find_map(|&s| self.consult_slice(at, s))
-    }
-
-    /// A diversion is a step, and the node under which all has been aborted.
-    #[inline(always)]
-    fn consult_slice(&mut self, at: u32, slice: Span) -> Option<(Step, u32)> {
-        for watch in slice.of(&self.layout().watches.all) {
-            if at >= watch.end {
-                if !watch.abort.lower() {
-                    continue;
-                }
-                if !self.holds(watch) {
-                    self.state.set_spent(watch.guard, false);
-                } else if !self.state.is_spent(watch.guard)
-                    && let Some(diversion) = self.aside().fire(watch.node, at)
-                {
-                    return Some(diversion);
-                }
-            } else if watch.abort.own() {
-                if !self.holds(watch) {
-                    return Some((self.aside().close_guard(watch.node, at), watch.node));
-                }
-            } else if watch.abort == Abort::None
-                && let Some(step) = self.aside().consult_ancestor(watch.node, at)
-            {
-                return Some((step, watch.node));
+    fn consult_slice(&mut self, at: u32, slice: Span) -> Option<Onward> {
+        slice.of(&self.layout().watches.all).iter().find_map(|watch| {
+            if watch.is_asked_at(at) {
+                let answer = self.game.check(self.call(watch.node));
+                self.heed(at, watch, answer)
+            } else if at < watch.end && !watch.is_guard() {
+                self.consult_ancestor(at, watch.node).map(|step| Onward { step, older: watch.node })
+            } else {
+                None
             }
-        }
-        None
+        })
     }
 
+    /// Acts on the answer of a guard's condition.
     #[inline(always)]
-    fn holds(&mut self, watch: &Watch) -> bool {
-        self.game.check(&self.tree.calls[watch.call as usize]) != watch.negate
-    }
-
-    /// Ends the branch of a guard that no longer holds.
-    #[inline(never)]
-    fn close_guard(&mut self, guard: u32, at: u32) -> Step {
-        let node = self.layout().node(guard);
-        if node.kind.is_lower_guard() {
-            self.state.set_spent(node.guards.start, false);
+    fn heed(&mut self, at: u32, watch: &Watch, answer: bool) -> Option<Onward> {
+        let is_armed = at >= watch.end;
+        if answer != watch.negate {
+            let fires = is_armed && !self.state.is_spent(watch.guard);
+            return if fires { self.fire(at, watch.node) } else { None };
         }
-        self.abort(at, guard);
-        self.finish(guard, node, false)
+        if watch.abort.lower() {
+            self.state.set_spent(watch.guard, false);
+        }
+        (!is_armed).then(|| {
+            self.abort(at, watch.node);
+            Onward { step: self.finish(watch.node, false), older: watch.node }
+        })
     }
 
-    #[inline(never)]
-    fn consult_ancestor(&mut self, index: u32, at: u32) -> Option<Step> {
+    fn consult_ancestor(&mut self, at: u32, index: u32) -> Option<Step> {
         let node = self.layout().node(index);
         match node.kind {
-            Kind::Service(interval) => {
-                self.serve(node, interval).then(|| Move::Interrupt(at).into())
-            }
+            Kind::Service(every) => self.serve(index, every).then(|| Move::Interrupt(at).into()),
             Kind::Switch => self.reconsider_switch(index, node, at),
-            Kind::Decorator => self.supervise(node).map(|succeeded| {
+            Kind::Decorator => self.supervise(index).map(|succeeded| {
                 self.abort(at, index);
-                self.end(node, Exit::finished(succeeded));
-                self.finish(index, node, succeeded)
+                self.end(index, Exit::finished(succeeded));
+                self.finish(index, succeeded)
             }),
             _ => self.is_due(node).then(|| {
                 self.abort(at, index);
-                self.finish(index, node, false)
+                self.finish(index, false)
             }),
         }
     }
 
-    /// Moves the lane from `at` into an armed guard that now holds, if the way there is open.
-    #[inline(never)]
-    fn fire(&mut self, guard: u32, at: u32) -> Option<(Step, u32)> {
+    /// Moves the lane into an armed guard that now holds, if the way there is open.
+    #[inline(always)]
+    fn fire(&mut self, at: u32, guard: u32) -> Option<Onward> {
         let layout = self.layout();
         let node = layout.node(guard);
         let (mut top, mut selector) = (guard, node.parent);
         while layout.node(selector).end <= at {
             (top, selector) = (selector, layout.node(selector).parent);
         }
-        if top != guard && !layout.way(top, guard).all(|index| self.admits(layout.node(index))) {
+        if top != guard && !self.aside().way_is_open(top, guard) {
             return None;
         }
         self.abort(at, selector);
         self.state.forget(Span { end: layout.node(selector).guards.end, ..node.guards });
         self.state.set_spent(node.guards.start, true);
-        if top != guard {
-            for index in layout.way(top, guard) {
-                self.report(index, Transition::Entered);
-                if let Some(step) = self.open(index, layout.node(index)) {
-                    return Some((step, selector));
-                }
-            }
-        }
-        self.report(guard, Transition::Entered);
-        Some((self.descend(guard, node), selector))
+        let held_up = if top == guard { None } else { self.aside().enter_way(top, guard) };
+        let step = held_up.unwrap_or_else(|| {
+            self.report(guard, Transition::Entered);
+            self.descend(guard, node)
+        });
+        Some(Onward { step, older: selector })
     }
 
-    /// Whether a node on the way to a firing guard lets it in.
-    fn admits(&mut self, node: &Node) -> bool {
-        match node.kind {
-            // It is armed too and was asked a moment ago. Had it been free to fire, it would have.
-            kind if kind.is_lower_guard() => self.state.is_spent(node.guards.start),
-            Kind::Guard { negate, .. } => self.game.check(self.call(node)) != negate,
-            Kind::Cooldown(_) => self.is_due(node),
-            _ => true,
-        }
+    /// Whether the guards and cooldowns from `top` down let a firing guard in.
+    #[inline(never)]
+    fn way_is_open(&mut self, top: u32, guard: u32) -> bool {
+        self.layout().way(top, guard).all(|index| {
+            let node = self.layout().node(index);
+            match node.kind {
+                // It is armed too, and was asked a moment ago. Had it been free to fire, it would have.
+                kind if kind.is_lower_guard() => self.state.is_spent(node.guards.start),
+                Kind::Guard { negate, .. } => self.game.check(self.call(index)) != negate,
+                Kind::Cooldown(_) => self.is_due(node),
+                _ => true,
+            }
+        })
+    }
+
+    /// Enters the nodes from `top` down to a firing guard, unless one sends control elsewhere.
+    #[inline(never)]
+    fn enter_way(&mut self, top: u32, guard: u32) -> Option<Step> {
+        self.layout().way(top, guard).find_map(|index| {
+            self.report(index, Transition::Entered);
+            self.open(index, self.layout().node(index))
+        })
     }
 }

@@ -42,8 +42,6 @@ impl Span {
 #[derive(Debug)]
 pub(crate) struct Node {
     pub kind: Kind,
-    /// The index of the game's node, for the kinds that have one.
-    pub call: u32,
     /// The first step with work in it after control is sent here.
     pub entry: Step,
     /// The same for the first child.
@@ -73,8 +71,8 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Takes the nodes depth first, each with whether it calls the game.
-    pub(crate) fn new(shapes: impl Iterator<Item = (Shape, bool)>) -> Result<Self, TreeError> {
+    /// Takes the nodes depth first.
+    pub(crate) fn new(shapes: impl Iterator<Item = Shape>) -> Result<Self, TreeError> {
         let nodes = link(shapes)?.into();
         let mut layout = Self { nodes, watches: Watches::default(), words: 0, memories: 0 };
         slots::assign(&mut layout);
@@ -102,12 +100,12 @@ impl Layout {
 }
 
 /// Checks each node, and finds its parent and the extent of its branch.
-fn link(shapes: impl Iterator<Item = (Shape, bool)>) -> Result<Vec<Node>, TreeError> {
+fn link(shapes: impl Iterator<Item = Shape>) -> Result<Vec<Node>, TreeError> {
     let mut nodes: Vec<Node> = Vec::new();
     // The unfinished nodes from the root down, each with the children that it still awaits.
     let mut open: Vec<(u32, u32)> = Vec::new();
-    let (mut calls, mut guards) = (0, 0);
-    for (index, (shape, has_call)) in (0..).zip(shapes) {
+    let mut guards = 0;
+    for (index, shape) in (0..).zip(shapes) {
         if let Some(flaw) = flaw(shape, nodes.len(), open.len()) {
             return Err(TreeError { node: NodeId(index), flaw });
         }
@@ -117,7 +115,6 @@ fn link(shapes: impl Iterator<Item = (Shape, bool)>) -> Result<Vec<Node>, TreeEr
         });
         nodes.push(Node {
             kind: shape.kind,
-            call: calls,
             entry: Step::IDLE,
             inward: Step::IDLE,
             onward: [Step::IDLE; 2],
@@ -130,7 +127,6 @@ fn link(shapes: impl Iterator<Item = (Shape, bool)>) -> Result<Vec<Node>, TreeEr
             children: shape.children,
             weight: shape.weight,
         });
-        calls += u32::from(has_call);
         guards += u32::from(shape.kind.is_lower_guard());
         open.push((index, shape.children));
         while let Some((done, _)) = open.pop_if(|(_, awaited)| *awaited == 0) {

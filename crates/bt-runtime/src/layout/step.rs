@@ -53,6 +53,12 @@ impl Step {
         }
     }
 
+    /// The node in which a lane rests, or else a number past any node.
+    #[inline(always)]
+    pub(crate) fn resting_index(self) -> u32 {
+        self.0 ^ Self::new(Move::Rest(0)).0
+    }
+
     /// The deepest active node of a lane that stopped with this step.
     #[inline]
     pub(crate) fn active(self) -> Option<u32> {

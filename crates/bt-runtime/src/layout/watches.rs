@@ -15,13 +15,24 @@ use crate::kind::Kind;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Watch {
     pub node: u32,
-    // Copies from the node, so that a guard is asked without loading it.
     pub end: u32,
-    pub call: u32,
     pub guard: u32,
     pub negate: bool,
     /// `Abort::None` for all that is not a guard.
     pub abort: Abort,
+}
+
+impl Watch {
+    #[inline]
+    pub(crate) fn is_guard(&self) -> bool {
+        self.abort != Abort::None
+    }
+
+    /// Whether this is a guard that is asked while its lane rests at a node.
+    #[inline]
+    pub(crate) fn is_asked_at(&self, at: u32) -> bool {
+        if at < self.end { self.abort.own() } else { self.abort.lower() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,7 +79,7 @@ fn watch(index: u32, node: &Node) -> Watch {
         Kind::Guard { negate, abort } => (negate, abort),
         _ => (false, Abort::None),
     };
-    Watch { node: index, end: node.end, call: node.call, guard: node.guards.start, negate, abort }
+    Watch { node: index, end: node.end, guard: node.guards.start, negate, abort }
 }
 
 impl Lists {
@@ -76,10 +87,15 @@ impl Lists {
     /// armed if its parent were a selector.
     fn visit(&mut self, layout: &Layout, index: u32, list: Option<usize>) -> Option<usize> {
         self.of_node[index as usize] = list;
-        let kind = layout.node(index).kind;
+        let Node { kind, guards, .. } = *layout.node(index);
+        if matches!(kind, Kind::Guard { abort: Abort::Lower, .. }) && guards.end == guards.start + 1
+        {
+            // It is not asked from inside, and no guard in there has to come after it in a list.
+            self.visit(layout, index + 1, list);
+            return self.extend(list, index);
+        }
         let inside = if is_watched(kind) {
-            self.watches.push((index, list));
-            Some(self.watches.len() - 1)
+            self.extend(list, index)
         } else {
             list.filter(|_| !kind.has_lanes())
         };
@@ -92,6 +108,11 @@ impl Lists {
             }
         }
         if armed != inside || kind.is_lower_guard() { armed } else { list }
+    }
+
+    fn extend(&mut self, list: Option<usize>, node: u32) -> Option<usize> {
+        self.watches.push((node, list));
+        Some(self.watches.len() - 1)
     }
 
     /// For each watch, the one that extends it and is itself extended most.

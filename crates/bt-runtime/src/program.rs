@@ -1,0 +1,123 @@
+//! What an ordinary tick reads: a few words for each node, with the game's nodes in place.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use crate::kind::Kind;
+use crate::layout::{Layout, Node, Span, Step, Watch};
+use crate::state::INLINE_GUARDS;
+
+pub(crate) struct Program<N> {
+    /// One for each node.
+    pub ops: Box<[Op<N>]>,
+    /// The guards that abort, in the order of [`Watches::all`](crate::layout::Watches).
+    pub sentries: Box<[Sentry<N>]>,
+    /// All else that is known about the tree.
+    pub layout: Layout,
+}
+
+pub(crate) struct Op<N> {
+    pub code: Code<N>,
+    /// The next step after the game has answered false or failure, and true or success.
+    pub next: [Step; 2],
+    /// All that a plain action must consult before it resumes.
+    pub sentries: Span,
+    pub memory: u32,
+}
+
+#[repr(u8)] // A bare tag, which takes one compare.
+pub(crate) enum Code<N> {
+    /// A condition, or a guard that aborts nothing.
+    Test(N),
+    /// An action over which only guards keep watch.
+    PlainAction(N),
+    Action(N),
+    /// A guard that aborts, by its index among the sentries.
+    Sentry(u32),
+    /// Any other node.
+    Control(Option<N>),
+}
+
+/// A guard that is asked on every tick. As long as it answers as expected, there is nothing to do.
+pub(crate) struct Sentry<N> {
+    pub call: N,
+    /// The index of its [`Watch`].
+    pub watch: u32,
+    mask: u32,
+    true_when: u32,
+}
+
+impl<N> Sentry<N> {
+    /// A lower guard is expected to repeat its last answer, and any other to go on holding.
+    fn new(call: N, index: u32, watch: &Watch) -> Self {
+        let mask = u32::from(watch.abort.lower()).unbounded_shl(watch.guard);
+        let true_when = if watch.negate { u32::from(mask == 0) } else { mask };
+        Self { call, watch: index, mask, true_when }
+    }
+
+    /// What its condition is expected to say, given the agent's bits of spent guards.
+    #[inline(always)]
+    pub(crate) fn expects(&self, spent: u32) -> bool {
+        spent & self.mask == self.true_when
+    }
+}
+
+impl<N> Program<N> {
+    /// `calls` holds the game's node, if any, for each node of the layout.
+    pub(crate) fn new(layout: Layout, mut calls: Vec<Option<N>>) -> Self {
+        let mut sentries = Vec::new();
+        let mut sentry_of = alloc::vec![None; calls.len()];
+        // For each watch, the number of sentries before it.
+        let mut before = Vec::new();
+        for (index, watch) in (0..).zip(&layout.watches.all) {
+            before.push(sentries.len() as u32);
+            if let Some(call) = calls[watch.node as usize].take_if(|_| watch.is_guard()) {
+                sentry_of[watch.node as usize] = Some(sentries.len() as u32);
+                sentries.push(Sentry::new(call, index, watch));
+            }
+        }
+        before.push(sentries.len() as u32);
+
+        let ops = (0..).zip(&layout.nodes).zip(calls).map(|((index, node), call)| {
+            let code = match (node.kind, call, sentry_of[index as usize]) {
+                (_, _, Some(sentry)) => Code::Sentry(sentry),
+                (Kind::Condition | Kind::Guard { .. }, Some(call), _) => Code::Test(call),
+                (Kind::Action, Some(call), _) if is_plain(&layout, index) => {
+                    Code::PlainAction(call)
+                }
+                (Kind::Action, Some(call), _) => Code::Action(call),
+                (_, call, _) => Code::Control(call),
+            };
+            let Span { start, end } = node.watches.last;
+            let sentries = Span { start: before[start as usize], end: before[end as usize] };
+            Op { code, next: next(node), sentries, memory: node.memory }
+        });
+        Self { ops: ops.collect(), sentries: sentries.into(), layout }
+    }
+
+    /// The game's node at an index.
+    #[inline]
+    pub(crate) fn call(&self, index: u32) -> Option<&N> {
+        match &self.ops[index as usize].code {
+            Code::Test(call) | Code::PlainAction(call) | Code::Action(call) => Some(call),
+            Code::Sentry(sentry) => Some(&self.sentries[*sentry as usize].call),
+            Code::Control(call) => call.as_ref(),
+        }
+    }
+}
+
+fn next(node: &Node) -> [Step; 2] {
+    match node.kind {
+        Kind::Guard { negate: false, .. } => [node.onward[0], node.inward],
+        Kind::Guard { negate: true, .. } => [node.inward, node.onward[0]],
+        _ => node.onward,
+    }
+}
+
+/// Whether a node's watches are one short slice of guards that must all be asked.
+fn is_plain(layout: &Layout, index: u32) -> bool {
+    const MOST: usize = 2 * INLINE_GUARDS as usize;
+    let list = layout.node(index).watches;
+    let watches = list.last.of(&layout.watches.all);
+    let is_simple = |watch: &Watch| watch.is_asked_at(index) && watch.guard < INLINE_GUARDS;
+    list.earlier.is_empty() && watches.len() <= MOST && watches.iter().all(is_simple)
+}

@@ -1,0 +1,62 @@
+//! A map made ready for a set of rules.
+
+use bt_chromosome::Diagnostic;
+use glam::Vec2;
+
+use crate::space::{Mesh, Place, Rect, Sight};
+use crate::tuning::Tuning;
+use crate::{Map, Rules};
+
+/// All that trials on one map with one set of rules have in common. It never changes, so any
+/// number of threads can share it. Its size grows in line with the number of obstacles.
+#[derive(Debug)]
+pub struct Arena {
+    pub(crate) rules: Rules,
+    pub(crate) tuning: Tuning,
+    pub(crate) bounds: Rect,
+    pub(crate) mesh: Mesh,
+    pub(crate) sight: Sight,
+    pub(crate) waypoints: Vec<Place>,
+    zombies: usize,
+}
+
+impl Arena {
+    /// Fails if a rule is out of range, the map has no room for a body, or a waypoint is blocked.
+    pub fn new(map: &Map, rules: &Rules) -> Result<Self, Diagnostic> {
+        rules.check().map_err(|bad| Diagnostic::error(format!("`{}` {}", bad.key, bad.problem)))?;
+        let tuning = Tuning::new(rules);
+        let radius = tuning.body_radius;
+        let bounds = Rect { min: Vec2::ZERO, max: map.size };
+        let blocked: Vec<Rect> = map.obstacles.iter().map(|rect| rect.grown(radius)).collect();
+        let mesh = Mesh::new(bounds.grown(-radius), &blocked).ok_or_else(|| {
+            Diagnostic::error(format!("the map has no free space for a body of radius {radius}"))
+                .at(map.location.clone())
+        })?;
+        let waypoints = map.waypoints.iter().map(|(at, location)| {
+            mesh.locate(*at).ok_or_else(|| {
+                Diagnostic::error("no body can stand on this waypoint")
+                    .at(location.clone())
+                    .with_help(format!("keep it {radius} clear of obstacles and the map's edge"))
+            })
+        });
+        Ok(Self {
+            waypoints: waypoints.collect::<Result<_, _>>()?,
+            sight: Sight::new(bounds, &map.obstacles),
+            zombies: rules.zombies.unwrap_or(map.zombies),
+            rules: rules.clone(),
+            tuning,
+            bounds,
+            mesh,
+        })
+    }
+
+    /// The number of zombies that the rules, or else the map, ask for.
+    pub fn zombies(&self) -> usize {
+        self.zombies
+    }
+
+    /// The number of steps in a trial.
+    pub fn steps(&self) -> u32 {
+        self.tuning.trial_steps
+    }
+}

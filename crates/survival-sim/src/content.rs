@@ -1,0 +1,52 @@
+//! The paper's node library, trees and fitness function.
+
+use std::sync::LazyLock;
+
+use bt_chromosome::{Library, Tree};
+use fitness_events::{Curve, Fitness, TREE_SIZE, Term};
+
+pub(crate) const START: &str = include_str!("../data/start.kdl");
+
+pub(crate) const HAND_MADE: [(&str, &str); 3] = [
+    ("r1", include_str!("../data/manual/r1.kdl")),
+    ("r2", include_str!("../data/manual/r2.kdl")),
+    ("r3", include_str!("../data/manual/r3.kdl")),
+];
+
+const TESTED: &str = "the crate's own data is valid";
+
+/// All the game's nodes. It offers evolution those that the paper did.
+pub fn library() -> &'static Library {
+    static LIBRARY: LazyLock<Library> =
+        LazyLock::new(|| include_str!("../data/nodes.kdl").parse().expect(TESTED));
+    &LIBRARY
+}
+
+/// The tree that the paper evolves from. It never moves.
+pub fn start_tree() -> Tree {
+    START.parse().expect(TESTED)
+}
+
+/// The trees that the paper's authors made by hand, with their names: `r1`, `r2` and `r3`.
+pub fn hand_made_trees() -> [(&'static str, Tree); 3] {
+    HAND_MADE.map(|(name, text)| (name, text.parse().expect(TESTED)))
+}
+
+/// The paper's fitness function, over the game's [measures](crate::measures).
+pub fn fitness() -> Fitness {
+    let curve = |points: [[f64; 2]; 2]| Curve::new(points).expect(TESTED);
+    let plain = |name, weight| (name, Term::new(name, weight));
+    let terms = [
+        plain("alive", 10.0),
+        plain("never_moved", -500.0),
+        plain(TREE_SIZE, -20.0),
+        ("too_small", Term::new(TREE_SIZE, -100.0).with_curve(curve([[0.0, 6.0], [6.0, 0.0]]))),
+        ("distance", Term::new("distance", 3.0).with_curve(curve([[0.0, 0.0], [50.0, 50.0]]))),
+        plain("standing_still", -20.0),
+        plain("chasing", 100.0),
+        plain("damage", 2.5),
+        plain("searching", 25.0),
+        plain("chasing_again", -50.0),
+    ];
+    terms.into_iter().fold(Fitness::new(), |fitness, (name, term)| fitness.with_term(name, term))
+}

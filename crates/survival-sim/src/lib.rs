@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+mod arena;
+mod body;
+mod chance;
+mod chase;
+mod content;
+mod human;
+mod map;
+mod melee;
+mod perception;
+mod rules;
+mod simulation;
+mod space;
+mod tally;
+mod tuning;
+mod zombie;
+
+pub use arena::Arena;
+pub use content::{fitness, hand_made_trees, library, start_tree};
+pub use map::Map;
+pub use rules::{ChaseRules, HumanRules, Rules, ZombieRules};
+pub use simulation::{Figure, Simulation};
+pub use tally::measures;
+pub use zombie::{Brain, Key, Memory, TreeBrain, Zombie, ZombieNode, compile};

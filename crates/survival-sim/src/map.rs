@@ -1,0 +1,151 @@
+//! Maps, and reading them from KDL.
+
+use bt_chromosome::{Diagnostic, Location, Node, Source};
+use glam::Vec2;
+
+use crate::rules::MAX_BODIES;
+use crate::space::Rect;
+
+const VERSION: i64 = 1;
+
+/// Positions are `f32`, which past this many metres no longer tell millimetres apart.
+const MAX_SIDE_M: f64 = 10_000.0;
+
+const BUILTIN: [(&str, &str); 3] = [
+    ("small", include_str!("../data/maps/small.kdl")),
+    ("medium", include_str!("../data/maps/medium.kdl")),
+    ("large", include_str!("../data/maps/large.kdl")),
+];
+
+/// A walled field with box-shaped obstacles, which may overlap, and waypoints. It is read from KDL,
+/// in metres from the top left corner:
+///
+/// ```kdl
+/// size width=26 height=24
+/// zombies 20
+/// obstacle x=3 y=4 width=6 height=2.4
+/// waypoint x=12 y=6
+/// ```
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub(crate) size: Vec2,
+    pub(crate) zombies: usize,
+    pub(crate) obstacles: Vec<Rect>,
+    pub(crate) waypoints: Vec<(Vec2, Option<Location>)>,
+    /// Where the size is given.
+    pub(crate) location: Option<Location>,
+}
+
+impl Map {
+    /// The names of the paper's maps.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        BUILTIN.into_iter().map(|(name, _)| name)
+    }
+
+    /// One of the paper's maps: `small`, `medium` or `large`.
+    pub fn builtin(name: &str) -> Option<Self> {
+        let (_, text) = BUILTIN.into_iter().find(|(own, _)| *own == name)?;
+        Self::parse(&Source::new(&format!("<{name} map>"), text)).ok()
+    }
+
+    /// Reads a map.
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let nodes = source.parse_kdl()?;
+        let sole = |name: &str| {
+            let mut named = nodes.iter().filter(|node| node.name() == name);
+            match (named.next(), named.next()) {
+                (_, Some(again)) => Err(again.error(format!("`{name}` is given twice"))),
+                (first, None) => Ok(first),
+            }
+        };
+        if let Some(node) = sole("version")?
+            && count(node, i64::MAX)? > VERSION
+        {
+            let message = format!("this program reads maps up to version {VERSION}");
+            return Err(node.error(message).with_help("upgrade btlab"));
+        }
+        let known = ["version", "size", "zombies", "obstacle", "waypoint"];
+        if let Some(node) = nodes.iter().find(|node| !known.contains(&node.name())) {
+            return Err(
+                Diagnostic::unknown("map entry", node.name(), known).at(node.location().cloned())
+            );
+        }
+        let needed = |name: &str, example: &str| {
+            let missing = || Diagnostic::error(format!("the map lacks a line such as `{example}`"));
+            sole(name)?.ok_or_else(|| missing().at(source.location(0)))
+        };
+        let size = needed("size", "size width=26 height=24")?;
+        let mut map = Self {
+            size: numbers(size, ["width", "height"])?.into(),
+            zombies: count(needed("zombies", "zombies 20")?, MAX_BODIES as i64)? as usize,
+            obstacles: Vec::new(),
+            waypoints: Vec::new(),
+            location: size.location().cloned(),
+        };
+        nodes.iter().try_for_each(|node| map.add(node))?;
+        Ok(map)
+    }
+
+    fn add(&mut self, node: &Node) -> Result<(), Diagnostic> {
+        if node.name() == "obstacle" {
+            let [x, y, width, height] = numbers(node, ["x", "y", "width", "height"])?;
+            let obstacle = Rect { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) };
+            if !obstacle.overlaps(Rect { min: Vec2::ZERO, max: self.size }) {
+                return Err(node.error("the obstacle lies outside the map"));
+            }
+            self.obstacles.push(obstacle);
+        } else if node.name() == "waypoint" {
+            self.waypoints.push((numbers(node, ["x", "y"])?.into(), node.location().cloned()));
+        }
+        Ok(())
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> [f32; 2] {
+        self.size.into()
+    }
+
+    /// Each obstacle as `[x, y, width, height]`.
+    pub fn obstacles(&self) -> impl ExactSizeIterator<Item = [f32; 4]> {
+        self.obstacles.iter().map(|rect| [rect.min.x, rect.min.y, rect.size().x, rect.size().y])
+    }
+
+    /// Each waypoint as `[x, y]`.
+    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = [f32; 2]> {
+        self.waypoints.iter().map(|&(at, _)| at.into())
+    }
+}
+
+/// The one argument of a node such as `zombies 20`.
+fn count(node: &Node, most: i64) -> Result<i64, Diagnostic> {
+    let count = match (node.arguments(), node.properties().next(), node.children()) {
+        ([value], None, []) => value.as_integer(),
+        _ => None,
+    };
+    count.filter(|count| (1..=most).contains(count)).ok_or_else(|| {
+        node.error(format!("`{}` takes one whole number from 1 to {most}", node.name()))
+    })
+}
+
+/// The properties of a node, which must be exactly these.
+fn numbers<const N: usize>(node: &Node, names: [&str; N]) -> Result<[f32; N], Diagnostic> {
+    if let Some((name, _)) = node.properties().find(|(name, _)| !names.contains(name)) {
+        return Err(Diagnostic::unknown("property", name, names).at(node.location().cloned()));
+    }
+    let usage = || node.error(format!("`{}` takes {}=…", node.name(), names.join("=… ")));
+    if !(node.arguments().is_empty() && node.children().is_empty()) {
+        return Err(usage());
+    }
+    let mut numbers = [0.0; N];
+    for (number, name) in numbers.iter_mut().zip(names) {
+        let least = if let "x" | "y" = name { -MAX_SIDE_M } else { 0.01 };
+        let value = node.property(name).ok_or_else(usage)?;
+        *number =
+            value.as_float().filter(|x| (least..=MAX_SIDE_M).contains(x)).ok_or_else(|| {
+                node.error(format!(
+                    "`{name}` must be a number from {least} to {MAX_SIDE_M}, not {value}"
+                ))
+            })? as f32;
+    }
+    Ok(numbers)
+}

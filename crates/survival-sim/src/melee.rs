@@ -1,0 +1,43 @@
+//! Blows and deaths. Zombies strike by themselves, whatever their trees do.
+
+use crate::Arena;
+use crate::body::Crowd;
+use crate::human::Human;
+use crate::space::within_angle;
+use crate::zombie::Mind;
+
+pub(crate) fn strike(
+    arena: &Arena,
+    crowd: &mut Crowd,
+    minds: &mut [Mind],
+    humans: &mut [Human],
+    step: u32,
+) {
+    let rules = &arena.tuning.zombie;
+    for (index, human) in humans.iter_mut().enumerate() {
+        let body = crowd.humans()[index];
+        if !body.alive {
+            continue;
+        }
+        let at = body.place.at;
+        crowd.zombies_near(at, rules.melee_range, |zombie, offset| {
+            let mind = &mut minds[zombie];
+            if human.health > 0.0
+                && step >= mind.next_blow
+                && within_angle(mind.facing, -offset, rules.melee_cos)
+                && arena.sight.is_clear(at, at + offset)
+            {
+                mind.next_blow = step + rules.melee_steps;
+                human.health -= arena.rules.zombie.melee_damage;
+                mind.tally.strike(human.health <= 0.0);
+            }
+        });
+        if human.health <= 0.0 {
+            crowd.bodies[crowd.zombies + index].alive = false;
+            human.next_turn = step + arena.tuning.human.respawn_steps;
+            for mind in minds.iter_mut().filter(|mind| mind.enemy == Some(index)) {
+                (mind.enemy, mind.last_known) = (None, None);
+            }
+        }
+    }
+}

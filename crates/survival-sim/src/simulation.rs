@@ -1,0 +1,118 @@
+//! One trial, step by step.
+
+use fitness_events::Ledger;
+
+use crate::body::{Body, Crowd};
+use crate::chance::Chance;
+use crate::human::Human;
+use crate::perception::Perception;
+use crate::space::Pathfinder;
+use crate::zombie::{Mind, Scene};
+use crate::{Arena, Brain, Zombie, melee, tally};
+
+/// One trial. The same arena, brains and seed always give the same one.
+#[derive(Debug)]
+pub struct Simulation<'a, B> {
+    arena: &'a Arena,
+    step: u32,
+    chance: Chance,
+    brains: Vec<B>,
+    pub(crate) minds: Vec<Mind>,
+    pub(crate) humans: Vec<Human>,
+    pub(crate) crowd: Crowd,
+    perception: Perception,
+    pathfinder: Pathfinder,
+}
+
+/// A zombie or a human as it can be drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// Where it is.
+    pub position: [f32; 2],
+    /// The unit vector along which it faces.
+    pub facing: [f32; 2],
+    /// Whether a zombie has a target, or a human sees a zombie.
+    pub alert: bool,
+    /// False for a human who waits to respawn.
+    pub alive: bool,
+}
+
+impl<'a, B: Brain> Simulation<'a, B> {
+    /// Spawns one zombie for each brain, and the humans, at random places. All memory that the
+    /// trial needs is taken here.
+    pub fn new(arena: &'a Arena, brains: Vec<B>, seed: u64) -> Self {
+        let mut chance = Chance::new(seed);
+        let (zombies, humans) = (brains.len(), arena.rules.humans);
+        let bodies = (0..zombies + humans).map(|_| Body::new(arena.mesh.random_place(&mut chance)));
+        let crowd = Crowd::new(arena, bodies.collect(), zombies);
+        let minds = (0..zombies).map(|_| Mind::new(arena, &mut chance)).collect();
+        let human =
+            |_| Human::new(arena, chance.below(arena.tuning.human.think_steps), &mut chance);
+        let humans = (0..humans).map(human).collect();
+        let (perception, pathfinder) = (Perception::new(arena), Pathfinder::new(&arena.mesh));
+        Self { arena, step: 0, chance, brains, minds, humans, crowd, perception, pathfinder }
+    }
+
+    /// Plays the steps that are left.
+    pub fn run(&mut self) {
+        while self.step() {}
+    }
+
+    /// Plays one step, or returns `false` if the trial is over.
+    pub fn step(&mut self) -> bool {
+        let (arena, step) = (self.arena, self.step);
+        if step == arena.steps() {
+            return false;
+        }
+        self.perception.update(arena, &self.crowd, &mut self.minds, &mut self.chance, step);
+        self.think();
+        for (body, human) in (self.minds.len()..).zip(&mut self.humans) {
+            human.act(arena, &mut self.crowd, body, &mut self.chance, step);
+        }
+        self.crowd.separate(arena);
+        self.crowd.advance(arena);
+        melee::strike(arena, &mut self.crowd, &mut self.minds, &mut self.humans, step);
+        let humans = self.crowd.humans();
+        for (mind, body) in self.minds.iter_mut().zip(&self.crowd.bodies) {
+            tally::count_step(arena, mind, body, humans, step);
+            mind.fade(arena.tuning.zombie.memory_steps, step);
+        }
+        self.step += 1;
+        true
+    }
+
+    fn think(&mut self) {
+        let (bodies, humans) = self.crowd.bodies.split_at_mut(self.minds.len());
+        let (arena, step) = (self.arena, self.step);
+        let scene = Scene { arena, humans, step };
+        for ((brain, mind), body) in self.brains.iter_mut().zip(&mut self.minds).zip(bodies) {
+            let (chance, pathfinder) = (&mut self.chance, &mut self.pathfinder);
+            brain.think(&mut Zombie { scene: &scene, mind, body, chance, pathfinder });
+            mind.turn(arena.tuning.zombie.turn);
+        }
+    }
+
+    /// The [measures](crate::measures) of each zombie so far.
+    pub fn ledger(&self) -> Ledger {
+        tally::ledger(self.arena, &self.minds, self.step)
+    }
+
+    /// The zombies, in the order of their brains.
+    pub fn zombies(&self) -> impl ExactSizeIterator<Item = Figure> {
+        let minds = self.minds.iter().zip(&self.crowd.bodies);
+        minds.map(|(mind, body)| Figure::new(body, mind.facing, mind.enemy.is_some()))
+    }
+
+    /// The humans.
+    pub fn humans(&self) -> impl ExactSizeIterator<Item = Figure> {
+        let humans = self.humans.iter().zip(self.crowd.humans());
+        humans.map(|(human, body)| Figure::new(body, human.heading, human.alarmed))
+    }
+}
+
+impl Figure {
+    fn new(body: &Body, facing: glam::Vec2, alert: bool) -> Self {
+        Self { position: body.place.at.into(), facing: facing.into(), alert, alive: body.alive }
+    }
+}

@@ -1,0 +1,32 @@
+//! Geometry: where a body can stand and walk, what it can see, and who is near it.
+
+mod buckets;
+mod funnel;
+mod grid;
+mod mesh;
+mod partition;
+mod path;
+mod rect;
+mod sight;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use buckets::Buckets;
+pub(crate) use mesh::{Mesh, Place};
+pub(crate) use path::Pathfinder;
+pub(crate) use rect::Rect;
+pub(crate) use sight::Sight;
+
+use glam::Vec2;
+
+/// Whether the angle between two vectors is at most the one with this cosine. A vector of no length
+/// counts as inside.
+#[inline]
+pub(crate) fn within_angle(one: Vec2, other: Vec2, cos: f32) -> bool {
+    one.dot(other) >= cos * (one.length_squared() * other.length_squared()).sqrt()
+}
+
+#[inline]
+pub(crate) fn within_range(offset: Vec2, range: f32) -> bool {
+    offset.length_squared() <= range * range
+}

@@ -1,0 +1,47 @@
+//! Axis-aligned rectangles.
+
+use glam::Vec2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Rect {
+    #[inline]
+    pub(crate) fn around(centre: Vec2, reach: f32) -> Self {
+        Self { min: centre - reach, max: centre + reach }
+    }
+
+    pub(crate) fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    pub(crate) fn area(self) -> f32 {
+        self.size().element_product()
+    }
+
+    pub(crate) fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Edges count as inside.
+    #[inline]
+    pub(crate) fn contains(self, point: Vec2) -> bool {
+        self.min.x <= point.x
+            && point.x <= self.max.x
+            && self.min.y <= point.y
+            && point.y <= self.max.y
+    }
+
+    /// Whether the two share more than an edge.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
+    }
+
+    #[inline]
+    pub(crate) fn clamp(self, point: Vec2) -> Vec2 {
+        point.max(self.min).min(self.max)
+    }
+}

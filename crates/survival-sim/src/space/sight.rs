@@ -1,0 +1,112 @@
+//! Whether a straight line meets an obstacle.
+
+use glam::{Vec2, Vec4};
+
+use super::Rect;
+use super::grid::Grid;
+
+/// Each cell lists the obstacles within this distance, so a line twice as long needs only the cell
+/// of its middle.
+const REACH_M: f32 = 3.25;
+const CELL_M: f32 = 2.0;
+const CELLS_FOR_EACH_OBSTACLE: usize = 256;
+
+/// Four obstacles, to be tested at once.
+#[derive(Clone, Copy, Debug)]
+struct Four {
+    min: [Vec4; 2],
+    max: [Vec4; 2],
+}
+
+#[derive(Debug)]
+pub(crate) struct Sight {
+    grid: Grid,
+    cells: Vec<Box<[Four]>>,
+}
+
+impl Sight {
+    pub(crate) fn new(bounds: Rect, obstacles: &[Rect]) -> Self {
+        let most = (CELLS_FOR_EACH_OBSTACLE * obstacles.len()).clamp(1, 1 << 20);
+        let grid = Grid::new(bounds.size(), CELL_M, most);
+        let mut near = vec![Vec::new(); grid.cells()];
+        for obstacle in obstacles {
+            for cell in grid.rows(obstacle.grown(REACH_M + 0.01)).flatten() {
+                near[cell].push(obstacle);
+            }
+        }
+        let cells = near.iter().map(|near| near.chunks(4).map(Four::new).collect()).collect();
+        Self { grid, cells }
+    }
+
+    /// Whether no obstacle lies between two points of the field.
+    #[inline(always)]
+    pub(crate) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        let along = to - from;
+        if along.length_squared() > 4.0 * REACH_M * REACH_M {
+            return self.is_clear_far(from, along);
+        }
+        !self.is_blocked_near(from + along * 0.5, Line::new(from, along))
+    }
+
+    #[inline(never)]
+    fn is_clear_far(&self, from: Vec2, along: Vec2) -> bool {
+        let line = Line::new(from, along);
+        let stretch = REACH_M / along.abs().max_element();
+        // Each round answers for `stretch` of the line to either side of `middle`.
+        let mut middle = stretch.min(0.5);
+        while !self.is_blocked_near(from + along * middle, line) {
+            if middle + stretch >= 1.0 {
+                return true;
+            }
+            middle = (middle + 2.0 * stretch).min(1.0);
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn is_blocked_near(&self, point: Vec2, line: Line) -> bool {
+        self.cells[self.grid.cell(point)].iter().any(|four| four.blocks(line))
+    }
+}
+
+/// A line's start and the inverse of its extent, for each axis.
+#[derive(Clone, Copy)]
+struct Line {
+    from: [Vec4; 2],
+    inverse: [Vec4; 2],
+}
+
+impl Line {
+    #[inline(always)]
+    fn new(from: Vec2, along: Vec2) -> Self {
+        // A tiny slope stands in for none, which would make 0 / 0.
+        let inverse = (along + 1e-30).recip();
+        Self {
+            from: from.to_array().map(Vec4::splat),
+            inverse: inverse.to_array().map(Vec4::splat),
+        }
+    }
+}
+
+impl Four {
+    /// Repeats the first where there are fewer than four.
+    fn new(obstacles: &[&Rect]) -> Self {
+        let lanes = |pick: fn(&Rect) -> Vec2| {
+            let corner = |lane: usize| pick(obstacles.get(lane).unwrap_or(&obstacles[0]));
+            [0, 1].map(|axis| Vec4::from_array(std::array::from_fn(|lane| corner(lane)[axis])))
+        };
+        Self { min: lanes(|rect| rect.min), max: lanes(|rect| rect.max) }
+    }
+
+    /// The slab test.
+    #[inline(always)]
+    fn blocks(&self, Line { from, inverse }: Line) -> bool {
+        let (mut enters, mut leaves) = (Vec4::ZERO, Vec4::ONE);
+        for axis in 0..2 {
+            let near = (self.min[axis] - from[axis]) * inverse[axis];
+            let far = (self.max[axis] - from[axis]) * inverse[axis];
+            (enters, leaves) = (enters.max(near.min(far)), leaves.min(near.max(far)));
+        }
+        enters.cmplt(leaves).any()
+    }
+}

@@ -1,0 +1,104 @@
+//! What drives a zombie, and how a behavior tree does.
+
+use bt_runtime::{Agent, Directive, Game, Status};
+
+use super::node::Op;
+use super::{Memory, Zombie, ZombieNode};
+use crate::space::within_angle;
+
+/// Decides what one zombie does.
+pub trait Brain {
+    /// Is called once a step. A zombie that is not told to move stands still.
+    fn think(&mut self, zombie: &mut Zombie<'_>);
+}
+
+/// A brain that runs a [compiled](crate::compile) behavior tree.
+pub type TreeBrain = Agent<ZombieNode, Memory>;
+
+impl Brain for TreeBrain {
+    #[inline]
+    fn think(&mut self, zombie: &mut Zombie<'_>) {
+        self.tick(zombie);
+    }
+}
+
+impl Game for Zombie<'_> {
+    type Node = ZombieNode;
+    type Memory = Memory;
+
+    #[inline]
+    fn now(&self) -> u64 {
+        u64::from(self.scene.step) * self.scene.arena.tuning.step_micros
+    }
+
+    fn random(&mut self) -> u32 {
+        self.chance.bits()
+    }
+
+    #[inline]
+    fn check(&mut self, condition: &ZombieNode) -> bool {
+        match condition.0 {
+            Op::Has(key) => self.has(key),
+            ref other => self.check_geometry(other).unwrap_or(false),
+        }
+    }
+
+    #[inline]
+    fn tick(&mut self, action: &ZombieNode, memory: &mut Memory) -> Status {
+        match action.0 {
+            Op::MoveTo(target, radius) => self.move_to(target, radius, memory),
+            ref other => self.perform(other, memory),
+        }
+    }
+
+    fn supervise(&mut self, decorator: &ZombieNode, memory: &mut Memory) -> Directive {
+        let Op::KeepInCone { target, origin, cos } = decorator.0 else {
+            return Directive::Continue;
+        };
+        let Some(offset) = self.offset(origin, target) else { return Directive::Fail };
+        if memory.deadline == 0 {
+            (memory.mark, memory.deadline) = (offset, u32::MAX);
+        }
+        if within_angle(memory.mark, offset, cos) { Directive::Continue } else { Directive::Fail }
+    }
+}
+
+impl Zombie<'_> {
+    /// `None` where a key is not set.
+    #[inline(never)]
+    fn check_geometry(&self, condition: &Op) -> Option<bool> {
+        Some(match *condition {
+            Op::PathExists(target) => {
+                self.scene.arena.mesh.connected(self.body.place, self.place(target)?)
+            }
+            Op::InCone { target, origin, toward, cos } => {
+                let axis =
+                    if toward == origin { self.mind.facing } else { self.offset(origin, toward)? };
+                within_angle(axis, self.offset(origin, target)?, cos)
+            }
+            _ => false,
+        })
+    }
+
+    #[inline(never)]
+    fn perform(&mut self, action: &Op, memory: &mut Memory) -> Status {
+        match *action {
+            Op::MoveToward(target, radius) => self.move_toward(target, radius, memory),
+            Op::Face(target, cos) => self.face(target, cos),
+            Op::Wander => self.wander(memory),
+            Op::PickWaypoint => self.pick_waypoint(),
+            Op::PickPatrolPoint(near) => self.pick_patrol_point(near),
+            Op::ForgetLastKnown => {
+                self.mind.last_known = None;
+                Status::Success
+            }
+            Op::MeleeAnimation => {
+                if memory.deadline == 0 {
+                    memory.deadline = self.scene.step + self.scene.arena.tuning.zombie.melee_steps;
+                }
+                if self.scene.step < memory.deadline { Status::Running } else { Status::Success }
+            }
+            _ => Status::Success,
+        }
+    }
+}

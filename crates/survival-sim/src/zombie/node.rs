@@ -1,0 +1,91 @@
+//! The game's nodes in compiled form, and binding them by name.
+
+use bt_chromosome::{Call, Diagnostic, Diagnostics};
+
+use crate::tuning::cos;
+
+/// A key of a zombie's blackboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Key {
+    /// `self`: the zombie.
+    Myself,
+    /// `enemy`: the nearest human that it has sensed of late.
+    Enemy,
+    /// `waypoint`: the one that it last picked.
+    Waypoint,
+    /// `patrol_point`: the one that it last picked.
+    PatrolPoint,
+    /// `last_known`: where it last sensed a human.
+    LastKnown,
+}
+
+/// One of the game's nodes in a compiled tree.
+#[derive(Clone, Copy, Debug)]
+pub struct ZombieNode(pub(super) Op);
+
+/// Angles are kept as their cosines.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Op {
+    Has(Key),
+    IsPassive,
+    PathExists(Key),
+    InCone { target: Key, origin: Key, toward: Key, cos: f32 },
+    KeepInCone { target: Key, origin: Key, cos: f32 },
+    MoveTo(Key, f32),
+    MoveToward(Key, f32),
+    Face(Key, f32),
+    Wander,
+    PickWaypoint,
+    PickPatrolPoint(Key),
+    ForgetLastKnown,
+    MeleeAnimation,
+    MakeNoise,
+}
+
+/// Checks a tree against the game's [library](crate::library), and compiles it.
+pub fn compile(tree: &bt_chromosome::Tree) -> Result<bt_runtime::Tree<ZombieNode>, Diagnostics> {
+    bt_chromosome::compile(tree, crate::library(), |call| bind(call).map(ZombieNode))
+}
+
+/// Facing a target exactly may miss it by this many degrees, through rounding.
+const FINEST_PRECISION: f64 = 0.1;
+
+fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
+    let key = |param| match call.text(param)? {
+        "self" => Ok(Key::Myself),
+        "enemy" => Ok(Key::Enemy),
+        "waypoint" => Ok(Key::Waypoint),
+        "patrol_point" => Ok(Key::PatrolPoint),
+        "last_known" => Ok(Key::LastKnown),
+        other => Err(Diagnostic::error(format!("the game has no key `{other}`"))),
+    };
+    let half_angle = || call.float("half_angle").map(cos);
+    Ok(match call.name() {
+        "has_enemy" => Op::Has(Key::Enemy),
+        "has_waypoint" => Op::Has(Key::Waypoint),
+        "has_last_known" => Op::Has(Key::LastKnown),
+        "is_passive" => Op::IsPassive,
+        "path_exists" => Op::PathExists(key("target")?),
+        "in_cone" => Op::InCone {
+            target: key("target")?,
+            origin: key("origin")?,
+            toward: key("toward")?,
+            cos: half_angle()?,
+        },
+        "keep_in_cone" => {
+            Op::KeepInCone { target: key("target")?, origin: key("origin")?, cos: half_angle()? }
+        }
+        "move_to" => Op::MoveTo(key("target")?, call.float("radius")? as f32),
+        "move_toward" => Op::MoveToward(key("target")?, call.float("radius")? as f32),
+        "face" => Op::Face(key("target")?, cos(call.float("precision")?.max(FINEST_PRECISION))),
+        "wander" => Op::Wander,
+        "pick_waypoint" => Op::PickWaypoint,
+        "pick_patrol_point" => Op::PickPatrolPoint(Key::Waypoint),
+        "pick_search_point" => Op::PickPatrolPoint(Key::LastKnown),
+        "forget_last_known" => Op::ForgetLastKnown,
+        "melee_animation" => Op::MeleeAnimation,
+        "make_noise" => Op::MakeNoise,
+        other => return Err(Diagnostic::error(format!("the game has no node `{other}`"))),
+    })
+}
