@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::Arena;
-use crate::space::{Buckets, Place};
+use crate::space::{Place, Sweep};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body {
@@ -54,19 +54,15 @@ impl Body {
 pub(crate) struct Crowd {
     pub bodies: Vec<Body>,
     pub zombies: usize,
-    buckets: Buckets,
-    /// No body is further than this from where the buckets have it.
+    sweep: Sweep,
+    /// No body is further than this from where the sweep has it.
     drift: f32,
 }
 
 impl Crowd {
     pub(crate) fn new(arena: &Arena, bodies: Vec<Body>, zombies: usize) -> Self {
-        let mut buckets =
-            Buckets::new(arena.bounds.size(), bodies.len(), 2.0 * arena.tuning.body_radius);
-        for (index, body) in bodies.iter().enumerate() {
-            buckets.insert(index, body.place.at);
-        }
-        Self { bodies, zombies, buckets, drift: 0.0 }
+        let sweep = Sweep::new(arena.bounds.size(), bodies.iter().map(|body| body.place.at));
+        Self { bodies, zombies, sweep, drift: 0.0 }
     }
 
     pub(crate) fn humans(&self) -> &[Body] {
@@ -77,7 +73,7 @@ impl Crowd {
     #[inline]
     pub(crate) fn zombies_near(&self, at: Vec2, distance: f32, mut visit: impl FnMut(usize, Vec2)) {
         let zombies = &self.bodies[..self.zombies];
-        self.buckets.within(at, distance + self.drift, |index| {
+        self.sweep.near(at, distance + self.drift, |index| {
             if let Some(offset) = zombies.get(index).map(|body| body.place.at - at)
                 && offset.length_squared() <= distance * distance
             {
@@ -89,24 +85,18 @@ impl Crowd {
     /// Pushes apart the aims of bodies that would overlap, in one pass.
     pub(crate) fn separate(&mut self, arena: &Arena) {
         let diameter = 2.0 * arena.tuning.body_radius;
-        self.buckets.clear();
-        let mut longest_push = 0.0f32;
-        for index in 0..self.bodies.len() {
-            let (earlier, rest) = self.bodies.split_at_mut(index);
-            let body = &mut rest[0];
-            if body.alive {
-                let aim = arena.bounds.clamp(body.aim);
-                body.aim = aim;
-                self.buckets.neighbours(aim, |other| {
-                    if (body.aim - earlier[other].aim).length_squared() < diameter * diameter {
-                        longest_push =
-                            longest_push.max(push_apart(body, &mut earlier[other], diameter));
-                    }
-                });
-                self.buckets.insert(index, aim);
+        let bodies = &mut self.bodies[..];
+        self.sweep.update(|body| bodies[body].aim);
+        self.drift = 0.0;
+        self.sweep.pairs(diameter, |one, other| {
+            if let Ok([one, other]) = bodies.get_disjoint_mut([one, other])
+                && one.aim.distance_squared(other.aim) < diameter * diameter
+                && one.alive
+                && other.alive
+            {
+                self.drift = self.drift.max(push_apart(one, other, diameter));
             }
-        }
-        self.drift = longest_push;
+        });
     }
 
     /// Moves each body toward its aim, as far as walls let it.

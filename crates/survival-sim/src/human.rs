@@ -91,7 +91,7 @@ impl Human {
         });
     }
 
-    /// Each test gives from 0 to its weight. A place that it cannot see gets less than zero.
+    /// Each test gives from 0 to its weight. A place without a clear way to it gets less than zero.
     fn score(
         &self,
         arena: &Arena,
@@ -102,20 +102,19 @@ impl Human {
         let rules = &arena.tuning.human;
         let mut scores = [-1.0; PLACES];
         let distances = threat.closest.map(f32::sqrt);
-        let (mut least, mut most) = (f32::INFINITY, 0.0f32);
+        let mut most = f32::MIN_POSITIVE;
         for (i, &place) in places.iter().enumerate() {
-            if arena.bounds.contains(place) && arena.sight.is_clear(at, place) {
+            if arena.mesh.is_in_field(place) && arena.mesh.is_walkable(at, place) {
                 scores[i] = rules.heading_weight
                     * (0.5 + 0.5 * self.heading.dot(rules.directions[i])).max(0.0);
-                (least, most) = (least.min(distances[i]), most.max(distances[i]));
+                most = if distances[i] > most { distances[i] } else { most };
             }
         }
         let Some(zombie) = threat.nearest else { return scores };
-        let far_weight = if most > least { rules.far_weight / (most - least) } else { 0.0 };
+        let far_weight = rules.far_weight / most;
         for (i, score) in scores.iter_mut().enumerate().filter(|(_, score)| **score >= 0.0) {
             let hidden = !arena.sight.is_clear(zombie, places[i]);
-            *score += far_weight * (distances[i] - least)
-                + if hidden { rules.hidden_weight } else { 0.0 };
+            *score += far_weight * distances[i] + if hidden { rules.hidden_weight } else { 0.0 };
         }
         scores
     }

@@ -5,18 +5,18 @@ use glam::Vec2;
 use crate::Arena;
 use crate::body::Crowd;
 use crate::chance::Chance;
-use crate::space::{Buckets, within_angle, within_range};
+use crate::space::{Sweep, within_angle, within_range};
 use crate::zombie::Mind;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Perception {
-    humans: Buckets,
+    humans: Sweep,
 }
 
 impl Perception {
-    pub(crate) fn new(arena: &Arena) -> Self {
-        let range = arena.tuning.zombie.sense_range;
-        Self { humans: Buckets::new(arena.bounds.size(), arena.rules.humans, range) }
+    pub(crate) fn new(arena: &Arena, crowd: &Crowd) -> Self {
+        let humans = crowd.humans().iter().map(|human| human.place.at);
+        Self { humans: Sweep::new(arena.bounds.size(), humans) }
     }
 
     pub(crate) fn update(
@@ -28,19 +28,17 @@ impl Perception {
         step: u32,
     ) {
         let (rules, humans) = (&arena.tuning.zombie, crowd.humans());
-        self.humans.clear();
-        for (index, human) in humans.iter().enumerate().filter(|(_, human)| human.alive) {
-            self.humans.insert(index, human.place.at);
-        }
+        self.humans.update(|human| humans[human].place.at);
         // Zombies take turns. Their order means nothing, since they spawn at random.
         for zombie in
             ((step % rules.sense_steps) as usize..minds.len()).step_by(rules.sense_steps as usize)
         {
             let (mind, at) = (&mut minds[zombie], crowd.bodies[zombie].place.at);
             let mut nearest = (rules.sense_range * rules.sense_range, None);
-            self.humans.neighbours(at, |human| {
+            self.humans.near(at, rules.sense_range, |human| {
                 let offset = humans[human].place.at - at;
                 if offset.length_squared() <= nearest.0
+                    && humans[human].alive
                     && senses(arena, at, mind.facing, offset, chance)
                 {
                     nearest = (offset.length_squared(), Some(human));

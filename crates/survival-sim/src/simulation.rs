@@ -50,7 +50,8 @@ impl<'a, B: Brain> Simulation<'a, B> {
         let human =
             |_| Human::new(arena, chance.below(arena.tuning.human.think_steps), &mut chance);
         let humans = (0..humans).map(human).collect();
-        let (perception, pathfinder) = (Perception::new(arena), Pathfinder::new(&arena.mesh));
+        let (perception, pathfinder) =
+            (Perception::new(arena, &crowd), Pathfinder::new(&arena.mesh));
         Self { arena, step: 0, chance, brains, minds, humans, crowd, perception, pathfinder }
     }
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Rect;
 
 /// Adding this leaves the nearest whole number in a float's low bits. That takes one instruction
-/// where `as` takes eight, and it is the hottest conversion in a step.
+/// where `as` takes eight, for every line of sight.
 const SHIFT: f32 = (1 << 23) as f32;
 
 /// Numbers the cells row by row, with a border of one cell round the field.
@@ -15,7 +15,7 @@ const SHIFT: f32 = (1 << 23) as f32;
 pub(super) struct Grid {
     size: Vec2,
     per_metre: Vec2,
-    pub columns: u32,
+    columns: u32,
     /// What [`SHIFT`] adds to a cell's number.
     bias: u32,
 }

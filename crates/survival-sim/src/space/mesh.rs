@@ -43,6 +43,7 @@ pub(crate) struct Mesh {
     pub(super) doors: Vec<Door>,
     partition: Partition,
     lanes: Sight,
+    field: Rect,
     /// For each room, its area and that of all before it.
     area_so_far: Vec<f64>,
 }
@@ -64,7 +65,7 @@ impl Mesh {
         // A shade smaller, so that a body that touches an obstacle can still walk along it.
         let solid: Vec<Rect> = blocked.iter().map(|rect| rect.grown(-0.002)).collect();
         let lanes = Sight::new(Rect { min: Vec2::ZERO, ..field }, &solid);
-        let mut mesh = Self { rooms, doors, partition, lanes, area_so_far };
+        let mut mesh = Self { rooms, doors, partition, lanes, field, area_so_far };
         mesh.find_regions();
         (!rects.is_empty()).then_some(mesh)
     }
@@ -147,9 +148,16 @@ impl Mesh {
         }
     }
 
-    /// Whether a body can go in a straight line.
-    pub(crate) fn is_walkable(&self, from: Place, to: Vec2) -> bool {
-        self.lanes.is_clear(from.at, to)
+    /// Whether a point is far enough from the map's edge for a body.
+    #[inline]
+    pub(crate) fn is_in_field(&self, at: Vec2) -> bool {
+        self.field.contains(at)
+    }
+
+    /// Whether a body can go in a straight line between two points of the field.
+    #[inline(always)]
+    pub(crate) fn is_walkable(&self, from: Vec2, to: Vec2) -> bool {
+        self.lanes.is_clear(from, to)
     }
 
     /// Goes straight from room to room. At a wall it fails with the place and the blocked axis.

@@ -1,6 +1,5 @@
 //! Geometry: where a body can stand and walk, what it can see, and who is near it.
 
-mod buckets;
 mod funnel;
 mod grid;
 mod mesh;
@@ -8,14 +7,15 @@ mod partition;
 mod path;
 mod rect;
 mod sight;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use buckets::Buckets;
 pub(crate) use mesh::{Mesh, Place};
 pub(crate) use path::Pathfinder;
 pub(crate) use rect::Rect;
 pub(crate) use sight::Sight;
+pub(crate) use sweep::Sweep;
 
 use glam::Vec2;
 

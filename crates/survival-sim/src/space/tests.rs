@@ -1,1 +1,140 @@
+//! Holds the fast geometry to slow and obvious versions of itself.
 
+use glam::Vec2;
+use proptest::prelude::*;
+
+use super::{Mesh, Pathfinder, Place, Rect, Sight, Sweep};
+use crate::Map;
+use crate::chance::Chance;
+
+const FIELD: Rect = Rect { min: Vec2::ZERO, max: Vec2::new(30.0, 40.0) };
+
+/// Obstacles on a coarse lattice, so that they often touch and overlap.
+fn obstacles() -> impl Strategy<Value = Vec<Rect>> {
+    let rect = (0..60u8, 0..80u8, 1..16u8, 1..16u8).prop_map(|(x, y, width, height)| {
+        let half = |x: u8, y: u8| Vec2::new(x.into(), y.into()) / 2.0;
+        Rect { min: half(x, y), max: half(x + width, y + height) }
+    });
+    prop::collection::vec(rect, 0..40)
+}
+
+/// Whether a line passes through the inside of a rectangle.
+fn crosses(rect: Rect, from: Vec2, to: Vec2) -> bool {
+    let corners = [rect.min, rect.max, rect.min.with_x(rect.max.x), rect.min.with_y(rect.max.y)];
+    let sides = corners.map(|corner| (to - from).perp_dot(corner - from));
+    rect.overlaps(Rect { min: from.min(to), max: from.max(to) })
+        && sides.iter().any(|&side| side > 0.0)
+        && sides.iter().any(|&side| side < 0.0)
+}
+
+fn is_clear(obstacles: &[Rect], margin: f32, from: Vec2, to: Vec2) -> bool {
+    !obstacles.iter().any(|rect| crosses(rect.grown(margin), from, to))
+}
+
+fn path(mesh: &Mesh, from: Place, to: Place) -> Vec<Vec2> {
+    let mut corners = [Vec2::ZERO; 200];
+    let count = Pathfinder::new(mesh).corners(mesh, from, to, &mut corners);
+    [&[from.at], &corners[..count], &[to.at]].concat()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn sight_agrees_with_trying_every_obstacle(obstacles in obstacles(), seed: u64) {
+        let (sight, mut chance) = (Sight::new(FIELD, &obstacles), Chance::new(seed));
+        for _ in 0..100 {
+            let from = FIELD.max * Vec2::new(chance.unit(), chance.unit());
+            let to = FIELD.clamp(from + chance.in_disc() * 40.0 * chance.unit());
+            let (surely, maybe) = (is_clear(&obstacles, 1e-3, from, to), is_clear(&obstacles, -1e-3, from, to));
+            prop_assert!(surely != maybe || sight.is_clear(from, to) == surely);
+        }
+    }
+
+    #[test]
+    fn no_stride_ends_inside_or_beyond_an_obstacle(obstacles in obstacles(), seed: u64) {
+        let (mesh, mut chance) = (Mesh::new(FIELD, &obstacles).unwrap(), Chance::new(seed));
+        let start = mesh.random_place(&mut chance);
+        let mut place = start;
+        for _ in 0..300 {
+            place = mesh.slide(place, place.at + chance.in_disc() * 10.0).0;
+            prop_assert!(FIELD.contains(place.at) && mesh.connected(start, place));
+            prop_assert!(!obstacles.iter().any(|rect| rect.overlaps(Rect::around(place.at, 0.0))));
+        }
+    }
+
+    #[test]
+    fn a_path_crosses_no_obstacle(obstacles in obstacles(), seed: u64) {
+        let (mesh, mut chance) = (Mesh::new(FIELD, &obstacles).unwrap(), Chance::new(seed));
+        for _ in 0..20 {
+            let (from, to) = (mesh.random_place(&mut chance), mesh.random_place(&mut chance));
+            if mesh.connected(from, to) {
+                let path = path(&mesh, from, to);
+                prop_assert!(path.windows(2).all(|leg| is_clear(&obstacles, -1e-3, leg[0], leg[1])));
+            }
+        }
+    }
+
+    #[test]
+    fn a_sweep_finds_what_trying_every_body_finds(seed: u64) {
+        let mut chance = Chance::new(seed);
+        let mut scatter = || Vec::from_iter((0..60).map(|_| FIELD.max * Vec2::new(chance.unit(), chance.unit())));
+        let (mut sweep, bodies) = (Sweep::new(FIELD.max, scatter().into_iter()), scatter());
+        sweep.update(|body| bodies[body]);
+        let close = |a: usize, b: usize| (bodies[a] - bodies[b]).abs().max_element() < 4.0;
+
+        let (mut pairs, mut near) = (Vec::new(), Vec::new());
+        sweep.pairs(4.0, |a, b| pairs.push((a.min(b), a.max(b))));
+        sweep.near(bodies[0], 4.0, |body| near.push(body));
+        pairs.sort_unstable();
+        near.sort_unstable();
+        let all_pairs = (0..60).flat_map(|a| (a + 1..60).map(move |b| (a, b)));
+        prop_assert_eq!(pairs, Vec::from_iter(all_pairs.filter(|&(a, b)| close(a, b))));
+        prop_assert_eq!(near, Vec::from_iter((0..60).filter(|&body| close(0, body))));
+    }
+}
+
+/// The length of the shortest path, by Dijkstra's method over every corner.
+fn shortest(obstacles: &[Rect], from: Vec2, to: Vec2) -> f32 {
+    let corners =
+        obstacles.iter().flat_map(|r| [r.min, r.max, r.min.with_x(r.max.x), r.min.with_y(r.max.y)]);
+    let mut open: Vec<_> = corners.chain([to]).map(|at| (at, f32::INFINITY)).collect();
+    let mut here = (from, 0.0);
+    while here.0 != to {
+        for (at, length) in
+            open.iter_mut().filter(|(at, _)| is_clear(obstacles, -1e-3, here.0, *at))
+        {
+            *length = length.min(here.1 + here.0.distance(*at));
+        }
+        let nearest = (0..open.len()).min_by(|&a, &b| open[a].1.total_cmp(&open[b].1)).unwrap();
+        here = open.swap_remove(nearest);
+    }
+    here.1
+}
+
+#[test]
+fn paths_on_the_default_map_are_on_average_within_three_percent_of_the_shortest() {
+    let map = Map::builtin("medium").unwrap();
+    let obstacles: Vec<Rect> = map.obstacles.iter().map(|rect| rect.grown(0.42)).collect();
+    let mesh = Mesh::new(Rect { min: Vec2::ZERO, max: map.size }.grown(-0.42), &obstacles).unwrap();
+    let mut chance = Chance::new(1);
+    let detours = (0..100).map(|_| {
+        let (from, to) = (mesh.random_place(&mut chance), mesh.random_place(&mut chance));
+        let length: f32 = path(&mesh, from, to).windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        length / shortest(&obstacles, from.at, to.at)
+    });
+    let mean = detours.sum::<f32>() / 100.0;
+    println!("MEAN {mean} rooms {} doors {}", mesh.rooms.len(), mesh.doors.len());
+    assert!((1.0..1.03).contains(&mean), "{mean}");
+}
+
+#[test]
+fn spawns_are_uniform_over_free_space() {
+    let wall = Rect { min: Vec2::new(3.0, 0.0), max: Vec2::new(21.0, 40.0) };
+    let (mesh, mut chance) = (Mesh::new(FIELD, &[wall]).unwrap(), Chance::new(1));
+    let on_narrow_side = (0..4000).filter(|_| mesh.random_place(&mut chance).at.x <= 3.0).count();
+    assert!((900..1100).contains(&on_narrow_side), "{on_narrow_side}");
+}

@@ -46,7 +46,7 @@ impl Route {
     }
 
     /// Drops each corner past which the way is already straight.
-    fn cut_corners(&mut self, mesh: &Mesh, from: Place, goal: Vec2) {
+    fn cut_corners(&mut self, mesh: &Mesh, from: Vec2, goal: Vec2) {
         while self.next < self.len
             && mesh.is_walkable(from, self.corner(self.next + 1).unwrap_or(goal))
         {
@@ -131,7 +131,7 @@ impl Zombie<'_> {
         let goal_moved = route.goal != goal.at;
         let is_lost = route.resumes != step + 1 || (is_new && goal_moved);
         let is_doubtful = is_lost || goal_moved || self.body.bumped;
-        if is_doubtful && mesh.is_walkable(place, goal.at) {
+        if is_doubtful && mesh.is_walkable(place.at, goal.at) {
             route.next = route.len;
         } else if is_lost
             || (is_doubtful && (route.next == route.len || step >= route.replan_from))
@@ -143,10 +143,10 @@ impl Zombie<'_> {
             (route.next, route.len) =
                 (0, self.pathfinder.corners(mesh, place, goal, &mut route.corners));
             route.replan_from = step + self.scene.arena.tuning.zombie.replan_steps;
-            route.cut_corners(mesh, place, goal.at);
+            route.cut_corners(mesh, place.at, goal.at);
         } else if route.next < route.len && within_range(route.aim - place.at, CORNER_M) {
             route.next += usize::from(within_range(route.aim - place.at, 1e-3));
-            route.cut_corners(mesh, place, goal.at);
+            route.cut_corners(mesh, place.at, goal.at);
         }
         (route.aim, route.goal) = (route.corner(route.next).unwrap_or(goal.at), goal.at);
         true
