@@ -3,6 +3,7 @@
 use bt_chromosome::Diagnostic;
 use glam::Vec2;
 
+use crate::space::fan::Surroundings;
 use crate::space::{Mesh, Place, Rect, Sight};
 use crate::tuning::Tuning;
 use crate::{Map, Rules};
@@ -16,6 +17,7 @@ pub struct Arena {
     pub(crate) bounds: Rect,
     pub(crate) mesh: Mesh,
     pub(crate) sight: Sight,
+    pub(crate) surroundings: Surroundings,
     pub(crate) waypoints: Vec<Place>,
     zombies: usize,
 }
@@ -39,9 +41,11 @@ impl Arena {
                     .with_help(format!("keep it {radius} clear of obstacles and the map's edge"))
             })
         });
+        let human_reach = tuning.human.sight_range.max(tuning.human.choice_radius + radius);
         Ok(Self {
             waypoints: waypoints.collect::<Result<_, _>>()?,
             sight: Sight::new(bounds, &map.obstacles),
+            surroundings: Surroundings::new(bounds, &map.obstacles, human_reach),
             zombies: rules.zombies.unwrap_or(map.zombies),
             rules: rules.clone(),
             tuning,

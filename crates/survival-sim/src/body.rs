@@ -3,11 +3,12 @@
 use glam::Vec2;
 
 use crate::Arena;
-use crate::space::{Place, Sweep};
+use crate::space::{Mesh, Place, Sweep, Walls};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body {
     pub place: Place,
+    walls: Walls,
     /// Where it is headed in this step, before others and walls have had their say.
     pub aim: Vec2,
     /// How far others have pushed its aim in this step, all pushes added up.
@@ -18,34 +19,46 @@ pub(crate) struct Body {
     pub moving: bool,
     /// Whether a wall was in its way in the last step.
     pub bumped: bool,
+    /// Whether a wall or another body was.
+    pub diverted: bool,
     pub alive: bool,
 }
 
 impl Body {
-    pub(crate) fn new(place: Place) -> Self {
+    pub(crate) fn new(mesh: &Mesh, place: Place) -> Self {
         Self {
             place,
+            walls: mesh.walls(place),
             aim: place.at,
             pushed: 0.0,
             moved: Vec2::ZERO,
             moving: false,
             bumped: false,
+            diverted: false,
             alive: true,
         }
     }
 
-    /// Heads for a point, by at most one stride. Returns the direction, unless it is there.
-    #[inline]
-    pub(crate) fn step_toward(&mut self, goal: Vec2, stride: f32) -> Option<Vec2> {
+    /// Moves to an aim outside its room, or as near as it can. Returns by how much it falls short.
+    #[inline(never)]
+    fn leave_room(&mut self, mesh: &Mesh) -> f32 {
+        (self.place, self.bumped) = mesh.slide(self.place, self.aim);
+        self.diverted |= self.bumped;
+        self.walls = mesh.walls(self.place);
+        std::mem::replace(&mut self.aim, self.place.at).distance(self.place.at)
+    }
+
+    /// Heads for a point by at most one stride, and points `heading` at it. Returns how far it was.
+    #[inline(always)]
+    pub(crate) fn step_toward(&mut self, goal: Vec2, stride: f32, heading: &mut Vec2) -> f32 {
         let offset = goal - self.place.at;
         let distance = offset.length();
-        (distance > 1e-6).then(|| {
-            let direction = offset / distance;
-            self.aim =
-                self.place.at + direction * if distance < stride { distance } else { stride };
+        if distance > 1e-6 {
+            *heading = offset / distance;
+            self.aim = self.place.at + *heading * if distance < stride { distance } else { stride };
             self.moving = true;
-            direction
-        })
+        }
+        distance
     }
 }
 
@@ -71,9 +84,15 @@ impl Crowd {
 
     /// Visits each zombie within a distance of a point, with its offset from that point.
     #[inline]
-    pub(crate) fn zombies_near(&self, at: Vec2, distance: f32, mut visit: impl FnMut(usize, Vec2)) {
+    pub(crate) fn zombies_near(
+        &self,
+        at: Vec2,
+        distance: f32,
+        bookmark: &mut usize,
+        mut visit: impl FnMut(usize, Vec2),
+    ) {
         let zombies = &self.bodies[..self.zombies];
-        self.sweep.near(at, distance + self.drift, |index| {
+        self.sweep.near(at, distance + self.drift, bookmark, |index| {
             if let Some(offset) = zombies.get(index).map(|body| body.place.at - at)
                 && offset.length_squared() <= distance * distance
             {
@@ -85,52 +104,52 @@ impl Crowd {
     /// Pushes apart the aims of bodies that would overlap, in one pass.
     pub(crate) fn separate(&mut self, arena: &Arena) {
         let diameter = 2.0 * arena.tuning.body_radius;
-        let bodies = &mut self.bodies[..];
-        self.sweep.update(|body| bodies[body].aim);
-        self.drift = 0.0;
-        self.sweep.pairs(diameter, |one, other| {
-            if let Ok([one, other]) = bodies.get_disjoint_mut([one, other])
-                && one.aim.distance_squared(other.aim) < diameter * diameter
-                && one.alive
-                && other.alive
-            {
-                self.drift = self.drift.max(push_apart(one, other, diameter));
-            }
-        });
+        let mut drift = 0.0;
+        self.sweep.update(
+            &mut self.bodies,
+            |body| body.aim,
+            diameter,
+            |bodies, one, other| {
+                push_apart(bodies, [one, other], diameter, &mut drift);
+            },
+        );
+        self.drift = drift;
     }
 
     /// Moves each body toward its aim, as far as walls let it.
     pub(crate) fn advance(&mut self, arena: &Arena) {
         let mut longest_stop = 0.0f32;
         for body in &mut self.bodies {
-            let (place, bumped) = arena.mesh.slide(body.place, body.aim);
-            if bumped {
-                longest_stop = longest_stop.max(place.at.distance(body.aim));
+            let from = body.place.at;
+            body.diverted = body.pushed > 0.0;
+            (body.pushed, body.moving, body.bumped) = (0.0, false, false);
+            if body.walls.enclose(body.aim) {
+                body.place.at = body.aim;
+            } else {
+                longest_stop = longest_stop.max(body.leave_room(&arena.mesh));
             }
-            *body = Body {
-                moved: place.at - body.place.at,
-                bumped,
-                alive: body.alive,
-                ..Body::new(place)
-            };
+            body.moved = body.aim - from;
         }
         self.drift += longest_stop;
     }
 }
 
-/// Returns the most that either has now been pushed in this step.
-#[inline(never)]
-fn push_apart(one: &mut Body, other: &mut Body, diameter: f32) -> f32 {
+/// Raises `drift` to the most that either body has been pushed in this step.
+#[inline(always)]
+fn push_apart(bodies: &mut [Body], pair: [usize; 2], diameter: f32, drift: &mut f32) {
+    let Ok([one, other]) = bodies.get_disjoint_mut(pair) else { return };
     let offset = one.aim - other.aim;
-    let away = offset.normalize_or(Vec2::X);
-    let push = (diameter - offset.length()) * if one.moving && other.moving { 0.5 } else { 1.0 };
-    let mut furthest = 0.0f32;
+    let distance = offset.length();
+    if distance >= diameter || !(one.alive && other.alive) {
+        return;
+    }
+    let away = if distance > 1e-6 { offset / distance } else { Vec2::X };
+    let push = (diameter - distance) * if one.moving && other.moving { 0.5 } else { 1.0 };
     for (body, away) in [(one, away), (other, -away)] {
         if body.moving {
             body.aim += away * push;
             body.pushed += push;
-            furthest = furthest.max(body.pushed);
+            *drift = if body.pushed > *drift { body.pushed } else { *drift };
         }
     }
-    furthest
 }

@@ -5,11 +5,14 @@ mod body;
 mod chance;
 mod chase;
 mod content;
+mod flight;
 mod human;
 mod map;
 mod melee;
 mod perception;
 mod rules;
+#[cfg(test)]
+mod scenes;
 mod simulation;
 mod space;
 mod tally;

@@ -20,7 +20,7 @@ pub(crate) fn strike(
             continue;
         }
         let at = body.place.at;
-        crowd.zombies_near(at, rules.melee_range, |zombie, offset| {
+        crowd.zombies_near(at, rules.melee_range, &mut human.bookmark, |zombie, offset| {
             let mind = &mut minds[zombie];
             if human.health > 0.0
                 && step >= mind.next_blow

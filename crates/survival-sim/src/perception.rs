@@ -22,20 +22,21 @@ impl Perception {
     pub(crate) fn update(
         &mut self,
         arena: &Arena,
-        crowd: &Crowd,
+        crowd: &mut Crowd,
         minds: &mut [Mind],
         chance: &mut Chance,
         step: u32,
     ) {
-        let (rules, humans) = (&arena.tuning.zombie, crowd.humans());
-        self.humans.update(|human| humans[human].place.at);
+        let rules = &arena.tuning.zombie;
+        let (bodies, humans) = crowd.bodies.split_at_mut(minds.len());
+        self.humans.update(humans, |human| human.place.at, 0.0, |_, _, _| ());
         // Zombies take turns. Their order means nothing, since they spawn at random.
         for zombie in
             ((step % rules.sense_steps) as usize..minds.len()).step_by(rules.sense_steps as usize)
         {
-            let (mind, at) = (&mut minds[zombie], crowd.bodies[zombie].place.at);
+            let (mind, at) = (&mut minds[zombie], bodies[zombie].place.at);
             let mut nearest = (rules.sense_range * rules.sense_range, None);
-            self.humans.near(at, rules.sense_range, |human| {
+            self.humans.near(at, rules.sense_range, &mut mind.bookmark, |human| {
                 let offset = humans[human].place.at - at;
                 if offset.length_squared() <= nearest.0
                     && humans[human].alive

@@ -44,7 +44,8 @@ impl<'a, B: Brain> Simulation<'a, B> {
     pub fn new(arena: &'a Arena, brains: Vec<B>, seed: u64) -> Self {
         let mut chance = Chance::new(seed);
         let (zombies, humans) = (brains.len(), arena.rules.humans);
-        let bodies = (0..zombies + humans).map(|_| Body::new(arena.mesh.random_place(&mut chance)));
+        let bodies = (0..zombies + humans)
+            .map(|_| Body::new(&arena.mesh, arena.mesh.random_place(&mut chance)));
         let crowd = Crowd::new(arena, bodies.collect(), zombies);
         let minds = (0..zombies).map(|_| Mind::new(arena, &mut chance)).collect();
         let human =
@@ -66,7 +67,7 @@ impl<'a, B: Brain> Simulation<'a, B> {
         if step == arena.steps() {
             return false;
         }
-        self.perception.update(arena, &self.crowd, &mut self.minds, &mut self.chance, step);
+        self.perception.update(arena, &mut self.crowd, &mut self.minds, &mut self.chance, step);
         self.think();
         for (body, human) in (self.minds.len()..).zip(&mut self.humans) {
             human.act(arena, &mut self.crowd, body, &mut self.chance, step);
@@ -74,29 +75,36 @@ impl<'a, B: Brain> Simulation<'a, B> {
         self.crowd.separate(arena);
         self.crowd.advance(arena);
         melee::strike(arena, &mut self.crowd, &mut self.minds, &mut self.humans, step);
-        let humans = self.crowd.humans();
-        for (mind, body) in self.minds.iter_mut().zip(&self.crowd.bodies) {
-            tally::count_step(arena, mind, body, humans, step);
-            mind.fade(arena.tuning.zombie.memory_steps, step);
-        }
+        tally::count_step(arena, &mut self.minds, &self.crowd, step);
         self.step += 1;
         true
     }
 
+    #[inline(never)] // Inlined, it runs out of registers.
     fn think(&mut self) {
         let (bodies, humans) = self.crowd.bodies.split_at_mut(self.minds.len());
-        let (arena, step) = (self.arena, self.step);
-        let scene = Scene { arena, humans, step };
-        for ((brain, mind), body) in self.brains.iter_mut().zip(&mut self.minds).zip(bodies) {
-            let (chance, pathfinder) = (&mut self.chance, &mut self.pathfinder);
-            brain.think(&mut Zombie { scene: &scene, mind, body, chance, pathfinder });
-            mind.turn(arena.tuning.zombie.turn);
+        let scene = Scene { arena: self.arena, humans, step: self.step };
+        let (chance, pathfinder) = (&mut self.chance, &mut self.pathfinder);
+        let mut turns = self.minds.iter_mut().zip(bodies);
+        let Some((mind, body)) = turns.next() else { return };
+        // One view is pointed at each zombie in turn, which saves filling in the rest again.
+        let mut zombie = Zombie { scene, mind, body, chance, pathfinder };
+        for brain in &mut self.brains {
+            brain.think(&mut zombie);
+            zombie.mind.turn(&zombie.scene.arena.tuning.zombie);
+            let Some(next) = turns.next() else { return };
+            (zombie.mind, zombie.body) = next;
         }
     }
 
     /// The [measures](crate::measures) of each zombie so far.
     pub fn ledger(&self) -> Ledger {
         tally::ledger(self.arena, &self.minds, self.step)
+    }
+
+    /// The brains, as they are now.
+    pub fn brains(&self) -> &[B] {
+        &self.brains
     }
 
     /// The zombies, in the order of their brains.

@@ -3,7 +3,7 @@
 use fitness_events::{Ledger, Measures};
 
 use crate::Arena;
-use crate::body::Body;
+use crate::body::{Body, Crowd};
 use crate::chase::{Chase, Pursuit};
 use crate::space::within_range;
 use crate::zombie::Mind;
@@ -81,9 +81,18 @@ impl Tally {
     }
 }
 
-/// Counts the step that a zombie has just made.
+/// Counts the step that each zombie has just made, and lets stale targets fade.
+#[inline(never)]
+pub(crate) fn count_step(arena: &Arena, minds: &mut [Mind], crowd: &Crowd, step: u32) {
+    let humans = crowd.humans();
+    for (mind, body) in minds.iter_mut().zip(&crowd.bodies) {
+        count(arena, mind, body, humans, step);
+        mind.fade(arena.tuning.zombie.memory_steps, step);
+    }
+}
+
 #[inline]
-pub(crate) fn count_step(arena: &Arena, mind: &mut Mind, body: &Body, humans: &[Body], step: u32) {
+fn count(arena: &Arena, mind: &mut Mind, body: &Body, humans: &[Body], step: u32) {
     let (rules, tally, at) = (&arena.tuning, &mut mind.tally, body.place.at);
     let stride = body.moved.length();
     let is_still = stride < rules.still_stride;

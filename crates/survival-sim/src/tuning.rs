@@ -3,9 +3,7 @@
 use glam::Vec2;
 
 use crate::Rules;
-
-/// The number of places that a human chooses among.
-pub(crate) const PLACES: usize = 16;
+use crate::space::fan::{POINTS, Ring};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tuning {
@@ -40,8 +38,11 @@ pub(crate) struct ZombieTuning {
     pub patrol_radius: f32,
     pub stuck_steps: u32,
     pub stuck_distance: f32,
-    /// The least time between two searches for a path round the same obstacles.
-    pub replan_steps: u32,
+    /// How often a moving goal is checked for a straight way, and how often a path is searched for.
+    pub look_steps: u32,
+    pub search_steps: u32,
+    /// The most steps without thought. Half the patience, so that progress is noted in time.
+    pub cruise_steps: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +58,7 @@ pub(crate) struct HumanTuning {
     pub recovered_stamina: u64,
     pub think_steps: u32,
     pub choice_radius: f32,
-    pub directions: [Vec2; PLACES],
+    pub directions: Ring,
     pub far_weight: f32,
     pub heading_weight: f32,
     pub hidden_weight: f32,
@@ -77,7 +78,8 @@ pub(crate) struct ChaseTuning {
     pub again_from: u32,
 }
 
-const REPLAN_SECONDS: f64 = 0.5;
+const LOOK_SECONDS: f64 = 0.3;
+const SEARCH_SECONDS: f64 = 0.8;
 
 /// The unit vector at an angle.
 pub(crate) fn direction(degrees: f64) -> Vec2 {
@@ -144,7 +146,9 @@ impl ZombieTuning {
             patrol_radius: rules.patrol_radius as f32,
             stuck_steps: step.period(rules.stuck_seconds),
             stuck_distance: rules.stuck_distance as f32,
-            replan_steps: step.period(REPLAN_SECONDS),
+            look_steps: step.period(LOOK_SECONDS),
+            search_steps: step.period(SEARCH_SECONDS),
+            cruise_steps: step.count(rules.stuck_seconds) / 2,
         }
     }
 }
@@ -164,7 +168,7 @@ impl HumanTuning {
             recovered_stamina: ((lasts * fills) as f64 * rules.recovered_share) as u64,
             think_steps: step.period(rules.think_seconds),
             choice_radius: rules.choice_radius as f32,
-            directions: std::array::from_fn(|i| direction(360.0 * i as f64 / PLACES as f64)),
+            directions: Ring::new(|i| direction(360.0 * i as f64 / POINTS as f64)),
             far_weight: rules.far_weight as f32,
             heading_weight: rules.heading_weight as f32,
             hidden_weight: rules.hidden_weight as f32,

@@ -1,7 +1,5 @@
 //! Cutting a field into square cells.
 
-use std::ops::Range;
-
 use glam::Vec2;
 
 use super::Rect;
@@ -30,10 +28,6 @@ impl Grid {
         Self { size, per_metre: Vec2::splat(side.recip()), columns, bias }
     }
 
-    pub(super) fn cells(&self) -> usize {
-        self.columns as usize * ((self.size.y * self.per_metre.y) as usize + 4)
-    }
-
     /// For a point beyond the border this is some other cell, or a number past the last.
     #[inline]
     pub(super) fn cell(&self, point: Vec2) -> usize {
@@ -42,15 +36,19 @@ impl Grid {
         row.wrapping_add(shifted.x.to_bits()).wrapping_sub(self.bias) as usize
     }
 
-    /// The cells of the field that a rectangle touches, as one range for each row.
-    #[inline]
-    pub(super) fn rows(&self, rect: Rect) -> impl Iterator<Item = Range<usize>> + use<> {
+    /// For each cell, the obstacles within `reach` of it along both axes.
+    pub(super) fn bin(&self, obstacles: &[Rect], reach: f32) -> Vec<Vec<Rect>> {
+        let rows = (self.size.y * self.per_metre.y) as usize + 4;
+        let mut cells = vec![Vec::new(); self.columns as usize * rows];
         let field = Rect { min: Vec2::ZERO, max: self.size };
-        let (min, max) = (field.clamp(rect.min), field.clamp(rect.max));
-        let (first, last, columns) = (self.cell(min), self.cell(max), self.columns as usize);
-        let width = self.cell(min.with_x(max.x)) - first + 1;
-        std::iter::successors(Some(first), move |start| Some(start + columns))
-            .take_while(move |&start| start <= last)
-            .map(move |start| start..start + width)
+        for &obstacle in obstacles {
+            let Rect { min, max } = obstacle.grown(reach + 0.01);
+            let (min, max) = (field.clamp(min), field.clamp(max));
+            let width = self.cell(min.with_x(max.x)) - self.cell(min);
+            for row in (self.cell(min)..=self.cell(max)).step_by(self.columns as usize) {
+                cells[row..=row + width].iter_mut().for_each(|cell| cell.push(obstacle));
+            }
+        }
+        cells
     }
 }

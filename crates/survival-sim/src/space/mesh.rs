@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::partition::Partition;
-use super::{Rect, Sight};
+use super::{Rect, Sight, WALL_TOLERANCE_M};
 use crate::chance::Chance;
 
 /// A point where a body can stand, and its room.
@@ -16,6 +16,17 @@ use crate::chance::Chance;
 pub(crate) struct Place {
     pub at: Vec2,
     pub room: u32,
+}
+
+/// A room's rectangle, in a form that takes one compare to test.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Walls(Vec4);
+
+impl Walls {
+    #[inline]
+    pub(crate) fn enclose(self, at: Vec2) -> bool {
+        (Vec4::new(at.x, at.y, at.x, at.y) * Vec4::new(1.0, 1.0, -1.0, -1.0)).cmpge(self.0).all()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +54,6 @@ pub(crate) struct Mesh {
     pub(super) doors: Vec<Door>,
     partition: Partition,
     lanes: Sight,
-    field: Rect,
     /// For each room, its area and that of all before it.
     area_so_far: Vec<f64>,
 }
@@ -62,10 +72,9 @@ impl Mesh {
             rooms.push(Room { rect, doors: first..doors.len() as u32, region: u32::MAX });
             area_so_far.push(area_so_far.last().unwrap_or(&0.0) + f64::from(rect.area()));
         }
-        // A shade smaller, so that a body that touches an obstacle can still walk along it.
-        let solid: Vec<Rect> = blocked.iter().map(|rect| rect.grown(-0.002)).collect();
+        let solid: Vec<Rect> = blocked.iter().map(|rect| rect.grown(-WALL_TOLERANCE_M)).collect();
         let lanes = Sight::new(Rect { min: Vec2::ZERO, ..field }, &solid);
-        let mut mesh = Self { rooms, doors, partition, lanes, field, area_so_far };
+        let mut mesh = Self { rooms, doors, partition, lanes, area_so_far };
         mesh.find_regions();
         (!rects.is_empty()).then_some(mesh)
     }
@@ -128,30 +137,37 @@ impl Mesh {
             .unwrap_or(centre)
     }
 
-    /// Moves toward a point, sliding along any wall. Also says whether it met one.
-    #[inline]
-    pub(crate) fn slide(&self, from: Place, to: Vec2) -> (Place, bool) {
-        if self.rooms[from.room as usize].rect.contains(to) {
-            return (Place { at: to, room: from.room }, false);
-        }
-        self.slide_out_of_room(from, to)
+    /// The walls of a place's room. A move that ends within them needs no [`slide`](Self::slide).
+    pub(crate) fn walls(&self, place: Place) -> Walls {
+        let Rect { min, max } = self.rooms[place.room as usize].rect;
+        Walls(Vec4::new(min.x, min.y, -max.x, -max.y))
     }
 
-    fn slide_out_of_room(&self, mut from: Place, mut to: Vec2) -> (Place, bool) {
+    /// Moves toward a point, sliding along any wall. Also says whether it met one.
+    pub(crate) fn slide(&self, mut from: Place, mut to: Vec2) -> (Place, bool) {
         let mut bumped = false;
         // Each wall ends the motion along one axis, so there are at most two.
         loop {
             match self.walk(from, to) {
                 Ok(place) => return (place, bumped),
-                Err((stop, axis)) => (from, to[axis], bumped) = (stop, stop.at[axis], true),
+                Err((stop, axis)) => match self.graze(stop, axis, to[axis]) {
+                    Some(place) => return (place, bumped),
+                    None => (from, to[axis], bumped) = (stop, stop.at[axis], true),
+                },
             }
         }
     }
 
-    /// Whether a point is far enough from the map's edge for a body.
-    #[inline]
-    pub(crate) fn is_in_field(&self, at: Vec2) -> bool {
-        self.field.contains(at)
+    /// Goes on along an axis, if it was only by a hair that a corner stopped it. Paths run along
+    /// the edges of obstacles, and rounding must not catch a body on them.
+    fn graze(&self, stop: Place, axis: usize, until: f32) -> Option<Place> {
+        let is_at_hand = |door: &&Door| door.gap.grown(2.0 * WALL_TOLERANCE_M).contains(stop.at);
+        self.doors_of(stop.room).iter().filter(is_at_hand).find_map(|door| {
+            let from = Place { at: door.gap.clamp(stop.at), room: door.to };
+            let mut to = from.at;
+            to[axis] = until;
+            self.walk(from, to).ok()
+        })
     }
 
     /// Whether a body can go in a straight line between two points of the field.
@@ -161,7 +177,7 @@ impl Mesh {
     }
 
     /// Goes straight from room to room. At a wall it fails with the place and the blocked axis.
-    #[inline]
+    #[inline(always)]
     fn walk(&self, from: Place, to: Vec2) -> Result<Place, (Place, usize)> {
         let along = to - from.at;
         let mut room = from.room;

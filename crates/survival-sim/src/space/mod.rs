@@ -1,5 +1,6 @@
 //! Geometry: where a body can stand and walk, what it can see, and who is near it.
 
+pub(crate) mod fan;
 mod funnel;
 mod grid;
 mod mesh;
@@ -11,13 +12,16 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use mesh::{Mesh, Place};
+pub(crate) use mesh::{Mesh, Place, Walls};
 pub(crate) use path::Pathfinder;
 pub(crate) use rect::Rect;
 pub(crate) use sight::Sight;
 pub(crate) use sweep::Sweep;
 
 use glam::Vec2;
+
+/// How far a line may cut into a grown obstacle, so that a body that touches one can walk along it.
+pub(crate) const WALL_TOLERANCE_M: f32 = 0.002;
 
 /// Whether the angle between two vectors is at most the one with this cosine. A vector of no length
 /// counts as inside.

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::funnel::pull_tight;
 use super::mesh::Door;
 use super::{Mesh, Place};
 
 /// Overrating the distance left makes a search's cost follow the length of the path instead of the
-/// area round it, for paths that are on average a fraction of a percent longer.
-const GREED: f32 = 1.2;
+/// area round it, for paths that are on average two percent longer than the shortest.
+const GREED: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Visit {
@@ -63,41 +63,60 @@ impl Pathfinder {
     fn search(&mut self, mesh: &Mesh, start: Place, goal: Place) {
         let (open, closed) = (self.stamp + 1, self.stamp + 2);
         self.stamp = closed;
-        self.visits[start.room as usize] = Visit { stamp: open, at: start.at, ..Visit::default() };
+        let visits = &mut self.visits[..];
+        visits[start.room as usize] = Visit { stamp: open, at: start.at, ..Visit::default() };
         self.open.clear();
-        self.open.push(Reverse(start.room.into()));
-        while let Some(Reverse(key)) = self.open.pop() {
-            let room = key as u32;
-            let here = self.visits[room as usize];
-            if room == goal.room {
-                return;
-            }
-            if here.stamp == closed {
-                continue;
-            }
-            self.visits[room as usize].stamp = closed;
+        let mut room = start.room;
+        while room != goal.room {
+            visits[room as usize].stamp = closed;
+            let here = visits[room as usize];
+            // The distances back and ahead are worked out side by side.
+            let ends = Vec4::new(here.at.x, goal.at.x, here.at.y, goal.at.y);
+            // The best way on is usually taken at once, so it is kept out of the heap.
+            let mut best = u64::MAX;
             for (door, through) in (0..).zip(mesh.doors_of(room)) {
-                let next = &mut self.visits[through.to as usize];
+                let next = &mut visits[through.to as usize];
                 if next.stamp == closed {
                     continue;
                 }
                 let at = crossing(through, here.at, goal.at);
-                let travelled = here.travelled + here.at.distance(at);
-                let estimate = travelled + GREED * at.distance(goal.at);
+                let legs = Vec4::new(at.x, at.x, at.y, at.y) - ends;
+                let legs = (legs * legs + (legs * legs).zwzw()).sqrt();
+                let travelled = here.travelled + legs.x;
+                let estimate = travelled + GREED * legs.y;
                 if next.stamp != open || estimate < next.estimate {
                     *next = Visit { stamp: open, travelled, estimate, at, from: room, door };
                     let key = u64::from(estimate.to_bits()) << 32 | u64::from(through.to);
-                    self.open.push(Reverse(key));
+                    if best != u64::MAX {
+                        self.open.push(Reverse(key.max(best)));
+                    }
+                    best = best.min(key);
                 }
             }
+            room = take_best(&mut self.open, best, |room| visits[room as usize].stamp == open);
         }
     }
+}
+
+/// The room of the lowest key, among the heap's and `best`, that is still open.
+#[inline]
+fn take_best(heap: &mut BinaryHeap<Reverse<u64>>, best: u64, is_open: impl Fn(u32) -> bool) -> u32 {
+    if best != u64::MAX {
+        if heap.peek().is_none_or(|top| best < top.0) {
+            return best as u32;
+        }
+        heap.push(Reverse(best));
+    }
+    let mut rooms = std::iter::from_fn(|| heap.pop()).map(|key| key.0 as u32);
+    rooms.find(|&room| is_open(room)).expect("the places are connected")
 }
 
 /// The point of a door that makes the way between two points shortest.
 #[inline]
 fn crossing(door: &Door, from: Vec2, to: Vec2) -> Vec2 {
-    let before = (door.gap.min - from).abs()[door.axis];
-    let after = (door.gap.min - to).abs()[door.axis];
-    door.gap.clamp(from.lerp(to, before / (before + after + f32::MIN_POSITIVE)))
+    let (before, after) = ((door.gap.min - from).abs(), (door.gap.min - to).abs());
+    // Each axis takes the share of the way that the other gives. The one across the door is then
+    // wrong, but the clamp leaves it no choice.
+    let share = before / (before + after + f32::MIN_POSITIVE);
+    door.gap.clamp(from + (to - from) * Vec2::new(share.y, share.x))
 }

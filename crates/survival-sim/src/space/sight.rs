@@ -7,8 +7,8 @@ use super::grid::Grid;
 
 /// Each cell lists the obstacles within this distance, so a line twice as long needs only the cell
 /// of its middle.
-const REACH_M: f32 = 3.25;
-const CELL_M: f32 = 2.0;
+const REACH_M: f32 = 4.5;
+const CELL_M: f32 = 1.0;
 const CELLS_FOR_EACH_OBSTACLE: usize = 256;
 
 /// Four obstacles, to be tested at once.
@@ -28,12 +28,7 @@ impl Sight {
     pub(crate) fn new(bounds: Rect, obstacles: &[Rect]) -> Self {
         let most = (CELLS_FOR_EACH_OBSTACLE * obstacles.len()).clamp(1, 1 << 20);
         let grid = Grid::new(bounds.size(), CELL_M, most);
-        let mut near = vec![Vec::new(); grid.cells()];
-        for obstacle in obstacles {
-            for cell in grid.rows(obstacle.grown(REACH_M + 0.01)).flatten() {
-                near[cell].push(obstacle);
-            }
-        }
+        let near = grid.bin(obstacles, REACH_M);
         let cells = near.iter().map(|near| near.chunks(4).map(Four::new).collect()).collect();
         Self { grid, cells }
     }
@@ -42,7 +37,7 @@ impl Sight {
     #[inline(always)]
     pub(crate) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         let along = to - from;
-        if along.length_squared() > 4.0 * REACH_M * REACH_M {
+        if along.x.abs() > 2.0 * REACH_M || along.y.abs() > 2.0 * REACH_M {
             return self.is_clear_far(from, along);
         }
         !self.is_blocked_near(from + along * 0.5, Line::new(from, along))
@@ -90,7 +85,7 @@ impl Line {
 
 impl Four {
     /// Repeats the first where there are fewer than four.
-    fn new(obstacles: &[&Rect]) -> Self {
+    fn new(obstacles: &[Rect]) -> Self {
         let lanes = |pick: fn(&Rect) -> Vec2| {
             let corner = |lane: usize| pick(obstacles.get(lane).unwrap_or(&obstacles[0]));
             [0, 1].map(|axis| Vec4::from_array(std::array::from_fn(|lane| corner(lane)[axis])))

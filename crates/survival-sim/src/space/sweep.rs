@@ -28,50 +28,75 @@ impl Sweep {
         Self { entries, is_tall }
     }
 
-    /// Takes each body's new position.
-    #[inline]
-    pub(crate) fn update(&mut self, position: impl Fn(usize) -> Vec2) {
+    /// Takes each body's new position from `bodies`, and on the way visits each pair that is closer
+    /// than a distance along both axes.
+    #[inline(always)]
+    pub(crate) fn update<B>(
+        &mut self,
+        bodies: &mut [B],
+        position: impl Fn(&B) -> Vec2,
+        distance: f32,
+        mut visit: impl FnMut(&mut [B], usize, usize),
+    ) {
         let (entries, mut furthest) = (&mut self.entries[..], f32::MIN);
-        for mut place in 0..entries.len() {
+        for place in 0..entries.len() {
             let body = entries[place].body;
-            let at = turned(position(body), self.is_tall);
-            if at.x >= furthest {
-                (furthest, entries[place].at) = (at.x, at);
-                continue;
-            }
-            while place > 0 && entries[place - 1].at.x > at.x {
-                entries[place] = entries[place - 1];
-                place -= 1;
-            }
-            entries[place] = Entry { at, body };
-        }
-    }
-
-    /// Visits each pair of bodies that are closer than a distance along both axes.
-    #[inline]
-    pub(crate) fn pairs(&self, distance: f32, mut visit: impl FnMut(usize, usize)) {
-        let mut rest = &self.entries[..];
-        while let [one, others @ ..] = rest {
-            for other in others.iter().take_while(|other| other.at.x < one.at.x + distance) {
-                if (other.at.y - one.at.y).abs() < distance {
-                    visit(one.body, other.body);
+            let at = turned(position(&bodies[body]), self.is_tall);
+            entries[place].at = at;
+            for other in
+                entries[..place].iter().rev().take_while(|other| other.at.x > at.x - distance)
+            {
+                if (other.at.y - at.y).abs() < distance && other.at.x < at.x + distance {
+                    visit(bodies, other.body, body);
                 }
             }
-            rest = others;
+            if at.x >= furthest {
+                furthest = at.x;
+            } else {
+                sink_last(&mut entries[..=place]);
+            }
         }
     }
 
-    /// Visits each body that is within a distance of a point along both axes.
-    #[inline]
-    pub(crate) fn near(&self, at: Vec2, distance: f32, mut visit: impl FnMut(usize)) {
+    /// Visits each body that is within a distance of a point along both axes. The search starts from
+    /// `bookmark`, which a caller keeps for its next search nearby.
+    #[inline(always)]
+    pub(crate) fn near(
+        &self,
+        at: Vec2,
+        distance: f32,
+        bookmark: &mut usize,
+        mut visit: impl FnMut(usize),
+    ) {
         let at = turned(at, self.is_tall);
-        let first = self.entries.partition_point(|entry| entry.at.x < at.x - distance);
-        for entry in self.entries[first..].iter().take_while(|entry| entry.at.x <= at.x + distance)
-        {
+        let is_before = |entry: &Entry| entry.at.x < at.x - distance;
+        let mut first = *bookmark;
+        while self.entries.get(first.wrapping_sub(1)).is_some_and(|entry| !is_before(entry)) {
+            first -= 1;
+        }
+        while self.entries.get(first).is_some_and(is_before) {
+            first += 1;
+        }
+        *bookmark = first;
+        for entry in &self.entries[first..] {
+            if entry.at.x > at.x + distance {
+                break;
+            }
             if (entry.at.y - at.y).abs() <= distance {
                 visit(entry.body);
             }
         }
+    }
+}
+
+/// Moves the last entry back to its place among the others, which are sorted.
+#[inline]
+fn sink_last(entries: &mut [Entry]) {
+    for place in (1..entries.len()).rev() {
+        if entries[place - 1].at.x <= entries[place].at.x {
+            break;
+        }
+        entries.swap(place - 1, place);
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use proptest::prelude::*;
 
+use super::fan::{Ring, Surroundings};
 use super::{Mesh, Pathfinder, Place, Rect, Sight, Sweep};
 use crate::Map;
 use crate::chance::Chance;
@@ -55,6 +56,21 @@ proptest! {
     }
 
     #[test]
+    fn a_fan_agrees_with_trying_every_line(obstacles in obstacles(), seed: u64) {
+        let mut chance = Chance::new(seed);
+        let from = FIELD.max * Vec2::new(chance.unit(), chance.unit());
+        let ring = Ring::new(|i| crate::tuning::direction(22.5 * i as f64)).placed(from, 6.0);
+        let near = Surroundings::new(FIELD, &obstacles, 6.5);
+        let blocked = ring.blocked(from, Rect::around(from, 6.0), near.of(from), 0.5);
+        for (index, to) in (0..16).map(|i| (i, ring.point(i))) {
+            let surely = is_clear(&obstacles, 0.501, from, to);
+            let maybe = is_clear(&obstacles, 0.499, from, to);
+            prop_assert!(surely != maybe || (blocked >> index & 1 == 0) == surely);
+            prop_assert_eq!(ring.inside(FIELD) >> index & 1 == 1, FIELD.contains(to));
+        }
+    }
+
+    #[test]
     fn no_stride_ends_inside_or_beyond_an_obstacle(obstacles in obstacles(), seed: u64) {
         let (mesh, mut chance) = (Mesh::new(FIELD, &obstacles).unwrap(), Chance::new(seed));
         let start = mesh.random_place(&mut chance);
@@ -82,15 +98,14 @@ proptest! {
     fn a_sweep_finds_what_trying_every_body_finds(seed: u64) {
         let mut chance = Chance::new(seed);
         let mut scatter = || Vec::from_iter((0..60).map(|_| FIELD.max * Vec2::new(chance.unit(), chance.unit())));
-        let (mut sweep, bodies) = (Sweep::new(FIELD.max, scatter().into_iter()), scatter());
-        sweep.update(|body| bodies[body]);
-        let close = |a: usize, b: usize| (bodies[a] - bodies[b]).abs().max_element() < 4.0;
+        let (mut sweep, mut bodies) = (Sweep::new(FIELD.max, scatter().into_iter()), scatter());
 
         let (mut pairs, mut near) = (Vec::new(), Vec::new());
-        sweep.pairs(4.0, |a, b| pairs.push((a.min(b), a.max(b))));
-        sweep.near(bodies[0], 4.0, |body| near.push(body));
+sweep.update(&mut bodies, |&at| at, 4.0, |_, a, b| pairs.push((a.min(b), a.max(b))));
+        sweep.near(bodies[0], 4.0, &mut (seed as usize % 61), |body| near.push(body));
         pairs.sort_unstable();
         near.sort_unstable();
+let close = |a: usize, b: usize| (bodies[a] - bodies[b]).abs().max_element() < 4.0;
         let all_pairs = (0..60).flat_map(|a| (a + 1..60).map(move |b| (a, b)));
         prop_assert_eq!(pairs, Vec::from_iter(all_pairs.filter(|&(a, b)| close(a, b))));
         prop_assert_eq!(near, Vec::from_iter((0..60).filter(|&body| close(0, body))));
@@ -127,7 +142,6 @@ fn paths_on_the_default_map_are_on_average_within_three_percent_of_the_shortest(
         length / shortest(&obstacles, from.at, to.at)
     });
     let mean = detours.sum::<f32>() / 100.0;
-    println!("MEAN {mean} rooms {} doors {}", mesh.rooms.len(), mesh.doors.len());
     assert!((1.0..1.03).contains(&mean), "{mean}");
 }
 

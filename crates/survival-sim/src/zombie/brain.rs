@@ -38,12 +38,12 @@ impl Game for Zombie<'_> {
     #[inline]
     fn check(&mut self, condition: &ZombieNode) -> bool {
         match condition.0 {
-            Op::Has(key) => self.has(key),
-            ref other => self.check_geometry(other).unwrap_or(false),
+            Op::HasEnemy => self.mind.enemy.is_some(),
+            ref other => self.check_rarer(other).unwrap_or(false),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, action: &ZombieNode, memory: &mut Memory) -> Status {
         match action.0 {
             Op::MoveTo(target, radius) => self.move_to(target, radius, memory),
@@ -66,8 +66,9 @@ impl Game for Zombie<'_> {
 impl Zombie<'_> {
     /// `None` where a key is not set.
     #[inline(never)]
-    fn check_geometry(&self, condition: &Op) -> Option<bool> {
+    fn check_rarer(&self, condition: &Op) -> Option<bool> {
         Some(match *condition {
+            Op::Has(key) => self.has(key),
             Op::PathExists(target) => {
                 self.scene.arena.mesh.connected(self.body.place, self.place(target)?)
             }
@@ -90,6 +91,7 @@ impl Zombie<'_> {
             Op::PickPatrolPoint(near) => self.pick_patrol_point(near),
             Op::ForgetLastKnown => {
                 self.mind.last_known = None;
+                self.mind.cruise.until = 0;
                 Status::Success
             }
             Op::MeleeAnimation => {

@@ -3,6 +3,7 @@
 mod brain;
 mod movement;
 mod node;
+mod route;
 
 use bt_runtime::Status;
 use glam::Vec2;
@@ -16,13 +17,14 @@ use crate::body::Body;
 use crate::chance::Chance;
 use crate::space::{Pathfinder, Place};
 use crate::tally::Tally;
+use crate::tuning::ZombieTuning;
 
 /// All of a zombie but its body and its brain.
 #[derive(Clone, Debug)]
 pub(crate) struct Mind {
     pub facing: Vec2,
     /// Where it wants to face. It turns that way after each tick.
-    looking: Vec2,
+    looking: Option<Vec2>,
     pub enemy: Option<usize>,
     pub waypoint: Option<Place>,
     pub patrol_point: Option<Place>,
@@ -30,8 +32,11 @@ pub(crate) struct Mind {
     /// The step in which it last sensed a human.
     pub sensed_at: u32,
     pub next_blow: u32,
+    /// Where its last search for humans began.
+    pub bookmark: usize,
     pub tally: Tally,
-    route: movement::Route,
+    route: route::Route,
+    cruise: movement::Cruise,
 }
 
 impl Mind {
@@ -39,20 +44,23 @@ impl Mind {
         let facing = chance.direction();
         Self {
             facing,
-            looking: facing,
+            looking: None,
             enemy: None,
             waypoint: None,
             patrol_point: None,
             last_known: None,
             sensed_at: 0,
             next_blow: 0,
+            bookmark: 0,
             tally: Tally::new(arena),
-            route: movement::Route::default(),
+            route: route::Route::default(),
+            cruise: movement::Cruise::default(),
         }
     }
 
     pub(crate) fn sense(&mut self, human: usize, place: Place, step: u32) {
         (self.enemy, self.last_known, self.sensed_at) = (Some(human), Some(place), step);
+        self.cruise.until = 0;
     }
 
     /// Ends a step by letting go of a target that it has not sensed for too long.
@@ -63,19 +71,19 @@ impl Mind {
         }
     }
 
-    /// Turns by at most the angle of the unit vector `most`, and stops unless it is asked again.
+    /// Turns as far as it can in a step, and stops unless it is asked again.
     #[inline]
-    pub(crate) fn turn(&mut self, most: Vec2) {
-        if self.facing.dot(self.looking) < most.x {
-            let side = self.facing.perp_dot(self.looking);
-            self.looking = Vec2::new(most.x, most.y.copysign(side)).rotate(self.facing);
+    pub(crate) fn turn(&mut self, rules: &ZombieTuning) {
+        let Some(wanted) = self.looking else { return };
+        self.looking = None;
+        let most = rules.turn;
+        if self.facing.dot(wanted) >= most.x {
+            self.facing = wanted;
+        } else {
+            let side = self.facing.perp_dot(wanted);
+            self.facing = Vec2::new(most.x, most.y.copysign(side)).rotate(self.facing);
+            self.cruise.until = 0;
         }
-        self.facing = self.looking;
-    }
-
-    #[cfg(test)]
-    pub(crate) fn face(&mut self, direction: Vec2) {
-        (self.facing, self.looking) = (direction, direction);
     }
 }
 
@@ -91,7 +99,7 @@ pub(crate) struct Scene<'a> {
 /// on, and its methods are what the nodes call, for brains written in plain Rust.
 #[derive(Debug)]
 pub struct Zombie<'a> {
-    pub(crate) scene: &'a Scene<'a>,
+    pub(crate) scene: Scene<'a>,
     pub(crate) mind: &'a mut Mind,
     pub(crate) body: &'a mut Body,
     pub(crate) chance: &'a mut Chance,
@@ -113,6 +121,7 @@ impl Zombie<'_> {
         let waypoints = &self.scene.arena.waypoints;
         let pick = self.chance.below(waypoints.len().max(1) as u32);
         self.mind.waypoint = waypoints.get(pick as usize).copied();
+        self.mind.cruise.until = 0;
         self.mind.waypoint.is_some().into()
     }
 
@@ -123,10 +132,11 @@ impl Zombie<'_> {
         let place =
             arena.mesh.random_place_near(centre, arena.tuning.zombie.patrol_radius, self.chance);
         self.mind.patrol_point = Some(place);
+        self.mind.cruise.until = 0;
         Status::Success
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, key: Key) -> Option<Place> {
         match key {
             Key::Myself => Some(self.body.place),

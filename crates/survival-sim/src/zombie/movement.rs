@@ -3,15 +3,9 @@
 use bt_runtime::Status;
 use glam::Vec2;
 
+use super::route::CORNER_M;
 use super::{Key, Zombie};
-use crate::space::{Mesh, Place, within_angle, within_range};
-
-/// A route holds this many corners, and is planned on from the last if the path has more.
-const CORNERS: usize = 10;
-
-/// This close to a corner, a zombie heads for the next as soon as it can. Otherwise two that meet
-/// at a corner would jostle for it.
-const CORNER_M: f32 = 0.5;
+use crate::space::{Place, within_angle, within_range};
 
 /// How close `wander` must come to its goal.
 const WANDER_RADIUS_M: f32 = 0.5;
@@ -27,32 +21,16 @@ pub struct Memory {
     goal: Place,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Route {
-    /// The point to head for: the next corner, or else the goal.
-    aim: Vec2,
-    goal: Vec2,
-    /// The one step in which it can be picked up, plus one. A zombie that skips one may have strayed.
-    resumes: u32,
-    replan_from: u32,
-    next: usize,
-    len: usize,
-    corners: [Vec2; CORNERS],
-}
-
-impl Route {
-    fn corner(&self, index: usize) -> Option<Vec2> {
-        self.corners[..self.len].get(index).copied()
-    }
-
-    /// Drops each corner past which the way is already straight.
-    fn cut_corners(&mut self, mesh: &Mesh, from: Vec2, goal: Vec2) {
-        while self.next < self.len
-            && mesh.is_walkable(from, self.corner(self.next + 1).unwrap_or(goal))
-        {
-            self.next += 1;
-        }
-    }
+/// Most steps are one more of the same along a straight leg. Until something disturbs the zombie or
+/// the leg nears its end, they need no thought.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cruise {
+    stride: Vec2,
+    /// The first step that needs thought again. A change to the blackboard clears it, and so does
+    /// an unfinished turn.
+    pub until: u32,
+    /// The last step in which the zombie followed its route, plus one.
+    followed: u32,
 }
 
 impl Zombie<'_> {
@@ -60,17 +38,24 @@ impl Zombie<'_> {
     /// fails if the key is not set, if there is no path, and after too long without progress.
     #[inline(always)]
     pub fn move_to(&mut self, target: Key, radius: f32, memory: &mut Memory) -> Status {
-        self.place(target).map_or(Status::Failure, |goal| self.follow_path(goal, radius, memory))
+        if self.cruise(memory) { Status::Running } else { self.seek(target, radius, memory) }
     }
 
     /// Like [`move_to`](Self::move_to), but straight ahead whatever is in the way.
     pub fn move_toward(&mut self, target: Key, radius: f32, memory: &mut Memory) -> Status {
         let Some(goal) = self.place(target) else { return Status::Failure };
-        self.verdict(goal, radius, memory).unwrap_or_else(|| self.head_for(goal.at))
+        if let Err(status) = self.distance_left(goal, radius, memory) {
+            return status;
+        }
+        self.head_for(goal.at);
+        Status::Running
     }
 
     /// One tick of walking to a random place, which is usually near and sometimes far.
     pub fn wander(&mut self, memory: &mut Memory) -> Status {
+        if self.cruise(memory) {
+            return Status::Running;
+        }
         if memory.deadline == 0 {
             let x = 1.0 + 9.0 * self.chance.unit();
             let radius = 5.0 + 0.05 * x * x * x;
@@ -85,81 +70,78 @@ impl Zombie<'_> {
             None => Status::Failure,
             Some(offset) if within_angle(self.mind.facing, offset, cos) => Status::Success,
             Some(offset) => {
-                self.mind.looking = offset.normalize_or(self.mind.facing);
+                (self.mind.looking, self.mind.cruise.until) = (offset.try_normalize(), 0);
                 Status::Running
             }
         }
     }
 
-    /// The result of a move, if it is over.
-    #[inline]
-    fn verdict(&self, goal: Place, radius: f32, memory: &mut Memory) -> Option<Status> {
-        let (rules, at) = (&self.scene.arena.tuning, self.body.place.at);
-        if within_range(goal.at - at, radius + rules.body_radius) {
-            return Some(Status::Success);
+    /// Takes the same stride again, if that will do.
+    #[inline(always)]
+    fn cruise(&mut self, memory: &Memory) -> bool {
+        let (cruise, step) = (&mut self.mind.cruise, self.scene.step);
+        let will_do = step < cruise.until && memory.deadline != 0 && !self.body.diverted;
+        if will_do {
+            cruise.followed = step + 1;
+            (self.body.aim, self.body.moving) = (self.body.place.at + cruise.stride, true);
         }
-        if memory.deadline == 0 || !within_range(memory.mark - at, rules.zombie.stuck_distance) {
-            (memory.mark, memory.deadline) = (at, self.scene.step + rules.zombie.stuck_steps);
-        }
-        (self.scene.step >= memory.deadline).then_some(Status::Failure)
+        will_do
+    }
+
+    #[inline(never)]
+    fn seek(&mut self, target: Key, radius: f32, memory: &mut Memory) -> Status {
+        let Some(goal) = self.place(target) else { return Status::Failure };
+        self.follow_path(goal, radius, memory)
     }
 
     #[inline(always)]
     fn follow_path(&mut self, goal: Place, radius: f32, memory: &mut Memory) -> Status {
-        let is_new = memory.deadline == 0;
-        if let Some(status) = self.verdict(goal, radius, memory) {
-            return status;
-        }
-        let route = &self.mind.route;
-        let is_on_course = !is_new
-            && route.resumes == self.scene.step + 1
-            && route.goal == goal.at
-            && !self.body.bumped
-            && !within_range(route.aim - self.body.place.at, CORNER_M);
-        if !is_on_course && !self.review_route(goal, is_new) {
+        let (arena, step, is_new) = (self.scene.arena, self.scene.step, memory.deadline == 0);
+        let to_goal = match self.distance_left(goal, radius, memory) {
+            Ok(distance) => distance,
+            Err(status) => return status,
+        };
+        let (route, followed) = (&mut self.mind.route, self.mind.cruise.followed);
+        // A tree that keeps starting the same move keeps its route.
+        let lost = is_new && !(step > 0 && followed == step && route.leads_to(goal.at));
+        if (lost || route.is_due(self.body, goal.at, step))
+            && !route.review(arena, self.pathfinder, self.body, (goal, lost), step)
+        {
             return Status::Failure;
         }
-        self.mind.route.resumes = self.scene.step + 2;
-        self.head_for(self.mind.route.aim)
-    }
-
-    /// Brings the route up to date. Returns whether there is a path.
-    #[inline(never)]
-    fn review_route(&mut self, goal: Place, is_new: bool) -> bool {
-        let (mesh, step, place) = (&self.scene.arena.mesh, self.scene.step, self.body.place);
-        let route = &mut self.mind.route;
-        let goal_moved = route.goal != goal.at;
-        let is_lost = route.resumes != step + 1 || (is_new && goal_moved);
-        let is_doubtful = is_lost || goal_moved || self.body.bumped;
-        if is_doubtful && mesh.is_walkable(place.at, goal.at) {
-            route.next = route.len;
-        } else if is_lost
-            || (is_doubtful && (route.next == route.len || step >= route.replan_from))
-            || route.next + 1 == CORNERS
-        {
-            if !mesh.connected(place, goal) {
-                return false;
-            }
-            (route.next, route.len) =
-                (0, self.pathfinder.corners(mesh, place, goal, &mut route.corners));
-            route.replan_from = step + self.scene.arena.tuning.zombie.replan_steps;
-            route.cut_corners(mesh, place.at, goal.at);
-        } else if route.next < route.len && within_range(route.aim - place.at, CORNER_M) {
-            route.next += usize::from(within_range(route.aim - place.at, 1e-3));
-            route.cut_corners(mesh, place.at, goal.at);
+        let aim = route.aim(goal.at);
+        let to_aim = self.head_for(aim);
+        let cruise = &mut self.mind.cruise;
+        (cruise.followed, cruise.until) = (step + 1, 0);
+        if self.mind.enemy.is_none() {
+            let rules = &arena.tuning.zombie;
+            let strides = to_goal.min(to_aim - CORNER_M) / rules.walk_stride;
+            cruise.until = step + (strides as u32).min(rules.cruise_steps);
+            cruise.stride = self.body.aim - self.body.place.at;
         }
-        (route.aim, route.goal) = (route.corner(route.next).unwrap_or(goal.at), goal.at);
-        true
+        Status::Running
     }
 
-    #[inline]
-    fn head_for(&mut self, point: Vec2) -> Status {
+    /// How much closer a move must come to its goal; or its result, if it is over.
+    #[inline(always)]
+    fn distance_left(&self, goal: Place, radius: f32, memory: &mut Memory) -> Result<f32, Status> {
+        let (rules, at) = (&self.scene.arena.tuning, self.body.place.at);
+        let left = goal.at.distance(at) - radius - rules.body_radius;
+        if left <= 0.0 {
+            return Err(Status::Success);
+        }
+        if memory.deadline == 0 || !within_range(memory.mark - at, rules.zombie.stuck_distance) {
+            (memory.mark, memory.deadline) = (at, self.scene.step + rules.zombie.stuck_steps);
+        }
+        if self.scene.step < memory.deadline { Ok(left) } else { Err(Status::Failure) }
+    }
+
+    /// Takes a stride toward a point, and returns how far it was.
+    #[inline(always)]
+    fn head_for(&mut self, point: Vec2) -> f32 {
         let rules = &self.scene.arena.tuning.zombie;
         let stride =
             if self.mind.enemy.is_some() { rules.sprint_stride } else { rules.walk_stride };
-        if let Some(direction) = self.body.step_toward(point, stride) {
-            self.mind.looking = direction;
-        }
-        Status::Running
+        self.body.step_toward(point, stride, self.mind.looking.insert(self.mind.facing))
     }
 }

@@ -27,6 +27,7 @@ pub struct ZombieNode(pub(super) Op);
 /// Angles are kept as their cosines.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Op {
+    HasEnemy,
     Has(Key),
     IsPassive,
     PathExists(Key),
@@ -62,7 +63,7 @@ fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
     };
     let half_angle = || call.float("half_angle").map(cos);
     Ok(match call.name() {
-        "has_enemy" => Op::Has(Key::Enemy),
+        "has_enemy" => Op::HasEnemy,
         "has_waypoint" => Op::Has(Key::Waypoint),
         "has_last_known" => Op::Has(Key::LastKnown),
         "is_passive" => Op::IsPassive,
