@@ -17,6 +17,8 @@ mod simulation;
 mod space;
 mod tally;
 mod tuning;
+#[cfg(feature = "evolve")]
+mod world;
 mod zombie;
 
 pub use arena::Arena;
@@ -25,4 +27,6 @@ pub use map::Map;
 pub use rules::{ChaseRules, HumanRules, Rules, ZombieRules};
 pub use simulation::{Figure, Simulation};
 pub use tally::measures;
+#[cfg(feature = "evolve")]
+pub use world::Survival;
 pub use zombie::{Brain, Key, Memory, TreeBrain, Zombie, ZombieNode, compile};

@@ -1,0 +1,80 @@
+//! Plays a world's trials on several threads.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use bt_chromosome::Diagnostic;
+use rayon::prelude::*;
+
+use crate::{Ask, AskTell, Error, Failure, Outcome, Trial, World};
+
+/// Enough that threads seldom wait for each other, and few enough that progress shows.
+const TRIALS_FOR_EACH_THREAD: usize = 32;
+
+const MAX_THREADS: usize = 1024;
+
+/// A pool of threads that asks, plays and tells. The number of threads changes no result.
+#[derive(Debug)]
+pub struct Driver {
+    pool: rayon::ThreadPool,
+}
+
+impl Driver {
+    /// A driver with this many threads, or with one for each core if that is zero.
+    pub fn new(threads: usize) -> Result<Self, Error> {
+        let refuse =
+            |cause: &str| Diagnostic::error(format!("cannot start {threads} threads: {cause}"));
+        if threads > MAX_THREADS {
+            return Err(refuse(&format!("the most is {MAX_THREADS}")).into());
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        Ok(Self { pool: pool.map_err(|cause| refuse(&cause.to_string()))? })
+    }
+
+    /// Plays all of `source`'s trials. A trial that fails or panics ends it with an error.
+    pub fn run(
+        &self,
+        world: &(impl World + ?Sized),
+        source: &mut impl AskTell,
+    ) -> Result<(), Error> {
+        self.run_with(world, source, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`run`](Self::run), but calls `watch` after each batch of trials, which can stop it.
+    pub fn run_with<S: AskTell>(
+        &self,
+        world: &(impl World + ?Sized),
+        source: &mut S,
+        mut watch: impl FnMut(&S) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let most = TRIALS_FOR_EACH_THREAD * self.pool.current_num_threads();
+        loop {
+            let ask = || if let Ask::Trial(trial) = source.ask() { Some(trial) } else { None };
+            let trials: Vec<Trial> = std::iter::from_fn(ask).take(most).collect();
+            let outcomes = match &trials[..] {
+                [] => return Ok(()),
+                [trial] => vec![play(world, trial)],
+                _ => self.pool.install(|| {
+                    trials.par_iter().with_max_len(1).map(|trial| play(world, trial)).collect()
+                }),
+            };
+            // All are told even after an error, so that none is left out for good.
+            let told = trials
+                .iter()
+                .zip(outcomes)
+                .map(|(trial, outcome)| source.tell(trial.id(), outcome));
+            told.collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
+            if watch(source).is_break() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn play(world: &(impl World + ?Sized), trial: &Trial) -> Result<Outcome, Failure> {
+    catch_unwind(AssertUnwindSafe(|| world.play(trial))).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Err(Failure::new(format!("the world panicked: {text}")))
+    })
+}

@@ -1,0 +1,80 @@
+//! Why a search cannot start or go on.
+
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use bt_chromosome::{Diagnostic, Diagnostics};
+
+use crate::{Failure, Trial, TrialId};
+
+/// Why a search cannot start or go on. It displays as a message for people.
+#[non_exhaustive]
+pub enum Error {
+    /// An experiment, a tree or a checkpoint is unfit.
+    Input(Diagnostics),
+    /// A trial failed, or its outcome had the wrong shape.
+    Trial(Box<Trial>, Failure),
+    /// This trial is not out: it was never asked for, or has been told already.
+    UnknownTrial(TrialId),
+    /// No tree had a finite score in the generation of this number.
+    NoScores(usize),
+    /// The experiment differs from the one that a checkpoint was made with, in this key.
+    Changed(String),
+    /// This folder already holds a run.
+    RunExists(PathBuf),
+    /// This folder holds no run to resume.
+    NoRun(PathBuf),
+    /// Another process is running in this folder.
+    Busy(PathBuf),
+    /// This file or folder cannot be read or written.
+    Io(PathBuf, io::Error),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = match self {
+            Self::Input(errors) => return errors.fmt(f),
+            Self::Trial(trial, failure) => return write_failure(f, trial, failure),
+            Self::UnknownTrial(id) => format!("trial {id} is not waiting for an outcome"),
+            Self::NoScores(generation) => {
+                format!("every score in generation {generation} is NaN or infinite")
+            }
+            Self::Changed(key) => format!("`{key}` differs from that of the run to be resumed"),
+            Self::RunExists(folder) => format!("`{}` already holds a run", folder.display()),
+            Self::NoRun(folder) => format!("`{}` holds no run to resume", folder.display()),
+            Self::Busy(folder) => format!("another run is using `{}`", folder.display()),
+            Self::Io(path, cause) => format!("cannot use `{}`: {cause}", path.display()),
+        };
+        Diagnostic::error(message).fmt(f)
+    }
+}
+
+fn write_failure(f: &mut fmt::Formatter<'_>, trial: &Trial, failure: &Failure) -> fmt::Result {
+    let (id, seed, case) = (trial.id(), trial.seed(), trial.case());
+    write!(f, "error: trial {id} (seed {seed}, case `{case}`) failed: {failure}")?;
+    match &trial.casts.iter().flat_map(|cast| cast.trees()).collect::<Vec<_>>()[..] {
+        [tree] => write!(f, "\nIts tree was:\n{tree}"),
+        _ => Ok(()),
+    }
+}
+
+// The same as `Display`, because this is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Diagnostics> for Error {
+    fn from(errors: Diagnostics) -> Self {
+        Self::Input(errors)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(error: Diagnostic) -> Self {
+        Self::Input(error.into())
+    }
+}

@@ -1,0 +1,180 @@
+//! Lays TOML texts over each other, and remembers where each key came from.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use bt_chromosome::{Diagnostic, Location, Source};
+use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::Starter;
+
+const MAX_KEYS: usize = 2000;
+
+#[derive(Clone, Debug)]
+struct Origin {
+    location: Location,
+    /// What a path given here is relative to; or `None` for the starter's own files.
+    folder: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(super) struct Layers {
+    starter: Starter,
+    pub table: Table,
+    origins: BTreeMap<Vec<String>, Origin>,
+}
+
+impl Layers {
+    /// The bottom layer is the starter's experiment.
+    pub(super) fn new(starter: Starter) -> Result<Self, Diagnostic> {
+        let source = starter.source(super::EXPERIMENT_FILE)?;
+        let mut layers = Self { starter, table: Table::new(), origins: BTreeMap::new() };
+        layers.add(&source, None, |offset| source.location(offset))?;
+        Ok(layers)
+    }
+
+    pub(super) fn add_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let source = Source::read(path)?;
+        self.add(&source, path.parent(), |offset| source.location(offset))
+    }
+
+    /// Adds `TABLE.KEY=VALUE`. A value that is not TOML is taken as a string.
+    pub(super) fn add_override(&mut self, setting: &str) -> Result<(), Diagnostic> {
+        let location = Location::whole(&format!("--set {setting}"));
+        let Some((key, value)) = setting.split_once('=').filter(|(key, _)| key.contains('.'))
+        else {
+            return Err(Diagnostic::error("a setting is written TABLE.KEY=VALUE")
+                .at(location)
+                .with_help("for example `evolution.generations=200`"));
+        };
+        let value = value.trim();
+        let value = value
+            .parse::<Value>()
+            .map_or_else(|_| Value::from(value).to_string(), |_| value.to_owned());
+        let source = Source::new("--set", &format!("{key} = {value}"));
+        self.add(&source, Some(Path::new("")), |_| location.clone())
+    }
+
+    fn add(
+        &mut self,
+        source: &Source,
+        folder: Option<&Path>,
+        locate: impl Fn(usize) -> Location,
+    ) -> Result<(), Diagnostic> {
+        let invalid = |error: toml::de::Error| {
+            let location = locate(error.span().map_or(0, |span| span.start));
+            Diagnostic::error(format!("this is not valid TOML: {}", error.message())).at(location)
+        };
+        let mut keys = Vec::new();
+        list_keys(
+            DeTable::parse(source.text()).map_err(invalid)?.get_ref(),
+            &mut Vec::new(),
+            &mut keys,
+        );
+        if keys.len() > MAX_KEYS {
+            return Err(Diagnostic::error(format!("an experiment has at most {MAX_KEYS} keys"))
+                .at(locate(0)));
+        }
+        for (key, offset) in keys {
+            if key.len() == 2 && key[0] == "fitness" {
+                // A bare number here sets the weight, so an older place of that is out of date.
+                self.origins.remove(&[&key[..], &["weight".to_owned()]].concat());
+            }
+            self.origins.insert(
+                key,
+                Origin { location: locate(offset), folder: folder.map(Path::to_owned) },
+            );
+        }
+        let mut table: Table = source.text().parse().map_err(invalid)?;
+        spell_out_weights(&mut table);
+        merge(&mut self.table, table);
+        Ok(())
+    }
+
+    fn origin<S: AsRef<str>>(&self, key: &[S]) -> Option<&Origin> {
+        let key: Vec<String> = key.iter().map(|part| part.as_ref().to_owned()).collect();
+        (1..=key.len()).rev().find_map(|length| self.origins.get(&key[..length]))
+    }
+
+    /// Where a key, or else the nearest table round it, was last given.
+    pub(super) fn location<S: AsRef<str>>(&self, key: &[S]) -> Option<Location> {
+        self.origin(key).map(|origin| origin.location.clone())
+    }
+
+    /// Reads the file that a key names.
+    pub(super) fn read(&self, key: &[&str], path: &str) -> Result<Source, Diagnostic> {
+        let source = match self.origin(key).and_then(|origin| origin.folder.as_ref()) {
+            Some(folder) => Source::read(&folder.join(path)),
+            None => self.starter.source(path),
+        };
+        source.map_err(|error| error.at(self.location(key)))
+    }
+
+    /// Reads the value that stood at `key`. `siblings` are keys that were taken out of it before.
+    pub(super) fn parse<T: DeserializeOwned>(
+        &self,
+        key: &[&str],
+        value: Value,
+        siblings: &[&str],
+    ) -> Result<T, Diagnostic> {
+        serde_path_to_error::deserialize(value).map_err(|error| {
+            let within = error.path().iter().filter_map(|segment| match segment {
+                serde_path_to_error::Segment::Map { key } => Some(key.as_str()),
+                _ => None,
+            });
+            let path: Vec<&str> = key.iter().copied().chain(within).collect();
+            let mut message = error.inner().message().to_owned();
+            let is_unknown_key = message.starts_with("unknown field");
+            if is_unknown_key && path.len() == key.len() + 1 {
+                message.extend(siblings.iter().map(|sibling| format!(", `{sibling}`")));
+            }
+            let cause = Diagnostic::from_serde(&in_plain_words(&message));
+            let place =
+                path[..path.len() - usize::from(is_unknown_key && path.len() > 1)].join(".");
+            let error = Diagnostic::error(format!("in `{place}`: {}", cause.message()));
+            cause.help().into_iter().fold(error, Diagnostic::with_help).at(self.location(&path))
+        })
+    }
+}
+
+fn in_plain_words(message: &str) -> String {
+    let words = [
+        ("usize", "a whole number from 0 up"),
+        ("u64", "a whole number from 0 up"),
+        ("f64", "a number"),
+    ];
+    words.into_iter().fold(message.to_owned(), |message, (rust, plain)| {
+        message.replace(&format!("expected {rust}"), &format!("expected {plain}"))
+    })
+}
+
+/// Lists each key with its offset, tables before what is in them.
+fn list_keys(table: &DeTable<'_>, path: &mut Vec<String>, keys: &mut Vec<(Vec<String>, usize)>) {
+    for (name, value) in table {
+        path.push(name.get_ref().to_string());
+        keys.push((path.clone(), name.span().start));
+        if let DeValue::Table(inner) = value.get_ref() {
+            list_keys(inner, path, keys);
+        }
+        path.pop();
+    }
+}
+
+/// Turns `term = 5` into `term = { weight = 5 }`, so that it keeps the curve from a lower layer.
+fn spell_out_weights(table: &mut Table) {
+    let terms = table.get_mut("fitness").and_then(Value::as_table_mut).into_iter().flatten();
+    for (_, term) in terms.filter(|(_, term)| !term.is_table()) {
+        *term = Table::from_iter([("weight".to_owned(), term.clone())]).into();
+    }
+}
+
+pub(super) fn merge(lower: &mut Table, upper: Table) {
+    for (key, value) in upper {
+        match (lower.get_mut(&key), value) {
+            (Some(Value::Table(lower)), Value::Table(upper)) => merge(lower, upper),
+            (_, value) => drop(lower.insert(key, value)),
+        }
+    }
+}

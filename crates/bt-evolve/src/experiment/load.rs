@@ -1,0 +1,157 @@
+//! Reads an experiment from TOML.
+
+use std::path::Path;
+
+use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Source, Tree};
+use fitness_events::Fitness;
+use toml::{Table, Value};
+
+use super::layers::{Layers, merge};
+use super::resolved::VERSION;
+use super::{EXPERIMENT_FILE, Evolution, Experiment, WorldTable};
+use crate::World;
+
+/// A [`World`] that can be set up from an experiment file.
+pub trait Loadable: World + Sized {
+    /// The files of the default experiment.
+    fn starter() -> Starter;
+
+    /// Sets the world up from the table `[world]`.
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics>;
+}
+
+/// The files that a new project starts with. Its `experiment.toml` also gives the defaults: a user's
+/// file need only say what differs.
+#[derive(Clone, Debug)]
+pub struct Starter {
+    files: Vec<(String, String)>,
+}
+
+impl Starter {
+    /// A starter with this text as its `experiment.toml`.
+    pub fn new(experiment: &str) -> Self {
+        Self { files: Vec::new() }.with_file(EXPERIMENT_FILE, experiment)
+    }
+
+    /// Adds a file that the experiment names, by its path relative to the experiment.
+    #[must_use]
+    pub fn with_file(mut self, path: &str, text: &str) -> Self {
+        self.files.push((path.to_owned(), text.to_owned()));
+        self
+    }
+
+    /// The path and the text of each file.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    pub(super) fn source(&self, path: &str) -> Result<Source, Diagnostic> {
+        let file = self.files().find(|(own, _)| *own == path);
+        file.map(|(_, text)| Source::new(&format!("<default {path}>"), text))
+            .ok_or_else(|| Diagnostic::error(format!("the game's starter has no file `{path}`")))
+    }
+}
+
+impl Experiment {
+    /// Loads and checks an experiment, and sets up its world.
+    ///
+    /// The world's [`Starter`] is overridden by `file`, and that by each of `settings`, which are
+    /// written `TABLE.KEY=VALUE`. A path is relative to the file that gives it, and in a setting to
+    /// the current folder.
+    pub fn load<W: Loadable>(
+        file: Option<&Path>,
+        settings: &[String],
+    ) -> Result<(Self, W), Diagnostics> {
+        let mut layers = Layers::new(W::starter())?;
+        file.into_iter().try_for_each(|file| layers.add_file(file))?;
+        settings.iter().try_for_each(|setting| layers.add_override(setting))?;
+        check_top_level(&layers)?;
+
+        let mut world_table = WorldTable::new(&layers, table(&layers, "world")?);
+        let world = W::load(&mut world_table)?;
+        let mut experiment = Self::new(world.describe(), Tree::default(), read_fitness(&layers)?);
+        experiment.world_settings = world_table.finish()?;
+        experiment.offer = layers.parse(&["library"], table(&layers, "library")?.into(), &[])?;
+        experiment.read_evolution(&layers)?;
+        experiment
+            .find_problem()
+            .map_err(|problem| problem.errors.at(layers.location(&problem.key)))?;
+        Ok((experiment, world))
+    }
+
+    fn read_evolution(&mut self, layers: &Layers) -> Result<(), Diagnostic> {
+        let mut given = table(layers, "evolution")?;
+        if let Some(path) = given.remove("start") {
+            let path: String = layers.parse(&["evolution", "start"], path, &[])?;
+            self.start = read_tree(layers, "start", &path)?;
+        }
+        if let Some(paths) = given.remove("references") {
+            for path in layers.parse::<Vec<String>>(&["evolution", "references"], paths, &[])? {
+                let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
+                self.add_reference(&name, read_tree(layers, "references", &path)?);
+            }
+        }
+        let preset = given
+            .get("preset")
+            .map(|preset| layers.parse(&["evolution", "preset"], preset.clone(), &[]));
+        let mut settings =
+            super::resolved::to_table(&Evolution::new(preset.transpose()?.unwrap_or_default()));
+        merge(&mut settings, given);
+        self.evolution = layers.parse(&["evolution"], settings.into(), &["start", "references"])?;
+        Ok(())
+    }
+}
+
+fn check_top_level(layers: &Layers) -> Result<(), Diagnostic> {
+    if let Some(version) = layers.table.get("version") {
+        let version: u64 = layers.parse(&["version"], version.clone(), &[])?;
+        if version > VERSION.into() {
+            let message = format!(
+                "the experiment has version {version}, and this program reads up to {VERSION}"
+            );
+            return Err(Diagnostic::error(message)
+                .at(layers.location(&["version"]))
+                .with_help("upgrade btlab"));
+        }
+    }
+    let tables = ["world", "evolution", "fitness", "library"];
+    let Some((key, value)) =
+        layers.table.iter().find(|(key, _)| *key != "version" && !tables.contains(&key.as_str()))
+    else {
+        return Ok(());
+    };
+    let error = if value.is_table() {
+        Diagnostic::unknown("table", key, tables)
+    } else {
+        Diagnostic::error(format!("`{key}` stands outside any table"))
+            .with_help("put it under [world], [evolution], [fitness] or [library]")
+    };
+    Err(error.at(layers.location(&[key])))
+}
+
+fn table(layers: &Layers, name: &str) -> Result<Table, Diagnostic> {
+    match layers.table.get(name) {
+        None => Ok(Table::new()),
+        Some(Value::Table(table)) => Ok(table.clone()),
+        Some(_) => {
+            Err(Diagnostic::error(format!("`{name}` must be a table")).at(layers.location(&[name])))
+        }
+    }
+}
+
+fn read_fitness(layers: &Layers) -> Result<Fitness, Diagnostic> {
+    table(layers, "fitness")?.into_iter().try_fold(Fitness::new(), |fitness, (name, mut term)| {
+        if let Value::Table(term) = &mut term {
+            term.entry("measure").or_insert(name.as_str().into());
+            // An empty curve takes away the one from a lower layer.
+            term.retain(|key, value| {
+                key != "curve" || value.as_array().is_none_or(|points| !points.is_empty())
+            });
+        }
+        Ok(fitness.with_term(&name, layers.parse(&["fitness", &name], term, &[])?))
+    })
+}
+
+fn read_tree(layers: &Layers, key: &str, path: &str) -> Result<Tree, Diagnostic> {
+    Document::parse(&layers.read(&["evolution", key], path)?, Format::of(path)?)?.link()
+}

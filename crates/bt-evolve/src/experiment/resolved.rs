@@ -1,0 +1,110 @@
+//! An experiment with every default filled in, as the files of a run folder.
+
+use std::collections::BTreeMap;
+
+use bt_chromosome::{Document, Tree};
+use serde::Serialize;
+use toml::{Table, Value};
+
+use super::Experiment;
+
+pub(crate) const EXPERIMENT_FILE: &str = "experiment.toml";
+pub(super) const VERSION: u32 = 1;
+
+const START_FILE: &str = "start.kdl";
+
+/// The keys that only say how far a run goes and how its end is scored.
+const FREE_ON_RESUME: [&str; 3] =
+    ["evolution.generations", "evolution.final_trials", "evolution.references"];
+
+pub(super) fn to_table(settings: &impl Serialize) -> Table {
+    Table::try_from(settings).expect("checked settings are plain data")
+}
+
+impl Experiment {
+    /// The path and the text of each file. Loading the last gives this experiment again, but for a
+    /// combiner and operators that were added in code.
+    pub(crate) fn files(&self) -> Vec<(String, String)> {
+        let kdl = |tree: &Tree| Document::from(tree.clone()).to_string();
+        let mut files = vec![(START_FILE.to_owned(), kdl(&self.start))];
+        files.extend(self.references().map(|(name, tree)| (reference_file(name), kdl(tree))));
+        files.extend(
+            self.world_settings.files.iter().map(|(_, path, text)| (path.clone(), text.clone())),
+        );
+        let header = "# The experiment of this run, with every default filled in.";
+        files.push((EXPERIMENT_FILE.to_owned(), format!("{header}\n{}", self.resolved())));
+        files
+    }
+
+    fn resolved(&self) -> Table {
+        let mut evolution = to_table(&self.evolution);
+        let references = self.references().map(|(name, _)| Value::from(reference_file(name)));
+        evolution.insert("start".to_owned(), START_FILE.into());
+        evolution.insert("references".to_owned(), Value::Array(references.collect()));
+        let fitness = self.fitness.terms().map(|(name, term)| {
+            let mut term = to_table(term);
+            term.entry("curve").or_insert(Value::Array(Vec::new()));
+            (name.to_owned(), Value::Table(term))
+        });
+        let tables = [
+            ("version", VERSION.into()),
+            ("world", self.world_settings.table.clone().into()),
+            ("evolution", evolution.into()),
+            ("fitness", Value::Table(fitness.collect())),
+            ("library", to_table(&self.offer).into()),
+        ];
+        tables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+
+    /// All that a checkpoint depends on, by key. Files stand for their contents.
+    pub(crate) fn identity(&self) -> BTreeMap<String, String> {
+        let mut identity = BTreeMap::new();
+        flatten("", &self.resolved(), &mut identity);
+        identity.retain(|key, _| key != "version" && !FREE_ON_RESUME.contains(&key.as_str()));
+        let (world, role) = (&self.world, self.world.role());
+        let game = (
+            role.name(),
+            role.agents(),
+            Vec::from_iter(role.measures().names()),
+            world.cases(),
+            world.is_deterministic(),
+        );
+        let operators = self.operators.iter().map(|(operator, chance)| (operator.name(), chance));
+        let contents = [
+            ("evolution.start".to_owned(), self.start.clone().bare().to_string()),
+            ("evolution.operators".to_owned(), json(&operators.collect::<Vec<_>>())),
+            ("library".to_owned(), json(&(role.library().mapped(), role.library().generated()))),
+            ("world".to_owned(), json(&game)),
+        ];
+        let files = self
+            .world_settings
+            .files
+            .iter()
+            .map(|(key, _, text)| (format!("world.{key}"), text.clone()));
+        identity.extend(contents.into_iter().chain(files).map(|(key, text)| (key, digest(&text))));
+        identity
+    }
+}
+
+fn reference_file(name: &str) -> String {
+    format!("references/{name}.kdl")
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data can be serialized")
+}
+
+fn flatten(prefix: &str, table: &Table, flat: &mut BTreeMap<String, String>) {
+    for (key, value) in table {
+        match value {
+            Value::Table(inner) => flatten(&format!("{prefix}{key}."), inner, flat),
+            _ => drop(flat.insert(format!("{prefix}{key}"), value.to_string())),
+        }
+    }
+}
+
+/// FNV-1a, because it is stored and the standard library's hash may change between versions.
+fn digest(text: &str) -> String {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}

@@ -1,0 +1,99 @@
+//! What a game says about a trial.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::Role;
+
+/// The raw measures of a trial. The search weighs them, so the game needs no fitness function.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    agent_steps: u64,
+    /// For each role, a record for each agent.
+    records: BTreeMap<String, Vec<Record>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Record(#[serde(deserialize_with = "null_as_nan")] Vec<f64>);
+
+/// JSON writes a number that is not finite as `null`.
+fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+    if !deserializer.is_human_readable() {
+        return Vec::deserialize(deserializer);
+    }
+    let values = Vec::<Option<f64>>::deserialize(deserializer)?;
+    Ok(values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect())
+}
+
+impl Outcome {
+    /// The outcome of a trial in which trees were ticked this many times in all.
+    pub fn new(agent_steps: u64) -> Self {
+        Self { agent_steps, records: BTreeMap::new() }
+    }
+
+    /// Adds a record for each agent of a role, in the order of its [cast](crate::Cast::agents).
+    /// A record has a number for each of the role's measures, like those of a
+    /// [`Ledger`](fitness_events::Ledger::records).
+    #[must_use]
+    pub fn with_records(
+        mut self,
+        role: &str,
+        records: impl IntoIterator<Item = impl AsRef<[f64]>>,
+    ) -> Self {
+        let records = records.into_iter().map(|record| Record(record.as_ref().to_vec()));
+        self.records.insert(role.to_owned(), records.collect());
+        self
+    }
+
+    /// How many times trees were ticked.
+    pub fn agent_steps(&self) -> u64 {
+        self.agent_steps
+    }
+
+    /// The records of a role's agents.
+    pub fn records(&self, role: &str) -> impl ExactSizeIterator<Item = &[f64]> + use<'_> {
+        self.records.get(role).map_or(&[][..], Vec::as_slice).iter().map(|record| &*record.0)
+    }
+
+    /// Checks that it has the records that a role needs.
+    pub(crate) fn check(&self, role: &Role) -> Result<(), Failure> {
+        let (name, agents, measures) = (role.name(), role.agents(), role.measures().names().len());
+        let told = self.records(name).len();
+        if told != agents {
+            return Err(Failure::new(format!(
+                "it has {told} records for the {agents} agents of `{name}`"
+            )));
+        }
+        match self.records(name).map(<[f64]>::len).find(|&length| length != measures) {
+            Some(length) => Err(Failure::new(format!(
+                "a record has {length} numbers for the {measures} measures of `{name}`"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Why a trial could not be played. Any error turns into one with `?`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure(String);
+
+impl Failure {
+    /// A failure with this message.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,66 @@
+//! A folder that one run owns, and whose files are replaced whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+const LOCK_FILE: &str = ".lock";
+
+#[derive(Debug)]
+pub(super) struct Folder {
+    pub path: PathBuf,
+    /// The system lets go of it when the process ends, however that happens.
+    _lock: File,
+}
+
+fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Io(path.to_owned(), cause)
+}
+
+impl Folder {
+    /// Makes the folder if need be, and takes it.
+    pub(super) fn open(path: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(path).map_err(at(path))?;
+        let lock = File::options()
+            .append(true)
+            .create(true)
+            .open(path.join(LOCK_FILE))
+            .map_err(at(path))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(Error::Busy(path.to_owned())),
+            // Some network file systems have no locks, which is no reason to refuse to work.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path: path.to_owned(), _lock: lock }),
+        }
+    }
+
+    pub(super) fn read(&self, name: &str) -> Result<String, Error> {
+        let path = self.path.join(name);
+        fs::read_to_string(&path).map_err(at(&path))
+    }
+
+    /// Writes a file beside its place and renames it there, unless it already has this text.
+    pub(super) fn write(&self, name: &str, text: &str) -> Result<(), Error> {
+        let (path, draft) = (self.path.join(name), self.path.join(format!("{name}.part")));
+        if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            return Ok(());
+        }
+        let write = || {
+            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+            let mut file = File::create(&draft)?;
+            file.write_all(text.as_bytes())?;
+            file.sync_data()?;
+            fs::rename(&draft, &path)
+        };
+        write().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(at(&path))
+    }
+
+    pub(super) fn remove(&self, name: &str) -> Result<(), Error> {
+        let path = self.path.join(name);
+        match fs::remove_file(&path) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(at(&path)(cause)),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A search between two generations, to be stored.
+
+use std::collections::BTreeMap;
+
+use bt_chromosome::{Diagnostic, Source};
+use serde::{Deserialize, Serialize};
+
+use super::State;
+use crate::{Error, Experiment};
+
+const VERSION: u32 = 1;
+
+/// All that [`Search::resume`](crate::Search::resume) needs besides the experiment.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Checkpoint {
+    version: u32,
+    /// Each key of the experiment that bears on the search, with its value.
+    experiment: BTreeMap<String, String>,
+    state: State,
+}
+
+impl Checkpoint {
+    pub(super) fn new(experiment: &Experiment, state: State) -> Self {
+        Self { version: VERSION, experiment: experiment.identity(), state }
+    }
+
+    /// Reads a checkpoint from JSON, however deep its trees are.
+    pub fn from_json(source: &Source) -> Result<Self, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+
+        let damaged = |error: Diagnostic| {
+            Diagnostic::error(format!("the checkpoint is damaged: {}", error.message()))
+                .at(error.location().cloned())
+        };
+        check_version(source.parse_json::<Header>().map_err(damaged)?.version)
+            .map_err(|error| error.at(source.location(0)))?;
+        source.parse_json().map_err(damaged)
+    }
+
+    /// Checks it against the experiment that it is to go on with.
+    pub(super) fn open(self, experiment: &Experiment) -> Result<State, Error> {
+        check_version(self.version)?;
+        let (then, now) = (&self.experiment, experiment.identity());
+        // The world comes first, as other keys take their defaults from it.
+        if let Some(key) = now
+            .keys()
+            .chain(then.keys())
+            .filter(|&key| now.get(key) != then.get(key))
+            .max_by_key(|key| key.starts_with("world."))
+        {
+            return Err(Error::Changed(key.clone()));
+        }
+        let State { history, population, leader } = &self.state;
+        let generations = experiment.evolution().generations;
+        if history.len() > generations {
+            let message = format!(
+                "`evolution.generations` is {generations}, and the run is past that, at {}",
+                history.len()
+            );
+            return Err(Diagnostic::error(message).into());
+        }
+        let top = leader.iter().flat_map(|leader| &leader.top);
+        let library = experiment.world().role().library();
+        let is_sound = population.len() == experiment.population()
+            && (1..).zip(history).all(|(number, row)| row.number == number && row.trials < 1 << 53)
+            && leader.as_ref().map_or(history.is_empty(), |leader| !leader.top.is_empty())
+            && population.iter().chain(top).all(|tree| library.validate(tree).is_ok());
+        if !is_sound {
+            return Err(Diagnostic::error(
+                "the checkpoint is damaged: its parts do not fit together",
+            )
+            .into());
+        }
+        Ok(self.state)
+    }
+}
+
+fn check_version(version: u32) -> Result<(), Diagnostic> {
+    if version <= VERSION {
+        return Ok(());
+    }
+    let message =
+        format!("the checkpoint has version {version}, and this program reads up to {VERSION}");
+    Err(Diagnostic::error(message).with_help("upgrade btlab"))
+}

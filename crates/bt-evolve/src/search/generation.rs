@@ -1,0 +1,68 @@
+//! The figures of one generation.
+
+use std::collections::HashSet;
+
+use bt_chromosome::Tree;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::score::Moments;
+
+/// One round of trials, and one row of `generations.csv`.
+///
+/// Its scores come from the search's own trials, so with chance in the game `best` is too high.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Generation {
+    /// From 1.
+    pub number: usize,
+    /// The highest score.
+    pub best: f64,
+    /// The mean score.
+    pub mean: f64,
+    /// The standard deviation of the scores.
+    pub deviation: f64,
+    /// The size of the tree with the highest score.
+    pub best_nodes: usize,
+    /// The mean size.
+    pub mean_nodes: f64,
+    /// How many different trees there are.
+    pub distinct: usize,
+    /// How many trees had a score that is NaN or infinite. The other figures leave them out.
+    pub invalid: usize,
+    /// The trials of the search so far.
+    pub trials: u64,
+    /// The agent-steps of the search so far.
+    pub agent_steps: u64,
+}
+
+impl Generation {
+    pub(super) fn new(
+        previous: Option<&Self>,
+        trees: &[Tree],
+        scores: &[f64],
+        trials: u64,
+        agent_steps: u64,
+    ) -> Result<Self, Error> {
+        let number = previous.map_or(0, |previous| previous.number) + 1;
+        let finite = || scores.iter().copied().filter(|score| score.is_finite());
+        let moments: Moments = finite().collect();
+        let best = *gp_ops::elites(scores, 1).first().ok_or(Error::NoScores(number))?;
+        // Finite scores can still be so large that their sums are not, which JSON cannot store.
+        let storable = |figure: Option<f64>| figure.filter(|figure| figure.is_finite());
+        Ok(Self {
+            number,
+            best: scores[best],
+            mean: storable(moments.mean()).unwrap_or(f64::MIN),
+            deviation: moments.deviation().map_or(0.0, |d| storable(Some(d)).unwrap_or(f64::MAX)),
+            best_nodes: trees[best].size(),
+            mean_nodes: trees.iter().map(Tree::size).sum::<usize>() as f64 / trees.len() as f64,
+            distinct: trees.iter().collect::<HashSet<_>>().len(),
+            invalid: scores.len() - finite().count(),
+            trials: previous.map_or(0, |previous| previous.trials) + trials,
+            agent_steps: agent_steps
+                .saturating_add(previous.map_or(0, |previous| previous.agent_steps)),
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! What a game is asked to play.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use bt_chromosome::Tree;
+use serde::{Deserialize, Serialize};
+
+/// The number of a trial within its search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TrialId(pub(crate) u64);
+
+impl From<TrialId> for u64 {
+    fn from(id: TrialId) -> Self {
+        id.0
+    }
+}
+
+impl From<u64> for TrialId {
+    fn from(number: u64) -> Self {
+        Self(number)
+    }
+}
+
+impl fmt::Display for TrialId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// One game to play. It is plain data, and can be sent to another process.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    pub(crate) id: TrialId,
+    pub(crate) seed: u64,
+    pub(crate) case: String,
+    pub(crate) casts: Vec<Cast>,
+}
+
+impl Trial {
+    /// The id to tell its outcome by.
+    pub fn id(&self) -> TrialId {
+        self.id
+    }
+
+    /// The seed of all chance in it. It has 53 bits, so that any JSON reader keeps it exact.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The name of its case.
+    pub fn case(&self) -> &str {
+        &self.case
+    }
+
+    /// The trees for the agents of a role.
+    pub fn cast(&self, role: &str) -> Option<&Cast> {
+        self.casts.iter().find(|cast| cast.role == role)
+    }
+}
+
+/// Which tree each agent of one role runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Cast {
+    role: String,
+    trees: Vec<Tree>,
+    /// For each agent, the index of its tree.
+    seats: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    role: String,
+    trees: Vec<Tree>,
+    seats: Vec<usize>,
+}
+
+impl TryFrom<Unchecked> for Cast {
+    type Error = &'static str;
+
+    fn try_from(Unchecked { role, trees, seats }: Unchecked) -> Result<Self, Self::Error> {
+        let is_sound = seats.iter().all(|&seat| seat < trees.len());
+        is_sound.then_some(Self { role, trees, seats }).ok_or("a seat refers to no tree")
+    }
+}
+
+impl Cast {
+    pub(crate) fn new<'a>(role: &str, agents: impl Iterator<Item = &'a Tree>) -> Self {
+        let (mut trees, mut indices) = (Vec::new(), HashMap::new());
+        let seat = |tree: &'a Tree| {
+            *indices.entry(tree).or_insert_with(|| {
+                trees.push(tree.clone());
+                trees.len() - 1
+            })
+        };
+        let seats = agents.map(seat).collect();
+        Self { role: role.to_owned(), trees, seats }
+    }
+
+    /// The tree of each agent. Records must be told in this order.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = &Tree> {
+        self.seats.iter().map(|&seat| &self.trees[seat])
+    }
+
+    /// The trees, each once.
+    pub fn trees(&self) -> &[Tree] {
+        &self.trees
+    }
+
+    /// Calls `compile` once for each tree, and gives each agent a clone of the result for its tree.
+    pub fn compile<T: Clone, E>(
+        &self,
+        compile: impl FnMut(&Tree) -> Result<T, E>,
+    ) -> Result<Vec<T>, E> {
+        let compiled = self.trees.iter().map(compile).collect::<Result<Vec<T>, E>>()?;
+        Ok(self.seats.iter().map(|&seat| compiled[seat].clone()).collect())
+    }
+}

@@ -1,0 +1,37 @@
+//! `btlab new`
+
+use std::path::PathBuf;
+
+use bt_chromosome::Diagnostic;
+use bt_evolve::{Error, Loadable};
+use serde_json::json;
+
+use crate::files;
+use crate::output::Report;
+
+#[derive(clap::Args)]
+pub(crate) struct New {
+    /// The folder to write into. No file in it is replaced
+    dir: PathBuf,
+}
+
+impl New {
+    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+        let starter = W::starter();
+        let paths: Vec<PathBuf> = starter.files().map(|(name, _)| self.dir.join(name)).collect();
+        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+            let error = Diagnostic::error(format!("`{}` already exists", taken.display()));
+            return Err(error.with_help("name another folder").into());
+        }
+        paths
+            .iter()
+            .zip(starter.files())
+            .try_for_each(|(path, (_, text))| files::create(path, text))?;
+
+        let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+        let list: String = names.iter().map(|name| format!("wrote {name}\n")).collect();
+        let text =
+            format!("{list}\nEdit them, then give `{}` to the `evolve` command.\n", names[0]);
+        Ok(Report::new(text, json!({ "files": names })))
+    }
+}

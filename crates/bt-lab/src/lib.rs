@@ -1,0 +1,36 @@
+#![doc = include_str!("../README.md")]
+
+mod commands;
+mod files;
+mod output;
+mod progress;
+mod table;
+
+use std::process::ExitCode;
+
+pub use bt_evolve as evolve;
+use bt_evolve::Loadable;
+use clap::Parser;
+
+/// Evolves behavior trees for game characters.
+#[derive(Parser)]
+#[command(name = "btlab", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Print the result as one JSON value
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+/// Reads the command line and carries it out for the world `W`.
+pub fn main<W: Loadable>() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.command.run::<W>().and_then(|report| report.print(cli.json)) {
+        Ok(code) => code,
+        Err(error) => {
+            output::note(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

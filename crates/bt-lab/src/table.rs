@@ -1,0 +1,58 @@
+//! Scores side by side, as text.
+
+use bt_evolve::Score;
+
+/// A column for each tree: its size, its score with the standard error, and each term's points.
+pub(crate) fn scores(columns: &[(&str, &Score)]) -> String {
+    let Some((_, first)) = columns.first() else { return String::new() };
+    let decimals =
+        decimals(columns.iter().flat_map(|(_, score)| score.terms()).map(|(_, points)| points));
+    let row = |label: &str, cell: &dyn Fn(&str, &Score) -> String| -> Vec<String> {
+        [label.to_owned()]
+            .into_iter()
+            .chain(columns.iter().map(|(name, score)| cell(name, score)))
+            .collect()
+    };
+    let error = |score: &Score| {
+        score.stderr().map_or("?".to_owned(), |error| format!("±{}", number(error, decimals)))
+    };
+    let mut rows = vec![
+        row("", &|name, _| name.to_owned()),
+        row("nodes", &|_, score| score.tree().size().to_string()),
+        row("score", &|_, score| number(score.mean(), decimals)),
+        row("standard error", &|_, score| error(score)),
+    ];
+    for (index, (term, _)) in first.terms().enumerate() {
+        let points =
+            |score: &Score| score.terms().nth(index).map_or(f64::NAN, |(_, points)| points);
+        rows.push(row(&format!("  {term}"), &|_, score| number(points(score), decimals)));
+    }
+    if columns.iter().any(|(_, score)| score.invalid() > 0) {
+        rows.push(row("NaN or infinite", &|_, score| score.invalid().to_string()));
+    }
+    align(&rows)
+}
+
+/// Enough decimals to show three digits of the largest value.
+pub(crate) fn decimals(values: impl Iterator<Item = f64>) -> usize {
+    let largest = values.map(f64::abs).fold(0.0, f64::max);
+    if largest == 0.0 { 0 } else { (2.0 - largest.log10().floor()).clamp(0.0, 12.0) as usize }
+}
+
+pub(crate) fn number(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
+}
+
+/// The first column to the left, and the others to the right.
+fn align(rows: &[Vec<String>]) -> String {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells =
+            row.iter().zip(&widths).skip(1).map(|(cell, &width)| format!("  {cell:>width$}"));
+        format!("{:width$}{}\n", row[0], String::from_iter(cells), width = widths[0])
+    };
+    rows.iter().map(line).collect()
+}
