@@ -9,7 +9,7 @@ use crate::{Comments, Node};
 /// A node's *index* is the count of nodes before it, depth first. It equals the node's
 /// [`NodeId`](bt_runtime::NodeId) in the compiled tree. The default is the empty tree: a selector
 /// without children.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Tree {
     root: Node,
@@ -82,11 +82,12 @@ impl Tree {
         find(&mut self.root, &mut { index })
     }
 
-    /// Takes out the branch at an index. The root cannot be taken.
-    pub fn remove(&mut self, index: usize) -> Option<Node> {
+    /// Takes out the branch at an index, and puts any number of others in its place. The root cannot
+    /// be taken.
+    pub fn splice(&mut self, index: usize, others: impl IntoIterator<Item = Node>) -> Option<Node> {
         let parent = self.walk().nth(index)?.parent?;
         let place = self.walk().take(index).filter(|visit| visit.parent == Some(parent)).count();
-        Some(self.node_mut(parent)?.children_mut().remove(place))
+        self.node_mut(parent)?.children_mut().splice(place..=place, others).next()
     }
 
     /// The same tree without comments and locations, which mislead once nodes have moved.
@@ -97,6 +98,12 @@ impl Tree {
             node.location = None;
         });
         self
+    }
+}
+
+impl std::fmt::Debug for Tree {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Tree({self})")
     }
 }
 

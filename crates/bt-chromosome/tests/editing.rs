@@ -33,9 +33,9 @@ fn nodes_are_numbered_depth_first() {
     ];
     assert_eq!(places, expected);
     *edited.node_mut(4).unwrap() = Node::new("f");
-    assert_eq!(edited.remove(3), Some(Node::new("d")));
-    assert_eq!((edited.remove(0), edited.remove(9)), (None, None));
-    assert_eq!(edited, tree("a { b { c }; f }"));
+    assert_eq!(edited.splice(3, [Node::new("g"), Node::new("h")]), Some(Node::new("d")));
+    assert_eq!((edited.splice(0, []), edited.splice(9, [])), (None, None));
+    assert_eq!(edited, tree("a { b { c; g; h }; f }"));
 }
 
 #[test]

@@ -8,20 +8,19 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
     count: f64,
-    mean: f64,
+    sum: f64,
     squares: f64,
 }
 
 impl Moments {
     pub(crate) fn add(&mut self, value: f64) {
-        self.count += 1.0;
-        let before = value - self.mean;
-        self.mean += before / self.count;
-        self.squares += before * (value - self.mean);
+        let before = value - self.mean().unwrap_or(value);
+        (self.count, self.sum) = (self.count + 1.0, self.sum + value);
+        self.squares += (before * (value - self.sum / self.count)).abs();
     }
 
     pub(crate) fn mean(self) -> Option<f64> {
-        (self.count > 0.0).then_some(self.mean)
+        (self.count > 0.0).then(|| self.sum / self.count)
     }
 
     /// The standard deviation of the sample.

@@ -30,6 +30,11 @@ impl<N, M: Default> Agent<N, M> {
         self.state.root.active().is_some()
     }
 
+    /// The bytes that it takes, on the heap too. The shared tree is not counted.
+    pub fn footprint(&self) -> usize {
+        size_of::<Self>() + self.state.heap_bytes()
+    }
+
     /// Runs the tree until it finishes or something in it answers running. A finished tree starts
     /// over on the next tick.
     #[inline]

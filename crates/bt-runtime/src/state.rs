@@ -40,6 +40,12 @@ impl<M: Default> State<M> {
         Self { root: Step::IDLE, spent: 0, memory: M::default(), overflow }
     }
 
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.overflow.as_deref().map_or(0, |overflow @ Overflow { words, memories, spent }| {
+            size_of_val(overflow) + size_of_val(&**words) + size_of_val(&**memories) + spent.len()
+        })
+    }
+
     /// Clears the timers of an agent in which nothing runs.
     pub(crate) fn clear(&mut self) {
         if let Some(overflow) = &mut self.overflow {

@@ -28,8 +28,8 @@ impl PointMutator {
         Self { part, change: Change::Replace }
     }
 
-    /// Removes a decorator or a service and keeps its child; or removes an action or a composite
-    /// with its decorators and children. The root stays.
+    /// Removes a node, and puts its children in its place. An action or a composite takes its
+    /// decorators along, and is never the root.
     pub fn remove(part: Part) -> Self {
         Self { part, change: Change::Remove }
     }
@@ -121,7 +121,9 @@ fn unwrap(part: Part, tree: &mut Tree, context: &mut Context<'_>) -> Option<()> 
 fn remove(part: Part, tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {
     let mut sites = sites(context.library, tree);
     sites.retain(|site| site.part == Some(part) && site.level > 0);
-    tree.remove(context.random.pick(&sites)?.top).map(drop)
+    let site = context.random.pick(&sites)?;
+    let orphans = mem::take(tree.node_mut(site.index)?.children_mut());
+    tree.splice(site.top, orphans).map(drop)
 }
 
 fn wrap(part: Part, onto: Part, tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {

@@ -68,7 +68,7 @@ fn replacing_keeps_the_children() {
 }
 
 #[test]
-fn a_removed_node_takes_its_decorators_along_but_the_root_stays() {
+fn a_removed_node_takes_its_decorators_along_and_leaves_its_children() {
     check(
         PointMutator::remove(Action),
         "selector { invert { a }; b }",
@@ -76,8 +76,8 @@ fn a_removed_node_takes_its_decorators_along_but_the_root_stays() {
     );
     check(
         PointMutator::remove(Composite),
-        "selector { invert { sequence { a } }; b }",
-        &["selector { b }"],
+        "selector { invert { sequence { a; a } }; b }",
+        &["selector { a; a; b }"],
     );
     check(PointMutator::remove(Composite), "invert { selector { a } }", &[]);
     check(PointMutator::remove(Action), "invert { a }", &[]);

@@ -15,9 +15,12 @@ use super::Problem;
 #[non_exhaustive]
 pub enum Preset {
     /// The algorithm of the EvolvingBehavior paper: elites, tournaments, crossover and point mutation.
-    #[default]
     Paper,
-    /// Its baseline: the same, but every tree has one child whatever its score.
+    /// The same with 100 trees, however many agents a trial holds. It gets stuck less often, and
+    /// the several trials of a generation run side by side.
+    #[default]
+    Wide,
+    /// The paper's baseline: its algorithm, but every tree has one child whatever its score.
     Random,
 }
 
@@ -82,7 +85,7 @@ impl Evolution {
             preset,
             seed: 1,
             generations: 1000,
-            population: None,
+            population: (preset == Preset::Wide).then_some(100),
             trials: 1,
             final_trials: 100,
             elite_share: 0.12,

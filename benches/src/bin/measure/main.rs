@@ -1,0 +1,54 @@
+//! Measures afresh the figures that the docs quote, and prints each beside its target.
+
+mod figure;
+mod sim;
+mod tick;
+mod timing;
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Measures the figures that the docs quote. Run it on an idle machine.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask measure")]
+struct Cli {
+    /// What to measure
+    name: Name,
+    /// Print one JSON object of figures
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    /// The speed of the survival game
+    Sim,
+    /// The speed of the tick engine against hand-written code and two peers
+    Tick,
+    /// The trials that `sim` runs under callgrind
+    #[value(hide = true)]
+    CountedTrials,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let figures = match cli.name {
+        Name::Sim => sim::measure(),
+        Name::Tick => tick::measure(),
+        Name::CountedTrials => {
+            sim::counted_trials();
+            return ExitCode::SUCCESS;
+        }
+    };
+    match figures {
+        Ok(figures) => figure::print(&figures, cli.json),
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}

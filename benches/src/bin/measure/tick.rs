@@ -1,0 +1,46 @@
+//! `measure tick`
+
+use btlab_benches::tick::{CASES, Crowd, Engine, Workload, bytes_per_agent};
+
+use crate::Result;
+use crate::figure::Figure;
+use crate::timing::{Rounds, seconds};
+
+/// For each case, the most time against hand-written code, and the least speed-up over `bhv`.
+const TARGETS: [(f64, f64); CASES.len()] = [(2.0, 1.7), (2.0, 6.0), (4.0, 25.0), (8.0, 1.5)];
+
+const ROUNDS: u64 = 15;
+
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
+    for ((name, workload, agents), (most, least)) in CASES.into_iter().zip(TARGETS) {
+        let ticks = if workload == Workload::Sweep { 30_000 } else { 300_000 };
+        let frames = ticks / agents;
+        let mut crowds = Engine::ALL.map(|engine| engine.crowd(workload, agents));
+        // The first frames of a turn bring its crowd back into the cache, as it would be in a game.
+        let time = |crowd: &mut Box<dyn Crowd>| {
+            (0..2).for_each(|_| crowd.frame());
+            seconds(|| (0..frames).for_each(|_| crowd.frame()))
+        };
+        let rounds = Rounds::new(ROUNDS, |_| crowds.each_mut().map(time));
+        if crowds.iter().any(|crowd| crowd.checksum() != crowds[0].checksum()) {
+            return Err(format!("the engines disagree on {name}").into());
+        }
+        figures.extend([
+            Figure::new(format!("{name}_vs_hand"), rounds.median(|[hand, ours, ..]| ours / hand))
+                .at_most(most),
+            Figure::new(format!("{name}_over_bhv"), rounds.median(|[_, ours, bhv, _]| bhv / ours))
+                .at_least(least),
+            Figure::new(
+                format!("{name}_over_bonsai"),
+                rounds.median(|[_, ours, _, bonsai]| bonsai / ours),
+            ),
+            Figure::new(
+                format!("{name}_nanoseconds"),
+                rounds.median(|[_, ours, ..]| ours * 1e9 / f64::from(ticks)),
+            ),
+        ]);
+    }
+    figures.push(Figure::new("bytes_per_agent", bytes_per_agent() as f64).at_most(32.0));
+    Ok(figures)
+}

@@ -1,0 +1,26 @@
+//! Timing rivals against each other on a machine that is never quite quiet.
+
+use std::time::Instant;
+
+pub(crate) fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// The times of several rivals, which take turns so that all meet the same disturbances.
+pub(crate) struct Rounds<const N: usize>(Vec<[f64; N]>);
+
+impl<const N: usize> Rounds<N> {
+    /// `round` gets the round's number, and returns each rival's time.
+    pub(crate) fn new(rounds: u64, round: impl FnMut(u64) -> [f64; N]) -> Self {
+        Self((0..rounds).map(round).collect())
+    }
+
+    /// The median over the rounds of some figure, such as the ratio of two times.
+    pub(crate) fn median(&self, figure: impl Fn([f64; N]) -> f64) -> f64 {
+        let mut figures: Vec<f64> = self.0.iter().copied().map(figure).collect();
+        figures.sort_by(f64::total_cmp);
+        figures[figures.len() / 2]
+    }
+}

@@ -1,0 +1,4 @@
+//! What the benchmarks and `cargo xtask measure` run.
+
+pub mod sim;
+pub mod tick;

@@ -1,0 +1,29 @@
+//! What is compared in a benchmark does the same work.
+
+use btlab_benches::sim::{PlainR3, medium_tiled, play_trial, r3};
+use btlab_benches::tick::{Engine, Workload};
+
+#[test]
+fn every_engine_gives_the_checksums() {
+    let expected = [
+        (Workload::Npc, 1000, (0x5bdf_f033_5a8a_f91b, 3481)),
+        (Workload::Resume, 100, (0xa23e_bb43_c888_d260, 0)),
+        (Workload::Sweep, 20, (0xde14_a65d_f8f5_8d5c, 0)),
+    ];
+    for (workload, frames, checksum) in expected {
+        for engine in Engine::ALL {
+            let mut crowd = engine.crowd(workload, 100);
+            (0..frames).for_each(|_| crowd.frame());
+            assert_eq!(crowd.checksum(), checksum, "{workload:?} on {engine:?}");
+        }
+    }
+}
+
+#[test]
+fn plain_r3_plays_the_same_trial_as_the_tree() {
+    let arena = medium_tiled(1, 1);
+    for seed in 0..10 {
+        let plain = play_trial(&arena, &PlainR3::default(), seed);
+        assert_eq!(plain.ledger(), play_trial(&arena, &r3(), seed).ledger());
+    }
+}

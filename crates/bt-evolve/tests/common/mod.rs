@@ -1,0 +1,90 @@
+//! A tiny world in which a tree earns gold for up to three `dig` nodes.
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use bt_evolve::chromosome::{Diagnostics, Tree};
+use bt_evolve::operators::Random;
+use bt_evolve::{
+    Ask, AskTell, Description, Experiment, Failure, Loadable, Outcome, Role, Starter, Trial, World,
+    WorldTable,
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Mine {
+    pub agents: usize,
+    pub noise: f64,
+    pub cases: Vec<String>,
+}
+
+impl Default for Mine {
+    fn default() -> Self {
+        Self { agents: 8, noise: 1.0, cases: vec!["shallow".to_owned()] }
+    }
+}
+
+pub(crate) fn count(tree: &Tree, name: &str) -> usize {
+    tree.walk().filter(|visit| visit.node.name() == name).count()
+}
+
+impl World for Mine {
+    fn describe(&self) -> Description {
+        let library =
+            "action dig; action nap; action sing; mapped { sequence; dig; nap }".parse().unwrap();
+        let role = Role::new("miner", self.agents, library, ["gold"].into_iter().collect());
+        let description = Description::new(role).with_cases(&self.cases);
+        if self.noise == 0.0 { description.deterministic() } else { description }
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let (mut random, richness) =
+            (Random::new(trial.seed()), if trial.case() == "deep" { 3 } else { 1 });
+        let gold =
+            |tree| [(richness * count(tree, "dig").min(3)) as f64 + self.noise * random.gaussian()];
+        Ok(Outcome::new(10).with_records("miner", trial.cast("miner").unwrap().agents().map(gold)))
+    }
+}
+
+impl Loadable for Mine {
+    fn starter() -> Starter {
+        let experiment = "
+            [evolution]
+            start = 'start.kdl'
+            generations = 10
+            population = 16
+            final_trials = 5
+            mutation_rate = 0.1
+            [fitness]
+            gold = { weight = 10, curve = [[-99, -99], [99, 99]] }
+            size = -1";
+        Starter::new(experiment).with_file("start.kdl", "sequence { nap }")
+    }
+
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
+        if let Some(path) = table.take::<String>("survey")? {
+            table.read_file("survey", &path)?;
+        }
+        Ok(table.settings()?)
+    }
+}
+
+pub(crate) fn load(settings: &[&str]) -> (Experiment, Mine) {
+    Experiment::load(None, &Vec::from_iter(settings.iter().map(|&setting| setting.to_owned())))
+        .unwrap()
+}
+
+/// All the trials that can be out at once.
+pub(crate) fn ask_all(source: &mut impl AskTell) -> Vec<Trial> {
+    std::iter::from_fn(|| if let Ask::Trial(trial) = source.ask() { Some(trial) } else { None })
+        .collect()
+}
+
+/// Plays to the end, one trial after the other, and returns the trials.
+pub(crate) fn finish(source: &mut impl AskTell, world: &impl World) -> Vec<Trial> {
+    let mut played = Vec::new();
+    while let Ask::Trial(trial) = source.ask() {
+        source.tell(trial.id(), world.play(&trial)).unwrap();
+        played.push(trial);
+    }
+    played
+}

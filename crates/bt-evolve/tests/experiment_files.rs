@@ -1,0 +1,95 @@
+//! Reading experiments.
+
+mod common;
+
+use std::fs;
+
+use bt_evolve::chromosome::Diagnostics;
+use bt_evolve::{Experiment, Preset};
+use common::{Mine, load};
+
+fn from_file(text: &str, settings: &[&str]) -> Result<(Experiment, Mine), Diagnostics> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("trees")).unwrap();
+    fs::write(folder.path().join("trees/good.kdl"), "sequence { dig; dig }").unwrap();
+    fs::write(folder.path().join("trees/bad.kdl"), "sequence {\n  dgi\n}").unwrap();
+    fs::write(folder.path().join("e.toml"), text).unwrap();
+    Experiment::load(
+        Some(&folder.path().join("e.toml")),
+        &Vec::from_iter(settings.iter().map(|&s| s.to_owned())),
+    )
+}
+
+#[test]
+fn settings_override_the_file_and_the_file_the_defaults() {
+    let text = "[world]\nagents = 3\nnoise = 2\n[evolution]\nstart = 'trees/good.kdl'\nreferences = ['trees/good.kdl', 'trees/good.kdl']";
+    let (experiment, mine) =
+        from_file(text, &["world.agents=5", "evolution.preset=random"]).unwrap();
+    assert_eq!((mine.agents, mine.noise), (5, 2.0));
+    assert_eq!(
+        (experiment.evolution().preset, experiment.evolution().generations),
+        (Preset::Random, 10)
+    );
+    assert_eq!(experiment.start().size(), 3);
+    assert_eq!(Vec::from_iter(experiment.references().map(|(name, _)| name)), ["good", "good-2"]);
+}
+
+#[test]
+fn a_new_weight_keeps_the_curve_and_an_empty_curve_removes_it() {
+    let gold = |setting| {
+        let (experiment, _) = load(&[setting]);
+        let (_, term) = experiment.fitness().terms().next().unwrap();
+        (term.weight(), term.curve().is_some())
+    };
+    assert_eq!(gold("fitness.gold=4"), (4.0, true));
+    assert_eq!(gold("fitness.gold.weight=4.5"), (4.5, true));
+    assert_eq!(gold("fitness.gold.curve=[]"), (10.0, false));
+}
+
+#[track_caller]
+fn check(text: &str, settings: &[&str], parts: &[&str]) {
+    let error = from_file(text, settings).unwrap_err().to_string();
+    for part in parts {
+        assert!(error.contains(part), "`{part}` is missing from:\n{error}");
+    }
+}
+
+#[test]
+fn an_unknown_key_gets_its_place_and_a_suggestion() {
+    check("[evolution]\n\ngeneratons = 5", &[], &["e.toml:3:1", "`generatons`", "`generations`?"]);
+    check("[evolution]\nstrat = 'x'", &[], &["e.toml:2:1", "`start`?"]);
+    check("[world]\nsurvay = 'x'", &[], &["e.toml:2:1", "`survey`?"]);
+    check("[wrold]", &[], &["e.toml:1:2", "`world`?"]);
+    check("seed = 1", &[], &["outside any table"]);
+    check("[fitness]\ngolf = 1", &[], &["e.toml:2:1", "`gold`?"]);
+    check("[fitness]\ngold = { wieght = 1 }", &[], &["e.toml:2:10", "`weight`?"]);
+    check("[library]\nexclude = ['npa']", &[], &["e.toml:2:1", "unknown node `npa`"]);
+    check("", &["evolution.preset=papr"], &["--set evolution.preset=papr", "`paper`?"]);
+}
+
+#[test]
+fn a_wrong_value_gets_its_place_and_the_cause() {
+    check("[evolution]\nelite_share = 12", &[], &["e.toml:2:1", "from 0 to 1, not 12"]);
+    check("[evolution]\npopulation = 1000000000", &[], &["e.toml:2:1", "from 1 to 100000"]);
+    check("[evolution]\ntrials = -1", &[], &["evolution.trials", "a whole number from 0 up"]);
+    check("[fitness]\ngold = nan", &[], &["e.toml:2:1", "finite"]);
+    check("[fitness]\ngold = 'lots'", &[], &["e.toml:2:1", "expected a number"]);
+    check("[fitness]\ngold.curve = [[1, 1], [0, 0]]", &[], &["e.toml:2:6", "rising"]);
+    check("[library]\nmapped = ['wait']", &[], &["e.toml:2:1", "needs `seconds`"]);
+    check("[world]\nagents = 3", &["world.agents=many"], &["--set world.agents=many"]);
+    check("", &["agents=3"], &["TABLE.KEY=VALUE"]);
+    check("[world\n", &[], &["e.toml:1:", "not valid TOML"]);
+    check("version = 2\n[future]", &[], &["version 2", "upgrade"]);
+}
+
+#[test]
+fn trees_and_the_library_are_checked_before_any_work() {
+    check("[evolution]\nstart = 'trees/bad.kdl'", &[], &["bad.kdl:2:3", "unknown node `dgi`"]);
+    check("[evolution]\nreferences = ['trees/none.kdl']", &[], &["e.toml:2:1", "cannot read"]);
+    check(
+        "[evolution]\nstart = 'trees/good.kdl'\nmax_nodes = 2",
+        &[],
+        &["limit of 2", "max_nodes"],
+    );
+    check("[library]\nexclude = ['dig', 'nap']", &[], &["e.toml:2:1", "no action"]);
+}

@@ -1,0 +1,116 @@
+//! What a run leaves on disk, and what it leaves alone.
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+
+use bt_evolve::{Error, Experiment, Run};
+use common::{Mine, finish, load};
+
+fn run(folder: &Path, settings: &[&str]) {
+    let (experiment, mine) = load(settings);
+    finish(&mut Run::start(folder, experiment).unwrap(), &mine);
+}
+
+fn results(folder: &Path) -> [String; 3] {
+    ["best.kdl", "top/1.kdl", "generations.csv"]
+        .map(|name| fs::read_to_string(folder.join(name)).unwrap())
+}
+
+#[test]
+fn a_folder_can_repeat_its_run_after_the_inputs_are_gone() {
+    let [inputs, first, second] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let (tree, survey) = (inputs.path().join("déjà vu.kdl"), inputs.path().join("survey.txt"));
+    fs::write(&tree, "sequence { dig }").unwrap();
+    fs::write(&survey, "gold below").unwrap();
+    let paths = [
+        format!("evolution.references=['{}']", tree.display()),
+        format!("world.survey={}", survey.display()),
+    ];
+    run(first.path(), &[&paths[0], &paths[1], "fitness.gold.curve=[]", "evolution.seed=7"]);
+    drop(inputs);
+
+    let (experiment, mine) =
+        Experiment::load::<Mine>(Some(&Run::experiment_file(&first)), &[]).unwrap();
+    assert_eq!(experiment.references().next().unwrap().0, "déjà vu");
+    assert!(Run::resume(&first, experiment.clone()).is_ok());
+    finish(&mut Run::start(&second, experiment).unwrap(), &mine);
+    assert_eq!(results(first.path()), results(second.path()));
+    assert_eq!(results(first.path())[2].lines().count(), 11);
+}
+
+#[test]
+fn a_run_is_never_overwritten_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &[]);
+    let before = results(folder.path());
+    assert!(matches!(Run::start(&folder, load(&[]).0), Err(Error::RunExists(_))));
+    assert!(matches!(Run::resume(&folder, load(&["evolution.seed=2"]).0), Err(Error::Changed(_))));
+    assert_eq!(results(folder.path()), before);
+
+    let replacing = Run::replace(&folder, load(&[]).0).unwrap();
+    assert!(
+        !folder.path().join("summary.json").exists() && !folder.path().join("best.kdl").exists()
+    );
+    assert!(matches!(Run::resume(&folder, load(&[]).0), Err(Error::Busy(_))));
+    drop(replacing);
+}
+
+#[test]
+fn a_users_own_files_are_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("start.kdl"), "mine").unwrap();
+    let error = Run::replace(&folder, load(&[]).0).unwrap_err();
+    assert!(error.to_string().contains("start.kdl"), "{error}");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_damaged_or_newer_checkpoint_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &[]);
+    let path = folder.path().join("checkpoint.json");
+    let whole = fs::read_to_string(&path).unwrap();
+    let changes = [
+        (whole[..whole.len() / 2].to_owned(), "damaged"),
+        (whole.replace("sequence", "sequins"), "damaged"),
+        (whole.replacen("\"version\":1", "\"version\":2", 1), "upgrade"),
+    ];
+    for (text, cause) in changes {
+        fs::write(&path, text).unwrap();
+        let error = Run::resume(&folder, load(&[]).0).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
+    use bt_evolve::{Description, Driver, Failure, Outcome, Trial, World};
+
+    struct Collapsing(Mine);
+
+    impl World for Collapsing {
+        fn describe(&self) -> Description {
+            self.0.describe()
+        }
+
+        fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+            assert!(u64::from(trial.id()) != 9, "cave-in");
+            self.0.play(trial)
+        }
+    }
+
+    let [stopped, whole] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let ((experiment, mine), driver) = (load(&[]), Driver::new(2).unwrap());
+    let ended = driver
+        .run(&Collapsing(mine.clone()), &mut Run::start(&stopped, experiment.clone()).unwrap());
+    assert!(ended.unwrap_err().to_string().contains("panicked: cave-in"));
+
+    let mut resumed = Run::resume(&stopped, experiment).unwrap();
+    assert_eq!(resumed.search().history().len(), 4);
+    driver.run(&mine, &mut resumed).unwrap();
+    run(whole.path(), &[]);
+    assert_eq!(results(stopped.path()), results(whole.path()));
+}

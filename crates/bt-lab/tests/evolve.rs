@@ -1,0 +1,130 @@
+//! `btlab new`, `evolve` and `eval`, as a user runs them.
+#![cfg(feature = "survival")]
+
+mod common;
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use common::{Lab, assert_says};
+
+const SHORT: &str = "--set evolution.generations=12 --set evolution.final_trials=2";
+
+fn results(lab: &Lab, folder: &str) -> [String; 2] {
+    ["best.kdl", "generations.csv"].map(|name| lab.read(&format!("{folder}/{name}")))
+}
+
+#[test]
+fn the_default_experiment_teaches_zombies_to_patrol_and_chase() {
+    let lab = Lab::new();
+    let summary = lab.json("evolve --set evolution.final_trials=10");
+    let (best, start) = (&summary["best"], &summary["start"]);
+    let number = |value: &serde_json::Value| value.as_f64().unwrap();
+    assert_eq!(summary["generations"], 1000);
+    assert!(number(&best["mean"]) > 300.0 && number(&best["terms"]["chasing"]) > 300.0, "{best}");
+    assert!(number(&best["terms"]["standing_still"]) > -900.0, "{best}");
+    assert!((number(&start["mean"]) + 2450.0).abs() < 60.0, "{start}");
+    assert_eq!(
+        summary,
+        serde_json::from_str::<serde_json::Value>(&lab.read("runs/1/summary.json")).unwrap()
+    );
+}
+
+#[test]
+fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
+    let lab = Lab::new();
+    lab.run("new zombies");
+    lab.run("check zombies/experiment.toml zombies/start.kdl zombies/manual/r1.kdl");
+    lab.run("fmt --check zombies/start.kdl zombies/manual/r1.kdl zombies/manual/r2.kdl zombies/manual/r3.kdl");
+    lab.fails("new zombies", &["already exists"]);
+
+    let [out, progress] = lab.ends(0, &format!("evolve zombies/experiment.toml --seed 3 {SHORT}"));
+    assert_says(&out, &["The winner", "start", "r3", "chasing", "best.kdl"]);
+    assert_says(&progress, &["generation 12/12  best"]);
+    let summary = lab.json(&format!("evolve --seed 3 {SHORT}"));
+    assert_eq!(results(&lab, "runs/1"), results(&lab, "runs/2"));
+
+    let scores = lab.json("eval runs/1/best.kdl zombies/manual/r2.kdl --trials 2 --seed 3");
+    assert_eq!(scores["trees"][0]["mean"], summary["best"]["mean"]);
+    assert_eq!(scores["trees"][1]["terms"], summary["references"][1]["terms"]);
+    assert_eq!(scores["agent_steps"], 2 * 2 * 50 * 900);
+}
+
+/// If the hash changes, so has the search or the game, and with it every figure in the docs.
+#[test]
+fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
+    let lab = Lab::new();
+    for threads in [1, 2, 8] {
+        lab.run(&format!(
+            "evolve --out {threads} --threads {threads} {SHORT} --set evolution.trials=2"
+        ));
+        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
+        assert_eq!(format!("{hash:016x}"), "GOLD", "{threads} threads");
+    }
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_bytes() {
+    let lab = Lab::new();
+    let settings =
+        "--set evolution.preset=paper --set world.map=small --set evolution.final_trials=2";
+    let endless =
+        format!("evolve --out killed --seed 5 {settings} --set evolution.generations=1000000");
+    let mut child = lab.command(&endless).stderr(Stdio::null()).spawn().unwrap();
+    while !lab.has("killed/best.kdl") {
+        assert!(child.try_wait().unwrap().is_none(), "the run ended by itself");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    let checkpoint: serde_json::Value =
+        serde_json::from_str(&lab.read("killed/checkpoint.json")).unwrap();
+    let reached = checkpoint["state"]["history"].as_array().unwrap().len();
+    let generations = format!("--set evolution.generations={}", reached + 20);
+    assert_eq!(
+        lab.json(&format!("evolve --out killed --resume {generations}"))["resumed_from"],
+        reached
+    );
+    lab.run(&format!("evolve --out whole --seed 5 {settings} {generations}"));
+    assert_eq!(results(&lab, "killed"), results(&lab, "whole"));
+}
+
+#[test]
+fn a_folder_with_a_run_in_it_is_not_reused_unasked() {
+    let lab = Lab::new();
+    lab.fails("evolve --resume", &["no run to resume"]);
+    lab.run(&format!("evolve --out run {SHORT}"));
+    lab.fails("evolve --out run", &["already holds a run", "--resume", "--force"]);
+    lab.fails("evolve --out run --resume --set world.humans=3", &["`world.humans` differs"]);
+    lab.fails("evolve --out run --resume --set world.map=small", &["`world.map` differs"]);
+    assert_eq!(lab.json(&format!("evolve --out run --force --seed 2 {SHORT}"))["seed"], 2);
+}
+
+#[test]
+fn a_map_of_ones_own_is_played_and_copied_into_the_run() {
+    let lab = Lab::new();
+    lab.write("yard.kdl", "size width=20 height=20; zombies 25; waypoint x=5 y=5");
+    assert_eq!(
+        lab.json(&format!("evolve --set world.map=yard.kdl {SHORT}"))["agent_steps"],
+        12 * 100 * 900
+    );
+    assert_eq!(lab.read("runs/1/world/map.kdl"), lab.read("yard.kdl"));
+}
+
+#[test]
+fn bad_input_is_refused_before_any_work() {
+    let lab = Lab::new();
+    lab.write("typo.kdl", "selector {\n    mvoe_to target=enemy\n}");
+    lab.write("full.kdl", "zombies 1\nsize width=5 height=5\nobstacle x=0 y=0 width=5 height=5");
+    lab.write("fast.toml", "[world.zombie]\nwalk_speed = -1");
+    lab.fails("evolve --set evolution.start=typo.kdl", &["typo.kdl:2:5", "`move_to`?"]);
+    lab.fails("eval typo.kdl", &["typo.kdl:2:5"]);
+    lab.fails("evolve --set world.map=full.kdl", &["full.kdl:2:1", "no free space"]);
+    lab.fails("evolve fast.toml", &["fast.toml:2:1", "`world.zombie.walk_speed` must be from 0"]);
+    lab.fails("evolve --set world.map=meduim", &["`medium`?"]);
+    lab.fails("evolve --set world.humnas=3", &["--set world.humnas=3", "`humans`?"]);
+    lab.fails("evolve missing.toml", &["cannot read `missing.toml`"]);
+    assert!(!lab.has("runs"));
+}
