@@ -60,7 +60,7 @@ fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
         ));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
-        assert_eq!(format!("{hash:016x}"), "GOLD", "{threads} threads");
+        assert_eq!(format!("{hash:016x}"), "3a1015f0e2ef3d92", "{threads} threads");
     }
 }
 

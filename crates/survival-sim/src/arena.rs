@@ -4,7 +4,7 @@ use bt_chromosome::Diagnostic;
 use glam::Vec2;
 
 use crate::space::fan::Surroundings;
-use crate::space::{Mesh, Place, Rect, Sight};
+use crate::space::{Mesh, Place, Rect, Sight, Signposts};
 use crate::tuning::Tuning;
 use crate::{Map, Rules};
 
@@ -16,6 +16,7 @@ pub struct Arena {
     pub(crate) tuning: Tuning,
     pub(crate) bounds: Rect,
     pub(crate) mesh: Mesh,
+    pub(crate) signposts: Signposts,
     pub(crate) sight: Sight,
     pub(crate) surroundings: Surroundings,
     pub(crate) waypoints: Vec<Place>,
@@ -44,6 +45,7 @@ impl Arena {
         let human_reach = tuning.human.sight_range.max(tuning.human.choice_radius + radius);
         Ok(Self {
             waypoints: waypoints.collect::<Result<_, _>>()?,
+            signposts: Signposts::new(&mesh, map.size),
             sight: Sight::new(bounds, &map.obstacles),
             surroundings: Surroundings::new(bounds, &map.obstacles, human_reach),
             zombies: rules.zombies.unwrap_or(map.zombies),

@@ -92,10 +92,25 @@ fn no_body_ever_overlaps_an_obstacle_or_the_edge() {
 #[test]
 fn a_lone_zombie_never_gets_stuck_on_its_way() {
     let tree: Tree =
-        "sequence { until_failure { sequence { pick_waypoint; move_to target=waypoint } } }"
+        "until_failure { sequence { pick_waypoint; time_limit 300 { move_to target=waypoint } } }"
             .parse()
             .unwrap();
-    for map in Map::builtin_names().map(|name| Map::builtin(name).unwrap()) {
+    let wall = |i: u32| {
+        format!(
+            "obstacle x={} y={} width={} height={}\n",
+            5 + i * 37 % 240,
+            5 + i * 53 % 89,
+            1 + i % 2 * 14,
+            15 - i % 2 * 14
+        )
+    };
+    let corners = "waypoint x=1 y=1; waypoint x=269 y=1; waypoint x=1 y=119; waypoint x=269 y=119";
+    let maze = format!(
+        "size width=270 height=120; zombies 1; {corners}\n{}",
+        String::from_iter((0..200).map(wall))
+    );
+    let maze = Map::parse(&Source::new("maze", &maze)).unwrap();
+    for map in Map::builtin_names().map(|name| Map::builtin(name).unwrap()).chain([maze]) {
         let lonely = arena(&map, |rules| {
             (rules.zombies, rules.humans, rules.trial_seconds) = (Some(1), 0, 30_000.0)
         });

@@ -47,7 +47,13 @@ impl<G: Game> Engine<'_, G> {
     #[inline(always)]
     fn branch(&mut self, index: u32, op: &Op<G::Node>, answer: bool) -> Step {
         if self.game.observer().is_none() {
-            return op.next[usize::from(answer)];
+            if answer {
+                return op.next[1];
+            }
+            // The hint only keeps this a branch, which is predicted. As a select it would make each
+            // step wait for the game's answer.
+            core::hint::cold_path();
+            return op.next[0];
         }
         let node = self.layout().node(index);
         match node.kind {

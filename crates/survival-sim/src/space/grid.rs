@@ -13,7 +13,7 @@ const SHIFT: f32 = (1 << 23) as f32;
 pub(super) struct Grid {
     size: Vec2,
     per_metre: Vec2,
-    columns: u32,
+    pub columns: u32,
     /// What [`SHIFT`] adds to a cell's number.
     bias: u32,
 }
@@ -28,6 +28,10 @@ impl Grid {
         Self { size, per_metre: Vec2::splat(side.recip()), columns, bias }
     }
 
+    pub(super) fn cells(&self) -> usize {
+        self.columns as usize * ((self.size.y * self.per_metre.y) as usize + 4)
+    }
+
     /// For a point beyond the border this is some other cell, or a number past the last.
     #[inline]
     pub(super) fn cell(&self, point: Vec2) -> usize {
@@ -38,8 +42,7 @@ impl Grid {
 
     /// For each cell, the obstacles within `reach` of it along both axes.
     pub(super) fn bin(&self, obstacles: &[Rect], reach: f32) -> Vec<Vec<Rect>> {
-        let rows = (self.size.y * self.per_metre.y) as usize + 4;
-        let mut cells = vec![Vec::new(); self.columns as usize * rows];
+        let mut cells = vec![Vec::new(); self.cells()];
         let field = Rect { min: Vec2::ZERO, max: self.size };
         for &obstacle in obstacles {
             let Rect { min, max } = obstacle.grown(reach + 0.01);

@@ -32,7 +32,7 @@ impl Walls {
 #[derive(Clone, Debug)]
 pub(super) struct Room {
     pub rect: Rect,
-    doors: Range<u32>,
+    pub doors: Range<u32>,
     /// Rooms with the same number are connected.
     region: u32,
 }
@@ -43,7 +43,7 @@ pub(super) struct Door {
     /// The stretch, as a rectangle without width.
     pub gap: Rect,
     /// The axis along which one passes through, and whether that is toward greater values.
-    pub axis: usize,
+    pub axis: u8,
     pub rising: bool,
     pub to: u32,
 }
@@ -195,7 +195,7 @@ impl Mesh {
                 (1, Vec2::new(from.at.x + along.x * leaves.y, nearest.y))
             };
             let at = rect.clamp(at);
-            let opens = |door: &&Door| door.axis == axis && door.gap.contains(at);
+            let opens = |door: &&Door| usize::from(door.axis) == axis && door.gap.contains(at);
             room = self.doors_of(room).iter().find(opens).ok_or((Place { at, room }, axis))?.to;
         }
     }
@@ -204,5 +204,5 @@ impl Mesh {
 fn door(from: Rect, other: Rect, to: u32) -> Option<Door> {
     let gap = Rect { min: from.min.max(other.min), max: from.max.min(other.max) };
     let axis = (0..2).find(|&axis| gap.size()[axis] == 0.0 && gap.size()[1 - axis] > 0.0)?;
-    Some(Door { gap, axis, rising: gap.min[axis] == from.max[axis], to })
+    Some(Door { gap, axis: axis as u8, rising: gap.min[axis] == from.max[axis], to })
 }

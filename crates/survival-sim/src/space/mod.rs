@@ -8,6 +8,7 @@ mod partition;
 mod path;
 mod rect;
 mod sight;
+mod signposts;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ pub(crate) use mesh::{Mesh, Place, Walls};
 pub(crate) use path::Pathfinder;
 pub(crate) use rect::Rect;
 pub(crate) use sight::Sight;
+pub(crate) use signposts::Signposts;
 pub(crate) use sweep::Sweep;
 
 use glam::Vec2;

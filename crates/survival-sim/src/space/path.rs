@@ -13,6 +13,8 @@ use super::{Mesh, Place};
 /// area round it, for paths that are on average two percent longer than the shortest.
 const GREED: f32 = 1.5;
 
+const NOWHERE: u32 = u32::MAX;
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Visit {
     /// The search that wrote this entry: odd while the room is open, even once it is closed.
@@ -49,7 +51,7 @@ impl Pathfinder {
         out: &mut [Vec2],
     ) -> usize {
         // Backwards, so that the links that it leaves lead forwards.
-        self.search(mesh, to, from);
+        self.search(mesh, to, from, GREED);
         let next_door = |room: u32| {
             let visit = self.visits[room as usize];
             (room != to.room).then(|| {
@@ -60,14 +62,29 @@ impl Pathfinder {
         pull_tight(from, to.at, next_door, out)
     }
 
-    fn search(&mut self, mesh: &Mesh, start: Place, goal: Place) {
+    /// For each room the index of the door that leads toward a place, or a number past the last.
+    pub(super) fn doors_toward(&mut self, mesh: &Mesh, place: Place) -> Vec<u32> {
+        self.search(mesh, place, Place { room: NOWHERE, ..place }, 0.0);
+        let toward = |(room, visit): (u32, &Visit)| {
+            let leads_on = visit.stamp == self.stamp && room != place.room;
+            let door = mesh.rooms[room as usize]
+                .doors
+                .clone()
+                .find(|&door| mesh.doors[door as usize].to == visit.from);
+            door.filter(|_| leads_on).unwrap_or(NOWHERE)
+        };
+        (0..).zip(&self.visits).map(toward).collect()
+    }
+
+    /// Searches until it reaches the goal's room, or has been everywhere.
+    fn search(&mut self, mesh: &Mesh, start: Place, goal: Place, greed: f32) {
         let (open, closed) = (self.stamp + 1, self.stamp + 2);
         self.stamp = closed;
         let visits = &mut self.visits[..];
         visits[start.room as usize] = Visit { stamp: open, at: start.at, ..Visit::default() };
         self.open.clear();
         let mut room = start.room;
-        while room != goal.room {
+        while room != goal.room && room != NOWHERE {
             visits[room as usize].stamp = closed;
             let here = visits[room as usize];
             // The distances back and ahead are worked out side by side.
@@ -83,7 +100,7 @@ impl Pathfinder {
                 let legs = Vec4::new(at.x, at.x, at.y, at.y) - ends;
                 let legs = (legs * legs + (legs * legs).zwzw()).sqrt();
                 let travelled = here.travelled + legs.x;
-                let estimate = travelled + GREED * legs.y;
+                let estimate = travelled + greed * legs.y;
                 if next.stamp != open || estimate < next.estimate {
                     *next = Visit { stamp: open, travelled, estimate, at, from: room, door };
                     let key = u64::from(estimate.to_bits()) << 32 | u64::from(through.to);
@@ -108,7 +125,7 @@ fn take_best(heap: &mut BinaryHeap<Reverse<u64>>, best: u64, is_open: impl Fn(u3
         heap.push(Reverse(best));
     }
     let mut rooms = std::iter::from_fn(|| heap.pop()).map(|key| key.0 as u32);
-    rooms.find(|&room| is_open(room)).expect("the places are connected")
+    rooms.find(|&room| is_open(room)).unwrap_or(NOWHERE)
 }
 
 /// The point of a door that makes the way between two points shortest.

@@ -8,7 +8,7 @@ use super::grid::Grid;
 /// Each cell lists the obstacles within this distance, so a line twice as long needs only the cell
 /// of its middle.
 const REACH_M: f32 = 4.5;
-const CELL_M: f32 = 1.0;
+const CELL_M: f32 = 2.0;
 const CELLS_FOR_EACH_OBSTACLE: usize = 256;
 
 /// Four obstacles, to be tested at once.
@@ -21,16 +21,29 @@ struct Four {
 #[derive(Debug)]
 pub(crate) struct Sight {
     grid: Grid,
-    cells: Vec<Box<[Four]>>,
+    /// For each cell, its range of `fours`.
+    cells: Vec<[u32; 2]>,
+    fours: Vec<Four>,
 }
 
 impl Sight {
     pub(crate) fn new(bounds: Rect, obstacles: &[Rect]) -> Self {
         let most = (CELLS_FOR_EACH_OBSTACLE * obstacles.len()).clamp(1, 1 << 20);
         let grid = Grid::new(bounds.size(), CELL_M, most);
+        let (mut cells, mut fours) = (Vec::<[u32; 2]>::new(), Vec::new());
         let near = grid.bin(obstacles, REACH_M);
-        let cells = near.iter().map(|near| near.chunks(4).map(Four::new).collect()).collect();
-        Self { grid, cells }
+        for (cell, list) in near.iter().enumerate() {
+            // Neighbours often have the same list. Sharing it keeps a large map in the cache.
+            let earlier =
+                [1, grid.columns as usize].into_iter().filter_map(|back| cell.checked_sub(back));
+            let twin = earlier.into_iter().find(|&other| near[other] == *list);
+            cells.push(twin.map(|twin| cells[twin]).unwrap_or_else(|| {
+                let start = fours.len() as u32;
+                fours.extend(list.chunks(4).map(Four::new));
+                [start, fours.len() as u32]
+            }));
+        }
+        Self { grid, cells, fours }
     }
 
     /// Whether no obstacle lies between two points of the field.
@@ -60,7 +73,8 @@ impl Sight {
 
     #[inline(always)]
     fn is_blocked_near(&self, point: Vec2, line: Line) -> bool {
-        self.cells[self.grid.cell(point)].iter().any(|four| four.blocks(line))
+        let [start, end] = self.cells[self.grid.cell(point)];
+        self.fours[start as usize..end as usize].iter().any(|four| four.blocks(line))
     }
 }
 

@@ -35,7 +35,8 @@ pub(crate) struct Mind {
     /// Where its last search for humans began.
     pub bookmark: usize,
     pub tally: Tally,
-    route: route::Route,
+    /// Apart, because few steps need it and a large crowd's minds should stay in the cache.
+    route: Box<route::Route>,
     cruise: movement::Cruise,
 }
 
@@ -53,7 +54,7 @@ impl Mind {
             next_blow: 0,
             bookmark: 0,
             tally: Tally::new(arena),
-            route: route::Route::default(),
+            route: Box::default(),
             cruise: movement::Cruise::default(),
         }
     }

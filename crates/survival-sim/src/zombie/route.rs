@@ -9,6 +9,9 @@ use crate::space::{Mesh, Pathfinder, Place, within_range};
 /// A route holds this many corners, and is planned on from the last if the path has more.
 const CORNERS: usize = 10;
 
+/// How many it takes at a time from signposts.
+const LED_CORNERS: usize = 6;
+
 /// This close to a corner, a zombie heads for the next as soon as it can. Otherwise two that meet
 /// at a corner would jostle for it.
 pub(super) const CORNER_M: f32 = 0.5;
@@ -19,6 +22,10 @@ pub(super) struct Route {
     /// The steps from which a goal that has moved is worth a look, and worth a search.
     look_from: u32,
     search_from: u32,
+    /// The corners stop short of the goal.
+    is_partial: bool,
+    /// It no longer follows signposts. Going back to them could lead round in a circle.
+    has_searched: bool,
     next: usize,
     len: usize,
     corners: [Vec2; CORNERS],
@@ -61,12 +68,24 @@ impl Route {
         let may_search = lost || self.next == self.len || step >= self.search_from;
         (self.goal, self.look_from) = (goal.at, step + rules.look_steps);
         if in_doubt && mesh.is_walkable(at, goal.at) {
-            self.next = self.len;
-        } else if (in_doubt && may_search) || self.next + 1 == CORNERS {
+            (self.next, self.is_partial) = (self.len, false);
+        } else if (in_doubt && may_search) || (self.is_partial && self.next + 1 >= self.len) {
             if !mesh.connected(body.place, goal) {
                 return false;
             }
-            self.len = pathfinder.corners(mesh, body.place, goal, &mut self.corners);
+            self.has_searched = (self.has_searched && !lost)
+                || !arena.signposts.lead(
+                    mesh,
+                    body.place,
+                    goal.at,
+                    &mut self.corners[..LED_CORNERS],
+                );
+            self.len = if self.has_searched {
+                pathfinder.corners(mesh, body.place, goal, &mut self.corners)
+            } else {
+                LED_CORNERS
+            };
+            self.is_partial = !self.has_searched || self.len == CORNERS;
             (self.next, self.search_from) = (0, step + rules.search_steps);
             self.cut_corners(mesh, at);
         } else if self.is_at_corner(body) {

@@ -155,9 +155,12 @@ fn string(text: &str, hashes: usize) -> Option<usize> {
         let mut characters = rest.chars();
         match characters.next()? {
             '\\' if hashes == 0 => {
-                if characters.next()?.is_whitespace() {
-                    characters = characters.as_str().trim_start().chars();
-                }
+                // An escaped space takes all that follow with it, line ends too.
+                let is_space = characters.next()?.is_whitespace();
+                characters = characters
+                    .as_str()
+                    .trim_start_matches(|c: char| is_space && c.is_whitespace())
+                    .chars();
             }
             character if is_newline(character) && quotes.len() == 1 => return None,
             _ => {}
