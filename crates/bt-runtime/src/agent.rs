@@ -10,8 +10,8 @@ use crate::{Game, Status, Tree};
 /// actions must be told.
 #[derive(Debug)]
 pub struct Agent<N, M = ()> {
-    tree: Tree<N>,
-    state: State<M>,
+    pub(crate) tree: Tree<N>,
+    pub(crate) state: State<M>,
 }
 
 impl<N, M: Default> Agent<N, M> {
@@ -52,6 +52,14 @@ impl<N, M: Default> Agent<N, M> {
     pub fn reset<G: Game<Node = N, Memory = M>>(&mut self, game: &mut G) {
         self.interrupt(game);
         self.state.clear();
+    }
+
+    /// Aborts what runs, and starts over on another tree. It allocates if that tree needs heap memory.
+    pub fn swap<G: Game<Node = N, Memory = M>>(&mut self, tree: &Tree<N>, game: &mut G) {
+        self.reset(game);
+        if !alloc::sync::Arc::ptr_eq(&self.tree.0, &tree.0) {
+            *self = Self::new(tree);
+        }
     }
 }
 

@@ -4,14 +4,21 @@
 extern crate alloc;
 
 mod agent;
+pub mod blackboard;
 pub mod build;
+mod encoding;
 mod engine;
 mod error;
+#[cfg(feature = "file")]
+pub mod file;
+mod fnv;
 mod game;
 mod kind;
 mod layout;
 mod observer;
+mod pool;
 mod program;
+mod snapshot;
 mod state;
 mod status;
 mod tree;
@@ -21,5 +28,7 @@ pub use error::{Flaw, TreeError};
 pub use game::Game;
 pub use kind::{Abort, Count};
 pub use observer::{NodeId, Observer, Transition};
+pub use pool::{AgentId, Pool, StaleAgent};
+pub use snapshot::{Snapshot, SnapshotError};
 pub use status::{Directive, Exit, Status};
 pub use tree::{MAX_DEPTH, MAX_NODES, Tree};

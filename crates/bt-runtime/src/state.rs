@@ -63,6 +63,17 @@ impl<M: Default> State<M> {
         &mut self.overflow().words[slot as usize]
     }
 
+    pub(crate) fn read_word(&self, slot: u32) -> u64 {
+        self.overflow.as_ref().map_or(0, |overflow| overflow.words[slot as usize])
+    }
+
+    pub(crate) fn read_memory(&self, slot: u32) -> &M {
+        match (&self.overflow, slot.checked_sub(1)) {
+            (Some(overflow), Some(index)) => &overflow.memories[index as usize],
+            _ => &self.memory,
+        }
+    }
+
     #[inline]
     pub(crate) fn memory(&mut self, slot: u32) -> &mut M {
         // Where the game keeps nothing, all slots are alike and the test compiles away.
@@ -80,10 +91,12 @@ impl<M: Default> State<M> {
     }
 
     #[inline]
-    pub(crate) fn is_spent(&mut self, guard: u32) -> bool {
+    pub(crate) fn is_spent(&self, guard: u32) -> bool {
         match guard.checked_sub(INLINE_GUARDS) {
             None => self.spent >> guard & 1 == 1,
-            Some(index) => self.overflow().spent[index as usize],
+            Some(index) => {
+                self.overflow.as_ref().is_some_and(|overflow| overflow.spent[index as usize])
+            }
         }
     }
 

@@ -86,6 +86,14 @@ impl Layout {
         &self.nodes[index as usize]
     }
 
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = Shape> {
+        self.nodes.iter().map(|&Node { kind, children, weight, .. }| Shape {
+            kind,
+            children,
+            weight,
+        })
+    }
+
     pub(crate) fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
         let end = self.node(parent).end;
         let within = move |child: u32| (child < end).then_some(child);

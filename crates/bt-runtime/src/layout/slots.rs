@@ -12,7 +12,7 @@ struct Free {
 
 pub(super) fn assign(layout: &mut Layout) {
     let mut lasting = 0;
-    for node in layout.nodes.iter_mut().filter(|node| outlives_its_branch(node)) {
+    for node in layout.nodes.iter_mut().filter(|node| node.has_lasting_timer()) {
         node.word = lasting;
         lasting += 1;
     }
@@ -20,29 +20,36 @@ pub(super) fn assign(layout: &mut Layout) {
     (layout.words, layout.memories) = (free.word, free.memory);
 }
 
-fn outlives_its_branch(node: &Node) -> bool {
-    matches!(node.kind, Kind::Cooldown(_) | Kind::Service(_))
-}
+impl Node {
+    /// Whether it has one word, which it keeps while it is not active.
+    pub(crate) fn has_lasting_timer(&self) -> bool {
+        matches!(self.kind, Kind::Cooldown(_) | Kind::Service(_))
+    }
 
-fn words_while_active(node: &Node) -> u32 {
-    match node.kind {
-        Kind::Wait(_) | Kind::Delay(_) | Kind::TimeLimit(_) | Kind::Switch => 1,
-        Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) => 1,
-        Kind::RandomSelector | Kind::UtilitySelector => node.children.div_ceil(u64::BITS),
-        kind if kind.has_lanes() => node.children,
-        _ => 0,
+    pub(crate) fn has_memory(&self) -> bool {
+        matches!(self.kind, Kind::Action | Kind::Decorator)
+    }
+
+    pub(crate) fn words_while_active(&self) -> u32 {
+        match self.kind {
+            Kind::Wait(_) | Kind::Delay(_) | Kind::TimeLimit(_) | Kind::Switch => 1,
+            Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) => 1,
+            Kind::RandomSelector | Kind::UtilitySelector => self.children.div_ceil(u64::BITS),
+            kind if kind.has_lanes() => self.children,
+            _ => 0,
+        }
     }
 }
 
 /// Places a branch from `free` on, and returns the first places that it leaves alone.
 fn stack(nodes: &mut [Node], index: u32, mut free: Free) -> Free {
     let node = &mut nodes[index as usize];
-    if !outlives_its_branch(node) {
+    if !node.has_lasting_timer() {
         node.word = free.word;
-        free.word += words_while_active(node);
+        free.word += node.words_while_active();
     }
     node.memory = free.memory;
-    free.memory += u32::from(matches!(node.kind, Kind::Action | Kind::Decorator));
+    free.memory += u32::from(node.has_memory());
 
     let (end, overlapping) = (node.end, node.kind.has_lanes());
     let mut most = free;

@@ -1,0 +1,93 @@
+//! Where the values are kept.
+
+use alloc::{vec, vec::Vec};
+
+use super::{Datum, Key, Scope, Value};
+
+/// The values of one agent, or of one squad. With the `serde` feature it can be stored.
+///
+/// Its methods panic on a key of the other scope. A [`Blackboard`] takes keys of both.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Board {
+    scope: Scope,
+    values: Vec<Option<Value>>,
+}
+
+impl Board {
+    pub(super) fn new(scope: Scope, slots: usize) -> Self {
+        Self { scope, values: vec![None; slots] }
+    }
+
+    /// A key's value, if it is set.
+    #[inline]
+    pub fn get<T: Datum>(&self, key: Key<T>) -> Option<T> {
+        T::from_value((*self.values.get(self.slot(key))?)?)
+    }
+
+    /// Sets a key. That allocates only if the key was declared after the board was made.
+    #[inline]
+    pub fn set<T: Datum>(&mut self, key: Key<T>, value: T) {
+        let slot = self.slot(key);
+        if slot >= self.values.len() {
+            self.values.resize(slot + 1, None);
+        }
+        self.values[slot] = Some(value.into_value());
+    }
+
+    /// Unsets a key, and returns what it held.
+    #[inline]
+    pub fn take<T: Datum>(&mut self, key: Key<T>) -> Option<T> {
+        let slot = self.slot(key);
+        T::from_value(self.values.get_mut(slot)?.take()?)
+    }
+
+    /// Unsets every key.
+    pub fn clear(&mut self) {
+        self.values.fill(None);
+    }
+
+    #[inline]
+    fn slot<T>(&self, key: Key<T>) -> usize {
+        assert_eq!(key.scope, self.scope, "the key belongs to another board");
+        key.slot as usize
+    }
+}
+
+/// An agent's board together with its squad's, for the length of a tick. To tick on several threads,
+/// give each thread whole squads.
+#[derive(Debug)]
+pub struct Blackboard<'a> {
+    agent: &'a mut Board,
+    squad: &'a mut Board,
+}
+
+impl<'a> Blackboard<'a> {
+    /// Joins two boards.
+    pub fn new(agent: &'a mut Board, squad: &'a mut Board) -> Self {
+        Self { agent, squad }
+    }
+
+    /// A key's value, if it is set.
+    #[inline]
+    pub fn get<T: Datum>(&self, key: Key<T>) -> Option<T> {
+        if key.scope == Scope::Agent { self.agent.get(key) } else { self.squad.get(key) }
+    }
+
+    /// Sets a key.
+    #[inline]
+    pub fn set<T: Datum>(&mut self, key: Key<T>, value: T) {
+        self.board(key).set(key, value);
+    }
+
+    /// Unsets a key, and returns what it held.
+    #[inline]
+    pub fn take<T: Datum>(&mut self, key: Key<T>) -> Option<T> {
+        self.board(key).take(key)
+    }
+
+    #[inline]
+    fn board<T>(&mut self, key: Key<T>) -> &mut Board {
+        if key.scope == Scope::Agent { self.agent } else { self.squad }
+    }
+}

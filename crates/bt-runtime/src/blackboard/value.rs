@@ -1,0 +1,76 @@
+//! What a blackboard can hold.
+
+/// The type of a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Type {
+    /// `bool`
+    Boolean,
+    /// `i64`
+    Integer,
+    /// `f64` or `f32`
+    Float,
+    /// `[f32; 3]` or `[f32; 2]`
+    Vector,
+    /// `u64`: the game's handle to something, such as an entity
+    Handle,
+}
+
+/// A value of some [`Type`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Value {
+    /// True or false.
+    Boolean(bool),
+    /// A whole number.
+    Integer(i64),
+    /// Any number.
+    Float(f64),
+    /// A position or a direction.
+    Vector([f32; 3]),
+    /// The game's handle to something.
+    Handle(u64),
+}
+
+/// A Rust type that a key can have. Implement it for your own vectors, entities and enums.
+pub trait Datum: Sized {
+    /// The type that it is kept as.
+    const TYPE: Type;
+
+    /// Converts it to a value of that type.
+    fn into_value(self) -> Value;
+
+    /// Converts it back.
+    fn from_value(value: Value) -> Option<Self>;
+}
+
+macro_rules! datum {
+    ($($rust:ty as $variant:ident: $into:expr, $from:expr;)*) => {$(
+        impl Datum for $rust {
+            const TYPE: Type = Type::$variant;
+
+            #[inline]
+            fn into_value(self) -> Value {
+                Value::$variant($into(self))
+            }
+
+            #[inline]
+            fn from_value(value: Value) -> Option<Self> {
+                if let Value::$variant(value) = value { Some($from(value)) } else { None }
+            }
+        }
+    )*};
+}
+
+use core::convert::identity as same;
+
+datum! {
+    bool as Boolean: same, same;
+    i64 as Integer: same, same;
+    u64 as Handle: same, same;
+    f64 as Float: same, same;
+    f32 as Float: f64::from, |wide| wide as f32;
+    [f32; 3] as Vector: same, same;
+    [f32; 2] as Vector: |[x, y]: [f32; 2]| [x, y, 0.0], |[x, y, _]: [f32; 3]| [x, y];
+}

@@ -1,0 +1,76 @@
+//! A node's shape as bytes.
+
+#[cfg(feature = "file")]
+use crate::Abort;
+use crate::Count;
+use crate::kind::{Kind, Shape};
+
+impl Shape {
+    /// The shape as it is stored: a code for the kind, the kind's settings, the number of children and
+    /// the weight. Files and snapshots depend on these numbers, so they never change.
+    pub(crate) fn to_bytes(self) -> [u8; 17] {
+        let count = |count| if let Count::Of(count) = count { u64::from(count) } else { 0 };
+        let passes = |passes: Option<u32>| passes.map_or(u64::MAX, u64::from);
+        let (code, settings) = match self.kind {
+            Kind::Condition => (0, 0),
+            Kind::Action => (1, 0),
+            Kind::Guard { negate, abort } => {
+                (2, u64::from(negate) | u64::from(abort.own()) << 1 | u64::from(abort.lower()) << 2)
+            }
+            Kind::Constant(result) => (3, result.into()),
+            Kind::Interrupt => (4, 0),
+            Kind::Wait(time) => (5, time),
+            Kind::Sequence => (6, 0),
+            Kind::Selector => (7, 0),
+            Kind::ReactiveSequence => (8, 0),
+            Kind::ReactiveSelector => (9, 0),
+            Kind::Parallel { successes, failures } => {
+                (10, count(successes) | count(failures) << 32)
+            }
+            Kind::RandomSelector => (11, 0),
+            Kind::UtilitySelector => (12, 0),
+            Kind::Switch => (13, 0),
+            Kind::Invert => (14, 0),
+            Kind::Force(result) => (15, result.into()),
+            Kind::Repeat(count) => (16, passes(count)),
+            Kind::Retry(count) => (17, passes(count)),
+            Kind::UntilFailure => (18, 0),
+            Kind::Cooldown(time) => (19, time),
+            Kind::TimeLimit(time) => (20, time),
+            Kind::Delay(time) => (21, time),
+            Kind::Service(time) => (22, time),
+            Kind::Decorator => (23, 0),
+        };
+        let mut bytes = [code; 17];
+        bytes[1..9].copy_from_slice(&settings.to_le_bytes());
+        bytes[9..13].copy_from_slice(&self.children.to_le_bytes());
+        bytes[13..].copy_from_slice(&self.weight.to_le_bytes());
+        bytes
+    }
+
+    /// The shape that gives exactly these bytes, if any does.
+    #[cfg(feature = "file")]
+    pub(crate) fn from_bytes(bytes: [u8; 17]) -> Option<Self> {
+        let settings = u64::from_le_bytes(*bytes[1..].first_chunk()?);
+        let count = |count: u32| if count == 0 { Count::All } else { Count::Of(count) };
+        let (flag, passes) = (settings & 1 == 1, u32::try_from(settings).ok());
+        let abort =
+            [Abort::None, Abort::Own, Abort::Lower, Abort::Both][settings as usize >> 1 & 3];
+        let (successes, failures) = (count(settings as u32), count((settings >> 32) as u32));
+        use Kind::*;
+        #[rustfmt::skip]
+        let kinds = [
+            Condition, Action, Guard { negate: flag, abort }, Constant(flag), Interrupt, Wait(settings),
+            Sequence, Selector, ReactiveSequence, ReactiveSelector, Parallel { successes, failures },
+            RandomSelector, UtilitySelector, Switch, Invert, Force(flag), Repeat(passes), Retry(passes),
+            UntilFailure, Cooldown(settings), TimeLimit(settings), Delay(settings), Service(settings),
+            Decorator,
+        ];
+        let shape = Self {
+            kind: *kinds.get(usize::from(bytes[0]))?,
+            children: u32::from_le_bytes(*bytes[9..].first_chunk()?),
+            weight: f32::from_le_bytes(*bytes.last_chunk()?),
+        };
+        (shape.to_bytes() == bytes).then_some(shape)
+    }
+}

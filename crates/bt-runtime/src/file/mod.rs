@@ -1,0 +1,40 @@
+//! Compiled tree files, which a game can load with this crate alone. `btlab compile` writes them.
+//!
+//! ```
+//! use bt_runtime::file::{Literal, Named};
+//! use bt_runtime::{Tree, build};
+//!
+//! # let walk = Named::new("walk").with_value("speed", Literal::Float(1.5));
+//! # let bytes = Tree::new(build::sequence([build::action(walk), build::action(Named::new("rest"))]))?.to_bytes();
+//! enum Node { Walk(f64), Rest }
+//!
+//! let bind = |node: &Named| match node.name() {
+//!     "walk" => Some(Node::Walk(node.float("speed")?)),
+//!     "rest" => Some(Node::Rest),
+//!     _ => None,
+//! };
+//! assert_eq!(Tree::from_bytes(&bytes, bind)?.size(), 3);
+//!
+//! let error = Tree::<Node>::from_bytes(&bytes, |_| None).unwrap_err();
+//! assert_eq!(error.to_string(), "the game has no node for `rest`, `walk`");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Format
+//!
+//! Numbers are little-endian. A file is `BTRE`, the version (`u32`), the nodes depth first, and the
+//! FNV-1a hash (`u64`) of all before it. A node is its kind (`u8`), the kind's settings (`u64`), the
+//! number of its children (`u32`) and its weight (`f32`). One that calls the game goes on with a name
+//! and a count (`u32`) of values, each a name, a type (`u8`) and the value. A text is its length (`u32`)
+//! and UTF-8.
+
+mod error;
+mod named;
+mod read;
+mod write;
+
+pub use error::LoadError;
+pub use named::{Literal, Named};
+
+const MAGIC: [u8; 4] = *b"BTRE";
+const VERSION: u32 = 1;

@@ -1,0 +1,105 @@
+//! Reads and checks a compiled tree file.
+
+use alloc::collections::BTreeSet;
+use alloc::{string::String, vec::Vec};
+
+use super::{Literal, LoadError, MAGIC, Named, VERSION};
+use crate::build::Branch;
+use crate::fnv::Fnv;
+use crate::kind::{Kind, Shape};
+use crate::{MAX_NODES, Tree};
+
+impl<N> Tree<N> {
+    /// Loads a [file](crate::file). `bind` turns each of the game's nodes into the game's own type, or
+    /// returns `None` if the game lacks it. The error then names all that it lacks.
+    pub fn from_bytes(
+        bytes: &[u8],
+        mut bind: impl FnMut(&Named) -> Option<N>,
+    ) -> Result<Self, LoadError> {
+        let mut reader = Reader(bytes.strip_prefix(&MAGIC).ok_or(LoadError::NotATree)?);
+        let version = reader.count().ok_or(LoadError::Damaged)?;
+        if version > VERSION {
+            return Err(LoadError::Newer(version));
+        }
+        let is_whole = bytes
+            .split_last_chunk()
+            .is_some_and(|(body, hash)| Fnv::new().add(body).0.to_le_bytes() == *hash);
+        let nodes = is_whole.then(|| reader.nodes()).flatten().ok_or(LoadError::Damaged)?;
+
+        let mut unbound = BTreeSet::new();
+        let mut bind = |node: Named| {
+            let bound = bind(&node);
+            if bound.is_none() {
+                unbound.insert(node.name);
+            }
+            bound
+        };
+        let nodes =
+            nodes.into_iter().map(|(shape, node)| (shape, node.and_then(&mut bind))).collect();
+        if !unbound.is_empty() {
+            return Err(LoadError::Unbound(unbound.into_iter().collect()));
+        }
+        Self::new(Branch { nodes }).map_err(LoadError::Tree)
+    }
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    /// Reads one whole tree, after which only the hash may be left.
+    fn nodes(&mut self) -> Option<Vec<(Shape, Option<Named>)>> {
+        let (mut nodes, mut awaited) = (Vec::new(), 1u64);
+        while awaited > 0 && nodes.len() < MAX_NODES {
+            let shape = Shape::from_bytes(self.array()?).filter(has_right_children)?;
+            awaited = awaited - 1 + u64::from(shape.children);
+            nodes.push((shape, if calls_game(shape.kind) { Some(self.named()?) } else { None }));
+        }
+        (awaited == 0 && self.0.len() == size_of::<u64>()).then_some(nodes)
+    }
+
+    fn named(&mut self) -> Option<Named> {
+        let name = self.text()?;
+        let values = (0..self.count()?).map(|_| Some((self.text()?, self.literal()?)));
+        Some(Named { name, values: values.collect::<Option<_>>()? })
+    }
+
+    fn literal(&mut self) -> Option<Literal> {
+        Some(match self.array()? {
+            [0] => Literal::Boolean(self.array()? != [0]),
+            [1] => Literal::Integer(i64::from_le_bytes(self.array()?)),
+            [2] => Literal::Float(f64::from_le_bytes(self.array()?)),
+            [3] => Literal::Text(self.text()?),
+            _ => return None,
+        })
+    }
+
+    fn text(&mut self) -> Option<String> {
+        let length = self.count()? as usize;
+        str::from_utf8(self.0.split_off(..length)?).ok().map(String::from)
+    }
+
+    fn count(&mut self) -> Option<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.0.split_off(..N)?.try_into().ok()
+    }
+}
+
+fn has_right_children(shape: &Shape) -> bool {
+    match shape.kind {
+        Kind::Condition | Kind::Action | Kind::Constant(_) | Kind::Interrupt | Kind::Wait(_) => {
+            shape.children == 0
+        }
+        kind => !kind.is_decorator() || shape.children == 1,
+    }
+}
+
+fn calls_game(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        Condition | Action | Guard { .. } | UtilitySelector | Switch | Service(_) | Decorator
+    )
+}

@@ -1,0 +1,211 @@
+//! Saving an agent in mid-behavior.
+
+use alloc::vec::{self, Vec};
+use core::fmt::{self, Debug, Write};
+use core::iter::Peekable;
+
+use crate::fnv::Fnv;
+use crate::kind::Kind;
+use crate::layout::{Layout, Move, Node, Step};
+use crate::state::State;
+use crate::{Agent, Tree};
+
+const VERSION: u32 = 1;
+
+/// An agent's state between two ticks. With the `serde` feature it can be stored.
+///
+/// It speaks of nodes and not of the engine's memory, so later versions can read it. Its times are
+/// game times, so restore the game's clock with it.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Snapshot<M = ()> {
+    version: u32,
+    /// In two halves, because many JSON readers round a number of 64 bits.
+    tree: [u32; 2],
+    /// The nodes that run, depth first.
+    active: Vec<Active<M>>,
+    /// When each cooldown opens and each service is due.
+    timers: Vec<(u32, u64)>,
+    /// The lower guards whose last answer let them in.
+    spent: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Active<M> {
+    node: u32,
+    /// A deadline, the passes left, a choice, or bits for the children that were tried. For a parallel
+    /// or reactive node, a number for each child: 1 if it has failed, 2 if it has succeeded, or 0.
+    numbers: Vec<u64>,
+    /// One for an action or a game's decorator. An `Option` would not do: JSON writes `Some(())` as it
+    /// does `None`.
+    memory: Vec<M>,
+}
+
+/// Why a snapshot cannot be restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// It was taken on another tree.
+    OtherTree,
+    /// It has this version, which is newer than this crate.
+    Newer(u32),
+    /// It describes no state that an agent can be in.
+    Damaged,
+}
+
+impl fmt::Display for SnapshotError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OtherTree => f.write_str("the snapshot was taken on another tree"),
+            Self::Newer(version) => write!(
+                f,
+                "the snapshot has version {version}, and this program reads up to {VERSION}"
+            ),
+            Self::Damaged => f.write_str("the snapshot is damaged"),
+        }
+    }
+}
+
+impl core::error::Error for SnapshotError {}
+
+fn fingerprint<N: Debug>(tree: &Tree<N>) -> [u32; 2] {
+    let mut hash = Fnv::new();
+    for (index, shape) in (0..).zip(tree.0.layout.shapes()) {
+        hash.add(&shape.to_bytes());
+        if let Some(call) = tree.0.call(index) {
+            // The hash takes any text, so only the node itself could fail here.
+            let _ = write!(hash, "{call:?}");
+        }
+    }
+    [(hash.0 >> 32) as u32, hash.0 as u32]
+}
+
+impl<N: Debug, M: Default + Clone> Agent<N, M> {
+    /// Saves the agent. Its tree will be recognised by its shape and by the `Debug` text of the game's
+    /// nodes, which must therefore hold no addresses.
+    pub fn snapshot(&self) -> Snapshot<M> {
+        let (layout, state) = (&self.tree.0.layout, &self.state);
+        let nodes = || (0..).zip(&layout.nodes);
+        let timers = nodes().filter(|(_, node)| node.has_lasting_timer());
+        let spent = nodes()
+            .filter(|(_, node)| node.kind.is_lower_guard() && state.is_spent(node.guards.start));
+        let mut active = Vec::new();
+        save_lane(layout, state, 0, state.root, &mut active);
+        Snapshot {
+            version: VERSION,
+            tree: fingerprint(&self.tree),
+            active,
+            timers: timers.map(|(index, node)| (index, state.read_word(node.word))).collect(),
+            spent: spent.map(|(index, _)| index).collect(),
+        }
+    }
+
+    /// An agent that goes on where a snapshot was taken. Its running actions are not entered again.
+    pub fn restore(tree: &Tree<N>, snapshot: Snapshot<M>) -> Result<Self, SnapshotError> {
+        if snapshot.version > VERSION {
+            return Err(SnapshotError::Newer(snapshot.version));
+        }
+        if snapshot.tree != fingerprint(tree) {
+            return Err(SnapshotError::OtherTree);
+        }
+        let mut agent = Self::new(tree);
+        load(&tree.0.layout, &mut agent.state, snapshot).ok_or(SnapshotError::Damaged)?;
+        Ok(agent)
+    }
+}
+
+fn save_lane<M: Default + Clone>(
+    layout: &Layout,
+    state: &State<M>,
+    root: u32,
+    stop: Step,
+    out: &mut Vec<Active<M>>,
+) {
+    let Some(at) = stop.active() else { return };
+    for index in layout.way(root, at).chain([at]) {
+        let node = layout.node(index);
+        let words = || (0..node.words_while_active()).map(|word| state.read_word(node.word + word));
+        let memory =
+            node.has_memory().then(|| state.read_memory(node.memory).clone()).into_iter().collect();
+        if !node.kind.has_lanes() {
+            out.push(Active { node: index, numbers: words().collect(), memory });
+            continue;
+        }
+        let lanes = || words().map(|word| Step(word as u32));
+        let result = |lane: Step| {
+            if let Move::Done(succeeded) = lane.unpack() { 1 + u64::from(succeeded) } else { 0 }
+        };
+        out.push(Active { node: index, numbers: lanes().map(result).collect(), memory });
+        layout
+            .children(index)
+            .zip(lanes())
+            .for_each(|(child, lane)| save_lane(layout, state, child, lane, out));
+    }
+}
+
+fn load<M: Default>(layout: &Layout, state: &mut State<M>, snapshot: Snapshot<M>) -> Option<()> {
+    for (index, time) in snapshot.timers {
+        let node = layout.nodes.get(index as usize).filter(|node| node.has_lasting_timer())?;
+        *state.word(node.word) = time;
+    }
+    for index in snapshot.spent {
+        let node = layout.nodes.get(index as usize).filter(|node| node.kind.is_lower_guard())?;
+        state.set_spent(node.guards.start, true);
+    }
+    let mut loader = Loader { layout, state, active: snapshot.active.into_iter().peekable() };
+    loader.state.root = loader.lane(0)?;
+    loader.active.next().is_none().then_some(())
+}
+
+struct Loader<'a, M> {
+    layout: &'a Layout,
+    state: &'a mut State<M>,
+    active: Peekable<vec::IntoIter<Active<M>>>,
+}
+
+impl<M: Default> Loader<'_, M> {
+    /// Loads the branch at an index if it is next, and returns where its lane rests.
+    fn lane(&mut self, index: u32) -> Option<Step> {
+        let Some(Active { numbers, mut memory, .. }) =
+            self.active.next_if(|next| next.node == index)
+        else {
+            return Some(Step::IDLE);
+        };
+        let node = self.layout.node(index);
+        if numbers.len() != node.words_while_active() as usize
+            || memory.len() != usize::from(node.has_memory())
+        {
+            return None;
+        }
+        if let Some(memory) = memory.pop() {
+            *self.state.memory(node.memory) = memory;
+        }
+        if node.kind.has_lanes() {
+            return self.lanes(index, node, &numbers);
+        }
+        (node.word..).zip(numbers).for_each(|(slot, number)| *self.state.word(slot) = number);
+        let is_child = |next: &u32| {
+            self.layout.nodes.get(*next as usize).is_some_and(|next| next.parent == index)
+        };
+        match (self.active.peek().map(|next| next.node).filter(is_child), node.kind) {
+            (Some(child), _) => self.lane(child),
+            (None, Kind::Action | Kind::Wait(_) | Kind::Delay(_)) => Some(Move::Rest(index).into()),
+            (None, Kind::Repeat(_) | Kind::Retry(_) | Kind::UntilFailure) => {
+                Some(Move::Rest(index).into())
+            }
+            _ => None,
+        }
+    }
+
+    fn lanes(&mut self, index: u32, node: &Node, results: &[u64]) -> Option<Step> {
+        let mut any_runs = false;
+        for ((slot, child), &result) in (node.word..).zip(self.layout.children(index)).zip(results)
+        {
+            let lane = if result == 0 { self.lane(child)? } else { Move::Done(result > 1).into() };
+            any_runs |= lane.active().is_some();
+            *self.state.word(slot) = lane.0.into();
+        }
+        any_runs.then(|| Move::Rest(index).into())
+    }
+}

@@ -1,0 +1,178 @@
+//! Holds the engine to a plain interpreter, call for call, on random trees.
+
+mod interpreter;
+mod recorder;
+mod spec;
+
+use std::collections::HashSet;
+
+use bt_runtime::{Abort, Agent, Pool};
+use interpreter::{Node, Now};
+use proptest::prelude::*;
+use recorder::{Call, Recorder};
+use spec::{Kind, Spec, specs};
+
+#[derive(Clone, Copy, Debug)]
+enum Event {
+    /// A tick, after this much time.
+    Tick(u64),
+    Interrupt,
+    Reset,
+    Snapshot,
+    Swap,
+}
+
+fn events() -> impl Strategy<Value = Vec<Event>> {
+    let event = prop_oneof![
+        60 => (0..3u64).prop_map(Event::Tick), 15 => Just(Event::Snapshot),
+        2 => Just(Event::Interrupt), 1 => Just(Event::Reset), 1 => Just(Event::Swap),
+    ];
+    prop::collection::vec(event, 1..80)
+}
+
+/// Through JSON where the crate can do that.
+fn save_and_restore(agent: &Agent<usize, u32>) -> Agent<usize, u32> {
+    let snapshot = agent.snapshot();
+    #[cfg(feature = "serde")]
+    let snapshot = serde_json::from_str(&serde_json::to_string(&snapshot).unwrap()).unwrap();
+    Agent::restore(agent.tree(), snapshot).unwrap()
+}
+
+fn compare(mut specs: [Spec; 2], events: &[Event], seed: u64, is_observed: bool) {
+    let (mut real, mut model) =
+        (Recorder::new(seed, is_observed), Recorder::new(seed, is_observed));
+    let (mut agent, mut root) = (Agent::new(&specs[0].compile()), Node::new(&specs[0], &mut 0));
+    for (number, &event) in (1..).zip(events) {
+        match event {
+            Event::Tick(time) => {
+                (real.now, model.now) = (real.now + time, model.now + time);
+                let statuses =
+                    (agent.tick(&mut real), root.tick_root(&mut Now(&mut model, number)));
+                assert_eq!((statuses.0, &real.calls), (statuses.1, &model.calls), "event {number}");
+            }
+            Event::Snapshot => agent = save_and_restore(&agent),
+            Event::Interrupt => agent.interrupt(&mut real),
+            Event::Reset => agent.reset(&mut real),
+            Event::Swap => {
+                specs.swap(0, 1);
+                agent.swap(&specs[0].compile(), &mut real);
+            }
+        }
+        if let Event::Interrupt | Event::Reset | Event::Swap = event {
+            root.abort(&mut model);
+        }
+        if let Event::Reset | Event::Swap = event {
+            root = Node::new(&specs[0], &mut 0);
+        }
+        assert_eq!(
+            std::mem::take(&mut real.calls),
+            std::mem::take(&mut model.calls),
+            "event {number}"
+        );
+    }
+}
+
+fn play(agent: &mut Agent<usize, u32>, game: &mut Recorder, ticks: u32) {
+    for _ in 0..ticks {
+        game.now += 1;
+        agent.tick(game);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: std::env::var("PROPTEST_CASES").map_or(2000, |cases| cases.parse().unwrap()),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_engine_makes_the_same_calls(specs in [specs(), specs()], events in events(), seed: u64, is_observed: bool) {
+        compare(specs, &events, seed, is_observed);
+    }
+
+    #[test]
+    fn so_it_does_with_more_guards_than_an_agent_keeps_inline(spec in specs(), events in events(), seed: u64) {
+        let dud = Spec(Kind::Guard(false, Abort::Lower), vec![Spec(Kind::Constant(false), vec![])]);
+        let crowded = Spec(Kind::Chain(false), [vec![dud; 30], vec![spec.clone(), spec]].concat());
+        compare([crowded.clone(), crowded], &events, seed, false);
+    }
+
+    #[test]
+    fn every_enter_has_exactly_one_exit(specs in [specs(), specs()], seed: u64) {
+        let (mut game, mut pool) = (Recorder::new(seed, false), Pool::new(&specs[0].compile(), 1));
+        let id = pool.spawn();
+        play(pool.get_mut(id).unwrap(), &mut game, 15);
+        pool.get_mut(id).unwrap().swap(&specs[1].compile(), &mut game);
+        play(pool.get_mut(id).unwrap(), &mut game, 15);
+        pool.despawn(id, &mut game).unwrap();
+        let mut entered = HashSet::new();
+        for call in game.calls {
+            match call {
+                Call::Enter(node, _) => prop_assert!(entered.insert(node)),
+                Call::Tick(node, _) => prop_assert!(entered.contains(&node)),
+                Call::Exit(node, ..) => prop_assert!(entered.remove(&node)),
+                _ => {}
+            }
+        }
+        prop_assert!(entered.is_empty());
+    }
+
+    #[test]
+    fn spawning_ticking_and_despawning_allocate_nothing(spec in specs(), seed: u64, is_observed: bool) {
+        let (mut game, mut pool) = (Recorder::new(seed, is_observed), Pool::new(&spec.compile(), 2));
+        let allocations = allocation_counter::measure(|| {
+            for _ in 0..3 {
+                for id in [pool.spawn(), pool.spawn()] {
+                    play(pool.get_mut(id).unwrap(), &mut game, 8);
+                    pool.despawn(id, &mut game).unwrap();
+                    game.calls.clear();
+                }
+            }
+        });
+        prop_assert_eq!(allocations.count_total, 0);
+    }
+
+    #[cfg(feature = "file")]
+    #[test]
+    fn a_file_gives_the_same_tree_back(spec in specs(), seed: u64) {
+        use bt_runtime::{Tree, file::Named};
+        let bytes = Tree::new(spec.branch(&mut 0, &|index| Named::new(&index.to_string()))).unwrap().to_bytes();
+        let loaded = Tree::from_bytes(&bytes, |node| node.name().parse::<usize>().ok()).unwrap();
+        let [original, copy] = [spec.compile(), loaded].map(|tree| {
+            let (mut agent, mut game) = (Agent::new(&tree), Recorder::new(seed, true));
+            play(&mut agent, &mut game, 10);
+            (game.calls, agent.snapshot())
+        });
+        prop_assert_eq!(original, copy);
+    }
+}
+
+#[test]
+fn a_thousand_agents_on_one_tree_and_four_threads_each_act_as_they_do_alone() {
+    let leaf = || Spec(Kind::Cooldown(3), vec![Spec(Kind::Action, vec![])]);
+    let guarded = Spec(
+        Kind::Guard(false, Abort::Both),
+        vec![Spec(Kind::Random, vec![leaf(), leaf(), leaf()])],
+    );
+    let tree = Spec(Kind::Chain(false), vec![guarded, leaf()]).compile();
+    let mut pool = Pool::new(&tree, 1000);
+    let mut games: Vec<Recorder> =
+        (0..1000).map(|seed| (pool.spawn(), Recorder::new(seed, false)).1).collect();
+    let mut crowd: Vec<_> = pool.iter_mut().zip(&mut games).collect();
+    std::thread::scope(|scope| {
+        for share in crowd.chunks_mut(250) {
+            scope.spawn(|| {
+                (0..20).for_each(|_| {
+                    share.iter_mut().for_each(|((_, agent), game)| play(agent, game, 1))
+                })
+            });
+        }
+    });
+    for (seed, game) in (0..).zip(&games) {
+        let mut alone = Recorder::new(seed, false);
+        play(&mut Agent::new(&tree), &mut alone, 20);
+        assert_eq!(game.calls, alone.calls);
+    }
+    assert_ne!(games[0].calls, games[1].calls);
+}

@@ -1,0 +1,122 @@
+//! Random trees of every kind of node, as plain data.
+
+use std::time::Duration;
+
+use bt_runtime::build::{self, Branch};
+use bt_runtime::{Abort, Count, Tree};
+use proptest::prelude::*;
+
+/// Times are in microseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Action,
+    Condition,
+    Constant(bool),
+    Interrupt,
+    Wait(u64),
+    /// With the result that moves on: a sequence for `true`, and a selector for `false`.
+    Chain(bool),
+    Reactive(bool),
+    /// The counts are taken modulo the number of children plus one, and then 0 is all.
+    Parallel(u32, u32),
+    Random,
+    Utility,
+    Switch,
+    Guard(bool, Abort),
+    Invert,
+    Force(bool),
+    /// With the result that starts another pass: repeat for `true`, and retry for `false`.
+    Loop(bool, Option<u32>),
+    UntilFailure,
+    Cooldown(u64),
+    TimeLimit(u64),
+    Delay(u64),
+    Service(u64),
+    Decorator,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spec(pub Kind, pub Vec<Spec>);
+
+pub(crate) fn weight(child: usize) -> f32 {
+    1.0 + (child % 3) as f32
+}
+
+pub(crate) fn specs() -> impl Strategy<Value = Spec> {
+    use Kind::*;
+    let (time, flag) = (|| 0..5u64, any::<bool>);
+    let abort = prop::sample::select(&[Abort::None, Abort::Own, Abort::Lower, Abort::Both][..]);
+    let leaf = prop_oneof![
+        30 => Just(Action), 8 => Just(Condition), 3 => flag().prop_map(Constant),
+        4 => time().prop_map(Wait), 1 => Just(Interrupt),
+    ];
+    let composite = prop_oneof![
+        10 => Just(Chain(false)), 4 => Just(Chain(true)), 2 => flag().prop_map(Reactive),
+        2 => (0..20u32, 0..20u32).prop_map(|(s, f)| Parallel(s, f)),
+        1 => Just(Random), 1 => Just(Utility), 1 => Just(Switch),
+    ];
+    let decorator = prop_oneof![
+        12 => (flag(), abort).prop_map(|(negate, abort)| Guard(negate, abort)),
+        1 => Just(Invert), 2 => flag().prop_map(Force), 1 => Just(UntilFailure), 1 => Just(Decorator),
+        3 => (flag(), prop::option::of(0..4u32)).prop_map(|(on, count)| Loop(on, count)),
+        4 => (0..4usize, time()).prop_map(|(which, t)| [Cooldown(t), TimeLimit(t), Delay(t), Service(t)][which]),
+    ];
+    let wrap = move |inner: BoxedStrategy<Spec>| {
+        (inner, prop::collection::vec(decorator.clone(), 0..3)).prop_map(|(spec, kinds)| {
+            kinds.into_iter().fold(spec, |child, kind| Spec(kind, vec![child]))
+        })
+    };
+    wrap(leaf.prop_map(|kind| Spec(kind, vec![])).boxed()).prop_recursive(4, 60, 3, move |child| {
+        wrap(
+            (composite.clone(), prop::collection::vec(child, 0..5))
+                .prop_map(|(kind, children)| Spec(kind, children))
+                .boxed(),
+        )
+    })
+}
+
+impl Spec {
+    /// Each of the game's nodes is its own index.
+    pub(crate) fn compile(&self) -> Tree<usize> {
+        Tree::new(self.branch(&mut 0, &|index| index)).unwrap()
+    }
+
+    pub(crate) fn branch<N>(&self, next: &mut usize, node: &impl Fn(usize) -> N) -> Branch<N> {
+        let (own, time) = (node(*next), Duration::from_micros);
+        *next += 1;
+        let mut children: Vec<_> = self.1.iter().map(|child| child.branch(next, node)).collect();
+        let count = |count: u32| {
+            Some(count % (self.1.len() as u32 + 1)).filter(|&n| n > 0).map_or(Count::All, Count::Of)
+        };
+        let mut child = || children.remove(0);
+        match self.0 {
+            Kind::Action => build::action(own),
+            Kind::Condition => build::condition(own),
+            Kind::Constant(true) => build::succeed(),
+            Kind::Constant(false) => build::fail(),
+            Kind::Interrupt => build::interrupt(),
+            Kind::Wait(t) => build::wait(time(t)),
+            Kind::Chain(true) => build::sequence(children),
+            Kind::Chain(false) => build::selector(children),
+            Kind::Reactive(true) => build::reactive_sequence(children),
+            Kind::Reactive(false) => build::reactive_selector(children),
+            Kind::Parallel(s, f) => build::parallel_until(count(s), count(f), children),
+            Kind::Random => build::random_selector((0..).map(weight).zip(children)),
+            Kind::Utility => build::utility_selector(own, children),
+            Kind::Switch => build::switch(own, children),
+            Kind::Guard(false, abort) => build::guard(own, abort, child()),
+            Kind::Guard(true, abort) => build::guard_not(own, abort, child()),
+            Kind::Invert => build::invert(child()),
+            Kind::Force(true) => build::force_success(child()),
+            Kind::Force(false) => build::force_failure(child()),
+            Kind::Loop(true, count) => build::repeat(count, child()),
+            Kind::Loop(false, count) => build::retry(count, child()),
+            Kind::UntilFailure => build::until_failure(child()),
+            Kind::Cooldown(t) => build::cooldown(time(t), child()),
+            Kind::TimeLimit(t) => build::time_limit(time(t), child()),
+            Kind::Delay(t) => build::delay(time(t), child()),
+            Kind::Service(t) => build::service(own, time(t), child()),
+            Kind::Decorator => build::decorator(own, child()),
+        }
+    }
+}

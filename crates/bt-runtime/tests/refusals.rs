@@ -1,0 +1,150 @@
+//! What is refused: unfit trees, stale handles, foreign snapshots and damaged files.
+
+use std::time::Duration;
+
+use bt_runtime::blackboard::{KeyError, Schema, Scope};
+use bt_runtime::build::{
+    self, action, cooldown, invert, parallel_until, random_selector, sequence,
+};
+use bt_runtime::{Agent, AgentId, Count, Flaw, Game, Pool, SnapshotError, Status, Tree};
+
+/// A game whose every action runs for ever.
+struct Busy;
+
+impl Game for Busy {
+    type Node = char;
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        0
+    }
+
+    fn random(&mut self) -> u32 {
+        0
+    }
+
+    fn check(&mut self, _: &char) -> bool {
+        true
+    }
+
+    fn tick(&mut self, _: &char, (): &mut ()) -> Status {
+        Status::Running
+    }
+}
+
+#[test]
+fn an_unfit_tree_names_its_node() {
+    let refusal =
+        |root| Tree::new(root).map(drop).map_err(|error| (error.node().index(), error.flaw()));
+    let too_many = parallel_until(Count::Of(2), Count::All, [action('a')]);
+    assert_eq!(refusal(invert(too_many)), Err((1, Flaw::ImpossibleCount)));
+    assert_eq!(
+        refusal(random_selector([(1.0, action('a')), (0.0, action('b'))])),
+        Err((2, Flaw::BadWeight))
+    );
+    assert_eq!(
+        refusal((0..256).fold(action('a'), |child, _| invert(child))),
+        Err((256, Flaw::TooDeep))
+    );
+    assert_eq!(refusal(sequence(vec![build::fail(); 100_000])), Err((100_000, Flaw::TooLarge)));
+}
+
+#[test]
+fn a_selector_of_many_guards_compiles_in_proportion() {
+    let branch = || {
+        build::guard(
+            'g',
+            bt_runtime::Abort::Both,
+            build::time_limit(Duration::from_secs(1), action('a')),
+        )
+    };
+    let root = build::selector(vec![branch(); 30_000]);
+    let allocations = allocation_counter::measure(|| assert!(Tree::new(root).is_ok()));
+    assert!(allocations.bytes_max < 90_000 * 600, "{allocations:?}");
+}
+
+#[test]
+fn a_stale_handle_is_an_error_and_a_reused_slot_starts_clean() {
+    let mut pool = Pool::new(&Tree::new(cooldown(Duration::from_secs(9), action('a'))).unwrap(), 1);
+    let old = pool.spawn();
+    assert_eq!(pool.tick(old, &mut Busy), Ok(Status::Running));
+    pool.despawn(old, &mut Busy).unwrap();
+    let new = AgentId::from_bits(pool.spawn().to_bits());
+    assert!(pool.tick(old, &mut Busy).is_err() && pool.despawn(old, &mut Busy).is_err());
+    assert!(!pool.get(new).unwrap().is_running());
+    assert_eq!(pool.tick(new, &mut Busy), Ok(Status::Running), "the cooldown is open again");
+
+    pool.set_tree(&Tree::new(build::fail()).unwrap());
+    let beyond_capacity = pool.spawn();
+    assert_eq!((pool.tick(beyond_capacity, &mut Busy), pool.len()), (Ok(Status::Failure), 2));
+}
+
+#[test]
+fn a_snapshot_of_another_tree_is_refused_even_if_only_a_leaf_differs() {
+    let tree = |leaf| Tree::new(sequence([action('a'), action(leaf)])).unwrap();
+    let mut agent = Agent::new(&tree('b'));
+    agent.tick(&mut Busy);
+    assert!(Agent::restore(&tree('b'), agent.snapshot()).unwrap().is_running());
+    assert_eq!(Agent::restore(&tree('c'), agent.snapshot()).unwrap_err(), SnapshotError::OtherTree);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_changed_snapshot_is_refused_or_runs_but_never_panics() {
+    let lanes = build::parallel([
+        build::repeat(Some(3), action('a')),
+        build::delay(Duration::from_secs(1), action('b')),
+    ]);
+    let tree = Tree::new(sequence([cooldown(Duration::ZERO, lanes)])).unwrap();
+    let mut agent = Agent::new(&tree);
+    agent.tick(&mut Busy);
+    let json = serde_json::to_string(&agent.snapshot()).unwrap();
+    let mut errors = Vec::new();
+    for (at, digit) in json
+        .match_indices(char::is_numeric)
+        .flat_map(|(at, _)| (0..10).map(move |digit| (at, digit)))
+    {
+        let Ok(snapshot) =
+            serde_json::from_str(&format!("{}{digit}{}", &json[..at], &json[at + 1..]))
+        else {
+            continue;
+        };
+        errors.extend(Agent::restore(&tree, snapshot).map(|mut agent| agent.tick(&mut Busy)).err());
+    }
+    assert!(errors.contains(&SnapshotError::Newer(2)) && errors.contains(&SnapshotError::Damaged));
+}
+
+#[cfg(feature = "file")]
+#[test]
+fn a_file_with_any_byte_changed_or_cut_off_is_refused() {
+    use bt_runtime::file::{Literal, LoadError, Named};
+    let node = Named::new("walk").with_value("to", Literal::Text("home".into()));
+    let bytes = Tree::new(invert(action(node))).unwrap().to_bytes();
+    let load =
+        |bytes: &[u8]| Tree::from_bytes(bytes, |node| node.text("to").map(str::len)).map(drop);
+    assert_eq!(load(&bytes), Ok(()));
+    for at in 0..bytes.len() {
+        let mut changed = bytes.clone();
+        changed[at] ^= 2;
+        let expected = match at {
+            0..4 => LoadError::NotATree,
+            4..8 => LoadError::Newer(1 ^ 2 << (8 * (at - 4))),
+            _ => LoadError::Damaged,
+        };
+        assert_eq!(load(&changed), Err(expected));
+        assert!(load(&bytes[..at]).is_err());
+    }
+}
+
+#[test]
+fn blackboard_keys_are_checked_by_name_and_type_and_cost_no_allocation() {
+    let mut schema = Schema::new();
+    let speed = schema.declare::<f32>("speed", Scope::Agent).unwrap();
+    assert_eq!(schema.declare::<bool>("speed", Scope::Squad), Err(KeyError::Taken("speed".into())));
+    assert_eq!(schema.key::<bool>("sped"), Err(KeyError::Unknown("sped".into())));
+    assert!(matches!(schema.key::<i64>("speed"), Err(KeyError::WrongType(..))));
+
+    let mut board = schema.board(Scope::Agent);
+    assert_eq!(allocation_counter::measure(|| board.set(speed, 1.5)).count_total, 0);
+    assert_eq!((board.take(speed), board.get(speed)), (Some(1.5), None));
+}
