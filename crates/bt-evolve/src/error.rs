@@ -13,13 +13,25 @@ pub enum Error {
     /// An experiment, a tree or a checkpoint is unfit.
     Input(Diagnostics),
     /// A trial failed, or its outcome had the wrong shape.
-    Trial(Box<Trial>, Failure),
+    #[non_exhaustive]
+    Trial {
+        /// The trial.
+        trial: Box<Trial>,
+        /// What went wrong.
+        failure: Failure,
+    },
     /// This trial is not out: it was never asked for, or has been told already.
     UnknownTrial(TrialId),
     /// No tree had a finite score in the generation of this number.
     NoScores(usize),
-    /// The experiment differs from the one that a checkpoint was made with, in this key.
-    Changed(String),
+    /// The experiment differs from the one that a checkpoint was made with.
+    #[non_exhaustive]
+    Changed {
+        /// The first key that differs.
+        key: String,
+        /// Its value in the checkpoint, if that is short.
+        was: Option<String>,
+    },
     /// This folder already holds a run.
     RunExists(PathBuf),
     /// This folder holds no run to resume.
@@ -34,12 +46,16 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = match self {
             Self::Input(errors) => return errors.fmt(f),
-            Self::Trial(trial, failure) => return write_failure(f, trial, failure),
+            Self::Trial { trial, failure } => return write_failure(f, trial, failure),
             Self::UnknownTrial(id) => format!("trial {id} is not waiting for an outcome"),
             Self::NoScores(generation) => {
                 format!("every score in generation {generation} is NaN or infinite")
             }
-            Self::Changed(key) => format!("`{key}` differs from that of the run to be resumed"),
+            Self::Changed { key, was } => {
+                let was =
+                    was.as_ref().map(|was| format!(", where it is {was}")).unwrap_or_default();
+                format!("`{key}` differs from that of the run to be resumed{was}")
+            }
             Self::RunExists(folder) => format!("`{}` already holds a run", folder.display()),
             Self::NoRun(folder) => format!("`{}` holds no run to resume", folder.display()),
             Self::Busy(folder) => format!("another run is using `{}`", folder.display()),

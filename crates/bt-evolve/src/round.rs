@@ -80,7 +80,7 @@ impl Refusal {
     pub(crate) fn into_error(self, trial: impl FnOnce(usize) -> Trial) -> Error {
         match self {
             Self::Unknown(id) => Error::UnknownTrial(id),
-            Self::Failed(index, failure) => Error::Trial(Box::new(trial(index)), failure),
+            Self::Failed(index, failure) => Error::Trial { trial: Box::new(trial(index)), failure },
         }
     }
 }

@@ -35,6 +35,23 @@ fn settings_override_the_file_and_the_file_the_defaults() {
 }
 
 #[test]
+fn a_term_that_a_file_leaves_out_is_off() {
+    let (experiment, _) = from_file("[fitness]\nsize = -2", &[]).unwrap();
+    assert_eq!(Vec::from_iter(experiment.fitness().terms().map(|(name, _)| name)), ["size"]);
+}
+
+#[test]
+fn a_default_tree_is_the_one_beside_the_file_if_there_is_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("experiment.toml"), "").unwrap();
+    fs::write(folder.path().join("start.kdl"), "dig").unwrap();
+    assert_eq!(
+        Experiment::load::<Mine>(Some(folder.path()), &[]).unwrap().0.start().to_string(),
+        "dig"
+    );
+}
+
+#[test]
 fn a_new_weight_keeps_the_curve_and_an_empty_curve_removes_it() {
     let gold = |setting| {
         let (experiment, _) = load(&[setting]);
@@ -74,7 +91,11 @@ fn a_wrong_value_gets_its_place_and_the_cause() {
     check("[evolution]\ntrials = -1", &[], &["evolution.trials", "a whole number from 0 up"]);
     check("[fitness]\ngold = nan", &[], &["e.toml:2:1", "finite"]);
     check("[fitness]\ngold = 'lots'", &[], &["e.toml:2:1", "expected a number"]);
-    check("[fitness]\ngold.curve = [[1, 1], [0, 0]]", &[], &["e.toml:2:6", "rising"]);
+    check(
+        "[fitness]\ngold.curve = [[1, 1], [0, 0]]\ngold.weight = 1",
+        &[],
+        &["e.toml:2:6", "rising"],
+    );
     check("[library]\nmapped = ['wait']", &[], &["e.toml:2:1", "needs `seconds`"]);
     check("[world]\nagents = 3", &["world.agents=many"], &["--set world.agents=many"]);
     check("", &["agents=3"], &["TABLE.KEY=VALUE"]);

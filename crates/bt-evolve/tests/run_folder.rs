@@ -46,7 +46,10 @@ fn a_run_is_never_overwritten_unasked() {
     run(folder.path(), &[]);
     let before = results(folder.path());
     assert!(matches!(Run::start(&folder, load(&[]).0), Err(Error::RunExists(_))));
-    assert!(matches!(Run::resume(&folder, load(&["evolution.seed=2"]).0), Err(Error::Changed(_))));
+    assert!(matches!(
+        Run::resume(&folder, load(&["evolution.seed=2"]).0),
+        Err(Error::Changed { .. })
+    ));
     assert_eq!(results(folder.path()), before);
 
     let replacing = Run::replace(&folder, load(&[]).0).unwrap();
@@ -64,6 +67,31 @@ fn a_users_own_files_are_never_overwritten() {
     let error = Run::replace(&folder, load(&[]).0).unwrap_err();
     assert!(error.to_string().contains("start.kdl"), "{error}");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn edits_in_a_run_folder_survive_a_resume_and_are_not_replaced_by_a_run_from_them() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &[]);
+    let edit = |name: &str, comment: &str| {
+        let text = format!("{comment}\n{}", fs::read_to_string(folder.path().join(name)).unwrap());
+        fs::write(folder.path().join(name), &text).unwrap();
+        (folder.path().join(name), text)
+    };
+    let edited = [
+        edit("best.kdl", "// mine"),
+        edit("start.kdl", "// mine"),
+        edit("experiment.toml", "# mine"),
+    ];
+    let (experiment, mine) = Experiment::load::<Mine>(Some(folder.path()), &[]).unwrap();
+    assert!(
+        Run::replace(&folder, experiment.clone())
+            .unwrap_err()
+            .to_string()
+            .contains("would replace")
+    );
+    finish(&mut Run::resume(&folder, experiment).unwrap(), &mine);
+    assert!(edited.iter().all(|(path, text)| fs::read_to_string(path).unwrap() == *text));
 }
 
 #[test]

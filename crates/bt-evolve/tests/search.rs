@@ -222,7 +222,7 @@ fn a_changed_experiment_is_refused_by_its_key() {
     {
         let error = Search::resume(load(&[setting]).0, checkpoint.clone()).unwrap_err();
         assert!(
-            matches!(&error, Error::Changed(key) if setting.starts_with(&format!("{key}="))),
+            matches!(&error, Error::Changed { key, .. } if setting.starts_with(&format!("{key}="))),
             "{error}"
         );
     }

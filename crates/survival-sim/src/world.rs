@@ -53,6 +53,13 @@ impl Loadable for Survival {
 
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
         let map = read_map(table)?;
+        if map.waypoints.is_empty() {
+            let error = Diagnostic::error("the map has no waypoint, so no zombie could patrol");
+            return Err(error
+                .at(map.location)
+                .with_help("add a line such as `waypoint x=5 y=5`")
+                .into());
+        }
         let rules: Rules = table.settings()?;
         rules.check().map_err(|bad| table.error(bad.key, &bad.problem))?;
         Ok(Self::new(Arena::new(&map, &rules)?))

@@ -1,9 +1,10 @@
 //! Lays TOML texts over each other, and remembers where each key came from.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Location, Source};
+use bt_chromosome::{Diagnostic, Format, Location, Source};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -24,19 +25,34 @@ pub(super) struct Layers {
     starter: Starter,
     pub table: Table,
     origins: BTreeMap<Vec<String>, Origin>,
+    /// The folder of the user's experiment file.
+    home: Option<PathBuf>,
+    pub files_read: RefCell<Vec<PathBuf>>,
 }
 
 impl Layers {
     /// The bottom layer is the starter's experiment.
     pub(super) fn new(starter: Starter) -> Result<Self, Diagnostic> {
         let source = starter.source(super::EXPERIMENT_FILE)?;
-        let mut layers = Self { starter, table: Table::new(), origins: BTreeMap::new() };
+        let mut layers = Self {
+            starter,
+            table: Table::new(),
+            origins: BTreeMap::new(),
+            home: None,
+            files_read: RefCell::default(),
+        };
         layers.add(&source, None, |offset| source.location(offset))?;
         Ok(layers)
     }
 
     pub(super) fn add_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let source = Source::read(path)?;
+        let path = &if path.is_dir() { path.join(super::EXPERIMENT_FILE) } else { path.to_owned() };
+        let source = self.read_file(path)?;
+        self.home = path.parent().map(Path::to_owned);
+        // A file's fitness function is the whole of it, so that deleting a term turns it off.
+        if source.text().parse::<Table>().is_ok_and(|table| table.contains_key("fitness")) {
+            self.table.remove("fitness");
+        }
         self.add(&source, path.parent(), |offset| source.location(offset))
     }
 
@@ -103,13 +119,20 @@ impl Layers {
         self.origin(key).map(|origin| origin.location.clone())
     }
 
-    /// Reads the file that a key names.
+    /// Reads the file that a key names. For a default, that is the one beside the user's experiment if
+    /// there is one, and otherwise the starter's.
     pub(super) fn read(&self, key: &[&str], path: &str) -> Result<Source, Diagnostic> {
-        let source = match self.origin(key).and_then(|origin| origin.folder.as_ref()) {
-            Some(folder) => Source::read(&folder.join(path)),
+        let home = self.home.as_ref().filter(|home| home.join(path).is_file());
+        let source = match self.origin(key).and_then(|origin| origin.folder.as_ref()).or(home) {
+            Some(folder) => self.read_file(&folder.join(path)),
             None => self.starter.source(path),
         };
         source.map_err(|error| error.at(self.location(key)))
+    }
+
+    fn read_file(&self, path: &Path) -> Result<Source, Diagnostic> {
+        self.files_read.borrow_mut().extend(path.canonicalize());
+        Format::of(path).unwrap_or(Format::Kdl).read(path)
     }
 
     /// Reads the value that stood at `key`. `siblings` are keys that were taken out of it before.
@@ -144,6 +167,7 @@ fn in_plain_words(message: &str) -> String {
         ("usize", "a whole number from 0 up"),
         ("u64", "a whole number from 0 up"),
         ("f64", "a number"),
+        ("a sequence", "a list in square brackets"),
     ];
     words.into_iter().fold(message.to_owned(), |message, (rust, plain)| {
         message.replace(&format!("expected {rust}"), &format!("expected {plain}"))

@@ -21,7 +21,7 @@ pub trait Loadable: World + Sized {
 }
 
 /// The files that a new project starts with. Its `experiment.toml` also gives the defaults: a user's
-/// file need only say what differs.
+/// file need only say what differs, but one that has `[fitness]` must give every term.
 #[derive(Clone, Debug)]
 pub struct Starter {
     files: Vec<(String, String)>,
@@ -55,7 +55,7 @@ impl Starter {
 impl Experiment {
     /// Loads and checks an experiment, and sets up its world.
     ///
-    /// The world's [`Starter`] is overridden by `file`, and that by each of `settings`, which are
+    /// The world's [`Starter`] is overridden by `file` (or the one in that folder), and that by each of `settings`, which are
     /// written `TABLE.KEY=VALUE`. A path is relative to the file that gives it, and in a setting to
     /// the current folder.
     pub fn load<W: Loadable>(
@@ -76,6 +76,7 @@ impl Experiment {
         experiment
             .find_problem()
             .map_err(|problem| problem.errors.at(layers.location(&problem.key)))?;
+        experiment.sources = layers.files_read.take();
         Ok((experiment, world))
     }
 

@@ -8,6 +8,7 @@ mod resolved;
 mod world_table;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bt_chromosome::{Diagnostic, Diagnostics, Library, Tree};
@@ -16,7 +17,7 @@ use gp_ops::{Operator, Variation};
 
 pub use evolution::{Evolution, PerturbBy, Preset};
 pub use load::{Loadable, Starter};
-pub(crate) use resolved::EXPERIMENT_FILE;
+pub(crate) use resolved::{DIGEST_PREFIX, EXPERIMENT_FILE};
 pub use world_table::WorldTable;
 
 use crate::Description;
@@ -35,6 +36,8 @@ pub struct Experiment {
     start: Tree,
     references: Vec<(String, Tree)>,
     operators: Vec<(Arc<dyn Operator>, f64)>,
+    /// The files that it was loaded from.
+    pub(crate) sources: Vec<PathBuf>,
 }
 
 /// An error, and the key of the experiment that it is about.
@@ -56,8 +59,18 @@ impl Problem {
 impl Experiment {
     /// An experiment with the default settings and no reference trees.
     pub fn new(world: Description, start: Tree, fitness: Fitness) -> Self {
-        let (world_settings, evolution, offer, references, operators) = Default::default();
-        Self { world, world_settings, evolution, fitness, offer, start, references, operators }
+        let (world_settings, evolution, offer, references, operators, sources) = Default::default();
+        Self {
+            world,
+            world_settings,
+            evolution,
+            fitness,
+            offer,
+            start,
+            references,
+            operators,
+            sources,
+        }
     }
 
     /// Adds a tree for the winner to be compared with. A name that is taken gets a number.

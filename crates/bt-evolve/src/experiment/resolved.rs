@@ -11,6 +11,9 @@ use super::Experiment;
 pub(crate) const EXPERIMENT_FILE: &str = "experiment.toml";
 pub(super) const VERSION: u32 = 1;
 
+/// Marks a value that stands for a long text.
+pub(crate) const DIGEST_PREFIX: char = '#';
+
 const START_FILE: &str = "start.kdl";
 
 /// The keys that only say how far a run goes and how its end is scored.
@@ -38,14 +41,15 @@ impl Experiment {
 
     fn resolved(&self) -> Table {
         let mut evolution = to_table(&self.evolution);
+        // Left to the preset, so that trying another preset on this file gives that one's.
+        if self.evolution.population == super::Evolution::new(self.evolution.preset).population {
+            evolution.remove("population");
+        }
         let references = self.references().map(|(name, _)| Value::from(reference_file(name)));
         evolution.insert("start".to_owned(), START_FILE.into());
         evolution.insert("references".to_owned(), Value::Array(references.collect()));
-        let fitness = self.fitness.terms().map(|(name, term)| {
-            let mut term = to_table(term);
-            term.entry("curve").or_insert(Value::Array(Vec::new()));
-            (name.to_owned(), Value::Table(term))
-        });
+        let fitness =
+            self.fitness.terms().map(|(name, term)| (name.to_owned(), to_table(term).into()));
         let tables = [
             ("version", VERSION.into()),
             ("world", self.world_settings.table.clone().into()),
@@ -69,6 +73,7 @@ impl Experiment {
             world.cases(),
             world.is_deterministic(),
         );
+        identity.insert("evolution.population".to_owned(), self.population().to_string());
         let operators = self.operators.iter().map(|(operator, chance)| (operator.name(), chance));
         let contents = [
             ("evolution.start".to_owned(), self.start.clone().bare().to_string()),
@@ -106,5 +111,5 @@ fn flatten(prefix: &str, table: &Table, flat: &mut BTreeMap<String, String>) {
 /// FNV-1a, because it is stored and the standard library's hash may change between versions.
 fn digest(text: &str) -> String {
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+    format!("{DIGEST_PREFIX}{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }

@@ -4,10 +4,13 @@
 mod folder;
 
 use std::fmt::Write;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use bt_chromosome::{Diagnostic, Document, Source};
+use bt_chromosome::{Diagnostic, Document, Source, Tree};
 
 use crate::experiment::EXPERIMENT_FILE;
 use crate::search::TOP_TREES;
@@ -72,7 +75,11 @@ impl Run {
 
     /// Whether a folder holds a run.
     pub fn exists(folder: impl AsRef<Path>) -> bool {
-        folder.as_ref().join(CHECKPOINT_FILE).exists()
+        let (mut start, expected) = (String::new(), "{\"version\":");
+        let file = File::open(folder.as_ref().join(CHECKPOINT_FILE));
+        // An empty one has been cut off, which resuming will say.
+        file.and_then(|file| file.take(expected.len() as u64).read_to_string(&mut start)).is_ok()
+            && expected.starts_with(&start)
     }
 
     /// The file from which a run's experiment can be [loaded](Experiment::load) again.
@@ -82,14 +89,20 @@ impl Run {
 
     fn create(path: &Path, experiment: Experiment, may_replace: bool) -> Result<Self, Error> {
         let search = Search::new(experiment)?;
-        if !Self::exists(path) {
-            let inputs = search.experiment().files().into_iter().map(|(name, _)| name);
-            if let Some(name) = inputs.chain(result_files()).find(|name| path.join(name).exists()) {
-                let message = format!("a run would replace `{}`", path.join(name).display());
-                return Err(Diagnostic::error(message)
-                    .with_help("give the run a folder of its own")
-                    .into());
-            }
+        let inputs = search.experiment().files().into_iter().map(|(name, _)| name);
+        let is_source = |file: &PathBuf| {
+            file.canonicalize().is_ok_and(|file| search.experiment().sources.contains(&file))
+        };
+        let holds_run = Self::exists(path);
+        let mut files = inputs
+            .chain(result_files())
+            .chain([CHECKPOINT_FILE.to_owned()])
+            .map(|name| path.join(name));
+        if let Some(file) = files
+            .find(|file| if holds_run { may_replace && is_source(file) } else { file.exists() })
+        {
+            let error = Diagnostic::error(format!("a run would replace `{}`", file.display()));
+            return Err(error.with_help("give the run a folder of its own").into());
         }
         let folder = Folder::open(path)?;
         if Self::exists(path) && !may_replace {
@@ -105,18 +118,23 @@ impl Run {
             search,
             folder,
             started: now,
-            next_save: now,
+            next_save: now + SAVE_EVERY,
             saved_generations: 0,
             summary: None,
         };
         // The checkpoint comes first, as it marks the folder as a run's.
-        run.save()?;
+        run.write_checkpoint()?;
+        run.saved_generations = run.search.history().len();
+        if run.folder.read(GENERATIONS_FILE).ok() != Some(csv(run.search.history())) {
+            run.save()?;
+        }
         run.folder.remove(SUMMARY_FILE)?;
-        run.search
-            .experiment()
-            .files()
-            .iter()
-            .try_for_each(|(name, text)| run.folder.write(name, text))?;
+        for (name, text) in run.search.experiment().files() {
+            // On a resume, the user's comments in a file that still says the same must stay.
+            if !run.folder.read(&name).is_ok_and(|old| say_the_same(&old, &text)) {
+                run.folder.write(&name, &text)?;
+            }
+        }
         Ok(run)
     }
 
@@ -133,17 +151,22 @@ impl Run {
     /// Brings the folder up to the last whole generation now.
     pub fn save(&mut self) -> Result<(), Error> {
         let began = Instant::now();
-        self.write_json(CHECKPOINT_FILE, serde_json::to_string(&self.search.checkpoint()))?;
-        self.folder.write(GENERATIONS_FILE, &csv(self.search.history()))?;
         let top = self.search.top();
         let kdl = |rank: usize| top.get(rank).map(|tree| Document::from(tree.clone()).to_string());
         let ranks = (0..TOP_TREES).map(|rank| (top_file(rank), kdl(rank)));
         for (name, text) in ranks.chain([(BEST_FILE.to_owned(), kdl(0))]) {
             text.map_or_else(|| self.folder.remove(&name), |text| self.folder.write(&name, &text))?;
         }
+        self.folder.write(GENERATIONS_FILE, &csv(self.search.history()))?;
+        // Last, so that the results are never behind it.
+        self.write_checkpoint()?;
         self.saved_generations = self.search.history().len();
         self.next_save = Instant::now() + SAVE_EVERY.max(began.elapsed() * WORK_FOR_EACH_SAVE);
         Ok(())
+    }
+
+    fn write_checkpoint(&self) -> Result<(), Error> {
+        self.write_json(CHECKPOINT_FILE, serde_json::to_string(&self.search.checkpoint()))
     }
 
     fn write_json(&self, name: &str, json: serde_json::Result<String>) -> Result<(), Error> {
@@ -172,6 +195,14 @@ impl AskTell for Run {
         }
         Ok(())
     }
+}
+
+/// Whether two texts are the same experiment, or the same tree.
+fn say_the_same(one: &str, other: &str) -> bool {
+    fn equal<T: FromStr + PartialEq>(one: &str, other: &str) -> bool {
+        matches!((one.parse::<T>(), other.parse::<T>()), (Ok(one), Ok(other)) if one == other)
+    }
+    equal::<toml::Table>(one, other) || equal::<Tree>(one, other)
 }
 
 fn top_file(rank: usize) -> String {

@@ -6,6 +6,7 @@ use bt_chromosome::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 
 use super::State;
+use crate::experiment::DIGEST_PREFIX;
 use crate::{Error, Experiment};
 
 const VERSION: u32 = 1;
@@ -52,7 +53,8 @@ impl Checkpoint {
             .filter(|&key| now.get(key) != then.get(key))
             .max_by_key(|key| key.starts_with("world."))
         {
-            return Err(Error::Changed(key.clone()));
+            let was = then.get(key).filter(|was| !was.starts_with(DIGEST_PREFIX)).cloned();
+            return Err(Error::Changed { key: key.clone(), was });
         }
         let State { history, population, leader } = &self.state;
         let generations = experiment.evolution().generations;
