@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use bt_runtime::build::{self, Branch};
+use bt_runtime::file::{Literal, Named};
 use bt_runtime::{Abort, Count};
 
 use crate::library::{Builtin, WEIGHT};
-use crate::{Call, Diagnostic, Diagnostics, Library, Node, Role, Tree, Value};
+use crate::{Call, Diagnostic, Diagnostics, Library, Node, Range, Role, Tree, Value};
 
 /// Validates a tree and compiles it. `bind` is called once for each of the game's nodes, depth
 /// first, and turns it into the game's own type; an error of its own gets the node's place.
@@ -23,6 +24,33 @@ pub fn compile<N>(
         let node = tree.node(error.node().index()).unwrap_or(tree.root());
         node.error(error.flaw().to_string()).into()
     })
+}
+
+/// Validates a tree and gives the bytes of a [compiled tree file](bt_runtime::file).
+pub fn compile_to_bytes(tree: &Tree, library: &Library) -> Result<Vec<u8>, Diagnostics> {
+    let named = |call: Call<'_>| {
+        let values = call
+            .signature()
+            .params()
+            .iter()
+            .filter_map(|param| Some((param, call.value(param.name())?)));
+        Ok(values.fold(Named::new(call.name()), |node, (param, value)| {
+            node.with_value(param.name(), literal(param.range(), value))
+        }))
+    };
+    Ok(compile(tree, library, named)?.to_bytes())
+}
+
+/// A number gets the type that its parameter has, however it was written.
+fn literal(range: &Range, value: &Value) -> Literal {
+    match (range, value) {
+        (Range::Float(..), Value::Integer(number)) => Literal::Float(*number as f64),
+        (Range::Integer(..), Value::Float(number)) => Literal::Integer(*number as i64),
+        (_, Value::Boolean(value)) => Literal::Boolean(*value),
+        (_, Value::Integer(number)) => Literal::Integer(*number),
+        (_, Value::Float(number)) => Literal::Float(*number),
+        (_, Value::Text(text)) => Literal::Text(text.to_string()),
+    }
 }
 
 type Binder<'a, N> = dyn FnMut(Call<'_>) -> Result<N, Diagnostic> + 'a;

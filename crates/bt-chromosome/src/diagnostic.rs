@@ -8,6 +8,7 @@ use crate::Location;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     is_error: bool,
+    is_unsupported: bool,
     message: String,
     location: Option<Location>,
     help: Option<String>,
@@ -16,7 +17,13 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// Something that stops the work.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { is_error: true, message: message.into(), location: None, help: None }
+        Self {
+            is_error: true,
+            is_unsupported: false,
+            message: message.into(),
+            location: None,
+            help: None,
+        }
     }
 
     /// Something that is allowed, but is probably not what was meant.
@@ -77,6 +84,21 @@ impl Diagnostic {
         self.is_error
     }
 
+    /// Whether the fault is only that the tree needs something of another engine's to run.
+    pub fn is_unsupported(&self) -> bool {
+        self.is_unsupported
+    }
+
+    pub(crate) fn unsupported(self) -> Self {
+        Self { is_unsupported: true, ..self }
+    }
+
+    /// The same as a warning.
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { is_error: false, ..self }
+    }
+
     /// The cause.
     pub fn message(&self) -> &str {
         &self.message
@@ -116,6 +138,13 @@ impl fmt::Debug for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// Lets a binder use `?` on the look-up of a blackboard key.
+impl From<bt_runtime::blackboard::KeyError> for Diagnostic {
+    fn from(error: bt_runtime::blackboard::KeyError) -> Self {
+        Self::error(error.to_string())
+    }
+}
 
 /// One or more errors. It derefs to a slice of them.
 #[derive(Clone, PartialEq, Eq)]

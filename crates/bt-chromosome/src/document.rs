@@ -26,6 +26,11 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) main: Option<String>,
     pub(crate) trees: Vec<Definition>,
+    /// For a document that came from XML: the root element, with all in it that is not a tree.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) xml: Option<Node>,
+    #[serde(skip)]
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 /// One named tree of a [`Document`]. Others use it as `subtree NAME`, and may override its
@@ -48,7 +53,14 @@ impl Document {
     /// A document of these trees.
     pub fn new(trees: impl IntoIterator<Item = Definition>) -> Self {
         let trees = trees.into_iter().collect();
-        Self { version: Some(VERSION), comments: Comments::default(), main: None, trees }
+        Self {
+            version: Some(VERSION),
+            comments: Comments::default(),
+            main: None,
+            trees,
+            xml: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// Adds a line of comment at the top.
@@ -56,6 +68,16 @@ impl Document {
     pub fn with_comment(mut self, text: &str) -> Self {
         self.comments.above.push(text.to_owned());
         self
+    }
+
+    /// What was odd about the file that it was read from.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Whether it was first written as BehaviorTree.CPP XML.
+    pub fn is_foreign(&self) -> bool {
+        self.xml.is_some()
     }
 
     /// The trees, in the order of the file.
@@ -82,7 +104,8 @@ impl Document {
             return Err(Diagnostic::error(message).at(twin.location.clone()));
         }
         match &self.main {
-            Some(name) if self.main().is_none() => {
+            // XML may name a tree from a file that it includes.
+            Some(name) if self.main().is_none() && !self.is_foreign() => {
                 Err(Diagnostic::unknown("main tree", name, names))
             }
             _ => Ok(()),
@@ -109,7 +132,7 @@ impl From<Tree> for Document {
 
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
-        self.main == other.main && self.trees == other.trees
+        self.main == other.main && self.trees == other.trees && self.xml == other.xml
     }
 }
 

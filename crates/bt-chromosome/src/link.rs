@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::foreign;
 use crate::properties::Properties;
 use crate::{Definition, Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Tree, Value};
 
@@ -15,19 +16,33 @@ impl Document {
     /// Nodes keep their locations. A document without trees gives the empty tree.
     pub fn link(&self) -> Result<Tree, Diagnostic> {
         self.check()?;
-        self.main().map_or(Ok(Tree::default()), |main| self.link_tree(main))
+        match (self.main(), &self.main) {
+            (Some(main), _) => self.link_tree(main),
+            (None, Some(name)) => Err(Diagnostic::error(format!(
+                "the main tree `{name}` is in no file that was read"
+            ))),
+            (None, None) => Ok(Tree::default()),
+        }
     }
 
     /// Like [`link`](Self::link) for any of the document's trees, with its parameters' defaults.
     pub fn link_tree(&self, definition: &Definition) -> Result<Tree, Diagnostic> {
         let by_name = self.trees.iter().map(|tree| (tree.name(), tree)).collect();
-        let mut linker = Linker { by_name, open: Vec::new(), nodes: 0, values: 0 };
+        let mut linker = Linker {
+            by_name,
+            is_foreign: self.is_foreign(),
+            open: Vec::new(),
+            nodes: 0,
+            values: 0,
+        };
         linker.expand(definition, &definition.parameters, 1).map(Tree::new)
     }
 }
 
 struct Linker<'a> {
     by_name: BTreeMap<&'a str, &'a Definition>,
+    /// XML does not declare a tree's parameters, and often keeps trees in other files.
+    is_foreign: bool,
     /// The trees that are being expanded, outermost first.
     open: Vec<&'a str>,
     nodes: usize,
@@ -81,7 +96,7 @@ impl<'a> Linker<'a> {
                 copy.set_comments(node.comments().clone());
             }
             for value in copy.arguments.iter_mut().chain(copy.properties.values_mut()) {
-                let parameter = value.as_text().and_then(|text| text.strip_prefix('$'));
+                let parameter = value.as_text().and_then(foreign::reference);
                 if let Some(given) = parameter.and_then(|name| scope.get(name)) {
                     *value = given.clone();
                 }
@@ -100,9 +115,11 @@ impl<'a> Linker<'a> {
         let ([Value::Text(name)], []) = (head.arguments(), node.children()) else {
             return Err(node.error("`subtree` takes the name of a tree, and no children"));
         };
+        foreign::refuse_scripts(head)?;
         let definition = *self.by_name.get(&**name).ok_or_else(|| {
-            Diagnostic::unknown("tree", name, self.by_name.keys().copied())
-                .at(node.location.clone())
+            let error = Diagnostic::unknown("tree", name, self.by_name.keys().copied())
+                .at(node.location.clone());
+            if self.is_foreign { error.unsupported() } else { error }
         })?;
         if let Some(start) = self.open.iter().position(|open| *open == &**name) {
             let cycle = self.open[start..].join(" > ");
@@ -110,7 +127,10 @@ impl<'a> Linker<'a> {
         }
         let mut scope = definition.parameters.clone();
         for (parameter, value) in head.properties() {
-            if scope.get(parameter).is_none() {
+            if scope.get(parameter).is_none()
+                && !self.is_foreign
+                && !foreign::is_label(parameter, value)
+            {
                 let known = definition.parameters().map(|(name, _)| name);
                 let error = Diagnostic::unknown("parameter", parameter, known);
                 return Err(error.at(node.location.clone()));

@@ -11,8 +11,8 @@ use crate::{Diagnostic, Location, Value};
 
 /// A node and all that lies under it: a name, arguments, properties and children.
 ///
-/// It is open data, and only a [`Library`](crate::Library) gives it a meaning. Its comments and its
-/// place in a file do not count when nodes are compared. It displays as KDL.
+/// It is open data, and only a [`Library`](crate::Library) gives it a meaning. Its comments, its
+/// place in a file and its *labels*, which are properties whose names start with `_`, do not count when nodes are compared. It displays as KDL.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a node")]
 pub struct Node {

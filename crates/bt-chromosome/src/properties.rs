@@ -25,6 +25,10 @@ impl Properties {
         self.0.iter().map(|(name, value)| (&**name, value))
     }
 
+    fn meaningful(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.iter().filter(|(name, value)| !crate::foreign::is_label(name, value))
+    }
+
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         self.0.iter_mut().map(|(_, value)| value)
     }
@@ -60,7 +64,8 @@ impl Properties {
 
 impl PartialEq for Properties {
     fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && self.iter().all(|(name, v)| other.get(name) == Some(v))
+        self.meaningful().count() == other.meaningful().count()
+            && self.meaningful().all(|(name, value)| other.get(name) == Some(value))
     }
 }
 
@@ -68,7 +73,7 @@ impl Eq for Properties {}
 
 impl Hash for Properties {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let mut sorted: SmallVec<[_; 8]> = self.iter().collect();
+        let mut sorted: SmallVec<[_; 8]> = self.meaningful().collect();
         sorted.sort_unstable_by_key(|(name, _)| *name);
         sorted.hash(state);
     }

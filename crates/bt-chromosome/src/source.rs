@@ -1,4 +1,4 @@
-//! Text that came from a file, and places in it. This is the only module that reads files.
+//! Text that came from a file, and places in it.
 
 use std::io::Read;
 use std::path::Path;
@@ -59,20 +59,12 @@ impl Source {
 
     /// Reads and [decodes](Self::decode) a file.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Diagnostic::error(format!("cannot read `{name}`: {cause}")))?;
+        let (name, bytes) = read_bytes(path)?;
         Self::decode(&name, &bytes)
     }
 
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        if bytes.len() > MAX_FILE_BYTES {
-            let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
-            return Err(Diagnostic::error(message).at(Location::whole(name)));
-        }
         let decoded = match bytes {
             [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
             [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
@@ -106,6 +98,19 @@ impl Source {
     pub(crate) fn locator(&self) -> Locator<'_> {
         Locator { source: self, offset: 0, line: 1, column: 1 }
     }
+}
+
+/// A file's name for messages, and its bytes.
+pub(crate) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>), Diagnostic> {
+    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Diagnostic::error(format!("cannot read `{name}`: {cause}")))?;
+    if bytes.len() > MAX_FILE_BYTES {
+        let message = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::error(message).at(Location::whole(&name)));
+    }
+    Ok((name, bytes))
 }
 
 /// On failure, returns the text before the fault.

@@ -2,6 +2,7 @@
 
 use bt_runtime::Flaw;
 
+use crate::foreign;
 use crate::library::{Builtin, UNLIMITED, WEIGHT};
 use crate::{
     Call, Diagnostic, Diagnostics, Library, MAX_DEPTH, MAX_NODES, Node, Role, Tree, Visit,
@@ -42,7 +43,10 @@ fn check_values(call: Call<'_>) -> Result<(), Diagnostic> {
             None => error,
         });
     }
-    for (property, value) in node.properties() {
+    foreign::refuse_scripts(node)?;
+    for (property, value) in
+        node.properties().filter(|(name, value)| !foreign::is_label(name, value))
+    {
         if property == WEIGHT.name() && call.params().all(|param| param.name() != property) {
             WEIGHT.check_value(name, value).map_err(located)?;
         } else if call.by_position(call.param(property)?.name()).is_some() {
@@ -69,10 +73,9 @@ fn check_children(call: Call<'_>) -> Result<(), Diagnostic> {
             let error = node.error(format!("`{name}` takes one child, and has {children}"));
             Err(if children == 0 { error } else { error.with_help("put them in a `sequence`") })
         }
-        Role::Composite if call.builtin.is_none() => {
-            Err(node
-                .error(format!("`{name}` is a composite of another engine, and cannot run here")))
-        }
+        Role::Composite if call.builtin.is_none() => Err(node
+            .error(format!("`{name}` is a composite of another engine, and cannot run here"))
+            .unsupported()),
         _ if call.builtin == Some(Builtin::Parallel) => {
             check_count(call, "success", children)?;
             // The default of one failure must stay valid when there are no children.

@@ -4,10 +4,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
 
 /// Replaces a file, or the one that it links to, and keeps its permissions.
-pub(crate) fn replace(path: &Path, text: &str) -> Result<(), Error> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         let target = fs::canonicalize(path)?;
         let permissions = fs::metadata(&target)?.permissions();
@@ -15,7 +16,7 @@ pub(crate) fn replace(path: &Path, text: &str) -> Result<(), Error> {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(bytes)?;
         draft.as_file().set_permissions(permissions)?;
         draft.as_file().sync_data()?;
         draft.persist(&target)?;
@@ -24,11 +25,22 @@ pub(crate) fn replace(path: &Path, text: &str) -> Result<(), Error> {
     write().map_err(|cause| Error::Io(path.to_owned(), cause))
 }
 
+/// Writes what a command has made of `input`. It may replace an older result, but never its input.
+pub(crate) fn write_result(path: &Path, bytes: &[u8], input: &Path) -> Result<(), Error> {
+    match path.canonicalize() {
+        Ok(target) if input.canonicalize().is_ok_and(|input| input == target) => {
+            Err(Diagnostic::error(format!("`{}` is the input too", path.display())).into())
+        }
+        Ok(_) => replace(path, bytes),
+        Err(_) => create(path, bytes),
+    }
+}
+
 /// Writes a file that must not exist yet, and the folders that lead to it.
-pub(crate) fn create(path: &Path, text: &str) -> Result<(), Error> {
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::File::create_new(path)?.write_all(text.as_bytes())
+        fs::File::create_new(path)?.write_all(bytes)
     };
     write().map_err(|cause| Error::Io(path.to_owned(), cause))
 }

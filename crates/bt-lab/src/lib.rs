@@ -4,7 +4,9 @@ mod commands;
 mod files;
 mod output;
 mod progress;
+mod script;
 mod table;
+mod trees;
 
 use std::process::ExitCode;
 

@@ -97,7 +97,10 @@ fn a_folder_with_a_run_in_it_is_not_reused_unasked() {
     lab.fails("evolve --resume", &["no run to resume"]);
     lab.run(&format!("evolve --out run {SHORT}"));
     lab.fails("evolve --out run", &["already holds a run", "--resume", "--force"]);
-    lab.fails("evolve --out run --resume --set world.humans=3", &["`world.humans` differs"]);
+    lab.fails(
+        "evolve --out run --resume --set world.humans=3",
+        &["`world.humans` differs", "it is 6"],
+    );
     lab.fails("evolve --out run --resume --set world.map=small", &["`world.map` differs"]);
     assert_eq!(lab.json(&format!("evolve --out run --force --seed 2 {SHORT}"))["seed"], 2);
 }
@@ -117,7 +120,10 @@ fn a_map_of_ones_own_is_played_and_copied_into_the_run() {
 fn bad_input_is_refused_before_any_work() {
     let lab = Lab::new();
     lab.write("typo.kdl", "selector {\n    mvoe_to target=enemy\n}");
-    lab.write("full.kdl", "zombies 1\nsize width=5 height=5\nobstacle x=0 y=0 width=5 height=5");
+    lab.write(
+        "full.kdl",
+        "zombies 1\nsize width=5 height=5\nobstacle x=0 y=0 width=5 height=5\nwaypoint x=1 y=1",
+    );
     lab.write("fast.toml", "[world.zombie]\nwalk_speed = -1");
     lab.fails("evolve --set evolution.start=typo.kdl", &["typo.kdl:2:5", "`move_to`?"]);
     lab.fails("eval typo.kdl", &["typo.kdl:2:5"]);
@@ -126,5 +132,7 @@ fn bad_input_is_refused_before_any_work() {
     lab.fails("evolve --set world.map=meduim", &["`medium`?"]);
     lab.fails("evolve --set world.humnas=3", &["--set world.humnas=3", "`humans`?"]);
     lab.fails("evolve missing.toml", &["cannot read `missing.toml`"]);
+    lab.write("idle.kdl", "wait 1");
+    lab.fails("eval idle.kdl --trials 1 --set fitness.alive=1e308", &["no finite score"]);
     assert!(!lab.has("runs"));
 }

@@ -40,3 +40,77 @@ fn fmt_rewrites_only_what_it_can_read() {
     );
     lab.run("fmt --check messy.kdl");
 }
+
+#[test]
+fn check_warns_of_traps_but_not_in_the_papers_trees() {
+    let lab = Lab::new();
+    lab.run("new .");
+    lab.run("check --strict start.kdl manual/r1.kdl manual/r2.kdl manual/r3.kdl");
+    lab.write("trap.kdl", "reactive_sequence {\n  wander\n  move_to target=waypoint\n}");
+    common::assert_says(
+        &lab.ends(0, "check trap.kdl")[1],
+        &["warning", "trap.kdl:2:3", "`pick_waypoint` writes it"],
+    );
+    lab.fails("check trap.kdl --strict", &["restarts `move_to`"]);
+}
+
+#[test]
+fn a_tree_plays_the_same_after_every_format() {
+    let lab = Lab::new();
+    lab.run("new .");
+    for files in [
+        "manual/r1.kdl r1.xml",
+        "r1.xml r1.json",
+        "r1.json r1.kdl",
+        "r1.kdl r1.dot",
+        "r1.kdl r1.mmd",
+    ] {
+        lab.run(&format!("convert {files}"));
+    }
+    let scores = lab.json("eval manual/r1.kdl r1.xml r1.kdl --trials 1");
+    assert!((1..3).all(|tree| scores["trees"][tree]["terms"] == scores["trees"][0]["terms"]));
+    lab.fails("convert r1.kdl r1.kdl", &["is the input too"]);
+    lab.fails("convert r1.dot back.kdl", &["cannot be read"]);
+}
+
+#[test]
+fn what_compile_writes_loads_with_the_runtime_alone() {
+    let lab = Lab::new();
+    lab.write("t.kdl", "guard has_enemy { sequence { face target=enemy; wander } }");
+    lab.run("compile t.kdl");
+    let bytes = std::fs::read(lab.0.path().join("t.btree")).unwrap();
+    let error = bt_chromosome::runtime::Tree::from_bytes(&bytes, |node| node.float("precision"))
+        .unwrap_err();
+    assert_eq!(error.to_string(), "the game has no node for `has_enemy`, `wander`");
+}
+
+#[test]
+fn trace_prints_each_tick_and_names_what_the_script_lacks() {
+    let lab = Lab::new();
+    lab.write(
+        "t.kdl",
+        "selector { guard enemy abort=both { chase }; sequence { wait 0.1; patrol } }",
+    );
+    lab.write(
+        "s.json",
+        r#"{"ticks": 3, "conditions": {"enemy": "FFS"}, "actions": {"chase": "S", "patrol": "R"}}"#,
+    );
+    let expected =
+        "   0  R  enemy=F\n   1  R  enemy=F, patrol=R\n   2  S  enemy=S, patrol=aborted, chase=S\n";
+    assert_eq!(lab.run("trace t.kdl --script s.json"), expected);
+
+    lab.write("s.json", r#"{"ticks": 3, "conditions": {"enemy": "FFS"}}"#);
+    lab.fails("trace t.kdl --script s.json", &["no answers for `chase`", "t.kdl:1:37"]);
+    lab.write("s.json", "{\"ticks\": 3,\n\"conditions\": {\"enemy\": \"R\"}}");
+    lab.fails("trace t.kdl --script s.json", &["S and F", "s.json:2:"]);
+}
+
+#[test]
+fn another_engines_tree_checks_with_warnings_and_does_not_run() {
+    let lab = Lab::new();
+    lab.write("t.xml", "<root BTCPP_format='4'><BehaviorTree ID='t'><RoundRobin><A/><A/></RoundRobin></BehaviorTree></root>");
+    lab.write("s.json", r#"{"ticks": 1, "actions": {"A": "S"}}"#);
+    assert_eq!(lab.run("check t.xml"), "t.xml: 1 warning, 3 nodes\n");
+    lab.fails("trace t.xml --script s.json", &["`RoundRobin`"]);
+    lab.fails("compile t.xml", &["`RoundRobin`"]);
+}

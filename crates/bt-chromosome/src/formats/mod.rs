@@ -1,15 +1,18 @@
 //! The file formats, and the choice among them.
 
+mod diagram;
 #[cfg(feature = "json")]
 mod json;
 mod kdl;
+#[cfg(feature = "xml")]
+mod xml;
 
 use std::path::Path;
 
 use crate::document::check_version;
 use crate::{Diagnostic, Document, Library, Location, Node, Source};
 
-/// A format of tree and library files. Each but the writing of KDL has a cargo feature.
+/// A format of tree and library files. Reading KDL, and JSON and XML, each need a cargo feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -17,6 +20,12 @@ pub enum Format {
     Kdl,
     /// For programs: `.json`.
     Json,
+    /// BehaviorTree.CPP, for trees only: `.xml` or `.btproj`. Versions 3 and 4 are read, and 4 is written.
+    Xml,
+    /// A diagram for Graphviz, which is only written: `.dot` or `.gv`.
+    Dot,
+    /// A Mermaid flowchart, which is only written: `.mmd` or `.mermaid`.
+    Mermaid,
 }
 
 impl Format {
@@ -27,10 +36,23 @@ impl Format {
         match &*extension {
             "kdl" => Ok(Self::Kdl),
             "json" => Ok(Self::Json),
+            "xml" | "btproj" => Ok(Self::Xml),
+            "dot" | "gv" => Ok(Self::Dot),
+            "mmd" | "mermaid" => Ok(Self::Mermaid),
             _ => Err(Diagnostic::error("the file's name does not tell its format")
                 .at(Location::whole(&path.display().to_string()))
-                .with_help("end it in .kdl or .json")),
+                .with_help("end it in .kdl, .json or .xml; or for a diagram in .dot or .mmd")),
         }
+    }
+
+    /// Reads a file of this format. XML may be in any encoding that it declares.
+    pub fn read(self, path: impl AsRef<Path>) -> Result<Source, Diagnostic> {
+        let (name, bytes) = crate::source::read_bytes(path.as_ref())?;
+        #[cfg(feature = "xml")]
+        if self == Self::Xml {
+            return xml::decode(&name, &bytes);
+        }
+        Source::decode(&name, &bytes)
     }
 
     fn left_out(self) -> Diagnostic {
@@ -41,17 +63,17 @@ impl Format {
 
 #[allow(unreachable_patterns, reason = "which arms remain depends on the features")]
 impl Document {
-    /// Reads a file in the format that its extension says.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        Self::parse(&Source::read(path.as_ref())?, Format::of(path)?)
-    }
-
-    /// Parses a text. Nodes are not looked up, so no library is needed.
+    /// Parses a text. Nodes are not looked up, so no library is needed, and no include is followed.
     pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
         let document: Result<Self, Diagnostic> = match format {
             Format::Kdl => Node::parse_all(source).and_then(kdl::document),
             #[cfg(feature = "json")]
             Format::Json => json::document(source),
+            #[cfg(feature = "xml")]
+            Format::Xml => xml::read(source),
+            Format::Dot | Format::Mermaid => {
+                Err(Diagnostic::error("a diagram cannot be read as a tree"))
+            }
             _ => Err(format.left_out()),
         };
         document
@@ -65,8 +87,18 @@ impl Document {
             Format::Kdl => Ok(self.to_string()),
             #[cfg(feature = "json")]
             Format::Json => json::document_text(self),
+            #[cfg(feature = "xml")]
+            Format::Xml => xml::write(self, &Library::new()),
+            Format::Dot => Ok(diagram::dot(self)),
+            Format::Mermaid => Ok(diagram::mermaid(self)),
             _ => Err(format.left_out()),
         }
+    }
+
+    /// Like [`to_text`](Self::to_text) for XML, but the model describes the nodes that `library` knows.
+    #[cfg(feature = "xml")]
+    pub fn to_xml(&self, library: &Library) -> Result<String, Diagnostic> {
+        xml::write(self, library)
     }
 }
 
@@ -83,6 +115,10 @@ impl Library {
             Format::Kdl => Self::from_nodes(&Node::parse_all(source)?.0),
             #[cfg(feature = "json")]
             Format::Json => source.parse_json(),
+            Format::Xml | Format::Dot | Format::Mermaid => {
+                Err(Diagnostic::error("a node library is KDL or JSON")
+                    .at(Location::whole(source.name())))
+            }
             _ => Err(format.left_out()),
         }
     }

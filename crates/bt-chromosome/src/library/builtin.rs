@@ -8,7 +8,7 @@ use super::{Param, Range, Role, Signature};
 pub(crate) const UNLIMITED: i64 = -1;
 
 /// The longest time, about 30 years. In microseconds it is still exact as a float.
-const MAX_SECONDS: f64 = 1e9;
+pub(crate) const MAX_SECONDS: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Builtin {

@@ -9,6 +9,8 @@ mod text;
 
 use std::collections::{BTreeMap, HashSet};
 
+#[cfg(feature = "xml")]
+pub(crate) use builtin::MAX_SECONDS;
 pub(crate) use builtin::{BUILTINS, Builtin, UNLIMITED, WEIGHT, builtin, caller_of};
 pub use param::{Param, Range};
 pub use signature::{Access, Key, Role, Signature};
@@ -103,7 +105,14 @@ impl Library {
 
     /// Adds each node of a tree as a mapped node.
     pub fn adopt(&mut self, tree: &Tree) -> Result<(), Diagnostic> {
-        tree.walk().try_for_each(|visit| self.add_mapped(visit.node.head()))
+        let mut known: HashSet<Node> = self.mapped.iter().cloned().collect();
+        for node in tree.walk().map(|visit| visit.node.head()) {
+            self.check_head(&node)?;
+            if known.insert(node.clone()) {
+                self.mapped.push(node);
+            }
+        }
+        Ok(())
     }
 
     /// Stops evolution from adding the nodes of a name, such as `wait` or `has_enemy`. They stay

@@ -24,6 +24,8 @@ pub enum Range {
     Choice(Vec<String>),
     /// Any text. A template cannot draw from it.
     Text,
+    /// Any value, where nothing is known. A template cannot draw from it.
+    Any,
 }
 
 impl Range {
@@ -37,6 +39,7 @@ impl Range {
                 value.as_text().is_some_and(|text| words.iter().any(|word| word == text))
             }
             Self::Text => value.as_text().is_some(),
+            Self::Any => true,
         }
     }
 
@@ -47,7 +50,7 @@ impl Range {
             Self::Float(min, max) => vec![(*min).into(), (*max).into()],
             Self::Boolean => vec![false.into(), true.into()],
             Self::Key(words) | Self::Choice(words) => words.iter().map(|w| (**w).into()).collect(),
-            Self::Text => Vec::new(),
+            Self::Text | Self::Any => Vec::new(),
         }
     }
 
@@ -56,7 +59,7 @@ impl Range {
             Self::Integer(min, max) => min <= max,
             Self::Float(min, max) => min.is_finite() && max.is_finite() && min <= max,
             Self::Key(words) | Self::Choice(words) => !words.is_empty(),
-            Self::Boolean | Self::Text => true,
+            Self::Boolean | Self::Text | Self::Any => true,
         }
     }
 }
@@ -76,6 +79,7 @@ impl fmt::Display for Range {
             Self::Key(keys) => write!(f, "one of the keys {}", keys.join(", ")),
             Self::Choice(words) => write!(f, "one of {}", words.join(", ")),
             Self::Text => f.write_str("text"),
+            Self::Any => f.write_str("any value"),
         }
     }
 }

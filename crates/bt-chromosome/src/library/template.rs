@@ -73,7 +73,9 @@ impl Template {
             varied.check(call.name())?;
             let declared = call.param(varied.name())?;
             match (varied.range(), declared.range()) {
-                (Range::Text, _) => return refuse("cannot have its text drawn at random"),
+                (Range::Text | Range::Any, _) => {
+                    return refuse("cannot have its text drawn at random");
+                }
                 (Range::Float(..), Range::Integer(..)) => return refuse("needs an integer range"),
                 _ => {}
             }

@@ -7,7 +7,7 @@ use crate::document::VERSION;
 use crate::formats::read_version;
 use crate::{Diagnostic, Node, Value};
 
-const TYPES: [&str; 6] = ["integer", "float", "boolean", "key", "choice", "text"];
+const TYPES: [&str; 7] = ["integer", "float", "boolean", "key", "choice", "text", "any"];
 
 impl Library {
     /// Reads the top-level nodes of a library file.
@@ -100,6 +100,7 @@ fn read_param(node: &Node, allowed: &[&str]) -> Result<Param, Diagnostic> {
             bound(node, "max", Value::as_float)?.unwrap_or(f64::MAX),
         ),
         "boolean" => Range::Boolean,
+        "any" => Range::Any,
         _ => Range::Text,
     };
     let mut param = Param::new(words[0], range);
@@ -163,6 +164,7 @@ fn param_node(param: &Param) -> Node {
         Range::Key(ref keys) => options(typed("key"), keys),
         Range::Choice(ref words) => options(typed("choice"), words),
         Range::Text => typed("text"),
+        Range::Any => typed("any"),
     };
     if let Some(default) = param.default() {
         node.set_property("default", default.clone());

@@ -1,5 +1,6 @@
 //! `btlab check`
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document, Library};
@@ -7,63 +8,91 @@ use bt_evolve::{Error, Experiment, Loadable};
 use serde_json::json;
 
 use crate::output::{Report, counted, note};
+use crate::trees::{Libraries, LibraryFlag};
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
-    /// Tree files, and experiment files (.toml)
+    /// Tree files, and experiments (a .toml file or its folder)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The node library of another game, to check trees against
-    #[arg(long, value_name = "FILE")]
-    library: Option<PathBuf>,
+    #[command(flatten)]
+    library: LibraryFlag,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
 }
+
+/// What a file holds, and its errors and warnings.
+type Findings = (String, Vec<Diagnostic>);
 
 impl Check {
     pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
-        let library = match &self.library {
-            Some(path) => Library::read(path)?,
-            None => Experiment::load::<W>(None, &[])?.0.world().role().library().clone(),
-        };
+        let libraries = self.library.load::<W>()?;
         let (mut text, mut files, mut ok) = (String::new(), Vec::new(), true);
         for path in &self.files {
-            let checked = if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
-                Experiment::load::<W>(Some(path), &[]).map(|_| "a sound experiment".to_owned())
+            let is_experiment = path.is_dir()
+                || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+            let checked = if is_experiment {
+                check_experiment::<W>(path)
             } else {
-                check_tree(path, &library)
+                check_trees(path, &libraries)
             };
-            match &checked {
-                Ok(what) => text += &format!("{}: ok, {what}\n", path.display()),
-                Err(errors) => note(&format!("{errors}\n")),
+            let (what, found) = checked.unwrap_or_else(|errors| (String::new(), errors.to_vec()));
+            found.iter().for_each(|diagnostic| note(&format!("{diagnostic}\n")));
+            let (errors, warnings): (Vec<_>, Vec<_>) =
+                found.iter().partition(|found| found.is_error());
+            if errors.is_empty() {
+                let verdict = if warnings.is_empty() {
+                    "ok".to_owned()
+                } else {
+                    counted(warnings.len(), "warning")
+                };
+                text += &format!("{}: {verdict}, {what}\n", path.display());
             }
-            ok &= checked.is_ok();
-            let errors: Vec<_> =
-                checked.err().into_iter().flatten().map(|error| to_json(&error)).collect();
-            files.push(json!({ "file": path.display().to_string(), "errors": errors }));
+            ok &= errors.is_empty() && (warnings.is_empty() || !self.strict);
+            let [errors, warnings] =
+                [errors, warnings].map(|list| Vec::from_iter(list.into_iter().map(to_json)));
+            files.push(json!({ "file": path.display().to_string(), "errors": errors, "warnings": warnings }));
         }
         Ok(Report { text, json: json!({ "files": files }), ok })
     }
 }
 
-/// Checks every tree of a file, used or not, and describes the main one.
-fn check_tree(path: &Path, library: &Library) -> Result<String, Diagnostics> {
+fn check_experiment<W: Loadable>(path: &Path) -> Result<Findings, Diagnostics> {
+    Experiment::load::<W>(Some(path), &[]).map(|_| ("a sound experiment".to_owned(), Vec::new()))
+}
+
+/// Checks every tree of a file, used or not. Traps depend on what is round a subtree, so only the main
+/// tree is searched for them.
+fn check_trees(path: &Path, libraries: &Libraries) -> Result<Findings, Diagnostics> {
     let document = Document::read(path)?;
-    let main = document.link()?;
-    let mut errors: Vec<Diagnostic> = Vec::new();
-    for definition in document.trees() {
-        let checked = document
-            .link_tree(definition)
-            .map_err(Diagnostics::from)
-            .and_then(|tree| library.validate(&tree));
-        for error in checked.err().into_iter().flatten() {
-            // A subtree's fault shows in every tree that uses it.
-            if !errors.contains(&error) {
-                errors.push(error);
-            }
+    let library = libraries.of(&document);
+    let main = document.link();
+    let mut found = document.warnings().to_vec();
+    found.extend(main.as_ref().map_or_else(|error| vec![error.clone()], |main| library.lint(main)));
+    found.extend(faults(&document, &library));
+    // What belongs to another engine is no mistake in its files.
+    let excuse = |found: Diagnostic| {
+        if found.is_unsupported() && document.is_foreign() { found.into_warning() } else { found }
+    };
+    // A subtree's fault shows in every tree that uses it.
+    let mut seen = HashSet::new();
+    let found =
+        found.into_iter().map(excuse).filter(|found| seen.insert(found.to_string())).collect();
+    let what = match main {
+        Ok(main) if document.main().is_some_and(|main| main.root().is_some()) => {
+            counted(main.size(), "node")
         }
-    }
-    Diagnostics::check(errors)?;
-    let is_empty = document.main().is_none_or(|main| main.root().is_none());
-    Ok(if is_empty { "the empty tree".to_owned() } else { counted(main.size(), "node") })
+        Ok(_) if document.trees().is_empty() && document.is_foreign() => "no tree".to_owned(),
+        Ok(_) => "the empty tree".to_owned(),
+        Err(_) => counted(document.trees().len(), "tree"),
+    };
+    Ok((what, found))
+}
+
+fn faults(document: &Document, library: &Library) -> impl Iterator<Item = Diagnostic> {
+    let check = |tree| library.validate(&document.link_tree(tree)?);
+    document.trees().iter().filter_map(move |tree| check(tree).err()).flatten()
 }
 
 fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {

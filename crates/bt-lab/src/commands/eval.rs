@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use bt_chromosome::Document;
+use bt_chromosome::Diagnostic;
 use bt_evolve::{Error, Evaluation, Experiment, Loadable, Score};
 use clap::value_parser;
 use serde::Serialize;
@@ -19,7 +19,7 @@ pub(crate) struct Eval {
     /// The tree files
     #[arg(required = true, value_name = "TREE")]
     trees: Vec<PathBuf>,
-    /// The experiment that gives the world and the fitness [default: the game's own]
+    /// The experiment or run folder that gives the world and the fitness [default: the game's own]
     #[arg(long, value_name = "FILE")]
     experiment: Option<PathBuf>,
     /// How many trials each tree plays [default: evolution.final_trials, which is 100]
@@ -42,7 +42,7 @@ impl Eval {
         if let Some(trials) = self.trials {
             experiment.evolution_mut().final_trials = trials as usize;
         }
-        let trees = self.trees.iter().map(|path| Document::read(path)?.link());
+        let trees = self.trees.iter().map(|path| crate::trees::read(path)?.link());
         let mut evaluation = Evaluation::new(&experiment, trees.collect::<Result<_, _>>()?)?;
 
         let mut progress = Progress::new("trial", 0, evaluation.progress().1);
@@ -53,25 +53,38 @@ impl Eval {
 
         let names: Vec<String> = self.trees.iter().map(|path| path.display().to_string()).collect();
         let columns: Vec<_> = names.iter().map(String::as_str).zip(evaluation.scores()).collect();
+        if let Some((name, _)) = columns.iter().find(|(_, score)| !score.mean().is_finite()) {
+            let error = Diagnostic::error(format!("`{name}` has no finite score"));
+            return Err(error
+                .with_help("check the fitness weights, and what the game measures")
+                .into());
+        }
+        let source = self
+            .experiment
+            .map_or("the default experiment".to_owned(), |path| path.display().to_string());
         let json = json!({
             "seed": experiment.evolution().seed,
             "trials": experiment.evolution().final_trials,
             "agent_steps": evaluation.agent_steps(),
             "trees": Vec::from_iter(columns.iter().map(|&(file, score)| Entry { file, score })),
         });
-        Ok(Report::new(scores_text(&experiment, &columns), json))
+        Ok(Report::new(scores_text(&experiment, &columns, &format!(" of {source}")), json))
     }
 }
 
 /// A table of scores, under a line that says how they were found.
-pub(super) fn scores_text(experiment: &Experiment, columns: &[(&str, &Score)]) -> String {
+pub(super) fn scores_text(
+    experiment: &Experiment,
+    columns: &[(&str, &Score)],
+    source: &str,
+) -> String {
     let (world, trials) = (experiment.world(), experiment.evolution().final_trials);
     let mut method = format!("Mean points for each {}", world.role().name());
     if !world.is_deterministic() {
         method += &format!(" in {}", counted(trials, "fresh trial"));
     }
     if world.cases().len() > 1 {
-        method += &format!(" of {} cases", world.cases().len());
+        method += &format!(" in each of {} cases", world.cases().len());
     }
-    format!("{method}:\n\n{}", table::scores(columns))
+    format!("{method}{source}:\n\n{}", table::scores(columns))
 }

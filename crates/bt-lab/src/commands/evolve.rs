@@ -97,7 +97,9 @@ fn with_help(error: Error) -> Error {
             "go on with --resume, replace it with --force, or give another --out"
         }
         Error::NoRun(_) => "name the run's folder with --out, or leave out --resume to start one",
-        Error::Changed(_) => "change it back, or start a new run",
+        Error::Changed { .. } => {
+            "give only --out and --resume to go on as it was, or start a new run"
+        }
         _ => return error,
     };
     Diagnostic::error(error.to_string().trim_start_matches("error: ")).with_help(help).into()
@@ -124,7 +126,7 @@ fn text(run: &Run, summary: &Summary, folder: &Path) -> String {
         summary.best_generation(),
         experiment.evolution().generations,
         summary.best().tree(),
-        super::eval::scores_text(experiment, &columns),
+        super::eval::scores_text(experiment, &columns, ""),
         folder.join("best.kdl").display(),
         summary.seconds().unwrap_or_default(),
     )

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Document, Format, Source};
+use bt_chromosome::{Document, Format};
 use bt_evolve::Error;
 use serde_json::json;
 
@@ -21,14 +21,14 @@ pub(crate) struct Fmt {
 
 impl Fmt {
     pub(super) fn run(self) -> Report {
-        let (mut changed, mut ok) = (Vec::new(), true);
+        let (mut changed, mut failed) = (Vec::new(), Vec::new());
         for path in &self.files {
             match self.format(path) {
                 Ok(true) => changed.push(path.display().to_string()),
                 Ok(false) => {}
                 Err(error) => {
                     note(&error);
-                    ok = false;
+                    failed.push(path.display().to_string());
                 }
             }
         }
@@ -36,18 +36,25 @@ impl Fmt {
         let text = changed.iter().map(|name| format!("{verb} {name}\n")).collect();
         Report {
             text,
-            ok: ok && (changed.is_empty() || !self.check),
-            json: json!({ "changed": changed }),
+            ok: failed.is_empty() && (changed.is_empty() || !self.check),
+            json: json!({ "changed": changed, "failed": failed }),
         }
     }
 
-    /// Returns whether the file was not yet laid out. Its line ends alone are no reason to change it.
+    /// Returns whether the file was not yet laid out. It keeps its kind of line ends.
     fn format(&self, path: &Path) -> Result<bool, Error> {
-        let (source, format) = (Source::read(path)?, Format::of(path)?);
-        let text = Document::parse(&source, format)?.to_text(format)?;
+        let format = Format::of(path)?;
+        let source = format.read(path)?;
+        let document = Document::parse(&source, format)?;
+        document.warnings().iter().for_each(note);
+        let text = document.to_text(format)?;
         let differs = text != source.text();
         if differs && !self.check {
-            files::replace(path, &text)?;
+            let has_crlf = std::fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
+            files::replace(
+                path,
+                if has_crlf { text.replace('\n', "\r\n") } else { text }.as_bytes(),
+            )?;
         }
         Ok(differs)
     }

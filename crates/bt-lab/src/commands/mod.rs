@@ -1,10 +1,13 @@
 //! The commands, one module for each.
 
 mod check;
+mod compile;
+mod convert;
 mod eval;
 mod evolve;
 mod fmt;
 mod new;
+mod trace;
 
 use std::path::Path;
 
@@ -21,10 +24,16 @@ pub(crate) enum Command {
     Evolve(evolve::Evolve),
     /// Score trees on the same fresh seeds, with every agent running the tree
     Eval(eval::Eval),
-    /// Check trees and experiments without running them
+    /// Check trees and experiments without running them, and warn of traps
     Check(check::Check),
     /// Lay out tree files in the standard way, keeping their comments
     Fmt(fmt::Fmt),
+    /// Run a tree against scripted leaves, and print each call
+    Trace(trace::Trace),
+    /// Convert a tree file among KDL, JSON and BehaviorTree.CPP XML, or draw it as DOT or Mermaid
+    Convert(convert::Convert),
+    /// Write a tree as a file that bt-runtime can load alone
+    Compile(compile::Compile),
 }
 
 impl Command {
@@ -35,6 +44,9 @@ impl Command {
             Self::Eval(command) => command.run::<W>(),
             Self::Check(command) => command.run::<W>(),
             Self::Fmt(command) => Ok(command.run()),
+            Self::Trace(command) => command.run(),
+            Self::Convert(command) => command.run::<W>(),
+            Self::Compile(command) => command.run::<W>(),
         }
     }
 }

@@ -26,7 +26,7 @@ impl New {
         paths
             .iter()
             .zip(starter.files())
-            .try_for_each(|(path, (_, text))| files::create(path, text))?;
+            .try_for_each(|(path, (_, text))| files::create(path, text.as_bytes()))?;
 
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let list: String = names.iter().map(|name| format!("wrote {name}\n")).collect();

@@ -1,5 +1,5 @@
 //! KDL. A tree file is an optional `version`, an optional `main`, and trees: `tree NAME { … }`,
-//! or one bare root.
+//! or one bare root. A file that came from XML ends in `xml { … }`.
 
 #[cfg(feature = "kdl")]
 mod head;
@@ -18,7 +18,7 @@ use crate::document::MAIN;
 use crate::{Comments, Definition, Diagnostic, Document, Node, Value};
 
 /// The names that mean something else at the top of a file than in a tree.
-const RESERVED: [&str; 3] = ["version", "main", "tree"];
+const RESERVED: [&str; 4] = ["version", "main", "tree", "xml"];
 
 pub(super) fn document((nodes, below): (Vec<Node>, Vec<String>)) -> Result<Document, Diagnostic> {
     let mut document = Document::new([]);
@@ -28,6 +28,7 @@ pub(super) fn document((nodes, below): (Vec<Node>, Vec<String>)) -> Result<Docum
         match node.name() {
             "tree" => document.trees.push(definition(node)?),
             "version" | "main" => read_header(&mut document, &node)?,
+            "xml" if document.xml.is_none() => document.xml = Some(node),
             _ if has_bare_root => return Err(second_root(&node)),
             _ => {
                 has_bare_root = true;
@@ -77,7 +78,7 @@ fn name(node: &Node) -> Result<String, Diagnostic> {
 
 fn second_root(node: &Node) -> Diagnostic {
     node.error(format!("`{}` is a second root, and a tree has one", node.name()))
-        .with_help("put both under a `selector` or a `sequence`")
+        .with_help("put both under a `selector` or a `sequence`, if this is meant as a tree file")
 }
 
 impl fmt::Display for Document {
@@ -98,6 +99,7 @@ impl fmt::Display for Document {
                 }
             }
         }
+        self.xml.iter().try_for_each(|xml| writeln!(f, "{xml}"))?;
         write::comment_lines(f, &self.comments.below, 0)
     }
 }

@@ -1,0 +1,77 @@
+//! Warnings about traps.
+
+use bt_chromosome::Library;
+
+fn warnings(tree: &str) -> Vec<String> {
+    let library: Library = "
+        key enemy sensed=#true; key cover
+        condition sees { tests enemy }
+        action walk; action hide { reads cover }; action find_cover { writes cover }"
+        .parse()
+        .unwrap();
+    let tree = tree.parse().unwrap();
+    library.validate(&tree).unwrap();
+    library.lint(&tree).iter().map(ToString::to_string).collect()
+}
+
+#[track_caller]
+fn check(tree: &str, parts: &[&str]) {
+    let warnings = warnings(tree);
+    assert!(
+        warnings.len() == 1 && parts.iter().all(|part| warnings[0].contains(part)),
+        "{warnings:#?}"
+    );
+}
+
+#[test]
+fn a_branch_that_can_never_run() {
+    check(
+        "selector { wait 1\n walk }",
+        &["`walk` can never run", "`wait` before it never fails", ":2:2"],
+    );
+    check("selector { force_success { walk }; walk }", &["never fails"]);
+    check("sequence { repeat { walk }; walk }", &["`repeat` before it never succeeds"]);
+    check("sequence { invert { sequence { succeed; wait 1 } }; walk }", &["never succeeds"]);
+    check("time_limit 0 { walk }", &["is zero"]);
+}
+
+#[test]
+fn an_abort_mode_that_can_never_fire() {
+    check("selector { walk; guard sees abort=lower { walk } }", &["`sees`", "nothing that lasts"]);
+    check(
+        "selector { sequence { guard sees abort=both { walk } }; walk }",
+        &["more than selectors"],
+    );
+    check("guard sees abort=self { sees }", &["its own branch"]);
+}
+
+#[test]
+fn a_key_that_is_read_but_never_written() {
+    check("sequence { hide; hide }", &["`hide` reads the key `cover`", "`find_cover` writes it"]);
+}
+
+#[test]
+fn a_lasting_action_that_restarts_a_later_one() {
+    check(
+        "reactive_sequence { sees; find_cover; walk }",
+        &["`find_cover`", "restarts `walk`", ":1:27"],
+    );
+}
+
+#[test]
+fn a_weight_that_nothing_uses() {
+    check("selector { walk weight=2 }", &["`random_selector`"]);
+}
+
+#[test]
+fn sound_trees_get_no_warning() {
+    for tree in [
+        "selector { guard sees abort=both { sequence { find_cover; hide } }; guard sees not=#true abort=both { walk } }",
+        "selector { cooldown 1 { selector { guard sees abort=lower { succeed } } }; wait 1 }",
+        "selector { guard sees { wait 1 }; time_limit 1 { wait 2 }; walk }",
+        "sequence { repeat 2 { walk }; reactive_sequence { sees; walk }; reactive_selector { walk; walk } }",
+        "random_selector { wait 1 weight=2; walk }",
+    ] {
+        assert_eq!(warnings(tree), [""; 0], "{tree}");
+    }
+}

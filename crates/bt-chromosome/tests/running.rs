@@ -1,0 +1,308 @@
+//! Scenarios for compiled trees: each is a tree, a script, and the trace that it must give.
+
+use std::collections::HashMap;
+
+use bt_chromosome::runtime::{Agent, Exit, Game, Status, Tree};
+use bt_chromosome::{Document, Role, compile};
+
+/// Answers are given as `name=LETTERS`. A name that starts with `is_` is a condition, with a letter for
+/// each tick; others have one for each call, and run for ever by default. The last letter stays.
+#[derive(Clone, Default)]
+struct Script {
+    answers: HashMap<String, Vec<char>>,
+    calls: HashMap<String, usize>,
+    tick: usize,
+    now: u64,
+    step: u64,
+    random: u32,
+    events: Vec<String>,
+}
+
+impl Script {
+    fn new(answers: &str) -> Self {
+        let pairs = answers.split_whitespace().map(|pair| pair.split_once('=').unwrap());
+        let answers =
+            pairs.map(|(name, letters)| (name.to_owned(), letters.chars().collect())).collect();
+        Self { answers, step: 100_000, ..Self::default() }
+    }
+
+    fn letter(&self, name: &str, turn: usize) -> char {
+        self.answers.get(name).map_or('R', |letters| letters[turn.min(letters.len() - 1)])
+    }
+
+    /// Each tick as its status and its events, such as `R: abort patrol, enter chase`.
+    fn play(&mut self, agent: &mut Agent<String>, ticks: usize) -> Vec<String> {
+        let tick = |_| {
+            let status = format!("{:?}", agent.tick(self));
+            (self.tick, self.now) = (self.tick + 1, self.now + self.step);
+            format!("{}: {}", &status[..1], std::mem::take(&mut self.events).join(", "))
+                .trim_end_matches([' ', ':'])
+                .to_owned()
+        };
+        (0..ticks).map(tick).collect()
+    }
+}
+
+impl Game for Script {
+    type Node = String;
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    fn random(&mut self) -> u32 {
+        self.random = self.random.wrapping_add(0x9E37_79B9);
+        self.random
+    }
+
+    fn check(&mut self, name: &String) -> bool {
+        self.letter(name, self.tick) == 'S'
+    }
+
+    fn enter(&mut self, name: &String, (): &mut ()) {
+        self.events.push(format!("enter {name}"));
+    }
+
+    fn tick(&mut self, name: &String, (): &mut ()) -> Status {
+        let turn = *self.calls.entry(name.clone()).and_modify(|calls| *calls += 1).or_default();
+        match self.letter(name, turn) {
+            'R' => Status::Running,
+            letter => (letter == 'S').into(),
+        }
+    }
+
+    fn exit(&mut self, name: &String, (): &mut (), reason: Exit) {
+        if reason == Exit::Aborted {
+            self.events.push(format!("abort {name}"));
+        }
+    }
+
+    fn serve(&mut self, name: &String) {
+        self.events.push(name.clone());
+    }
+
+    fn choose(&mut self, name: &String, _: usize) -> Option<usize> {
+        self.letter(name, self.tick).to_digit(10).map(|digit| digit as usize)
+    }
+
+    fn score(&mut self, name: &String, child: usize) -> f32 {
+        self.letter(name, child) as u8 as f32
+    }
+}
+
+fn tree(text: &str) -> Tree<String> {
+    let document: Document = text.parse().unwrap();
+    let library = document.infer_library(|name| name.starts_with("is_").then_some(Role::Condition));
+    compile(&document.link().unwrap(), &library, |call| Ok(call.name().to_owned())).unwrap()
+}
+
+#[track_caller]
+fn check<const N: usize>(text: &str, answers: &str, expected: [&str; N]) {
+    assert_eq!(Script::new(answers).play(&mut Agent::new(&tree(text)), N), expected);
+}
+
+#[test]
+fn a_higher_guard_aborts_patrol_before_flee_enters() {
+    check(
+        "selector { guard is_scared abort=both { flee }; patrol }",
+        "is_scared=FSF",
+        ["R: enter patrol", "R: abort patrol, enter flee", "R: abort flee, enter patrol"],
+    );
+}
+
+#[test]
+fn a_branch_that_failed_while_its_guard_held_does_not_interrupt_again() {
+    check(
+        "selector { guard is_seen abort=lower { chase }; patrol }",
+        "is_seen=SSFS chase=FR",
+        ["R: enter chase, enter patrol", "R", "R", "R: abort patrol, enter chase"],
+    );
+}
+
+#[test]
+fn a_guard_behind_a_closed_cooldown_stays_ready() {
+    check(
+        "selector { cooldown 0.3 { guard is_seen abort=lower { shoot } }; patrol }",
+        "is_seen=FS",
+        ["R: enter patrol", "R", "R", "R: abort patrol, enter shoot"],
+    );
+}
+
+#[test]
+fn a_guard_under_a_sequence_is_not_armed() {
+    check(
+        "selector { sequence { guard is_seen abort=lower { chase } }; patrol }",
+        "is_seen=FS",
+        ["R: enter patrol", "R"],
+    );
+}
+
+#[test]
+fn a_delayed_child_sees_nothing_and_then_one_enter() {
+    check("delay 0.2 { shout }", "", ["R", "R", "R: enter shout", "R"]);
+}
+
+#[test]
+fn a_finished_tree_starts_over() {
+    check("selector { a; b }", "a=F b=F", ["F: enter a, enter b"; 3]);
+}
+
+#[test]
+fn a_retry_that_was_aborted_has_all_its_attempts_again() {
+    check(
+        "guard is_on abort=self { retry 3 { pry } }",
+        "is_on=SSFS pry=F",
+        ["R: enter pry", "R: enter pry", "F", "R: enter pry", "R: enter pry", "F: enter pry"],
+    );
+}
+
+#[test]
+fn after_a_reset_an_agent_traces_like_a_new_one_but_not_after_an_interrupt() {
+    let tree = tree("service scan interval=9 { selector { cooldown 9 { a }; b } }");
+    let after = |stop: fn(&mut Agent<String>, &mut Script)| {
+        let (mut agent, mut script) = (Agent::new(&tree), Script::new(""));
+        script.play(&mut agent, 2);
+        stop(&mut agent, &mut script);
+        script.play(&mut agent, 1)
+    };
+    assert_eq!(after(Agent::reset), ["R: abort a, scan, enter a"]);
+    assert_eq!(after(Agent::interrupt), ["R: abort a, enter b"]);
+}
+
+#[test]
+fn an_earlier_child_of_a_reactive_node_can_become_the_running_one() {
+    check("reactive_sequence { a; b }", "a=SR", ["R: enter a, enter b", "R: enter a, abort b"]);
+}
+
+#[test]
+fn a_parallel_never_restarts_a_child_nor_outlasts_them() {
+    for children in 1..=4usize {
+        for (success, failure, outcomes) in (1..=children).flat_map(|s| {
+            (1..=children).flat_map(move |f| (0..1u32 << children).map(move |o| (s, f, o)))
+        }) {
+            let names = Vec::from_iter((0..children).map(|child| format!("c{child}")));
+            let answers = (0..children).map(|c| {
+                format!("c{c}={}{} ", "R".repeat(c % 2), ["F", "S"][outcomes as usize >> c & 1])
+            });
+            let text =
+                format!("parallel success={success} failure={failure} {{ {} }}", names.join("; "));
+            let trace =
+                Script::new(&String::from_iter(answers)).play(&mut Agent::new(&tree(&text)), 2);
+            let last = trace.iter().position(|tick| !tick.starts_with('R')).expect(&text);
+            assert!(last == 0 || !trace[1].contains("enter"), "{text}: {trace:?}");
+            assert!(
+                trace[last].starts_with('F') || outcomes.count_ones() as usize >= success,
+                "{text}: {trace:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn all_still_means_all_after_a_child_is_added() {
+    let mut grown: bt_chromosome::Tree = "parallel { a }".parse().unwrap();
+    grown.root_mut().children_mut().push(bt_chromosome::Node::new("b"));
+    check(&grown.to_string(), "a=S b=RS", ["R: enter a, enter b", "S"]);
+}
+
+#[test]
+fn an_endless_retry_of_an_instant_failure_does_bounded_work() {
+    check(
+        "guard is_on abort=self { retry { retry { pry } } }",
+        "is_on=SSF pry=F",
+        ["R: enter pry", "R: enter pry", "F"],
+    );
+}
+
+#[test]
+fn a_time_limit_follows_game_time_alone() {
+    let ends_on = |now, step| {
+        let trace = Script { now, step, ..Script::new("") }
+            .play(&mut Agent::new(&tree("time_limit 1 { a }")), 50);
+        trace.iter().position(|tick| tick == "F: abort a")
+    };
+    let month = 31 * 24 * 3600 * 1_000_000;
+    assert_eq!(
+        [ends_on(0, 100_000), ends_on(month, 100_000), ends_on(0, 0)],
+        [Some(10), Some(10), None]
+    );
+}
+
+#[test]
+fn a_cooldown_runs_whether_it_is_visited_or_not() {
+    let at = |seconds: &[u64]| {
+        let (mut agent, mut script) = (Agent::new(&tree("cooldown 5 { a }")), Script::new("a=S"));
+        let tick = |second: &u64| {
+            script.now = second * 1_000_000;
+            agent.tick(&mut script) == Status::Success
+        };
+        Vec::from_iter(seconds.iter().map(tick))
+    };
+    assert_eq!((at(&[0, 4, 5]), at(&[0, 5])), (vec![true, false, true], vec![true, true]));
+}
+
+#[test]
+fn a_service_keeps_its_interval_across_restarts() {
+    check("service scan interval=0.2 { succeed }", "", ["S: scan", "S", "S: scan"]);
+}
+
+#[test]
+fn an_interrupt_node_aborts_left_to_right_and_answers_running() {
+    check(
+        "parallel { a; sequence { wait 0.1; interrupt }; b }",
+        "",
+        ["R: enter a, enter b", "R: abort a, abort b", "R: enter a, enter b"],
+    );
+}
+
+#[test]
+fn a_switch_aborts_the_old_child_before_the_new_one_enters() {
+    check(
+        "switch mood { a; b }",
+        "mood=001-",
+        ["R: enter a", "R", "R: abort a, enter b", "F: abort b"],
+    );
+}
+
+#[test]
+fn a_utility_selector_tries_the_best_first() {
+    check("utility_selector want { a; b; c }", "want=132 b=F", ["R: enter b, enter c", "R"]);
+}
+
+#[test]
+fn a_random_choice_follows_the_weights_and_holds_while_its_child_runs() {
+    let mut agent = Agent::new(&tree("random_selector { a weight=3; b }"));
+    assert_eq!(Script::new("").play(&mut agent, 9)[1..], ["R"; 8]);
+    let trace = Script::new("a=S b=S").play(&mut agent, 400);
+    assert!((290..310).contains(&trace.iter().filter(|tick| *tick == "S: enter a").count()));
+}
+
+#[test]
+fn each_use_of_a_subtree_has_its_own_state() {
+    check(
+        "sequence { subtree shot; subtree shot }; tree shot { cooldown 9 { a } }",
+        "a=S",
+        ["S: enter a, enter a", "F"],
+    );
+}
+
+#[test]
+fn a_swap_exits_the_old_actions_once_and_a_broken_file_changes_nothing() {
+    let (mut agent, mut script) = (Agent::new(&tree("parallel { a; b }")), Script::new(""));
+    script.play(&mut agent, 1);
+    let bytes = bt_chromosome::compile_to_bytes(
+        &"c speed=2".parse().unwrap(),
+        &"action c { float speed; integer n default=4 }".parse().unwrap(),
+    )
+    .unwrap();
+    let load = |bytes: &[u8]| {
+        Tree::from_bytes(bytes, |node| {
+            Some(format!("{}{}", node.name(), node.float("speed")? * node.integer("n")? as f64))
+        })
+    };
+    assert!(load(&bytes[..bytes.len() - 1]).is_err());
+    assert_eq!(script.play(&mut agent, 1), ["R"]);
+    agent.swap(&load(&bytes).unwrap(), &mut script);
+    assert_eq!(script.play(&mut agent, 1), ["R: abort a, abort b, enter c8"]);
+}

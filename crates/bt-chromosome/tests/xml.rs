@@ -1,0 +1,251 @@
+//! BehaviorTree.CPP XML as people write it, and diagrams.
+#![cfg(feature = "xml")]
+
+use std::fs;
+
+use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Library, Source, Tree};
+
+fn parse(xml: &str) -> Result<Document, Diagnostic> {
+    Document::parse(&Source::new("t.xml", xml), Format::Xml)
+}
+
+fn file(root: &str, body: &str) -> Document {
+    parse(&format!("<root {root}>\n<BehaviorTree ID='main'>\n{body}</BehaviorTree></root>"))
+        .unwrap()
+}
+
+fn v4(body: &str) -> Document {
+    file("BTCPP_format='4'", body)
+}
+
+fn xml(document: &Document) -> String {
+    document.to_text(Format::Xml).unwrap()
+}
+
+/// Also checks that the export settles, by way of KDL.
+#[track_caller]
+fn reads_as(document: Document, kdl: &str) {
+    assert_eq!(
+        Tree::new(document.trees()[0].root().unwrap().clone())
+            .to_string()
+            .replace("    ", "")
+            .replace('\n', " "),
+        kdl
+    );
+    let again = parse(&xml(&document.to_string().parse().unwrap())).unwrap();
+    assert_eq!(xml(&again), xml(&document));
+}
+
+fn run_error(document: &Document) -> String {
+    let tree = document.link().map_err(Diagnostics::from);
+    tree.and_then(|tree| document.infer_library(|_| None).validate(&tree)).unwrap_err().to_string()
+}
+
+#[test]
+fn a_kind_is_a_tag_or_the_id_of_a_generic_tag() {
+    let document = v4(
+        "<Control ID='Fallback'><Decorator ID='Inverter'><Condition ID='Near'/></Decorator><Go to='{goal}' speed='1.50'/></Control>",
+    );
+    assert!(
+        xml(&document).contains("<Near/>") && xml(&document).contains("<Condition ID=\"Near\"/>")
+    );
+    reads_as(document, r#"selector { invert { Near } Go to="{goal}" speed="1.50" }"#);
+}
+
+#[test]
+fn old_spellings_become_new_ones() {
+    reads_as(
+        file("", "<Parallel threshold='1'><A/></Parallel>"),
+        "parallel success=1 failure=-1 { A }",
+    );
+    reads_as(
+        file("", "<Parallel success_threshold='1'><A/></Parallel>"),
+        "parallel success=1 { A }",
+    );
+    reads_as(
+        file("", "<RetryUntilSuccesful num_attempts='2'><A x='${k}'/></RetryUntilSuccesful>"),
+        r#"retry 2 { A x="{k}" }"#,
+    );
+    reads_as(file("", "<SequenceStar><A/></SequenceStar>"), "SequenceWithMemory { A }");
+}
+
+#[test]
+fn a_bare_subtree_port_is_a_key_in_version_3_and_a_literal_in_version_4() {
+    let subtree = "<SubTree ID='s' goal='home'/>";
+    reads_as(v4(subtree), "subtree s goal=home");
+    reads_as(file("BTCPP_format='3'", subtree), r#"subtree s goal="{home}""#);
+    reads_as(
+        file("", "<SubTree ID='s' goal='home' _autoremap='true'/>"),
+        "subtree s goal=home _autoremap=#true",
+    );
+    assert!(
+        file("", subtree).warnings()[0].to_string().contains("as in version 3\n  --> t.xml:3:1")
+    );
+}
+
+#[test]
+fn a_subtree_gets_its_ports() {
+    let document = v4(
+        "<SubTree ID='go home' goal='home'/></BehaviorTree><BehaviorTree ID='go home'><Go to='{goal}' by='{@road}' via='{=}'/>",
+    );
+    assert_eq!(document.link().unwrap().to_string(), r#"Go to=home by="{@road}" via="{=}""#);
+}
+
+#[test]
+fn times_are_in_milliseconds_and_a_timeout_of_zero_is_none() {
+    reads_as(
+        v4("<Timeout msec='0'><Sleep msec='250'/></Timeout>"),
+        "time_limit 1000000000.0 { wait 0.25 }",
+    );
+    assert!(xml(&v4("<Timeout msec='0'><A/></Timeout>")).contains("msec=\"0\""));
+    reads_as(v4("<Timeout msec='{patience}'><A/></Timeout>"), r#"Timeout msec="{patience}" { A }"#);
+}
+
+#[test]
+fn odd_attributes_are_read_with_a_located_warning() {
+    let document =
+        v4("<Parallel success_count=''>\n<A code='a && b < c &amp; &#233;'/></Parallel>");
+    let lines = Vec::from_iter(
+        document.warnings().iter().map(|w| w.location().unwrap().line_and_column().unwrap().0),
+    );
+    assert_eq!(lines, [4, 3]);
+    reads_as(document, r#"parallel { A code="a && b < c & é" }"#);
+}
+
+#[test]
+fn what_cannot_run_here_converts_and_is_refused_by_name() {
+    let scripted = v4("<Sequence _while='on'><A/></Sequence>");
+    assert!(xml(&scripted).contains("_while=\"on\"") && run_error(&scripted).contains("`_while`"));
+    assert!(
+        run_error(&v4(
+            "<SubTree ID='main2' _skipIf='x'/></BehaviorTree><BehaviorTree ID='main2'><A/>"
+        ))
+        .contains("`_skipIf`")
+    );
+    assert!(run_error(&v4("<RoundRobin><A/><B/></RoundRobin>")).contains("`RoundRobin`"));
+    let labelled = v4("<Sequence name='top' _skipIf='false' _collapsed='true'/>").link().unwrap();
+    assert!(Library::new().validate(&labelled).is_ok() && labelled == "sequence".parse().unwrap());
+}
+
+#[test]
+fn a_custom_node_with_one_of_our_names_stays_custom() {
+    let document = v4("<wait seconds='1'/>");
+    assert!(xml(&document).contains("<wait seconds=\"1\"/>"));
+    reads_as(document, "xml.wait seconds=1");
+}
+
+#[test]
+fn our_own_nodes_go_out_with_a_model_and_come_back_the_same() {
+    let kdl = r#"
+        random_selector {
+            guard near within=2.0 abort=both not=#true { service scan interval=0.5 { subtree rest time=3 } }
+            cooldown 1.5 weight=2 { switch mood { wait 0.0005; interrupt; time_limit 0 { fail } } }
+            "say it" 1 name="<b>&\"\n"
+        }
+        tree rest time=1 { wait $time }"#;
+    let document: Document = kdl.parse().unwrap();
+    let text = xml(&document);
+    let back = parse(&text).unwrap();
+    assert_eq!((back.link().unwrap(), xml(&back)), (document.link().unwrap(), text.clone()));
+    let model = text.split("<TreeNodesModel>").nth(1).unwrap();
+    for entry in [
+        "<Decorator ID=\"btlab_guard\">",
+        "<Control ID=\"btlab_switch\">",
+        "<Action ID=\"say it\"",
+        "name=\"within\"",
+    ] {
+        assert!(model.contains(entry), "{text}");
+    }
+    let changed = xml(&kdl.replace("1.5", "2.5").parse().unwrap());
+    assert_eq!(text.lines().zip(changed.lines()).filter(|(old, new)| old != new).count(), 1);
+}
+
+#[test]
+fn includes_are_relative_to_their_file_and_may_repeat_but_not_loop() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, includes: &[&str], body: &str| {
+        let includes =
+            String::from_iter(includes.iter().map(|path| format!("<include path='{path}'/>")));
+        let id = name.trim_start_matches("in/");
+        let text = format!(
+            "<root BTCPP_format='4'>{includes}<BehaviorTree ID='{id}'>{body}</BehaviorTree></root>"
+        );
+        fs::write(folder.path().join(format!("{name}.xml")), text).unwrap();
+    };
+    fs::create_dir(folder.path().join("in")).unwrap();
+    write("a", &["in/b.xml", "c.xml", "gone.xml"], "<SubTree ID='b'/>");
+    write("in/b", &["../c.xml"], "<SubTree ID='c'/>");
+    write("c", &[], "<AlwaysSuccess/>");
+    let document = Document::read(folder.path().join("a.xml")).unwrap();
+    assert!(
+        document.warnings().len() == 1 && document.warnings()[0].message().contains("gone.xml")
+    );
+    assert_eq!(parse(&xml(&document)).unwrap().link().unwrap().to_string(), "succeed");
+
+    write("c", &["a.xml"], "<AlwaysSuccess/>");
+    assert!(
+        Document::read(folder.path().join("a.xml"))
+            .unwrap_err()
+            .message()
+            .contains("includes itself")
+    );
+}
+
+#[test]
+fn any_usual_encoding_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "<root>\r\n<BehaviorTree><Say what='é'/></BehaviorTree></root>";
+    let latin = |text: &str| Vec::from_iter(text.chars().map(|character| character as u8));
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in
+        [latin(text), latin(&format!("\n<?xml version='1.0' encoding='ISO-8859-1'?>{text}")), utf16]
+    {
+        fs::write(folder.path().join("t.xml"), bytes).unwrap();
+        assert_eq!(
+            Document::read(folder.path().join("t.xml")).unwrap().link().unwrap().to_string(),
+            "Say what=é"
+        );
+    }
+}
+
+#[test]
+fn bad_files_are_refused_with_the_cause() {
+    let deep = format!("<root><BehaviorTree>{}", "<Inverter>".repeat(100_000));
+    for (text, cause) in [
+        ("<root><TreeNodesModel/></root>", "holds no tree"),
+        ("", "holds no tree"),
+        ("<root>\n<BehaviorTree><A></BehaviorTree></root>", "t.xml:2:"),
+        ("<root>\n<BehaviorTree>", "never closed"),
+        ("<root><BehaviorTree><Action/></BehaviorTree></root>", "needs an `ID`"),
+        ("<root BTCPP_format='5'/>", "versions 3 and 4"),
+        ("<!DOCTYPE r [<!ENTITY a 'b'>]><root/>", "entities"),
+        (&deep, "256 nodes deep"),
+    ] {
+        let error = parse(text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_deepest_tree_survives() {
+    let document: Document =
+        format!("{}succeed{}", "invert {".repeat(255), "}".repeat(255)).parse().unwrap();
+    assert_eq!(parse(&xml(&document)).unwrap().link().unwrap().size(), 256);
+}
+
+#[test]
+fn diagrams_keep_text_as_text() {
+    let document: Document = r#"sequence { say "<b>\"]" }"#.parse().unwrap();
+    let [dot, mermaid] =
+        [Format::Dot, Format::Mermaid].map(|format| document.to_text(format).unwrap());
+    assert!(
+        dot.contains(r#"t0n1 [label="say \"<b>\\\"]\"", style=rounded]"#)
+            && dot.contains("t0n0 -> t0n1"),
+        "{dot}"
+    );
+    assert!(
+        mermaid.contains(r#"t0n1(["say #34;#60;b#62;#92;#34;#93;#34;"])"#)
+            && mermaid.contains("t0n0 --> t0n1"),
+        "{mermaid}"
+    );
+}

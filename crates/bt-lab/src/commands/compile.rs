@@ -1,0 +1,35 @@
+//! `btlab compile`
+
+use std::path::PathBuf;
+
+use bt_evolve::{Error, Loadable};
+use serde_json::json;
+
+use crate::output::{Report, counted};
+use crate::trees::LibraryFlag;
+use crate::{files, trees};
+
+#[derive(clap::Args)]
+pub(crate) struct Compile {
+    /// The tree file
+    tree: PathBuf,
+    /// The file to write [default: the tree's name, ending in .btree]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    library: LibraryFlag,
+}
+
+impl Compile {
+    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+        let document = trees::read(&self.tree)?;
+        let tree = document.link()?;
+        let bytes =
+            bt_chromosome::compile_to_bytes(&tree, &self.library.load::<W>()?.of(&document))?;
+        let out = self.out.unwrap_or_else(|| self.tree.with_extension("btree"));
+        files::write_result(&out, &bytes, &self.tree)?;
+        let (name, nodes) = (out.display().to_string(), tree.size());
+        let text = format!("wrote {name}: {} in {} bytes\n", counted(nodes, "node"), bytes.len());
+        Ok(Report::new(text, json!({ "file": name, "nodes": nodes, "bytes": bytes.len() })))
+    }
+}

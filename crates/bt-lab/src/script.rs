@@ -1,0 +1,200 @@
+//! A game that only follows a script, for dry runs.
+
+use std::collections::{BTreeMap, HashMap};
+
+use bt_chromosome::runtime::{Exit, Game, Status};
+use bt_chromosome::{Call, Diagnostic, Role, Source};
+use bt_evolve::operators::Random;
+use serde::Deserialize;
+
+const MAX_TICKS: usize = 100_000;
+
+/// Each list of answers starts over when it runs out.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a script")]
+pub(crate) struct Script {
+    pub ticks: usize,
+    /// The game time between two ticks.
+    #[serde(default = "tenth")]
+    step_seconds: f64,
+    /// For random selectors.
+    #[serde(default)]
+    seed: u64,
+    /// A letter for each tick.
+    #[serde(default)]
+    conditions: BTreeMap<String, Answers<2>>,
+    /// A letter for each call. The place in it outlasts finishes and aborts.
+    #[serde(default)]
+    actions: BTreeMap<String, Answers<3>>,
+    /// The index of a child for each tick, or `null` for none.
+    #[serde(default)]
+    choices: BTreeMap<String, Vec<Option<usize>>>,
+    /// A score for each child.
+    #[serde(default)]
+    scores: BTreeMap<String, Vec<f32>>,
+}
+
+fn tenth() -> f64 {
+    0.1
+}
+
+const STATUSES: [(char, Status); 3] =
+    [('S', Status::Success), ('F', Status::Failure), ('R', Status::Running)];
+
+pub(crate) fn letter(status: Status) -> char {
+    STATUSES[status as usize].0
+}
+
+/// One or more of the first `N` statuses.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Answers<const N: usize>(Vec<Status>);
+
+impl<const N: usize> TryFrom<String> for Answers<N> {
+    type Error = String;
+
+    fn try_from(letters: String) -> Result<Self, String> {
+        let status = |letter: char| {
+            STATUSES[..N]
+                .iter()
+                .find(|known| known.0 == letter.to_ascii_uppercase())
+                .map(|known| known.1)
+        };
+        let answers: Option<Vec<_>> = letters.chars().map(status).collect();
+        let allowed = if N == 2 {
+            "a condition's answers are S and F"
+        } else {
+            "an action's answers are S, F and R"
+        };
+        answers
+            .filter(|answers| !answers.is_empty())
+            .map(Self)
+            .ok_or_else(|| format!("{allowed}, not {letters:?}"))
+    }
+}
+
+impl Script {
+    pub(crate) fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let script: Self = source.parse_json()?;
+        let refuse = |key: &str, problem: String| {
+            let offset = source.text().find(&format!("\"{key}\"")).unwrap_or(0);
+            Err(Diagnostic::error(format!("`{key}` {problem}")).at(source.location(offset)))
+        };
+        if script.ticks > MAX_TICKS {
+            return refuse("ticks", format!("must be at most {MAX_TICKS}"));
+        }
+        if !(0.0..=1e6).contains(&script.step_seconds) {
+            return refuse("step_seconds", "must be from 0 to 1000000".to_owned());
+        }
+        match script.conditions.keys().find(|name| script.actions.contains_key(*name)) {
+            Some(name) => refuse(name, "is both a condition and an action".to_owned()),
+            None => Ok(script),
+        }
+    }
+
+    pub(crate) fn role(&self, name: &str) -> Option<Role> {
+        let is_condition = self.conditions.contains_key(name).then_some(Role::Condition);
+        is_condition.or(self.actions.contains_key(name).then_some(Role::Action))
+    }
+
+    /// A node is its name, once it is sure that the script has answers for it.
+    pub(crate) fn bind(&self, call: Call<'_>) -> Result<String, Diagnostic> {
+        let (name, role) = (call.name(), call.signature().role());
+        let (is_scripted, list) = match role {
+            Role::Action => (self.actions.contains_key(name), "`actions` or `conditions`"),
+            Role::Condition => (self.conditions.contains_key(name), "`conditions`"),
+            Role::Chooser => {
+                (self.choices.get(name).is_some_and(|picks| !picks.is_empty()), "`choices`")
+            }
+            Role::Scorer => (self.scores.contains_key(name), "`scores`"),
+            Role::Service => (true, ""),
+            _ => {
+                return Err(Diagnostic::error(format!(
+                    "the {role} `{name}` needs its game, and cannot be scripted"
+                )));
+            }
+        };
+        let missing = || {
+            Diagnostic::error(format!("the script has no answers for `{name}`"))
+                .with_help(format!("add it to {list}"))
+        };
+        is_scripted.then(|| name.to_owned()).ok_or_else(missing)
+    }
+
+    pub(crate) fn stage(&self) -> Stage<'_> {
+        Stage {
+            script: self,
+            tick: 0,
+            calls: HashMap::new(),
+            random: Random::new(self.seed),
+            events: Vec::new(),
+        }
+    }
+}
+
+/// A script in the middle of being played.
+pub(crate) struct Stage<'a> {
+    script: &'a Script,
+    tick: usize,
+    calls: HashMap<String, usize>,
+    random: Random,
+    events: Vec<String>,
+}
+
+impl Stage<'_> {
+    /// Returns the calls of the tick.
+    pub(crate) fn end_tick(&mut self) -> Vec<String> {
+        self.tick += 1;
+        std::mem::take(&mut self.events)
+    }
+
+    fn answer(&mut self, name: &str, answers: &[Status], turn: usize) -> Status {
+        let status = answers[turn % answers.len()];
+        self.events.push(format!("{name}={}", letter(status)));
+        status
+    }
+}
+
+impl Game for Stage<'_> {
+    type Node = String;
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        self.tick as u64 * (self.script.step_seconds * 1e6).round() as u64
+    }
+
+    fn random(&mut self) -> u32 {
+        self.random.bits() as u32
+    }
+
+    fn check(&mut self, name: &String) -> bool {
+        self.answer(name, &self.script.conditions[name].0, self.tick) == Status::Success
+    }
+
+    fn tick(&mut self, name: &String, (): &mut ()) -> Status {
+        let turn = *self.calls.entry(name.clone()).and_modify(|calls| *calls += 1).or_default();
+        self.answer(name, &self.script.actions[name].0, turn)
+    }
+
+    fn exit(&mut self, name: &String, (): &mut (), reason: Exit) {
+        if reason == Exit::Aborted {
+            self.events.push(format!("{name}=aborted"));
+        }
+    }
+
+    fn serve(&mut self, name: &String) {
+        self.events.push(format!("{name}=served"));
+    }
+
+    fn choose(&mut self, name: &String, _: usize) -> Option<usize> {
+        let picks = &self.script.choices[name];
+        let pick = picks[self.tick % picks.len()];
+        self.events
+            .push(format!("{name}={}", pick.map_or("none".to_owned(), |pick| pick.to_string())));
+        pick
+    }
+
+    fn score(&mut self, name: &String, child: usize) -> f32 {
+        self.script.scores[name].get(child).copied().unwrap_or(f32::NAN)
+    }
+}
