@@ -8,8 +8,9 @@ const USAGE: &str = "\
 Usage: cargo xtask <COMMAND>
 
 Commands:
-  experiment [ARGS]      Evolve zombies: runs `btlab evolve [ARGS]`
-  measure NAME [--json]  Measure the figures that the docs quote; --help lists the names
+  experiment [ARGS]          Evolve zombies: runs `btlab evolve [ARGS]`
+  experiment --paper [ARGS]  Run the paper's whole study: runs `btlab paper [ARGS]`
+  measure NAME [--json]      Measure the figures that the docs quote; --help lists the names
 ";
 
 fn main() -> ExitCode {
@@ -17,7 +18,9 @@ fn main() -> ExitCode {
     let command = arguments.next().unwrap_or_default();
     match command.to_str() {
         Some("experiment") => {
-            run("bt-lab", "btlab", ["evolve".into()].into_iter().chain(arguments))
+            let (paper, others): (Vec<_>, Vec<_>) = arguments.partition(|own| own == "--paper");
+            let command = if paper.is_empty() { "evolve" } else { "paper" };
+            run("bt-lab", "btlab", [command.into()].into_iter().chain(others))
         }
         Some("measure") => run("btlab-benches", "measure", arguments),
         Some("help" | "--help" | "-h") => {

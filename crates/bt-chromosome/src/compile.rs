@@ -20,10 +20,30 @@ pub fn compile<N>(
 ) -> Result<bt_runtime::Tree<N>, Diagnostics> {
     library.validate(tree)?;
     let root = lower(tree.root(), library, &mut bind)?;
-    bt_runtime::Tree::new(root).map_err(|error| {
+    bt_runtime::Tree::with_identity(root, identity(tree)).map_err(|error| {
         let node = tree.node(error.node().index()).unwrap_or(tree.root());
         node.error(error.flaw().to_string()).into()
     })
+}
+
+/// What snapshots know a tree by: its nodes' names and values, without their order or spelling.
+fn identity(tree: &Tree) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for node in tree.walk().map(|visit| visit.node) {
+        let mut named =
+            Vec::from_iter(node.properties().filter(|(name, _)| !name.starts_with('_')));
+        named.sort_by_key(|(name, _)| *name);
+        bytes.extend(node.name().as_bytes());
+        for (name, value) in node.arguments().iter().map(|value| ("", value)).chain(named) {
+            bytes.extend(name.as_bytes());
+            match value {
+                Value::Text(text) => bytes.extend(text.as_bytes()),
+                Value::Boolean(value) => bytes.push(u8::from(*value)),
+                number => bytes.extend(number.as_float().unwrap_or_default().to_le_bytes()),
+            }
+        }
+    }
+    bytes
 }
 
 /// Validates a tree and gives the bytes of a [compiled tree file](bt_runtime::file).

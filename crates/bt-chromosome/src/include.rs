@@ -28,7 +28,10 @@ struct Reader {
 
 impl Reader {
     fn read(&mut self, path: &Path) -> Result<Document, Diagnostic> {
-        let source = Format::of(path).unwrap_or(Format::Kdl).read(path)?;
+        // That a file is missing matters more than its name.
+        let format = Format::of(path)
+            .or_else(|error| if path.is_file() { Err(error) } else { Ok(Format::Kdl) })?;
+        let source = format.read(path)?;
         self.bytes += source.text().len();
         if self.seen.len() > MAX_FILES || (self.bytes > MAX_FILE_BYTES && !self.open.is_empty()) {
             let most = MAX_FILE_BYTES >> 20;
@@ -36,7 +39,7 @@ impl Reader {
                 "the includes come to more than {MAX_FILES} files or {most} MiB"
             )));
         }
-        let mut document = Document::parse(&source, Format::of(path)?)?;
+        let mut document = Document::parse(&source, format)?;
         let Some(mut xml) = document.xml.take() else { return Ok(document) };
         self.open.push(path.canonicalize().unwrap_or_default());
         let mut adopted = Vec::new();

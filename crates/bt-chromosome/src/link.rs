@@ -1,8 +1,9 @@
 //! Expands subtrees, which turns a document into one tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::foreign;
+use crate::library::builtin;
 use crate::properties::Properties;
 use crate::{Definition, Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Tree, Value};
 
@@ -31,11 +32,40 @@ impl Document {
         let mut linker = Linker {
             by_name,
             is_foreign: self.is_foreign(),
+            modelled: self
+                .xml
+                .iter()
+                .flat_map(foreign::model_entries)
+                .filter(|(_, entry)| entry.name() != "SubTree")
+                .map(|(id, _)| id)
+                .collect(),
             open: Vec::new(),
             nodes: 0,
             values: 0,
         };
-        linker.expand(definition, &definition.parameters, 1).map(Tree::new)
+        let scope = Scope { given: definition.parameters.clone(), outer: None, owner: None };
+        linker.expand(definition, &scope, 1).map(Tree::new)
+    }
+}
+
+/// What references mean in one use of a tree.
+struct Scope<'a> {
+    given: Properties,
+    /// Where an XML subtree with `_autoremap` looks for all other keys.
+    outer: Option<&'a Scope<'a>>,
+    /// An XML subtree has a blackboard of its own, so its other keys get this in front.
+    owner: Option<String>,
+}
+
+impl Scope<'_> {
+    /// `None` if the reference stays as it is.
+    fn look_up(&self, name: &str) -> Option<Value> {
+        match (self.given.get(name), self.outer) {
+            (Some(given), _) => Some(given.clone()),
+            _ if name.starts_with('@') => None,
+            (None, Some(outer)) if !name.starts_with('_') => outer.look_up(name),
+            _ => Some(format!("{{{}/{name}}}", self.owner.as_ref()?).into()),
+        }
     }
 }
 
@@ -43,6 +73,8 @@ struct Linker<'a> {
     by_name: BTreeMap<&'a str, &'a Definition>,
     /// XML does not declare a tree's parameters, and often keeps trees in other files.
     is_foreign: bool,
+    /// The game's nodes that an XML file declares.
+    modelled: BTreeSet<&'a str>,
     /// The trees that are being expanded, outermost first.
     open: Vec<&'a str>,
     nodes: usize,
@@ -53,7 +85,7 @@ impl<'a> Linker<'a> {
     fn expand(
         &mut self,
         definition: &'a Definition,
-        scope: &Properties,
+        scope: &Scope<'_>,
         depth: usize,
     ) -> Result<Node, Diagnostic> {
         let Some(root) = &definition.root else { return Ok(Tree::default().into()) };
@@ -63,10 +95,10 @@ impl<'a> Linker<'a> {
         Ok(expanded)
     }
 
-    fn copy(&mut self, node: &Node, scope: &Properties, depth: usize) -> Result<Node, Diagnostic> {
+    fn copy(&mut self, node: &Node, scope: &Scope<'_>, depth: usize) -> Result<Node, Diagnostic> {
         let mut copy = self.copy_head(node, scope, depth)?;
-        if node.name() == SUBTREE {
-            let (definition, scope) = self.resolve(node, &copy)?;
+        if node.name() == SUBTREE || self.is_bare_subtree(node) {
+            let (definition, scope) = self.resolve(node, &copy, scope)?;
             return self.expand(definition, &scope, depth);
         }
         for child in node.children() {
@@ -76,10 +108,36 @@ impl<'a> Linker<'a> {
         Ok(copy)
     }
 
+    /// XML may use a tree by its name alone.
+    fn is_bare_subtree(&self, node: &Node) -> bool {
+        self.is_foreign
+            && node.children().is_empty()
+            && self.by_name.contains_key(node.name())
+            && !(self.modelled.contains(node.name()) || self.open.contains(&node.name()))
+            && builtin(node.name()).is_none()
+    }
+
+    fn substitute(&self, port: &str, value: &Value, scope: &Scope<'_>) -> Option<Value> {
+        let text =
+            value.as_text().filter(|_| !foreign::is_label(port, value) || !self.is_foreign)?;
+        match foreign::reference(text) {
+            Some(name) if self.is_foreign && text.starts_with('{') => {
+                let name = if name == "=" { port } else { name };
+                Some(scope.look_up(name).unwrap_or_else(|| format!("{{{name}}}").into()))
+            }
+            Some(name) => scope.given.get(name).cloned(),
+            // XML keeps a number such as 0.50 as text, for the sake of its spelling.
+            None if self.is_foreign && text.contains(['.', 'e', 'E']) => {
+                text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from)
+            }
+            None => None,
+        }
+    }
+
     fn copy_head(
         &mut self,
         node: &Node,
-        scope: &Properties,
+        scope: &Scope<'_>,
         depth: usize,
     ) -> Result<Node, Diagnostic> {
         self.nodes += 1;
@@ -95,10 +153,13 @@ impl<'a> Linker<'a> {
             if self.open.len() == 1 {
                 copy.set_comments(node.comments().clone());
             }
-            for value in copy.arguments.iter_mut().chain(copy.properties.values_mut()) {
-                let parameter = value.as_text().and_then(foreign::reference);
-                if let Some(given) = parameter.and_then(|name| scope.get(name)) {
-                    *value = given.clone();
+            let ports = node.arguments.iter().map(|_| "").chain(node.properties().map(|own| own.0));
+            let values = copy.arguments.iter_mut().chain(copy.properties.values_mut());
+            // The name of a tree is no value.
+            let names = usize::from(node.name() == SUBTREE && self.is_foreign);
+            for (port, value) in ports.zip(values).skip(names) {
+                if let Some(meant) = self.substitute(port, value, scope) {
+                    *value = meant;
                 }
             }
             return Ok(copy);
@@ -107,21 +168,24 @@ impl<'a> Linker<'a> {
     }
 
     /// Finds the tree that a `subtree` node uses, and its parameters' values.
-    fn resolve(
+    fn resolve<'s>(
         &self,
         node: &Node,
         head: &Node,
-    ) -> Result<(&'a Definition, Properties), Diagnostic> {
-        let ([Value::Text(name)], []) = (head.arguments(), node.children()) else {
-            return Err(node.error("`subtree` takes the name of a tree, and no children"));
+        outer: &'s Scope<'s>,
+    ) -> Result<(&'a Definition, Scope<'s>), Diagnostic> {
+        let name = match (head.arguments(), node.children()) {
+            _ if node.name() != SUBTREE => node.name(),
+            ([Value::Text(name)], []) => name,
+            _ => return Err(node.error("`subtree` takes the name of a tree, and no children")),
         };
         foreign::refuse_scripts(head)?;
-        let definition = *self.by_name.get(&**name).ok_or_else(|| {
+        let definition = *self.by_name.get(name).ok_or_else(|| {
             let error = Diagnostic::unknown("tree", name, self.by_name.keys().copied())
                 .at(node.location.clone());
             if self.is_foreign { error.unsupported() } else { error }
         })?;
-        if let Some(start) = self.open.iter().position(|open| *open == &**name) {
+        if let Some(start) = self.open.iter().position(|open| *open == name) {
             let cycle = self.open[start..].join(" > ");
             return Err(node.error(format!("the tree `{name}` contains itself: {cycle} > {name}")));
         }
@@ -137,6 +201,9 @@ impl<'a> Linker<'a> {
             }
             scope.set(parameter, value.clone());
         }
-        Ok((definition, scope))
+        let shares =
+            head.property("_autoremap").is_some_and(|on| *on == true.into() || *on == 1.into());
+        let owner = self.is_foreign.then(|| format!("{name}#{}", self.nodes));
+        Ok((definition, Scope { given: scope, outer: shares.then_some(outer), owner }))
     }
 }

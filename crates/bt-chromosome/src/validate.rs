@@ -38,10 +38,12 @@ fn check_values(call: Call<'_>) -> Result<(), Diagnostic> {
     let located = |error: Diagnostic| error.at(node.location.clone());
     if let Some(extra) = node.arguments().get(call.positions()) {
         let error = node.error(format!("`{name}` does not take the argument {extra}"));
-        return Err(match call.params().find(|param| param.range().contains(extra)) {
-            Some(param) => error.with_help(format!("did you mean `{}={extra}`?", param.name())),
-            None => error,
-        });
+        return Err(
+            match call.params().find(|p| !p.is_positional() && p.range().contains(extra)) {
+                Some(param) => error.with_help(format!("did you mean `{}={extra}`?", param.name())),
+                None => error,
+            },
+        );
     }
     foreign::refuse_scripts(node)?;
     for (property, value) in

@@ -298,7 +298,7 @@ fn a_swap_exits_the_old_actions_once_and_a_broken_file_changes_nothing() {
     .unwrap();
     let load = |bytes: &[u8]| {
         Tree::from_bytes(bytes, |node| {
-            Some(format!("{}{}", node.name(), node.float("speed")? * node.integer("n")? as f64))
+            Ok(format!("{}{}", node.name(), node.float("speed")? * node.integer("n")? as f64))
         })
     };
     assert!(load(&bytes[..bytes.len() - 1]).is_err());

@@ -88,7 +88,10 @@ fn a_subtree_gets_its_ports() {
     let document = v4(
         "<SubTree ID='go home' goal='home'/></BehaviorTree><BehaviorTree ID='go home'><Go to='{goal}' by='{@road}' via='{=}'/>",
     );
-    assert_eq!(document.link().unwrap().to_string(), r#"Go to=home by="{@road}" via="{=}""#);
+    assert_eq!(
+        document.link().unwrap().to_string(),
+        r#"Go to=home by="{@road}" via="{go home#1/via}""#
+    );
 }
 
 #[test]
@@ -248,4 +251,35 @@ fn diagrams_keep_text_as_text() {
             && mermaid.contains("t0n0 --> t0n1"),
         "{mermaid}"
     );
+}
+
+fn linked_leaves(main: &str, others: &str) -> Vec<String> {
+    let text = format!(
+        "<root BTCPP_format='4' main_tree_to_execute='main'>
+         <BehaviorTree ID='main'><Sequence>{main}</Sequence></BehaviorTree>{others}</root>"
+    );
+    let tree = parse(&text).unwrap().link().unwrap();
+    tree.root().children().iter().map(|leaf| leaf.to_string().replace('"', "")).collect()
+}
+
+#[test]
+fn each_use_of_a_subtree_has_its_own_keys_unless_it_shares_them() {
+    let uses = "<SubTree ID='S'/><SubTree ID='S' a='{x}'/><SubTree ID='S' _autoremap='true'/>";
+    assert_eq!(
+        linked_leaves(uses, "<BehaviorTree ID='S'><Go a='{=}' b='{@all}'/></BehaviorTree>"),
+        ["Go a={S#2/a} b={@all}", "Go a={x} b={@all}", "Go a={a} b={@all}"]
+    );
+}
+
+#[test]
+fn a_tree_can_be_used_by_its_bare_name_and_numbers_run_however_they_are_spelt() {
+    let others = "<BehaviorTree ID='S'><Go a='0.50' b='1e-3' c='007' d='1.2.3'/></BehaviorTree>";
+    assert_eq!(linked_leaves("<S/>", others), ["Go a=0.5 b=0.001 c=007 d=1.2.3"]);
+}
+
+#[test]
+fn a_slip_in_a_built_in_node_gets_a_warning() {
+    let warning = |body| v4(body).warnings()[0].to_string();
+    assert!(warning("<Sleep msec='1s'/>").contains("a plain whole number for `msec`"));
+    assert!(warning("<Sequnce><A/></Sequnce>").contains("did you mean `Sequence`?"));
 }

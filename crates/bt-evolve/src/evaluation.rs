@@ -1,11 +1,14 @@
-//! Scores given trees on fresh seeds.
+//! Scores given trees, each with every agent running it.
+
+use std::ops::Range;
 
 use bt_chromosome::{Diagnostics, Tree};
 use fitness_events::Scorer;
 
+use crate::coverage::Coverage;
 use crate::round::Round;
 use crate::{
-    Ask, AskTell, Cast, Description, Error, Experiment, Failure, Outcome, Score, Trial, TrialId,
+    Ask, AskTell, Case, Cast, Error, Experiment, Failure, Outcome, Role, Score, Trial, TrialId,
     seeds,
 };
 
@@ -15,12 +18,24 @@ use crate::{
 /// case. No search ever uses these seeds, and a run's final scores come from them too.
 #[derive(Clone, Debug)]
 pub struct Evaluation {
-    world: Description,
+    role: Role,
+    cases: Vec<Case>,
     scorer: Scorer,
     seed: u64,
+    first_seed: usize,
     round: Round,
     scores: Vec<Score>,
     agent_steps: u64,
+    probe: Option<Probe>,
+}
+
+/// A closer look at one tree, on a search's seeds and in its cases.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Probe {
+    /// For each trial, the mean points from each term.
+    pub points: Vec<Vec<f64>>,
+    pub wants_coverage: bool,
+    pub coverage: Coverage,
 }
 
 impl Evaluation {
@@ -29,22 +44,58 @@ impl Evaluation {
         let scorer = experiment.check()?;
         let library = experiment.world().role().library();
         Diagnostics::check(trees.iter().filter_map(|tree| library.validate(tree).err()).flatten())?;
-        Ok(Self::checked(experiment, scorer, trees, 0))
+        Ok(Self::checked(experiment, &scorer, trees, 0))
     }
 
     pub(crate) fn checked(
         experiment: &Experiment,
-        scorer: Scorer,
+        scorer: &Scorer,
         trees: Vec<Tree>,
         first_id: u64,
     ) -> Self {
-        let world = experiment.world().clone();
-        let is_exact = world.is_deterministic();
-        let seeds = if is_exact { 1 } else { experiment.evolution().final_trials };
-        let round = Round::new(first_id, seeds * trees.len() * world.cases().len());
-        let score = |tree| Score::new(tree, &scorer, world.role().measures(), is_exact);
-        let scores = trees.into_iter().map(score).collect();
-        Self { world, scorer, seed: experiment.evolution().seed, round, scores, agent_steps: 0 }
+        let (cases, seeds) = (experiment.world().cases().to_vec(), 0..experiment.final_seeds());
+        Self::of(experiment, scorer, trees, cases, seeds, first_id)
+    }
+
+    /// Makes a [`Probe`], on the seeds of these numbers.
+    pub(crate) fn probing(
+        experiment: &Experiment,
+        scorer: &Scorer,
+        tree: &Tree,
+        seeds: Range<usize>,
+        wants_coverage: bool,
+        first_id: u64,
+    ) -> Self {
+        let probe = Some(Probe { wants_coverage, ..Probe::default() });
+        let cases = experiment.world().open_cases().cloned().collect();
+        Self { probe, ..Self::of(experiment, scorer, vec![tree.clone()], cases, seeds, first_id) }
+    }
+
+    fn of(
+        experiment: &Experiment,
+        scorer: &Scorer,
+        trees: Vec<Tree>,
+        cases: Vec<Case>,
+        seeds: Range<usize>,
+        first_id: u64,
+    ) -> Self {
+        let (role, is_exact) = (experiment.world().role(), experiment.world().is_deterministic());
+        let score = |tree| {
+            let mut score = Score::new(tree, scorer, role.measures(), is_exact);
+            score.held_out = cases.iter().any(Case::is_held_out).then(|| Box::new(score.clone()));
+            score
+        };
+        Self {
+            role: role.clone(),
+            scorer: scorer.clone(),
+            seed: experiment.evolution().seed,
+            first_seed: seeds.start,
+            round: Round::new(first_id, seeds.len() * trees.len() * cases.len()),
+            scores: trees.into_iter().map(score).collect(),
+            cases,
+            agent_steps: 0,
+            probe: None,
+        }
     }
 
     /// The score of each tree so far, in the order in which they were given.
@@ -66,20 +117,49 @@ impl Evaluation {
         self.round.is_over()
     }
 
+    pub(crate) fn take_probe(&mut self) -> Probe {
+        self.probe.take().unwrap_or_default()
+    }
+
     /// The number of the seed, the tree and the case of a trial.
     fn place(&self, index: usize) -> [usize; 3] {
-        let (trees, cases) = (self.scores.len(), self.world.cases().len());
-        [index / cases / trees, index / cases % trees, index % cases]
+        let (trees, cases) = (self.scores.len(), self.cases.len());
+        [self.first_seed + index / cases / trees, index / cases % trees, index % cases]
     }
 
     fn trial(&self, index: usize) -> Trial {
-        let ([seed, tree, case], role) = (self.place(index), self.world.role());
-        let agents = std::iter::repeat_n(self.scores[tree].tree(), role.agents());
+        let [seed, tree, case] = self.place(index);
+        let agents = self.cases[case].agents(&self.role);
+        let seeds = if self.probe.is_some() { seeds::searching } else { seeds::fresh };
         Trial {
             id: self.round.id(index),
-            seed: seeds::fresh(self.seed, (seed * self.world.cases().len() + case) as u64),
-            case: self.world.cases()[case].clone(),
-            casts: vec![Cast::new(role.name(), agents)],
+            seed: seeds(self.seed, (seed * self.cases.len() + case) as u64),
+            case: self.cases[case].name().to_owned(),
+            casts: vec![Cast::new(
+                self.role.name(),
+                std::slice::from_ref(self.scores[tree].tree()),
+                std::iter::repeat_n(0, agents),
+            )],
+            coverage: self.probe.as_ref().is_some_and(|probe| probe.wants_coverage),
+        }
+    }
+
+    fn count(&mut self, index: usize, outcome: &Outcome) {
+        let [_, tree, place] = self.place(index);
+        let (score, case, role) = (&mut self.scores[tree], &self.cases[place], self.role.name());
+        let part = match &mut score.held_out {
+            Some(held_out) if case.is_held_out() => held_out,
+            _ => &mut *score,
+        };
+        let points = part.add(&self.scorer, case.name(), outcome.records(role));
+        if place + 1 == self.cases.len() {
+            score.end_seed();
+        }
+        self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
+        if let Some(probe) = &mut self.probe {
+            probe.points.push(points);
+            let entries = outcome.coverage(role, 0).unwrap_or_default();
+            probe.coverage.add(score.tree(), entries, outcome.records(role).len());
         }
     }
 }
@@ -94,15 +174,13 @@ impl AskTell for Evaluation {
     }
 
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
-        let told = self.round.tell(id, outcome, self.world.role());
+        let (role, cases) = (&self.role, &self.cases);
+        let told = self.round.tell(id, outcome, |index, outcome| {
+            outcome.check(role, cases[index % cases.len()].agents(role))
+        });
         told.map_err(|refusal| refusal.into_error(|index| self.trial(index)))?;
         while let Some((index, outcome)) = self.round.pass_on() {
-            let [_, tree, case] = self.place(index);
-            self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
-            self.scores[tree].add(&self.scorer, outcome.records(self.world.role().name()));
-            if case + 1 == self.world.cases().len() {
-                self.scores[tree].end_seed();
-            }
+            self.count(index, &outcome);
         }
         Ok(())
     }

@@ -13,6 +13,9 @@ pub struct Outcome {
     agent_steps: u64,
     /// For each role, a record for each agent.
     records: BTreeMap<String, Vec<Record>>,
+    /// For each role, tree and node.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    coverage: BTreeMap<String, Vec<Vec<u64>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +33,7 @@ fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D
 impl Outcome {
     /// The outcome of a trial in which trees were ticked this many times in all.
     pub fn new(agent_steps: u64) -> Self {
-        Self { agent_steps, records: BTreeMap::new() }
+        Self { agent_steps, records: BTreeMap::new(), coverage: BTreeMap::new() }
     }
 
     /// Adds a record for each agent of a role, in the order of its [cast](crate::Cast::agents).
@@ -47,6 +50,19 @@ impl Outcome {
         self
     }
 
+    /// Adds, for each of the [trees](crate::Cast::trees) of a role, how often its agents entered
+    /// each node. An [`Observer`](bt_chromosome::runtime::Observer) can count that.
+    #[must_use]
+    pub fn with_coverage(mut self, role: &str, entries: Vec<Vec<u64>>) -> Self {
+        self.coverage.insert(role.to_owned(), entries);
+        self
+    }
+
+    /// How often each node of one of a role's trees was entered, if the game has said.
+    pub fn coverage(&self, role: &str, tree: usize) -> Option<&[u64]> {
+        self.coverage.get(role)?.get(tree).map(Vec::as_slice)
+    }
+
     /// How many times trees were ticked.
     pub fn agent_steps(&self) -> u64 {
         self.agent_steps
@@ -58,8 +74,8 @@ impl Outcome {
     }
 
     /// Checks that it has the records that a role needs.
-    pub(crate) fn check(&self, role: &Role) -> Result<(), Failure> {
-        let (name, agents, measures) = (role.name(), role.agents(), role.measures().names().len());
+    pub(crate) fn check(&self, role: &Role, agents: usize) -> Result<(), Failure> {
+        let (name, measures) = (role.name(), role.measures().names().len());
         let told = self.records(name).len();
         if told != agents {
             return Err(Failure::new(format!(

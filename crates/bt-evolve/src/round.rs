@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Error, Failure, Outcome, Role, Trial, TrialId};
+use crate::{Error, Failure, Outcome, Trial, TrialId};
 
 /// Trials are named by their index in the round, and made only when they are needed.
 #[derive(Clone, Debug)]
@@ -47,11 +47,11 @@ impl Round {
         &mut self,
         id: TrialId,
         outcome: Result<Outcome, Failure>,
-        role: &Role,
+        check: impl FnOnce(usize, &Outcome) -> Result<(), Failure>,
     ) -> Result<(), Refusal> {
         let index = id.0.checked_sub(self.first_id).and_then(|index| usize::try_from(index).ok());
         let index = index.filter(|index| self.out.remove(index)).ok_or(Refusal::Unknown(id))?;
-        match outcome.and_then(|outcome| outcome.check(role).map(|()| outcome)) {
+        match outcome.and_then(|outcome| check(index, &outcome).map(|()| outcome)) {
             Ok(outcome) => {
                 self.early.insert(index, outcome);
                 Ok(())

@@ -2,48 +2,14 @@
 
 use bt_chromosome::Tree;
 use fitness_events::{Measures, Scorer};
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-/// A running mean and spread, by Welford's method.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Moments {
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
+use crate::moments::Moments;
 
-impl Moments {
-    pub(crate) fn add(&mut self, value: f64) {
-        let before = value - self.mean().unwrap_or(value);
-        (self.count, self.sum) = (self.count + 1.0, self.sum + value);
-        self.squares += (before * (value - self.sum / self.count)).abs();
-    }
-
-    pub(crate) fn mean(self) -> Option<f64> {
-        (self.count > 0.0).then(|| self.sum / self.count)
-    }
-
-    /// The standard deviation of the sample.
-    pub(crate) fn deviation(self) -> Option<f64> {
-        (self.count > 1.0).then(|| (self.squares / (self.count - 1.0)).sqrt())
-    }
-
-    fn standard_error(self) -> Option<f64> {
-        Some(self.deviation()? / self.count.sqrt())
-    }
-}
-
-impl FromIterator<f64> for Moments {
-    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
-        let mut moments = Self::default();
-        values.into_iter().for_each(|value| moments.add(value));
-        moments
-    }
-}
-
-/// How a tree did when every agent ran it.
+/// How a tree did when every agent ran it. Every case weighs the same.
 ///
-/// It serializes as `nodes`, `mean`, `stderr`, `invalid`, `terms` and `measures`.
+/// It serializes as `nodes`, `mean`, `stderr`, `invalid`, `terms`, `measures` and `cases`, and
+/// `held_out` where there is that.
 #[derive(Clone, Debug)]
 pub struct Score {
     tree: Tree,
@@ -54,6 +20,8 @@ pub struct Score {
     invalid: usize,
     terms: Vec<(String, Moments)>,
     measures: Vec<(String, Moments)>,
+    cases: Vec<(String, Moments)>,
+    pub(crate) held_out: Option<Box<Score>>,
 }
 
 impl Score {
@@ -67,35 +35,58 @@ impl Score {
             invalid: 0,
             terms: scorer.terms().map(unmeasured).collect(),
             measures: measures.names().map(unmeasured).collect(),
+            cases: Vec::new(),
+            held_out: None,
         }
     }
 
-    pub(crate) fn add<'a>(&mut self, scorer: &Scorer, records: impl Iterator<Item = &'a [f64]>) {
+    /// Takes the records of one trial, and returns the mean points from each term in it.
+    pub(crate) fn add<'a>(
+        &mut self,
+        scorer: &Scorer,
+        case: &str,
+        records: impl Iterator<Item = &'a [f64]>,
+    ) -> Vec<f64> {
         let size = self.tree.size();
+        let mut trial = vec![Moments::default(); 1 + self.terms.len() + self.measures.len()];
         for record in records {
             let score = scorer.score(record, size);
             if !score.is_finite() {
                 self.invalid += 1;
                 continue;
             }
-            self.this_seed.add(score);
-            let values = scorer.points(record, size).chain(record.iter().copied());
-            for ((_, moments), value) in self.terms.iter_mut().chain(&mut self.measures).zip(values)
-            {
-                moments.add(value);
-            }
+            let values = [score].into_iter().chain(scorer.points(record, size));
+            let values = values.chain(record.iter().copied());
+            trial.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
         }
+        let place = self.cases.iter().position(|(name, _)| name == case).unwrap_or_else(|| {
+            self.cases.push((case.to_owned(), Moments::default()));
+            self.cases.len() - 1
+        });
+        let named = [&mut self.cases[place]].into_iter().chain(&mut self.terms);
+        for ((_, all), trial) in named.chain(&mut self.measures).zip(&trial) {
+            trial.mean().into_iter().for_each(|mean| all.add(mean));
+        }
+        trial[0].mean().into_iter().for_each(|mean| self.this_seed.add(mean));
+        trial[1..=self.terms.len()].iter().map(|term| term.mean().unwrap_or(f64::NAN)).collect()
     }
 
     pub(crate) fn end_seed(&mut self) {
         if let Some(mean) = std::mem::take(&mut self.this_seed).mean() {
             self.seeds.add(mean);
         }
+        self.held_out.iter_mut().for_each(|score| score.end_seed());
     }
 
     /// The tree.
     pub fn tree(&self) -> &Tree {
         &self.tree
+    }
+
+    /// The indices of the tree's nodes that are marked as padding: they change no behavior, and are
+    /// there only because a fitness term pays for them.
+    pub fn padding(&self) -> Vec<usize> {
+        crate::padding::find(&self.tree)
     }
 
     /// The mean of the agents' finite scores, or NaN if there were none.
@@ -122,6 +113,16 @@ impl Score {
     pub fn measures(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         means(&self.measures)
     }
+
+    /// The mean score in each case.
+    pub fn cases(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
+        means(&self.cases)
+    }
+
+    /// The score in the cases that are held out, if there are any. All other figures leave them out.
+    pub fn held_out(&self) -> Option<&Score> {
+        self.held_out.as_deref()
+    }
 }
 
 fn means(named: &[(String, Moments)]) -> impl ExactSizeIterator<Item = (&str, f64)> {
@@ -138,13 +139,15 @@ impl Serialize for Score {
             }
         }
 
-        let mut score = serializer.serialize_struct("Score", 6)?;
-        score.serialize_field("nodes", &self.tree.size())?;
-        score.serialize_field("mean", &self.mean())?;
-        score.serialize_field("stderr", &self.stderr())?;
-        score.serialize_field("invalid", &self.invalid)?;
-        score.serialize_field("terms", &Means(&self.terms))?;
-        score.serialize_field("measures", &Means(&self.measures))?;
+        let mut score = serializer.serialize_map(None)?;
+        score.serialize_entry("nodes", &self.tree.size())?;
+        score.serialize_entry("mean", &self.mean())?;
+        score.serialize_entry("stderr", &self.stderr())?;
+        score.serialize_entry("invalid", &self.invalid)?;
+        score.serialize_entry("terms", &Means(&self.terms))?;
+        score.serialize_entry("measures", &Means(&self.measures))?;
+        score.serialize_entry("cases", &Means(&self.cases))?;
+        self.held_out.iter().try_for_each(|other| score.serialize_entry("held_out", other))?;
         score.end()
     }
 }

@@ -1,6 +1,6 @@
 //! What a game is asked to play.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use bt_chromosome::Tree;
@@ -36,6 +36,8 @@ pub struct Trial {
     pub(crate) seed: u64,
     pub(crate) case: String,
     pub(crate) casts: Vec<Cast>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) coverage: bool,
 }
 
 impl Trial {
@@ -52,6 +54,12 @@ impl Trial {
     /// The name of its case.
     pub fn case(&self) -> &str {
         &self.case
+    }
+
+    /// Whether the outcome should say [how often each node ran](crate::Outcome::with_coverage). A
+    /// game may ignore this.
+    pub fn wants_coverage(&self) -> bool {
+        self.coverage
     }
 
     /// The trees for the agents of a role.
@@ -87,11 +95,13 @@ impl TryFrom<Unchecked> for Cast {
 }
 
 impl Cast {
-    pub(crate) fn new<'a>(role: &str, agents: impl Iterator<Item = &'a Tree>) -> Self {
-        let (mut trees, mut indices) = (Vec::new(), HashMap::new());
-        let seat = |tree: &'a Tree| {
-            *indices.entry(tree).or_insert_with(|| {
-                trees.push(tree.clone());
+    /// Takes the index of each agent's tree among `all`, and keeps the trees in the order of their
+    /// first seats.
+    pub(crate) fn new(role: &str, all: &[Tree], agents: impl Iterator<Item = usize>) -> Self {
+        let (mut trees, mut places) = (Vec::new(), BTreeMap::new());
+        let seat = |index: usize| {
+            *places.entry(index).or_insert_with(|| {
+                trees.push(all[index].clone());
                 trees.len() - 1
             })
         };
@@ -102,6 +112,11 @@ impl Cast {
     /// The tree of each agent. Records must be told in this order.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = &Tree> {
         self.seats.iter().map(|&seat| &self.trees[seat])
+    }
+
+    /// For each agent, the index of its tree among [`trees`](Self::trees).
+    pub fn seats(&self) -> &[usize] {
+        &self.seats
     }
 
     /// The trees, each once.

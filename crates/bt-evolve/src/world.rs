@@ -1,7 +1,10 @@
 //! What a search must know about a game.
 
+use std::collections::BTreeMap;
+
 use bt_chromosome::Library;
 use fitness_events::Measures;
+use serde::Serialize;
 
 use crate::{Failure, Outcome, Trial};
 
@@ -34,7 +37,7 @@ impl Role {
         &self.name
     }
 
-    /// The number of agents in a trial.
+    /// The number of agents in a trial, unless its [case](Case::with_agents) says otherwise.
     pub fn agents(&self) -> usize {
         self.agents
     }
@@ -50,23 +53,73 @@ impl Role {
     }
 }
 
+/// One situation that trees are tried in, such as a map. A name alone turns into one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Case {
+    name: String,
+    agents: BTreeMap<String, usize>,
+    held_out: bool,
+}
+
+impl Case {
+    /// A case that the search plays.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), agents: BTreeMap::new(), held_out: false }
+    }
+
+    /// Gives a role another number of agents here than its usual one.
+    #[must_use]
+    pub fn with_agents(mut self, role: &str, agents: usize) -> Self {
+        self.agents.insert(role.to_owned(), agents);
+        self
+    }
+
+    /// Keeps it from the search, so that final scores show how trees do in a new situation.
+    #[must_use]
+    pub fn held_out(mut self) -> Self {
+        self.held_out = true;
+        self
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of agents that a role has here.
+    pub fn agents(&self, role: &Role) -> usize {
+        self.agents.get(role.name()).copied().unwrap_or(role.agents)
+    }
+
+    /// Whether it is kept from the search.
+    pub fn is_held_out(&self) -> bool {
+        self.held_out
+    }
+}
+
+impl<S: AsRef<str>> From<S> for Case {
+    fn from(name: S) -> Self {
+        Self::new(name.as_ref())
+    }
+}
+
 /// A game's roles and cases, and whether chance plays a part in it.
 #[derive(Clone, Debug)]
 pub struct Description {
     role: Role,
-    cases: Vec<String>,
+    cases: Vec<Case>,
     deterministic: bool,
 }
 
 impl Description {
     /// A game with one case, in which chance plays a part and the trees of `role` evolve.
     pub fn new(role: Role) -> Self {
-        Self { role, cases: vec!["default".to_owned()], deterministic: false }
+        Self { role, cases: vec![Case::new("default")], deterministic: false }
     }
 
-    /// Names the situations, such as maps, that every tree is tried in.
+    /// Lists the situations that every tree is tried in. A tree's score is its mean over them.
     #[must_use]
-    pub fn with_cases<S: Into<String>>(mut self, cases: impl IntoIterator<Item = S>) -> Self {
+    pub fn with_cases(mut self, cases: impl IntoIterator<Item = impl Into<Case>>) -> Self {
         self.cases = cases.into_iter().map(Into::into).collect();
         self
     }
@@ -83,9 +136,14 @@ impl Description {
         &self.role
     }
 
-    /// The names of the cases.
-    pub fn cases(&self) -> &[String] {
+    /// The cases, those that are held out too.
+    pub fn cases(&self) -> &[Case] {
         &self.cases
+    }
+
+    /// The cases that the search plays.
+    pub(crate) fn open_cases(&self) -> impl Iterator<Item = &Case> + Clone {
+        self.cases.iter().filter(|case| !case.held_out)
     }
 
     /// Whether a tree's record depends on nothing but the tree and the case.

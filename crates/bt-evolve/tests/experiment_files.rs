@@ -28,10 +28,30 @@ fn settings_override_the_file_and_the_file_the_defaults() {
     assert_eq!((mine.agents, mine.noise), (5, 2.0));
     assert_eq!(
         (experiment.evolution().preset, experiment.evolution().generations),
-        (Preset::Random, 10)
+        (Preset::Random, Some(10))
     );
     assert_eq!(experiment.start().size(), 3);
     assert_eq!(Vec::from_iter(experiment.references().map(|(name, _)| name)), ["good", "good-2"]);
+}
+
+#[test]
+fn a_budget_replaces_that_of_the_layer_below_and_settings_add_up() {
+    let budget = |text, settings| {
+        let evolution = from_file(text, settings).unwrap().0.evolution().clone();
+        (evolution.generations, evolution.trials, evolution.minutes)
+    };
+    assert_eq!(budget("[evolution]\ntrials = 50", &[]), (None, Some(50), None));
+    assert_eq!(
+        budget("[evolution]\ntrials = 50", &["evolution.minutes=2", "evolution.generations=7"]),
+        (Some(7), None, Some(2.0))
+    );
+}
+
+#[test]
+fn another_preset_brings_its_own_defaults_to_a_file_that_spells_them_out() {
+    let text = "[evolution]\npreset = 'paper'\nelite_share = 0.12\ntournament = 9";
+    let (experiment, _) = from_file(text, &["evolution.preset=explore"]).unwrap();
+    assert_eq!((experiment.evolution().elite_share, experiment.evolution().tournament), (0.25, 9));
 }
 
 #[test]

@@ -4,12 +4,10 @@ mod common;
 
 use std::collections::HashSet;
 
-use bt_evolve::chromosome::{Document, Node, Source, Tree};
+use bt_evolve::chromosome::{Document, Node, Tree};
 use bt_evolve::operators::{Context, Operator};
-use bt_evolve::{
-    Ask, AskTell, Checkpoint, Error, Evaluation, Failure, Outcome, Search, Trial, World,
-};
-use common::{Mine, ask_all, count, finish, load};
+use bt_evolve::{Ask, AskTell, Error, Evaluation, Failure, Outcome, Search, Trial, World};
+use common::{Mine, ask_all, count, finish, load, result, stored};
 
 fn start(settings: &[&str]) -> (Search, Mine) {
     let (experiment, mine) = load(settings);
@@ -22,10 +20,6 @@ fn finished(settings: &[&str]) -> Search {
     search
 }
 
-fn result(search: &Search) -> String {
-    format!("{:?}\n{:?}", search.history(), search.summary().unwrap().best())
-}
-
 #[test]
 fn selection_finds_what_the_random_baseline_does_not() {
     let last_mean = |preset| finished(&[preset, "evolution.generations=60"]).history()[59].mean;
@@ -36,7 +30,7 @@ fn selection_finds_what_the_random_baseline_does_not() {
 
 #[test]
 fn outcomes_may_come_in_any_order_and_from_another_process() {
-    let settings = ["evolution.trials=3"];
+    let settings = ["evolution.plays=3"];
     let (mut search, mine) = start(&settings);
     while search.summary().is_none() {
         let trials = ask_all(&mut search);
@@ -56,7 +50,7 @@ fn every_tree_plays_every_case_whatever_the_size_of_the_population() {
     for (population, trials) in [(3, 4), (8, 4), (20, 12)] {
         let population = format!("evolution.population={population}");
         let (mut search, _) =
-            start(&[&population, "evolution.trials=2", "world.cases=['shallow', 'deep']"]);
+            start(&[&population, "evolution.plays=2", "world.cases=['shallow', 'deep']"]);
         let asked = ask_all(&mut search);
         assert_eq!(asked.len(), trials);
         assert!(asked.iter().all(|trial| trial.cast("miner").unwrap().agents().len() == 8));
@@ -101,7 +95,7 @@ fn the_final_scores_share_seeds_that_the_search_never_saw() {
     let trials = finish(&mut search, &mine);
     let (searching, scoring) = trials.split_at(search.history()[9].trials as usize);
     let seeds = |trials: &[Trial]| HashSet::<u64>::from_iter(trials.iter().map(Trial::seed));
-    assert_eq!((seeds(searching).len(), scoring.len(), seeds(scoring).len()), (20, 10, 5));
+    assert_eq!((seeds(searching).len(), scoring.len(), seeds(scoring).len()), (10, 10, 5));
     assert!(seeds(searching).is_disjoint(&seeds(scoring)));
 }
 
@@ -110,10 +104,9 @@ fn the_winner_is_the_best_tree_of_the_generation_with_the_best_mean() {
     let search = finished(&["evolution.generations=40"]);
     let best = search.history().iter().max_by(|a, b| a.mean.total_cmp(&b.mean)).unwrap();
     let summary = search.summary().unwrap();
-    assert_eq!(
-        (summary.best_generation(), summary.best().tree().size()),
-        (best.number, best.best_nodes)
-    );
+    let then = finished(&[&format!("evolution.generations={}", best.number)]);
+    assert_eq!((summary.best().tree(), best.best_nodes), (&then.top()[0], then.top()[0].size()));
+    assert!(summary.best_generation() <= best.number);
 }
 
 #[test]
@@ -184,11 +177,6 @@ fn a_failed_or_misshapen_trial_is_an_error_and_is_asked_for_again() {
     }
     finish(&mut search, &mine);
     assert_eq!(result(&search), result(&finished(&[])));
-}
-
-fn stored(search: &Search) -> Checkpoint {
-    Checkpoint::from_json(&Source::new("c", &serde_json::to_string(&search.checkpoint()).unwrap()))
-        .unwrap()
 }
 
 #[test]

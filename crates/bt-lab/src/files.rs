@@ -27,12 +27,16 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 /// Writes what a command has made of `input`. It may replace an older result, but never its input.
 pub(crate) fn write_result(path: &Path, bytes: &[u8], input: &Path) -> Result<(), Error> {
-    match path.canonicalize() {
-        Ok(target) if input.canonicalize().is_ok_and(|input| input == target) => {
+    check_not_input(path, input)?;
+    if path.exists() { replace(path, bytes) } else { create(path, bytes) }
+}
+
+pub(crate) fn check_not_input(path: &Path, input: &Path) -> Result<(), Error> {
+    match (path.canonicalize(), input.canonicalize()) {
+        (Ok(target), Ok(input)) if target == input => {
             Err(Diagnostic::error(format!("`{}` is the input too", path.display())).into())
         }
-        Ok(_) => replace(path, bytes),
-        Err(_) => create(path, bytes),
+        _ => Ok(()),
     }
 }
 
@@ -41,6 +45,18 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::File::create_new(path)?.write_all(bytes)
+    };
+    write().map_err(|cause| Error::Io(path.to_owned(), cause))
+}
+
+/// Writes a file of our own whole or not at all, whether or not it is there.
+#[cfg(feature = "survival")]
+pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
+    let draft = path.with_added_extension("part");
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(&draft, text)?;
+        fs::rename(&draft, path)
     };
     write().map_err(|cause| Error::Io(path.to_owned(), cause))
 }

@@ -5,6 +5,9 @@ mod files;
 mod output;
 mod progress;
 mod script;
+mod stats;
+#[cfg(feature = "survival")]
+mod study;
 mod table;
 mod trees;
 

@@ -106,7 +106,13 @@ impl Script {
             Role::Chooser => {
                 (self.choices.get(name).is_some_and(|picks| !picks.is_empty()), "`choices`")
             }
-            Role::Scorer => (self.scores.contains_key(name), "`scores`"),
+            Role::Scorer => {
+                let is_whole = |scores: &Vec<f32>| scores.len() >= call.node().children().len();
+                (
+                    self.scores.get(name).is_some_and(is_whole),
+                    "`scores`, with a score for each child",
+                )
+            }
             Role::Service => (true, ""),
             _ => {
                 return Err(Diagnostic::error(format!(

@@ -1,6 +1,12 @@
 //! Scores side by side, as text.
 
-use bt_evolve::Score;
+use bt_evolve::fitness::{TREE_SIZE, Term};
+use bt_evolve::{Experiment, Score};
+
+use crate::output::counted;
+
+/// With more cases than this, only their mean is shown.
+const MOST_CASES: usize = 12;
 
 /// A column for each tree: its size, its score with the standard error, and each term's points.
 pub(crate) fn scores(columns: &[(&str, &Score)]) -> String {
@@ -27,10 +33,45 @@ pub(crate) fn scores(columns: &[(&str, &Score)]) -> String {
             |score: &Score| score.terms().nth(index).map_or(f64::NAN, |(_, points)| points);
         rows.push(row(&format!("  {term}"), &|_, score| number(points(score), decimals)));
     }
+    let mut add_cases = |label: &str, part: &dyn Fn(&Score) -> Option<&Score>| {
+        let cases = part(first).map(Score::cases).filter(|cases| cases.len() <= MOST_CASES);
+        for (index, (case, _)) in cases.into_iter().flatten().enumerate() {
+            let mean = |score: &Score| {
+                part(score).and_then(|own| own.cases().nth(index)).map_or(f64::NAN, |c| c.1)
+            };
+            rows.push(row(&format!("{label} {case}"), &|_, score| number(mean(score), decimals)));
+        }
+    };
+    add_cases("score in", &|score| Some(score).filter(|score| score.cases().len() > 1));
+    add_cases("held out:", &|score| score.held_out().filter(|other| other.cases().len() > 1));
+    if first.held_out().is_some() {
+        let mean = |score: &Score| score.held_out().map_or(f64::NAN, Score::mean);
+        rows.push(row("held-out score", &|_, score| number(mean(score), decimals)));
+        rows.push(row("standard error", &|_, score| {
+            score.held_out().map(error).unwrap_or_default()
+        }));
+    }
     if columns.iter().any(|(_, score)| score.invalid() > 0) {
         rows.push(row("NaN or infinite", &|_, score| score.invalid().to_string()));
     }
     align(&rows)
+}
+
+/// A paragraph on a tree's padding and the terms that pay for it, if it has any.
+pub(crate) fn padding(experiment: &Experiment, score: &Score) -> String {
+    let (padding, size) = (score.padding(), score.tree().size());
+    if padding.is_empty() {
+        return String::new();
+    }
+    let pays = |term: &Term| term.points(size as f64) > term.points((size - padding.len()) as f64);
+    let terms = experiment.fitness().terms().filter(|(_, t)| t.measure() == TREE_SIZE && pays(t));
+    let nodes = padding.iter().filter_map(|&index| score.tree().node(index));
+    format!(
+        "Only padding: {}, marked in the tree ({}). It changes no behavior, but `{}` pays for it.\n\n",
+        counted(padding.len(), "node"),
+        Vec::from_iter(nodes.map(|node| format!("`{}`", node.head()))).join(", "),
+        Vec::from_iter(terms.map(|(name, _)| name)).join("` and `"),
+    )
 }
 
 /// Enough decimals to show three digits of the largest value.
@@ -45,7 +86,7 @@ pub(crate) fn number(value: f64, decimals: usize) -> String {
 }
 
 /// The first column to the left, and the others to the right.
-fn align(rows: &[Vec<String>]) -> String {
+pub(crate) fn align(rows: &[Vec<String>]) -> String {
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();

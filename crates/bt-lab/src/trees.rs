@@ -38,6 +38,18 @@ impl LibraryFlag {
 }
 
 impl Libraries {
+    /// Whether a library is that of this program's game.
+    pub(crate) fn is_own(&self, library: &Library) -> bool {
+        !self.is_given && *library == self.known
+    }
+
+    /// Says how to name another game's nodes, if that may be what the errors come from.
+    pub(crate) fn hint(&self, errors: &[Diagnostic]) {
+        if !self.is_given && errors.iter().any(|error| error.message().starts_with("unknown")) {
+            note(&"note: for a tree of another game, give its nodes with --library FILE\n");
+        }
+    }
+
     /// The library for a document. XML with nodes that this game lacks speaks for itself.
     pub(crate) fn of(&self, document: &Document) -> Library {
         if self.is_given || !document.is_foreign() {

@@ -17,11 +17,13 @@ fn results(lab: &Lab, folder: &str) -> [String; 2] {
 #[test]
 fn the_default_experiment_teaches_zombies_to_patrol_and_chase() {
     let lab = Lab::new();
-    let summary = lab.json("evolve --set evolution.final_trials=10");
+    let summary = lab.json("evolve --set evolution.trials=400 --set evolution.final_trials=10");
     let (best, start) = (&summary["best"], &summary["start"]);
     let number = |value: &serde_json::Value| value.as_f64().unwrap();
-    assert_eq!(summary["generations"], 1000);
-    assert!(number(&best["mean"]) > 300.0 && number(&best["terms"]["chasing"]) > 300.0, "{best}");
+    assert!(
+        number(&summary["agent_steps"]) <= 400.0 * 50.0 * 900.0 && number(&best["nodes"]) <= 12.0
+    );
+    assert!(number(&best["mean"]) > 1200.0 && number(&best["terms"]["chasing"]) > 300.0, "{best}");
     assert!(number(&best["terms"]["standing_still"]) > -900.0, "{best}");
     assert!((number(&start["mean"]) + 2450.0).abs() < 60.0, "{start}");
     assert_eq!(
@@ -40,7 +42,7 @@ fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
 
     let [out, progress] = lab.ends(0, &format!("evolve zombies/experiment.toml --seed 3 {SHORT}"));
     assert_says(&out, &["The winner", "start", "r3", "chasing", "best.kdl"]);
-    assert_says(&progress, &["generation 12/12  best"]);
+    assert_says(&progress, &["100%  generation   12  breeding"]);
     let summary = lab.json(&format!("evolve --seed 3 {SHORT}"));
     assert_eq!(results(&lab, "runs/1"), results(&lab, "runs/2"));
 
@@ -56,11 +58,11 @@ fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
     let lab = Lab::new();
     for threads in [1, 2, 8] {
         lab.run(&format!(
-            "evolve --out {threads} --threads {threads} {SHORT} --set evolution.trials=2"
+            "evolve --out {threads} --threads {threads} --set evolution.trials=150 --set evolution.final_trials=2"
         ));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
-        assert_eq!(format!("{hash:016x}"), "3a1015f0e2ef3d92", "{threads} threads");
+        assert_eq!(format!("{hash:016x}"), "73c1e8dfe73cb771", "{threads} threads");
     }
 }
 
@@ -113,7 +115,21 @@ fn a_map_of_ones_own_is_played_and_copied_into_the_run() {
         lab.json(&format!("evolve --set world.map=yard.kdl {SHORT}"))["agent_steps"],
         12 * 100 * 900
     );
-    assert_eq!(lab.read("runs/1/world/map.kdl"), lab.read("yard.kdl"));
+    assert_eq!(lab.read("runs/1/world/map/yard.kdl"), lab.read("yard.kdl"));
+}
+
+#[test]
+fn several_maps_with_lexicase_and_a_held_out_one_repeat_from_the_run_folder() {
+    let lab = Lab::new();
+    lab.write("yard.kdl", "size width=20 height=20; zombies 25; waypoint x=5 y=5");
+    let maps = "--set world.map=['small','yard.kdl'] --set world.held_out=large";
+    let out = lab.run(&format!("evolve --out a {maps} --set evolution.selection=lexicase {SHORT}"));
+    assert_says(&out, &["score in small", "score in yard.kdl", "held-out score"]);
+    let summary = lab.json("evolve a --out b");
+    assert_eq!(results(&lab, "a"), results(&lab, "b"));
+    assert_eq!(summary["agent_steps"], 12 * 2 * 100 * 900);
+    assert!(summary["best"]["held_out"]["cases"]["large"].is_number());
+    lab.fails("evolve --set world.held_out=medium", &["the case `medium` twice"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod common;
 
+use bt_chromosome::runtime::file::{BindError, Named};
 use common::Lab;
 
 #[test]
@@ -79,8 +80,10 @@ fn what_compile_writes_loads_with_the_runtime_alone() {
     lab.write("t.kdl", "guard has_enemy { sequence { face target=enemy; wander } }");
     lab.run("compile t.kdl");
     let bytes = std::fs::read(lab.0.path().join("t.btree")).unwrap();
-    let error = bt_chromosome::runtime::Tree::from_bytes(&bytes, |node| node.float("precision"))
-        .unwrap_err();
+    lab.fails("compile t.kdl --out other.kdl", &["end a compiled tree's name in .btree"]);
+    lab.fails("check t.btree", &["only for bt-runtime"]);
+    let bind = |node: &Named| node.float("precision").or(Err(BindError::Unknown));
+    let error = bt_chromosome::runtime::Tree::from_bytes(&bytes, bind).unwrap_err();
     assert_eq!(error.to_string(), "the game has no node for `has_enemy`, `wander`");
 }
 
@@ -113,4 +116,41 @@ fn another_engines_tree_checks_with_warnings_and_does_not_run() {
     assert_eq!(lab.run("check t.xml"), "t.xml: 1 warning, 3 nodes\n");
     lab.fails("trace t.xml --script s.json", &["`RoundRobin`"]);
     lab.fails("compile t.xml", &["`RoundRobin`"]);
+}
+
+#[test]
+fn simplify_says_why_each_node_went() {
+    let lab = Lab::new();
+    lab.write(
+        "t.kdl",
+        "selector {
+            guard is_passive { wait 3 }
+            guard has_enemy abort=both { selector { move_to target=enemy } }
+            sequence { make_noise; pick_waypoint; move_to target=waypoint radius=1.0 }
+        }",
+    );
+    let [_, notes] = lab.ends(0, "simplify t.kdl --out s.kdl --trials 10 --set world.map=small");
+    let reasons = [
+        "`selector` (line 3): it changes nothing",
+        "`wait 3` (line 2): it never ran",
+        "`make_noise` (line 4): it makes no measurable difference",
+        "6 nodes of 10 left",
+    ];
+    common::assert_says(&notes, &reasons);
+    assert_eq!(lab.json("simplify t.kdl --exact")["nodes"], 9);
+    assert!(
+        lab.run("diff t.kdl s.kdl")
+            .ends_with("0 added (+), 4 removed (-), 0 edited (~), 0 moved (>)\n")
+    );
+    assert_eq!(lab.json("diff t.kdl s.kdl")["changes"][0]["old_node"], "guard is_passive");
+    lab.fails("simplify t.kdl --out t.kdl", &["is the input too"]);
+}
+
+#[test]
+fn simplify_names_the_nodes_that_are_only_padding() {
+    let lab = Lab::new();
+    lab.write("t.kdl", "selector { guard has_enemy abort=both { move_to target=enemy }; sequence { wander; make_noise } }");
+    let [tree, notes] = lab.ends(0, "simplify t.kdl --trials 10 --set world.map=small");
+    common::assert_says(&notes, &["Only padding: 2 nodes", "`make_noise`", "`too_small` pays"]);
+    assert!(tree.contains("make_noise // padding") && !notes.contains("removed"), "{tree}{notes}");
 }

@@ -30,6 +30,7 @@ impl Abort {
 
 /// How many of a parallel node's children it takes to decide it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Count {
     /// Every child.
     All,
@@ -44,6 +45,24 @@ impl Count {
             Self::Of(count) => count,
         }
     }
+}
+
+/// How a tree uses one of the game's nodes, which decides the [`Game`](crate::Game) methods that get it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// `check`, for a leaf or a guard.
+    Condition,
+    /// `enter`, `tick` and `exit`.
+    Action,
+    /// `enter`, `supervise`, `conclude` and `exit`.
+    Decorator,
+    /// `serve`.
+    Service,
+    /// `choose`.
+    Chooser,
+    /// `score`.
+    Scorer,
 }
 
 /// Times are in microseconds. A count of `None` is for ever.
@@ -76,6 +95,19 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// `None` for a node that does not call the game.
+    pub(crate) fn role(self) -> Option<Role> {
+        Some(match self {
+            Self::Condition | Self::Guard { .. } => Role::Condition,
+            Self::Action => Role::Action,
+            Self::Decorator => Role::Decorator,
+            Self::Service(_) => Role::Service,
+            Self::Switch => Role::Chooser,
+            Self::UtilitySelector => Role::Scorer,
+            _ => return None,
+        })
+    }
+
     /// Whether the children can be active together, so that each needs a lane of its own.
     pub(crate) fn has_lanes(self) -> bool {
         matches!(self, Self::Parallel { .. } | Self::ReactiveSequence | Self::ReactiveSelector)

@@ -22,13 +22,15 @@ mod snapshot;
 mod state;
 mod status;
 mod tree;
+mod view;
 
 pub use agent::Agent;
 pub use error::{Flaw, TreeError};
 pub use game::Game;
-pub use kind::{Abort, Count};
+pub use kind::{Abort, Count, Role};
 pub use observer::{NodeId, Observer, Transition};
 pub use pool::{AgentId, Pool, StaleAgent};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use status::{Directive, Exit, Status};
 pub use tree::{MAX_DEPTH, MAX_NODES, Tree};
+pub use view::NodeView;

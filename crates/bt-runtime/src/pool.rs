@@ -63,6 +63,14 @@ impl<N, M: Default> Pool<N, M> {
         AgentId(self.agents.insert(agent))
     }
 
+    /// Adds an agent that was made elsewhere, such as a [restored](Agent::restore) one. Handles do
+    /// not outlast their pool, so a saved game must map its old ones to those that this gives.
+    pub fn insert(&mut self, agent: Agent<N, M>) -> AgentId {
+        let id = self.spawn();
+        self.agents[id.0] = agent;
+        id
+    }
+
     /// Aborts what an agent runs, and removes it.
     pub fn despawn<G: Game<Node = N, Memory = M>>(
         &mut self,
@@ -102,7 +110,12 @@ impl<N, M: Default> Pool<N, M> {
         self.spares.fill_with(|| Agent::new(tree));
     }
 
-    /// Every agent. They are independent of each other, so they can be handed to different threads.
+    /// Every agent.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (AgentId, &Agent<N, M>)> {
+        self.agents.iter().map(|(key, agent)| (AgentId(key), agent))
+    }
+
+    /// Every agent, to tick. They are independent of each other, so they can be handed to different threads.
     pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (AgentId, &mut Agent<N, M>)> {
         self.agents.iter_mut().map(|(key, agent)| (AgentId(key), agent))
     }

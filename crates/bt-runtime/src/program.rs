@@ -13,6 +13,8 @@ pub(crate) struct Program<N> {
     pub sentries: Box<[Sentry<N>]>,
     /// All else that is known about the tree.
     pub layout: Layout,
+    /// What snapshots know the tree by, if it was given an identity.
+    pub identity: Option<u64>,
 }
 
 pub(crate) struct Op<N> {
@@ -91,7 +93,7 @@ impl<N> Program<N> {
             let sentries = Span { start: before[start as usize], end: before[end as usize] };
             Op { code, next: next(node), sentries, memory: node.memory }
         });
-        Self { ops: ops.collect(), sentries: sentries.into(), layout }
+        Self { ops: ops.collect(), sentries: sentries.into(), layout, identity: None }
     }
 
     /// The game's node at an index.

@@ -70,6 +70,11 @@ impl fmt::Display for SnapshotError {
 impl core::error::Error for SnapshotError {}
 
 fn fingerprint<N: Debug>(tree: &Tree<N>) -> [u32; 2] {
+    let hash = tree.0.identity.unwrap_or_else(|| hash_by_debug_text(tree));
+    [(hash >> 32) as u32, hash as u32]
+}
+
+fn hash_by_debug_text<N: Debug>(tree: &Tree<N>) -> u64 {
     let mut hash = Fnv::new();
     for (index, shape) in (0..).zip(tree.0.layout.shapes()) {
         hash.add(&shape.to_bytes());
@@ -78,12 +83,13 @@ fn fingerprint<N: Debug>(tree: &Tree<N>) -> [u32; 2] {
             let _ = write!(hash, "{call:?}");
         }
     }
-    [(hash.0 >> 32) as u32, hash.0 as u32]
+    hash.0
 }
 
 impl<N: Debug, M: Default + Clone> Agent<N, M> {
-    /// Saves the agent. Its tree will be recognised by its shape and by the `Debug` text of the game's
-    /// nodes, which must therefore hold no addresses.
+    /// Saves the agent. Its tree will be recognised by its [identity](Tree::with_identity), which
+    /// every tree from a file has. Without one it is known by its shape and by the `Debug` text of the
+    /// game's nodes, which is slower and lasts only as long as that text stays the same.
     pub fn snapshot(&self) -> Snapshot<M> {
         let (layout, state) = (&self.tree.0.layout, &self.state);
         let nodes = || (0..).zip(&layout.nodes);

@@ -148,3 +148,28 @@ fn blackboard_keys_are_checked_by_name_and_type_and_cost_no_allocation() {
     assert_eq!(allocation_counter::measure(|| board.set(speed, 1.5)).count_total, 0);
     assert_eq!((board.take(speed), board.get(speed)), (Some(1.5), None));
 }
+
+#[cfg(feature = "file")]
+#[test]
+fn a_binder_sees_each_role_and_a_missing_value_is_named() {
+    use bt_runtime::Role;
+    use bt_runtime::file::Named;
+    let root =
+        sequence([bt_runtime::build::condition(Named::new("near")), action(Named::new("walk"))]);
+    let loaded = Tree::from_bytes(&Tree::new(root).unwrap().to_bytes(), |node| match node.role() {
+        Role::Condition => Ok(0.0),
+        _ => node.float("speed"),
+    });
+    assert_eq!(loaded.unwrap_err().to_string(), "in `walk`, node 2: `speed` must be a number");
+}
+
+#[test]
+fn a_snapshot_outlasts_a_change_to_the_games_nodes_if_the_tree_has_an_identity() {
+    let tree = |node, identity| Tree::with_identity(action(node), identity).unwrap();
+    let snapshot = Agent::<_>::new(&tree("walk", "guard 1")).snapshot();
+    assert!(Agent::restore(&tree("stroll", "guard 1"), snapshot.clone()).is_ok());
+    assert_eq!(
+        Agent::restore(&tree("walk", "guard 2"), snapshot).err(),
+        Some(SnapshotError::OtherTree)
+    );
+}

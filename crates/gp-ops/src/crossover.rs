@@ -1,15 +1,15 @@
-//! Puts a branch of the second parent in the place of one of the first's.
+//! Gives the first parent a branch of the second.
 
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
 use crate::part::{Site, sites};
-use crate::{Context, Operator};
+use crate::{Context, Operator, graft};
 
 /// How often Koza's crossover picks an inner node.
 const INNER_SHARE: f64 = 0.9;
 
-/// Subtree crossover, by how it picks a node in each parent. It never picks the root or one of the
+/// Subtree crossover, by how it picks a node in each parent. It never replaces the root or one of the
 /// root's decorators.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -19,6 +19,10 @@ pub enum Crossover {
     DepthUniform,
     /// An inner node nine times in ten, and otherwise a leaf.
     Koza,
+    /// Any child of a composite, so that a node and its guards come and go together.
+    Guarded,
+    /// Like `Guarded`, but the branch is inserted [anywhere](crate::BranchMutator), and nothing is lost.
+    Inserting,
 }
 
 impl Crossover {
@@ -31,6 +35,7 @@ impl Crossover {
                 let level = 1 + context.random.index(deepest)?;
                 sites.retain(|site| site.level == level);
             }
+            Self::Guarded | Self::Inserting => sites = graft::guarded_branches(tree, context),
             Self::Koza => {
                 let inner = |site: &Site| !site.is_leaf;
                 let wants_inner = sites.iter().any(inner) && context.random.chance(INNER_SHARE);
@@ -41,6 +46,10 @@ impl Crossover {
     }
 
     fn cross(self, tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {
+        if self == Self::Inserting {
+            let donated = self.pick(context.mate, context).unwrap_or(0);
+            return graft::insert(tree, context.mate.node(donated)?.clone(), context);
+        }
         let place = self.pick(tree, context)?;
         let donated = self.pick(context.mate, context)?;
         *tree.node_mut(place)? = context.mate.node(donated)?.clone();
@@ -53,6 +62,8 @@ impl Operator for Crossover {
         match self {
             Self::DepthUniform => "depth_uniform_crossover".to_owned(),
             Self::Koza => "koza_crossover".to_owned(),
+            Self::Guarded => "guarded_crossover".to_owned(),
+            Self::Inserting => "inserting_crossover".to_owned(),
         }
     }
 

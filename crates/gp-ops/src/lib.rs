@@ -1,6 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod branch;
 mod crossover;
+mod cuts;
+mod graft;
+mod keys;
 mod limits;
 mod operator;
 mod part;
@@ -9,14 +13,19 @@ mod random;
 mod selection;
 mod values;
 mod variation;
+mod wiring;
 
+pub use branch::BranchMutator;
 pub use bt_chromosome as chromosome;
 pub use crossover::Crossover;
+pub use cuts::{cut_unentered, cuts};
+pub use keys::KeyMutator;
 pub use limits::Limits;
 pub use operator::{Context, Operator};
 pub use part::Part;
 pub use point::PointMutator;
 pub use random::Random;
-pub use selection::{elites, tournament};
+pub use selection::{Lexicase, elites, tournament};
 pub use values::Deviation;
 pub use variation::Variation;
+pub use wiring::loose_ends;

@@ -60,6 +60,18 @@ impl<'a> Context<'a> {
         Some(template.generate(library, |range| values::draw(range, self.random)))
     }
 
+    /// A new node without children that `fits`. Each mapped node has one chance, and so has one draw
+    /// from each template.
+    pub fn new_node_where(&mut self, fits: impl Fn(&Node) -> bool) -> Option<Node> {
+        let library = self.library;
+        let draw = |template: &Template| {
+            template.generate(library, |range| values::draw(range, self.random))
+        };
+        let drawn = Vec::from_iter(library.generated().iter().map(draw));
+        let fitting = Vec::from_iter(library.mapped().iter().chain(&drawn).filter(|n| fits(n)));
+        self.random.pick(&fitting).map(|node| node.head())
+    }
+
     /// The index of a random node of a tree that plays that part.
     pub fn pick_node(&mut self, tree: &Tree, part: Part) -> Option<usize> {
         let sites = tree.walk().filter(|visit| Part::of(self.library, visit.node) == Some(part));

@@ -4,6 +4,7 @@ use std::mem;
 
 use bt_chromosome::{Node, Template, Tree};
 
+use crate::graft::put_over;
 use crate::part::sites;
 use crate::{Context, Deviation, Operator, Part, values};
 
@@ -130,11 +131,6 @@ fn wrap(part: Part, onto: Part, tree: &mut Tree, context: &mut Context<'_>) -> O
     let index = context.pick_node(tree, onto)?;
     put_over(tree.node_mut(index)?, context.new_node(part)?);
     Some(())
-}
-
-fn put_over(node: &mut Node, parent: Node) {
-    let child = mem::replace(node, parent);
-    node.children_mut().push(child);
 }
 
 fn append(part: Part, tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {

@@ -27,3 +27,50 @@ pub fn elites(scores: &[f64], count: usize) -> Vec<usize> {
     ranked.truncate(count);
     ranked
 }
+
+/// Epsilon-lexicase selection (La Cava, Spector and Danai, 2016), which keeps trees that are good at
+/// a few cases even if their mean is poor.
+#[derive(Clone, Debug)]
+pub struct Lexicase {
+    /// For each case, every tree's score and how far below the best still counts as a tie.
+    cases: Vec<(Vec<f64>, f64)>,
+    /// The trees whose scores are all finite.
+    sound: Vec<usize>,
+}
+
+impl Lexicase {
+    /// Takes a row for each tree, with its score in each case.
+    pub fn new(scores: &[impl AsRef<[f64]>]) -> Self {
+        let count = scores.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
+        let score =
+            |tree: usize, case: usize| *scores[tree].as_ref().get(case).unwrap_or(&f64::NAN);
+        let is_sound = |&tree: &usize| (0..count).all(|case| score(tree, case).is_finite());
+        let sound = Vec::from_iter((0..scores.len()).filter(is_sound));
+        let case = |case| {
+            let column = Vec::from_iter((0..scores.len()).map(|tree| score(tree, case)));
+            let middle = median(sound.iter().map(|&tree| column[tree]));
+            let tie = median(sound.iter().map(|&tree| (column[tree] - middle).abs()));
+            (column, tie)
+        };
+        Self { cases: (0..count).map(case).collect(), sound }
+    }
+
+    /// Goes through the cases in random order, each time keeping the trees that tie with the best of
+    /// those left, and returns the index of one that lasts. A tie is within the case's median
+    /// absolute deviation. `None` if no tree has finite scores throughout.
+    pub fn pick(&self, random: &mut Random) -> Option<usize> {
+        let (mut cases, mut left) = (Vec::from_iter(&self.cases), self.sound.clone());
+        random.shuffle(&mut cases);
+        for (scores, tie) in cases {
+            let best = left.iter().map(|&tree| scores[tree]).fold(f64::MIN, f64::max);
+            left.retain(|&tree| scores[tree] >= best - tie);
+        }
+        random.pick(&left).copied()
+    }
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values.get(values.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
+}

@@ -64,6 +64,25 @@ impl Variation {
         child
     }
 
+    /// A child that exactly one operator has changed. The probabilities count as weights here. `None`
+    /// if several picks in a row changed nothing.
+    pub fn vary_once(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Option<Tree> {
+        let total: f64 = self.operators.iter().map(|(_, weight)| weight).sum();
+        (0..ATTEMPTS).find_map(|_| {
+            let mut left = total * random.unit();
+            let (operator, _) = self.operators.iter().find(|(_, weight)| {
+                left -= weight;
+                left < 0.0
+            })?;
+            self.apply(&**operator, parent, mate, random).filter(|child| child != parent)
+        })
+    }
+
+    /// The game's nodes, with those that operators may add.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
     /// Applies one operator through the gate. `None` if it found nothing to work on, or if each of
     /// several attempts left the tree invalid or past the limits.
     pub fn apply(

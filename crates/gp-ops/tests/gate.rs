@@ -4,17 +4,21 @@ mod common;
 
 use bt_chromosome::{Document, Format, Library, Node, Source, Tree, compile};
 use common::tree;
-use gp_ops::{Context, Crossover, Deviation, Limits, Operator, PointMutator, Random, Variation};
+use gp_ops::{
+    BranchMutator, Context, Crossover, Deviation, KeyMutator, Limits, Operator, PointMutator,
+    Random, Variation,
+};
 use proptest::prelude::*;
 
 fn library() -> Library {
     "key k; key l
-     condition near { key target k l; float within min=0 default=1 }
-     action shoot { integer shots min=1; boolean aim }
+     condition near { key target k l; float within min=0 default=1; tests target }
+     action shoot { integer shots min=1; boolean aim; reads k }
+     action aim { writes k }
      decorator hold; service scan; chooser pick
      mapped {
         selector; sequence; parallel success=2; reactive_selector; switch pick
-        invert; hold; guard near target=k abort=both; near target=l; succeed
+        invert; hold; guard near target=k abort=both; near target=l; succeed; aim
         service scan interval=1
      }
      generated {
@@ -51,6 +55,9 @@ impl Operator for Vandal {
 fn operators() -> Vec<Box<dyn Operator>> {
     let mut operators: Vec<Box<dyn Operator>> =
         vec![Box::new(Crossover::DepthUniform), Box::new(Crossover::Koza), Box::new(Vandal)];
+    operators.extend([Crossover::Guarded, Crossover::Inserting].map(|c| Box::new(c) as _));
+    operators.extend(BranchMutator::all().map(|m| Box::new(m) as _));
+    operators.extend(KeyMutator::all().map(|m| Box::new(m) as _));
     for deviation in [Deviation::OfValue(0.1), Deviation::OfRange(2.0)] {
         operators.extend(PointMutator::all(deviation).map(|m| Box::new(m) as Box<dyn Operator>));
     }

@@ -2,14 +2,12 @@
 
 mod common;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use bt_chromosome::{Library, Tree};
-use common::tree;
+use common::{DRAWS, children, tree};
 use gp_ops::Part::{Action, Composite, Decorator, Service};
-use gp_ops::{Crossover, Deviation, Limits, Operator, PointMutator, Random, Variation};
-
-const DRAWS: usize = 4000;
+use gp_ops::{Crossover, Deviation, Limits, PointMutator, Random, Variation};
 
 fn library() -> Library {
     "key k; key l
@@ -22,23 +20,6 @@ fn library() -> Library {
 
 fn generating(templates: &str) -> Library {
     format!("{}generated {{ {templates} }}", library()).parse().unwrap()
-}
-
-/// The share of draws in which each child comes up.
-fn children(
-    library: Library,
-    operator: impl Operator,
-    parent: &str,
-    mate: &str,
-) -> HashMap<Tree, f64> {
-    let variation = Variation::new(library, Limits::new(50, 10)).unwrap();
-    let (parent, mate, mut random) = (tree(parent), tree(mate), Random::new(1));
-    let mut shares = HashMap::new();
-    for child in (0..DRAWS).filter_map(|_| variation.apply(&operator, &parent, &mate, &mut random))
-    {
-        *shares.entry(child).or_default() += 1.0 / DRAWS as f64;
-    }
-    shares
 }
 
 #[track_caller]

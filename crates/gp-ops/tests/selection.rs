@@ -33,3 +33,13 @@ fn scores_that_are_not_finite_rank_last() {
 fn nothing_is_picked_from_nothing() {
     assert_eq!(tournament(&[], 4, &mut Random::new(1)), None);
 }
+
+#[test]
+fn lexicase_picks_specialists_and_never_a_tree_that_is_beaten_everywhere_or_broken() {
+    let scores = [[9.0, 0.0], [0.0, 9.0], [5.0, 5.0], [4.0, 4.0], [4.5, 4.5], [f64::NAN, 99.0]];
+    let (lexicase, mut random) = (gp_ops::Lexicase::new(&scores), Random::new(1));
+    let picked =
+        std::collections::BTreeSet::from_iter((0..200).filter_map(|_| lexicase.pick(&mut random)));
+    assert_eq!(Vec::from_iter(picked), [0, 1]);
+    assert_eq!(gp_ops::Lexicase::new(&[[f64::NAN]]).pick(&mut random), None);
+}

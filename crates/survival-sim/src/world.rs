@@ -1,45 +1,71 @@
 //! The game as a world for `bt-evolve`.
 
+use std::path::Path;
+
 use bt_chromosome::{Diagnostic, Diagnostics};
-use bt_evolve::{Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable};
+use bt_evolve::{
+    Case, Cast, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
+};
+use serde::Deserialize;
 
 use crate::content::{HAND_MADE, START};
-use crate::{Arena, Map, Rules, Simulation, TreeBrain};
+use crate::zombie::CountingBrain;
+use crate::{Arena, Brain, Map, Rules, Simulation, TreeBrain};
 
 const ZOMBIE: &str = "zombie";
 
-/// The survival game as a [`World`], with the role `zombie`. In an experiment file, `[world]` holds
-/// `map` and the [`Rules`].
+/// The survival game as a [`World`], with the role `zombie` and a case for each map. In an experiment
+/// file, `[world]` holds `map`, `held_out` and the [`Rules`].
 #[derive(Debug)]
 pub struct Survival {
-    arena: Arena,
+    arenas: Vec<(Case, Arena)>,
 }
 
 impl Survival {
-    /// The world whose trials are played in this arena.
-    pub fn new(arena: Arena) -> Self {
-        Self { arena }
+    /// The world whose trials are played in these arenas, each of which is a case.
+    pub fn new(arenas: impl IntoIterator<Item = (impl Into<Case>, Arena)>) -> Self {
+        let counted =
+            |(case, arena): (Case, Arena)| (case.with_agents(ZOMBIE, arena.zombies()), arena);
+        Self {
+            arenas: arenas.into_iter().map(|(case, arena)| counted((case.into(), arena))).collect(),
+        }
     }
 }
 
 impl World for Survival {
     fn describe(&self) -> Description {
-        Description::new(Role::new(
-            ZOMBIE,
-            self.arena.zombies(),
-            crate::library().clone(),
-            crate::measures(),
-        ))
+        let zombies = self.arenas.first().map_or(0, |(_, arena)| arena.zombies());
+        Description::new(Role::new(ZOMBIE, zombies, crate::library().clone(), crate::measures()))
+            .with_cases(self.arenas.iter().map(|(case, _)| case.clone()))
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
         let cast = trial.cast(ZOMBIE).ok_or(Failure::new("the trial has no trees for zombies"))?;
+        let arena = self.arenas.iter().find(|(case, _)| case.name() == trial.case());
+        let (_, arena) = arena.ok_or(Failure::new("the world has no such map"))?;
         let brains = cast.compile(|tree| crate::compile(tree).map(|tree| TreeBrain::new(&tree)))?;
-        let agent_steps = brains.len() as u64 * u64::from(self.arena.steps());
-        let mut simulation = Simulation::new(&self.arena, brains, trial.seed());
-        simulation.run();
-        Ok(Outcome::new(agent_steps).with_records(ZOMBIE, simulation.ledger().records()))
+        if !trial.wants_coverage() {
+            return Ok(play(arena, brains, trial.seed()).0);
+        }
+        let brains = brains.into_iter().map(CountingBrain::new).collect();
+        let (outcome, simulation) = play(arena, brains, trial.seed());
+        Ok(outcome.with_coverage(ZOMBIE, coverage(cast, simulation.brains())))
     }
+}
+
+fn play<B: Brain>(arena: &Arena, brains: Vec<B>, seed: u64) -> (Outcome, Simulation<'_, B>) {
+    let agent_steps = brains.len() as u64 * u64::from(arena.steps());
+    let mut simulation = Simulation::new(arena, brains, seed);
+    simulation.run();
+    (Outcome::new(agent_steps).with_records(ZOMBIE, simulation.ledger().records()), simulation)
+}
+
+fn coverage(cast: &Cast, brains: &[CountingBrain]) -> Vec<Vec<u64>> {
+    let mut entries = Vec::from_iter(cast.trees().iter().map(|tree| vec![0; tree.size()]));
+    for (&tree, brain) in cast.seats().iter().zip(brains) {
+        entries[tree].iter_mut().zip(&brain.entries).for_each(|(all, own)| *all += own);
+    }
+    entries
 }
 
 impl Loadable for Survival {
@@ -52,31 +78,49 @@ impl Loadable for Survival {
     }
 
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
-        let map = read_map(table)?;
-        if map.waypoints.is_empty() {
-            let error = Diagnostic::error("the map has no waypoint, so no zombie could patrol");
-            return Err(error
-                .at(map.location)
-                .with_help("add a line such as `waypoint x=5 y=5`")
-                .into());
-        }
+        let mut maps = read_maps(table, "map")?;
+        let held_out = read_maps(table, "held_out")?;
+        maps.extend(held_out.into_iter().map(|(case, map)| (case.held_out(), map)));
         let rules: Rules = table.settings()?;
         rules.check().map_err(|bad| table.error(bad.key, &bad.problem))?;
-        Ok(Self::new(Arena::new(&map, &rules)?))
+        let arenas = maps.into_iter().map(|(case, map)| Ok((case, Arena::new(&map, &rules)?)));
+        Ok(Self::new(arenas.collect::<Result<Vec<_>, Diagnostic>>()?))
     }
 }
 
-fn read_map(table: &mut WorldTable<'_>) -> Result<Map, Diagnostic> {
-    let name: String = table.take("map")?.unwrap_or_default();
-    match Map::builtin(&name) {
-        Some(map) => Ok(map),
-        None if name.contains('.') => Map::parse(&table.read_file("map", &name)?),
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected the name of a map, or a list of names")]
+enum Names {
+    One(String),
+    Many(Vec<String>),
+}
+
+fn read_maps(table: &mut WorldTable<'_>, key: &str) -> Result<Vec<(Case, Map)>, Diagnostic> {
+    let names = match table.take(key)? {
+        Some(Names::One(name)) => vec![name],
+        Some(Names::Many(names)) => names,
+        None => Vec::new(),
+    };
+    let case =
+        |name: &str| Case::from(Path::new(name).file_name().unwrap_or_default().to_string_lossy());
+    names.iter().map(|name| Ok((case(name), read_map(table, key, name)?))).collect()
+}
+
+fn read_map(table: &mut WorldTable<'_>, key: &str, name: &str) -> Result<Map, Diagnostic> {
+    let map = match Map::builtin(name) {
+        Some(map) => map,
+        None if name.contains('.') => Map::parse(&table.read_file(key, name)?)?,
         None => {
             let problem =
                 format!("must be small, medium, large or the path of a .kdl file, not `{name}`");
-            Err(table.error("map", &problem).suggest(&name, Map::builtin_names()))
+            return Err(table.error(key, &problem).suggest(name, Map::builtin_names()));
         }
+    };
+    if map.waypoints.is_empty() {
+        let error = Diagnostic::error("the map has no waypoint, so no zombie could patrol");
+        return Err(error.at(map.location).with_help("add a line such as `waypoint x=5 y=5`"));
     }
+    Ok(map)
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ impl Figure {
     }
 
     fn line(&self) -> String {
-        let Some(value) = self.value else { return format!("{:<28}{:>10}", self.name, "skipped") };
+        let Some(value) = self.value else { return format!("{:<32}{:>10}", self.name, "skipped") };
         let verdict = |met| if met { "met" } else { "MISSED" };
         let target = match self.target {
             Some(Target::AtMost(most)) => format!("  at most {most}: {}", verdict(value <= most)),
@@ -36,7 +36,7 @@ impl Figure {
             }
             None => String::new(),
         };
-        format!("{:<28}{value:>10.2}{target}", self.name)
+        format!("{:<32}{value:>10.2}{target}", self.name)
     }
 }
 

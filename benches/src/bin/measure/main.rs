@@ -1,6 +1,8 @@
 //! Measures afresh the figures that the docs quote, and prints each beside its target.
 
+mod contest;
 mod figure;
+mod search;
 mod sim;
 mod tick;
 mod timing;
@@ -28,6 +30,10 @@ enum Name {
     Sim,
     /// The speed of the tick engine against hand-written code and two peers
     Tick,
+    /// What the search finds, against the paper's algorithm and the hand-made trees (about 25 minutes)
+    Search,
+    /// What each part of `explore` adds (about 15 minutes)
+    SearchParts,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -38,6 +44,8 @@ fn main() -> ExitCode {
     let figures = match cli.name {
         Name::Sim => sim::measure(),
         Name::Tick => tick::measure(),
+        Name::Search => search::measure(),
+        Name::SearchParts => search::parts(),
         Name::CountedTrials => {
             sim::counted_trials();
             return ExitCode::SUCCESS;

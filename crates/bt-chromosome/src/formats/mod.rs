@@ -39,6 +39,9 @@ impl Format {
             "xml" | "btproj" => Ok(Self::Xml),
             "dot" | "gv" => Ok(Self::Dot),
             "mmd" | "mermaid" => Ok(Self::Mermaid),
+            "btree" => Err(Diagnostic::error("a compiled tree is only for bt-runtime to load")
+                .at(Location::whole(&path.display().to_string()))
+                .with_help("use the file that it was compiled from")),
             _ => Err(Diagnostic::error("the file's name does not tell its format")
                 .at(Location::whole(&path.display().to_string()))
                 .with_help("end it in .kdl, .json or .xml; or for a diagram in .dot or .mmd")),

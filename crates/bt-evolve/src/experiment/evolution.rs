@@ -14,14 +14,62 @@ use super::Problem;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Preset {
+    /// Our own search: it breeds a population, polishes the best tree by racing it against its
+    /// neighbours, and starts over.
+    #[default]
+    Explore,
+    /// The polishing alone, on the start tree and within a few changes of it.
+    FineTune,
     /// The algorithm of the EvolvingBehavior paper: elites, tournaments, crossover and point mutation.
     Paper,
-    /// The same with 100 trees, however many agents a trial holds. It gets stuck less often, and
-    /// the several trials of a generation run side by side.
-    #[default]
-    Wide,
     /// The paper's baseline: its algorithm, but every tree has one child whatever its score.
     Random,
+}
+
+impl Preset {
+    pub(crate) fn is_papers(self) -> bool {
+        matches!(self, Self::Paper | Self::Random)
+    }
+}
+
+/// A part of our own search that can be turned off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Technique {
+    /// A population comes first. Without it, polishing begins at the start tree.
+    Breeding,
+    /// The mutators that insert, reorder, hoist, grow and delete.
+    BranchMutators,
+    /// The mutators that add a key's reader together with a writer or a guard.
+    KeyMutators,
+    /// A tree in a population keeps its scores from earlier generations.
+    Pooling,
+    /// Under noise, selection in a population holds each node against a tree.
+    Parsimony,
+    /// A challenger gets more plays until its evidence decides. Without it one round decides.
+    Racing,
+    /// The best tree is raced against its neighbours.
+    LocalSearch,
+    /// Some of those neighbours lack a node or a branch, and win unless they are clearly worse.
+    Pruning,
+    /// In a game that counts how often nodes run, a race drops what never does.
+    Coverage,
+    /// Every tree is simplified exactly, and padded only where the fitness function pays for that.
+    Simplifying,
+    /// When gains stop, a new population is bred.
+    Restarts,
+}
+
+/// How parents are picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Selection {
+    /// The best of a few, by their means over the cases.
+    Tournament,
+    /// By one case after another, in random order: see [`gp_ops::Lexicase`].
+    Lexicase,
 }
 
 /// What the size of a perturbation is a share of.
@@ -35,7 +83,8 @@ pub enum PerturbBy {
     Range,
 }
 
-/// The settings of a search.
+/// The settings of a search. It ends at the first of `generations`, `trials` and `minutes` that is set
+/// and reached.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -44,29 +93,39 @@ pub struct Evolution {
     pub preset: Preset,
     /// The seed of all chance in the run.
     pub seed: u64,
-    /// How many rounds of trials there are.
-    pub generations: usize,
+    /// The most rounds of trials.
+    pub generations: Option<usize>,
+    /// The most trials, without the final scoring.
+    pub trials: Option<u64>,
+    /// The most time since the search was started or resumed. Its result then depends on the machine.
+    pub minutes: Option<f64>,
     /// How many trees there are, if not one for each agent of a trial.
     pub population: Option<usize>,
     /// How often each tree plays each case in a generation.
-    pub trials: usize,
+    pub plays: usize,
+    /// Whether different trees share a trial. That is far cheaper, but scores a tree by what its own
+    /// agent gains, even at the cost of the others.
+    pub mixed: bool,
     /// How many fresh trials of each case give a final score.
     pub final_trials: usize,
     /// The share of the population that is copied as it is.
     pub elite_share: f64,
+    /// How parents are picked.
+    pub selection: Selection,
     /// How many trees compete to be a parent.
     pub tournament: usize,
-    /// The kind of crossover.
+    /// The kind of crossover in the paper's presets.
     pub crossover: Crossover,
     /// The chance of crossover for a child.
     pub crossover_rate: f64,
-    /// The chance of each point mutator for a child.
+    /// In the paper's presets, the chance of each point mutator for a child. In ours, the chance of
+    /// one more mutation after each change.
     pub mutation_rate: f64,
     /// How many rounds of variation make the first population from the start tree.
     pub first_rounds: usize,
-    /// `crossover_rate` in those rounds.
+    /// `crossover_rate` in those rounds, in the paper's presets.
     pub first_crossover_rate: f64,
-    /// `mutation_rate` in those rounds.
+    /// `mutation_rate` in those rounds, in the paper's presets.
     pub first_mutation_rate: f64,
     /// The standard deviation by which a number is perturbed, as a share.
     pub perturbation: f64,
@@ -76,19 +135,34 @@ pub struct Evolution {
     pub max_nodes: usize,
     /// The most nodes on the way from a tree's root to a leaf.
     pub max_depth: usize,
+    /// In our presets, the most [changes](bt_chromosome::Diff) from the start tree.
+    pub max_changes: Option<usize>,
+    /// In our presets, the generations without progress after which breeding gives way to polishing.
+    /// Polishing waits a multiple of that.
+    pub patience: usize,
+    /// In our presets, how many new challengers a race holds.
+    pub rivals: usize,
+    /// In our presets, the share of a race that differs from the holder in one value.
+    pub tuning_share: f64,
+    /// The parts of our search that are turned off.
+    pub without: Vec<Technique>,
 }
 
 impl Evolution {
     /// A preset's default settings.
     pub fn new(preset: Preset) -> Self {
-        Self {
+        let paper = Self {
             preset,
             seed: 1,
-            generations: 1000,
-            population: (preset == Preset::Wide).then_some(100),
-            trials: 1,
+            generations: Some(1000),
+            trials: None,
+            minutes: None,
+            population: None,
+            plays: 1,
+            mixed: true,
             final_trials: 100,
             elite_share: 0.12,
+            selection: Selection::Tournament,
             tournament: 4,
             crossover: Crossover::DepthUniform,
             crossover_rate: 0.2,
@@ -100,7 +174,39 @@ impl Evolution {
             perturb_by: PerturbBy::Value,
             max_nodes: 100,
             max_depth: 20,
+            max_changes: None,
+            patience: 10,
+            rivals: 50,
+            tuning_share: 0.05,
+            without: Vec::new(),
+        };
+        let explore = Self {
+            generations: None,
+            trials: Some(3500),
+            population: Some(100),
+            elite_share: 0.25,
+            mutation_rate: 0.3,
+            first_rounds: 4,
+            perturbation: 0.2,
+            perturb_by: PerturbBy::Range,
+            ..paper.clone()
+        };
+        match preset {
+            Preset::Paper | Preset::Random => paper,
+            Preset::Explore => explore,
+            Preset::FineTune => Self {
+                trials: Some(1000),
+                max_changes: Some(5),
+                rivals: 16,
+                tuning_share: 0.3,
+                without: vec![Technique::Breeding, Technique::Pruning, Technique::Simplifying],
+                ..explore
+            },
         }
+    }
+
+    pub(crate) fn uses(&self, technique: Technique) -> bool {
+        !self.preset.is_papers() && !self.without.contains(&technique)
     }
 
     pub(crate) fn limits(&self) -> Limits {
@@ -117,9 +223,14 @@ impl Evolution {
     pub(super) fn check(&self) -> Result<(), Problem> {
         // TOML's integers are signed.
         within("seed", self.seed, 0..=i64::MAX as u64)?;
-        within("generations", self.generations, 1..=10_000_000)?;
+        if (self.generations, self.trials, self.minutes) == (None, None, None) {
+            return Err(Problem::new(&["evolution"], "needs `generations`, `trials` or `minutes`"));
+        }
+        within("generations", self.generations.unwrap_or(1), 1..=10_000_000)?;
+        within("trials", self.trials.unwrap_or(1), 1..=1_000_000_000_000)?;
+        within("minutes", self.minutes.unwrap_or(1.0), 0.001..=1_000_000.0)?;
         within("population", self.population.unwrap_or(1), 1..=100_000)?;
-        within("trials", self.trials, 1..=10_000)?;
+        within("plays", self.plays, 1..=10_000)?;
         within("final_trials", self.final_trials, 1..=1_000_000)?;
         within("elite_share", self.elite_share, 0.0..=1.0)?;
         within("tournament", self.tournament, 1..=10_000)?;
@@ -129,6 +240,10 @@ impl Evolution {
         within("first_crossover_rate", self.first_crossover_rate, 0.0..=1.0)?;
         within("first_mutation_rate", self.first_mutation_rate, 0.0..=1.0)?;
         within("perturbation", self.perturbation, 0.0..=100.0)?;
+        within("max_changes", self.max_changes.unwrap_or(1), 1..=2 * MAX_NODES)?;
+        within("patience", self.patience, 1..=10_000_000)?;
+        within("rivals", self.rivals, 2..=10_000)?;
+        within("tuning_share", self.tuning_share, 0.0..=1.0)?;
         within("max_nodes", self.max_nodes, 1..=MAX_NODES)?;
         within("max_depth", self.max_depth, 1..=MAX_DEPTH)
     }

@@ -9,9 +9,12 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::Starter;
+use super::resolved::to_table;
+use super::{Evolution, Preset, Starter};
 
 const MAX_KEYS: usize = 2000;
+
+pub(super) const BUDGET_KEYS: [&str; 3] = ["generations", "trials", "minutes"];
 
 #[derive(Clone, Debug)]
 struct Origin {
@@ -27,6 +30,8 @@ pub(super) struct Layers {
     origins: BTreeMap<Vec<String>, Origin>,
     /// The folder of the user's experiment file.
     home: Option<PathBuf>,
+    /// The keys of `[evolution]` that overrides have given.
+    set_keys: Vec<String>,
     pub files_read: RefCell<Vec<PathBuf>>,
 }
 
@@ -39,6 +44,7 @@ impl Layers {
             table: Table::new(),
             origins: BTreeMap::new(),
             home: None,
+            set_keys: Vec::new(),
             files_read: RefCell::default(),
         };
         layers.add(&source, None, |offset| source.location(offset))?;
@@ -70,7 +76,9 @@ impl Layers {
             .parse::<Value>()
             .map_or_else(|_| Value::from(value).to_string(), |_| value.to_owned());
         let source = Source::new("--set", &format!("{key} = {value}"));
-        self.add(&source, Some(Path::new("")), |_| location.clone())
+        self.add(&source, Some(Path::new("")), |_| location.clone())?;
+        self.set_keys.extend(key.trim().strip_prefix("evolution.").map(str::to_owned));
+        Ok(())
     }
 
     fn add(
@@ -105,8 +113,29 @@ impl Layers {
         }
         let mut table: Table = source.text().parse().map_err(invalid)?;
         spell_out_weights(&mut table);
+        self.make_way_for(&table);
         merge(&mut self.table, table);
         Ok(())
+    }
+
+    /// Takes out of `[evolution]` what a new layer outdates: a budget in other units, unless both are
+    /// settings, and the defaults of another preset, which a run folder has spelt out.
+    fn make_way_for(&mut self, upper: &Table) {
+        let (Some(Value::Table(lower)), Some(Value::Table(upper))) =
+            (self.table.get_mut("evolution"), upper.get("evolution"))
+        else {
+            return;
+        };
+        let preset = |table: &Table| table.get("preset")?.clone().try_into::<Preset>().ok();
+        let is_set = |key: &str| self.set_keys.iter().any(|own| own == key);
+        if let Some(old) = preset(lower).filter(|&old| preset(upper).is_some_and(|new| new != old))
+        {
+            let defaults = to_table(&Evolution::new(old));
+            lower.retain(|key, value| is_set(key) || defaults.get(key) != Some(value));
+        }
+        if BUDGET_KEYS.iter().any(|&key| upper.contains_key(key)) {
+            lower.retain(|key, _| is_set(key) || !BUDGET_KEYS.contains(&key));
+        }
     }
 
     fn origin<S: AsRef<str>>(&self, key: &[S]) -> Option<&Origin> {

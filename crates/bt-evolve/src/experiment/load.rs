@@ -6,7 +6,7 @@ use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Source, Tree};
 use fitness_events::Fitness;
 use toml::{Table, Value};
 
-use super::layers::{Layers, merge};
+use super::layers::{BUDGET_KEYS, Layers, merge};
 use super::resolved::VERSION;
 use super::{EXPERIMENT_FILE, Evolution, Experiment, WorldTable};
 use crate::World;
@@ -97,6 +97,9 @@ impl Experiment {
             .map(|preset| layers.parse(&["evolution", "preset"], preset.clone(), &[]));
         let mut settings =
             super::resolved::to_table(&Evolution::new(preset.transpose()?.unwrap_or_default()));
+        if BUDGET_KEYS.iter().any(|&key| given.contains_key(key)) {
+            settings.retain(|key, _| !BUDGET_KEYS.contains(&key));
+        }
         merge(&mut settings, given);
         self.evolution = layers.parse(&["evolution"], settings.into(), &["start", "references"])?;
         Ok(())

@@ -7,6 +7,7 @@ mod offer;
 mod resolved;
 mod world_table;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,12 +16,12 @@ use bt_chromosome::{Diagnostic, Diagnostics, Library, Tree};
 use fitness_events::{Fitness, Scorer, TREE_SIZE};
 use gp_ops::{Operator, Variation};
 
-pub use evolution::{Evolution, PerturbBy, Preset};
+pub use evolution::{Evolution, PerturbBy, Preset, Selection, Technique};
 pub use load::{Loadable, Starter};
 pub(crate) use resolved::{DIGEST_PREFIX, EXPERIMENT_FILE};
 pub use world_table::WorldTable;
 
-use crate::Description;
+use crate::{Case, Description};
 
 /// The most times that trees play in one generation.
 const MAX_PLAYS: usize = 10_000_000;
@@ -130,6 +131,11 @@ impl Experiment {
         self.evolution.population.unwrap_or(self.world.role().agents())
     }
 
+    /// How many seeds of each case give a final score.
+    pub(crate) fn final_seeds(&self) -> usize {
+        if self.world.is_deterministic() { 1 } else { self.evolution.final_trials }
+    }
+
     pub(crate) fn operators(&self) -> impl Iterator<Item = (Arc<dyn Operator>, f64)> {
         self.operators.iter().cloned()
     }
@@ -162,14 +168,21 @@ impl Experiment {
     }
 
     fn check_sizes(&self) -> Result<(), Problem> {
-        let (agents, cases) = (self.world.role().agents(), self.world.cases().len());
-        if agents == 0 || cases == 0 {
-            return Err(Problem::new(&["world"], "must have at least one agent and one case"));
+        let (role, cases) = (self.world.role(), self.world.cases());
+        let agents = || cases.iter().map(|case| case.agents(role)).chain([role.agents()]);
+        if agents().any(|agents| agents == 0) || self.world.open_cases().count() == 0 {
+            let problem = "must have at least one agent, and one case that is not held out";
+            return Err(Problem::new(&["world"], problem));
         }
-        let seats = self.population().next_multiple_of(agents);
-        if seats.saturating_mul(self.evolution.trials).saturating_mul(cases) > MAX_PLAYS {
+        let mut names = HashSet::new();
+        if let Some(name) = cases.iter().map(Case::name).find(|name| !names.insert(*name)) {
+            return Err(Problem::new(&["world"], &format!("has the case `{name}` twice")));
+        }
+        let trees = self.population().max(self.evolution.rivals);
+        let seats = trees.next_multiple_of(agents().max().unwrap_or(1));
+        if seats.saturating_mul(self.evolution.plays).saturating_mul(cases.len()) > MAX_PLAYS {
             let problem = format!("times the population and the cases must be at most {MAX_PLAYS}");
-            return Err(Problem::new(&["evolution", "trials"], &problem));
+            return Err(Problem::new(&["evolution", "plays"], &problem));
         }
         Ok(())
     }

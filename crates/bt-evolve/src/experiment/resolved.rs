@@ -7,6 +7,7 @@ use serde::Serialize;
 use toml::{Table, Value};
 
 use super::Experiment;
+use crate::digest::Fingerprint;
 
 pub(crate) const EXPERIMENT_FILE: &str = "experiment.toml";
 pub(super) const VERSION: u32 = 1;
@@ -17,8 +18,13 @@ pub(crate) const DIGEST_PREFIX: char = '#';
 const START_FILE: &str = "start.kdl";
 
 /// The keys that only say how far a run goes and how its end is scored.
-const FREE_ON_RESUME: [&str; 3] =
-    ["evolution.generations", "evolution.final_trials", "evolution.references"];
+const FREE_ON_RESUME: [&str; 5] = [
+    "evolution.generations",
+    "evolution.trials",
+    "evolution.minutes",
+    "evolution.final_trials",
+    "evolution.references",
+];
 
 pub(super) fn to_table(settings: &impl Serialize) -> Table {
     Table::try_from(settings).expect("checked settings are plain data")
@@ -41,10 +47,6 @@ impl Experiment {
 
     fn resolved(&self) -> Table {
         let mut evolution = to_table(&self.evolution);
-        // Left to the preset, so that trying another preset on this file gives that one's.
-        if self.evolution.population == super::Evolution::new(self.evolution.preset).population {
-            evolution.remove("population");
-        }
         let references = self.references().map(|(name, _)| Value::from(reference_file(name)));
         evolution.insert("start".to_owned(), START_FILE.into());
         evolution.insert("references".to_owned(), Value::Array(references.collect()));
@@ -81,12 +83,11 @@ impl Experiment {
             ("library".to_owned(), json(&(role.library().mapped(), role.library().generated()))),
             ("world".to_owned(), json(&game)),
         ];
-        let files = self
-            .world_settings
-            .files
-            .iter()
-            .map(|(key, _, text)| (format!("world.{key}"), text.clone()));
-        identity.extend(contents.into_iter().chain(files).map(|(key, text)| (key, digest(&text))));
+        let mut contents = BTreeMap::from(contents);
+        for (key, _, text) in &self.world_settings.files {
+            contents.entry(format!("world.{key}")).or_default().push_str(text);
+        }
+        identity.extend(contents.into_iter().map(|(key, text)| (key, digest(&text))));
         identity
     }
 }
@@ -108,8 +109,6 @@ fn flatten(prefix: &str, table: &Table, flat: &mut BTreeMap<String, String>) {
     }
 }
 
-/// FNV-1a, because it is stored and the standard library's hash may change between versions.
 fn digest(text: &str) -> String {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{DIGEST_PREFIX}{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+    format!("{DIGEST_PREFIX}{}", String::from(Fingerprint::of_text(text)))
 }

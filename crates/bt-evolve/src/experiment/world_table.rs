@@ -5,7 +5,7 @@ use std::path::Path;
 use bt_chromosome::{Diagnostic, Source};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use toml::Table;
+use toml::{Table, Value};
 
 use super::layers::{Layers, merge};
 
@@ -40,12 +40,23 @@ impl<'a> WorldTable<'a> {
         self.layers.parse(&["world", key], value, &[]).map(Some)
     }
 
-    /// Reads the file at `path`, which was [taken](Self::take) from `key`. A run folder gets a copy.
+    /// Reads the file at `path`, which was [taken](Self::take) from `key` or from a list there. A run
+    /// folder gets a copy with the same file name, so a case can be named after that.
     pub fn read_file(&mut self, key: &str, path: &str) -> Result<Source, Diagnostic> {
         let source = self.layers.read(&["world", key], path)?;
-        let copy = Path::new(key).with_extension(Path::new(path).extension().unwrap_or_default());
-        let copy = format!("world/{}", copy.display());
-        self.resolved.table.insert(key.to_owned(), copy.as_str().into());
+        let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
+        let copy = format!("world/{key}/{name}");
+        if self.resolved.files.iter().any(|(_, own, text)| *own == copy && text != source.text()) {
+            return Err(self.error(key, &format!("has two files named `{name}`")));
+        }
+        let given = self.resolved.table.entry(key).or_insert(path.into());
+        let mentions = match given {
+            Value::Array(list) => &mut list[..],
+            single => std::slice::from_mut(single),
+        };
+        for mention in mentions.iter_mut().filter(|mention| mention.as_str() == Some(path)) {
+            *mention = copy.as_str().into();
+        }
         self.resolved.files.push((key.to_owned(), copy, source.text().to_owned()));
         Ok(source)
     }

@@ -1,5 +1,5 @@
 //! A search that keeps a run folder. This module and the one under it are the crate's only ones that
-//! write files or read the clock.
+//! write files.
 
 mod folder;
 
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use bt_chromosome::{Diagnostic, Document, Source, Tree};
 
 use crate::experiment::EXPERIMENT_FILE;
-use crate::search::TOP_TREES;
+use crate::search::{SMALLER_TREES, TOP_TREES};
 use crate::{
     Ask, AskTell, Checkpoint, Error, Experiment, Failure, Generation, Outcome, Search, Summary,
     TrialId,
@@ -38,6 +38,7 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | `best.kdl`, `top/` | The winner so far, and a few other good trees |
 /// | `generations.csv` | A row for each [`Generation`] |
 /// | `checkpoint.json` | The [`Checkpoint`] |
+/// | `smaller/` | The [smaller trees](Summary::smaller), once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
 #[derive(Debug)]
 pub struct Run {
@@ -128,7 +129,7 @@ impl Run {
         if run.folder.read(GENERATIONS_FILE).ok() != Some(csv(run.search.history())) {
             run.save()?;
         }
-        run.folder.remove(SUMMARY_FILE)?;
+        final_files().try_for_each(|name| run.folder.remove(&name))?;
         for (name, text) in run.search.experiment().files() {
             // On a resume, the user's comments in a file that still says the same must stay.
             if !run.folder.read(&name).is_ok_and(|old| say_the_same(&old, &text)) {
@@ -190,6 +191,10 @@ impl AskTell for Run {
         told?;
         if let Some(mut summary) = self.search.summary() {
             summary.seconds = Some(self.started.elapsed().as_secs_f64());
+            for (rank, score) in summary.smaller().enumerate() {
+                let text = Document::from(score.tree().clone()).to_string();
+                self.folder.write(&smaller_file(rank), &text)?;
+            }
             self.write_json(SUMMARY_FILE, serde_json::to_string_pretty(&summary))?;
             self.summary = Some(summary);
         }
@@ -209,18 +214,26 @@ fn top_file(rank: usize) -> String {
     format!("top/{}.kdl", rank + 1)
 }
 
+fn smaller_file(rank: usize) -> String {
+    format!("smaller/{}.kdl", rank + 1)
+}
+
+/// The files that only a finished run has.
+fn final_files() -> impl Iterator<Item = String> {
+    (0..SMALLER_TREES).map(smaller_file).chain([SUMMARY_FILE.to_owned()])
+}
+
 fn result_files() -> impl Iterator<Item = String> {
-    [BEST_FILE, GENERATIONS_FILE, SUMMARY_FILE]
-        .into_iter()
-        .map(str::to_owned)
-        .chain((0..TOP_TREES).map(top_file))
+    let running = [BEST_FILE, GENERATIONS_FILE].map(str::to_owned);
+    running.into_iter().chain((0..TOP_TREES).map(top_file)).chain(final_files())
 }
 
 fn csv(history: &[Generation]) -> String {
-    let mut csv = "generation,best,mean,deviation,best_nodes,mean_nodes,distinct,invalid,trials,agent_steps\n".to_owned();
+    let mut csv = "generation,best,mean,deviation,best_nodes,mean_nodes,distinct,invalid,trials,agent_steps,stage\n".to_owned();
     for row in history {
         let Generation {
             number,
+            stage,
             best,
             mean,
             deviation,
@@ -234,7 +247,7 @@ fn csv(history: &[Generation]) -> String {
         // Writing to a string cannot fail.
         let _ = writeln!(
             csv,
-            "{number},{best},{mean},{deviation},{best_nodes},{mean_nodes},{distinct},{invalid},{trials},{agent_steps}"
+            "{number},{best},{mean},{deviation},{best_nodes},{mean_nodes},{distinct},{invalid},{trials},{agent_steps},{stage}"
         );
     }
     csv

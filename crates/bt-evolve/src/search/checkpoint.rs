@@ -6,6 +6,7 @@ use bt_chromosome::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 
 use super::State;
+use super::setup::Setup;
 use crate::experiment::DIGEST_PREFIX;
 use crate::{Error, Experiment};
 
@@ -43,9 +44,9 @@ impl Checkpoint {
     }
 
     /// Checks it against the experiment that it is to go on with.
-    pub(super) fn open(self, experiment: &Experiment) -> Result<State, Error> {
+    pub(super) fn open(self, setup: &Setup) -> Result<State, Error> {
         check_version(self.version)?;
-        let (then, now) = (&self.experiment, experiment.identity());
+        let (then, now) = (&self.experiment, setup.experiment.identity());
         // The world comes first, as other keys take their defaults from it.
         if let Some(key) = now
             .keys()
@@ -56,21 +57,21 @@ impl Checkpoint {
             let was = then.get(key).filter(|was| !was.starts_with(DIGEST_PREFIX)).cloned();
             return Err(Error::Changed { key: key.clone(), was });
         }
-        let State { history, population, leader } = &self.state;
-        let generations = experiment.evolution().generations;
-        if history.len() > generations {
-            let message = format!(
-                "`evolution.generations` is {generations}, and the run is past that, at {}",
-                history.len()
-            );
-            return Err(Diagnostic::error(message).into());
+        let State { history, strategy, .. } = &self.state;
+        let limits = [
+            ("generations", setup.evolution().generations.map(|n| n as u64), history.len() as u64),
+            ("trials", setup.evolution().trials, self.state.trials()),
+        ];
+        for (key, most, used) in limits {
+            if let Some(most) = most.filter(|&most| used > most) {
+                let message =
+                    format!("`evolution.{key}` is {most}, and the run is past that, at {used}");
+                return Err(Diagnostic::error(message).into());
+            }
         }
-        let top = leader.iter().flat_map(|leader| &leader.top);
-        let library = experiment.world().role().library();
-        let is_sound = population.len() == experiment.population()
+        let is_sound = strategy.is_sound(setup)
             && (1..).zip(history).all(|(number, row)| row.number == number && row.trials < 1 << 53)
-            && leader.as_ref().map_or(history.is_empty(), |leader| !leader.top.is_empty())
-            && population.iter().chain(top).all(|tree| library.validate(tree).is_ok());
+            && (history.is_empty() || !strategy.top(setup).is_empty());
         if !is_sound {
             return Err(Diagnostic::error(
                 "the checkpoint is damaged: its parts do not fit together",

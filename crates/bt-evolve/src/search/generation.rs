@@ -1,12 +1,30 @@
 //! The figures of one generation.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-use crate::score::Moments;
+use super::seating::Seating;
+use crate::moments::Moments;
+
+/// What a generation's trials were for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stage {
+    /// Scoring a population, from which the next is bred.
+    Breeding,
+    /// Racing the best tree so far against its neighbours, and against the best of a population.
+    Polishing,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
 
 /// One round of trials, and one row of `generations.csv`.
 ///
@@ -17,6 +35,8 @@ use crate::score::Moments;
 pub struct Generation {
     /// From 1.
     pub number: usize,
+    /// What it was for.
+    pub stage: Stage,
     /// The highest score.
     pub best: f64,
     /// The mean score.
@@ -38,21 +58,24 @@ pub struct Generation {
 }
 
 impl Generation {
+    /// `None` if no score is finite.
     pub(super) fn new(
         previous: Option<&Self>,
+        stage: Stage,
         trees: &[Tree],
         scores: &[f64],
-        trials: u64,
-        agent_steps: u64,
-    ) -> Result<Self, Error> {
+        seating: &Seating,
+    ) -> Option<Self> {
+        let (trials, agent_steps) = (seating.trials(), seating.agent_steps());
         let number = previous.map_or(0, |previous| previous.number) + 1;
         let finite = || scores.iter().copied().filter(|score| score.is_finite());
         let moments: Moments = finite().collect();
-        let best = *gp_ops::elites(scores, 1).first().ok_or(Error::NoScores(number))?;
+        let best = *gp_ops::elites(scores, 1).first()?;
         // Finite scores can still be so large that their sums are not, which JSON cannot store.
         let storable = |figure: Option<f64>| figure.filter(|figure| figure.is_finite());
-        Ok(Self {
+        Some(Self {
             number,
+            stage,
             best: scores[best],
             mean: storable(moments.mean()).unwrap_or(f64::MIN),
             deviation: moments.deviation().map_or(0.0, |d| storable(Some(d)).unwrap_or(f64::MAX)),

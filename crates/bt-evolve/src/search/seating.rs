@@ -1,83 +1,136 @@
-//! Deals a population to the agents of one generation's trials, and gathers each tree's score.
+//! Deals trees to the agents of one generation's trials, and gathers their scores.
+
+use std::collections::{BTreeSet, HashMap};
 
 use bt_chromosome::Tree;
 use fitness_events::Scorer;
 
+use super::sheet::Sheet;
 use crate::round::Round;
-use crate::score::Moments;
 use crate::seeds::{self, Purpose};
-use crate::{Ask, Cast, Error, Experiment, Failure, Outcome, Trial, TrialId};
+use crate::{Ask, Case, Cast, Error, Experiment, Failure, Outcome, Trial, TrialId};
 
-/// Every tree plays `trials` times in every case. Each time the population is shuffled and dealt to
-/// as many trials as it takes. Agents that are left over run trees again, and count too.
+/// The trees that a strategy wants scored in a generation.
+#[derive(Clone, Debug)]
+pub(super) struct Lineup {
+    pub trees: Vec<Tree>,
+    /// For each seed, the indices of the trees that play on it, once for each play.
+    pub deals: Vec<Vec<usize>>,
+    pub wants_coverage: bool,
+}
+
+impl Lineup {
+    /// Every tree plays once on each of so many seeds.
+    pub(super) fn even(trees: Vec<Tree>, seeds: usize) -> Self {
+        Self { deals: vec![Vec::from_iter(0..trees.len()); seeds], trees, wants_coverage: false }
+    }
+}
+
+/// In each case, a deal is shuffled and dealt to as many trials as it takes, which all have the same
+/// seed. Agents that are left over run trees again, and count too.
 #[derive(Debug)]
 pub(super) struct Seating {
+    trees: Vec<Tree>,
+    /// For each tree, the index of the first that equals it.
+    firsts: Vec<usize>,
+    /// The size that each tree is scored at.
+    sizes: Vec<usize>,
+    cases: Vec<Case>,
     round: Round,
-    /// For each trial, its case and the member of the population that each agent runs.
-    tables: Vec<(usize, Vec<usize>)>,
-    /// For each member and case.
-    scores: Vec<Moments>,
-    cases: usize,
+    tables: Vec<Table>,
+    wants_coverage: bool,
+    sheet: Sheet,
     agent_steps: u64,
 }
 
+/// One trial.
+#[derive(Debug)]
+struct Table {
+    seed: usize,
+    case: usize,
+    /// For each agent, the index of its tree.
+    seats: Vec<usize>,
+}
+
 impl Seating {
-    pub(super) fn new(experiment: &Experiment, generation: usize, first_id: u64) -> Self {
-        let (world, evolution) = (experiment.world(), experiment.evolution());
-        let (members, agents, cases) =
-            (experiment.population(), world.role().agents(), world.cases().len());
-        let repeats = if world.is_deterministic() { 1 } else { evolution.trials };
-        let mut random = seeds::stream(evolution.seed, Purpose::Seating, generation as u64);
-        let (mut order, mut tables) = (Vec::from_iter(0..members), Vec::new());
-        for case in (0..cases).cycle().take(cases * repeats) {
-            random.shuffle(&mut order);
-            let mut deck = order.iter().copied().cycle();
-            tables.extend(
-                (0..members.div_ceil(agents)).map(|_| (case, deck.by_ref().take(agents).collect())),
-            );
+    pub(super) fn new(
+        experiment: &Experiment,
+        lineup: Lineup,
+        sizes: Vec<usize>,
+        generation: usize,
+        first_id: u64,
+    ) -> Self {
+        let world = experiment.world();
+        let cases = Vec::from_iter(world.open_cases().cloned());
+        let random =
+            &mut seeds::stream(experiment.evolution().seed, Purpose::Seating, generation as u64);
+        let mut tables = Vec::new();
+        for (seed, deal) in lineup.deals.iter().enumerate() {
+            let mut order = deal.clone();
+            for (case, agents) in cases.iter().map(|case| case.agents(world.role())).enumerate() {
+                random.shuffle(&mut order);
+                let copies = if experiment.evolution().mixed { 1 } else { agents };
+                let mut deck = order.iter().flat_map(|&i| std::iter::repeat_n(i, copies)).cycle();
+                let table = |_| Table { seed, case, seats: deck.by_ref().take(agents).collect() };
+                tables.extend((0..(order.len() * copies).div_ceil(agents)).map(table));
+            }
         }
-        let (round, scores) =
-            (Round::new(first_id, tables.len()), vec![Moments::default(); members * cases]);
-        Self { round, tables, scores, cases, agent_steps: 0 }
+        let sheet = Sheet::new(lineup.trees.len(), lineup.deals.len(), cases.len());
+        let round = Round::new(first_id, tables.len());
+        let Lineup { trees, wants_coverage, .. } = lineup;
+        let mut places = HashMap::new();
+        let firsts = (0..).zip(&trees).map(|(i, tree)| *places.entry(tree).or_insert(i)).collect();
+        Self { trees, firsts, sizes, cases, round, tables, wants_coverage, sheet, agent_steps: 0 }
     }
 
-    pub(super) fn ask(&mut self, experiment: &Experiment, population: &[Tree]) -> Ask {
-        self.round
-            .ask()
-            .map_or(Ask::Wait, |index| Ask::Trial(self.trial(experiment, population, index)))
+    pub(super) fn ask(&mut self, experiment: &Experiment) -> Ask {
+        self.round.ask().map_or(Ask::Wait, |index| Ask::Trial(self.trial(experiment, index)))
     }
 
     pub(super) fn tell(
         &mut self,
         experiment: &Experiment,
-        population: &[Tree],
         scorer: &Scorer,
         id: TrialId,
         outcome: Result<Outcome, Failure>,
     ) -> Result<(), Error> {
-        let role = experiment.world().role();
-        let told = self.round.tell(id, outcome, role);
-        told.map_err(|refusal| {
-            refusal.into_error(|index| self.trial(experiment, population, index))
-        })?;
+        let (role, tables) = (experiment.world().role(), &self.tables);
+        let check =
+            |index: usize, outcome: &Outcome| outcome.check(role, tables[index].seats.len());
+        let told = self.round.tell(id, outcome, check);
+        told.map_err(|refusal| refusal.into_error(|index| self.trial(experiment, index)))?;
         while let Some((index, outcome)) = self.round.pass_on() {
             self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
-            let (case, members) = &self.tables[index];
-            for (&member, record) in members.iter().zip(outcome.records(role.name())) {
-                self.scores[member * self.cases + case]
-                    .add(scorer.score(record, population[member].size()));
+            let Table { seed, case, seats } = &self.tables[index];
+            for (&tree, record) in seats.iter().zip(outcome.records(role.name())) {
+                self.sheet.add(tree, *seed, *case, scorer.score(record, self.sizes[tree]));
+            }
+            if self.wants_coverage {
+                self.count_coverage(index, &outcome, role.name());
             }
         }
         Ok(())
     }
 
-    /// Each member's mean over the cases, once all trials are in. One score that is not finite makes
-    /// the mean so too.
-    pub(super) fn scores(&self) -> Option<Vec<f64>> {
-        let mean = |cases: &[Moments]| {
-            cases.iter().filter_map(|case| case.mean()).sum::<f64>() / cases.len() as f64
-        };
-        self.round.is_over().then(|| self.scores.chunks(self.cases).map(mean).collect())
+    /// A cast lists its trees in the order of their first seats, each once.
+    fn count_coverage(&mut self, index: usize, outcome: &Outcome, role: &str) {
+        let (seats, mut seen) = (&self.tables[index].seats, BTreeSet::new());
+        for (place, &tree) in
+            seats.iter().filter(|&&tree| seen.insert(self.firsts[tree])).enumerate()
+        {
+            let plays = seats.iter().filter(|&&seat| seat == tree).count();
+            let entries = outcome.coverage(role, place).unwrap_or_default();
+            self.sheet.coverage[tree].add(&self.trees[tree], entries, plays);
+        }
+    }
+
+    pub(super) fn trees(&self) -> &[Tree] {
+        &self.trees
+    }
+
+    /// The scores, once all trials are in.
+    pub(super) fn sheet(&self) -> Option<&Sheet> {
+        self.round.is_over().then_some(&self.sheet)
     }
 
     pub(super) fn agent_steps(&self) -> u64 {
@@ -88,17 +141,17 @@ impl Seating {
         self.tables.len() as u64
     }
 
-    fn trial(&self, experiment: &Experiment, population: &[Tree], index: usize) -> Trial {
-        let (id, (case, members), world) =
-            (self.round.id(index), &self.tables[index], experiment.world());
+    fn trial(&self, experiment: &Experiment, index: usize) -> Trial {
+        let Table { seed, case, seats } = &self.tables[index];
+        // There are no more of these than trials, so no other generation has them.
+        let number = u64::from(self.round.id(0)) + (seed * self.cases.len() + case) as u64;
+        let agents = seats.iter().map(|&tree| self.firsts[tree]);
         Trial {
-            id,
-            seed: seeds::searching(experiment.evolution().seed, id.into()),
-            case: world.cases()[*case].clone(),
-            casts: vec![Cast::new(
-                world.role().name(),
-                members.iter().map(|&member| &population[member]),
-            )],
+            id: self.round.id(index),
+            seed: seeds::searching(experiment.evolution().seed, number),
+            case: self.cases[*case].name().to_owned(),
+            casts: vec![Cast::new(experiment.world().role().name(), &self.trees, agents)],
+            coverage: self.wants_coverage,
         }
     }
 }

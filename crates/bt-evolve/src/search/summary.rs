@@ -24,14 +24,29 @@ pub struct Summary {
     best: Best,
     start: Score,
     references: Vec<Reference>,
+    smaller: Vec<Written>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 struct Best {
     #[serde(flatten)]
-    score: Score,
+    written: Written,
     generation: usize,
+    padding: Vec<usize>,
+}
+
+/// A score with the text of its tree.
+#[derive(Clone, Debug, Serialize)]
+struct Written {
+    #[serde(flatten)]
+    score: Score,
     tree: String,
+}
+
+impl From<&Score> for Written {
+    fn from(score: &Score) -> Self {
+        Self { score: score.clone(), tree: score.tree().to_string() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -42,7 +57,7 @@ struct Reference {
 }
 
 impl Summary {
-    /// `scoring` holds the winner, then the start tree, then the references.
+    /// `scoring` holds the winner, the start tree, the references, and then the smaller trees.
     pub(super) fn new(search: &Search, scoring: &Evaluation) -> Self {
         let (experiment, scores, last) =
             (search.experiment(), scoring.scores(), search.history().last());
@@ -62,21 +77,28 @@ impl Summary {
             scoring_agent_steps: scoring.agent_steps(),
             seconds: None,
             best: Best {
-                score: scores[0].clone(),
-                generation: search.state.leader.as_ref().map_or(0, |leader| leader.generation),
-                tree: scores[0].tree().to_string(),
+                written: (&scores[0]).into(),
+                generation: search.state.best_generation,
+                padding: scores[0].padding(),
             },
             start: scores[1].clone(),
             references: experiment.references().zip(&scores[2..]).map(reference).collect(),
+            smaller: undominated(&scores[2 + experiment.references().len()..]),
         }
     }
 
     /// The winner.
     pub fn best(&self) -> &Score {
-        &self.best.score
+        &self.best.written.score
     }
 
-    /// The number of the generation that the winner comes from.
+    /// A choice by score against size: trees that are smaller than the winner, smallest first, each
+    /// with a higher score than the one before. The paper's presets give none.
+    pub fn smaller(&self) -> impl ExactSizeIterator<Item = &Score> {
+        self.smaller.iter().map(|written| &written.score)
+    }
+
+    /// The number of the generation in which the winner took the lead.
     pub fn best_generation(&self) -> usize {
         self.best.generation
     }
@@ -91,6 +113,16 @@ impl Summary {
         self.references.iter().map(|reference| (reference.name.as_str(), &reference.score))
     }
 
+    /// How many generations there were.
+    pub fn generations(&self) -> usize {
+        self.generations
+    }
+
+    /// The trials that the search took, without the final scoring.
+    pub fn trials(&self) -> u64 {
+        self.trials
+    }
+
     /// The agent-steps that the search took, without the final scoring.
     pub fn agent_steps(&self) -> u64 {
         self.agent_steps
@@ -100,4 +132,15 @@ impl Summary {
     pub fn seconds(&self) -> Option<f64> {
         self.seconds
     }
+}
+
+/// Of scores in the order of their trees' sizes, those that beat all before them.
+fn undominated(scores: &[Score]) -> Vec<Written> {
+    let mut record = f64::NEG_INFINITY;
+    let is_record = |score: &&Score| {
+        let before = record;
+        record = record.max(score.mean());
+        record > before
+    };
+    scores.iter().filter(is_record).map(Written::from).collect()
 }

@@ -1,11 +1,11 @@
 //! A tiny world in which a tree earns gold for up to three `dig` nodes.
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use bt_evolve::chromosome::{Diagnostics, Tree};
+use bt_evolve::chromosome::{Diagnostics, Source, Tree};
 use bt_evolve::operators::Random;
 use bt_evolve::{
-    Ask, AskTell, Description, Experiment, Failure, Loadable, Outcome, Role, Starter, Trial, World,
-    WorldTable,
+    Ask, AskTell, Case, Checkpoint, Description, Experiment, Failure, Loadable, Outcome, Role,
+    Search, Starter, Trial, World, WorldTable,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +15,12 @@ pub(crate) struct Mine {
     pub agents: usize,
     pub noise: f64,
     pub cases: Vec<String>,
+    pub held_out: Vec<String>,
 }
 
 impl Default for Mine {
     fn default() -> Self {
-        Self { agents: 8, noise: 1.0, cases: vec!["shallow".to_owned()] }
+        Self { agents: 8, noise: 1.0, cases: vec!["shallow".to_owned()], held_out: vec![] }
     }
 }
 
@@ -32,7 +33,10 @@ impl World for Mine {
         let library =
             "action dig; action nap; action sing; mapped { sequence; dig; nap }".parse().unwrap();
         let role = Role::new("miner", self.agents, library, ["gold"].into_iter().collect());
-        let description = Description::new(role).with_cases(&self.cases);
+        let held_out =
+            self.held_out.iter().map(|name| Case::new(name).held_out().with_agents("miner", 3));
+        let description =
+            Description::new(role).with_cases(self.cases.iter().map(Case::from).chain(held_out));
         if self.noise == 0.0 { description.deterministic() } else { description }
     }
 
@@ -50,6 +54,7 @@ impl Loadable for Mine {
         let experiment = "
             [evolution]
             start = 'start.kdl'
+            preset = 'paper'
             generations = 10
             population = 16
             final_trials = 5
@@ -87,4 +92,15 @@ pub(crate) fn finish(source: &mut impl AskTell, world: &impl World) -> Vec<Trial
         played.push(trial);
     }
     played
+}
+
+/// The search's checkpoint, by way of JSON.
+pub(crate) fn stored(search: &Search) -> Checkpoint {
+    let json = serde_json::to_string(&search.checkpoint()).unwrap();
+    Checkpoint::from_json(&Source::new("c", &json)).unwrap()
+}
+
+/// All that a finished search has found.
+pub(crate) fn result(search: &Search) -> String {
+    format!("{:?}\n{:?}", search.history(), search.summary().unwrap().best())
 }

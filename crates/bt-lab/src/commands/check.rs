@@ -39,6 +39,7 @@ impl Check {
             };
             let (what, found) = checked.unwrap_or_else(|errors| (String::new(), errors.to_vec()));
             found.iter().for_each(|diagnostic| note(&format!("{diagnostic}\n")));
+            libraries.hint(if is_experiment { &[] } else { &found });
             let (errors, warnings): (Vec<_>, Vec<_>) =
                 found.iter().partition(|found| found.is_error());
             if errors.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bt_chromosome::{Diagnostic, Format};
 use bt_evolve::{Error, Loadable};
 use serde_json::json;
 
@@ -24,9 +25,15 @@ impl Compile {
     pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
         let document = trees::read(&self.tree)?;
         let tree = document.link()?;
-        let bytes =
-            bt_chromosome::compile_to_bytes(&tree, &self.library.load::<W>()?.of(&document))?;
+        let libraries = self.library.load::<W>()?;
+        let bytes = bt_chromosome::compile_to_bytes(&tree, &libraries.of(&document))
+            .inspect_err(|errors| libraries.hint(errors))?;
         let out = self.out.unwrap_or_else(|| self.tree.with_extension("btree"));
+        if Format::of(&out).is_ok() {
+            let error =
+                Diagnostic::error(format!("`{}` is the name of a text file", out.display()));
+            return Err(error.with_help("end a compiled tree's name in .btree").into());
+        }
         files::write_result(&out, &bytes, &self.tree)?;
         let (name, nodes) = (out.display().to_string(), tree.size());
         let text = format!("wrote {name}: {} in {} bytes\n", counted(nodes, "node"), bytes.len());

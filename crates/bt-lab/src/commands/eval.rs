@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use bt_chromosome::Diagnostic;
 use bt_evolve::{Error, Evaluation, Experiment, Loadable, Score};
-use clap::value_parser;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Play;
+use super::{Play, Scoring};
 use crate::output::{Report, counted};
 use crate::progress::Progress;
 use crate::table;
@@ -19,12 +18,8 @@ pub(crate) struct Eval {
     /// The tree files
     #[arg(required = true, value_name = "TREE")]
     trees: Vec<PathBuf>,
-    /// The experiment or run folder that gives the world and the fitness [default: the game's own]
-    #[arg(long, value_name = "FILE")]
-    experiment: Option<PathBuf>,
-    /// How many trials each tree plays [default: evolution.final_trials, which is 100]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
-    trials: Option<u32>,
+    #[command(flatten)]
+    scoring: Scoring,
     #[command(flatten)]
     play: Play,
 }
@@ -38,10 +33,7 @@ struct Entry<'a> {
 
 impl Eval {
     pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
-        let (mut experiment, world) = self.play.load::<W>(self.experiment.as_deref())?;
-        if let Some(trials) = self.trials {
-            experiment.evolution_mut().final_trials = trials as usize;
-        }
+        let (experiment, world) = self.scoring.load::<W>(&self.play)?;
         let trees = self.trees.iter().map(|path| crate::trees::read(path)?.link());
         let mut evaluation = Evaluation::new(&experiment, trees.collect::<Result<_, _>>()?)?;
 
@@ -60,6 +52,7 @@ impl Eval {
                 .into());
         }
         let source = self
+            .scoring
             .experiment
             .map_or("the default experiment".to_owned(), |path| path.display().to_string());
         let json = json!({
@@ -84,7 +77,7 @@ pub(super) fn scores_text(
         method += &format!(" in {}", counted(trials, "fresh trial"));
     }
     if world.cases().len() > 1 {
-        method += &format!(" in each of {} cases", world.cases().len());
+        method += " in each case";
     }
     format!("{method}{source}:\n\n{}", table::scores(columns))
 }

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::Diagnostic;
-use bt_evolve::{Error, Generation, Loadable, Run, Summary};
+use bt_evolve::{Error, Generation, Loadable, Run, Score, Summary};
 use serde_json::json;
 
 use super::Play;
-use crate::output::{Report, note};
+use crate::output::{Report, counted, note};
 use crate::progress::Progress;
 use crate::table;
 
@@ -24,7 +24,7 @@ pub(crate) struct Evolve {
     out: Option<PathBuf>,
     #[command(flatten)]
     play: Play,
-    /// Go on from the folder's checkpoint. Raising evolution.generations extends a finished run
+    /// Go on from the folder's checkpoint. A larger budget, such as evolution.trials, extends a finished run
     #[arg(long)]
     resume: bool,
     /// Replace the run that the folder holds
@@ -38,13 +38,11 @@ impl Evolve {
         let driver = self.play.driver()?;
         let (mut run, world) = self.open::<W>(&folder).map_err(with_help)?;
 
-        let generations = run.search().experiment().evolution().generations;
-        let mut evolving =
-            Some(Progress::new("generation", run.search().history().len(), generations));
-        let mut scoring = None;
+        let percent = |run: &Run| (100.0 * run.search().progress()) as usize;
+        let (mut evolving, mut scoring) = (Some(Progress::percent(percent(&run))), None);
         driver.run_with(&world, &mut run, |run| {
             if let (Some(progress), Some(last)) = (&mut evolving, run.search().history().last()) {
-                progress.show(last.number, &describe(last));
+                progress.show(percent(run), &describe(last));
             }
             if let Some((done, total)) = run.search().scoring().map(|scoring| scoring.progress()) {
                 evolving = None;
@@ -114,7 +112,8 @@ fn describe(generation: &Generation) -> String {
     } else {
         String::new()
     };
-    format!("best {best:>5}  mean {mean:>5}{invalid}")
+    let Generation { number, stage, .. } = generation;
+    format!("generation {number:>4}  {stage:<9}  best {best:>5}  mean {mean:>5}{invalid}")
 }
 
 fn text(run: &Run, summary: &Summary, folder: &Path) -> String {
@@ -122,12 +121,31 @@ fn text(run: &Run, summary: &Summary, folder: &Path) -> String {
     let mut columns = vec![("winner", summary.best()), ("start", summary.start())];
     columns.extend(summary.references());
     format!(
-        "The winner, from generation {} of {}:\n\n{}\n\n{}\nSaved as {} after {:.1} s.\n",
+        "The winner, from generation {} of {}:\n\n{}\n\n{}{}\n{}Saved as {} after {:.1} s.\n",
         summary.best_generation(),
-        experiment.evolution().generations,
+        summary.generations(),
         summary.best().tree(),
+        table::padding(experiment, summary.best()),
         super::eval::scores_text(experiment, &columns, ""),
+        smaller(summary, folder),
         folder.join("best.kdl").display(),
         summary.seconds().unwrap_or_default(),
+    )
+}
+
+/// The choice by score against size.
+fn smaller(summary: &Summary, folder: &Path) -> String {
+    let decimals = table::decimals(summary.best().terms().map(|(_, points)| points));
+    let row = |(rank, score): (usize, &Score)| {
+        let file = folder.join("smaller").join(format!("{rank}.kdl")).display().to_string();
+        vec![file, counted(score.tree().size(), "node"), table::number(score.mean(), decimals)]
+    };
+    let rows = Vec::from_iter((1..).zip(summary.smaller()).map(row));
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!(
+        "The best smaller trees that were found, and their scores:\n\n{}\n",
+        table::align(&rows)
     )
 }

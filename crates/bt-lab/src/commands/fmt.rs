@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Document, Format};
+use bt_chromosome::{Diagnostic, Document, Format, Location};
 use bt_evolve::Error;
 use serde_json::json;
 
@@ -44,6 +44,13 @@ impl Fmt {
     /// Returns whether the file was not yet laid out. It keeps its kind of line ends.
     fn format(&self, path: &Path) -> Result<bool, Error> {
         let format = Format::of(path)?;
+        if format == Format::Xml {
+            let error = Diagnostic::error(
+                "XML is not laid out in place, as more than its layout would change",
+            );
+            let error = error.at(Location::whole(&path.display().to_string()));
+            return Err(error.with_help("`btlab convert` writes a new file").into());
+        }
         let source = format.read(path)?;
         let document = Document::parse(&source, format)?;
         document.warnings().iter().for_each(note);

@@ -3,13 +3,18 @@
 mod check;
 mod compile;
 mod convert;
+mod diff;
 mod eval;
 mod evolve;
 mod fmt;
 mod new;
+#[cfg(feature = "survival")]
+mod paper;
+mod simplify;
+mod stats;
 mod trace;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bt_evolve::{Driver, Error, Experiment, Loadable};
 use clap::{Args, Subcommand, value_parser};
@@ -28,12 +33,21 @@ pub(crate) enum Command {
     Check(check::Check),
     /// Lay out tree files in the standard way, keeping their comments
     Fmt(fmt::Fmt),
+    /// Remove from a tree what changes nothing, never runs, or makes no measurable difference
+    Simplify(simplify::Simplify),
+    /// Show what changed between two trees
+    Diff(diff::Diff),
     /// Run a tree against scripted leaves, and print each call
     Trace(trace::Trace),
     /// Convert a tree file among KDL, JSON and BehaviorTree.CPP XML, or draw it as DOT or Mermaid
     Convert(convert::Convert),
     /// Write a tree as a file that bt-runtime can load alone
     Compile(compile::Compile),
+    /// Run the whole study of the EvolvingBehavior paper on the survival game, with our search beside it
+    #[cfg(feature = "survival")]
+    Paper(paper::Paper),
+    /// Rank tests on a table of conditions by algorithms
+    Stats(stats::Stats),
 }
 
 impl Command {
@@ -44,6 +58,11 @@ impl Command {
             Self::Eval(command) => command.run::<W>(),
             Self::Check(command) => command.run::<W>(),
             Self::Fmt(command) => Ok(command.run()),
+            Self::Simplify(command) => command.run::<W>(),
+            Self::Diff(command) => command.run(),
+            #[cfg(feature = "survival")]
+            Self::Paper(command) => command.run(),
+            Self::Stats(command) => command.run(),
             Self::Trace(command) => command.run(),
             Self::Convert(command) => command.run::<W>(),
             Self::Compile(command) => command.run::<W>(),
@@ -76,5 +95,26 @@ impl Play {
 
     fn driver(&self) -> Result<Driver, Error> {
         Driver::new(self.threads.map_or(0, usize::from))
+    }
+}
+
+/// The flags of the commands that score given trees.
+#[derive(Args)]
+struct Scoring {
+    /// The experiment or run folder that gives the world and the fitness [default: the game's own]
+    #[arg(long, value_name = "FILE")]
+    experiment: Option<PathBuf>,
+    /// How many trials each tree plays [default: evolution.final_trials, which is 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    trials: Option<u32>,
+}
+
+impl Scoring {
+    fn load<W: Loadable>(&self, play: &Play) -> Result<(Experiment, W), Error> {
+        let (mut experiment, world) = play.load(self.experiment.as_deref())?;
+        if let Some(trials) = self.trials {
+            experiment.evolution_mut().final_trials = trials as usize;
+        }
+        Ok((experiment, world))
     }
 }

@@ -63,9 +63,13 @@ pub struct Blackboard<'a> {
 }
 
 impl<'a> Blackboard<'a> {
-    /// Joins two boards.
+    /// Joins an agent's board and a squad's, given in either order.
     pub fn new(agent: &'a mut Board, squad: &'a mut Board) -> Self {
-        Self { agent, squad }
+        if agent.scope == Scope::Agent {
+            Self { agent, squad }
+        } else {
+            Self { agent: squad, squad: agent }
+        }
     }
 
     /// A key's value, if it is set.

@@ -105,6 +105,11 @@ impl Schema {
         Ok(Key { scope, slot: slots(&self.keys[..index], scope) as u32, datum: PhantomData })
     }
 
+    /// The name, type and scope of each key.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = (&str, Type, Scope)> {
+        self.keys.iter().map(|(name, kind, scope)| (name.as_str(), *kind, *scope))
+    }
+
     /// A board for one agent or one squad, with nothing set.
     pub fn board(&self, scope: Scope) -> Board {
         Board::new(scope, slots(&self.keys, scope))

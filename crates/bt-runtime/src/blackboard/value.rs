@@ -6,7 +6,7 @@
 pub enum Type {
     /// `bool`
     Boolean,
-    /// `i64`
+    /// `i64`, `i32` or `u32`
     Integer,
     /// `f64` or `f32`
     Float,
@@ -33,7 +33,8 @@ pub enum Value {
     Handle(u64),
 }
 
-/// A Rust type that a key can have. Implement it for your own vectors, entities and enums.
+/// A Rust type that a key can have. Implement it for your own types. One from another crate, such as
+/// an engine's vector, needs a newtype, or goes in as an array or a `u64`.
 pub trait Datum: Sized {
     /// The type that it is kept as.
     const TYPE: Type;
@@ -68,6 +69,8 @@ use core::convert::identity as same;
 datum! {
     bool as Boolean: same, same;
     i64 as Integer: same, same;
+    i32 as Integer: i64::from, |wide| wide as i32;
+    u32 as Integer: i64::from, |wide| wide as u32;
     u64 as Handle: same, same;
     f64 as Float: same, same;
     f32 as Float: f64::from, |wide| wide as f32;

@@ -1,9 +1,27 @@
 //! Why a file cannot be loaded.
 
-use alloc::{string::String, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::fmt;
 
-use crate::TreeError;
+use crate::blackboard::KeyError;
+use crate::{NodeId, TreeError};
+
+/// Why a game cannot bind a node.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BindError {
+    /// It has no node of that name.
+    Unknown,
+    /// It has, but this one is wrong in the way that the text says.
+    Unfit(String),
+}
+
+impl From<KeyError> for BindError {
+    fn from(error: KeyError) -> Self {
+        Self::Unfit(error.to_string())
+    }
+}
 
 /// Why a file cannot be loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,8 +35,18 @@ pub enum LoadError {
     Damaged,
     /// It holds a tree that cannot run.
     Tree(TreeError),
-    /// The game could not bind the nodes of these names.
+    /// The game has no nodes of these names.
     Unbound(Vec<String>),
+    /// The game has refused a node whose name it knows.
+    #[non_exhaustive]
+    Unfit {
+        /// The node.
+        node: NodeId,
+        /// Its name.
+        name: String,
+        /// The game's reason.
+        cause: String,
+    },
 }
 
 impl fmt::Display for LoadError {
@@ -35,6 +63,9 @@ impl fmt::Display for LoadError {
             Self::Damaged => f.write_str("the compiled tree file is damaged"),
             Self::Tree(error) => error.fmt(f),
             Self::Unbound(names) => write!(f, "the game has no node for `{}`", names.join("`, `")),
+            Self::Unfit { node, name, cause } => {
+                write!(f, "in `{name}`, node {}: {cause}", node.index())
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Compiled tree files, which a game can load with this crate alone. `btlab compile` writes them.
 //!
 //! ```
-//! use bt_runtime::file::{Literal, Named};
+//! use bt_runtime::file::{BindError, Literal, Named};
 //! use bt_runtime::{Tree, build};
 //!
 //! # let walk = Named::new("walk").with_value("speed", Literal::Float(1.5));
@@ -9,13 +9,13 @@
 //! enum Node { Walk(f64), Rest }
 //!
 //! let bind = |node: &Named| match node.name() {
-//!     "walk" => Some(Node::Walk(node.float("speed")?)),
-//!     "rest" => Some(Node::Rest),
-//!     _ => None,
+//!     "walk" => Ok(Node::Walk(node.float("speed")?)),
+//!     "rest" => Ok(Node::Rest),
+//!     _ => Err(BindError::Unknown),
 //! };
 //! assert_eq!(Tree::from_bytes(&bytes, bind)?.size(), 3);
 //!
-//! let error = Tree::<Node>::from_bytes(&bytes, |_| None).unwrap_err();
+//! let error = Tree::<Node>::from_bytes(&bytes, |_| Err(BindError::Unknown)).unwrap_err();
 //! assert_eq!(error.to_string(), "the game has no node for `rest`, `walk`");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -33,7 +33,7 @@ mod named;
 mod read;
 mod write;
 
-pub use error::LoadError;
+pub use error::{BindError, LoadError};
 pub use named::{Literal, Named};
 
 const MAGIC: [u8; 4] = *b"BTRE";

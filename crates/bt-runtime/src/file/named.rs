@@ -2,6 +2,9 @@
 
 use alloc::{string::String, vec::Vec};
 
+use super::BindError;
+use crate::Role;
+
 /// A value in a file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -20,13 +23,14 @@ pub enum Literal {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
     pub(super) name: String,
+    pub(super) role: Role,
     pub(super) values: Vec<(String, Literal)>,
 }
 
 impl Named {
     /// A node without values.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), values: Vec::new() }
+        Self { name: name.into(), role: Role::Action, values: Vec::new() }
     }
 
     /// Adds a value.
@@ -41,36 +45,54 @@ impl Named {
         &self.name
     }
 
+    /// How the tree that is being loaded uses it, and so which of the game's methods will get it.
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
     /// All the values.
     pub fn values(&self) -> impl ExactSizeIterator<Item = (&str, &Literal)> {
         self.values.iter().map(|(name, value)| (name.as_str(), value))
     }
 
-    /// The value of a name, if it is true or false.
-    pub fn boolean(&self, name: &str) -> Option<bool> {
-        if let Literal::Boolean(value) = self.value(name)? { Some(*value) } else { None }
-    }
-
-    /// The value of a name, if it is a whole number.
-    pub fn integer(&self, name: &str) -> Option<i64> {
-        if let Literal::Integer(value) = self.value(name)? { Some(*value) } else { None }
-    }
-
-    /// The value of a name, if it is a number.
-    pub fn float(&self, name: &str) -> Option<f64> {
-        if let Literal::Float(value) = self.value(name)? {
-            Some(*value)
-        } else {
-            Some(self.integer(name)? as f64)
+    /// A value that must be true or false.
+    pub fn boolean(&self, name: &str) -> Result<bool, BindError> {
+        match self.value(name) {
+            Some(Literal::Boolean(value)) => Ok(*value),
+            _ => Err(needs(name, "true or false")),
         }
     }
 
-    /// The value of a name, if it is text.
-    pub fn text(&self, name: &str) -> Option<&str> {
-        if let Literal::Text(text) = self.value(name)? { Some(text) } else { None }
+    /// A value that must be a whole number.
+    pub fn integer(&self, name: &str) -> Result<i64, BindError> {
+        match self.value(name) {
+            Some(Literal::Integer(value)) => Ok(*value),
+            _ => Err(needs(name, "a whole number")),
+        }
+    }
+
+    /// A value that must be a number.
+    pub fn float(&self, name: &str) -> Result<f64, BindError> {
+        match self.value(name) {
+            Some(Literal::Float(value)) => Ok(*value),
+            Some(Literal::Integer(value)) => Ok(*value as f64),
+            _ => Err(needs(name, "a number")),
+        }
+    }
+
+    /// A value that must be text.
+    pub fn text(&self, name: &str) -> Result<&str, BindError> {
+        match self.value(name) {
+            Some(Literal::Text(text)) => Ok(text),
+            _ => Err(needs(name, "text")),
+        }
     }
 
     fn value(&self, name: &str) -> Option<&Literal> {
         self.values().find(|(own, _)| *own == name).map(|(_, value)| value)
     }
+}
+
+fn needs(name: &str, what: &str) -> BindError {
+    BindError::Unfit(alloc::format!("`{name}` must be {what}"))
 }

@@ -3,18 +3,18 @@
 use alloc::collections::BTreeSet;
 use alloc::{string::String, vec::Vec};
 
-use super::{Literal, LoadError, MAGIC, Named, VERSION};
+use super::{BindError, Literal, LoadError, MAGIC, Named, VERSION};
 use crate::build::Branch;
 use crate::fnv::Fnv;
 use crate::kind::{Kind, Shape};
-use crate::{MAX_NODES, Tree};
+use crate::{MAX_NODES, NodeId, Role, Tree};
 
 impl<N> Tree<N> {
-    /// Loads a [file](crate::file). `bind` turns each of the game's nodes into the game's own type, or
-    /// returns `None` if the game lacks it. The error then names all that it lacks.
+    /// Loads a [file](crate::file). `bind` turns each of the game's nodes into the game's own type. If
+    /// the game lacks some, the error names them all.
     pub fn from_bytes(
         bytes: &[u8],
-        mut bind: impl FnMut(&Named) -> Option<N>,
+        mut bind: impl FnMut(&Named) -> Result<N, BindError>,
     ) -> Result<Self, LoadError> {
         let mut reader = Reader(bytes.strip_prefix(&MAGIC).ok_or(LoadError::NotATree)?);
         let version = reader.count().ok_or(LoadError::Damaged)?;
@@ -26,20 +26,25 @@ impl<N> Tree<N> {
             .is_some_and(|(body, hash)| Fnv::new().add(body).0.to_le_bytes() == *hash);
         let nodes = is_whole.then(|| reader.nodes()).flatten().ok_or(LoadError::Damaged)?;
 
-        let mut unbound = BTreeSet::new();
-        let mut bind = |node: Named| {
-            let bound = bind(&node);
-            if bound.is_none() {
-                unbound.insert(node.name);
+        let (mut unbound, mut unfit, mut bound) = (BTreeSet::new(), None, Vec::new());
+        for (node, (shape, named)) in (0..).map(NodeId).zip(nodes) {
+            let Some(named) = named else {
+                bound.push((shape, None));
+                continue;
+            };
+            match bind(&named) {
+                Ok(call) => bound.push((shape, Some(call))),
+                Err(BindError::Unknown) => drop(unbound.insert(named.name)),
+                Err(BindError::Unfit(cause)) => {
+                    unfit.get_or_insert(LoadError::Unfit { node, name: named.name, cause });
+                }
             }
-            bound
-        };
-        let nodes =
-            nodes.into_iter().map(|(shape, node)| (shape, node.and_then(&mut bind))).collect();
-        if !unbound.is_empty() {
-            return Err(LoadError::Unbound(unbound.into_iter().collect()));
         }
-        Self::new(Branch { nodes }).map_err(LoadError::Tree)
+        let unbound = (!unbound.is_empty()).then(|| LoadError::Unbound(Vec::from_iter(unbound)));
+        match unbound.or(unfit) {
+            Some(error) => Err(error),
+            None => Self::with_identity(Branch { nodes: bound }, bytes).map_err(LoadError::Tree),
+        }
     }
 }
 
@@ -52,15 +57,19 @@ impl Reader<'_> {
         while awaited > 0 && nodes.len() < MAX_NODES {
             let shape = Shape::from_bytes(self.array()?).filter(has_right_children)?;
             awaited = awaited - 1 + u64::from(shape.children);
-            nodes.push((shape, if calls_game(shape.kind) { Some(self.named()?) } else { None }));
+            let named = match shape.kind.role() {
+                Some(role) => Some(self.named(role)?),
+                None => None,
+            };
+            nodes.push((shape, named));
         }
         (awaited == 0 && self.0.len() == size_of::<u64>()).then_some(nodes)
     }
 
-    fn named(&mut self) -> Option<Named> {
+    fn named(&mut self, role: Role) -> Option<Named> {
         let name = self.text()?;
         let values = (0..self.count()?).map(|_| Some((self.text()?, self.literal()?)));
-        Some(Named { name, values: values.collect::<Option<_>>()? })
+        Some(Named { name, role, values: values.collect::<Option<_>>()? })
     }
 
     fn literal(&mut self) -> Option<Literal> {
@@ -94,12 +103,4 @@ fn has_right_children(shape: &Shape) -> bool {
         }
         kind => !kind.is_decorator() || shape.children == 1,
     }
-}
-
-fn calls_game(kind: Kind) -> bool {
-    use Kind::*;
-    matches!(
-        kind,
-        Condition | Action | Guard { .. } | UtilitySelector | Switch | Service(_) | Decorator
-    )
 }

@@ -59,6 +59,11 @@ impl Node {
         Status::Running
     }
 
+    pub(crate) fn active_nodes(&self) -> Vec<usize> {
+        let below = self.children.iter().flat_map(Self::active_nodes);
+        self.active.then_some(self.id).into_iter().chain(below).collect()
+    }
+
     pub(crate) fn abort(&mut self, game: &mut Recorder) {
         if self.active {
             self.leave(game, Exit::Aborted, true);

@@ -6,7 +6,7 @@ mod spec;
 
 use std::collections::HashSet;
 
-use bt_runtime::{Abort, Agent, Pool};
+use bt_runtime::{Abort, Agent, NodeId, Pool};
 use interpreter::{Node, Now};
 use proptest::prelude::*;
 use recorder::{Call, Recorder};
@@ -49,6 +49,7 @@ fn compare(mut specs: [Spec; 2], events: &[Event], seed: u64, is_observed: bool)
                 let statuses =
                     (agent.tick(&mut real), root.tick_root(&mut Now(&mut model, number)));
                 assert_eq!((statuses.0, &real.calls), (statuses.1, &model.calls), "event {number}");
+                assert!(agent.active_nodes().iter().map(|id| id.index()).eq(root.active_nodes()));
             }
             Event::Snapshot => agent = save_and_restore(&agent),
             Event::Interrupt => agent.interrupt(&mut real),
@@ -99,6 +100,15 @@ proptest! {
     }
 
     #[test]
+    fn a_tree_shows_each_node_with_its_parent(spec in specs()) {
+        let tree = spec.compile();
+        let children = tree.nodes().filter(|node| node.parent() == Some(NodeId::new(0)));
+        prop_assert_eq!(children.count(), spec.1.len());
+        prop_assert!(tree.nodes().all(|node| node.call().is_none_or(|(own, _)| *own == node.id().index())));
+        prop_assert!(tree.node(NodeId::new(tree.size() as u32)).is_none());
+    }
+
+    #[test]
     fn every_enter_has_exactly_one_exit(specs in [specs(), specs()], seed: u64) {
         let (mut game, mut pool) = (Recorder::new(seed, false), Pool::new(&specs[0].compile(), 1));
         let id = pool.spawn();
@@ -138,11 +148,11 @@ proptest! {
     fn a_file_gives_the_same_tree_back(spec in specs(), seed: u64) {
         use bt_runtime::{Tree, file::Named};
         let bytes = Tree::new(spec.branch(&mut 0, &|index| Named::new(&index.to_string()))).unwrap().to_bytes();
-        let loaded = Tree::from_bytes(&bytes, |node| node.name().parse::<usize>().ok()).unwrap();
+        let loaded = Tree::from_bytes(&bytes, |node| Ok(node.name().parse::<usize>().unwrap())).unwrap();
         let [original, copy] = [spec.compile(), loaded].map(|tree| {
             let (mut agent, mut game) = (Agent::new(&tree), Recorder::new(seed, true));
             play(&mut agent, &mut game, 10);
-            (game.calls, agent.snapshot())
+            (game.calls, agent.active_nodes())
         });
         prop_assert_eq!(original, copy);
     }

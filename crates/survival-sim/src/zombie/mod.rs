@@ -1,6 +1,8 @@
 //! A zombie: what it knows, and what a brain can have it do.
 
 mod brain;
+#[cfg(feature = "evolve")]
+mod counting;
 mod movement;
 mod node;
 mod route;
@@ -9,6 +11,8 @@ use bt_runtime::Status;
 use glam::Vec2;
 
 pub use brain::{Brain, TreeBrain};
+#[cfg(feature = "evolve")]
+pub(crate) use counting::CountingBrain;
 pub use movement::Memory;
 pub use node::{Key, ZombieNode, compile};
 

@@ -77,8 +77,13 @@ fn name(node: &Node) -> Result<String, Diagnostic> {
 }
 
 fn second_root(node: &Node) -> Diagnostic {
-    node.error(format!("`{}` is a second root, and a tree has one", node.name()))
-        .with_help("put both under a `selector` or a `sequence`, if this is meant as a tree file")
+    let declares = |role: crate::Role| role.word() == node.name();
+    let help = if node.name() == "key" || crate::Role::ALL.into_iter().any(declares) {
+        "this looks like a node library, which goes with `--library`"
+    } else {
+        "put both under a `selector` or a `sequence`, if this is meant as a tree file"
+    };
+    node.error(format!("`{}` is a second root, and a tree has one", node.name())).with_help(help)
 }
 
 impl fmt::Display for Document {

@@ -160,6 +160,7 @@ impl Importer {
         if let Some(node) = tag.strip_prefix(OWN_PREFIX).and_then(|name| ours(name, &ports)) {
             return Ok(node);
         }
+        self.warnings.extend(doubt(element, tag).filter(|_| kind.is_none()));
         let theirs = OTHERS.iter().find(|(_, ids)| ids.contains(&tag)).map(|(kind, _)| *kind);
         self.kinds.extend(theirs.or(kind).map(|kind| (tag.to_owned(), kind)));
         let prefix = if names::clashes(tag) { CLASH_PREFIX } else { "" };
@@ -252,6 +253,25 @@ impl Importer {
         );
         xml.children_mut().pop_if(|model| model.children().is_empty());
     }
+}
+
+/// A warning for an element that becomes a custom node, and was likely meant as a built-in one.
+fn doubt(element: &Node, tag: &str) -> Option<Diagnostic> {
+    let is_near = |own: &&str| strsim::damerau_levenshtein(own, tag) == 1;
+    let warning = match EQUALS.iter().find(|equal| equal.0 == tag) {
+        Some((.., ports)) => {
+            let ports = Vec::from_iter(ports.iter().map(|port| port.0)).join("` and `");
+            element
+                .error(format!("`{tag}` runs here only with a plain whole number for `{ports}`"))
+                .with_help("as it stands, it is a custom node that the game must have")
+        }
+        None if element.children().is_empty() => return None,
+        None => {
+            let near = EQUALS.iter().map(|equal| equal.0).find(is_near)?;
+            element.error(format!("`{tag}` is taken for a custom node")).suggest(tag, [near])
+        }
+    };
+    Some(warning.into_warning())
 }
 
 /// Our equal of one of their nodes, unless a port is missing or is no plain number.

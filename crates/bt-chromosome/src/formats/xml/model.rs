@@ -45,7 +45,7 @@ impl<'a> Model<'a> {
                     .places
                     .get(&id)
                     .is_some_and(|&place| is_inferred || model.element.children()[place] == *entry);
-                if !is_known && !(is_inferred && names::is_theirs(&id)) {
+                if !(is_known || is_inferred && names::is_theirs(&id)) {
                     model.add(id, entry.clone());
                 }
             }

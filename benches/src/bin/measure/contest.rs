@@ -1,0 +1,96 @@
+//! Searches and fresh scores in the paper's nine conditions, on all cores.
+
+use std::ops::ControlFlow;
+
+use bt_chromosome::Tree;
+use bt_evolve::{Driver, Error, Evaluation, Experiment, Score, Search};
+use rayon::prelude::*;
+use survival_sim::Survival;
+
+/// The search was tuned on seeds from 100 to 999,999. These figures use others.
+const FIRST_SEED: u64 = 1_000_000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Condition {
+    pub map: &'static str,
+    pub humans: u32,
+    number: u64,
+}
+
+/// Does some work for each condition.
+pub(crate) fn for_all<T: Send>(
+    work: impl Fn(Condition) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
+    let pairs = ["small", "medium", "large"]
+        .into_iter()
+        .flat_map(|map| [3, 6, 12].map(|humans| (map, humans)));
+    let conditions = Vec::from_iter((0..).zip(pairs).map(|(number, (map, humans))| Condition {
+        map,
+        humans,
+        number,
+    }));
+    conditions.into_par_iter().with_max_len(1).map(&work).collect()
+}
+
+/// Does some work for each of so many runs.
+pub(crate) fn for_runs<T: Send>(
+    runs: u32,
+    work: impl Fn(u32) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
+    (0..runs).into_par_iter().with_max_len(1).map(&work).collect()
+}
+
+impl Condition {
+    fn load(self, run: u32, settings: &[&str]) -> Result<(Experiment, Survival), Error> {
+        let own = [
+            format!("world.map={}", self.map),
+            format!("world.humans={}", self.humans),
+            format!("evolution.seed={}", FIRST_SEED + 100 * self.number + u64::from(run)),
+        ];
+        let all = own.into_iter().chain(settings.iter().map(|&setting| setting.to_owned()));
+        Ok(Experiment::load(None, &Vec::from_iter(all))?)
+    }
+
+    /// The winner at each of some rising budgets of trials. A search never knows its budget, so one run
+    /// that is given more passes through the very winners that the shorter runs end with.
+    pub(crate) fn search<const N: usize>(
+        self,
+        run: u32,
+        settings: &[&str],
+        budgets: [u64; N],
+    ) -> Result<[Tree; N], Error> {
+        let (mut experiment, world) = self.load(run, settings)?;
+        let evolution = experiment.evolution_mut();
+        (evolution.generations, evolution.trials) = (None, budgets.last().copied());
+        let mut winners = budgets.map(|_| Tree::default());
+        Driver::new(1)?.run_with(&world, &mut Search::new(experiment)?, |search| {
+            let played = search.history().last().map_or(0, |last| last.trials);
+            for (winner, _) in
+                winners.iter_mut().zip(budgets).filter(|(_, budget)| played <= *budget)
+            {
+                *winner = search.top().into_iter().next().unwrap_or_default();
+            }
+            if search.scoring().is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        Ok(winners)
+    }
+
+    /// On the same fresh seeds for every tree.
+    pub(crate) fn score(self, tree: Tree, settings: &[&str]) -> Result<Score, Error> {
+        let (experiment, world) = self.load(0, settings)?;
+        let mut evaluation = Evaluation::new(&experiment, vec![tree])?;
+        Driver::new(1)?.run(&world, &mut evaluation)?;
+        Ok(evaluation.scores()[0].clone())
+    }
+
+    pub(crate) fn hand_made(self, settings: &[&str]) -> Result<Vec<Score>, Error> {
+        survival_sim::hand_made_trees()
+            .into_iter()
+            .map(|(_, tree)| self.score(tree, settings))
+            .collect()
+    }
+}

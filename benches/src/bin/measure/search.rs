@@ -1,0 +1,233 @@
+//! `measure search` and `measure search-parts`
+
+use std::ops::ControlFlow;
+
+use bt_evolve::{Driver, Error, Experiment, Run, Score, Search};
+use survival_sim::Survival;
+
+use crate::Result;
+use crate::contest::{Condition, for_all, for_runs};
+use crate::figure::Figure;
+use crate::timing::{Rounds, seconds};
+
+const RUNS: u32 = 3;
+const RUNS_FOR_A_PART: u32 = 2;
+const PAPERS_TRIALS: u64 = 1000;
+
+/// A trial then costs six times as much.
+const SIXTY_STEPS: [&str; 2] = ["world.step_seconds=0.016667", "evolution.final_trials=50"];
+
+/// All scores of one condition.
+struct Row {
+    name: String,
+    hand_made: Vec<Score>,
+    paper: Vec<Score>,
+    random: Vec<Score>,
+    /// At the paper's budget and at ten times that.
+    explore: [Vec<Score>; 2],
+    /// The lead of the same trees at 60 steps a second.
+    leads_at_sixty: [f64; 2],
+}
+
+fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values = Vec::from_iter(values);
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn mean_score(scores: &[Score]) -> f64 {
+    mean(scores.iter().map(Score::mean))
+}
+
+/// The runs' mean less the best hand-made tree, by some way of counting points.
+fn lead(runs: &[Score], hand_made: &[Score], points: fn(&Score) -> f64) -> f64 {
+    mean(runs.iter().map(points)) - hand_made.iter().map(points).fold(f64::MIN, f64::max)
+}
+
+fn without_size(score: &Score) -> f64 {
+    score.terms().filter(|(term, _)| !["size", "too_small"].contains(term)).map(|term| term.1).sum()
+}
+
+impl Row {
+    fn new(condition: Condition) -> std::result::Result<Self, Error> {
+        let baseline = |preset| {
+            for_runs(RUNS, |run| {
+                let [tree] = condition.search(run, &[preset], [PAPERS_TRIALS])?;
+                condition.score(tree, &[])
+            })
+        };
+        let winners =
+            for_runs(RUNS, |run| condition.search(run, &[], [PAPERS_TRIALS, 10 * PAPERS_TRIALS]))?;
+        let scores = |budget: usize, settings| {
+            for_runs(RUNS, |run| condition.score(winners[run as usize][budget].clone(), settings))
+        };
+        let hand_made = condition.hand_made(&SIXTY_STEPS)?;
+        let at_sixty =
+            |budget| scores(budget, &SIXTY_STEPS).map(|runs| lead(&runs, &hand_made, Score::mean));
+        let name = format!("{}_{}", condition.map, condition.humans);
+        for [_, tree] in &winners {
+            eprintln!(
+                "{name}: {}",
+                Vec::from_iter(tree.clone().bare().to_string().split_whitespace()).join(" ")
+            );
+        }
+        Ok(Self {
+            name,
+            hand_made: condition.hand_made(&[])?,
+            paper: baseline("evolution.preset=paper")?,
+            random: baseline("evolution.preset=random")?,
+            explore: [scores(0, &[])?, scores(1, &[])?],
+            leads_at_sixty: [at_sixty(0)?, at_sixty(1)?],
+        })
+    }
+
+    fn lead(&self, budget: usize) -> f64 {
+        lead(&self.explore[budget], &self.hand_made, Score::mean)
+    }
+
+    /// The standard error of the lead that comes from the fresh trials.
+    fn error(&self, budget: usize) -> f64 {
+        let variance = |score: &Score| score.stderr().unwrap_or(f64::NAN).powi(2);
+        let best = self.hand_made.iter().max_by(|a, b| a.mean().total_cmp(&b.mean()));
+        (mean(self.explore[budget].iter().map(variance)) / f64::from(RUNS)
+            + best.map_or(0.0, variance))
+        .sqrt()
+    }
+
+    fn figures(&self) -> impl Iterator<Item = Figure> {
+        let hand_made = ["r1", "r2", "r3"].into_iter().zip(self.hand_made.iter().map(Score::mean));
+        let others = [
+            ("random", mean_score(&self.random)),
+            ("paper", mean_score(&self.paper)),
+            ("lead_1x", self.lead(0)),
+            ("lead_10x", self.lead(1)),
+            ("error_10x", self.error(1)),
+        ];
+        hand_made
+            .chain(others)
+            .map(|(what, value)| Figure::new(format!("{}_{what}", self.name), value))
+    }
+}
+
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let mut figures = default_run()?;
+    let rows = for_all(Row::new)?;
+    let count = |holds: &dyn Fn(&Row) -> bool| rows.iter().filter(|row| holds(row)).count() as f64;
+    let average = |figure: &dyn Fn(&Row) -> f64| mean(rows.iter().map(figure));
+    let winners = rows.iter().flat_map(|row| &row.explore[1]);
+    let mut sizes = Vec::from_iter(winners.map(|score| score.tree().size() as f64));
+    sizes.sort_by(f64::total_cmp);
+    figures.extend([
+        Figure::new(
+            "paper_beats_random",
+            count(&|row| mean_score(&row.paper) > mean_score(&row.random)),
+        )
+        .at_least(8.0),
+        Figure::new("paper_lead", average(&|row| lead(&row.paper, &row.hand_made, Score::mean))),
+        Figure::new("wins_1x", count(&|row| row.lead(0) > 0.0)).at_least(7.0),
+        Figure::new("lead_1x", average(&|row| row.lead(0))).at_least(60.0),
+        Figure::new("wins_10x", count(&|row| row.lead(1) > 2.0 * row.error(1))).at_least(9.0),
+        Figure::new("lead_10x", average(&|row| row.lead(1))).at_least(120.0),
+        Figure::new("median_nodes", sizes[sizes.len() / 2]).at_most(10.0),
+        Figure::new("most_nodes", sizes.last().copied()).at_most(20.0),
+    ]);
+    for (budget, name) in ["1x", "10x"].into_iter().enumerate() {
+        let sizeless = average(&|row| lead(&row.explore[budget], &row.hand_made, without_size));
+        figures.push(Figure::new(format!("lead_{name}_without_size"), sizeless));
+        figures.push(Figure::new(
+            format!("lead_{name}_at_60_steps"),
+            average(&|row| row.leads_at_sixty[budget]),
+        ));
+    }
+    figures.extend(rows.iter().flat_map(Row::figures));
+    Ok(figures)
+}
+
+/// What `btlab evolve --seed N` does, for the seeds 1 to 10.
+fn default_run() -> Result<Vec<Figure>> {
+    let load = |seed: u64| Experiment::load::<Survival>(None, &[format!("evolution.seed={seed}")]);
+    let (drivers, (experiment, world)) = ([Driver::new(1)?, Driver::new(2)?], load(1)?);
+    let time = |driver: &Driver| {
+        let folder = tempfile::tempdir().expect("there is a folder for temporary files");
+        let mut run =
+            Run::start(folder.path(), experiment.clone()).expect("the default experiment is sound");
+        seconds(|| driver.run(&world, &mut run).expect("the default experiment can be played"))
+    };
+    let times = Rounds::new(1, |_| drivers.each_ref().map(time));
+    let runs = for_runs(10, |run| {
+        let (mut search, mut scoring) = (Search::new(load(1 + u64::from(run))?.0)?, 0);
+        Driver::new(1)?.run_with(&world, &mut search, |search| {
+            scoring = search.scoring().map_or(0, |scoring| scoring.progress().0 as u64);
+            ControlFlow::Continue(())
+        })?;
+        let summary = search.summary().expect("the driver has played every trial");
+        let hand_made = Vec::from_iter(summary.references().map(|(_, score)| score.clone()));
+        Ok((
+            lead(std::slice::from_ref(summary.best()), &hand_made, Score::mean),
+            summary.trials() + scoring,
+        ))
+    })?;
+    let budget =
+        runs.iter().map(|(_, trials)| *trials as f64 / PAPERS_TRIALS as f64).fold(0.0, f64::max);
+    Ok(vec![
+        Figure::new("default_budget", budget).at_most(5.0),
+        Figure::new("default_seconds", times.median(|[_, two]| two)),
+        Figure::new("default_speedup", times.median(|[one, two]| one / two)).at_least(1.6),
+        Figure::new("default_wins", runs.iter().filter(|(lead, _)| *lead > 0.0).count() as f64)
+            .at_least(9.0),
+        Figure::new("default_lead", mean(runs.iter().map(|(lead, _)| *lead))),
+    ])
+}
+
+/// The mean lead at the paper's budget with each part turned off in turn, and its standard error.
+pub(crate) fn parts() -> Result<Vec<Figure>> {
+    let techniques = [
+        "breeding",
+        "branch-mutators",
+        "key-mutators",
+        "pooling",
+        "parsimony",
+        "racing",
+        "local-search",
+        "pruning",
+        "coverage",
+        "simplifying",
+        "restarts",
+    ];
+    let variants = [
+        ("all", "without=[]"),
+        ("no_crossover", "crossover_rate=0"),
+        ("no_tuning", "tuning_share=0"),
+    ]
+    .map(|(name, setting)| (name.to_owned(), format!("evolution.{setting}")))
+    .into_iter()
+    .chain(techniques.map(|part| {
+        (format!("no_{}", part.replace('-', "_")), format!("evolution.without=['{part}']"))
+    }));
+    let hand_made = for_all(|condition| condition.hand_made(&[]))?;
+    let mut figures = Vec::new();
+    for (name, setting) in variants {
+        let scores = for_all(|condition| {
+            for_runs(RUNS_FOR_A_PART, |run| {
+                let [tree] = condition.search(run, &[&setting], [PAPERS_TRIALS])?;
+                condition.score(tree, &[])
+            })
+        })?;
+        let leads = scores
+            .iter()
+            .zip(&hand_made)
+            .map(|(runs, hand_made)| lead(runs, hand_made, Score::mean));
+        let spread = |runs: &Vec<Score>| {
+            runs.iter().map(|run| (run.mean() - mean_score(runs)).powi(2)).sum::<f64>()
+                / (runs.len() - 1) as f64
+        };
+        let error =
+            (mean(scores.iter().map(spread)) / scores.iter().flatten().count() as f64).sqrt();
+        let lead = mean(leads);
+        eprintln!("{name}: {lead:.0} ± {error:.0}");
+        figures.extend([
+            Figure::new(format!("{name}_lead"), lead),
+            Figure::new(format!("{name}_error"), error),
+        ]);
+    }
+    Ok(figures)
+}

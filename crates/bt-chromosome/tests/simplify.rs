@@ -1,0 +1,163 @@
+//! Simplifying: what goes, what must stay, and that the game cannot tell the difference.
+
+mod common;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use bt_chromosome::runtime::{Agent, Directive, Exit, Game, Status};
+use bt_chromosome::{Tree, compile};
+use common::{library, trees};
+use proptest::prelude::*;
+
+#[track_caller]
+fn check(tree: &str, expected: &str) {
+    let tree: Tree = tree.parse().unwrap();
+    library().validate(&tree).unwrap();
+    assert_eq!(library().simplify(&tree), expected.parse().unwrap());
+}
+
+#[test]
+fn branches_that_never_run_go() {
+    check("selector { a; wait 1; b }", "selector { a; wait 1 }");
+    check("sequence { repeat { a }; b }", "repeat { a }");
+    check("sequence { a; repeat 0 { b }; c }", "sequence { a; c }");
+}
+
+#[test]
+fn branches_that_do_nothing_go() {
+    check("selector { a; selector; guard p { fail }; b }", "selector { a; b }");
+    check("sequence { a; force_success { sequence { p; q } }; wait 0 }", "a");
+}
+
+#[test]
+fn nested_composites_of_one_kind_merge() {
+    check(
+        "sequence { a; sequence { b; selector { sequence { c; a } } } }",
+        "sequence { a; b; c; a }",
+    );
+}
+
+#[test]
+fn decorators_that_change_nothing_go() {
+    check("invert { invert { repeat 1 { cooldown 0 { a } } } }", "a");
+    check("force_success { wait 1 }", "wait 1");
+    check("force_success { invert { force_failure { a } } }", "force_success { a }");
+    check("time_limit 3 { time_limit 2 { time_limit 4 { a } } }", "time_limit 2 { a }");
+    check("guard p abort=both { guard p abort=both { a } }", "guard p abort=both { a }");
+}
+
+#[test]
+fn a_sequence_that_keeps_a_guard_from_being_armed_stays() {
+    let shielded = "selector { sequence { guard p abort=lower { a } }; b }";
+    check(shielded, shielded);
+    check("selector { sequence { sequence { guard p abort=lower { a } } }; b }", shielded);
+}
+
+#[test]
+fn a_branch_that_only_its_guard_can_reach_stays() {
+    let tree = "selector { force_failure { selector { wait 1; guard p abort=lower { a } } }; b }";
+    check(tree, tree);
+}
+
+#[test]
+fn the_odds_of_a_random_selector_stay() {
+    let tree = "random_selector { sequence weight=5 { a }; b }";
+    check(tree, tree);
+}
+
+#[test]
+fn the_nodes_that_stay_keep_their_comments() {
+    let tree = "// Top\nsequence { sequence {\n// First\na; b }; c }".parse().unwrap();
+    assert!(library().simplify(&tree).to_string().contains("    // First\n    a\n"));
+}
+
+/// Answers by a hash of all that has happened, and logs every call but those to conditions.
+struct Recorder {
+    seed: u64,
+    tick: u64,
+    log: Vec<String>,
+}
+
+impl Recorder {
+    fn roll(&self, about: impl Hash, sides: u64) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.seed, about).hash(&mut hasher);
+        hasher.finish() % sides
+    }
+
+    fn call(&mut self, what: &str, name: &str, sides: u64) -> u64 {
+        self.log.push(format!("{what} {name}"));
+        self.roll(self.log.len(), sides)
+    }
+}
+
+impl Game for Recorder {
+    type Node = String;
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        self.tick * 100_000
+    }
+
+    fn random(&mut self) -> u32 {
+        self.call("random", "", 1 << 32) as u32
+    }
+
+    fn check(&mut self, name: &String) -> bool {
+        self.roll((name, self.log.len()), 2) == 0
+    }
+
+    fn enter(&mut self, name: &String, (): &mut ()) {
+        self.call("enter", name, 1);
+    }
+
+    fn tick(&mut self, name: &String, (): &mut ()) -> Status {
+        match self.call("tick", name, 4) {
+            0 => Status::Success,
+            1 => Status::Failure,
+            _ => Status::Running,
+        }
+    }
+
+    fn exit(&mut self, name: &String, (): &mut (), reason: Exit) {
+        self.call(&format!("{reason:?}"), name, 1);
+    }
+
+    fn serve(&mut self, name: &String) {
+        self.call("serve", name, 1);
+    }
+
+    fn supervise(&mut self, name: &String, (): &mut ()) -> Directive {
+        if self.call("supervise", name, 5) == 0 { Directive::Fail } else { Directive::Continue }
+    }
+
+    fn choose(&mut self, name: &String, children: usize) -> Option<usize> {
+        Some(self.call("choose", name, children as u64 + 1) as usize)
+    }
+
+    fn score(&mut self, name: &String, child: usize) -> f32 {
+        self.call(&format!("score {child}"), name, 3) as f32
+    }
+}
+
+fn trace(tree: &Tree, seed: u64) -> Vec<String> {
+    let compiled = compile(tree, &library(), |call| Ok(call.name().to_owned())).unwrap();
+    let (mut agent, mut game) = (Agent::new(&compiled), Recorder { seed, tick: 0, log: vec![] });
+    for tick in 0..40 {
+        game.tick = tick;
+        let status = agent.tick(&mut game);
+        game.log.push(format!("{status:?}"));
+    }
+    game.log
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: ProptestConfig::default().cases * 16, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_simplified_tree_gives_the_same_trace(tree in trees(), seed: u64) {
+        let simple = library().simplify(&tree);
+        prop_assert!(simple.size() < tree.size() || simple == tree);
+        prop_assert!(trace(&tree, seed) == trace(&simple, seed), "simplified to {simple}");
+    }
+}

@@ -1,0 +1,90 @@
+//! Where a fitness function pays for nodes that do nothing.
+
+use bt_chromosome::{Change, Diff, Node, Tree};
+use fitness_events::{TREE_SIZE, Term};
+use gp_ops::Limits;
+
+use crate::Experiment;
+
+const MARK: &str = "// padding: it changes no behavior";
+
+/// Any tree can be made larger without changing what it does. So a search need not keep such nodes
+/// alive: it scores each tree at the best size that it could be padded to, and pads the winner.
+#[derive(Clone, Debug)]
+pub(crate) struct Padding {
+    /// For each size, the smallest from there up that the terms on size pay most for.
+    best_sizes: Vec<usize>,
+    limits: Limits,
+}
+
+impl Padding {
+    pub(crate) fn new(experiment: &Experiment) -> Self {
+        let terms = Vec::from_iter(size_terms(experiment).map(|(_, term)| term));
+        let points = |size: usize| terms.iter().map(|term| term.points(size as f64)).sum::<f64>();
+        let limits = experiment.evolution().limits();
+        let mut best_sizes = Vec::from_iter(0..=limits.nodes());
+        for size in (0..limits.nodes()).rev() {
+            if points(best_sizes[size + 1]) > points(size) {
+                best_sizes[size] = best_sizes[size + 1];
+            }
+        }
+        Self { best_sizes, limits }
+    }
+
+    /// The size at which a tree scores best.
+    pub(crate) fn size(&self, tree: &Tree) -> usize {
+        let size = tree.size();
+        let has_room =
+            || takes_filler(tree.root()) && size > 1 || tree.depth() < self.limits.depth();
+        self.best_sizes.get(size).copied().filter(|&best| best > size && has_room()).unwrap_or(size)
+    }
+
+    /// The tree at that size. The filler is empty composites of its root's kind, which pass control on.
+    pub(crate) fn pad(&self, tree: &Tree) -> Tree {
+        let (size, mut root) = (self.size(tree), tree.root().clone());
+        if size > root.size() && !takes_filler(&root) {
+            root = marked(Node::new("selector")).with_children([root]);
+        }
+        let filler = vec![marked(Node::new(root.name())); size - root.size()];
+        root.with_children(filler).into()
+    }
+}
+
+/// The terms that depend on nothing but a tree's size.
+pub(crate) fn size_terms(experiment: &Experiment) -> impl Iterator<Item = (&str, &Term)> {
+    let is_own_measure = experiment.world().role().measures().key(TREE_SIZE).is_some();
+    experiment.fitness().terms().filter(move |(_, t)| t.measure() == TREE_SIZE && !is_own_measure)
+}
+
+/// Marks the nodes of `padded` that `core` does without.
+pub(crate) fn mark(padded: &Tree, core: &Tree) -> Tree {
+    let mut tree = padded.clone();
+    for change in Diff::new(core, padded).changes() {
+        if let Change::Added { new } = change
+            && let Some(node) = tree.node_mut(new)
+        {
+            *node = marked(node.clone());
+        }
+    }
+    tree
+}
+
+/// The indices of the nodes that are marked as padding.
+pub(crate) fn find(tree: &Tree) -> Vec<usize> {
+    tree.walk().filter(|visit| is_marked(visit.node)).map(|visit| visit.index).collect()
+}
+
+fn is_marked(node: &Node) -> bool {
+    node.comments().beside.iter().any(|comment| comment == MARK)
+}
+
+fn marked(mut node: Node) -> Node {
+    let mut comments = node.comments().clone();
+    comments.beside.extend((!is_marked(&node)).then(|| MARK.to_owned()));
+    node.set_comments(comments);
+    node
+}
+
+fn takes_filler(root: &Node) -> bool {
+    ["selector", "sequence"].contains(&root.name())
+}

@@ -1,0 +1,112 @@
+//! One tree in a race, and the test that decides its fate.
+//!
+//! It is Wald's sequential test, of "no better than the holder" against "better by a step". So a bad
+//! tree costs a few plays, a good one gets as many as it needs, and none is lost for being unlucky
+//! beside another.
+
+use bt_chromosome::Tree;
+use serde::{Deserialize, Serialize};
+
+use super::lead::{Lead, Pairs};
+use crate::coverage::Coverage;
+
+const FIRST_STEP: f64 = 0.15;
+const FINEST_STEP: f64 = 0.05;
+
+/// A test that is still open after this many plays, divided by the square of the step, is given up.
+const LONGEST_TEST: f64 = 15.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Challenger {
+    pub tree: Tree,
+    pub origin: Origin,
+    pub pairs: Pairs,
+    pub coverage: Coverage,
+    /// The logarithm of the odds that its plays give for its being better. `None` before the first.
+    evidence: Option<f64>,
+}
+
+/// Where a challenger comes from says how likely it is to be better, and so how much it must prove.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Origin {
+    /// A random change to the holder. One in hundreds is a gain.
+    Neighbour,
+    /// The holder with one value changed.
+    Tuned,
+    /// A neighbour that adds no node. There are few, and none has to make up for its size.
+    Rearranged,
+    /// One of the best of a population.
+    Bred,
+    /// The holder less some nodes. Unless that is clearly worse, it is better.
+    Cut,
+}
+
+/// What a challenger must show.
+struct Test {
+    /// The lead, in steps, above which plays count for it.
+    bar: f64,
+    /// The evidence at which it loses, and that at which it wins.
+    loses: f64,
+    wins: f64,
+    /// What is added to its evidence when plays are shared out.
+    favor: f64,
+}
+
+impl Origin {
+    /// Later turns try more neighbours on a better holder, so they need more proof against a fluke.
+    fn test(self, turn: usize) -> Test {
+        let care = libm::log(turn as f64);
+        let (bar, loses, wins, favor) = match self {
+            Self::Neighbour | Self::Tuned => (0.5, -1.0 - 0.2 * care, 3.5, 0.5),
+            Self::Rearranged => (0.3, -1.5, 3.0, 1.0),
+            Self::Bred => (0.25, -1.5, 2.5, 2.0),
+            Self::Cut => (-0.4, -2.5, 1.5, 2.5),
+        };
+        Test { bar, loses, wins: wins + 0.5 * care, favor }
+    }
+}
+
+/// The gain that a turn looks for, in standard deviations of one play.
+fn step(turn: usize) -> f64 {
+    (FIRST_STEP / libm::pow(turn as f64, 0.4)).max(FINEST_STEP)
+}
+
+impl Challenger {
+    pub(super) fn new(tree: Tree, origin: Origin) -> Self {
+        Self {
+            tree,
+            origin,
+            pairs: Pairs::default(),
+            coverage: Coverage::default(),
+            evidence: None,
+        }
+    }
+
+    /// How many times a newcomer's plays it gets. The more promising it is, the sooner it is decided.
+    pub(super) fn share(&self) -> usize {
+        let promise = self.evidence.map_or(0.0, |evidence| evidence + self.origin.test(1).favor);
+        1 << (1.5 * promise).clamp(0.0, 3.0) as usize
+    }
+
+    /// Brings its evidence up to date, and returns whether it stays in the race.
+    pub(super) fn weigh(&mut self, lead: Lead, turn: usize) -> bool {
+        let (Test { bar, loses, wins, .. }, step) = (self.origin.test(turn), step(turn));
+        let gain = if lead.mean == 0.0 { 0.0 } else { lead.mean / lead.deviation };
+        let evidence = (lead.plays * step * (gain - bar * step)).clamp(-1e9, 1e9);
+        self.evidence = Some(evidence);
+        evidence >= wins || evidence > loses && lead.plays * step * step < LONGEST_TEST
+    }
+
+    /// How far its evidence is beyond what it needs to win.
+    pub(super) fn margin(&self, turn: usize) -> f64 {
+        self.evidence.unwrap_or(0.0) - self.origin.test(turn).wins
+    }
+
+    /// Whether it deserves a start against a new holder.
+    pub(super) fn is_ahead(&self) -> bool {
+        self.evidence
+            .is_some_and(|evidence| evidence > 1.0 || self.origin == Origin::Bred && evidence > 0.0)
+    }
+}

@@ -1,0 +1,107 @@
+//! Our own search. It takes turns at breeding a population afresh and at polishing the best tree.
+//!
+//! Breeding finds the rough shape of a good tree even on noisy scores, since a population averages
+//! the noise. Small gains need many plays each, which only a race can afford. Each new population's
+//! best trees challenge the best tree so far, and each turn of polishing is longer and looks for
+//! smaller gains than the last.
+
+mod challenger;
+mod front;
+mod lead;
+mod mutation;
+mod polish;
+mod population;
+mod race;
+
+use bt_chromosome::Tree;
+use gp_ops::Random;
+use serde::{Deserialize, Serialize};
+
+use super::seating::Lineup;
+use super::setup::Setup;
+use super::sheet::Sheet;
+use super::{Stage, TOP_TREES};
+use crate::Technique;
+use front::Front;
+use mutation::Mutation;
+use polish::Polish;
+use population::Population;
+
+/// How many of a population's best trees go on to the race.
+const FINALISTS: usize = 5;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::search) struct Explorer {
+    /// While there is one, polishing waits.
+    population: Option<Population>,
+    polish: Polish,
+    front: Front,
+}
+
+impl Explorer {
+    pub(in crate::search) fn new(setup: &Setup, random: &mut Random) -> Self {
+        let mutation = &Mutation::new(setup);
+        let (mut polish, front) = (Polish::new(mutation.start()), Front::default());
+        let breeds = setup.evolution().uses(Technique::Breeding);
+        if !breeds {
+            polish.begin_turn(mutation, Vec::new(), random);
+        }
+        Self { population: breeds.then(|| Population::new(mutation, random)), polish, front }
+    }
+
+    pub(in crate::search) fn lineup(&self, setup: &Setup) -> Lineup {
+        match &self.population {
+            Some(population) => population.lineup(setup),
+            None => self.polish.lineup(setup),
+        }
+    }
+
+    pub(in crate::search) fn stage(&self) -> Stage {
+        if self.population.is_some() { Stage::Breeding } else { Stage::Polishing }
+    }
+
+    pub(in crate::search) fn advance(&mut self, setup: &Setup, sheet: &Sheet, random: &mut Random) {
+        let (mutation, evolution) = (&Mutation::new(setup), setup.evolution());
+        if let Some(population) = &mut self.population {
+            if population.advance(mutation, sheet, &mut self.front, random) {
+                let best = population.elites().take(FINALISTS).cloned().collect();
+                self.polish.begin_turn(mutation, best, random);
+                self.population = None;
+            }
+        } else if self.polish.advance(mutation, sheet, &mut self.front, random) {
+            if evolution.uses(Technique::Breeding) && evolution.uses(Technique::Restarts) {
+                self.population = Some(Population::new(mutation, random));
+            } else {
+                self.polish.begin_turn(mutation, Vec::new(), random);
+            }
+        }
+    }
+
+    /// Under noise a later population's trees must win a race first. Exact scores speak for themselves.
+    pub(in crate::search) fn top(&self, setup: &Setup) -> Vec<&Tree> {
+        let proven = self.front.best().filter(|_| setup.is_exact() && !setup.stays_close());
+        let polished = self.polish.top().filter(|_| self.polish.has_begun());
+        let bred = self.population.iter().flat_map(Population::elites);
+        let mut top: Vec<&Tree> = Vec::new();
+        for tree in proven.into_iter().chain(polished).chain(bred) {
+            if top.len() < TOP_TREES && !top.contains(&tree) {
+                top.push(tree);
+            }
+        }
+        top
+    }
+
+    pub(in crate::search) fn smaller(&self, setup: &Setup) -> Vec<&Tree> {
+        self.front.below(self.top(setup).first().map_or(0, |best| best.size()))
+    }
+
+    pub(in crate::search) fn trees(&self) -> Vec<&Tree> {
+        let bred = self.population.iter().flat_map(Population::trees);
+        bred.chain(self.polish.top()).chain(self.front.trees()).collect()
+    }
+
+    pub(in crate::search) fn is_sound(&self, setup: &Setup) -> bool {
+        self.population.as_ref().map_or(self.polish.has_begun(), |bred| bred.is_sound(setup))
+    }
+}

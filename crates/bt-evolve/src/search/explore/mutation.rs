@@ -1,0 +1,107 @@
+//! How our search makes a new tree from an old one.
+
+use bt_chromosome::{Diff, Tree};
+use gp_ops::BranchMutator::{Delete, Grow, Hoist, Insert, Reorder};
+use gp_ops::Part::{Action, Decorator, Service};
+use gp_ops::{Crossover, KeyMutator, PointMutator, Random, Variation};
+
+use crate::Technique;
+use crate::search::setup::Setup;
+
+/// How often a child is made again because it is not new.
+const ATTEMPTS: usize = 10;
+
+/// The share that is kept of children with new loose ends. A game may use keys outside its trees.
+const LOOSE_SHARE: f64 = 0.1;
+
+pub(super) struct Mutation<'a> {
+    pub setup: &'a Setup,
+    mutators: Variation,
+    crossovers: Variation,
+    tuners: Variation,
+    users: Variation,
+}
+
+impl<'a> Mutation<'a> {
+    pub(super) fn new(setup: &'a Setup) -> Self {
+        let (evolution, gate) = (setup.evolution(), || setup.gate.clone());
+        let weight = |technique, weight| if evolution.uses(technique) { weight } else { 0.0 };
+        let branch = |times| weight(Technique::BranchMutators, times);
+        // Changes that add no node, or add a whole behavior, are the likeliest gains.
+        let mutators = gate()
+            .with_each(PointMutator::all(evolution.deviation()), 1.0)
+            .with(PointMutator::replace(Action), 3.0)
+            .with_each([Insert, Hoist, Delete], branch(2.0))
+            .with(Grow, branch(1.0))
+            .with(Reorder, branch(8.0))
+            .with_each(KeyMutator::all(), weight(Technique::KeyMutators, 5.0));
+        let perturb = |part| PointMutator::perturb(part, evolution.deviation());
+        Self {
+            setup,
+            mutators,
+            crossovers: gate().with_each([Crossover::Guarded, Crossover::Inserting], 1.0),
+            tuners: gate().with_each([Action, Decorator, Service].map(perturb), 1.0),
+            users: setup.with_users_operators(gate()),
+        }
+    }
+
+    pub(super) fn start(&self) -> Tree {
+        let start = self.setup.experiment.start().clone();
+        self.tidy(if self.setup.stays_close() { start } else { start.bare() })
+    }
+
+    /// A child by crossover or a mutator, and by chance more mutators. `more` scales that chance.
+    pub(super) fn child(
+        &self,
+        parent: &Tree,
+        mate: &Tree,
+        more: f64,
+        random: &mut Random,
+    ) -> Option<Tree> {
+        let evolution = self.setup.evolution();
+        let crosses = random.chance(evolution.crossover_rate);
+        let first = if crosses { &self.crossovers } else { &self.mutators };
+        let mut child = first.vary_once(parent, mate, random)?;
+        for _ in 0..ATTEMPTS {
+            if !random.chance(more * evolution.mutation_rate) {
+                break;
+            }
+            child = self.mutators.vary_once(&child, mate, random).unwrap_or(child);
+        }
+        let ends = |tree| gp_ops::loose_ends(self.setup.gate.library(), tree);
+        let loose = if evolution.uses(Technique::KeyMutators) { ends(&child) } else { 0 };
+        if loose > 0 && loose > ends(parent) && !random.chance(LOOSE_SHARE) {
+            return None;
+        }
+        self.admit(self.users.vary(&child, mate, random))
+    }
+
+    /// A child with one value changed.
+    pub(super) fn tuned(&self, parent: &Tree, random: &mut Random) -> Option<Tree> {
+        self.admit(self.tuners.vary_once(parent, parent, random)?)
+    }
+
+    /// The children that lack the node at an index, or its whole branch.
+    pub(super) fn cuts(&self, parent: &Tree, index: usize) -> impl Iterator<Item = Tree> {
+        let cuts = gp_ops::cuts(self.setup.gate.library(), parent, index);
+        cuts.into_iter().filter_map(|cut| self.admit(cut))
+    }
+
+    fn tidy(&self, tree: Tree) -> Tree {
+        let simplifies = self.setup.evolution().uses(Technique::Simplifying);
+        if simplifies { self.setup.gate.library().simplify(&tree) } else { tree }
+    }
+
+    /// `None` if the tree is too far from the start.
+    fn admit(&self, tree: Tree) -> Option<Tree> {
+        let tree = self.tidy(tree);
+        let is_near =
+            |most| Diff::new(self.setup.experiment.start(), &tree).changes().count() <= most;
+        self.setup.evolution().max_changes.is_none_or(is_near).then_some(tree)
+    }
+}
+
+/// The first of several attempts that gives a tree.
+pub(super) fn attempts(make: impl FnMut() -> Option<Tree>) -> Option<Tree> {
+    std::iter::repeat_with(make).take(ATTEMPTS).flatten().next()
+}

@@ -1,0 +1,49 @@
+//! What a deterministic world has answered so far.
+
+use std::collections::{BTreeMap, HashSet};
+
+use bt_chromosome::Tree;
+use serde::{Deserialize, Serialize};
+
+use super::sheet::Sheet;
+use crate::digest::Fingerprint;
+
+/// The score of every tree that has played, in each case. `None` stands for one that is not finite.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Memory(BTreeMap<Fingerprint, Vec<Option<f64>>>);
+
+impl Memory {
+    /// The trees that have yet to play, each once.
+    pub(super) fn unknown(&self, trees: &[Tree]) -> Vec<Tree> {
+        let mut seen = HashSet::new();
+        let is_new = |tree: &&Tree| {
+            let print = Fingerprint::of(tree);
+            !self.0.contains_key(&print) && seen.insert(print)
+        };
+        trees.iter().filter(is_new).cloned().collect()
+    }
+
+    pub(super) fn learn(&mut self, trees: &[Tree], sheet: &Sheet) {
+        for (tree, row) in trees.iter().zip(sheet.rows()) {
+            let row = row.into_iter().map(|score| score.is_finite().then_some(score));
+            self.0.insert(Fingerprint::of(tree), row.collect());
+        }
+    }
+
+    pub(super) fn forget(&mut self, trees: &[Tree]) {
+        trees.iter().for_each(|tree| drop(self.0.remove(&Fingerprint::of(tree))));
+    }
+
+    /// The sheet that these trees would get if they played.
+    pub(super) fn recall(&self, trees: &[Tree], cases: usize) -> Sheet {
+        let mut sheet = Sheet::new(trees.len(), 1, cases);
+        for (index, tree) in trees.iter().enumerate() {
+            let row = self.0.get(&Fingerprint::of(tree)).into_iter().flatten();
+            for (case, score) in (0..cases).zip(row) {
+                sheet.add(index, 0, case, score.unwrap_or(f64::NAN));
+            }
+        }
+        sheet
+    }
+}

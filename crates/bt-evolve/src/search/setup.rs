@@ -1,0 +1,61 @@
+//! All that stays the same throughout a search.
+
+use bt_chromosome::Tree;
+use fitness_events::Scorer;
+use gp_ops::Variation;
+
+use crate::padding::Padding;
+use crate::{Error, Evolution, Experiment, Technique};
+
+#[derive(Debug)]
+pub(super) struct Setup {
+    pub experiment: Experiment,
+    pub scorer: Scorer,
+    /// What evolution may add and the limits, without any operator.
+    pub gate: Variation,
+    /// `None` where trees are scored as they stand.
+    padding: Option<Padding>,
+}
+
+impl Setup {
+    pub(super) fn new(experiment: Experiment) -> Result<Self, Error> {
+        let (scorer, evolution) = (experiment.check()?, experiment.evolution());
+        let gate = Variation::new(experiment.offer()?, evolution.limits())?;
+        let padding = evolution.uses(Technique::Simplifying).then(|| Padding::new(&experiment));
+        Ok(Self { experiment, scorer, gate, padding })
+    }
+
+    pub(super) fn evolution(&self) -> &Evolution {
+        self.experiment.evolution()
+    }
+
+    pub(super) fn is_exact(&self) -> bool {
+        self.experiment.world().is_deterministic()
+    }
+
+    /// Whether trees are to stay near the start tree, so that no change is made without a gain.
+    pub(super) fn stays_close(&self) -> bool {
+        self.evolution().max_changes.is_some()
+    }
+
+    /// The most trees that can share a trial.
+    pub(super) fn seats(&self) -> usize {
+        let world = self.experiment.world();
+        let most = world.open_cases().map(|case| case.agents(world.role())).max();
+        most.filter(|_| self.evolution().mixed).unwrap_or(1)
+    }
+
+    pub(super) fn with_users_operators(&self, variation: Variation) -> Variation {
+        self.experiment.operators().fold(variation, |all, (own, odds)| all.with_shared(own, odds))
+    }
+
+    /// The size that a tree is scored at.
+    pub(super) fn size(&self, tree: &Tree) -> usize {
+        self.padding.as_ref().map_or_else(|| tree.size(), |padding| padding.size(tree))
+    }
+
+    /// A tree as it is handed out: at the size that it was scored at.
+    pub(super) fn finish(&self, tree: &Tree) -> Tree {
+        self.padding.as_ref().map_or_else(|| tree.clone(), |padding| padding.pad(tree))
+    }
+}

@@ -1,0 +1,49 @@
+//! `btlab diff`
+
+use std::path::PathBuf;
+
+use bt_chromosome::{Change, Tree};
+use bt_evolve::Error;
+use serde_json::json;
+
+use crate::output::Report;
+use crate::trees;
+
+#[derive(clap::Args)]
+pub(crate) struct Diff {
+    /// The tree before
+    old: PathBuf,
+    /// The tree after
+    new: PathBuf,
+}
+
+impl Diff {
+    pub(super) fn run(self) -> Result<Report, Error> {
+        let (old, new) = (trees::read(&self.old)?.link()?, trees::read(&self.new)?.link()?);
+        let diff = bt_chromosome::Diff::new(&old, &new);
+        let heads = |tree: &Tree| Vec::from_iter(tree.walk().map(|v| v.node.head().to_string()));
+        let (old_heads, new_heads) = (heads(&old), heads(&new));
+        let describe = |change: Change| {
+            let mut entry = json!(change);
+            for (side, heads) in [("old", &old_heads), ("new", &new_heads)] {
+                if let Some(index) = entry[side].as_u64() {
+                    entry[format!("{side}_node")] = json!(heads[index as usize]);
+                }
+            }
+            entry
+        };
+        let changes = Vec::from_iter(diff.changes().map(describe));
+        let count = |kind: &str| changes.iter().filter(|entry| entry["change"] == kind).count();
+        let text = if changes.is_empty() {
+            "The trees are the same.\n".to_owned()
+        } else {
+            let [added, removed, edited, moved] =
+                ["added", "removed", "edited", "moved"].map(count);
+            format!(
+                "{diff}\n{added} added (+), {removed} removed (-), {edited} edited (~), {moved} moved (>)\n"
+            )
+        };
+        let json = json!({ "old_nodes": old.size(), "new_nodes": new.size(), "changes": changes });
+        Ok(Report::new(text, json))
+    }
+}

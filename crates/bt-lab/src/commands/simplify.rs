@@ -1,0 +1,129 @@
+//! `btlab simplify`
+
+use std::path::PathBuf;
+
+use bt_chromosome::{Change, Diff, Document, Format, Library, Node, Tree};
+use bt_evolve::{Error, Loadable, Pruning, Reason};
+use serde_json::{Value, json};
+
+use super::{Play, Scoring};
+use crate::output::{Report, counted, note};
+use crate::trees::LibraryFlag;
+use crate::{files, table, trees};
+
+#[derive(clap::Args)]
+pub(crate) struct Simplify {
+    /// The tree file
+    tree: PathBuf,
+    /// The file to write [default: print the tree]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Only rewrite in ways that keep behavior exactly, and play no trials. That is also all that is
+    /// done for a tree of another game
+    #[arg(long, conflicts_with_all = ["experiment", "trials", "set", "seed"])]
+    exact: bool,
+    #[command(flatten)]
+    library: LibraryFlag,
+    #[command(flatten)]
+    scoring: Scoring,
+    #[command(flatten)]
+    play: Play,
+}
+
+/// The result, and what there is to say about it besides the nodes that went.
+struct Simplified {
+    tree: Tree,
+    steps: Vec<(Reason, Tree)>,
+    remarks: String,
+    json: Value,
+}
+
+impl Simplify {
+    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+        let format = self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?;
+        self.out.iter().try_for_each(|out| files::check_not_input(out, &self.tree))?;
+        let (document, libraries) = (trees::read(&self.tree)?, self.library.load::<W>()?);
+        let (original, library) = (document.link()?, libraries.of(&document));
+        let is_elsewhere = self.scoring.experiment.is_none() && !libraries.is_own(&library);
+        let Simplified { tree, steps, remarks, mut json } = if self.exact || is_elsewhere {
+            library.validate(&original).inspect_err(|errors| libraries.hint(errors))?;
+            rewrite(&library, &original)
+        } else {
+            self.prune::<W>(&original)?
+        };
+
+        let removed = removed(&original, &steps, &tree);
+        removed
+            .iter()
+            .for_each(|(reason, node)| note(&format!("{}: {}", cite(node), why(*reason))));
+        note(&format!("{remarks}{} of {} left", counted(tree.size(), "node"), original.size()));
+        let text = Document::from(tree.clone()).to_text(format)?;
+        let entry = |(reason, node): &(Reason, Node)| {
+            let line = node.location().and_then(|place| place.line_and_column()).map(|at| at.0);
+            json!({ "node": node.to_string(), "line": line, "reason": reason })
+        };
+        json["nodes_before"] = json!(original.size());
+        json["nodes"] = json!(tree.size());
+        json["removed"] = removed.iter().map(entry).collect();
+        json["tree"] = json!(tree.to_string());
+        let Some(out) = self.out else { return Ok(Report::new(text, json)) };
+        files::write_result(&out, text.as_bytes(), &self.tree)?;
+        Ok(Report::new(format!("wrote {}\n", out.display()), json))
+    }
+
+    fn prune<W: Loadable>(&self, original: &Tree) -> Result<Simplified, Error> {
+        let (experiment, world) = self.scoring.load::<W>(&self.play)?;
+        let mut pruning = Pruning::new(experiment.clone(), original.clone())?;
+        note(&"trying the tree without each of its nodes");
+        self.play.driver()?.run(&world, &mut pruning)?;
+        let [before, after] = pruning.scores().expect("the driver has played every trial");
+        let scores =
+            super::eval::scores_text(&experiment, &[("before", before), ("after", after)], "");
+        Ok(Simplified {
+            tree: after.tree().clone(),
+            steps: pruning.steps().map(|(reason, tree)| (reason, tree.clone())).collect(),
+            remarks: format!("\n{scores}\n{}", table::padding(&experiment, after)),
+            json: json!({
+                "trials": pruning.trials(), "before": before, "after": after, "padding": after.padding(),
+            }),
+        })
+    }
+}
+
+fn rewrite(library: &Library, original: &Tree) -> Simplified {
+    let tree = library.simplify(original);
+    let steps = vec![(Reason::Exact, tree.clone())];
+    Simplified { tree, steps, remarks: String::new(), json: json!({}) }
+}
+
+/// The nodes that each step took out. There are none if all have stayed as padding.
+fn removed(original: &Tree, steps: &[(Reason, Tree)], result: &Tree) -> Vec<(Reason, Node)> {
+    let befores = [original].into_iter().chain(steps.iter().map(|(_, tree)| tree));
+    let mut removed = Vec::new();
+    for (before, (reason, after)) in befores.zip(steps).filter(|_| result != original) {
+        let nodes = Vec::from_iter(before.walk());
+        for change in Diff::new(before, after).changes() {
+            if let Change::Removed { old } = change {
+                removed.push((*reason, nodes[old].node.head()));
+            }
+        }
+    }
+    // Those without a place were put in by an earlier step.
+    removed.retain(|(_, node)| node.location().is_some() == original.root().location().is_some());
+    removed
+}
+
+fn cite(node: &Node) -> String {
+    match node.location().and_then(|place| place.line_and_column()) {
+        Some((line, _)) => format!("removed `{node}` (line {line})"),
+        None => format!("removed `{node}`"),
+    }
+}
+
+fn why(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Exact => "it changes nothing",
+        Reason::NeverRan => "it never ran",
+        _ => "it makes no measurable difference",
+    }
+}

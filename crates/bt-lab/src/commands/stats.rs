@@ -1,0 +1,25 @@
+//! `btlab stats`
+
+use std::path::PathBuf;
+
+use bt_chromosome::Source;
+use bt_evolve::Error;
+use serde_json::json;
+
+use crate::output::Report;
+use crate::stats::{Analysis, Scores};
+
+#[derive(clap::Args)]
+pub(crate) struct Stats {
+    /// A CSV file with a row for each condition. The first column names it, and each other column has
+    /// the scores of one algorithm
+    #[arg(value_name = "SCORES.csv")]
+    scores: PathBuf,
+}
+
+impl Stats {
+    pub(super) fn run(self) -> Result<Report, Error> {
+        let analysis = Analysis::of(&Scores::parse(&Source::read(&self.scores)?)?);
+        Ok(Report::new(analysis.to_string(), json!(analysis)))
+    }
+}

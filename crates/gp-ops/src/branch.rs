@@ -1,0 +1,95 @@
+//! Mutators that change a tree's shape.
+
+use bt_chromosome::{Node, Tree};
+
+use crate::{Context, Operator, Part, graft};
+
+/// The most composites on one way through a grown branch.
+const GROWN_LEVELS: usize = 2;
+const GROWN_CHILDREN: (i64, i64) = (2, 3);
+const GROWN_COMPOSITE_SHARE: f64 = 0.25;
+const GROWN_DECORATOR_SHARE: f64 = 0.25;
+
+/// A mutator that adds, moves or removes a branch.
+///
+/// *Anywhere* is any place among the children of any composite, or before or after any node under a
+/// new composite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BranchMutator {
+    /// Inserts a new action or condition anywhere.
+    Insert,
+    /// Moves a child of a composite, with its decorators, to anywhere.
+    Reorder,
+    /// Puts a branch in the place of one of its ancestors.
+    Hoist,
+    /// Grows a small random branch, and inserts it anywhere or puts it in the place of another.
+    Grow,
+    /// Deletes a child of a composite, with its decorators and all under it.
+    Delete,
+}
+
+impl BranchMutator {
+    /// All of them.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Insert, Self::Reorder, Self::Hoist, Self::Grow, Self::Delete].into_iter()
+    }
+
+    fn mutate(self, tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {
+        match self {
+            Self::Insert => graft::insert(tree, context.new_node(Part::Action)?, context),
+            Self::Reorder => {
+                let branch = graft::take(tree, context)?;
+                graft::insert(tree, branch, context)
+            }
+            Self::Hoist => hoist(tree, context),
+            Self::Grow => {
+                let branch = grow(GROWN_LEVELS, context)?;
+                if context.random.chance(0.5) {
+                    return graft::insert(tree, branch, context);
+                }
+                *tree.node_mut(context.random.index(tree.size())?)? = branch;
+                Some(())
+            }
+            Self::Delete => graft::take(tree, context).map(drop),
+        }
+    }
+}
+
+impl Operator for BranchMutator {
+    fn name(&self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    fn apply(&self, tree: &mut Tree, context: &mut Context<'_>) -> bool {
+        self.mutate(tree, context).is_some()
+    }
+}
+
+fn hoist(tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {
+    let inner = Vec::from_iter(tree.walk().filter(|visit| !visit.node.children().is_empty()));
+    let ancestor = context.random.pick(&inner)?;
+    let (index, below) = (ancestor.index, ancestor.node.size() - 1);
+    let hoisted = tree.node(index + 1 + context.random.index(below)?)?.clone();
+    *tree.node_mut(index)? = hoisted;
+    Some(())
+}
+
+fn grow(levels: usize, context: &mut Context<'_>) -> Option<Node> {
+    let branches =
+        levels == GROWN_LEVELS || levels > 0 && context.random.chance(GROWN_COMPOSITE_SHARE);
+    let mut branch = match branches.then(|| context.new_node(Part::Composite)).flatten() {
+        Some(composite) => {
+            let count = context.random.between(GROWN_CHILDREN.0, GROWN_CHILDREN.1);
+            let children = (0..count).map(|_| grow(levels - 1, context));
+            composite.with_children(children.collect::<Option<Vec<_>>>()?)
+        }
+        None => context.new_node(Part::Action)?,
+    };
+    if context.random.chance(GROWN_DECORATOR_SHARE)
+        && let Some(decorator) = context.new_node(Part::Decorator)
+    {
+        graft::put_over(&mut branch, decorator);
+    }
+    Some(branch)
+}

@@ -1,0 +1,58 @@
+//! The ways to take one thing out of a tree.
+
+use bt_chromosome::{Library, Node, Tree};
+
+use crate::wiring::unread_writers;
+
+/// The valid trees that lack the node at `index`, [simplified](Library::simplify), smallest first:
+/// without its whole branch, or with one of its children in its place. Where that leaves actions that
+/// write keys which no node reads any more, the cut is also offered without them.
+pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
+    let Some(node) = tree.node(index) else { return Vec::new() };
+    let mut deleted = tree.clone();
+    let deleted = deleted.splice(index, []).map(|_| deleted);
+    let hoisted = node.children().iter().filter_map(|child| {
+        let mut hoisted = tree.clone();
+        *hoisted.node_mut(index)? = child.clone();
+        Some(hoisted)
+    });
+    let (unread_before, mut cuts) = (unread_writers(library, tree).len(), Vec::new());
+    for cut in deleted.into_iter().chain(hoisted) {
+        let unread = unread_writers(library, &cut);
+        let without = (unread.len() > unread_before).then(|| {
+            let mut without = cut.clone();
+            unread.iter().rev().for_each(|&index| drop(without.splice(index, [])));
+            without
+        });
+        for cut in without.into_iter().chain([cut]).filter(|cut| library.validate(cut).is_ok()) {
+            cuts.push(library.simplify(&cut));
+        }
+    }
+    cuts.sort_by_key(Tree::size);
+    cuts.dedup();
+    cuts
+}
+
+/// The tree without the branches that never ran, [simplified](Library::simplify). `entries` says how
+/// often each node was entered. On the plays that were counted, it does just what `tree` does.
+pub fn cut_unentered(library: &Library, tree: &Tree, entries: &[u64]) -> Tree {
+    let is_idle = |index: usize| entries.get(index) == Some(&0);
+    let (visits, mut cut) = (Vec::from_iter(tree.walk()), tree.clone());
+    // From the last to the first, so that no cut moves a node that is still to be looked at.
+    for visit in visits.iter().rev().filter(|visit| is_idle(visit.index)) {
+        let Some(parent) = visit.parent.filter(|&parent| !is_idle(parent)) else { continue };
+        let fail = || Node::new("fail");
+        match visits[parent].node.name() {
+            "sequence" | "selector" | "reactive_sequence" | "reactive_selector" => {
+                cut.splice(visit.index, []);
+            }
+            "guard" => cut.node_mut(parent).into_iter().for_each(|guard| *guard = fail()),
+            // Its children's weights count even if they are never picked.
+            "random_selector" => {}
+            // The others need a child in this place.
+            _ if visit.node.size() > 1 => drop(cut.splice(visit.index, [fail()])),
+            _ => {}
+        }
+    }
+    library.simplify(&cut)
+}

@@ -1,0 +1,52 @@
+//! Which nodes of a tree feed each other through blackboard keys.
+
+use std::collections::HashSet;
+
+use bt_chromosome::{Access, Library, Node, Tree};
+
+use crate::Part;
+
+/// How many nodes are likely to be useless by the keys that they declare: those that need a key that
+/// nothing sets, and actions that write only keys that nothing needs.
+pub fn loose_ends(library: &Library, tree: &Tree) -> usize {
+    if library.keys().is_empty() {
+        return 0;
+    }
+    let sensed = library.keys().iter().filter(|key| key.is_sensed()).map(|key| key.name());
+    let written = tree.walk().flat_map(|visit| keys(library, visit.node, Access::Writes));
+    let set: HashSet<&str> = written.chain(sensed).collect();
+    let starved = tree.walk().filter(|v| needs(library, v.node).any(|key| !set.contains(key)));
+    starved.count() + unread_writers(library, tree).len()
+}
+
+pub(crate) fn keys<'a>(
+    library: &'a Library,
+    node: &'a Node,
+    access: Access,
+) -> impl Iterator<Item = &'a str> {
+    library.resolve(node).into_iter().flat_map(move |call| call.keys(access))
+}
+
+fn needs<'a>(library: &'a Library, node: &'a Node) -> impl Iterator<Item = &'a str> {
+    keys(library, node, Access::Reads).chain(keys(library, node, Access::Tests))
+}
+
+/// The actions that write only keys that no node needs, not counting each other's needs.
+pub(crate) fn unread_writers(library: &Library, tree: &Tree) -> Vec<usize> {
+    let mut unread: Vec<usize> = Vec::new();
+    loop {
+        let others = tree.walk().filter(|visit| unread.binary_search(&visit.index).is_err());
+        let needed: HashSet<&str> = others.flat_map(|visit| needs(library, visit.node)).collect();
+        let found = tree.walk().filter(|visit| {
+            let mut written = keys(library, visit.node, Access::Writes).peekable();
+            Part::of(library, visit.node) == Some(Part::Action)
+                && written.peek().is_some()
+                && written.all(|key| !needed.contains(key))
+        });
+        let found = Vec::from_iter(found.map(|visit| visit.index));
+        if found.len() == unread.len() {
+            return found;
+        }
+        unread = found;
+    }
+}
