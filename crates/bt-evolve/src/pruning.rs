@@ -196,7 +196,7 @@ impl Pruning {
 
     fn result(&self) -> Tree {
         let padded = Padding::new(&self.experiment).pad(self.smallest());
-        if self.original.size() == padded.size() {
+        if self.original.size() <= padded.size() {
             padding::mark(&self.original, self.smallest())
         } else {
             padded

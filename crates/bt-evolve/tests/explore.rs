@@ -150,10 +150,16 @@ fn a_winner_is_padded_where_the_fitness_pays_for_that_and_says_so() {
     let too_small =
         Term::new("size", -5.0).with_curve(Curve::new([[0.0, 6.0], [6.0, 0.0]]).unwrap());
     experiment.set_fitness(experiment.fitness().clone().with_term("too_small", too_small));
-    let (search, _) = finished((experiment, mine));
+    let (search, _) = finished((experiment.clone(), mine.clone()));
     let summary = search.summary().unwrap();
     assert_eq!((summary.best().mean(), summary.best().padding()), (24.0, vec![4, 5]));
     assert_eq!(search.history().last().unwrap().best, 24.0);
+
+    // Without simplifying, a winner keeps the padding that it has evolved.
+    let start = "sequence { sequence { sequence { dig; dig; dig } } }".parse().unwrap();
+    let mut close = Experiment::new(mine.describe(), start, experiment.fitness().clone());
+    (close.evolution_mut().max_changes, close.evolution_mut().generations) = (Some(1), Some(5));
+    assert_eq!(finished((close, mine)).0.summary().unwrap().best().padding().len(), 2);
 }
 
 #[test]

@@ -45,3 +45,8 @@ fn a_tree_is_never_cut_below_the_size_that_pays_best() {
     let [_, after] = pruning.scores().unwrap();
     assert_eq!((after.tree(), after.padding()), (&tree("selector { dig; selector }"), vec![0, 2]));
 }
+
+#[test]
+fn a_tree_that_is_too_small_is_not_made_larger() {
+    assert_eq!(pruned("dig", 4.0).scores().unwrap()[1].tree(), &tree("dig"));
+}

@@ -34,6 +34,9 @@ fn stats_corrects_for_ties_and_reads_a_european_spreadsheet() {
     // Rank sums of 2.5, 3.5 and 6 give 3.25, and the tie divides that by 7/8.
     assert!((stats["friedman"]["statistic"].as_f64().unwrap() - 3.25 * 8.0 / 7.0).abs() < 1e-12);
     assert_eq!(stats["pairs"][0]["b"], "b; c");
+    lab.write("grouped.csv", "c\ta\tb\n1\t2,710\t950\n2\t1,200\t800");
+    let [_, warnings] = lab.ends(0, "stats grouped.csv");
+    common::assert_says(&warnings, &["`2,710` is taken to begin decimals", "first column"]);
     lab.write("level.csv", "c,a,b\nx,1,1\ny,2,2");
     assert_eq!(lab.json("stats level.csv")["friedman"]["p"], 1.0);
 }
@@ -78,5 +81,6 @@ fn a_study_goes_on_where_it_stopped_to_the_same_files() {
     assert_eq!(lab.read("s/results.csv"), before);
     lab.fails("paper --out s", &["holds a study with another", "--resume"]);
     lab.fails("paper --out t --set world.map=small", &["sets this key itself"]);
+    lab.fails("paper --out t --set evolution.trials=3", &["too low"]);
     assert!(!lab.has("t"));
 }

@@ -109,6 +109,12 @@ fn read_maps(table: &mut WorldTable<'_>, key: &str) -> Result<Vec<(Case, Map)>, 
 fn read_map(table: &mut WorldTable<'_>, key: &str, name: &str) -> Result<Map, Diagnostic> {
     let map = match Map::builtin(name) {
         Some(map) => map,
+        None if name.starts_with('[') => {
+            let help = format!(
+                "quote the names and the setting: --set 'world.{key}=[\"small\", \"large\"]'"
+            );
+            return Err(table.error(key, "is no valid list").with_help(help));
+        }
         None if name.contains('.') => Map::parse(&table.read_file(key, name)?)?,
         None => {
             let problem =

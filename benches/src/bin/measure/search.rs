@@ -188,7 +188,7 @@ pub(crate) fn parts() -> Result<Vec<Figure>> {
         "parsimony",
         "racing",
         "local-search",
-        "pruning",
+        "cuts",
         "coverage",
         "simplifying",
         "restarts",

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::{Tree, Visit};
+use crate::{Node, Tree, Visit};
 use matching::Matching;
 
 /// What happened to one node. `old` and `new` are its [indices](Tree::node) in the two trees.
@@ -80,10 +80,19 @@ impl<'a> Diff<'a> {
         changes.into_iter().flatten()
     }
 
-    /// Writes the removed nodes that follow each other from an index of the old tree.
+    /// Writes the removed nodes that follow each other from an index of the old tree, each under where
+    /// its nearest kept ancestor now stands.
     fn write_removed(&self, f: &mut fmt::Formatter<'_>, from: usize) -> fmt::Result {
         let is_removed = |visit: &&Visit<'_>| self.matching.of_old[visit.index].is_none();
-        self.old[from..].iter().take_while(is_removed).try_for_each(|old| line(f, '-', old, ""))
+        self.old[from..].iter().take_while(is_removed).try_for_each(|visit| {
+            let mut ancestors =
+                std::iter::successors(visit.parent, |&above| self.old[above].parent);
+            let kept = ancestors.find_map(|old| Some((old, self.matching.of_old[old]?)));
+            let shifted = |(old, new): (usize, usize)| {
+                self.new[new].depth + visit.depth - self.old[old].depth
+            };
+            line(f, '-', visit.node, kept.map_or(visit.depth, shifted), "")
+        })
     }
 }
 
@@ -102,7 +111,7 @@ impl fmt::Display for Diff<'_> {
                     _ => mark = '+',
                 }
             }
-            line(f, mark, visit, &note)?;
+            line(f, mark, visit.node, visit.depth, &note)?;
             if let Some(old) = self.matching.of_new[visit.index] {
                 self.write_removed(f, old + 1)?;
             }
@@ -111,8 +120,14 @@ impl fmt::Display for Diff<'_> {
     }
 }
 
-fn line(f: &mut fmt::Formatter<'_>, mark: char, visit: &Visit<'_>, note: &str) -> fmt::Result {
-    writeln!(f, "{mark} {:indent$}{}{note}", "", visit.node.head(), indent = 4 * visit.depth)
+fn line(
+    f: &mut fmt::Formatter<'_>,
+    mark: char,
+    node: &Node,
+    depth: usize,
+    note: &str,
+) -> fmt::Result {
+    writeln!(f, "{mark} {:indent$}{}{note}", "", node.head(), indent = 4 * depth)
 }
 
 /// A node has stayed if it keeps its place among the paired nodes under its nearest paired ancestor.

@@ -52,7 +52,7 @@ pub enum Technique {
     /// The best tree is raced against its neighbours.
     LocalSearch,
     /// Some of those neighbours lack a node or a branch, and win unless they are clearly worse.
-    Pruning,
+    Cuts,
     /// In a game that counts how often nodes run, a race drops what never does.
     Coverage,
     /// Every tree is simplified exactly, and padded only where the fitness function pays for that.
@@ -135,7 +135,8 @@ pub struct Evolution {
     pub max_nodes: usize,
     /// The most nodes on the way from a tree's root to a leaf.
     pub max_depth: usize,
-    /// In our presets, the most [changes](bt_chromosome::Diff) from the start tree.
+    /// In our presets, the most [changes](bt_chromosome::Diff) from the start tree. Trees are then not
+    /// simplified.
     pub max_changes: Option<usize>,
     /// In our presets, the generations without progress after which breeding gives way to polishing.
     /// Polishing waits a multiple of that.
@@ -199,14 +200,19 @@ impl Evolution {
                 max_changes: Some(5),
                 rivals: 16,
                 tuning_share: 0.3,
-                without: vec![Technique::Breeding, Technique::Pruning, Technique::Simplifying],
                 ..explore
             },
         }
     }
 
     pub(crate) fn uses(&self, technique: Technique) -> bool {
-        !self.preset.is_papers() && !self.without.contains(&technique)
+        let fits = match technique {
+            Technique::Breeding | Technique::Cuts => self.preset == Preset::Explore,
+            // Its rewrites would count as changes.
+            Technique::Simplifying => self.preset == Preset::Explore && self.max_changes.is_none(),
+            _ => !self.preset.is_papers(),
+        };
+        fits && !self.without.contains(&technique)
     }
 
     pub(crate) fn limits(&self) -> Limits {

@@ -176,7 +176,12 @@ impl Experiment {
         }
         let mut names = HashSet::new();
         if let Some(name) = cases.iter().map(Case::name).find(|name| !names.insert(*name)) {
-            return Err(Problem::new(&["world"], &format!("has the case `{name}` twice")));
+            return Err(Problem::new(
+                &["world"],
+                &format!(
+                    "has the case `{name}` twice; it can be either played or held out, and only once"
+                ),
+            ));
         }
         let trees = self.population().max(self.evolution.rivals);
         let seats = trees.next_multiple_of(agents().max().unwrap_or(1));

@@ -4,7 +4,7 @@ use bt_chromosome::Tree;
 use fitness_events::Scorer;
 use gp_ops::Variation;
 
-use crate::padding::Padding;
+use crate::padding::{self, Padding};
 use crate::{Error, Evolution, Experiment, Technique};
 
 #[derive(Debug)]
@@ -13,15 +13,14 @@ pub(super) struct Setup {
     pub scorer: Scorer,
     /// What evolution may add and the limits, without any operator.
     pub gate: Variation,
-    /// `None` where trees are scored as they stand.
-    padding: Option<Padding>,
+    padding: Padding,
 }
 
 impl Setup {
     pub(super) fn new(experiment: Experiment) -> Result<Self, Error> {
         let (scorer, evolution) = (experiment.check()?, experiment.evolution());
         let gate = Variation::new(experiment.offer()?, evolution.limits())?;
-        let padding = evolution.uses(Technique::Simplifying).then(|| Padding::new(&experiment));
+        let padding = Padding::new(&experiment);
         Ok(Self { experiment, scorer, gate, padding })
     }
 
@@ -51,11 +50,23 @@ impl Setup {
 
     /// The size that a tree is scored at.
     pub(super) fn size(&self, tree: &Tree) -> usize {
-        self.padding.as_ref().map_or_else(|| tree.size(), |padding| padding.size(tree))
+        if self.evolution().uses(Technique::Simplifying) {
+            self.padding.size(tree)
+        } else {
+            tree.size()
+        }
     }
 
-    /// A tree as it is handed out: at the size that it was scored at.
+    /// A tree as it is handed out: at the size that it was scored at, with its padding marked.
     pub(super) fn finish(&self, tree: &Tree) -> Tree {
-        self.padding.as_ref().map_or_else(|| tree.clone(), |padding| padding.pad(tree))
+        if self.evolution().uses(Technique::Simplifying) {
+            return self.padding.pad(tree);
+        }
+        let core = self.gate.library().simplify(tree);
+        if tree.size() <= self.padding.size(&core) {
+            padding::mark(tree, &core)
+        } else {
+            tree.clone()
+        }
     }
 }

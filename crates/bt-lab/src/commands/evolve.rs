@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::Diagnostic;
-use bt_evolve::{Error, Generation, Loadable, Run, Score, Summary};
+use bt_evolve::{Error, Evolution, Generation, Loadable, Run, Score, Summary};
 use serde_json::json;
 
 use super::Play;
@@ -75,7 +75,14 @@ impl Evolve {
         } else {
             "evolving".to_owned()
         };
-        note(&format!("{verb} in {}", folder.display()));
+        let Evolution { generations, trials, minutes, .. } = *run.search().experiment().evolution();
+        let limits = [
+            generations.map(|most| counted(most, "generation")),
+            trials.map(|most| counted(most as usize, "trial")),
+            minutes.map(|most| format!("{most} min")),
+        ];
+        let budget = Vec::from_iter(limits.into_iter().flatten()).join(" or ");
+        note(&format!("{verb} in {}, up to {budget}", folder.display()));
         Ok((run, world))
     }
 }

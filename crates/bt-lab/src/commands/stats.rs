@@ -6,7 +6,7 @@ use bt_chromosome::Source;
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::Report;
+use crate::output::{Report, note};
 use crate::stats::{Analysis, Scores};
 
 #[derive(clap::Args)]
@@ -19,7 +19,9 @@ pub(crate) struct Stats {
 
 impl Stats {
     pub(super) fn run(self) -> Result<Report, Error> {
-        let analysis = Analysis::of(&Scores::parse(&Source::read(&self.scores)?)?);
+        let (scores, warnings) = Scores::parse(&Source::read(&self.scores)?)?;
+        warnings.iter().for_each(|warning| note(&format!("{warning}\n")));
+        let analysis = Analysis::of(&scores);
         Ok(Report::new(analysis.to_string(), json!(analysis)))
     }
 }

@@ -15,7 +15,8 @@ pub(crate) struct Scores {
 
 impl Scores {
     /// Takes commas, semicolons or tabs, and with the last two also decimal commas.
-    pub(crate) fn parse(source: &Source) -> Result<Self, Diagnostic> {
+    /// The warnings are for what may have been meant otherwise.
+    pub(crate) fn parse(source: &Source) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
         let header = source.text().lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         let unquoted = String::from_iter(header.split('"').step_by(2));
         let uses = |&mark: &u8| unquoted.bytes().filter(|&byte| byte == mark).count();
@@ -36,13 +37,36 @@ impl Scores {
         let algorithms = algorithms(&header).map_err(|message| {
             at(&header, message).with_help("begin with a line such as `condition,ours,theirs`")
         })?;
-        let row = |record| scores(&record, &algorithms, delimiter).map_err(|why| at(&record, why));
-        let rows = records.map(row).collect::<Result<Vec<_>, _>>()?;
+        let records = Vec::from_iter(records);
+        let row = |record| scores(record, &algorithms, delimiter).map_err(|why| at(record, why));
+        let rows = records.iter().map(row).collect::<Result<Vec<_>, _>>()?;
         if rows.len() < 2 {
             return Err(at(&header, "the table needs at least two conditions".to_owned()));
         }
-        Ok(Self { algorithms, rows })
+        let warnings = doubts(&records).map(|(record, doubt)| at(record, doubt).into_warning());
+        Ok((Self { algorithms, rows }, warnings.collect()))
     }
+}
+
+fn doubts(records: &[StringRecord]) -> impl Iterator<Item = (&StringRecord, String)> {
+    let is_unnamed = records.iter().all(|record| record[0].parse::<f64>().is_ok());
+    let unnamed = "the first column holds numbers, and is taken for the names of the conditions";
+    let all = || {
+        records.iter().flat_map(|record| cells(record).into_iter().map(move |cell| (record, cell)))
+    };
+    let has_commas = all().any(|(_, cell)| cell.contains(','));
+    let grouped = all().find(|(_, cell)| {
+        has_commas && cell.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3)
+    });
+    let grouped = grouped.map(|(record, cell)| {
+        (record, format!("the mark in `{cell}` is taken to begin decimals, not to group thousands"))
+    });
+    records
+        .first()
+        .filter(|_| is_unnamed)
+        .map(|first| (first, unnamed.to_owned()))
+        .into_iter()
+        .chain(grouped)
 }
 
 /// The cells after the first, without the empty ones that a spreadsheet leaves at the end.

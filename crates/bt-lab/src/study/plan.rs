@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Location, Source};
-use bt_evolve::{Error, Experiment};
+use bt_evolve::{Error, Experiment, Search};
 use serde::{Deserialize, Serialize};
 use survival_sim::Survival;
 
@@ -97,7 +97,10 @@ impl Plan {
             let error = Diagnostic::error("the study sets this key itself");
             return Err(error.at(Location::whole(&format!("--set {setting}"))).into());
         }
-        self.load(Condition::USUAL, "explore", self.seed).map(drop)
+        let start =
+            |condition, preset| Search::new(self.load(condition, preset, self.seed)?.0).map(drop);
+        Condition::all()
+            .try_for_each(|condition| start(condition, "paper").and(start(condition, "explore")))
     }
 
     pub(super) fn load(

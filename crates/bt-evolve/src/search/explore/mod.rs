@@ -98,7 +98,7 @@ impl Explorer {
 
     pub(in crate::search) fn trees(&self) -> Vec<&Tree> {
         let bred = self.population.iter().flat_map(Population::trees);
-        bred.chain(self.polish.top()).chain(self.front.trees()).collect()
+        bred.chain(self.polish.trees()).chain(self.front.trees()).collect()
     }
 
     pub(in crate::search) fn is_sound(&self, setup: &Setup) -> bool {

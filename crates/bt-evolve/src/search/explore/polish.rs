@@ -12,6 +12,7 @@ use super::mutation::{Mutation, attempts};
 use super::race::{Race, Verdict};
 use crate::Technique;
 use crate::digest::Fingerprint;
+use crate::search::TOP_TREES;
 use crate::search::seating::Lineup;
 use crate::search::setup::Setup;
 use crate::search::sheet::Sheet;
@@ -32,6 +33,8 @@ const PATIENCE_FACTOR: usize = 4;
 #[serde(deny_unknown_fields)]
 pub(super) struct Polish {
     race: Race,
+    /// The last few holders before this one, the latest first.
+    former: Vec<Tree>,
     /// Good trees to cross the holder with, the latest first.
     mates: Vec<Tree>,
     /// Roughly the trees that have raced against this holder in this turn.
@@ -46,8 +49,8 @@ pub(super) struct Polish {
 
 impl Polish {
     pub(super) fn new(start: Tree) -> Self {
-        let (mates, tried, next_cut, turn, stalled) = Default::default();
-        Self { race: Race::new(start), mates, tried, next_cut, turn, stalled }
+        let (former, mates, tried, next_cut, turn, stalled) = Default::default();
+        Self { race: Race::new(start), former, mates, tried, next_cut, turn, stalled }
     }
 
     pub(super) fn has_begun(&self) -> bool {
@@ -84,9 +87,13 @@ impl Polish {
         self.race.lineup(setup)
     }
 
-    /// The holder, and then all other trees that it has.
+    /// The holder, and then other trees that have done well.
     pub(super) fn top(&self) -> impl Iterator<Item = &Tree> {
-        [self.race.holder()].into_iter().chain(&self.mates).chain(self.race.trees())
+        [self.race.holder()].into_iter().chain(&self.former).chain(&self.mates)
+    }
+
+    pub(super) fn trees(&self) -> impl Iterator<Item = &Tree> {
+        self.top().chain(self.race.trees())
     }
 
     /// Takes the scores of a round, and returns whether the turn is over.
@@ -97,9 +104,12 @@ impl Polish {
         front: &mut Front,
         random: &mut Random,
     ) -> bool {
+        let holder = self.race.holder().clone();
         let verdict = self.race.advance(mutation.setup, sheet, front, self.turn);
         self.stalled = if verdict == Verdict::Beaten { 0 } else { self.stalled.saturating_add(1) };
         if verdict != Verdict::Holds {
+            self.former.insert(0, holder);
+            self.former.truncate(TOP_TREES - 1);
             self.forget();
         }
         self.fill(mutation, random);
@@ -140,8 +150,7 @@ impl Polish {
         let mut is_new = |tree: &Tree| {
             Fingerprint::of_shape(tree) != shape && self.tried.insert(Fingerprint::roughly(tree))
         };
-        let prunes =
-            mutation.setup.evolution().uses(Technique::Pruning) && random.chance(CUT_SHARE);
+        let prunes = mutation.setup.evolution().uses(Technique::Cuts) && random.chance(CUT_SHARE);
         let mut cut = None;
         while prunes && cut.is_none() && self.next_cut < holder.size() {
             cut = mutation.cuts(holder, self.next_cut).find(&mut is_new);

@@ -56,7 +56,7 @@ impl Race {
 
     pub(super) fn enter(&mut self, setup: &Setup, tree: Tree, origin: Origin) {
         let is_removal = |change| matches!(change, Change::Removed { .. });
-        let is_cut = setup.evolution().uses(Technique::Pruning)
+        let is_cut = setup.evolution().uses(Technique::Cuts)
             && tree.size() < self.holder.size()
             && Diff::new(&self.holder, &tree).changes().all(is_removal)
             && !self.outgrown.contains(&Fingerprint::of_shape(&tree));
