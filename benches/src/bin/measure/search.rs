@@ -152,7 +152,7 @@ fn default_run() -> Result<Vec<Figure>> {
             Run::start(folder.path(), experiment.clone()).expect("the default experiment is sound");
         seconds(|| driver.run(&world, &mut run).expect("the default experiment can be played"))
     };
-    let times = Rounds::new(1, |_| drivers.each_ref().map(time));
+    let times = Rounds::new(3, |_| drivers.each_ref().map(time));
     let runs = for_runs(10, |run| {
         let (mut search, mut scoring) = (Search::new(load(1 + u64::from(run))?.0)?, 0);
         Driver::new(1)?.run_with(&world, &mut search, |search| {

@@ -16,6 +16,9 @@ const LABEL: (&str, u32) = ("sans-serif", 17);
 const COLORS: [RGBColor; 2] = [RGBColor(0, 114, 178), RGBColor(213, 94, 0)];
 const GRID: RGBColor = RGBColor(230, 230, 230);
 
+/// The room above the curves.
+const LEGEND_SHARE: f64 = 0.18;
+
 type Drawn = Result<(), Box<dyn std::error::Error>>;
 
 fn svg(
@@ -61,9 +64,10 @@ fn span<'a>(values: impl Iterator<Item = &'a f64>) -> Range<f64> {
 pub(super) fn curves(algorithms: [(&str, Vec<&[f64]>); 2]) -> Result<String, Diagnostic> {
     svg(|area| {
         let runs = || algorithms.iter().flat_map(|(_, runs)| runs.iter().copied());
+        let Range { start, end } = span(runs().flatten());
         let generations = runs().map(<[f64]>::len).max().unwrap_or(1);
         let mut chart = frame(area, "Mean fitness by generation, on the medium map with 6 humans")
-            .build_cartesian_2d(0..generations, span(runs().flatten()))?;
+            .build_cartesian_2d(0..generations, start..end + LEGEND_SHARE * (end - start))?;
         let mut mesh = chart.configure_mesh();
         mesh.x_desc("generation").y_desc("mean fitness").y_label_formatter(&|y| format!("{y:.0}"));
         mesh.label_style(LABEL).light_line_style(TRANSPARENT).bold_line_style(GRID).draw()?;
@@ -80,7 +84,7 @@ pub(super) fn curves(algorithms: [(&str, Vec<&[f64]>); 2]) -> Result<String, Dia
             }
         }
         let mut legend = chart.configure_series_labels();
-        legend.position(SeriesLabelPosition::MiddleRight).label_font(LABEL);
+        legend.position(SeriesLabelPosition::UpperLeft).label_font(LABEL);
         Ok(legend.background_style(WHITE.mix(0.9)).border_style(GRID).draw()?)
     })
 }
