@@ -149,10 +149,11 @@ proptest! {
         use bt_runtime::{Tree, file::Named};
         let bytes = Tree::new(spec.branch(&mut 0, &|index| Named::new(&index.to_string()))).unwrap().to_bytes();
         let loaded = Tree::from_bytes(&bytes, |node| Ok(node.name().parse::<usize>().unwrap())).unwrap();
-        let [original, copy] = [spec.compile(), loaded].map(|tree| {
+        let built = Tree::with_identity(spec.branch(&mut 0, &|index| index), &bytes).unwrap();
+        let [original, copy] = [built, loaded].map(|tree| {
             let (mut agent, mut game) = (Agent::new(&tree), Recorder::new(seed, true));
             play(&mut agent, &mut game, 10);
-            (game.calls, agent.active_nodes())
+            (game.calls, agent.snapshot())
         });
         prop_assert_eq!(original, copy);
     }
