@@ -35,7 +35,7 @@ impl Crossover {
                 let level = 1 + context.random.index(deepest)?;
                 sites.retain(|site| site.level == level);
             }
-            Self::Guarded | Self::Inserting => sites = graft::guarded_branches(tree, context),
+            Self::Guarded | Self::Inserting => sites.retain(Site::is_guarded_branch),
             Self::Koza => {
                 let inner = |site: &Site| !site.is_leaf;
                 let wants_inner = sites.iter().any(inner) && context.random.chance(INNER_SHARE);

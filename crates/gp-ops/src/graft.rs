@@ -43,15 +43,9 @@ pub(crate) fn insert_under(
     Some(())
 }
 
-/// The children of composites: each is a node with all its decorators.
-pub(crate) fn guarded_branches(tree: &Tree, context: &Context<'_>) -> Vec<Site> {
-    let mut sites = sites(context.library, tree);
-    sites.retain(|site| site.level > 0 && site.top == site.index);
-    sites
-}
-
 /// Takes a random child out of a composite.
 pub(crate) fn take(tree: &mut Tree, context: &mut Context<'_>) -> Option<Node> {
-    let site = *context.random.pick(&guarded_branches(tree, context))?;
-    tree.splice(site.index, [])
+    let mut sites = sites(context.library, tree);
+    sites.retain(Site::is_guarded_branch);
+    tree.splice(context.random.pick(&sites)?.index, [])
 }

@@ -54,6 +54,13 @@ pub(crate) struct Site {
     pub is_leaf: bool,
 }
 
+impl Site {
+    /// Whether it is the child of a composite, and so stands for a node with all its decorators.
+    pub(crate) fn is_guarded_branch(&self) -> bool {
+        self.level > 0 && self.top == self.index
+    }
+}
+
 pub(crate) fn sites(library: &Library, tree: &Tree) -> Vec<Site> {
     let mut sites: Vec<Site> = Vec::new();
     for visit in tree.walk() {

@@ -1,7 +1,5 @@
 //! `measure search` and `measure search-parts`
 
-use std::ops::ControlFlow;
-
 use bt_evolve::{Driver, Error, Experiment, Run, Score, Search};
 use survival_sim::Survival;
 
@@ -154,11 +152,9 @@ fn default_run() -> Result<Vec<Figure>> {
     };
     let times = Rounds::new(3, |_| drivers.each_ref().map(time));
     let runs = for_runs(10, |run| {
-        let (mut search, mut scoring) = (Search::new(load(1 + u64::from(run))?.0)?, 0);
-        Driver::new(1)?.run_with(&world, &mut search, |search| {
-            scoring = search.scoring().map_or(0, |scoring| scoring.progress().0 as u64);
-            ControlFlow::Continue(())
-        })?;
+        let mut search = Search::new(load(1 + u64::from(run))?.0)?;
+        Driver::new(1)?.run(&world, &mut search)?;
+        let scoring = search.scoring().map_or(0, |scoring| scoring.progress().0 as u64);
         let summary = search.summary().expect("the driver has played every trial");
         let hand_made = Vec::from_iter(summary.references().map(|(_, score)| score.clone()));
         Ok((

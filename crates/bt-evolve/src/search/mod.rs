@@ -33,6 +33,17 @@ pub(crate) const TOP_TREES: usize = 5;
 /// How many smaller trees are offered beside the winner.
 pub(crate) const SMALLER_TREES: usize = 4;
 
+/// The first [`TOP_TREES`] different trees.
+fn top_trees<'a>(ranked: impl Iterator<Item = &'a Tree>) -> Vec<&'a Tree> {
+    let mut top = Vec::new();
+    for tree in ranked {
+        if top.len() < TOP_TREES && !top.contains(&tree) {
+            top.push(tree);
+        }
+    }
+    top
+}
+
 /// Evolves trees by [ask and tell](AskTell). It touches no file; [`Run`](crate::Run) does.
 #[derive(Debug)]
 pub struct Search {
@@ -200,11 +211,12 @@ impl State {
         trees: &[Tree],
         seating: &Seating,
     ) -> Option<Result<(), Error>> {
-        let mut sheet = seating.sheet()?.clone();
-        if setup.is_exact() {
-            self.memory.learn(seating.trees(), &sheet);
-            sheet = self.memory.recall(trees, setup.experiment.world().open_cases().count());
-        }
+        let played = seating.sheet()?;
+        let recalled = setup.is_exact().then(|| {
+            self.memory.learn(seating.trees(), played);
+            self.memory.recall(trees, setup.experiment.world().open_cases().count())
+        });
+        let sheet = recalled.as_ref().unwrap_or(played);
         let (previous, stage) = (self.history.last(), self.strategy.stage());
         let Some(generation) = Generation::new(previous, stage, trees, &sheet.scores(), seating)
         else {
@@ -212,7 +224,7 @@ impl State {
             return Some(Err(Error::NoScores(self.history.len() + 1)));
         };
         let leader = self.strategy.top(setup).first().map(|&tree| tree.clone());
-        self.strategy.advance(setup, &sheet, &generation);
+        self.strategy.advance(setup, sheet, &generation);
         if self.history.is_empty() || self.strategy.top(setup).first().copied() != leader.as_ref() {
             self.best_generation = generation.number;
         }

@@ -8,7 +8,7 @@ use super::parents::Parents;
 use super::seating::Lineup;
 use super::setup::Setup;
 use super::sheet::Sheet;
-use super::{Generation, TOP_TREES};
+use super::{Generation, top_trees};
 use crate::Preset;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,12 +60,9 @@ impl Paper {
         let parents = Parents::new(evolution, &sheet.rows());
         let merit = if setup.is_exact() { generation.best } else { generation.mean };
         if self.merit.is_none_or(|best| merit > best) {
-            (self.top, self.merit) = (Vec::new(), Some(merit));
-            for tree in parents.elites(1.0).into_iter().map(|index| &trees[index]) {
-                if self.top.len() < TOP_TREES && !self.top.contains(tree) {
-                    self.top.push(tree.clone());
-                }
-            }
+            let ranked = parents.elites(1.0).into_iter().map(|index| &trees[index]);
+            (self.top, self.merit) =
+                (top_trees(ranked).into_iter().cloned().collect(), Some(merit));
         }
         let usual = variation(setup, evolution.crossover_rate, evolution.mutation_rate);
         if evolution.preset == Preset::Random {

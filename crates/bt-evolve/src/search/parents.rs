@@ -7,7 +7,7 @@ use crate::{Evolution, Selection};
 
 pub(super) struct Parents {
     /// Each tree's mean over the cases.
-    pub scores: Vec<f64>,
+    scores: Vec<f64>,
     tournament: usize,
     lexicase: Option<Lexicase>,
 }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::seating::Lineup;
 use super::setup::Setup;
 use super::sheet::Sheet;
-use super::{Stage, TOP_TREES};
+use super::{Stage, top_trees};
 use crate::Technique;
 use front::Front;
 use mutation::Mutation;
@@ -83,13 +83,7 @@ impl Explorer {
         let proven = self.front.best().filter(|_| setup.is_exact() && !setup.stays_close());
         let polished = self.polish.top().filter(|_| self.polish.has_begun());
         let bred = self.population.iter().flat_map(Population::elites);
-        let mut top: Vec<&Tree> = Vec::new();
-        for tree in proven.into_iter().chain(polished).chain(bred) {
-            if top.len() < TOP_TREES && !top.contains(&tree) {
-                top.push(tree);
-            }
-        }
-        top
+        top_trees(proven.into_iter().chain(polished).chain(bred))
     }
 
     pub(in crate::search) fn smaller(&self, setup: &Setup) -> Vec<&Tree> {

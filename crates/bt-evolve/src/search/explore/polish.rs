@@ -68,11 +68,8 @@ impl Polish {
             self.race = Race::new(best.clone());
         }
         for tree in &bred {
-            if self
-                .race
-                .trees()
-                .all(|known| Fingerprint::roughly(known) != Fingerprint::roughly(tree))
-            {
+            let print = Fingerprint::roughly(tree);
+            if self.race.trees().all(|known| Fingerprint::roughly(known) != print) {
                 self.race.enter(mutation.setup, tree.clone(), Origin::Bred);
             }
         }

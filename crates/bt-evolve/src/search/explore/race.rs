@@ -127,8 +127,8 @@ impl Race {
             return self.judge_at_once(setup);
         }
         let library = setup.gate.library();
-        if let Some(trimmed) = self.coverage.trimmed(library, &self.holder, PLAYS_TO_TRIM)
-            && !setup.stays_close()
+        if !setup.stays_close()
+            && let Some(trimmed) = self.coverage.trimmed(library, &self.holder, PLAYS_TO_TRIM)
         {
             (self.holder, self.level, self.coverage) =
                 (trimmed, Moments::default(), Coverage::default());
