@@ -1,36 +1,27 @@
 //! How often the nodes of one tree have run.
 
 use bt_chromosome::{Library, Tree};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Coverage {
+    /// Empty if the game counts none.
     entries: Vec<u64>,
-    /// The plays that were counted. A game need not count any.
-    plays: usize,
 }
 
 impl Coverage {
-    /// Takes the counts of some plays, if the game gave one for each node.
-    pub(crate) fn add(&mut self, tree: &Tree, entries: &[u64], plays: usize) {
+    /// Takes the counts of a trial, if the game gave one for each node.
+    pub(crate) fn add(&mut self, tree: &Tree, entries: &[u64]) {
         if entries.len() == tree.size() {
             self.entries.resize(entries.len(), 0);
-            self.entries
-                .iter_mut()
-                .zip(entries)
-                .for_each(|(all, new)| *all = all.saturating_add(*new));
-            self.plays = self.plays.saturating_add(plays);
+            for (all, new) in self.entries.iter_mut().zip(entries) {
+                *all = all.saturating_add(*new);
+            }
         }
     }
 
-    pub(crate) fn merge(&mut self, tree: &Tree, other: &Self) {
-        self.add(tree, &other.entries, other.plays);
-    }
-
-    /// The tree without what has never run, if at least so many plays show that there is such a thing.
-    pub(crate) fn trimmed(&self, library: &Library, tree: &Tree, plays: usize) -> Option<Tree> {
-        (self.plays >= plays && self.entries.contains(&0))
+    /// The tree without what has never run, if there is such a thing.
+    pub(crate) fn trimmed(&self, library: &Library, tree: &Tree) -> Option<Tree> {
+        (self.entries.contains(&0))
             .then(|| gp_ops::cut_unentered(library, tree, &self.entries))
             .filter(|trimmed| trimmed.size() < tree.size())
     }

@@ -159,7 +159,7 @@ impl Evaluation {
         if let Some(probe) = &mut self.probe {
             probe.points.push(points);
             let entries = outcome.coverage(role, 0).unwrap_or_default();
-            probe.coverage.add(score.tree(), entries, outcome.records(role).len());
+            probe.coverage.add(score.tree(), entries);
         }
     }
 }

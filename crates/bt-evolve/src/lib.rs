@@ -11,6 +11,7 @@ mod experiment;
 mod moments;
 mod outcome;
 mod padding;
+mod profile;
 mod pruning;
 mod round;
 mod run;

@@ -25,6 +25,20 @@ impl Moments {
         self.squares += (weight * before * (value - self.sum / self.weight)).abs();
     }
 
+    /// Those of this one's values and the other's together.
+    pub(crate) fn with(self, other: Self) -> Self {
+        let gap = self.mean().zip(other.mean()).map_or(0.0, |(own, other)| own - other);
+        let weight = self.weight + other.weight;
+        let between =
+            if gap == 0.0 { 0.0 } else { gap * gap * self.weight * other.weight / weight };
+        Self {
+            count: self.count + other.count,
+            weight,
+            sum: self.sum + other.sum,
+            squares: self.squares + other.squares + between,
+        }
+    }
+
     pub(crate) fn count(self) -> usize {
         self.count as usize
     }

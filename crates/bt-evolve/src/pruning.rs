@@ -131,7 +131,7 @@ impl Pruning {
             _ => {
                 self.baseline = points;
                 let library = self.experiment.world().role().library();
-                let trimmed = coverage.trimmed(library, self.smallest(), 1);
+                let trimmed = coverage.trimmed(library, self.smallest());
                 self.steps.extend(trimmed.map(|tree| (Reason::NeverRan, tree)));
             }
         }

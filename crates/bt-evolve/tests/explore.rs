@@ -9,7 +9,7 @@ use bt_evolve::fitness::{Curve, Fitness, Term};
 use bt_evolve::operators::Random;
 use bt_evolve::{
     Ask, AskTell, Description, Evolution, Experiment, Failure, Outcome, Preset, Role, Search,
-    Stage, Trial, World,
+    Stage, Technique, Trial, World,
 };
 use common::{Mine, ask_all, count, finish, load, result, stored};
 
@@ -213,4 +213,41 @@ fn fine_tuning_sees_through_a_shared_seed_and_stays_close_to_the_start() {
     let summary = search.summary().unwrap();
     assert!(summary.best().mean() - summary.start().mean() > 4.5, "{}", summary.best().tree());
     assert!(summary.best().tree().to_string().starts_with("// Soup"));
+}
+
+/// A miner that sings loses a little gold, unless all do: then each gains far more.
+struct Choir;
+
+impl World for Choir {
+    fn describe(&self) -> Description {
+        let library = "action dig; action sing; mapped { sequence; dig; sing }".parse().unwrap();
+        Description::new(Role::new("miner", 20, library, ["gold", "songs"].into_iter().collect()))
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let (cast, mut random) = (trial.cast("miner").unwrap(), Random::new(trial.seed()));
+        let has = |tree, name| count(tree, name).min(1) as f64;
+        let cheer = 20.0 * cast.agents().map(|tree| has(tree, "sing")).product::<f64>();
+        let record = |tree| {
+            let own = 50.0 * has(tree, "dig") - 1.1 * has(tree, "sing");
+            [own + cheer + 10.0 * random.gaussian(), has(tree, "sing")]
+        };
+        Ok(Outcome::new(20).with_records("miner", cast.agents().map(record)))
+    }
+}
+
+#[test]
+fn finals_find_what_pays_only_when_every_agent_does_it() {
+    let songs = |without: &[Technique], seed| {
+        let fitness = Fitness::new()
+            .with_term("gold", Term::new("gold", 1.0))
+            .with_term("size", Term::new("size", -0.1));
+        let mut experiment = Experiment::new(Choir.describe(), "dig".parse().unwrap(), fitness);
+        let evolution = experiment.evolution_mut();
+        (evolution.trials, evolution.seed) = (Some(1500), seed);
+        evolution.without = [without, &[Technique::Breeding]].concat();
+        count(&finished((experiment, Choir)).0.top()[0], "sing").min(1)
+    };
+    let singing = |without| (1..=5).map(|seed| songs(without, seed)).sum::<usize>();
+    assert_eq!((singing(&[]), singing(&[Technique::Finals])), (5, 0));
 }

@@ -10,6 +10,22 @@ use survival_sim::Survival;
 /// The search was tuned on seeds from 100 to 999,999. These figures use others.
 const FIRST_SEED: u64 = 1_000_000;
 
+pub(crate) const PAPERS_TRIALS: u64 = 1000;
+
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values = Vec::from_iter(values);
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+pub(crate) fn mean_score(scores: &[Score]) -> f64 {
+    mean(scores.iter().map(Score::mean))
+}
+
+/// The runs' mean less the best hand-made tree, by some way of counting points.
+pub(crate) fn lead(runs: &[Score], hand_made: &[Score], points: fn(&Score) -> f64) -> f64 {
+    mean(runs.iter().map(points)) - hand_made.iter().map(points).fold(f64::MIN, f64::max)
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Condition {
     pub map: &'static str,

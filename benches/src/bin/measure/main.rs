@@ -2,6 +2,7 @@
 
 mod contest;
 mod figure;
+mod parts;
 mod search;
 mod sim;
 mod tick;
@@ -32,7 +33,7 @@ enum Name {
     Tick,
     /// What the search finds, against the paper's algorithm and the hand-made trees (about 30 minutes)
     Search,
-    /// What each part of `explore` adds (about 15 minutes)
+    /// What each part of `explore` adds (about 25 minutes)
     SearchParts,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
@@ -45,7 +46,7 @@ fn main() -> ExitCode {
         Name::Sim => sim::measure(),
         Name::Tick => tick::measure(),
         Name::Search => search::measure(),
-        Name::SearchParts => search::parts(),
+        Name::SearchParts => parts::measure(),
         Name::CountedTrials => {
             sim::counted_trials();
             return ExitCode::SUCCESS;

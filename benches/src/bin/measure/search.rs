@@ -1,16 +1,14 @@
-//! `measure search` and `measure search-parts`
+//! `measure search`
 
 use bt_evolve::{Driver, Error, Experiment, Run, Score, Search};
 use survival_sim::Survival;
 
 use crate::Result;
-use crate::contest::{Condition, for_all, for_runs};
+use crate::contest::{Condition, PAPERS_TRIALS, for_all, for_runs, lead, mean, mean_score};
 use crate::figure::Figure;
 use crate::timing::{Rounds, seconds};
 
 const RUNS: u32 = 3;
-const RUNS_FOR_A_PART: u32 = 2;
-const PAPERS_TRIALS: u64 = 1000;
 
 /// A trial then costs six times as much.
 const SIXTY_STEPS: [&str; 2] = ["world.step_seconds=0.016667", "evolution.final_trials=50"];
@@ -25,20 +23,6 @@ struct Row {
     explore: [Vec<Score>; 2],
     /// The lead of the same trees at 60 steps a second.
     leads_at_sixty: [f64; 2],
-}
-
-fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let values = Vec::from_iter(values);
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-fn mean_score(scores: &[Score]) -> f64 {
-    mean(scores.iter().map(Score::mean))
-}
-
-/// The runs' mean less the best hand-made tree, by some way of counting points.
-fn lead(runs: &[Score], hand_made: &[Score], points: fn(&Score) -> f64) -> f64 {
-    mean(runs.iter().map(points)) - hand_made.iter().map(points).fold(f64::MIN, f64::max)
 }
 
 fn without_size(score: &Score) -> f64 {
@@ -172,58 +156,4 @@ fn default_run() -> Result<Vec<Figure>> {
             .at_least(9.0),
         Figure::new("default_lead", mean(runs.iter().map(|(lead, _)| *lead))),
     ])
-}
-
-/// The mean lead at the paper's budget with each part turned off in turn, and its standard error.
-pub(crate) fn parts() -> Result<Vec<Figure>> {
-    let techniques = [
-        "breeding",
-        "branch-mutators",
-        "key-mutators",
-        "pooling",
-        "parsimony",
-        "racing",
-        "local-search",
-        "cuts",
-        "coverage",
-        "simplifying",
-        "restarts",
-    ];
-    let variants = [
-        ("all", "without=[]"),
-        ("no_crossover", "crossover_rate=0"),
-        ("no_tuning", "tuning_share=0"),
-    ]
-    .map(|(name, setting)| (name.to_owned(), format!("evolution.{setting}")))
-    .into_iter()
-    .chain(techniques.map(|part| {
-        (format!("no_{}", part.replace('-', "_")), format!("evolution.without=['{part}']"))
-    }));
-    let hand_made = for_all(|condition| condition.hand_made(&[]))?;
-    let mut figures = Vec::new();
-    for (name, setting) in variants {
-        let scores = for_all(|condition| {
-            for_runs(RUNS_FOR_A_PART, |run| {
-                let [tree] = condition.search(run, &[&setting], [PAPERS_TRIALS])?;
-                condition.score(tree, &[])
-            })
-        })?;
-        let leads = scores
-            .iter()
-            .zip(&hand_made)
-            .map(|(runs, hand_made)| lead(runs, hand_made, Score::mean));
-        let spread = |runs: &Vec<Score>| {
-            runs.iter().map(|run| (run.mean() - mean_score(runs)).powi(2)).sum::<f64>()
-                / (runs.len() - 1) as f64
-        };
-        let error =
-            (mean(scores.iter().map(spread)) / scores.iter().flatten().count() as f64).sqrt();
-        let lead = mean(leads);
-        eprintln!("{name}: {lead:.0} ± {error:.0}");
-        figures.extend([
-            Figure::new(format!("{name}_lead"), lead),
-            Figure::new(format!("{name}_error"), error),
-        ]);
-    }
-    Ok(figures)
 }

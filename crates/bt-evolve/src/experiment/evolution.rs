@@ -49,12 +49,12 @@ pub enum Technique {
     Parsimony,
     /// A challenger gets more plays until its evidence decides. Without it one round decides.
     Racing,
+    /// Where trees share trials, a challenger must also win in trials of its own.
+    Finals,
     /// The best tree is raced against its neighbours.
     LocalSearch,
     /// Some of those neighbours lack a node or a branch, and win unless they are clearly worse.
     Cuts,
-    /// In a game that counts how often nodes run, a race drops what never does.
-    Coverage,
     /// Every tree is simplified exactly, and padded only where the fitness function pays for that.
     Simplifying,
     /// When gains stop, a new population is bred.

@@ -1,6 +1,6 @@
 //! Deals trees to the agents of one generation's trials, and gathers their scores.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use bt_chromosome::Tree;
 use fitness_events::Scorer;
@@ -14,15 +14,23 @@ use crate::{Ask, Case, Cast, Error, Experiment, Failure, Outcome, Trial, TrialId
 #[derive(Clone, Debug)]
 pub(super) struct Lineup {
     pub trees: Vec<Tree>,
-    /// For each seed, the indices of the trees that play on it, once for each play.
-    pub deals: Vec<Vec<usize>>,
-    pub wants_coverage: bool,
+    pub deals: Vec<Deal>,
+}
+
+/// The plays on one seed.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Deal {
+    /// The index of a tree for each play.
+    pub trees: Vec<usize>,
+    /// Whether each play is a whole trial, even in an experiment that mixes trees.
+    pub is_unmixed: bool,
 }
 
 impl Lineup {
     /// Every tree plays once on each of so many seeds.
     pub(super) fn even(trees: Vec<Tree>, seeds: usize) -> Self {
-        Self { deals: vec![Vec::from_iter(0..trees.len()); seeds], trees, wants_coverage: false }
+        let deal = Deal { trees: Vec::from_iter(0..trees.len()), is_unmixed: false };
+        Self { deals: vec![deal; seeds], trees }
     }
 }
 
@@ -38,7 +46,6 @@ pub(super) struct Seating {
     cases: Vec<Case>,
     round: Round,
     tables: Vec<Table>,
-    wants_coverage: bool,
     sheet: Sheet,
     agent_steps: u64,
 }
@@ -66,10 +73,11 @@ impl Seating {
             &mut seeds::stream(experiment.evolution().seed, Purpose::Seating, generation as u64);
         let mut tables = Vec::new();
         for (seed, deal) in lineup.deals.iter().enumerate() {
-            let mut order = deal.clone();
+            let mut order = deal.trees.clone();
             for (case, agents) in cases.iter().map(|case| case.agents(world.role())).enumerate() {
                 random.shuffle(&mut order);
-                let copies = if experiment.evolution().mixed { 1 } else { agents };
+                let copies =
+                    if experiment.evolution().mixed && !deal.is_unmixed { 1 } else { agents };
                 let mut deck = order.iter().flat_map(|&i| std::iter::repeat_n(i, copies)).cycle();
                 let table = |_| Table { seed, case, seats: deck.by_ref().take(agents).collect() };
                 tables.extend((0..(order.len() * copies).div_ceil(agents)).map(table));
@@ -77,10 +85,10 @@ impl Seating {
         }
         let sheet = Sheet::new(lineup.trees.len(), lineup.deals.len(), cases.len());
         let round = Round::new(first_id, tables.len());
-        let Lineup { trees, wants_coverage, .. } = lineup;
+        let trees = lineup.trees;
         let mut places = HashMap::new();
         let firsts = (0..).zip(&trees).map(|(i, tree)| *places.entry(tree).or_insert(i)).collect();
-        Self { trees, firsts, sizes, cases, round, tables, wants_coverage, sheet, agent_steps: 0 }
+        Self { trees, firsts, sizes, cases, round, tables, sheet, agent_steps: 0 }
     }
 
     pub(super) fn ask(&mut self, experiment: &Experiment) -> Ask {
@@ -104,24 +112,10 @@ impl Seating {
             let Table { seed, case, seats } = &self.tables[index];
             for (&tree, record) in seats.iter().zip(outcome.records(role.name())) {
                 self.sheet.add(tree, *seed, *case, scorer.score(record, self.sizes[tree]));
-            }
-            if self.wants_coverage {
-                self.count_coverage(index, &outcome, role.name());
+                self.sheet.profiles[tree].add(record);
             }
         }
         Ok(())
-    }
-
-    /// A cast lists its trees in the order of their first seats, each once.
-    fn count_coverage(&mut self, index: usize, outcome: &Outcome, role: &str) {
-        let (seats, mut seen) = (&self.tables[index].seats, BTreeSet::new());
-        for (place, &tree) in
-            seats.iter().filter(|&&tree| seen.insert(self.firsts[tree])).enumerate()
-        {
-            let plays = seats.iter().filter(|&&seat| seat == tree).count();
-            let entries = outcome.coverage(role, place).unwrap_or_default();
-            self.sheet.coverage[tree].add(&self.trees[tree], entries, plays);
-        }
     }
 
     pub(super) fn trees(&self) -> &[Tree] {
@@ -151,7 +145,7 @@ impl Seating {
             seed: seeds::searching(experiment.evolution().seed, number),
             case: self.cases[*case].name().to_owned(),
             casts: vec![Cast::new(experiment.world().role().name(), &self.trees, agents)],
-            coverage: self.wants_coverage,
+            coverage: false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The scores of one generation.
 
-use crate::coverage::Coverage;
 use crate::moments::mean;
+use crate::profile::Profile;
 
 /// Each tree's mean score on each seed of each case. One score that is not finite makes every mean
 /// that it is part of so too.
@@ -12,13 +12,13 @@ pub(super) struct Sheet {
     /// Sums and counts.
     cells: Vec<(f64, f64)>,
     /// For each tree.
-    pub coverage: Vec<Coverage>,
+    pub profiles: Vec<Profile>,
 }
 
 impl Sheet {
     pub(super) fn new(trees: usize, seeds: usize, cases: usize) -> Self {
         let cells = vec![(0.0, 0.0); trees * seeds * cases];
-        Self { seeds, cases, cells, coverage: vec![Coverage::default(); trees] }
+        Self { seeds, cases, cells, profiles: vec![Profile::default(); trees] }
     }
 
     pub(super) fn add(&mut self, tree: usize, seed: usize, case: usize, score: f64) {
@@ -50,7 +50,7 @@ impl Sheet {
 
     /// Each tree's mean in each case.
     pub(super) fn rows(&self) -> Vec<Vec<f64>> {
-        (0..self.coverage.len()).map(|tree| self.by_case(tree)).collect()
+        (0..self.profiles.len()).map(|tree| self.by_case(tree)).collect()
     }
 
     /// Each tree's mean over all.

@@ -8,7 +8,7 @@ use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
 use super::lead::{Lead, Pairs};
-use crate::coverage::Coverage;
+use crate::profile::Profile;
 
 const FIRST_STEP: f64 = 0.15;
 const FINEST_STEP: f64 = 0.05;
@@ -22,7 +22,7 @@ pub(super) struct Challenger {
     pub tree: Tree,
     pub origin: Origin,
     pub pairs: Pairs,
-    pub coverage: Coverage,
+    pub profile: Profile,
     /// The logarithm of the odds that its plays give for its being better. `None` before the first.
     evidence: Option<f64>,
 }
@@ -41,6 +41,8 @@ pub(super) enum Origin {
     Bred,
     /// The holder less some nodes. Unless that is clearly worse, it is better.
     Cut,
+    /// It has won in shared trials. Unless its own speak against it, it is better.
+    Qualified,
 }
 
 /// What a challenger must show.
@@ -63,6 +65,7 @@ impl Origin {
             Self::Rearranged => (0.3, -1.5, 3.0, 1.0),
             Self::Bred => (0.25, -1.5, 2.5, 2.0),
             Self::Cut => (-0.4, -2.5, 1.5, 2.5),
+            Self::Qualified => (-0.1, -2.0, 1.0, 2.5),
         };
         Test { bar, loses, wins: wins + 0.5 * care, favor }
     }
@@ -75,13 +78,14 @@ fn step(turn: usize) -> f64 {
 
 impl Challenger {
     pub(super) fn new(tree: Tree, origin: Origin) -> Self {
-        Self {
-            tree,
-            origin,
-            pairs: Pairs::default(),
-            coverage: Coverage::default(),
-            evidence: None,
-        }
+        Self { tree, origin, pairs: Pairs::default(), profile: Profile::default(), evidence: None }
+    }
+
+    /// The same tree at the start of another test.
+    pub(super) fn anew(self, has_won: bool) -> Self {
+        let origin =
+            if has_won && self.origin != Origin::Cut { Origin::Qualified } else { self.origin };
+        Self::new(self.tree, origin)
     }
 
     /// How many times a newcomer's plays it gets. The more promising it is, the sooner it is decided.
@@ -106,7 +110,7 @@ impl Challenger {
 
     /// Whether it deserves a start against a new holder.
     pub(super) fn is_ahead(&self) -> bool {
-        self.evidence
-            .is_some_and(|evidence| evidence > 1.0 || self.origin == Origin::Bred && evidence > 0.0)
+        let enough = if self.origin == Origin::Bred { 0.0 } else { 1.0 };
+        self.origin == Origin::Qualified || self.evidence.is_some_and(|evidence| evidence > enough)
     }
 }

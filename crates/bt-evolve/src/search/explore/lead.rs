@@ -52,6 +52,10 @@ impl Pairs {
         self.own.is_finite() && self.held.is_finite() && self.gap.is_finite()
     }
 
+    pub(super) fn plays(&self) -> f64 {
+        self.own.weight()
+    }
+
     /// The plain mean of the differences.
     pub(super) fn gap(&self) -> f64 {
         self.gap.mean().unwrap_or(0.0)
@@ -83,6 +87,15 @@ impl Pairs {
 }
 
 impl Scatter {
+    /// A stand-in for what is usual in another kind of trial, until that has shown its own.
+    pub(super) fn as_guess(self) -> Self {
+        Self::default().with(self, BORROWED_FOR_SPREAD / self.freedom.max(1.0))
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.freedom == 0.0
+    }
+
     /// This and a multiple of another. What would overflow is left out.
     pub(super) fn with(self, other: Self, times: f64) -> Self {
         let sum = Self {

@@ -12,6 +12,7 @@ mod mutation;
 mod polish;
 mod population;
 mod race;
+mod tier;
 
 use bt_chromosome::Tree;
 use gp_ops::Random;

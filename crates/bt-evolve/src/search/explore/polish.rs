@@ -26,8 +26,8 @@ const CUT_SHARE: f64 = 0.3;
 /// Neighbours get further mutations this much less often than a population's children do.
 const FURTHER_CHANGES: f64 = 0.3;
 
-/// A gain takes several rounds to prove, so the first turn waits this many times as long as breeding.
-const PATIENCE_FACTOR: usize = 4;
+/// Each turn waits as long for a gain as the last and one `patience` more, up to so many.
+const MOST_PATIENCE: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -112,8 +112,8 @@ impl Polish {
         self.fill(mutation, random);
         let patience = mutation.setup.evolution().patience;
         // Without noise a longer look finds no more.
-        let rounds = if mutation.setup.is_exact() { 1 } else { PATIENCE_FACTOR * self.turn.min(8) };
-        self.stalled >= patience * rounds || self.race.shares() == 0
+        let rounds = if mutation.setup.is_exact() { 1 } else { self.turn.min(MOST_PATIENCE) };
+        self.stalled >= patience * rounds || self.race.is_empty()
     }
 
     /// Makes every neighbour new again, but for those that are racing.

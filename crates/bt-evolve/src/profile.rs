@@ -1,0 +1,39 @@
+//! How a tree behaves, as told by the game's measures.
+
+use serde::{Deserialize, Serialize};
+
+use crate::moments::Moments;
+
+/// The mean and the spread of each measure over some plays.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Profile(Vec<Moments>);
+
+impl Profile {
+    pub(crate) fn add(&mut self, record: &[f64]) {
+        self.absorb(record.iter().map(|&value| Moments::from_iter([value])));
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.absorb(other.0.iter().copied());
+    }
+
+    /// What is not finite is left out, so that it can be stored.
+    fn absorb(&mut self, measures: impl ExactSizeIterator<Item = Moments>) {
+        self.0.resize(self.0.len().max(measures.len()), Moments::default());
+        for (all, new) in self.0.iter_mut().zip(measures) {
+            *all = Some(all.with(new)).filter(|sum| sum.is_finite()).unwrap_or(*all);
+        }
+    }
+
+    /// Whether the means of any measure are more than so many standard errors apart.
+    pub(crate) fn differs(&self, other: &Self, errors: f64) -> bool {
+        let is_apart = |(one, other): (&Moments, &Moments)| {
+            // The larger spread stands for both. Few plays may well have missed a rare event.
+            let spread = one.deviation()?.max(other.deviation()?);
+            let error = spread * (1.0 / one.weight() + 1.0 / other.weight()).sqrt();
+            Some((one.mean()? - other.mean()?).abs() > errors * error)
+        };
+        self.0.iter().zip(&other.0).any(|pair| is_apart(pair) == Some(true))
+    }
+}
