@@ -26,14 +26,15 @@ impl Profile {
         }
     }
 
-    /// Whether the means of any measure are more than so many standard errors apart.
-    pub(crate) fn differs(&self, other: &Self, errors: f64) -> bool {
-        let is_apart = |(one, other): (&Moments, &Moments)| {
+    /// Whether the means of one of these measures are more than so many standard errors apart.
+    pub(crate) fn differs(&self, other: &Self, measures: &[usize], errors: f64) -> bool {
+        let is_apart = |measure: usize| {
+            let (one, other) = (self.0.get(measure)?, other.0.get(measure)?);
             // The larger spread stands for both. Few plays may well have missed a rare event.
             let spread = one.deviation()?.max(other.deviation()?);
             let error = spread * (1.0 / one.weight() + 1.0 / other.weight()).sqrt();
             Some((one.mean()? - other.mean()?).abs() > errors * error)
         };
-        self.0.iter().zip(&other.0).any(|pair| is_apart(pair) == Some(true))
+        measures.iter().any(|&measure| is_apart(measure) == Some(true))
     }
 }

@@ -215,7 +215,7 @@ fn fine_tuning_sees_through_a_shared_seed_and_stays_close_to_the_start() {
     assert!(summary.best().tree().to_string().starts_with("// Soup"));
 }
 
-/// A miner that sings loses a little gold, unless all do: then each gains far more.
+/// A miner that sings gains nothing, unless all do.
 struct Choir;
 
 impl World for Choir {
@@ -228,10 +228,8 @@ impl World for Choir {
         let (cast, mut random) = (trial.cast("miner").unwrap(), Random::new(trial.seed()));
         let has = |tree, name| count(tree, name).min(1) as f64;
         let cheer = 20.0 * cast.agents().map(|tree| has(tree, "sing")).product::<f64>();
-        let record = |tree| {
-            let own = 50.0 * has(tree, "dig") - 1.1 * has(tree, "sing");
-            [own + cheer + 10.0 * random.gaussian(), has(tree, "sing")]
-        };
+        let record =
+            |tree| [50.0 * has(tree, "dig") + cheer + 10.0 * random.gaussian(), has(tree, "sing")];
         Ok(Outcome::new(20).with_records("miner", cast.agents().map(record)))
     }
 }
@@ -241,6 +239,7 @@ fn finals_find_what_pays_only_when_every_agent_does_it() {
     let songs = |without: &[Technique], seed| {
         let fitness = Fitness::new()
             .with_term("gold", Term::new("gold", 1.0))
+            .with_term("songs", Term::new("songs", -1.1))
             .with_term("size", Term::new("size", -0.1));
         let mut experiment = Experiment::new(Choir.describe(), "dig".parse().unwrap(), fitness);
         let evolution = experiment.evolution_mut();

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bt_chromosome::{Diagnostic, Diagnostics, Library, Tree};
-use fitness_events::{Fitness, Scorer, TREE_SIZE};
+use fitness_events::{Fitness, Key, Scorer, TREE_SIZE};
 use gp_ops::{Operator, Variation};
 
 pub use evolution::{Evolution, PerturbBy, Preset, Selection, Technique};
@@ -129,6 +129,12 @@ impl Experiment {
 
     pub(crate) fn population(&self) -> usize {
         self.evolution.population.unwrap_or(self.world.role().agents())
+    }
+
+    /// The game's measures that count for the score.
+    pub(crate) fn weighed(&self) -> impl Iterator<Item = Key> {
+        let active = self.fitness.terms().filter(|(_, term)| term.weight() != 0.0);
+        active.filter_map(|(_, term)| self.world.role().measures().key(term.measure()))
     }
 
     /// How many seeds of each case give a final score.

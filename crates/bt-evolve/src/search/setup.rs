@@ -1,7 +1,7 @@
 //! All that stays the same throughout a search.
 
 use bt_chromosome::Tree;
-use fitness_events::Scorer;
+use fitness_events::{Key, Scorer};
 use gp_ops::Variation;
 
 use crate::padding::{self, Padding};
@@ -13,6 +13,8 @@ pub(super) struct Setup {
     pub scorer: Scorer,
     /// What evolution may add and the limits, without any operator.
     pub gate: Variation,
+    /// The places in a record of the measures that count for the score.
+    pub weighed: Vec<usize>,
     padding: Padding,
 }
 
@@ -21,7 +23,8 @@ impl Setup {
         let (scorer, evolution) = (experiment.check()?, experiment.evolution());
         let gate = Variation::new(experiment.offer()?, evolution.limits())?;
         let padding = Padding::new(&experiment);
-        Ok(Self { experiment, scorer, gate, padding })
+        let weighed = experiment.weighed().map(Key::index).collect();
+        Ok(Self { experiment, scorer, gate, weighed, padding })
     }
 
     pub(super) fn evolution(&self) -> &Evolution {

@@ -19,7 +19,7 @@ use crate::search::setup::Setup;
 use crate::search::sheet::Sheet;
 
 /// A challenger that lasts so many plays in the heats goes on to the finals too, unless it is likely
-/// to be the holder with some junk added: no measure is so many standard errors from the holder's.
+/// to be the holder with some junk added: no weighed measure is so many standard errors from the holder's.
 const PLAYS_TO_QUALIFY: f64 = 80.0;
 const OTHER_BEHAVIOR: f64 = 4.0;
 
@@ -117,7 +117,7 @@ impl Race {
         self.judge_heats(front, turn);
         let winner = if setup.seats() > 1 && setup.evolution().uses(Technique::Finals) {
             self.finals.weigh(turn, |_, _| ());
-            self.qualify(turn);
+            self.qualify(setup, turn);
             self.finals.winner(turn)
         } else {
             self.heats.winner(turn)
@@ -135,12 +135,12 @@ impl Race {
     }
 
     /// Moves challengers from the heats to the finals.
-    fn qualify(&mut self, turn: usize) {
+    fn qualify(&mut self, setup: &Setup, turn: usize) {
         let Tier { challengers, profile, usual, .. } = &mut self.heats;
         let has_won = |rival: &Challenger| rival.margin(turn) >= 0.0;
         let stands_out = |rival: &Challenger| {
             matches!(rival.origin, Origin::Rearranged | Origin::Bred)
-                || rival.profile.differs(profile, OTHER_BEHAVIOR)
+                || rival.profile.differs(profile, &setup.weighed, OTHER_BEHAVIOR)
         };
         let qualified = challengers.extract_if(.., |rival| {
             has_won(rival) || rival.pairs.plays() >= PLAYS_TO_QUALIFY && stands_out(rival)
