@@ -153,9 +153,11 @@ impl<'a> Call<'a> {
 
     pub(crate) fn param(&self, name: &str) -> Result<&'a Param, Diagnostic> {
         self.params().find(|param| param.name() == name).ok_or_else(|| {
-            self.node
-                .error(format!("`{}` has no property `{name}`", self.name()))
-                .suggest(name, self.params().map(Param::name))
+            let error = self.node.error(format!("`{}` has no property `{name}`", self.name()));
+            match name {
+                "lock" | "locked" => error.with_help(crate::lock::HELP),
+                _ => error.suggest(name, self.params().map(Param::name)),
+            }
         })
     }
 

@@ -99,7 +99,10 @@ impl<'a> Linker<'a> {
         let mut copy = self.copy_head(node, scope, depth)?;
         if node.name() == SUBTREE || self.is_bare_subtree(node) {
             let (definition, scope) = self.resolve(node, &copy, scope)?;
-            return self.expand(definition, &scope, depth);
+            copy.check_lock()?;
+            let mut root = self.expand(definition, &scope, depth)?;
+            root.add_lock(copy.lock());
+            return Ok(root);
         }
         for child in node.children() {
             let child = self.copy(child, scope, depth + 1)?;

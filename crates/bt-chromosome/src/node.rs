@@ -6,13 +6,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::library::builtin;
 use crate::properties::Properties;
 use crate::{Diagnostic, Location, Value};
 
 /// A node and all that lies under it: a name, arguments, properties and children.
 ///
 /// It is open data, and only a [`Library`](crate::Library) gives it a meaning. Its comments, its
-/// place in a file and its *labels*, which are properties whose names start with `_`, do not count when nodes are compared. It displays as KDL.
+/// place in a file and its *labels*, which are properties whose names start with `_`, do not count when
+/// nodes are compared. A [`Lock`](crate::Lock) is such a label. It displays as KDL.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a node")]
 pub struct Node {
@@ -90,6 +92,13 @@ impl Node {
     /// The name, such as `selector` or `move_to`.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether that is its name, or the name of what it calls: `guard has_enemy` goes by both words.
+    pub fn goes_by(&self, name: &str) -> bool {
+        let calls = builtin(&self.name).is_some_and(|(own, _)| own.callee().is_some());
+        *self.name == *name
+            || calls && self.arguments.first().and_then(Value::as_text) == Some(name)
     }
 
     /// The values that are given by position.

@@ -2,15 +2,15 @@
 
 use crate::library::{Builtin, WEIGHT};
 use crate::outlook::Branch;
-use crate::{Library, Node, Role, Tree};
+use crate::{Library, Lock, Node, Role, Tree};
 
 impl Library {
     /// A tree that makes the same calls to the game and gives the same status on every tick, with
     /// no more nodes. Only conditions, which are pure, may be asked less often.
     ///
     /// It drops branches that can never run or do nothing, merges nested composites of one kind,
-    /// and removes composites and decorators that change nothing. A tree that is not valid comes
-    /// back as it is.
+    /// and removes composites and decorators that change nothing. It keeps every [`Lock`]. A tree
+    /// that is not valid comes back as it is.
     pub fn simplify(&self, tree: &Tree) -> Tree {
         let mut tree = tree.clone();
         while let Some(root) = Branch::of(self, &tree).and_then(|root| root.pass(false)) {
@@ -24,6 +24,9 @@ impl Branch<'_> {
     /// Rewrites the highest nodes that allow it. Those under them wait for the next pass, since two
     /// rewrites that are each sound need not be so together.
     fn pass(&self, is_weighted: bool) -> Option<Node> {
+        if self.call.node().lock() == Some(Lock::Branch) {
+            return None;
+        }
         let weight = |node: &Node| node.property(WEIGHT.name()).cloned();
         let keeps_odds = |new: &Node| !is_weighted || weight(new) == weight(self.call.node());
         if let Some(new) = self.rewrite().filter(keeps_odds) {
@@ -39,6 +42,9 @@ impl Branch<'_> {
 
     /// A smaller branch that does the same.
     fn rewrite(&self) -> Option<Node> {
+        if self.call.node().has_locks() {
+            return self.tidy_chain(self.moves_on()?);
+        }
         if let Some(result) = self.constant().filter(|_| !self.children.is_empty()) {
             return Some(Node::new(if result { "succeed" } else { "fail" }));
         }
@@ -131,17 +137,19 @@ impl Branch<'_> {
     }
 
     /// Drops the children of a sequence or selector that are never reached or merely pass control
-    /// on, and takes in those of its own kind.
+    /// on, and takes in those of its own kind. Up to the last that holds a lock, all stay.
     fn tidy_chain(&self, moves_on: bool) -> Option<Node> {
         let is_idle = |child: &Self| child.constant() == Some(moves_on);
         let is_alike = |child: &Self| child.call.builtin == self.call.builtin;
-        let live = &self.children[..self.reachable];
-        if live.len() == self.children.len() && !live.iter().any(|c| is_idle(c) || is_alike(c)) {
+        let locked = self.children.iter().rposition(|child| child.call.node().has_locks());
+        let (fixed, free) = self.children.split_at(locked.map_or(0, |last| last + 1));
+        let live = &free[..self.reachable.saturating_sub(fixed.len())];
+        if live.len() == free.len() && !live.iter().any(|c| is_idle(c) || is_alike(c)) {
             return None;
         }
         let kept = live.iter().filter(|child| !is_idle(child)).flat_map(|child| {
             if is_alike(child) { &child.children[..] } else { std::slice::from_ref(child) }
         });
-        Some(self.over(kept.map(Self::copy)))
+        Some(self.over(fixed.iter().chain(kept).map(Self::copy)))
     }
 }

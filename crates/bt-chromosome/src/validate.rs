@@ -46,6 +46,7 @@ fn check_values(call: Call<'_>) -> Result<(), Diagnostic> {
         );
     }
     foreign::refuse_scripts(node)?;
+    node.check_lock()?;
     for (property, value) in
         node.properties().filter(|(name, value)| !foreign::is_label(name, value))
     {

@@ -5,7 +5,7 @@ mod common;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bt_chromosome::runtime::{Agent, Directive, Exit, Game, Status};
-use bt_chromosome::{Tree, compile};
+use bt_chromosome::{Lock, Tree, compile};
 use common::{library, trees};
 use proptest::prelude::*;
 
@@ -69,6 +69,18 @@ fn the_odds_of_a_random_selector_stay() {
 fn the_nodes_that_stay_keep_their_comments() {
     let tree = "// Top\nsequence { sequence {\n// First\na; b }; c }".parse().unwrap();
     assert!(library().simplify(&tree).to_string().contains("    // First\n    a\n"));
+}
+
+#[test]
+fn locked_parts_and_their_places_stay() {
+    check(
+        "sequence { succeed; sequence _lock=branch { a }; succeed; sequence { b } }",
+        "sequence { succeed; sequence { a }; b }",
+    );
+    check(
+        "invert { invert { sequence _lock=node { sequence { a } } } }",
+        "invert { invert { sequence { a } } }",
+    );
 }
 
 /// Answers by a hash of all that has happened, and logs every call but those to conditions.
@@ -155,7 +167,8 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: ProptestConfig::default().cases * 16, ..ProptestConfig::default() })]
 
     #[test]
-    fn a_simplified_tree_gives_the_same_trace(tree in trees(), seed: u64) {
+    fn a_simplified_tree_gives_the_same_trace(mut tree in trees(), locked in 0..60usize, seed: u64) {
+        tree.node_mut(locked).into_iter().for_each(|node| node.set_lock(Some(Lock::Node)));
         let simple = library().simplify(&tree);
         prop_assert!(simple.size() < tree.size() || simple == tree);
         prop_assert!(trace(&tree, seed) == trace(&simple, seed), "simplified to {simple}");

@@ -10,13 +10,17 @@ pub(crate) struct Coverage {
 
 impl Coverage {
     /// Takes the counts of a trial, if the game gave one for each node.
-    pub(crate) fn add(&mut self, tree: &Tree, entries: &[u64]) {
-        if entries.len() == tree.size() {
+    pub(crate) fn add(&mut self, nodes: usize, entries: &[u64]) {
+        if entries.len() == nodes {
             self.entries.resize(entries.len(), 0);
             for (all, new) in self.entries.iter_mut().zip(entries) {
                 *all = all.saturating_add(*new);
             }
         }
+    }
+
+    pub(crate) fn entries(&self) -> &[u64] {
+        &self.entries
     }
 
     /// The tree without what has never run, if there is such a thing.

@@ -5,37 +5,66 @@ use std::ops::Range;
 use bt_chromosome::{Diagnostics, Tree};
 use fitness_events::Scorer;
 
-use crate::coverage::Coverage;
+use crate::experiment::Opposition;
 use crate::round::Round;
 use crate::{
-    Ask, AskTell, Case, Cast, Error, Experiment, Failure, Outcome, Role, Score, Trial, TrialId,
-    seeds,
+    Ask, AskTell, Case, Cast, Error, Experiment, Failure, Outcome, Replay, Role, Score, Trial,
+    TrialId, seeds,
 };
 
 /// Scores trees, each with every agent running it, and all on the same seeds.
 ///
 /// The experiment's `seed` picks the seeds and its `final_trials` says how many there are for each
-/// case. No search ever uses these seeds, and a run's final scores come from them too.
+/// case. No search ever uses these seeds, and a run's final scores come from them too. Other roles
+/// that run trees run their start trees.
 #[derive(Clone, Debug)]
 pub struct Evaluation {
     role: Role,
-    cases: Vec<Case>,
     scorer: Scorer,
     seed: u64,
-    first_seed: usize,
+    plan: Plan,
     round: Round,
     scores: Vec<Score>,
     agent_steps: u64,
-    probe: Option<Probe>,
+    /// For each trial on a search's seeds, the mean points from each term.
+    pub(crate) points: Vec<Vec<f64>>,
+    pub(crate) replays: Vec<(Trial, Replay)>,
 }
 
-/// A closer look at one tree, on a search's seeds and in its cases.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Probe {
-    /// For each trial, the mean points from each term.
-    pub points: Vec<Vec<f64>>,
+/// Which trials each tree plays, and what they record.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    /// Their numbers.
+    pub seeds: Range<usize>,
+    /// If not, they are a search's seeds.
+    pub is_fresh: bool,
+    pub cases: Vec<Case>,
+    pub opposition: Opposition,
+    /// The size that every tree is scored at, if not its own.
+    pub size: Option<usize>,
     pub wants_coverage: bool,
-    pub coverage: Coverage,
+    pub wants_replay: bool,
+}
+
+impl Plan {
+    /// So many fresh seeds of every case.
+    pub(crate) fn new(experiment: &Experiment, seeds: usize) -> Self {
+        Self {
+            seeds: 0..seeds,
+            is_fresh: true,
+            cases: experiment.world().cases().to_vec(),
+            opposition: experiment.opposition(),
+            size: None,
+            wants_coverage: false,
+            wants_replay: false,
+        }
+    }
+
+    /// The same without the cases that are held out.
+    pub(crate) fn open(experiment: &Experiment, seeds: usize) -> Self {
+        let cases = experiment.world().open_cases().cloned().collect();
+        Self { cases, ..Self::new(experiment, seeds) }
+    }
 }
 
 impl Evaluation {
@@ -44,58 +73,39 @@ impl Evaluation {
         let scorer = experiment.check()?;
         let library = experiment.world().role().library();
         Diagnostics::check(trees.iter().filter_map(|tree| library.validate(tree).err()).flatten())?;
-        Ok(Self::checked(experiment, &scorer, trees, 0))
+        Ok(Self::of(experiment, &scorer, trees, Plan::new(experiment, experiment.final_seeds())))
     }
 
-    pub(crate) fn checked(
+    pub(crate) fn of(
         experiment: &Experiment,
         scorer: &Scorer,
         trees: Vec<Tree>,
-        first_id: u64,
-    ) -> Self {
-        let (cases, seeds) = (experiment.world().cases().to_vec(), 0..experiment.final_seeds());
-        Self::of(experiment, scorer, trees, cases, seeds, first_id)
-    }
-
-    /// Makes a [`Probe`], on the seeds of these numbers.
-    pub(crate) fn probing(
-        experiment: &Experiment,
-        scorer: &Scorer,
-        tree: &Tree,
-        seeds: Range<usize>,
-        wants_coverage: bool,
-        first_id: u64,
-    ) -> Self {
-        let probe = Some(Probe { wants_coverage, ..Probe::default() });
-        let cases = experiment.world().open_cases().cloned().collect();
-        Self { probe, ..Self::of(experiment, scorer, vec![tree.clone()], cases, seeds, first_id) }
-    }
-
-    fn of(
-        experiment: &Experiment,
-        scorer: &Scorer,
-        trees: Vec<Tree>,
-        cases: Vec<Case>,
-        seeds: Range<usize>,
-        first_id: u64,
+        plan: Plan,
     ) -> Self {
         let (role, is_exact) = (experiment.world().role(), experiment.world().is_deterministic());
+        let holds_out = plan.cases.iter().any(Case::is_held_out);
         let score = |tree| {
             let mut score = Score::new(tree, scorer, role.measures(), is_exact);
-            score.held_out = cases.iter().any(Case::is_held_out).then(|| Box::new(score.clone()));
+            score.held_out = holds_out.then(|| Box::new(score.clone()));
             score
         };
         Self {
             role: role.clone(),
             scorer: scorer.clone(),
             seed: experiment.evolution().seed,
-            first_seed: seeds.start,
-            round: Round::new(first_id, seeds.len() * trees.len() * cases.len()),
+            round: Round::new(0, plan.seeds.len() * trees.len() * plan.cases.len()),
             scores: trees.into_iter().map(score).collect(),
-            cases,
+            plan,
             agent_steps: 0,
-            probe: None,
+            points: Vec::new(),
+            replays: Vec::new(),
         }
+    }
+
+    /// Numbers its trials from here on.
+    pub(crate) fn starting_at(mut self, first_id: u64) -> Self {
+        self.round.start_at(first_id);
+        self
     }
 
     /// The score of each tree so far, in the order in which they were given.
@@ -117,49 +127,47 @@ impl Evaluation {
         self.round.is_over()
     }
 
-    pub(crate) fn take_probe(&mut self) -> Probe {
-        self.probe.take().unwrap_or_default()
-    }
-
     /// The number of the seed, the tree and the case of a trial.
     fn place(&self, index: usize) -> [usize; 3] {
-        let (trees, cases) = (self.scores.len(), self.cases.len());
-        [self.first_seed + index / cases / trees, index / cases % trees, index % cases]
+        let (trees, cases) = (self.scores.len(), self.plan.cases.len());
+        [self.plan.seeds.start + index / cases / trees, index / cases % trees, index % cases]
     }
 
     fn trial(&self, index: usize) -> Trial {
-        let [seed, tree, case] = self.place(index);
-        let agents = self.cases[case].agents(&self.role);
-        let seeds = if self.probe.is_some() { seeds::searching } else { seeds::fresh };
+        let ([seed, tree, place], plan) = (self.place(index), &self.plan);
+        let seeds = if plan.is_fresh { seeds::fresh } else { seeds::searching };
+        let case = &plan.cases[place];
+        let own = Cast::alike(&self.role, case, self.scores[tree].tree());
         Trial {
             id: self.round.id(index),
-            seed: seeds(self.seed, (seed * self.cases.len() + case) as u64),
-            case: self.cases[case].name().to_owned(),
-            casts: vec![Cast::new(
-                self.role.name(),
-                std::slice::from_ref(self.scores[tree].tree()),
-                std::iter::repeat_n(0, agents),
-            )],
-            coverage: self.probe.as_ref().is_some_and(|probe| probe.wants_coverage),
+            seed: seeds(self.seed, (seed * plan.cases.len() + place) as u64),
+            case: case.name().to_owned(),
+            casts: [own].into_iter().chain(plan.opposition.casts(case)).collect(),
+            coverage: plan.wants_coverage,
+            replay: plan.wants_replay,
         }
     }
 
-    fn count(&mut self, index: usize, outcome: &Outcome) {
+    fn count(&mut self, index: usize, outcome: Outcome) {
         let [_, tree, place] = self.place(index);
-        let (score, case, role) = (&mut self.scores[tree], &self.cases[place], self.role.name());
+        let (score, case, role) =
+            (&mut self.scores[tree], &self.plan.cases[place], self.role.name());
+        let size = self.plan.size.unwrap_or(score.tree().size());
         let part = match &mut score.held_out {
             Some(held_out) if case.is_held_out() => held_out,
             _ => &mut *score,
         };
-        let points = part.add(&self.scorer, case.name(), outcome.records(role));
-        if place + 1 == self.cases.len() {
+        let points = part.add(&self.scorer, case.name(), size, outcome.records(role));
+        if let Some(entries) = outcome.coverage(role, 0) {
+            part.coverage.add(part.tree().size(), entries);
+        }
+        if place + 1 == self.plan.cases.len() {
             score.end_seed();
         }
         self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
-        if let Some(probe) = &mut self.probe {
-            probe.points.push(points);
-            let entries = outcome.coverage(role, 0).unwrap_or_default();
-            probe.coverage.add(score.tree(), entries);
+        self.points.extend(Some(points).filter(|_| !self.plan.is_fresh));
+        if let Some(replay) = outcome.replay.filter(|_| self.plan.wants_replay) {
+            self.replays.push((self.trial(index), *replay));
         }
     }
 }
@@ -174,13 +182,13 @@ impl AskTell for Evaluation {
     }
 
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
-        let (role, cases) = (&self.role, &self.cases);
+        let (role, cases) = (&self.role, &self.plan.cases);
         let told = self.round.tell(id, outcome, |index, outcome| {
             outcome.check(role, cases[index % cases.len()].agents(role))
         });
         told.map_err(|refusal| refusal.into_error(|index| self.trial(index)))?;
         while let Some((index, outcome)) = self.round.pass_on() {
-            self.count(index, &outcome);
+            self.count(index, outcome);
         }
         Ok(())
     }

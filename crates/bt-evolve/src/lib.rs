@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod ask;
+mod batch;
 mod coverage;
 mod digest;
 #[cfg(feature = "rayon")]
@@ -13,11 +14,14 @@ mod outcome;
 mod padding;
 mod profile;
 mod pruning;
+pub mod replay;
+mod review;
 mod round;
 mod run;
 mod score;
 mod search;
 mod seeds;
+mod stored;
 mod trial;
 mod world;
 
@@ -27,13 +31,16 @@ pub use driver::Driver;
 pub use error::Error;
 pub use evaluation::Evaluation;
 pub use experiment::{
-    Evolution, Experiment, Loadable, PerturbBy, Preset, Selection, Starter, Technique, WorldTable,
+    Axis, Evolution, Experiment, Loadable, PerturbBy, Preset, Selection, Starter, Technique,
+    WorldTable,
 };
 pub use outcome::{Failure, Outcome};
 pub use pruning::{Pruning, Reason};
+pub use replay::Replay;
+pub use review::{Report, Review};
 pub use run::Run;
 pub use score::Score;
-pub use search::{Checkpoint, Generation, Search, Stage, Summary};
+pub use search::{Cell, Checkpoint, Generation, Hall, Search, Stage, Summary};
 pub use trial::{Cast, Trial, TrialId};
 pub use world::{Case, Description, Role, World};
 pub use {bt_chromosome as chromosome, fitness_events as fitness, gp_ops as operators};

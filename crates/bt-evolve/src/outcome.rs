@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::Role;
+use crate::{Replay, Role};
 
 /// The raw measures of a trial. The search weighs them, so the game needs no fitness function.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub struct Outcome {
     /// For each role, tree and node.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     coverage: BTreeMap<String, Vec<Vec<u64>>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) replay: Option<Box<Replay>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +35,7 @@ fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D
 impl Outcome {
     /// The outcome of a trial in which trees were ticked this many times in all.
     pub fn new(agent_steps: u64) -> Self {
-        Self { agent_steps, records: BTreeMap::new(), coverage: BTreeMap::new() }
+        Self { agent_steps, records: BTreeMap::new(), coverage: BTreeMap::new(), replay: None }
     }
 
     /// Adds a record for each agent of a role, in the order of its [cast](crate::Cast::agents).
@@ -56,6 +58,17 @@ impl Outcome {
     pub fn with_coverage(mut self, role: &str, entries: Vec<Vec<u64>>) -> Self {
         self.coverage.insert(role.to_owned(), entries);
         self
+    }
+
+    /// Adds what the trial looked like, for a report.
+    #[must_use]
+    pub fn with_replay(self, replay: Replay) -> Self {
+        Self { replay: Some(Box::new(replay)), ..self }
+    }
+
+    /// The replay, if the game has made one.
+    pub fn replay(&self) -> Option<&Replay> {
+        self.replay.as_deref()
     }
 
     /// How often each node of one of a role's trees was entered, if the game has said.

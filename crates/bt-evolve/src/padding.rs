@@ -1,6 +1,6 @@
 //! Where a fitness function pays for nodes that do nothing.
 
-use bt_chromosome::{Change, Diff, Node, Tree};
+use bt_chromosome::{Change, Diff, Lock, Node, Tree};
 use fitness_events::{TREE_SIZE, Term};
 use gp_ops::Limits;
 
@@ -34,8 +34,10 @@ impl Padding {
     /// The size at which a tree scores best.
     pub(crate) fn size(&self, tree: &Tree) -> usize {
         let size = tree.size();
-        let has_room =
-            || takes_filler(tree.root()) && size > 1 || tree.depth() < self.limits.depth();
+        let has_room = || match (takes_filler(tree.root()), tree.root().has_locks()) {
+            (takes_filler, true) => takes_filler && tree.root().lock() != Some(Lock::Branch),
+            (takes_filler, false) => takes_filler && size > 1 || tree.depth() < self.limits.depth(),
+        };
         self.best_sizes.get(size).copied().filter(|&best| best > size && has_room()).unwrap_or(size)
     }
 

@@ -26,6 +26,10 @@ impl Profile {
         }
     }
 
+    pub(crate) fn mean(&self, measure: usize) -> Option<f64> {
+        self.0.get(measure)?.mean()
+    }
+
     /// Whether the means of one of these measures are more than so many standard errors apart.
     pub(crate) fn differs(&self, other: &Self, measures: &[usize], errors: f64) -> bool {
         let is_apart = |measure: usize| {

@@ -3,7 +3,7 @@
 use bt_chromosome::{Diagnostic, Tree};
 use fitness_events::Scorer;
 
-use crate::evaluation::Probe;
+use crate::evaluation::Plan;
 use crate::moments::{Moments, mean};
 use crate::padding::{self, Padding};
 use crate::{Ask, AskTell, Error, Evaluation, Experiment, Failure, Outcome, Score, TrialId};
@@ -32,7 +32,8 @@ pub enum Reason {
 /// Simplifies a tree by [ask and tell](AskTell): exactly, and then by trials.
 ///
 /// Every cut plays the same seeds as the whole tree did, `final_trials` for each case, and is compared
-/// with that. So small losses cannot add up. Last, both trees are scored on fresh seeds.
+/// with that. So small losses cannot add up. Last, both trees are scored on fresh seeds. What is
+/// [locked](bt_chromosome::Lock) stays.
 #[derive(Debug)]
 pub struct Pruning {
     experiment: Experiment,
@@ -69,8 +70,9 @@ impl Pruning {
             "raise `evolution.max_nodes` or `evolution.max_depth`, or rewrite it only exactly";
         let within_limits = experiment.evolution().limits().check(&exact);
         within_limits.map_err(|error: Diagnostic| error.with_help(help))?;
-        let seeds = 0..experiment.final_seeds();
-        let trials = Evaluation::probing(&experiment, &scorer, &exact, seeds, true, 0);
+        let plan = Plan::open(&experiment, experiment.final_seeds());
+        let plan = Plan { is_fresh: false, wants_coverage: true, ..plan };
+        let trials = Evaluation::of(&experiment, &scorer, vec![exact.clone()], plan);
         let steps = Vec::from_iter((exact != tree).then_some((Reason::Exact, exact)));
         let (baseline, place, cuts, has_cut, played) = Default::default();
         let (original, task) = (tree, Task::Baseline);
@@ -114,7 +116,7 @@ impl Pruning {
 
     /// Takes what the last trials have shown, and sets up the next.
     fn advance(&mut self) {
-        let Probe { points, coverage, .. } = self.trials.take_probe();
+        let points = std::mem::take(&mut self.trials.points);
         self.played = self.trials();
         match std::mem::replace(&mut self.task, Task::Scoring) {
             Task::Cut(cut, mut all) => {
@@ -131,7 +133,7 @@ impl Pruning {
             _ => {
                 self.baseline = points;
                 let library = self.experiment.world().role().library();
-                let trimmed = coverage.trimmed(library, self.smallest());
+                let trimmed = self.trials.scores()[0].coverage.trimmed(library, self.smallest());
                 self.steps.extend(trimmed.map(|tree| (Reason::NeverRan, tree)));
             }
         }
@@ -139,8 +141,7 @@ impl Pruning {
             Some(cut) => self.try_cut(cut, Vec::new()),
             None => {
                 let trees = vec![self.original.clone(), self.result()];
-                self.trials =
-                    Evaluation::checked(&self.experiment, &self.scorer, trees, self.played);
+                self.play(trees, Plan::new(&self.experiment, self.experiment.final_seeds()));
             }
         }
     }
@@ -164,9 +165,14 @@ impl Pruning {
         let (done, all) = (points.len() / self.cases(), self.experiment.final_seeds());
         let look = EARLY_LOOKS.iter().map(|(seeds, _)| *seeds).find(|&seeds| seeds > done);
         let seeds = done..look.unwrap_or(all).min(all);
-        self.trials =
-            Evaluation::probing(&self.experiment, &self.scorer, &cut, seeds, false, self.played);
+        let plan = Plan { seeds, is_fresh: false, ..Plan::open(&self.experiment, 0) };
+        self.play(vec![cut.clone()], plan);
         self.task = Task::Cut(cut, points);
+    }
+
+    fn play(&mut self, trees: Vec<Tree>, plan: Plan) {
+        let trials = Evaluation::of(&self.experiment, &self.scorer, trees, plan);
+        self.trials = trials.starting_at(self.played);
     }
 
     fn cases(&self) -> usize {

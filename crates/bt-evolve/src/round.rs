@@ -22,6 +22,11 @@ impl Round {
         Self { first_id, len, asked: 0, passed_on: 0, out, failed, early }
     }
 
+    /// Gives its trials other ids. None must have been asked for.
+    pub(crate) fn start_at(&mut self, first_id: u64) {
+        self.first_id = first_id;
+    }
+
     pub(crate) fn id(&self, index: usize) -> TrialId {
         TrialId(self.first_id + index as u64)
     }

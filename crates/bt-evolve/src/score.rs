@@ -4,6 +4,7 @@ use bt_chromosome::Tree;
 use fitness_events::{Measures, Scorer};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::coverage::Coverage;
 use crate::moments::Moments;
 
 /// How a tree did when every agent ran it. Every case weighs the same.
@@ -15,11 +16,16 @@ pub struct Score {
     tree: Tree,
     /// The agents of one seed affect each other, so it is their means that are independent samples.
     seeds: Moments,
+    /// Those means, in order. One is NaN where no score was finite.
+    pub(crate) samples: Vec<f64>,
     this_seed: Moments,
     is_exact: bool,
     invalid: usize,
     terms: Vec<(String, Moments)>,
-    measures: Vec<(String, Moments)>,
+    /// For each term, the points of every single agent.
+    pub(crate) spreads: Vec<Moments>,
+    pub(crate) coverage: Coverage,
+    pub(crate) measures: Vec<(String, Moments)>,
     cases: Vec<(String, Moments)>,
     pub(crate) held_out: Option<Box<Score>>,
 }
@@ -30,10 +36,13 @@ impl Score {
         Self {
             tree,
             seeds: Moments::default(),
+            samples: Vec::new(),
             this_seed: Moments::default(),
             is_exact,
             invalid: 0,
             terms: scorer.terms().map(unmeasured).collect(),
+            spreads: vec![Moments::default(); scorer.terms().len()],
+            coverage: Coverage::default(),
             measures: measures.names().map(unmeasured).collect(),
             cases: Vec::new(),
             held_out: None,
@@ -45,9 +54,9 @@ impl Score {
         &mut self,
         scorer: &Scorer,
         case: &str,
+        size: usize,
         records: impl Iterator<Item = &'a [f64]>,
     ) -> Vec<f64> {
-        let size = self.tree.size();
         let mut trial = vec![Moments::default(); 1 + self.terms.len() + self.measures.len()];
         for record in records {
             let score = scorer.score(record, size);
@@ -67,14 +76,15 @@ impl Score {
         for ((_, all), trial) in named.chain(&mut self.measures).zip(&trial) {
             trial.mean().into_iter().for_each(|mean| all.add(mean));
         }
+        self.spreads.iter_mut().zip(&trial[1..]).for_each(|(all, new)| *all = all.with(*new));
         trial[0].mean().into_iter().for_each(|mean| self.this_seed.add(mean));
         trial[1..=self.terms.len()].iter().map(|term| term.mean().unwrap_or(f64::NAN)).collect()
     }
 
     pub(crate) fn end_seed(&mut self) {
-        if let Some(mean) = std::mem::take(&mut self.this_seed).mean() {
-            self.seeds.add(mean);
-        }
+        let mean = std::mem::take(&mut self.this_seed).mean();
+        mean.into_iter().for_each(|mean| self.seeds.add(mean));
+        self.samples.push(mean.unwrap_or(f64::NAN));
         self.held_out.iter_mut().for_each(|score| score.end_seed());
     }
 

@@ -8,6 +8,7 @@ pub(crate) enum Purpose {
     Seating = 2,
     Searching = 3,
     Scoring = 4,
+    Opposing = 5,
 }
 
 pub(crate) fn stream(seed: u64, purpose: Purpose, number: u64) -> Random {

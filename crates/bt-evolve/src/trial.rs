@@ -6,6 +6,8 @@ use std::fmt;
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
+use crate::{Case, Role};
+
 /// The number of a trial within its search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -38,6 +40,8 @@ pub struct Trial {
     pub(crate) casts: Vec<Cast>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) coverage: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) replay: bool,
 }
 
 impl Trial {
@@ -62,7 +66,12 @@ impl Trial {
         self.coverage
     }
 
-    /// The trees for the agents of a role.
+    /// Whether the outcome should have a [replay](crate::Outcome::with_replay). A game may ignore this.
+    pub fn wants_replay(&self) -> bool {
+        self.replay
+    }
+
+    /// The trees for the agents of a role. The main role always has them.
     pub fn cast(&self, role: &str) -> Option<&Cast> {
         self.casts.iter().find(|cast| cast.role == role)
     }
@@ -107,6 +116,17 @@ impl Cast {
         };
         let seats = agents.map(seat).collect();
         Self { role: role.to_owned(), trees, seats }
+    }
+
+    /// Every agent of a role runs the same tree.
+    pub(crate) fn alike(role: &Role, case: &Case, tree: &Tree) -> Self {
+        let seats = vec![0; case.agents(role)];
+        Self { role: role.name().to_owned(), trees: vec![tree.clone()], seats }
+    }
+
+    /// The name of the role.
+    pub fn role(&self) -> &str {
+        &self.role
     }
 
     /// The tree of each agent. Records must be told in this order.

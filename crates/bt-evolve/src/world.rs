@@ -106,7 +106,8 @@ impl<S: AsRef<str>> From<S> for Case {
 /// A game's roles and cases, and whether chance plays a part in it.
 #[derive(Clone, Debug)]
 pub struct Description {
-    role: Role,
+    /// The main one first.
+    roles: Vec<Role>,
     cases: Vec<Case>,
     deterministic: bool,
 }
@@ -114,7 +115,15 @@ pub struct Description {
 impl Description {
     /// A game with one case, in which chance plays a part and the trees of `role` evolve.
     pub fn new(role: Role) -> Self {
-        Self { role, cases: vec![Case::new("default")], deterministic: false }
+        Self { roles: vec![role], cases: vec![Case::new("default")], deterministic: false }
+    }
+
+    /// Adds a role whose agents can run trees too, if the experiment asks for that. In a trial without a
+    /// [cast](Trial::cast) for it, the game plays them in its own way.
+    #[must_use]
+    pub fn with_role(mut self, role: Role) -> Self {
+        self.roles.push(role);
+        self
     }
 
     /// Lists the situations that every tree is tried in. A tree's score is its mean over them.
@@ -131,9 +140,20 @@ impl Description {
         self
     }
 
-    /// The role whose trees evolve.
+    /// The main role, which a search's winner is for.
     pub fn role(&self) -> &Role {
-        &self.role
+        &self.roles[0]
+    }
+
+    /// All roles, the main one first.
+    pub fn roles(&self) -> &[Role] {
+        &self.roles
+    }
+
+    /// The same game, with another role as the main one.
+    pub(crate) fn led_by(mut self, role: &str) -> Self {
+        self.roles.sort_by_key(|own| own.name != role);
+        self
     }
 
     /// The cases, those that are held out too.

@@ -11,7 +11,7 @@ use bt_evolve::{
     Ask, AskTell, Description, Evolution, Experiment, Failure, Outcome, Preset, Role, Search,
     Stage, Technique, Trial, World,
 };
-use common::{Mine, ask_all, count, finish, load, result, stored};
+use common::{Mine, count, finish, finish_with_stops, load, result, stored};
 
 fn explore(settings: &[&str]) -> (Experiment, Mine) {
     load(
@@ -49,15 +49,7 @@ fn it_takes_turns_and_a_resume_after_every_generation_changes_nothing() {
         assert_eq!(stages[..3], [Stage::Breeding, Stage::Polishing, Stage::Breeding]);
 
         let (experiment, mine) = explore(&settings);
-        let mut search = Search::new(experiment.clone()).unwrap();
-        while search.scoring().is_none() {
-            for trial in ask_all(&mut search).iter().rev() {
-                search.tell(trial.id(), mine.play(trial)).unwrap();
-            }
-            search = Search::resume(experiment.clone(), stored(&search)).unwrap();
-        }
-        finish(&mut search, &mine);
-        assert_eq!(result(&search), result(&whole));
+        assert_eq!(result(&finish_with_stops(&experiment, &mine)), result(&whole));
     }
 }
 

@@ -50,7 +50,6 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 }
 
 /// Writes a file of our own whole or not at all, whether or not it is there.
-#[cfg(feature = "survival")]
 pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
     let draft = path.with_added_extension("part");
     let write = || {

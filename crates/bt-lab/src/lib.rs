@@ -2,12 +2,17 @@
 
 mod commands;
 mod files;
+mod jobs;
 mod output;
+mod page;
+mod plot;
 mod progress;
 mod script;
 mod stats;
 #[cfg(feature = "survival")]
 mod study;
+mod summary;
+mod sweep;
 mod table;
 mod trees;
 
@@ -31,7 +36,7 @@ struct Cli {
 /// Reads the command line and carries it out for the world `W`.
 pub fn main<W: Loadable>() -> ExitCode {
     let cli = Cli::parse();
-    match cli.command.run::<W>().and_then(|report| report.print(cli.json)) {
+    match cli.command.run::<W>().and_then(|output| output.print(cli.json)) {
         Ok(code) => code,
         Err(error) => {
             output::note(&error);

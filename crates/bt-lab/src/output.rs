@@ -8,14 +8,14 @@ use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
 
 /// A command's result, for people and for programs.
-pub(crate) struct Report {
+pub(crate) struct Output {
     pub text: String,
     pub json: serde_json::Value,
     /// Whether all was well. If not, the command has said why on stderr.
     pub ok: bool,
 }
 
-impl Report {
+impl Output {
     pub(crate) fn new(text: String, json: serde_json::Value) -> Self {
         Self { text, json, ok: true }
     }

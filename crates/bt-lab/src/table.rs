@@ -9,7 +9,7 @@ use crate::output::counted;
 const MOST_CASES: usize = 12;
 
 /// A column for each tree: its size, its score with the standard error, and each term's points.
-pub(crate) fn scores(columns: &[(&str, &Score)]) -> String {
+fn scores(experiment: &Experiment, columns: &[(&str, &Score)]) -> String {
     let Some((_, first)) = columns.first() else { return String::new() };
     let decimals =
         decimals(columns.iter().flat_map(|(_, score)| score.terms()).map(|(_, points)| points));
@@ -28,7 +28,9 @@ pub(crate) fn scores(columns: &[(&str, &Score)]) -> String {
         row("score", &|_, score| number(score.mean(), decimals)),
         row("standard error", &|_, score| error(score)),
     ];
-    for (index, (term, _)) in first.terms().enumerate() {
+    for (index, (term, _)) in
+        experiment.fitness().terms().enumerate().filter(|(_, (_, t))| t.is_on())
+    {
         let points =
             |score: &Score| score.terms().nth(index).map_or(f64::NAN, |(_, points)| points);
         rows.push(row(&format!("  {term}"), &|_, score| number(points(score), decimals)));
@@ -55,6 +57,20 @@ pub(crate) fn scores(columns: &[(&str, &Score)]) -> String {
         rows.push(row("NaN or infinite", &|_, score| score.invalid().to_string()));
     }
     align(&rows)
+}
+
+/// A column for each tree, and a row for each measure.
+pub(crate) fn measures(columns: &[(&str, &Score)]) -> String {
+    let names = columns.iter().map(|(name, _)| (*name).to_owned());
+    let header = Vec::from_iter([String::new()].into_iter().chain(names));
+    let row = |(index, (name, _)): (usize, (&str, f64))| {
+        let means =
+            || columns.iter().filter_map(move |(_, own)| Some(own.measures().nth(index)?.1));
+        let cells = means().map(|mean| number(mean, decimals(means())));
+        Vec::from_iter([name.to_owned()].into_iter().chain(cells))
+    };
+    let rows = columns.iter().take(1).flat_map(|(_, first)| first.measures().enumerate().map(row));
+    align(&Vec::from_iter([header].into_iter().chain(rows)))
 }
 
 /// A paragraph on a tree's padding and the terms that pay for it, if it has any.
@@ -96,4 +112,25 @@ pub(crate) fn align(rows: &[Vec<String>]) -> String {
         format!("{:width$}{}\n", row[0], String::from_iter(cells), width = widths[0])
     };
     rows.iter().map(line).collect()
+}
+
+/// A table of scores, under a line that says how they were found.
+pub(crate) fn explained(
+    experiment: &Experiment,
+    columns: &[(&str, &Score)],
+    source: &str,
+) -> String {
+    let (world, trials) = (experiment.world(), experiment.evolution().final_trials);
+    let mut method = format!("Mean points for each {}", world.role().name());
+    if !world.is_deterministic() {
+        method += &format!(" in {}", counted(trials, "fresh trial"));
+    }
+    if world.cases().len() > 1 {
+        method += " in each case";
+    }
+    let others = Vec::from_iter(experiment.other_roles());
+    if !others.is_empty() {
+        method += &format!(", against the start tree of {}", others.join(" and "));
+    }
+    format!("{method}{source}:\n\n{}", scores(experiment, columns))
 }

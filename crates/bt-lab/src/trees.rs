@@ -24,16 +24,21 @@ pub(crate) struct LibraryFlag {
 
 pub(crate) struct Libraries {
     pub known: Library,
+    /// Those of the game's other roles.
+    others: Vec<Library>,
     is_given: bool,
 }
 
 impl LibraryFlag {
     pub(crate) fn load<W: Loadable>(&self) -> Result<Libraries, Error> {
-        let known = match &self.library {
-            Some(path) => Library::read(path)?,
-            None => Experiment::load::<W>(None, &[])?.0.world().role().library().clone(),
+        let mut all = match &self.library {
+            Some(path) => vec![Library::read(path)?],
+            None => {
+                let (experiment, _) = Experiment::load::<W>(None, &[])?;
+                experiment.world().roles().iter().map(|role| role.library().clone()).collect()
+            }
         };
-        Ok(Libraries { known, is_given: self.library.is_some() })
+        Ok(Libraries { known: all.remove(0), others: all, is_given: self.library.is_some() })
     }
 }
 
@@ -50,10 +55,20 @@ impl Libraries {
         }
     }
 
-    /// The library for a document. XML with nodes that this game lacks speaks for itself.
+    /// The library for a document. That is the one of the role that knows the most of its nodes, and
+    /// XML with nodes that this game lacks speaks for itself.
     pub(crate) fn of(&self, document: &Document) -> Library {
         if self.is_given || !document.is_foreign() {
-            return self.known.clone();
+            let tree = document.link().unwrap_or_default();
+            let unknown = |library: &&Library| {
+                tree.walk().filter(|v| library.resolve(v.node).is_err()).count()
+            };
+            return [&self.known]
+                .into_iter()
+                .chain(&self.others)
+                .min_by_key(unknown)
+                .unwrap_or(&self.known)
+                .clone();
         }
         let inferred = document.infer_library(|_| None);
         let is_known = |name| self.known.signatures().any(|known| known.name() == name);

@@ -41,7 +41,7 @@ fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
     lab.fails("new zombies", &["already exists"]);
 
     let [out, progress] = lab.ends(0, &format!("evolve zombies/experiment.toml --seed 3 {SHORT}"));
-    assert_says(&out, &["The winner", "start", "r3", "chasing", "best.kdl"]);
+    assert_says(&out, &["report.html", "The winner", "start", "r3", "chasing", "best.kdl"]);
     assert_says(&progress, &["100%  generation   12  breeding"]);
     let summary = lab.json(&format!("evolve --seed 3 {SHORT}"));
     assert_eq!(results(&lab, "runs/1"), results(&lab, "runs/2"));
@@ -62,7 +62,7 @@ fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
         ));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
-        assert_eq!(format!("{hash:016x}"), "af49b0516588eaea", "{threads} threads");
+        assert_eq!(format!("{hash:016x}"), "0b734a60933aa9ec", "{threads} threads");
     }
 }
 

@@ -3,56 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Curve, Error, Measures, Scorer};
-
-/// One part of a score: a measure, put through a curve if there is one, times a weight.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub struct Term {
-    weight: f64,
-    measure: String,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    curve: Option<Curve>,
-}
-
-impl Term {
-    /// `weight` points for each unit of a measure.
-    pub fn new(measure: &str, weight: f64) -> Self {
-        Self { measure: measure.to_owned(), weight, curve: None }
-    }
-
-    /// Puts the measure through a curve first.
-    #[must_use]
-    pub fn with_curve(mut self, curve: Curve) -> Self {
-        self.curve = Some(curve);
-        self
-    }
-
-    /// The name of the measure.
-    pub fn measure(&self) -> &str {
-        &self.measure
-    }
-
-    /// The weight.
-    pub fn weight(&self) -> f64 {
-        self.weight
-    }
-
-    /// The curve.
-    pub fn curve(&self) -> Option<&Curve> {
-        self.curve.as_ref()
-    }
-
-    /// The points for a value of the measure. A weight of zero turns the term off altogether.
-    pub fn points(&self, value: f64) -> f64 {
-        if self.weight == 0.0 {
-            return 0.0;
-        }
-        // Adding zero turns the -0 of a penalty that did not apply into 0.
-        self.weight * self.curve.as_ref().map_or(value, |curve| curve.at(value)) + 0.0
-    }
-}
+use crate::{Error, Measures, Scorer, Term};
 
 /// Turns the points of the terms, in their order, into one score. Higher is better.
 pub trait Combiner: Send + Sync {

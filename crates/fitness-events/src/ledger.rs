@@ -31,6 +31,16 @@ impl Ledger {
         *self.value(agent, key) = value;
     }
 
+    /// Adds to a measure of the whole trial.
+    pub fn add_for_trial(&mut self, key: Key, amount: f64) {
+        (0..self.agents).for_each(|agent| self.add(agent, key, amount));
+    }
+
+    /// Replaces a measure of the whole trial.
+    pub fn set_for_trial(&mut self, key: Key, value: f64) {
+        (0..self.agents).for_each(|agent| self.set(agent, key, value));
+    }
+
     /// One of an agent's measures.
     #[inline]
     pub fn get(&self, agent: usize, key: Key) -> f64 {

@@ -7,11 +7,13 @@ mod ledger;
 mod measures;
 mod roster;
 mod scorer;
+mod term;
 
 pub use curve::Curve;
 pub use error::Error;
-pub use fitness::{Combiner, Fitness, Term};
+pub use fitness::{Combiner, Fitness};
 pub use ledger::Ledger;
 pub use measures::{Key, Measures, TREE_SIZE};
 pub use roster::Roster;
 pub use scorer::Scorer;
+pub use term::Term;

@@ -19,6 +19,7 @@ impl Key {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Measures {
     names: Vec<String>,
+    of_trial: Vec<Key>,
 }
 
 impl Measures {
@@ -33,6 +34,19 @@ impl Measures {
             self.names.push(name.to_owned());
             Key(self.names.len() - 1)
         })
+    }
+
+    /// Adds a measure of the whole trial, such as how long the player lasts. Every agent's record has
+    /// the same value for it: see [`Ledger::set_for_trial`](crate::Ledger::set_for_trial).
+    pub fn register_for_trial(&mut self, name: &str) -> Key {
+        let key = self.register(name);
+        self.of_trial.extend((!self.is_of_trial(key)).then_some(key));
+        key
+    }
+
+    /// Whether a measure belongs to the whole trial, so that it cannot tell agents apart.
+    pub fn is_of_trial(&self, key: Key) -> bool {
+        self.of_trial.contains(&key)
     }
 
     /// The key of a registered measure.

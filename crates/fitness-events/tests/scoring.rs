@@ -88,3 +88,29 @@ fn a_term_must_have_a_known_measure_and_a_finite_weight() {
     let endless = Fitness::new().with_term("bloat", Term::new(TREE_SIZE, f64::INFINITY));
     assert_eq!(endless.scorer(&Measures::new()).unwrap_err(), Error::BadWeight("bloat".into()));
 }
+
+#[test]
+fn a_band_costs_nothing_inside_and_its_penalty_for_each_width_outside() {
+    let goal = Term::within("escaped", [0.5, 0.75]).unwrap();
+    assert_eq!(
+        [0.0, 0.5, 0.6, 0.75, 1.0].map(|x| goal.points(x)),
+        [-2000.0, 0.0, 0.0, 0.0, -1000.0]
+    );
+    assert_eq!(goal.clone().with_penalty(8.0).points(0.375), -4.0);
+    assert!(goal.points(f64::NAN).is_nan());
+    for band in [[1.0, 1.0], [2.0, 1.0], [0.0, f64::INFINITY], [f64::NAN, 1.0]] {
+        assert_eq!(Term::within("escaped", band), Err(Error::BadBand));
+    }
+}
+
+#[test]
+fn a_measure_of_the_trial_is_in_every_record() {
+    let mut measures = Measures::new();
+    let (own, shared) = (measures.register("damage"), measures.register_for_trial("scares"));
+    let mut ledger = Ledger::new(&measures, 2);
+    ledger.add(1, own, 5.0);
+    ledger.set_for_trial(shared, 2.0);
+    ledger.add_for_trial(shared, 1.0);
+    assert_eq!(Vec::from_iter(ledger.records()), [[0.0, 3.0], [5.0, 3.0]]);
+    assert!(measures.is_of_trial(shared) && !measures.is_of_trial(own));
+}

@@ -6,7 +6,8 @@ use crate::wiring::unread_writers;
 
 /// The valid trees that lack the node at `index`, [simplified](Library::simplify), smallest first:
 /// without its whole branch, or with one of its children in its place. Where that leaves actions that
-/// write keys which no node reads any more, the cut is also offered without them.
+/// write keys which no node reads any more, the cut is also offered without them. No cut breaks a
+/// [lock](bt_chromosome::Lock).
 pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
     let Some(node) = tree.node(index) else { return Vec::new() };
     let mut deleted = tree.clone();
@@ -24,9 +25,9 @@ pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
             unread.iter().rev().for_each(|&index| drop(without.splice(index, [])));
             without
         });
-        for cut in without.into_iter().chain([cut]).filter(|cut| library.validate(cut).is_ok()) {
-            cuts.push(library.simplify(&cut));
-        }
+        let valid = without.into_iter().chain([cut]).filter(|cut| library.validate(cut).is_ok());
+        let allowed = valid.filter_map(|cut| tree.pass_locks_to(cut.unlocked()));
+        cuts.extend(allowed.map(|cut| library.simplify(&cut)));
     }
     cuts.sort_by_key(Tree::size);
     cuts.dedup();
@@ -35,13 +36,15 @@ pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
 
 /// The tree without the branches that never ran, [simplified](Library::simplify). `entries` says how
 /// often each node was entered. On the plays that were counted, it does just what `tree` does.
+/// What is locked stays.
 pub fn cut_unentered(library: &Library, tree: &Tree, entries: &[u64]) -> Tree {
     let is_idle = |index: usize| entries.get(index) == Some(&0);
     let (visits, mut cut) = (Vec::from_iter(tree.walk()), tree.clone());
+    let has_locks = tree.root().has_locks();
     // From the last to the first, so that no cut moves a node that is still to be looked at.
     for visit in visits.iter().rev().filter(|visit| is_idle(visit.index)) {
         let Some(parent) = visit.parent.filter(|&parent| !is_idle(parent)) else { continue };
-        let fail = || Node::new("fail");
+        let (fail, before) = (|| Node::new("fail"), has_locks.then(|| cut.clone()));
         match visits[parent].node.name() {
             "sequence" | "selector" | "reactive_sequence" | "reactive_selector" => {
                 cut.splice(visit.index, []);
@@ -52,6 +55,9 @@ pub fn cut_unentered(library: &Library, tree: &Tree, entries: &[u64]) -> Tree {
             // The others need a child in this place.
             _ if visit.node.size() > 1 => drop(cut.splice(visit.index, [fail()])),
             _ => {}
+        }
+        if let Some(before) = before {
+            cut = before.pass_locks_to(cut.unlocked()).unwrap_or(before);
         }
     }
     library.simplify(&cut)

@@ -1,6 +1,6 @@
 //! Mutators that go by the blackboard keys that nodes declare.
 
-use bt_chromosome::{Access, Node, Tree, Value, Visit};
+use bt_chromosome::{Access, Node, Tree, Value};
 
 use crate::wiring::keys;
 use crate::{Context, Operator, Part, graft};
@@ -18,7 +18,8 @@ const ALTERNATIVE_SHARE: f64 = 0.5;
 /// alone is useless, so point mutations seldom get there.
 ///
 /// The new branch fails where its key is not set, so it most often becomes one more choice of a
-/// selector. Otherwise it is inserted [anywhere](crate::BranchMutator), or takes the place of a leaf.
+/// selector, which a tree without one gets as its root. Otherwise it is inserted
+/// [anywhere](crate::BranchMutator), or takes the place of a leaf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeyMutator {
@@ -43,10 +44,8 @@ impl KeyMutator {
                 Self::WithGuard => with_guard(reader, context),
             }
         })?;
-        let is_choice = |visit: &Visit<'_>| visit.node.name().ends_with("selector");
-        let selectors = Vec::from_iter(tree.walk().filter(is_choice).map(|visit| visit.index));
-        if let Some(&selector) = context.random.pick(&selectors)
-            && context.random.chance(ALTERNATIVE_SHARE)
+        if context.random.chance(ALTERNATIVE_SHARE)
+            && let Some(selector) = pick_selector(tree, context)
         {
             return graft::insert_under(tree, selector, branch, context);
         }
@@ -68,6 +67,15 @@ impl Operator for KeyMutator {
     fn apply(&self, tree: &mut Tree, context: &mut Context<'_>) -> bool {
         self.mutate(tree, context).is_some()
     }
+}
+
+fn pick_selector(tree: &mut Tree, context: &mut Context<'_>) -> Option<usize> {
+    let is_selector = |node: &Node| node.name().ends_with("selector");
+    let found = Vec::from_iter(tree.walk().filter(|v| is_selector(v.node)).map(|v| v.index));
+    context.random.pick(&found).copied().or_else(|| {
+        graft::put_over(tree.root_mut(), context.new_node_where(is_selector)?);
+        Some(0)
+    })
 }
 
 /// `None` if it needs no writer that the library offers.

@@ -19,6 +19,8 @@ pub trait Operator: Send + Sync {
 #[derive(Debug)]
 pub struct Context<'a> {
     pub(crate) library: &'a Library,
+    /// For each mapped node and then each template, unless all are 1.
+    pub(crate) weights: Option<&'a [f64]>,
     pub(crate) limits: Limits,
     pub(crate) mate: &'a Tree,
     pub(crate) random: &'a mut Random,
@@ -46,30 +48,47 @@ impl<'a> Context<'a> {
     }
 
     /// A new node without children, if the library offers any for that part. A coin picks between
-    /// mapped and generated, where there are both.
+    /// mapped and generated, where there are both, and a node's weight scales its chance.
     pub fn new_node(&mut self, part: Part) -> Option<Node> {
-        let library = self.library;
-        let fits = |node: &Node| Part::of(library, node) == Some(part);
-        let mapped: Vec<&Node> = library.mapped().iter().filter(|node| fits(node)).collect();
-        let generated: Vec<&Template> =
-            library.generated().iter().filter(|t| fits(t.node())).collect();
-        if generated.is_empty() || (!mapped.is_empty() && self.random.chance(0.5)) {
-            return self.random.pick(&mapped).map(|node| node.head());
-        }
-        let template = self.random.pick(&generated)?;
-        Some(template.generate(library, |range| values::draw(range, self.random)))
+        let (library, first_template) = (self.library, self.library.mapped().len());
+        let fitting =
+            (0..).zip(offered(library)).filter(|(_, node)| Part::of(library, node) == Some(part));
+        let fitting = Vec::from_iter(fitting.map(|(index, _)| index));
+        let (mapped, generated) =
+            fitting.split_at(fitting.partition_point(|&i| i < first_template));
+        let index = match self.weights {
+            Some(weights) => {
+                let kind = |index| if index < first_template { mapped } else { generated };
+                let chances = fitting.iter().map(|&i| weights[i] / kind(i).len() as f64);
+                fitting[self.random.weighted(chances)?]
+            }
+            None if generated.is_empty() || (!mapped.is_empty() && self.random.chance(0.5)) => {
+                *self.random.pick(mapped)?
+            }
+            None => *self.random.pick(generated)?,
+        };
+        Some(match library.mapped().get(index) {
+            Some(node) => node.head(),
+            None => self.generate(&library.generated()[index - first_template]),
+        })
     }
 
     /// A new node without children that `fits`. Each mapped node has one chance, and so has one draw
-    /// from each template.
+    /// from each template. A node's weight scales its chance.
     pub fn new_node_where(&mut self, fits: impl Fn(&Node) -> bool) -> Option<Node> {
         let library = self.library;
-        let draw = |template: &Template| {
-            template.generate(library, |range| values::draw(range, self.random))
+        let drawn = Vec::from_iter(library.generated().iter().map(|t| self.generate(t)));
+        let all = library.mapped().iter().chain(&drawn).enumerate();
+        let fitting = Vec::from_iter(all.filter(|(_, node)| fits(node)));
+        let place = match self.weights {
+            Some(weights) => self.random.weighted(fitting.iter().map(|(i, _)| weights[*i]))?,
+            None => self.random.index(fitting.len())?,
         };
-        let drawn = Vec::from_iter(library.generated().iter().map(draw));
-        let fitting = Vec::from_iter(library.mapped().iter().chain(&drawn).filter(|n| fits(n)));
-        self.random.pick(&fitting).map(|node| node.head())
+        Some(fitting[place].1.head())
+    }
+
+    fn generate(&mut self, template: &Template) -> Node {
+        template.generate(self.library, |range| values::draw(range, self.random))
     }
 
     /// The index of a random node of a tree that plays that part.
@@ -77,4 +96,9 @@ impl<'a> Context<'a> {
         let sites = tree.walk().filter(|visit| Part::of(self.library, visit.node) == Some(part));
         self.random.pick(&sites.map(|visit| visit.index).collect::<Vec<_>>()).copied()
     }
+}
+
+/// The mapped nodes, and then the fixed part of each template.
+pub(crate) fn offered(library: &Library) -> impl Iterator<Item = &Node> {
+    library.mapped().iter().chain(library.generated().iter().map(Template::node))
 }

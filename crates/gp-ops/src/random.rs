@@ -51,6 +51,15 @@ impl Random {
         self.index(items.len()).map(|index| &items[index])
     }
 
+    /// The index of one of some weights, with a chance in proportion to it. `None` if all are zero.
+    pub fn weighted(&mut self, mut weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
+        let mut left = weights.clone().sum::<f64>() * self.unit();
+        weights.position(|weight| {
+            left -= weight;
+            left < 0.0
+        })
+    }
+
     /// Puts the items in random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         items.shuffle(&mut self.0);

@@ -3,17 +3,21 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bt_chromosome::{Diagnostic, Library, Template, Tree};
+use bt_chromosome::{Diagnostic, Library, Node, Tree};
 
+use crate::operator::offered;
 use crate::{Context, Limits, Operator, Part, Random};
 
 /// How often an operator may try before its turn is skipped.
 const ATTEMPTS: usize = 8;
 
+const MAX_WEIGHT: f64 = 1e9;
+
 /// A library, limits, and operators that each have their own probability.
 #[derive(Clone)]
 pub struct Variation {
     library: Arc<Library>,
+    weights: Option<Arc<[f64]>>,
     limits: Limits,
     operators: Vec<(Arc<dyn Operator>, f64)>,
 }
@@ -21,12 +25,44 @@ pub struct Variation {
 impl Variation {
     /// A variation without operators yet. It fails if the library offers no leaf to build with.
     pub fn new(library: Library, limits: Limits) -> Result<Self, Diagnostic> {
-        let offered = library.mapped().iter().chain(library.generated().iter().map(Template::node));
-        if !offered.into_iter().any(|node| Part::of(&library, node) == Some(Part::Action)) {
+        Self { library: Arc::new(library), weights: None, limits, operators: Vec::new() }.checked()
+    }
+
+    /// Makes operators add each node that the library offers so many times as often. `weight` sees each
+    /// mapped node and the fixed part of each template. It fails if a weight is negative or not finite,
+    /// or if no leaf is left to build with.
+    pub fn with_node_weights(self, weight: impl Fn(&Node) -> f64) -> Result<Self, Diagnostic> {
+        let weights = Arc::<[f64]>::from_iter(offered(&self.library).map(weight));
+        let mut all = offered(&self.library).zip(weights.iter());
+        if let Some((node, weight)) = all.find(|(_, weight)| !(0.0..=MAX_WEIGHT).contains(*weight))
+        {
+            let message = format!("`{node}` must weigh from 0 to {MAX_WEIGHT}, not {weight}");
+            return Err(Diagnostic::error(message));
+        }
+        drop(all);
+        let weights = Some(weights).filter(|weights| weights.iter().any(|&weight| weight != 1.0));
+        Self { weights, ..self }.checked()
+    }
+
+    fn checked(self) -> Result<Self, Diagnostic> {
+        let is_leaf_on_offer = |(index, node): (usize, &Node)| {
+            Part::of(&self.library, node) == Some(Part::Action)
+                && self.weights.as_ref().is_none_or(|weights| weights[index] > 0.0)
+        };
+        if !offered(&self.library).enumerate().any(is_leaf_on_offer) {
             return Err(Diagnostic::error("the library offers evolution no action or condition")
                 .with_help("list at least one among its mapped or generated nodes"));
         }
-        Ok(Self { library: Arc::new(library), limits, operators: Vec::new() })
+        Ok(self)
+    }
+
+    /// Multiplies the probability of each operator so far by a factor, which goes by its name.
+    #[must_use]
+    pub fn with_operator_weights(mut self, weight: impl Fn(&str) -> f64) -> Self {
+        for (operator, probability) in &mut self.operators {
+            *probability *= weight(&operator.name());
+        }
+        self
     }
 
     /// Adds an operator, which gets its turn after those added before.
@@ -53,7 +89,7 @@ impl Variation {
     }
 
     /// A child of `parent`. Each operator has its own chance, so none or several may act. If
-    /// `parent` is valid and within the limits, so is the child.
+    /// `parent` is valid and within the limits, so is the child, and it has the same locks.
     pub fn vary(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Tree {
         let mut child = parent.clone();
         for (operator, probability) in &self.operators {
@@ -67,13 +103,9 @@ impl Variation {
     /// A child that exactly one operator has changed. The probabilities count as weights here. `None`
     /// if several picks in a row changed nothing.
     pub fn vary_once(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Option<Tree> {
-        let total: f64 = self.operators.iter().map(|(_, weight)| weight).sum();
         (0..ATTEMPTS).find_map(|_| {
-            let mut left = total * random.unit();
-            let (operator, _) = self.operators.iter().find(|(_, weight)| {
-                left -= weight;
-                left < 0.0
-            })?;
+            let weights = self.operators.iter().map(|(_, weight)| *weight);
+            let (operator, _) = &self.operators[random.weighted(weights)?];
             self.apply(&**operator, parent, mate, random).filter(|child| child != parent)
         })
     }
@@ -84,7 +116,8 @@ impl Variation {
     }
 
     /// Applies one operator through the gate. `None` if it found nothing to work on, or if each of
-    /// several attempts left the tree invalid or past the limits.
+    /// several attempts left the tree invalid or past the limits, or broke one of `parent`'s
+    /// [locks](bt_chromosome::Lock).
     pub fn apply(
         &self,
         operator: &dyn Operator,
@@ -92,16 +125,19 @@ impl Variation {
         mate: &Tree,
         random: &mut Random,
     ) -> Option<Tree> {
-        let mut context = Context { library: &self.library, limits: self.limits, mate, random };
+        let (library, weights) = (&*self.library, self.weights.as_deref());
+        let mut context = Context { library, weights, limits: self.limits, mate, random };
         let attempt = || {
             let mut child = parent.clone();
             operator.apply(&mut child, &mut context).then_some(child)
         };
-        std::iter::from_fn(attempt).take(ATTEMPTS).find(|child| self.admits(child))
+        std::iter::from_fn(attempt).take(ATTEMPTS).find_map(|child| self.admit(parent, child))
     }
 
-    fn admits(&self, tree: &Tree) -> bool {
-        self.limits.check(tree).is_ok() && self.library.validate(tree).is_ok()
+    /// A copy of a locked branch, such as crossover makes, is not locked itself.
+    fn admit(&self, parent: &Tree, child: Tree) -> Option<Tree> {
+        let is_fit = self.limits.check(&child).is_ok() && self.library.validate(&child).is_ok();
+        is_fit.then(|| parent.pass_locks_to(child.unlocked()))?
     }
 }
 

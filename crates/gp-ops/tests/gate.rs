@@ -2,7 +2,7 @@
 
 mod common;
 
-use bt_chromosome::{Document, Format, Library, Node, Source, Tree, compile};
+use bt_chromosome::{Document, Format, Library, Lock, Node, Source, Tree, compile};
 use common::tree;
 use gp_ops::{
     BranchMutator, Context, Crossover, Deviation, KeyMutator, Limits, Operator, PointMutator,
@@ -69,6 +69,33 @@ fn assert_fit(tree: &Tree, library: &Library, limits: Limits) {
     assert_eq!(compile(tree, library, |_| Ok(())).unwrap().size(), tree.size());
 }
 
+/// For each locked node: the way to it, as each ancestor and the child taken, and what is locked.
+fn locked_parts(node: &Node, way: &str) -> Vec<String> {
+    let mut parts = Vec::from_iter(node.lock().map(|lock| match lock {
+        Lock::Node => format!("{way}{}", node.head()),
+        _ => format!("{way}{node}"),
+    }));
+    for (place, child) in node.children().iter().enumerate() {
+        parts.extend(locked_parts(child, &format!("{way}{} #{place} > ", node.head())));
+    }
+    parts
+}
+
+/// A tree that all operators have had a go at, with locks on some of its nodes.
+fn locked_tree(variation: &Variation, locks: &[(usize, bool)], random: &mut Random) -> Tree {
+    let operators = &operators()[3..];
+    let mut grown = tree("selector { sequence { aim; sequence { wait 0 } }; invert { succeed } }");
+    for _ in 0..20 {
+        let operator = &**random.pick(operators).unwrap();
+        grown = variation.apply(operator, &grown, &grown, random).unwrap_or(grown);
+    }
+    for &(index, is_branch) in locks {
+        let node = grown.node_mut(index % grown.size()).unwrap();
+        node.set_lock(Some(if is_branch { Lock::Branch } else { Lock::Node }));
+    }
+    grown
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
@@ -99,6 +126,27 @@ proptest! {
             prop_assert_eq!(&back, &pair[0]);
         }
     }
+
+    #[test]
+    fn locked_parts_survive_every_operator_the_simplifier_and_every_cut(
+        seed: u64,
+        locks in prop::collection::vec((0..40usize, any::<bool>()), 1..4),
+    ) {
+        let (library, mut random) = (library(), Random::new(seed));
+        let variation = Variation::new(library.clone(), Limits::new(40, 10)).unwrap();
+        let [mut tree, mate] = [(); 2].map(|()| locked_tree(&variation, &locks, &mut random));
+        let parts = locked_parts(tree.root(), "");
+        prop_assert!(!parts.is_empty());
+        for operator in operators() {
+            tree = variation.apply(&*operator, &tree, &mate, &mut random).unwrap_or(tree);
+            let entries = Vec::from_iter((0..tree.size()).map(|_| random.bits() % 2));
+            let mut results = gp_ops::cuts(&library, &tree, random.index(tree.size()).unwrap());
+            results.extend([library.simplify(&tree), gp_ops::cut_unentered(&library, &tree, &entries)]);
+            for result in results.iter().chain([&tree]) {
+                prop_assert_eq!(&locked_parts(result.root(), ""), &parts, "{}", operator.name());
+            }
+        }
+    }
 }
 
 #[test]
@@ -124,4 +172,40 @@ fn a_hundred_thousand_variations_neither_outgrow_the_limits_nor_dead_end() {
         }
     }
     assert!(late_changes.iter().all(|&changes| changes > 0), "{late_changes:?}");
+}
+
+#[test]
+fn what_is_not_locked_still_changes_and_a_copy_of_a_locked_branch_is_free() {
+    let parent = "selector { hold _lock=branch { aim } }";
+    let children = common::children(library(), Crossover::Inserting, parent, parent);
+    assert!(children.contains_key(&tree("selector { hold { aim }; hold { aim } }")));
+    assert!(children.keys().all(|child| child.to_string().matches("_lock").count() == 1));
+}
+
+#[test]
+fn weights_scale_the_chances_of_nodes_and_of_operators() {
+    let library: Library =
+        "action a; action b; action c; mapped { a; b }; generated { wait { float seconds min=1 max=2 } }"
+            .parse()
+            .unwrap();
+    let plain = Variation::new(library, Limits::new(9, 9)).unwrap();
+    let weight = |node: &Node| {
+        [("a", 0.0), ("b", 6.0), ("wait", 1.0)]
+            .into_iter()
+            .find(|(name, _)| *name == node.name())
+            .unwrap()
+            .1
+    };
+    let variation = (plain.clone().with_node_weights(weight).unwrap())
+        .with(PointMutator::replace(gp_ops::Part::Action), 1.0)
+        .with(BranchMutator::Delete, 1.0)
+        .with_operator_weights(|name| f64::from(name != "delete"));
+    let (parent, mut random) = (tree("sequence { c }"), Random::new(1));
+    let child = |_| variation.vary_once(&parent, &parent, &mut random).unwrap();
+    let children = Vec::from_iter((0..2000).map(child));
+    let count = |name| children.iter().filter(|c| c.node(1).unwrap().name() == name).count();
+    assert!(count("a") == 0 && count("b").abs_diff(1500) < 70, "{}", count("b"));
+
+    let refusal = |weight| plain.clone().with_node_weights(|_| weight).unwrap_err().to_string();
+    assert!(refusal(0.0).contains("no action") && refusal(f64::NAN).contains("`a` must weigh"));
 }

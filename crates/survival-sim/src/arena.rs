@@ -15,6 +15,8 @@ pub struct Arena {
     pub(crate) rules: Rules,
     pub(crate) tuning: Tuning,
     pub(crate) bounds: Rect,
+    #[cfg(feature = "evolve")]
+    pub(crate) obstacles: Vec<Rect>,
     pub(crate) mesh: Mesh,
     pub(crate) signposts: Signposts,
     pub(crate) sight: Sight,
@@ -50,6 +52,8 @@ impl Arena {
             surroundings: Surroundings::new(bounds, &map.obstacles, human_reach),
             zombies: rules.zombies.unwrap_or(map.zombies),
             rules: rules.clone(),
+            #[cfg(feature = "evolve")]
+            obstacles: map.obstacles.clone(),
             tuning,
             bounds,
             mesh,
@@ -64,5 +68,9 @@ impl Arena {
     /// The number of steps in a trial.
     pub fn steps(&self) -> u32 {
         self.tuning.trial_steps
+    }
+
+    pub(crate) fn seconds(&self, steps: u32) -> f64 {
+        (u64::from(steps) * self.tuning.step_micros) as f64 / 1e6
     }
 }

@@ -15,6 +15,9 @@ pub(crate) struct Chase {
     series: Vec<Series>,
     /// The number of chases that came too often.
     pub again: u32,
+    /// The number that are over, and of those that ended with their human's death.
+    pub ended: u32,
+    pub deadly: u32,
 }
 
 /// Chases of one human that followed each other closely.
@@ -45,7 +48,14 @@ impl Chase {
             lapsed: 0,
             series: Vec::with_capacity(recent),
             again: 0,
+            ended: 0,
+            deadly: 0,
         }
+    }
+
+    /// Is told that a human has died, before the step is followed.
+    pub(crate) fn note_death(&mut self, human: usize) {
+        self.deadly += u32::from(self.is_on && self.target == Some(human));
     }
 
     /// Follows one step. Returns whether it counts as chasing.
@@ -104,6 +114,7 @@ impl Chase {
             self.again += u32::from(series.chases >= rules.again_from);
         } else {
             series.last_end = step;
+            self.ended += 1;
         }
     }
 }

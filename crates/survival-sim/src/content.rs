@@ -22,6 +22,13 @@ pub fn library() -> &'static Library {
     &LIBRARY
 }
 
+/// The nodes of humans that run trees.
+pub fn human_library() -> &'static Library {
+    static LIBRARY: LazyLock<Library> =
+        LazyLock::new(|| include_str!("../data/human/nodes.kdl").parse().expect(TESTED));
+    &LIBRARY
+}
+
 /// The tree that the paper evolves from. It never moves.
 pub fn start_tree() -> Tree {
     START.parse().expect(TESTED)

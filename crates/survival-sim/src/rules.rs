@@ -59,6 +59,8 @@ rules! {
         search_radius = 2.0 in LENGTH,
         /// …for this long after it last sensed a human.
         search_seconds = 8.0 in TIME,
+        /// A zombie attacks its target while it is this close. If no blow lands, that is a near miss.
+        attack_range = 2.0 in LENGTH,
     }
     /// The number of humans. Default: 6.
     humans: usize = 6,

@@ -4,11 +4,11 @@ use fitness_events::Ledger;
 
 use crate::body::{Body, Crowd};
 use crate::chance::Chance;
-use crate::human::Human;
+use crate::human::{Human, HumanBrain, life};
 use crate::perception::Perception;
 use crate::space::Pathfinder;
 use crate::zombie::{Mind, Scene};
-use crate::{Arena, Brain, Zombie, melee, tally};
+use crate::{Arena, Brain, HumanNode, Zombie, melee, tally};
 
 /// One trial. The same arena, brains and seed always give the same one.
 #[derive(Debug)]
@@ -16,7 +16,9 @@ pub struct Simulation<'a, B> {
     arena: &'a Arena,
     step: u32,
     chance: Chance,
-    brains: Vec<B>,
+    pub(crate) brains: Vec<B>,
+    /// For the first so many humans.
+    pub(crate) human_brains: Vec<HumanBrain>,
     pub(crate) minds: Vec<Mind>,
     pub(crate) humans: Vec<Human>,
     pub(crate) crowd: Crowd,
@@ -53,7 +55,31 @@ impl<'a, B: Brain> Simulation<'a, B> {
         let humans = (0..humans).map(human).collect();
         let (perception, pathfinder) =
             (Perception::new(arena, &crowd), Pathfinder::new(&arena.mesh));
-        Self { arena, step: 0, chance, brains, minds, humans, crowd, perception, pathfinder }
+        let human_brains = Vec::new();
+        Self {
+            arena,
+            step: 0,
+            chance,
+            brains,
+            human_brains,
+            minds,
+            humans,
+            crowd,
+            perception,
+            pathfinder,
+        }
+    }
+
+    /// Gives each human in turn a [compiled](crate::compile_human) tree to run. Those that get none
+    /// follow the script.
+    #[must_use]
+    pub fn with_human_trees(
+        mut self,
+        trees: impl IntoIterator<Item = bt_runtime::Tree<HumanNode>>,
+    ) -> Self {
+        let brain = |tree| HumanBrain { agent: bt_runtime::Agent::new(&tree), log: None };
+        self.human_brains = trees.into_iter().take(self.humans.len()).map(brain).collect();
+        self
     }
 
     /// Plays the steps that are left.
@@ -69,7 +95,11 @@ impl<'a, B: Brain> Simulation<'a, B> {
         }
         self.perception.update(arena, &mut self.crowd, &mut self.minds, &mut self.chance, step);
         self.think();
-        for (body, human) in (self.minds.len()..).zip(&mut self.humans) {
+        let mut humans = (self.minds.len()..).zip(&mut self.humans);
+        for (brain, (body, human)) in self.human_brains.iter_mut().zip(&mut humans) {
+            brain.act(human, arena, &mut self.crowd, body, &mut self.chance, step);
+        }
+        for (body, human) in humans {
             human.act(arena, &mut self.crowd, body, &mut self.chance, step);
         }
         self.crowd.separate(arena);
@@ -99,7 +129,12 @@ impl<'a, B: Brain> Simulation<'a, B> {
 
     /// The [measures](crate::measures) of each zombie so far.
     pub fn ledger(&self) -> Ledger {
-        tally::ledger(self.arena, &self.minds, self.step)
+        tally::ledger(self.arena, &self.minds, &self.humans, self.step)
+    }
+
+    /// The [measures](crate::human_measures) of each human so far.
+    pub fn human_ledger(&self) -> Ledger {
+        life::ledger(self.arena, &self.humans)
     }
 
     /// The brains, as they are now.
@@ -116,7 +151,7 @@ impl<'a, B: Brain> Simulation<'a, B> {
     /// The humans.
     pub fn humans(&self) -> impl ExactSizeIterator<Item = Figure> {
         let humans = self.humans.iter().zip(self.crowd.humans());
-        humans.map(|(human, body)| Figure::new(body, human.heading, human.alarmed))
+        humans.map(|(human, body)| Figure::new(body, human.heading, human.threat.is_some()))
     }
 }
 

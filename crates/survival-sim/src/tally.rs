@@ -1,10 +1,11 @@
-//! What is measured about each zombie.
+//! What is measured about each zombie, and about the whole trial.
 
 use fitness_events::{Ledger, Measures};
 
 use crate::Arena;
 use crate::body::{Body, Crowd};
 use crate::chase::{Chase, Pursuit};
+use crate::human::Human;
 use crate::space::within_range;
 use crate::zombie::Mind;
 
@@ -15,12 +16,14 @@ pub(crate) struct Tally {
     still_steps: u32,
     chasing_steps: u32,
     searching_steps: u32,
+    loitering_steps: u32,
+    pub losses: u32,
     blows: u32,
     kills: u32,
-    chase: Chase,
+    pub chase: Chase,
 }
 
-const MEASURES: [&str; 9] = [
+const MEASURES: [&str; 11] = [
     "alive",
     "never_moved",
     "distance",
@@ -30,7 +33,11 @@ const MEASURES: [&str; 9] = [
     "searching",
     "chasing_again",
     "kills",
+    "losses",
+    "loitering",
 ];
+
+const TRIAL_MEASURES: [&str; 4] = ["survival_time", "escaped", "near_misses", "most_attackers"];
 
 /// What a [ledger](crate::Simulation::ledger) holds about each zombie.
 ///
@@ -43,8 +50,23 @@ const MEASURES: [&str; 9] = [
 /// | `damage` | points dealt |
 /// | `chasing_again` | chases of one human that came too often |
 /// | `kills` | last blows |
+/// | `losses` | targets that it lost track of |
+/// | `loitering` | seconds that would be `searching`, but that the time for that is up |
+///
+/// These belong to the whole trial, and tell how it is for the humans:
+///
+/// | Measure | Is |
+/// | --- | --- |
+/// | `survival_time` | the mean seconds of a life, those that the trial's end cuts short included |
+/// | `escaped` | the share of finished chases that their human outlived; 1 if there were none |
+/// | `near_misses` | spells with an attacker close by that ended without a blow |
+/// | `most_attackers` | the most that one human had at once |
 pub fn measures() -> Measures {
-    MEASURES.into_iter().collect()
+    let mut measures: Measures = MEASURES.into_iter().collect();
+    for name in TRIAL_MEASURES {
+        measures.register_for_trial(name);
+    }
+    measures
 }
 
 impl Tally {
@@ -54,6 +76,8 @@ impl Tally {
             still_steps: 0,
             chasing_steps: 0,
             searching_steps: 0,
+            loitering_steps: 0,
+            losses: 0,
             blows: 0,
             kills: 0,
             chase: Chase::new(&arena.tuning.chase, arena.rules.humans),
@@ -66,7 +90,7 @@ impl Tally {
     }
 
     fn values(&self, arena: &Arena, steps: u32) -> [f64; MEASURES.len()] {
-        let seconds = |steps: u32| (u64::from(steps) * arena.tuning.step_micros) as f64 / 1e6;
+        let seconds = |steps| arena.seconds(steps);
         [
             1.0,
             f64::from(self.still_steps == steps),
@@ -77,6 +101,8 @@ impl Tally {
             seconds(self.searching_steps),
             self.chase.again.into(),
             self.kills.into(),
+            self.losses.into(),
+            seconds(self.loitering_steps),
         ]
     }
 }
@@ -107,21 +133,38 @@ fn count(arena: &Arena, mind: &mut Mind, body: &Body, humans: &[Body], step: u32
     tally.chasing_steps += u32::from(tally.chase.update(&rules.chase, pursuit, step));
 
     if mind.enemy.is_none()
-        && step.wrapping_sub(mind.sensed_at) < rules.search_steps
         && mind.last_known.is_some_and(|place| within_range(place.at - at, rules.search_radius))
     {
-        tally.searching_steps += 1;
+        let is_in_time = step.wrapping_sub(mind.sensed_at) < rules.search_steps;
+        *if is_in_time { &mut tally.searching_steps } else { &mut tally.loitering_steps } += 1;
     }
 }
 
-pub(crate) fn ledger(arena: &Arena, minds: &[Mind], steps: u32) -> Ledger {
-    let mut measures = Measures::new();
+fn trial_values(arena: &Arena, minds: &[Mind], humans: &[Human]) -> [f64; TRIAL_MEASURES.len()] {
+    let chases = |count: fn(&Chase) -> u32| {
+        minds.iter().map(|mind| f64::from(count(&mind.tally.chase))).sum::<f64>()
+    };
+    let lives = || humans.iter().map(|human| human.life);
+    let alive: f64 = lives().map(|life| arena.seconds(life.alive_steps)).sum();
+    [
+        alive / lives().map(|life| f64::from(1 + life.respawns)).sum::<f64>().max(1.0),
+        1.0 - chases(|chase| chase.deadly) / chases(|chase| chase.ended).max(1.0),
+        lives().fold(0.0, |sum, life| sum + f64::from(life.near_misses)),
+        lives().map(|life| life.most_attackers).max().unwrap_or(0).into(),
+    ]
+}
+
+pub(crate) fn ledger(arena: &Arena, minds: &[Mind], humans: &[Human], steps: u32) -> Ledger {
+    let mut measures = measures();
     let keys = MEASURES.map(|name| measures.register(name));
     let mut ledger = Ledger::new(&measures, minds.len());
     for (zombie, mind) in minds.iter().enumerate() {
         for (key, value) in keys.into_iter().zip(mind.tally.values(arena, steps)) {
             ledger.set(zombie, key, value);
         }
+    }
+    for (name, value) in TRIAL_MEASURES.into_iter().zip(trial_values(arena, minds, humans)) {
+        ledger.set_for_trial(measures.register(name), value);
     }
     ledger
 }

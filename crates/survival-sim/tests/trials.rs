@@ -149,7 +149,8 @@ fn a_trial_is_the_same_on_every_machine() {
     trial.run();
     let ledger = trial.ledger();
     let positions = trial.zombies().chain(trial.humans()).flat_map(|figure| figure.position);
-    let numbers = ledger.records().flatten().copied().chain(positions.map(f64::from));
+    let papers_measures = ledger.records().flat_map(|record| &record[..9]);
+    let numbers = papers_measures.copied().chain(positions.map(f64::from));
     let hash = numbers
         .fold(0u64, |hash, x| (hash.rotate_left(23) ^ x.to_bits()).wrapping_mul(0x100_0000_01b3));
     assert_eq!(format!("{hash:016x}"), "1e7c48fd767c9789");

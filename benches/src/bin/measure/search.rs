@@ -1,6 +1,6 @@
 //! `measure search`
 
-use bt_evolve::{Driver, Error, Experiment, Run, Score, Search};
+use bt_evolve::{Driver, Error, Experiment, Review, Run, Score, Search};
 use survival_sim::Survival;
 
 use crate::Result;
@@ -138,12 +138,13 @@ fn default_run() -> Result<Vec<Figure>> {
     let runs = for_runs(10, |run| {
         let mut search = Search::new(load(1 + u64::from(run))?.0)?;
         Driver::new(1)?.run(&world, &mut search)?;
-        let scoring = search.scoring().map_or(0, |scoring| scoring.progress().0 as u64);
+        let (scoring, _) = search.scoring().unwrap_or_default();
+        let (_, review) = Review::of_search(&search)?.progress();
         let summary = search.summary().expect("the driver has played every trial");
         let hand_made = Vec::from_iter(summary.references().map(|(_, score)| score.clone()));
         Ok((
             lead(std::slice::from_ref(summary.best()), &hand_made, Score::mean),
-            summary.trials() + scoring,
+            summary.trials() + (scoring + review) as u64,
         ))
     })?;
     let budget =

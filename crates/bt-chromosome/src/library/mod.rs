@@ -106,8 +106,9 @@ impl Library {
     /// Adds each node of a tree as a mapped node.
     pub fn adopt(&mut self, tree: &Tree) -> Result<(), Diagnostic> {
         let mut known: HashSet<Node> = self.mapped.iter().cloned().collect();
-        for node in tree.walk().map(|visit| visit.node.head()) {
+        for mut node in tree.walk().map(|visit| visit.node.head()) {
             self.check_head(&node)?;
+            node.set_lock(None);
             if known.insert(node.clone()) {
                 self.mapped.push(node);
             }
@@ -119,10 +120,7 @@ impl Library {
     /// valid in trees. Returns whether any were on offer.
     pub fn withdraw(&mut self, name: &str) -> bool {
         let before = self.mapped.len() + self.generated.len();
-        let stays = |node: &Node| {
-            let names_callee = builtin(node.name()).is_some_and(|(b, _)| b.callee().is_some());
-            node.name() != name && !(names_callee && node.arguments()[0].as_text() == Some(name))
-        };
+        let stays = |node: &Node| !node.goes_by(name);
         self.mapped.retain(stays);
         self.generated.retain(|template| stays(template.node()));
         self.mapped.len() + self.generated.len() < before

@@ -1,5 +1,6 @@
 //! The settings of a search: the table `[evolution]`.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -7,7 +8,7 @@ use bt_chromosome::{MAX_DEPTH, MAX_NODES};
 use gp_ops::{Crossover, Deviation, Limits};
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
+use super::{Axis, Problem};
 
 /// A way to search, with its default settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub enum Preset {
     Explore,
     /// The polishing alone, on the start tree and within a few changes of it.
     FineTune,
+    /// MAP-Elites: the best tree for each cell of a map, whose `axes` are measures.
+    MapElites,
     /// The algorithm of the EvolvingBehavior paper: elites, tournaments, crossover and point mutation.
     Paper,
     /// The paper's baseline: its algorithm, but every tree has one child whatever its score.
@@ -104,10 +107,12 @@ pub struct Evolution {
     /// How often each tree plays each case in a generation.
     pub plays: usize,
     /// Whether different trees share a trial. That is far cheaper, but scores a tree by what its own
-    /// agent gains, even at the cost of the others.
+    /// agent gains, even at the cost of the others. See [`mixes_trees`](crate::Experiment::mixes_trees).
     pub mixed: bool,
     /// How many fresh trials of each case give a final score.
     pub final_trials: usize,
+    /// The most that give a lesser figure: what a node is worth, a cell of a map, another good tree.
+    pub report_trials: usize,
     /// The share of the population that is copied as it is.
     pub elite_share: f64,
     /// How parents are picked.
@@ -135,7 +140,7 @@ pub struct Evolution {
     pub max_nodes: usize,
     /// The most nodes on the way from a tree's root to a leaf.
     pub max_depth: usize,
-    /// In our presets, the most [changes](bt_chromosome::Diff) from the start tree. Trees are then not
+    /// In our presets, the most [changes](bt_chromosome::Diff) from a start tree. Trees are then not
     /// simplified.
     pub max_changes: Option<usize>,
     /// In our presets, the generations without progress after which breeding gives way to polishing.
@@ -147,6 +152,12 @@ pub struct Evolution {
     pub tuning_share: f64,
     /// The parts of our search that are turned off.
     pub without: Vec<Technique>,
+    /// Where several roles evolve, the trials after which the next one has its turn.
+    pub era_trials: u64,
+    /// In MAP-Elites, the sides of the map.
+    pub axes: Vec<Axis>,
+    /// How many times as often as usual each operator acts, by its [name](gp_ops::Operator::name).
+    pub mutators: BTreeMap<String, f64>,
 }
 
 impl Evolution {
@@ -162,6 +173,7 @@ impl Evolution {
             plays: 1,
             mixed: true,
             final_trials: 100,
+            report_trials: 30,
             elite_share: 0.12,
             selection: Selection::Tournament,
             tournament: 4,
@@ -180,6 +192,9 @@ impl Evolution {
             rivals: 50,
             tuning_share: 0.05,
             without: Vec::new(),
+            era_trials: 350,
+            axes: Vec::new(),
+            mutators: BTreeMap::new(),
         };
         let explore = Self {
             generations: None,
@@ -195,6 +210,7 @@ impl Evolution {
         match preset {
             Preset::Paper | Preset::Random => paper,
             Preset::Explore => explore,
+            Preset::MapElites => Self { population: Some(24), ..explore },
             Preset::FineTune => Self {
                 trials: Some(1000),
                 max_changes: Some(5),
@@ -209,7 +225,10 @@ impl Evolution {
         let fits = match technique {
             Technique::Breeding | Technique::Cuts => self.preset == Preset::Explore,
             // Its rewrites would count as changes.
-            Technique::Simplifying => self.preset == Preset::Explore && self.max_changes.is_none(),
+            Technique::Simplifying => {
+                matches!(self.preset, Preset::Explore | Preset::MapElites)
+                    && self.max_changes.is_none()
+            }
             _ => !self.preset.is_papers(),
         };
         fits && !self.without.contains(&technique)
@@ -238,6 +257,8 @@ impl Evolution {
         within("population", self.population.unwrap_or(1), 1..=100_000)?;
         within("plays", self.plays, 1..=10_000)?;
         within("final_trials", self.final_trials, 1..=1_000_000)?;
+        within("report_trials", self.report_trials, 1..=1_000_000)?;
+        within("era_trials", self.era_trials, 1..=1_000_000_000_000)?;
         within("elite_share", self.elite_share, 0.0..=1.0)?;
         within("tournament", self.tournament, 1..=10_000)?;
         within("crossover_rate", self.crossover_rate, 0.0..=1.0)?;

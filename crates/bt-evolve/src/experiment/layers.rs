@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::resolved::to_table;
-use super::{Evolution, Preset, Starter};
+use super::{Evolution, Preset, Starter, terms};
 
 const MAX_KEYS: usize = 2000;
 
@@ -56,8 +56,8 @@ impl Layers {
         let source = self.read_file(path)?;
         self.home = path.parent().map(Path::to_owned);
         // A file's fitness function is the whole of it, so that deleting a term turns it off.
-        if source.text().parse::<Table>().is_ok_and(|table| table.contains_key("fitness")) {
-            self.table.remove("fitness");
+        for fitness in terms::paths(&source.text().parse().unwrap_or_default()) {
+            terms::table_at(&mut self.table, &fitness).into_iter().for_each(Table::clear);
         }
         self.add(&source, path.parent(), |offset| source.location(offset))
     }
@@ -102,7 +102,7 @@ impl Layers {
                 .at(locate(0)));
         }
         for (key, offset) in keys {
-            if key.len() == 2 && key[0] == "fitness" {
+            if key.iter().nth_back(1).is_some_and(|table| table == "fitness") {
                 // A bare number here sets the weight, so an older place of that is out of date.
                 self.origins.remove(&[&key[..], &["weight".to_owned()]].concat());
             }
@@ -112,7 +112,7 @@ impl Layers {
             );
         }
         let mut table: Table = source.text().parse().map_err(invalid)?;
-        spell_out_weights(&mut table);
+        terms::prepare(&mut self.table, &mut table);
         self.make_way_for(&table);
         merge(&mut self.table, table);
         Ok(())
@@ -151,12 +151,17 @@ impl Layers {
     /// Reads the file that a key names. For a default, that is the one beside the user's experiment if
     /// there is one, and otherwise the starter's.
     pub(super) fn read(&self, key: &[&str], path: &str) -> Result<Source, Diagnostic> {
-        let home = self.home.as_ref().filter(|home| home.join(path).is_file());
-        let source = match self.origin(key).and_then(|origin| origin.folder.as_ref()).or(home) {
-            Some(folder) => self.read_file(&folder.join(path)),
+        let source = match self.find(key, path) {
+            Some(path) => self.read_file(&path),
             None => self.starter.source(path),
         };
         source.map_err(|error| error.at(self.location(key)))
+    }
+
+    /// Where that is, unless it is the starter's.
+    pub(super) fn find(&self, key: &[&str], path: &str) -> Option<PathBuf> {
+        let home = self.home.as_ref().filter(|home| home.join(path).is_file());
+        Some(self.origin(key).and_then(|origin| origin.folder.as_ref()).or(home)?.join(path))
     }
 
     fn read_file(&self, path: &Path) -> Result<Source, Diagnostic> {
@@ -212,14 +217,6 @@ fn list_keys(table: &DeTable<'_>, path: &mut Vec<String>, keys: &mut Vec<(Vec<St
             list_keys(inner, path, keys);
         }
         path.pop();
-    }
-}
-
-/// Turns `term = 5` into `term = { weight = 5 }`, so that it keeps the curve from a lower layer.
-fn spell_out_weights(table: &mut Table) {
-    let terms = table.get_mut("fitness").and_then(Value::as_table_mut).into_iter().flatten();
-    for (_, term) in terms.filter(|(_, term)| !term.is_table()) {
-        *term = Table::from_iter([("weight".to_owned(), term.clone())]).into();
     }
 }
 

@@ -4,12 +4,15 @@ use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Source, Tree};
 use fitness_events::Fitness;
+use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::layers::{BUDGET_KEYS, Layers, merge};
 use super::resolved::VERSION;
-use super::{EXPERIMENT_FILE, Evolution, Experiment, WorldTable};
+use super::roles::Mode;
+use super::{EXPERIMENT_FILE, Evolution, Experiment, Party, WorldTable};
 use crate::World;
+use crate::run::top_files;
 
 /// A [`World`] that can be set up from an experiment file.
 pub trait Loadable: World + Sized {
@@ -67,29 +70,25 @@ impl Experiment {
         settings.iter().try_for_each(|setting| layers.add_override(setting))?;
         check_top_level(&layers)?;
 
-        let mut world_table = WorldTable::new(&layers, table(&layers, "world")?);
+        let mut world_table = WorldTable::new(&layers, table(&layers, &["world"])?);
         let world = W::load(&mut world_table)?;
-        let mut experiment = Self::new(world.describe(), Tree::default(), read_fitness(&layers)?);
+        let mut experiment = Self::new(world.describe(), Tree::default(), Fitness::new());
         experiment.world_settings = world_table.finish()?;
-        experiment.offer = layers.parse(&["library"], table(&layers, "library")?.into(), &[])?;
+        experiment.own = read_party(&layers, &[], &["evolution"])?;
         experiment.read_evolution(&layers)?;
-        experiment
-            .find_problem()
-            .map_err(|problem| problem.errors.at(layers.location(&problem.key)))?;
+        experiment.read_roles(&layers)?;
+        experiment.check().map_err(|problem| problem.errors.at(layers.location(&problem.key)))?;
         experiment.sources = layers.files_read.take();
         Ok((experiment, world))
     }
 
     fn read_evolution(&mut self, layers: &Layers) -> Result<(), Diagnostic> {
-        let mut given = table(layers, "evolution")?;
-        if let Some(path) = given.remove("start") {
-            let path: String = layers.parse(&["evolution", "start"], path, &[])?;
-            self.start = read_tree(layers, "start", &path)?;
-        }
+        let mut given = table(layers, &["evolution"])?;
+        given.remove("start");
         if let Some(paths) = given.remove("references") {
             for path in layers.parse::<Vec<String>>(&["evolution", "references"], paths, &[])? {
                 let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-                self.add_reference(&name, read_tree(layers, "references", &path)?);
+                self.add_reference(&name, read_tree(layers, &["evolution", "references"], &path)?);
             }
         }
         let preset = given
@@ -102,6 +101,28 @@ impl Experiment {
         }
         merge(&mut settings, given);
         self.evolution = layers.parse(&["evolution"], settings.into(), &["start", "references"])?;
+        Ok(())
+    }
+
+    fn read_roles(&mut self, layers: &Layers) -> Result<(), Diagnostic> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Rest {
+            mode: Option<Mode>,
+        }
+
+        const PARTY: [&str; 3] = ["start", "fitness", "library"];
+        for name in table(layers, &["roles"])?.keys() {
+            let key = ["roles", name];
+            self.find_role(name).map_err(|error| error.at(layers.location(&key)))?;
+            let mut rest = table(layers, &key)?;
+            rest.retain(|key, _| !PARTY.contains(&key));
+            let mode =
+                layers.parse::<Rest>(&key, rest.into(), &PARTY)?.mode.unwrap_or(Mode::Evolve);
+            if mode != Mode::Off {
+                self.set_role(name, mode == Mode::Evolve, read_party(layers, &key, &key)?);
+            }
+        }
         Ok(())
     }
 }
@@ -118,7 +139,7 @@ fn check_top_level(layers: &Layers) -> Result<(), Diagnostic> {
                 .with_help("upgrade btlab"));
         }
     }
-    let tables = ["world", "evolution", "fitness", "library"];
+    let tables = ["world", "evolution", "fitness", "library", "roles"];
     let Some((key, value)) =
         layers.table.iter().find(|(key, _)| *key != "version" && !tables.contains(&key.as_str()))
     else {
@@ -133,18 +154,31 @@ fn check_top_level(layers: &Layers) -> Result<(), Diagnostic> {
     Err(error.at(layers.location(&[key])))
 }
 
-fn table(layers: &Layers, name: &str) -> Result<Table, Diagnostic> {
-    match layers.table.get(name) {
-        None => Ok(Table::new()),
-        Some(Value::Table(table)) => Ok(table.clone()),
-        Some(_) => {
-            Err(Diagnostic::error(format!("`{name}` must be a table")).at(layers.location(&[name])))
-        }
+/// The table at a key, which is empty if it is not there.
+fn table(layers: &Layers, key: &[&str]) -> Result<Table, Diagnostic> {
+    let found = key.iter().try_fold(&layers.table, |table, name| match table.get(*name) {
+        Some(Value::Table(inner)) => Ok(inner),
+        other => Err(other.is_some()),
+    });
+    match found {
+        Err(true) => Err(Diagnostic::error(format!("`{}` must be a table", key.join(".")))
+            .at(layers.location(key))),
+        found => Ok(found.cloned().unwrap_or_default()),
     }
 }
 
-fn read_fitness(layers: &Layers) -> Result<Fitness, Diagnostic> {
-    table(layers, "fitness")?.into_iter().try_fold(Fitness::new(), |fitness, (name, mut term)| {
+/// Reads `fitness` and `library` from one table, and `start` from another.
+fn read_party(layers: &Layers, tables: &[&str], start: &[&str]) -> Result<Party, Diagnostic> {
+    let library = [tables, &["library"]].concat();
+    Ok(Party {
+        fitness: read_fitness(layers, &[tables, &["fitness"]].concat())?,
+        offer: layers.parse(&library, table(layers, &library)?.into(), &[])?,
+        starts: read_starts(layers, start)?,
+    })
+}
+
+fn read_fitness(layers: &Layers, key: &[&str]) -> Result<Fitness, Diagnostic> {
+    table(layers, key)?.into_iter().try_fold(Fitness::new(), |fitness, (name, mut term)| {
         if let Value::Table(term) = &mut term {
             term.entry("measure").or_insert(name.as_str().into());
             // An empty curve takes away the one from a lower layer.
@@ -152,10 +186,37 @@ fn read_fitness(layers: &Layers) -> Result<Fitness, Diagnostic> {
                 key != "curve" || value.as_array().is_none_or(|points| !points.is_empty())
             });
         }
-        Ok(fitness.with_term(&name, layers.parse(&["fitness", &name], term, &[])?))
+        Ok(fitness.with_term(&name, layers.parse(&[key, &[&name]].concat(), term, &[])?))
     })
 }
 
-fn read_tree(layers: &Layers, key: &str, path: &str) -> Result<Tree, Diagnostic> {
-    Document::parse(&layers.read(&["evolution", key], path)?, Format::of(path)?)?.link()
+/// A path or a list of them. A run folder stands for its top trees, and no path for the empty tree.
+fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic> {
+    let key = &[within, &["start"]].concat();
+    let paths: Vec<String> = match table(layers, within)?.remove("start") {
+        None => Vec::new(),
+        Some(Value::String(path)) => vec![path],
+        Some(list) => layers.parse(key, list, &[])?,
+    };
+    let mut starts = Vec::new();
+    for path in paths {
+        let Some(folder) = layers.find(key, &path).filter(|found| found.is_dir()) else {
+            starts.push(read_tree(layers, key, &path)?);
+            continue;
+        };
+        let files = Vec::from_iter(top_files().filter(|file| folder.join(file).exists()));
+        if files.is_empty() {
+            let error =
+                Diagnostic::error(format!("`{path}` is a folder, but holds no run's winners"));
+            return Err(error.at(layers.location(key)));
+        }
+        for file in files {
+            starts.push(read_tree(layers, key, &format!("{path}/{file}"))?);
+        }
+    }
+    Ok(if starts.is_empty() { vec![Tree::default()] } else { starts })
+}
+
+fn read_tree(layers: &Layers, key: &[&str], path: &str) -> Result<Tree, Diagnostic> {
+    Document::parse(&layers.read(key, path)?, Format::of(path)?)?.link()
 }

@@ -1,30 +1,37 @@
 //! All that a search is given: a world's description, trees, a fitness function and settings.
 
+mod check;
 mod evolution;
+mod grid;
 mod layers;
 mod load;
 mod offer;
 mod resolved;
+mod roles;
+mod terms;
 mod world_table;
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bt_chromosome::{Diagnostic, Diagnostics, Library, Tree};
-use fitness_events::{Fitness, Key, Scorer, TREE_SIZE};
+use bt_chromosome::Tree;
+use fitness_events::{Fitness, Key};
 use gp_ops::{Operator, Variation};
 
+use check::Problem;
 pub use evolution::{Evolution, PerturbBy, Preset, Selection, Technique};
+pub use grid::Axis;
+pub(crate) use grid::Grid;
 pub use load::{Loadable, Starter};
-pub(crate) use resolved::{DIGEST_PREFIX, EXPERIMENT_FILE};
+pub(crate) use resolved::{DIGEST_PREFIX, EXPERIMENT_FILE, start_name};
+pub(crate) use roles::Opposition;
 pub use world_table::WorldTable;
 
-use crate::{Case, Description};
+use crate::Description;
 
-/// The most times that trees play in one generation.
-const MAX_PLAYS: usize = 10_000_000;
+/// The most by which a node's or a mutator's chance can be multiplied.
+const MAX_WEIGHT: f64 = 1000.0;
 
 /// All that decides the course of a search. Build one in code, or [`load`](Self::load) one.
 #[derive(Clone)]
@@ -32,46 +39,47 @@ pub struct Experiment {
     world: Description,
     world_settings: world_table::Resolved,
     evolution: Evolution,
-    fitness: Fitness,
-    offer: offer::Offer,
-    start: Tree,
+    own: Party,
+    others: Vec<roles::Other>,
     references: Vec<(String, Tree)>,
     operators: Vec<(Arc<dyn Operator>, f64)>,
     /// The files that it was loaded from.
     pub(crate) sources: Vec<PathBuf>,
 }
 
-/// An error, and the key of the experiment that it is about.
-struct Problem {
-    key: Vec<String>,
-    errors: Diagnostics,
+/// What each role has of its own.
+#[derive(Clone)]
+struct Party {
+    /// At least one.
+    starts: Vec<Tree>,
+    fitness: Fitness,
+    offer: offer::Offer,
 }
 
-impl Problem {
-    fn new(key: &[&str], problem: &str) -> Self {
-        Self::of(key, Diagnostic::error(format!("`{}` {problem}", key.join("."))))
-    }
-
-    fn of(key: &[&str], errors: impl Into<Diagnostics>) -> Self {
-        Self { key: key.iter().map(|&part| part.to_owned()).collect(), errors: errors.into() }
+impl Party {
+    fn new(start: Tree, fitness: Fitness) -> Self {
+        Self { starts: vec![start], fitness, offer: offer::Offer::default() }
     }
 }
 
 impl Experiment {
     /// An experiment with the default settings and no reference trees.
     pub fn new(world: Description, start: Tree, fitness: Fitness) -> Self {
-        let (world_settings, evolution, offer, references, operators, sources) = Default::default();
-        Self {
-            world,
-            world_settings,
-            evolution,
-            fitness,
-            offer,
-            start,
-            references,
-            operators,
-            sources,
-        }
+        let (world_settings, evolution, others, references, operators, sources) =
+            Default::default();
+        let own = Party::new(start, fitness);
+        Self { world, world_settings, evolution, own, others, references, operators, sources }
+    }
+
+    /// Adds another tree to start from, such as an earlier winner. A lock in one start tree holds for all.
+    pub fn add_start(&mut self, tree: Tree) {
+        self.own.starts.push(tree);
+    }
+
+    /// Makes evolution add a node so many times as often. `node` is a name, such as `wait` or
+    /// `has_enemy`, or KDL with some of its fixed values, such as `move_to target=enemy`.
+    pub fn set_node_weight(&mut self, node: &str, weight: f64) {
+        self.own.offer.weights.insert(node.to_owned(), weight);
     }
 
     /// Adds a tree for the winner to be compared with. A name that is taken gets a number.
@@ -109,17 +117,31 @@ impl Experiment {
 
     /// The fitness function.
     pub fn fitness(&self) -> &Fitness {
-        &self.fitness
+        &self.own.fitness
     }
 
     /// Replaces the fitness function.
     pub fn set_fitness(&mut self, fitness: Fitness) {
-        self.fitness = fitness;
+        self.own.fitness = fitness;
     }
 
-    /// The tree that evolution starts from.
+    /// The first start tree.
     pub fn start(&self) -> &Tree {
-        &self.start
+        &self.own.starts[0]
+    }
+
+    /// The trees that evolution starts from.
+    pub fn starts(&self) -> &[Tree] {
+        &self.own.starts
+    }
+
+    /// Whether different trees share a trial. They cannot where a term weighs a measure of the whole
+    /// trial, nor in MAP-Elites, which must see what a tree does when all agents run it.
+    pub fn mixes_trees(&self) -> bool {
+        let is_of_trial = |key| self.world.role().measures().is_of_trial(key);
+        self.evolution.mixed
+            && self.evolution.preset != Preset::MapElites
+            && !self.weighed().any(is_of_trial)
     }
 
     /// The trees that the winner is compared with, and their names.
@@ -133,7 +155,7 @@ impl Experiment {
 
     /// The game's measures that count for the score.
     pub(crate) fn weighed(&self) -> impl Iterator<Item = Key> {
-        let active = self.fitness.terms().filter(|(_, term)| term.weight() != 0.0);
+        let active = self.fitness().terms().filter(|(_, term)| term.is_on());
         active.filter_map(|(_, term)| self.world.role().measures().key(term.measure()))
     }
 
@@ -142,85 +164,22 @@ impl Experiment {
         if self.world.is_deterministic() { 1 } else { self.evolution.final_trials }
     }
 
+    /// How many give one of the lesser figures.
+    pub(crate) fn report_seeds(&self) -> usize {
+        self.final_seeds().min(self.evolution.report_trials)
+    }
+
     pub(crate) fn operators(&self) -> impl Iterator<Item = (Arc<dyn Operator>, f64)> {
         self.operators.iter().cloned()
     }
 
-    /// The library with what evolution may add.
-    pub(crate) fn offer(&self) -> Result<Library, Diagnostic> {
-        let offer = self.offer.apply(self.world.role().library(), &self.start);
-        offer.map_err(|problem| problem.errors[0].clone())
+    /// What evolution may add and the limits, without any operator.
+    pub(crate) fn gate(&self) -> Result<Variation, Problem> {
+        self.own.offer.gate(self.world.role().library(), self.starts(), self.evolution.limits())
     }
 
-    /// Checks everything, and makes the fitness function ready.
-    pub(crate) fn check(&self) -> Result<Scorer, Diagnostics> {
-        self.find_problem().map_err(|problem| problem.errors)
-    }
-
-    fn find_problem(&self) -> Result<Scorer, Problem> {
-        self.evolution.check()?;
-        self.check_sizes()?;
-        let library = self.world.role().library();
-        let trees = [&self.start].into_iter().chain(self.references().map(|(_, tree)| tree));
-        Diagnostics::check(trees.filter_map(|tree| library.validate(tree).err()).flatten())
-            .map_err(|errors| Problem::of(&["evolution"], errors))?;
-        self.evolution.limits().check(&self.start).map_err(|error| {
-            let help = "raise `evolution.max_nodes` or `evolution.max_depth`";
-            Problem::of(&["evolution", "start"], error.with_help(help))
-        })?;
-        Variation::new(self.offer.apply(library, &self.start)?, self.evolution.limits())
-            .map_err(|error| Problem::of(&["library", "exclude"], error))?;
-        self.scorer()
-    }
-
-    fn check_sizes(&self) -> Result<(), Problem> {
-        let (role, cases) = (self.world.role(), self.world.cases());
-        let agents = || cases.iter().map(|case| case.agents(role)).chain([role.agents()]);
-        if agents().any(|agents| agents == 0) || self.world.open_cases().count() == 0 {
-            let problem = "must have at least one agent, and one case that is not held out";
-            return Err(Problem::new(&["world"], problem));
-        }
-        let mut names = HashSet::new();
-        if let Some(name) = cases.iter().map(Case::name).find(|name| !names.insert(*name)) {
-            return Err(Problem::new(
-                &["world"],
-                &format!(
-                    "has the case `{name}` twice; it can be either played or held out, and only once"
-                ),
-            ));
-        }
-        let trees = self.population().max(self.evolution.rivals);
-        let seats = trees.next_multiple_of(agents().max().unwrap_or(1));
-        if seats.saturating_mul(self.evolution.plays).saturating_mul(cases.len()) > MAX_PLAYS {
-            let problem = format!("times the population and the cases must be at most {MAX_PLAYS}");
-            return Err(Problem::new(&["evolution", "plays"], &problem));
-        }
-        Ok(())
-    }
-
-    fn scorer(&self) -> Result<Scorer, Problem> {
-        let measures = self.world.role().measures();
-        self.fitness.scorer(measures).map_err(|error| {
-            let diagnostic = Diagnostic::error(error.to_string());
-            match &error {
-                fitness_events::Error::UnknownMeasure { term, measure } => {
-                    let terms = self
-                        .fitness
-                        .terms()
-                        .map(|(name, _)| name)
-                        .filter(|name| name != term && term == measure);
-                    let mut known: Vec<&str> =
-                        measures.names().chain([TREE_SIZE]).chain(terms).collect();
-                    known.sort_unstable();
-                    known.dedup();
-                    Problem::of(&["fitness", term, "measure"], diagnostic.suggest(measure, known))
-                }
-                fitness_events::Error::BadWeight(term) => {
-                    Problem::of(&["fitness", term, "weight"], diagnostic)
-                }
-                _ => Problem::of(&["fitness"], diagnostic),
-            }
-        })
+    pub(crate) fn grid(&self) -> Result<Grid, Problem> {
+        Grid::new(self)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A folder that one run owns, and whose files are replaced whole or not at all.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,22 @@ pub(super) struct Folder {
 
 fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Io(path.to_owned(), cause)
+}
+
+/// The paths from `root` of the files such as `3.kdl` and `0-2.kdl` in a folder. The hall has them
+/// in a folder for each role.
+pub(super) fn numbered_trees(root: &Path, folder: &str) -> Vec<String> {
+    let is_number = |stem: &str| stem.split('-').all(|part| part.parse::<usize>().is_ok());
+    let mut found = Vec::new();
+    for entry in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && folder == "hall" {
+            found.extend(numbered_trees(root, &format!("{folder}/{name}")));
+        } else if name.strip_suffix(".kdl").is_some_and(is_number) {
+            found.push(format!("{folder}/{name}"));
+        }
+    }
+    found
 }
 
 impl Folder {
@@ -54,6 +71,18 @@ impl Folder {
             fs::rename(&draft, &path)
         };
         write().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(at(&path))
+    }
+
+    /// Removes the numbered trees under a folder, but for those in `kept`.
+    pub(super) fn remove_trees(
+        &self,
+        folder: &str,
+        kept: &[(String, String)],
+    ) -> Result<(), Error> {
+        let kept = HashSet::<&String>::from_iter(kept.iter().map(|(name, _)| name));
+        let mut stale =
+            numbered_trees(&self.path, folder).into_iter().filter(|name| !kept.contains(name));
+        stale.try_for_each(|name| self.remove(&name))
     }
 
     pub(super) fn remove(&self, name: &str) -> Result<(), Error> {

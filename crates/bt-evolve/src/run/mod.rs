@@ -1,44 +1,51 @@
-//! A search that keeps a run folder. This module and the one under it are the crate's only ones that
+//! A search that keeps a run folder. This module and those under it are the crate's only ones that
 //! write files.
 
 mod folder;
+mod results;
 
-use std::fmt::Write;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use bt_chromosome::{Diagnostic, Document, Source, Tree};
+use bt_chromosome::{Diagnostic, Source, Tree};
 
 use crate::experiment::EXPERIMENT_FILE;
-use crate::search::{SMALLER_TREES, TOP_TREES};
 use crate::{
-    Ask, AskTell, Checkpoint, Error, Experiment, Failure, Generation, Outcome, Search, Summary,
+    Ask, AskTell, Checkpoint, Error, Experiment, Failure, Outcome, Report, Review, Search, Summary,
     TrialId,
 };
-use folder::Folder;
+use folder::{Folder, numbered_trees};
+use results::{BEST_FILE, FINAL_FOLDERS, GENERATIONS_FILE, RUNNING_FOLDERS};
+pub(crate) use results::{cell_file, top_files};
 
 const CHECKPOINT_FILE: &str = "checkpoint.json";
-const BEST_FILE: &str = "best.kdl";
-const GENERATIONS_FILE: &str = "generations.csv";
+const REPORT_FILE: &str = "report.json";
 const SUMMARY_FILE: &str = "summary.json";
+
+/// `bt-lab` makes the page, and a run only takes away one that is out of date.
+const FINAL_FILES: [&str; 3] = [SUMMARY_FILE, REPORT_FILE, "report.html"];
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 /// Where saving is slow it is done less often, so that it takes at most one part in this many.
 const WORK_FOR_EACH_SAVE: u32 = 20;
 
-/// A [`Search`] with a folder, which it brings up to date about once a second and at its end.
+/// A [`Search`] with a folder, which it brings up to date about once a second and at its end. A [`Review`]
+/// follows it.
 ///
 /// | File | Holds |
 /// | --- | --- |
 /// | `experiment.toml` | The experiment with every default filled in; its inputs lie beside it |
 /// | `best.kdl`, `top/` | The winner so far, and a few other good trees |
-/// | `generations.csv` | A row for each [`Generation`] |
+/// | `hall/` | Where several roles evolve, each one's [champions](Search::champions) |
+/// | `generations.csv` | A row for each [`Generation`](crate::Generation) |
 /// | `checkpoint.json` | The [`Checkpoint`] |
 /// | `smaller/` | The [smaller trees](Summary::smaller), once the run is over |
+/// | `map/` | In MAP-Elites the tree of each [cell](Summary::map), once the run is over |
+/// | `report.json` | The [`Report`], once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
 #[derive(Debug)]
 pub struct Run {
@@ -47,7 +54,8 @@ pub struct Run {
     started: Instant,
     next_save: Instant,
     saved_generations: usize,
-    summary: Option<Summary>,
+    review: Option<Review>,
+    result: Option<(Summary, Report)>,
 }
 
 impl Run {
@@ -88,6 +96,11 @@ impl Run {
         folder.as_ref().join(EXPERIMENT_FILE)
     }
 
+    /// The file that holds a finished run's [`Report`].
+    pub fn report_file(folder: impl AsRef<Path>) -> PathBuf {
+        folder.as_ref().join(REPORT_FILE)
+    }
+
     fn create(path: &Path, experiment: Experiment, may_replace: bool) -> Result<Self, Error> {
         let search = Search::new(experiment)?;
         let inputs = search.experiment().files().into_iter().map(|(name, _)| name);
@@ -95,8 +108,13 @@ impl Run {
             file.canonicalize().is_ok_and(|file| search.experiment().sources.contains(&file))
         };
         let holds_run = Self::exists(path);
+        let trees =
+            RUNNING_FOLDERS.iter().chain(&FINAL_FOLDERS).flat_map(|f| numbered_trees(path, f));
+        let others =
+            [BEST_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES).map(str::to_owned);
+        let results = Vec::from_iter(trees.chain(others));
         let mut files = inputs
-            .chain(result_files())
+            .chain(results.clone())
             .chain([CHECKPOINT_FILE.to_owned()])
             .map(|name| path.join(name));
         if let Some(file) = files
@@ -109,7 +127,7 @@ impl Run {
         if Self::exists(path) && !may_replace {
             return Err(Error::RunExists(path.to_owned()));
         }
-        result_files().try_for_each(|name| folder.remove(&name))?;
+        results.iter().try_for_each(|name| folder.remove(name))?;
         Self::begin(folder, search)
     }
 
@@ -121,15 +139,17 @@ impl Run {
             started: now,
             next_save: now + SAVE_EVERY,
             saved_generations: 0,
-            summary: None,
+            review: None,
+            result: None,
         };
         // The checkpoint comes first, as it marks the folder as a run's.
         run.write_checkpoint()?;
         run.saved_generations = run.search.history().len();
-        if run.folder.read(GENERATIONS_FILE).ok() != Some(csv(run.search.history())) {
+        if run.folder.read(GENERATIONS_FILE).ok() != Some(results::csv(&run.search)) {
             run.save()?;
         }
-        final_files().try_for_each(|name| run.folder.remove(&name))?;
+        FINAL_FILES.iter().try_for_each(|name| run.folder.remove(name))?;
+        FINAL_FOLDERS.iter().try_for_each(|name| run.folder.remove_trees(name, &[]))?;
         for (name, text) in run.search.experiment().files() {
             // On a resume, the user's comments in a file that still says the same must stay.
             if !run.folder.read(&name).is_ok_and(|old| say_the_same(&old, &text)) {
@@ -146,23 +166,42 @@ impl Run {
 
     /// The result, once the run is over.
     pub fn summary(&self) -> Option<&Summary> {
-        self.summary.as_ref()
+        self.result.as_ref().map(|(summary, _)| summary)
+    }
+
+    /// The review, once the search is over.
+    pub fn review(&self) -> Option<&Review> {
+        self.review.as_ref()
+    }
+
+    /// The report, once the run is over.
+    pub fn report(&self) -> Option<&Report> {
+        self.result.as_ref().map(|(_, report)| report)
     }
 
     /// Brings the folder up to the last whole generation now.
     pub fn save(&mut self) -> Result<(), Error> {
         let began = Instant::now();
-        let top = self.search.top();
-        let kdl = |rank: usize| top.get(rank).map(|tree| Document::from(tree.clone()).to_string());
-        let ranks = (0..TOP_TREES).map(|rank| (top_file(rank), kdl(rank)));
-        for (name, text) in ranks.chain([(BEST_FILE.to_owned(), kdl(0))]) {
-            text.map_or_else(|| self.folder.remove(&name), |text| self.folder.write(&name, &text))?;
-        }
-        self.folder.write(GENERATIONS_FILE, &csv(self.search.history()))?;
+        let trees = results::running_trees(&self.search);
+        trees.iter().try_for_each(|(name, text)| self.folder.write(name, text))?;
+        RUNNING_FOLDERS.iter().try_for_each(|folder| self.folder.remove_trees(folder, &trees))?;
+        self.folder.write(GENERATIONS_FILE, &results::csv(&self.search))?;
         // Last, so that the results are never behind it.
         self.write_checkpoint()?;
         self.saved_generations = self.search.history().len();
         self.next_save = Instant::now() + SAVE_EVERY.max(began.elapsed() * WORK_FOR_EACH_SAVE);
+        Ok(())
+    }
+
+    /// The summary comes last, as it marks the run as over.
+    fn finish(&mut self, report: Report) -> Result<(), Error> {
+        let Some(mut summary) = self.search.summary() else { return Ok(()) };
+        results::final_trees(&summary)
+            .try_for_each(|(name, text)| self.folder.write(&name, &text))?;
+        self.write_json(REPORT_FILE, serde_json::to_string(&report))?;
+        summary.seconds = Some(self.started.elapsed().as_secs_f64());
+        self.write_json(SUMMARY_FILE, serde_json::to_string_pretty(&summary))?;
+        self.result = Some((summary, report));
         Ok(())
     }
 
@@ -178,10 +217,17 @@ impl Run {
 
 impl AskTell for Run {
     fn ask(&mut self) -> Ask {
-        self.search.ask()
+        match &mut self.review {
+            Some(review) => review.ask(),
+            None => self.search.ask(),
+        }
     }
 
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
+        if let Some(review) = &mut self.review {
+            review.tell(id, outcome)?;
+            return review.report().map_or(Ok(()), |report| self.finish(report));
+        }
         let told = self.search.tell(id, outcome);
         let is_due =
             told.is_err() || self.search.scoring().is_some() || Instant::now() >= self.next_save;
@@ -189,14 +235,8 @@ impl AskTell for Run {
             self.save()?;
         }
         told?;
-        if let Some(mut summary) = self.search.summary() {
-            summary.seconds = Some(self.started.elapsed().as_secs_f64());
-            for (rank, score) in summary.smaller().enumerate() {
-                let text = Document::from(score.tree().clone()).to_string();
-                self.folder.write(&smaller_file(rank), &text)?;
-            }
-            self.write_json(SUMMARY_FILE, serde_json::to_string_pretty(&summary))?;
-            self.summary = Some(summary);
+        if self.search.scoring().is_some_and(|(done, all)| done == all) {
+            self.review = Some(Review::of_search(&self.search)?);
         }
         Ok(())
     }
@@ -208,47 +248,4 @@ fn say_the_same(one: &str, other: &str) -> bool {
         matches!((one.parse::<T>(), other.parse::<T>()), (Ok(one), Ok(other)) if one == other)
     }
     equal::<toml::Table>(one, other) || equal::<Tree>(one, other)
-}
-
-fn top_file(rank: usize) -> String {
-    format!("top/{}.kdl", rank + 1)
-}
-
-fn smaller_file(rank: usize) -> String {
-    format!("smaller/{}.kdl", rank + 1)
-}
-
-/// The files that only a finished run has.
-fn final_files() -> impl Iterator<Item = String> {
-    (0..SMALLER_TREES).map(smaller_file).chain([SUMMARY_FILE.to_owned()])
-}
-
-fn result_files() -> impl Iterator<Item = String> {
-    let running = [BEST_FILE, GENERATIONS_FILE].map(str::to_owned);
-    running.into_iter().chain((0..TOP_TREES).map(top_file)).chain(final_files())
-}
-
-fn csv(history: &[Generation]) -> String {
-    let mut csv = "generation,best,mean,deviation,best_nodes,mean_nodes,distinct,invalid,trials,agent_steps,stage\n".to_owned();
-    for row in history {
-        let Generation {
-            number,
-            stage,
-            best,
-            mean,
-            deviation,
-            best_nodes,
-            mean_nodes,
-            distinct,
-            invalid,
-            trials,
-            agent_steps,
-        } = row;
-        // Writing to a string cannot fail.
-        let _ = writeln!(
-            csv,
-            "{number},{best},{mean},{deviation},{best_nodes},{mean_nodes},{distinct},{invalid},{trials},{agent_steps},{stage}"
-        );
-    }
-    csv
 }

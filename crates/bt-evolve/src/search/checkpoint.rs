@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use bt_chromosome::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 
-use super::State;
 use super::setup::Setup;
+use super::state::State;
 use crate::experiment::DIGEST_PREFIX;
-use crate::{Error, Experiment};
+use crate::{Error, Experiment, stored};
 
 const VERSION: u32 = 1;
 
@@ -29,23 +29,13 @@ impl Checkpoint {
 
     /// Reads a checkpoint from JSON, however deep its trees are.
     pub fn from_json(source: &Source) -> Result<Self, Diagnostic> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-        }
-
-        let damaged = |error: Diagnostic| {
-            Diagnostic::error(format!("the checkpoint is damaged: {}", error.message()))
-                .at(error.location().cloned())
-        };
-        check_version(source.parse_json::<Header>().map_err(damaged)?.version)
-            .map_err(|error| error.at(source.location(0)))?;
-        source.parse_json().map_err(damaged)
+        stored::read("checkpoint", VERSION, source)
     }
 
     /// Checks it against the experiment that it is to go on with.
-    pub(super) fn open(self, setup: &Setup) -> Result<State, Error> {
-        check_version(self.version)?;
+    pub(super) fn open(self, setups: &[Setup]) -> Result<State, Error> {
+        let setup = &setups[0];
+        stored::check_version("checkpoint", self.version, VERSION)?;
         let (then, now) = (&self.experiment, setup.experiment.identity());
         // The world comes first, as other keys take their defaults from it.
         if let Some(key) = now
@@ -57,7 +47,7 @@ impl Checkpoint {
             let was = then.get(key).filter(|was| !was.starts_with(DIGEST_PREFIX)).cloned();
             return Err(Error::Changed { key: key.clone(), was });
         }
-        let State { history, strategy, .. } = &self.state;
+        let history = &self.state.history;
         let limits = [
             ("generations", setup.evolution().generations.map(|n| n as u64), history.len() as u64),
             ("trials", setup.evolution().trials, self.state.trials()),
@@ -69,10 +59,7 @@ impl Checkpoint {
                 return Err(Diagnostic::error(message).into());
             }
         }
-        let is_sound = strategy.is_sound(setup)
-            && (1..).zip(history).all(|(number, row)| row.number == number && row.trials < 1 << 53)
-            && (history.is_empty() || !strategy.top(setup).is_empty());
-        if !is_sound {
+        if !self.state.is_sound(setups) {
             return Err(Diagnostic::error(
                 "the checkpoint is damaged: its parts do not fit together",
             )
@@ -80,13 +67,4 @@ impl Checkpoint {
         }
         Ok(self.state)
     }
-}
-
-fn check_version(version: u32) -> Result<(), Diagnostic> {
-    if version <= VERSION {
-        return Ok(());
-    }
-    let message =
-        format!("the checkpoint has version {version}, and this program reads up to {VERSION}");
-    Err(Diagnostic::error(message).with_help("upgrade btlab"))
 }

@@ -18,6 +18,8 @@ pub enum Stage {
     Breeding,
     /// Racing the best tree so far against its neighbours, and against the best of a population.
     Polishing,
+    /// Filling the cells of a map, and testing their holders again.
+    Mapping,
 }
 
 impl fmt::Display for Stage {
@@ -37,6 +39,8 @@ pub struct Generation {
     pub number: usize,
     /// What it was for.
     pub stage: Stage,
+    /// Whose trees played: an index among the [evolving roles](crate::Experiment::evolving_roles).
+    pub role: usize,
     /// The highest score.
     pub best: f64,
     /// The mean score.
@@ -61,7 +65,7 @@ impl Generation {
     /// `None` if no score is finite.
     pub(super) fn new(
         previous: Option<&Self>,
-        stage: Stage,
+        (stage, role): (Stage, usize),
         trees: &[Tree],
         scores: &[f64],
         seating: &Seating,
@@ -76,6 +80,7 @@ impl Generation {
         Some(Self {
             number,
             stage,
+            role,
             best: scores[best],
             mean: storable(moments.mean()).unwrap_or(f64::MIN),
             deviation: moments.deviation().map_or(0.0, |d| storable(Some(d)).unwrap_or(f64::MAX)),

@@ -1,10 +1,11 @@
 //! What a deterministic world has answered so far.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
+use super::seating::Seating;
 use super::sheet::Sheet;
 use crate::digest::Fingerprint;
 
@@ -35,10 +36,14 @@ impl Memory {
         trees.iter().for_each(|tree| drop(self.0.remove(&Fingerprint::of(tree))));
     }
 
-    /// The sheet that these trees would get if they played.
-    pub(super) fn recall(&self, trees: &[Tree], cases: usize) -> Sheet {
+    /// The sheet that these trees would get if they played. Only those that just have, as `seating` tells,
+    /// get their profiles.
+    pub(super) fn recall(&self, trees: &[Tree], cases: usize, seating: &Seating) -> Sheet {
+        let played = seating.sheet().into_iter().flat_map(|sheet| &sheet.profiles);
+        let profiles = HashMap::<_, _>::from_iter(seating.trees().iter().zip(played));
         let mut sheet = Sheet::new(trees.len(), 1, cases);
         for (index, tree) in trees.iter().enumerate() {
+            sheet.profiles[index] = profiles.get(tree).copied().cloned().unwrap_or_default();
             let row = self.0.get(&Fingerprint::of(tree)).into_iter().flatten();
             for (case, score) in (0..cases).zip(row) {
                 sheet.add(index, 0, case, score.unwrap_or(f64::NAN));

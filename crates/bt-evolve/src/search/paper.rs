@@ -23,11 +23,12 @@ pub(super) struct Paper {
 }
 
 impl Paper {
-    /// Copies of the start tree, after some rounds of variation without selection.
+    /// Copies of the start trees, after some rounds of variation without selection.
     pub(super) fn new(setup: &Setup, random: &mut Random) -> Self {
         let (experiment, evolution) = (&setup.experiment, setup.evolution());
         let early = variation(setup, evolution.first_crossover_rate, evolution.first_mutation_rate);
-        let copies = vec![experiment.start().clone().bare(); experiment.population()];
+        let copies = setup.starts.iter().map(|start| start.clone().bare()).cycle();
+        let copies = Vec::from_iter(copies.take(experiment.population()));
         let population =
             (0..evolution.first_rounds).fold(copies, |trees, _| drift(&early, &trees, random));
         Self { population, top: Vec::new(), merit: None }
@@ -42,7 +43,11 @@ impl Paper {
     }
 
     pub(super) fn trees(&self) -> Vec<&Tree> {
-        self.population.iter().chain(&self.top).collect()
+        self.top.iter().chain(&self.population).collect()
+    }
+
+    pub(super) fn forget_scores(&mut self) {
+        self.merit = None;
     }
 
     pub(super) fn is_sound(&self, setup: &Setup) -> bool {
@@ -84,7 +89,7 @@ fn variation(setup: &Setup, crossover: f64, mutation: f64) -> Variation {
     let papers = (setup.gate.clone())
         .with(evolution.crossover, crossover)
         .with_each(PointMutator::all(evolution.deviation()), mutation);
-    setup.with_users_operators(papers)
+    setup.steered(setup.with_users_operators(papers))
 }
 
 /// Every tree has one child, with a random mate.

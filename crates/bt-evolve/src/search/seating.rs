@@ -6,6 +6,7 @@ use bt_chromosome::Tree;
 use fitness_events::Scorer;
 
 use super::sheet::Sheet;
+use crate::experiment::Opposition;
 use crate::round::Round;
 use crate::seeds::{self, Purpose};
 use crate::{Ask, Case, Cast, Error, Experiment, Failure, Outcome, Trial, TrialId};
@@ -44,6 +45,8 @@ pub(super) struct Seating {
     /// The size that each tree is scored at.
     sizes: Vec<usize>,
     cases: Vec<Case>,
+    /// For each seed.
+    oppositions: Vec<Opposition>,
     round: Round,
     tables: Vec<Table>,
     sheet: Sheet,
@@ -64,6 +67,7 @@ impl Seating {
         experiment: &Experiment,
         lineup: Lineup,
         sizes: Vec<usize>,
+        oppositions: Vec<Opposition>,
         generation: usize,
         first_id: u64,
     ) -> Self {
@@ -76,8 +80,7 @@ impl Seating {
             let mut order = deal.trees.clone();
             for (case, agents) in cases.iter().map(|case| case.agents(world.role())).enumerate() {
                 random.shuffle(&mut order);
-                let copies =
-                    if experiment.evolution().mixed && !deal.is_unmixed { 1 } else { agents };
+                let copies = if experiment.mixes_trees() && !deal.is_unmixed { 1 } else { agents };
                 let mut deck = order.iter().flat_map(|&i| std::iter::repeat_n(i, copies)).cycle();
                 let table = |_| Table { seed, case, seats: deck.by_ref().take(agents).collect() };
                 tables.extend((0..(order.len() * copies).div_ceil(agents)).map(table));
@@ -88,7 +91,7 @@ impl Seating {
         let trees = lineup.trees;
         let mut places = HashMap::new();
         let firsts = (0..).zip(&trees).map(|(i, tree)| *places.entry(tree).or_insert(i)).collect();
-        Self { trees, firsts, sizes, cases, round, tables, sheet, agent_steps: 0 }
+        Self { trees, firsts, sizes, cases, oppositions, round, tables, sheet, agent_steps: 0 }
     }
 
     pub(super) fn ask(&mut self, experiment: &Experiment) -> Ask {
@@ -140,12 +143,17 @@ impl Seating {
         // There are no more of these than trials, so no other generation has them.
         let number = u64::from(self.round.id(0)) + (seed * self.cases.len() + case) as u64;
         let agents = seats.iter().map(|&tree| self.firsts[tree]);
+        let own = Cast::new(experiment.world().role().name(), &self.trees, agents);
         Trial {
             id: self.round.id(index),
             seed: seeds::searching(experiment.evolution().seed, number),
             case: self.cases[*case].name().to_owned(),
-            casts: vec![Cast::new(experiment.world().role().name(), &self.trees, agents)],
+            casts: [own]
+                .into_iter()
+                .chain(self.oppositions[*seed].casts(&self.cases[*case]))
+                .collect(),
             coverage: false,
+            replay: false,
         }
     }
 }

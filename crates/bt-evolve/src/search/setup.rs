@@ -1,38 +1,57 @@
-//! All that stays the same throughout a search.
+//! All that stays the same for one population throughout a search.
 
 use bt_chromosome::Tree;
 use fitness_events::{Key, Scorer};
 use gp_ops::Variation;
 
+use crate::experiment::Grid;
 use crate::padding::{self, Padding};
-use crate::{Error, Evolution, Experiment, Technique};
+use crate::{Error, Evolution, Experiment, Preset, Technique};
 
 #[derive(Debug)]
 pub(super) struct Setup {
+    /// With this population's role as the main one.
     pub experiment: Experiment,
     pub scorer: Scorer,
+    /// Each with the locks of all.
+    pub starts: Vec<Tree>,
     /// What evolution may add and the limits, without any operator.
     pub gate: Variation,
     /// The places in a record of the measures that count for the score.
     pub weighed: Vec<usize>,
+    pub grid: Grid,
     padding: Padding,
 }
 
 impl Setup {
-    pub(super) fn new(experiment: Experiment) -> Result<Self, Error> {
-        let (scorer, evolution) = (experiment.check()?, experiment.evolution());
-        let gate = Variation::new(experiment.offer()?, evolution.limits())?;
-        let padding = Padding::new(&experiment);
-        let weighed = experiment.weighed().map(Key::index).collect();
-        Ok(Self { experiment, scorer, gate, weighed, padding })
+    /// One for each role that evolves, the main one first.
+    pub(super) fn all(experiment: &Experiment) -> Result<Vec<Self>, Error> {
+        experiment.evolving_roles().map(|role| Self::new(experiment.for_role(role)?)).collect()
+    }
+
+    fn new(experiment: Experiment) -> Result<Self, Error> {
+        Ok(Self {
+            scorer: experiment.check()?,
+            starts: experiment.locked_starts()?,
+            gate: experiment.gate()?,
+            weighed: experiment.weighed().map(Key::index).collect(),
+            grid: experiment.grid()?,
+            padding: Padding::new(&experiment),
+            experiment,
+        })
     }
 
     pub(super) fn evolution(&self) -> &Evolution {
         self.experiment.evolution()
     }
 
+    pub(super) fn role(&self) -> &str {
+        self.experiment.world().role().name()
+    }
+
+    /// Whether a tree always gets the same score. Opponents that are drawn from a hall are chance too.
     pub(super) fn is_exact(&self) -> bool {
-        self.experiment.world().is_deterministic()
+        self.experiment.world().is_deterministic() && !self.experiment.coevolves()
     }
 
     /// Whether trees are to stay near the start tree, so that no change is made without a gain.
@@ -44,25 +63,35 @@ impl Setup {
     pub(super) fn seats(&self) -> usize {
         let world = self.experiment.world();
         let most = world.open_cases().map(|case| case.agents(world.role())).max();
-        most.filter(|_| self.evolution().mixed).unwrap_or(1)
+        most.filter(|_| self.experiment.mixes_trees()).unwrap_or(1)
     }
 
     pub(super) fn with_users_operators(&self, variation: Variation) -> Variation {
         self.experiment.operators().fold(variation, |all, (own, odds)| all.with_shared(own, odds))
     }
 
+    /// With the weights that the experiment gives its operators.
+    pub(super) fn steered(&self, variation: Variation) -> Variation {
+        match &self.evolution().mutators {
+            weights if weights.is_empty() => variation,
+            weights => variation.with_operator_weights(|name| *weights.get(name).unwrap_or(&1.0)),
+        }
+    }
+
+    /// A map shows trees at their true sizes.
+    fn pads(&self) -> bool {
+        self.evolution().uses(Technique::Simplifying)
+            && self.evolution().preset != Preset::MapElites
+    }
+
     /// The size that a tree is scored at.
     pub(super) fn size(&self, tree: &Tree) -> usize {
-        if self.evolution().uses(Technique::Simplifying) {
-            self.padding.size(tree)
-        } else {
-            tree.size()
-        }
+        if self.pads() { self.padding.size(tree) } else { tree.size() }
     }
 
     /// A tree as it is handed out: at the size that it was scored at, with its padding marked.
     pub(super) fn finish(&self, tree: &Tree) -> Tree {
-        if self.evolution().uses(Technique::Simplifying) {
+        if self.pads() {
             return self.padding.pad(tree);
         }
         let core = self.gate.library().simplify(tree);

@@ -1,9 +1,12 @@
 //! The result of a search.
 
-use serde::Serialize;
+use bt_chromosome::Tree;
+use serde::{Serialize, Serializer};
 
 use super::Search;
-use crate::{Evaluation, Preset, Score};
+use super::scoring::Scoring;
+use crate::experiment::start_name;
+use crate::{Preset, Score};
 
 const VERSION: u32 = 1;
 
@@ -23,8 +26,81 @@ pub struct Summary {
     pub(crate) seconds: Option<f64>,
     best: Best,
     start: Score,
+    other_starts: Vec<Score>,
     references: Vec<Reference>,
     smaller: Vec<Written>,
+    map: Vec<Cell>,
+    halls: Vec<Hall>,
+}
+
+/// A filled cell of the map of MAP-Elites.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cell {
+    pub(super) place: Vec<usize>,
+    pub(super) fresh_place: Option<Vec<usize>>,
+    pub(super) values: Vec<f64>,
+    #[serde(flatten)]
+    pub(super) written: Written,
+}
+
+impl Cell {
+    /// Where the search had it: a number from 0 for each axis.
+    pub fn place(&self) -> &[usize] {
+        &self.place
+    }
+
+    /// Where its tree falls on fresh seeds, unless a measure is not finite there.
+    pub fn fresh_place(&self) -> Option<&[usize]> {
+        self.fresh_place.as_deref()
+    }
+
+    /// Its tree's value on each axis, on fresh seeds.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// Its tree, and that one's score on fresh seeds.
+    pub fn score(&self) -> &Score {
+        &self.written.score
+    }
+}
+
+/// How a role's champions do against the other roles' from early to late, on fresh seeds.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hall {
+    pub(super) role: String,
+    pub(super) opponents: Vec<usize>,
+    pub(super) champions: Vec<Champion>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Champion {
+    pub generation: usize,
+    #[serde(serialize_with = "as_text")]
+    pub tree: Tree,
+    pub scores: Vec<Score>,
+}
+
+fn as_text<S: Serializer>(tree: &Tree, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(tree)
+}
+
+impl Hall {
+    /// The name of the role.
+    pub fn role(&self) -> &str {
+        &self.role
+    }
+
+    /// The generation that each set of opponents comes from. 0 stands for the start trees.
+    pub fn opponents(&self) -> &[usize] {
+        &self.opponents
+    }
+
+    /// Up to six champions from the first to the last: the generation of each, its tree, and its score
+    /// against each set of opponents.
+    pub fn champions(&self) -> impl ExactSizeIterator<Item = (usize, &Tree, &[Score])> {
+        self.champions.iter().map(|own| (own.generation, &own.tree, &own.scores[..]))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +113,7 @@ struct Best {
 
 /// A score with the text of its tree.
 #[derive(Clone, Debug, Serialize)]
-struct Written {
+pub(super) struct Written {
     #[serde(flatten)]
     score: Score,
     tree: String,
@@ -57,10 +133,11 @@ struct Reference {
 }
 
 impl Summary {
-    /// `scoring` holds the winner, the start tree, the references, and then the smaller trees.
-    pub(super) fn new(search: &Search, scoring: &Evaluation) -> Self {
+    pub(super) fn new(search: &Search, scoring: &Scoring) -> Self {
         let (experiment, scores, last) =
             (search.experiment(), scoring.scores(), search.history().last());
+        let (starts, rest) = scores[1..].split_at(experiment.starts().len());
+        let (references, smaller) = rest.split_at(experiment.references().len());
         let reference = |((name, _), score): ((&str, _), &Score)| Reference {
             name: name.to_owned(),
             score: score.clone(),
@@ -73,17 +150,20 @@ impl Summary {
             resumed_from: search.resumed_from,
             trials: last.map_or(0, |last| last.trials),
             agent_steps: last.map_or(0, |last| last.agent_steps),
-            scoring_trials: scoring.progress().1,
-            scoring_agent_steps: scoring.agent_steps(),
+            scoring_trials: scoring.batch.progress().1,
+            scoring_agent_steps: scoring.batch.agent_steps(),
             seconds: None,
             best: Best {
                 written: (&scores[0]).into(),
                 generation: search.state.best_generation,
                 padding: scores[0].padding(),
             },
-            start: scores[1].clone(),
-            references: experiment.references().zip(&scores[2..]).map(reference).collect(),
-            smaller: undominated(&scores[2 + experiment.references().len()..]),
+            start: starts[0].clone(),
+            other_starts: starts[1..].to_vec(),
+            references: experiment.references().zip(references).map(reference).collect(),
+            smaller: undominated(smaller),
+            map: scoring.cells(&search.setups[0]),
+            halls: scoring.halls(&search.setups),
         }
     }
 
@@ -103,9 +183,24 @@ impl Summary {
         self.best.generation
     }
 
-    /// The start tree.
+    /// The first start tree.
     pub fn start(&self) -> &Score {
         &self.start
+    }
+
+    /// Every start tree, with its name in a run folder: `start`, `start-2` and so on.
+    pub fn starts(&self) -> impl Iterator<Item = (String, &Score)> {
+        (1..).map(start_name).zip([&self.start].into_iter().chain(&self.other_starts))
+    }
+
+    /// In MAP-Elites, the filled cells.
+    pub fn map(&self) -> &[Cell] {
+        &self.map
+    }
+
+    /// Where several roles evolve, each one's hall of fame.
+    pub fn halls(&self) -> &[Hall] {
+        &self.halls
     }
 
     /// The reference trees, with their names.

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 use bt_evolve::chromosome::{Diagnostics, Source, Tree};
+use bt_evolve::fitness::{Fitness, Term};
 use bt_evolve::operators::Random;
 use bt_evolve::{
     Ask, AskTell, Case, Checkpoint, Description, Experiment, Failure, Loadable, Outcome, Role,
@@ -98,6 +99,30 @@ pub(crate) fn finish(source: &mut impl AskTell, world: &impl World) -> Vec<Trial
 pub(crate) fn stored(search: &Search) -> Checkpoint {
     let json = serde_json::to_string(&search.checkpoint()).unwrap();
     Checkpoint::from_json(&Source::new("c", &json)).unwrap()
+}
+
+/// Plays to the end, by way of a checkpoint after every generation, and with outcomes in reverse.
+pub(crate) fn finish_with_stops(experiment: &Experiment, world: &impl World) -> Search {
+    let mut search = Search::new(experiment.clone()).unwrap();
+    while search.scoring().is_none() {
+        for trial in ask_all(&mut search).iter().rev() {
+            search.tell(trial.id(), world.play(trial)).unwrap();
+        }
+        search = Search::resume(experiment.clone(), stored(&search)).unwrap();
+    }
+    finish(&mut search, world);
+    search
+}
+
+pub(crate) fn tree(text: &str) -> Tree {
+    text.parse().unwrap()
+}
+
+/// So many points for each unit of some measures.
+pub(crate) fn weights(terms: &[(&str, f64)]) -> Fitness {
+    terms
+        .iter()
+        .fold(Fitness::new(), |all, (name, weight)| all.with_term(name, Term::new(name, *weight)))
 }
 
 /// All that a finished search has found.

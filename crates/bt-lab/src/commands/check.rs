@@ -7,7 +7,7 @@ use bt_chromosome::{Diagnostic, Diagnostics, Document, Library};
 use bt_evolve::{Error, Experiment, Loadable};
 use serde_json::json;
 
-use crate::output::{Report, counted, note};
+use crate::output::{Output, counted, note};
 use crate::trees::{Libraries, LibraryFlag};
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub(crate) struct Check {
 type Findings = (String, Vec<Diagnostic>);
 
 impl Check {
-    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         let libraries = self.library.load::<W>()?;
         let (mut text, mut files, mut ok) = (String::new(), Vec::new(), true);
         for path in &self.files {
@@ -55,7 +55,7 @@ impl Check {
                 [errors, warnings].map(|list| Vec::from_iter(list.into_iter().map(to_json)));
             files.push(json!({ "file": path.display().to_string(), "errors": errors, "warnings": warnings }));
         }
-        Ok(Report { text, json: json!({ "files": files }), ok })
+        Ok(Output { text, json: json!({ "files": files }), ok })
     }
 }
 

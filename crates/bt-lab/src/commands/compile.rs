@@ -6,7 +6,7 @@ use bt_chromosome::{Diagnostic, Format};
 use bt_evolve::{Error, Loadable};
 use serde_json::json;
 
-use crate::output::{Report, counted};
+use crate::output::{Output, counted};
 use crate::trees::LibraryFlag;
 use crate::{files, trees};
 
@@ -22,7 +22,7 @@ pub(crate) struct Compile {
 }
 
 impl Compile {
-    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         let document = trees::read(&self.tree)?;
         let tree = document.link()?;
         let libraries = self.library.load::<W>()?;
@@ -37,6 +37,6 @@ impl Compile {
         files::write_result(&out, &bytes, &self.tree)?;
         let (name, nodes) = (out.display().to_string(), tree.size());
         let text = format!("wrote {name}: {} in {} bytes\n", counted(nodes, "node"), bytes.len());
-        Ok(Report::new(text, json!({ "file": name, "nodes": nodes, "bytes": bytes.len() })))
+        Ok(Output::new(text, json!({ "file": name, "nodes": nodes, "bytes": bytes.len() })))
     }
 }

@@ -6,7 +6,7 @@ use bt_chromosome::{Diagnostic, Format};
 use bt_evolve::{Error, Loadable};
 use serde_json::json;
 
-use crate::output::Report;
+use crate::output::Output;
 use crate::trees::LibraryFlag;
 use crate::{files, trees};
 
@@ -23,7 +23,7 @@ pub(crate) struct Convert {
 }
 
 impl Convert {
-    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         let (format, document) = (Format::of(&self.output)?, trees::read(&self.input)?);
         if document.trees().is_empty() {
             return Err(
@@ -36,7 +36,7 @@ impl Convert {
         };
         files::write_result(&self.output, text.as_bytes(), &self.input)?;
         let name = self.output.display().to_string();
-        Ok(Report::new(
+        Ok(Output::new(
             format!("wrote {name}\n"),
             json!({ "file": name, "trees": document.trees().len() }),
         ))

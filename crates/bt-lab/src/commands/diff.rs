@@ -6,7 +6,7 @@ use bt_chromosome::{Change, Tree};
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::Report;
+use crate::output::Output;
 use crate::trees;
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub(crate) struct Diff {
 }
 
 impl Diff {
-    pub(super) fn run(self) -> Result<Report, Error> {
+    pub(super) fn run(self) -> Result<Output, Error> {
         let (old, new) = (trees::read(&self.old)?.link()?, trees::read(&self.new)?.link()?);
         let diff = bt_chromosome::Diff::new(&old, &new);
         let heads = |tree: &Tree| Vec::from_iter(tree.walk().map(|v| v.node.head().to_string()));
@@ -44,6 +44,6 @@ impl Diff {
             )
         };
         let json = json!({ "old_nodes": old.size(), "new_nodes": new.size(), "changes": changes });
-        Ok(Report::new(text, json))
+        Ok(Output::new(text, json))
     }
 }

@@ -4,20 +4,26 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use bt_chromosome::Diagnostic;
-use bt_evolve::{Error, Evaluation, Experiment, Loadable, Score};
+use bt_evolve::{Error, Evaluation, Loadable, Review, Score};
 use serde::Serialize;
 use serde_json::json;
 
 use super::{Play, Scoring};
-use crate::output::{Report, counted};
+use crate::output::Output;
 use crate::progress::Progress;
-use crate::table;
+use crate::{files, page, table};
 
 #[derive(clap::Args)]
 pub(crate) struct Eval {
     /// The tree files
     #[arg(required = true, value_name = "TREE")]
     trees: Vec<PathBuf>,
+    /// Also write a page with each tree's nodes, fitness terms and replay
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Also print the mean of each of the game's measures
+    #[arg(long)]
+    measures: bool,
     #[command(flatten)]
     scoring: Scoring,
     #[command(flatten)]
@@ -32,16 +38,19 @@ struct Entry<'a> {
 }
 
 impl Eval {
-    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
+        self.report.iter().try_for_each(|path| page::check_place(path))?;
         let (experiment, world) = self.scoring.load::<W>(&self.play)?;
         let trees = self.trees.iter().map(|path| crate::trees::read(path)?.link());
         let mut evaluation = Evaluation::new(&experiment, trees.collect::<Result<_, _>>()?)?;
 
-        let mut progress = Progress::new("trial", 0, evaluation.progress().1);
-        self.play.driver()?.run_with(&world, &mut evaluation, |evaluation| {
+        let (driver, mut progress) =
+            (self.play.driver()?, Progress::new("trial", 0, evaluation.progress().1));
+        driver.run_with(&world, &mut evaluation, |evaluation| {
             progress.show(evaluation.progress().0, "");
             ControlFlow::Continue(())
         })?;
+        drop(progress);
 
         let names: Vec<String> = self.trees.iter().map(|path| path.display().to_string()).collect();
         let columns: Vec<_> = names.iter().map(String::as_str).zip(evaluation.scores()).collect();
@@ -61,23 +70,21 @@ impl Eval {
             "agent_steps": evaluation.agent_steps(),
             "trees": Vec::from_iter(columns.iter().map(|&(file, score)| Entry { file, score })),
         });
-        Ok(Report::new(scores_text(&experiment, &columns, &format!(" of {source}")), json))
+        let mut text = table::explained(&experiment, &columns, &format!(" of {source}"));
+        if self.measures {
+            text += &format!("\nMean measures:\n\n{}", table::measures(&columns));
+        }
+        if let Some(path) = &self.report {
+            let mut review = Review::new(&experiment, columns)?;
+            let mut progress = Progress::new("report trial", 0, review.progress().1);
+            driver.run_with(&world, &mut review, |review| {
+                progress.show(review.progress().0, "");
+                ControlFlow::Continue(())
+            })?;
+            let report = review.report().expect("the driver has played every trial");
+            files::put(path, &page::render(&report))?;
+            text += &format!("\nThe report is {}.\n", path.display());
+        }
+        Ok(Output::new(text, json))
     }
-}
-
-/// A table of scores, under a line that says how they were found.
-pub(super) fn scores_text(
-    experiment: &Experiment,
-    columns: &[(&str, &Score)],
-    source: &str,
-) -> String {
-    let (world, trials) = (experiment.world(), experiment.evolution().final_trials);
-    let mut method = format!("Mean points for each {}", world.role().name());
-    if !world.is_deterministic() {
-        method += &format!(" in {}", counted(trials, "fresh trial"));
-    }
-    if world.cases().len() > 1 {
-        method += " in each case";
-    }
-    format!("{method}{source}:\n\n{}", table::scores(columns))
 }

@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::Diagnostic;
-use bt_evolve::{Error, Evolution, Generation, Loadable, Run, Score, Summary};
+use bt_evolve::{Error, Evolution, Generation, Loadable, Run};
 use serde_json::json;
 
 use super::Play;
-use crate::output::{Report, counted, note};
+use crate::output::{Output, counted, note};
 use crate::progress::Progress;
-use crate::table;
+use crate::{page, summary, table};
 
 /// Where runs go that are given no folder.
 const RUNS: &str = "runs";
@@ -33,29 +33,35 @@ pub(crate) struct Evolve {
 }
 
 impl Evolve {
-    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         let folder = self.out.clone().unwrap_or_else(|| numbered_run(self.resume));
         let driver = self.play.driver()?;
         let (mut run, world) = self.open::<W>(&folder).map_err(with_help)?;
 
         let percent = |run: &Run| (100.0 * run.search().progress()) as usize;
-        let (mut evolving, mut scoring) = (Some(Progress::percent(percent(&run))), None);
+        let mut shown: Option<(&str, Progress)> = None;
+        let mut evolving = Some(Progress::percent(percent(&run)));
         driver.run_with(&world, &mut run, |run| {
             if let (Some(progress), Some(last)) = (&mut evolving, run.search().history().last()) {
-                progress.show(percent(run), &describe(last));
+                progress.show(percent(run), &describe(run, last));
             }
-            if let Some((done, total)) = run.search().scoring().map(|scoring| scoring.progress()) {
+            let reviewing = run.review().map(|review| ("report trial", review.progress()));
+            if let Some((unit, (done, all))) =
+                reviewing.or(run.search().scoring().map(|at| ("fresh trial", at)))
+            {
                 evolving = None;
-                scoring
-                    .get_or_insert_with(|| Progress::new("fresh trial", 0, total))
-                    .show(done, "");
+                shown.take_if(|(own, _)| *own != unit);
+                shown.get_or_insert_with(|| (unit, Progress::new(unit, 0, all))).1.show(done, "");
             }
             ControlFlow::Continue(())
         })?;
-        drop(scoring);
+        drop(shown);
 
-        let summary = run.summary().expect("the driver has played every trial");
-        Ok(Report::new(text(&run, summary, &folder), json!(summary)))
+        let (summary, report) =
+            run.summary().zip(run.report()).expect("the driver has played every trial");
+        let page = page::write_for_run(&folder, report)?;
+        let text = summary::text(run.search().experiment(), summary, &folder, &page);
+        Ok(Output::new(text, json!(summary)))
     }
 
     fn open<W: Loadable>(&self, folder: &Path) -> Result<(Run, W), Error> {
@@ -83,6 +89,15 @@ impl Evolve {
         ];
         let budget = Vec::from_iter(limits.into_iter().flatten()).join(" or ");
         note(&format!("{verb} in {}, up to {budget}", folder.display()));
+        let experiment = run.search().experiment();
+        if experiment.evolution().mixed
+            && experiment.evolution().axes.is_empty()
+            && !experiment.mixes_trees()
+        {
+            note(
+                &"a term weighs a measure of the whole trial, so each tree plays trials of its own",
+            );
+        }
         Ok((run, world))
     }
 }
@@ -110,7 +125,7 @@ fn with_help(error: Error) -> Error {
     Diagnostic::error(error.to_string().trim_start_matches("error: ")).with_help(help).into()
 }
 
-fn describe(generation: &Generation) -> String {
+fn describe(run: &Run, generation: &Generation) -> String {
     let decimals = table::decimals([generation.best, generation.mean].into_iter());
     let [best, mean] =
         [generation.best, generation.mean].map(|score| table::number(score, decimals));
@@ -120,39 +135,8 @@ fn describe(generation: &Generation) -> String {
         String::new()
     };
     let Generation { number, stage, .. } = generation;
-    format!("generation {number:>4}  {stage:<9}  best {best:>5}  mean {mean:>5}{invalid}")
-}
-
-fn text(run: &Run, summary: &Summary, folder: &Path) -> String {
-    let experiment = run.search().experiment();
-    let mut columns = vec![("winner", summary.best()), ("start", summary.start())];
-    columns.extend(summary.references());
-    format!(
-        "The winner, from generation {} of {}:\n\n{}\n\n{}{}\n{}Saved as {} after {:.1} s.\n",
-        summary.best_generation(),
-        summary.generations(),
-        summary.best().tree(),
-        table::padding(experiment, summary.best()),
-        super::eval::scores_text(experiment, &columns, ""),
-        smaller(summary, folder),
-        folder.join("best.kdl").display(),
-        summary.seconds().unwrap_or_default(),
-    )
-}
-
-/// The choice by score against size.
-fn smaller(summary: &Summary, folder: &Path) -> String {
-    let decimals = table::decimals(summary.best().terms().map(|(_, points)| points));
-    let row = |(rank, score): (usize, &Score)| {
-        let file = folder.join("smaller").join(format!("{rank}.kdl")).display().to_string();
-        vec![file, counted(score.tree().size(), "node"), table::number(score.mean(), decimals)]
-    };
-    let rows = Vec::from_iter((1..).zip(summary.smaller()).map(row));
-    if rows.is_empty() {
-        return String::new();
-    }
-    format!(
-        "The best smaller trees that were found, and their scores:\n\n{}\n",
-        table::align(&rows)
-    )
+    let roles = Vec::from_iter(run.search().experiment().evolving_roles());
+    let role =
+        if roles.len() > 1 { format!("  {}", roles[generation.role]) } else { String::new() };
+    format!("generation {number:>4}{role}  {stage:<9}  best {best:>5}  mean {mean:>5}{invalid}")
 }

@@ -7,7 +7,7 @@ use bt_evolve::Error;
 use serde_json::json;
 
 use crate::files;
-use crate::output::{Report, note};
+use crate::output::{Output, note};
 
 #[derive(clap::Args)]
 pub(crate) struct Fmt {
@@ -20,7 +20,7 @@ pub(crate) struct Fmt {
 }
 
 impl Fmt {
-    pub(super) fn run(self) -> Report {
+    pub(super) fn run(self) -> Output {
         let (mut changed, mut failed) = (Vec::new(), Vec::new());
         for path in &self.files {
             match self.format(path) {
@@ -34,7 +34,7 @@ impl Fmt {
         }
         let verb = if self.check { "would format" } else { "formatted" };
         let text = changed.iter().map(|name| format!("{verb} {name}\n")).collect();
-        Report {
+        Output {
             text,
             ok: failed.is_empty() && (changed.is_empty() || !self.check),
             json: json!({ "changed": changed, "failed": failed }),

@@ -10,8 +10,10 @@ mod fmt;
 mod new;
 #[cfg(feature = "survival")]
 mod paper;
+mod report;
 mod simplify;
 mod stats;
+mod sweep;
 mod trace;
 
 use std::path::{Path, PathBuf};
@@ -19,7 +21,7 @@ use std::path::{Path, PathBuf};
 use bt_evolve::{Driver, Error, Experiment, Loadable};
 use clap::{Args, Subcommand, value_parser};
 
-use crate::output::Report;
+use crate::output::Output;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -29,6 +31,10 @@ pub(crate) enum Command {
     Evolve(evolve::Evolve),
     /// Score trees on the same fresh seeds, with every agent running the tree
     Eval(eval::Eval),
+    /// Make a run folder's report.html again
+    Report(report::Report),
+    /// Evolve with every combination of some settings, and compare the winners
+    Sweep(sweep::Sweep),
     /// Check trees and experiments without running them, and warn of traps
     Check(check::Check),
     /// Lay out tree files in the standard way, keeping their comments
@@ -51,11 +57,13 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(crate) fn run<W: Loadable>(self) -> Result<Output, Error> {
         match self {
             Self::New(command) => command.run::<W>(),
             Self::Evolve(command) => command.run::<W>(),
             Self::Eval(command) => command.run::<W>(),
+            Self::Report(command) => command.run(),
+            Self::Sweep(command) => command.run::<W>(),
             Self::Check(command) => command.run::<W>(),
             Self::Fmt(command) => Ok(command.run()),
             Self::Simplify(command) => command.run::<W>(),
@@ -96,6 +104,11 @@ impl Play {
     fn driver(&self) -> Result<Driver, Error> {
         Driver::new(self.threads.map_or(0, usize::from))
     }
+
+    fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
 }
 
 /// The flags of the commands that score given trees.
@@ -107,6 +120,9 @@ struct Scoring {
     /// How many trials each tree plays [default: evolution.final_trials, which is 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     trials: Option<u32>,
+    /// The role that runs the trees, if not the main one. All others run their start trees
+    #[arg(long, value_name = "NAME")]
+    role: Option<String>,
 }
 
 impl Scoring {
@@ -114,6 +130,9 @@ impl Scoring {
         let (mut experiment, world) = play.load(self.experiment.as_deref())?;
         if let Some(trials) = self.trials {
             experiment.evolution_mut().final_trials = trials as usize;
+        }
+        if let Some(role) = &self.role {
+            experiment = experiment.for_role(role)?;
         }
         Ok((experiment, world))
     }

@@ -7,7 +7,7 @@ use bt_evolve::{Error, Loadable};
 use serde_json::json;
 
 use crate::files;
-use crate::output::Report;
+use crate::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct New {
@@ -16,7 +16,7 @@ pub(crate) struct New {
 }
 
 impl New {
-    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         let starter = W::starter();
         let paths: Vec<PathBuf> = starter.files().map(|(name, _)| self.dir.join(name)).collect();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
@@ -32,6 +32,6 @@ impl New {
         let list: String = names.iter().map(|name| format!("wrote {name}\n")).collect();
         let text =
             format!("{list}\nEdit them, then give `{}` to the `evolve` command.\n", names[0]);
-        Ok(Report::new(text, json!({ "files": names })))
+        Ok(Output::new(text, json!({ "files": names })))
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bt_evolve::Error;
 
 use super::Play;
-use crate::output::Report;
+use crate::output::Output;
 use crate::study::{Plan, Study};
 
 #[derive(clap::Args)]
@@ -24,14 +24,14 @@ pub(crate) struct Paper {
 }
 
 impl Paper {
-    pub(super) fn run(self) -> Result<Report, Error> {
+    pub(super) fn run(self) -> Result<Output, Error> {
         let mut plan = if self.resume { Plan::read(&self.out)? } else { Plan::default() };
         plan.seed = self.play.seed.unwrap_or(plan.seed);
         plan.runs = self.runs.unwrap_or(plan.runs);
+        let threads = self.play.threads();
         if !self.play.set.is_empty() {
             plan.settings = self.play.set;
         }
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Study::open(self.out, plan)?.run(self.play.threads.map_or_else(cores, usize::from))
+        Study::open(self.out, plan)?.run(threads)
     }
 }

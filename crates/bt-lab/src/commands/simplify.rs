@@ -7,7 +7,7 @@ use bt_evolve::{Error, Loadable, Pruning, Reason};
 use serde_json::{Value, json};
 
 use super::{Play, Scoring};
-use crate::output::{Report, counted, note};
+use crate::output::{Output, counted, note};
 use crate::trees::LibraryFlag;
 use crate::{files, table, trees};
 
@@ -20,7 +20,7 @@ pub(crate) struct Simplify {
     out: Option<PathBuf>,
     /// Only rewrite in ways that keep behavior exactly, and play no trials. That is also all that is
     /// done for a tree of another game
-    #[arg(long, conflicts_with_all = ["experiment", "trials", "set", "seed"])]
+    #[arg(long, conflicts_with_all = ["experiment", "trials", "set", "seed", "role"])]
     exact: bool,
     #[command(flatten)]
     library: LibraryFlag,
@@ -39,12 +39,14 @@ struct Simplified {
 }
 
 impl Simplify {
-    pub(super) fn run<W: Loadable>(self) -> Result<Report, Error> {
+    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         let format = self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?;
         self.out.iter().try_for_each(|out| files::check_not_input(out, &self.tree))?;
         let (document, libraries) = (trees::read(&self.tree)?, self.library.load::<W>()?);
         let (original, library) = (document.link()?, libraries.of(&document));
-        let is_elsewhere = self.scoring.experiment.is_none() && !libraries.is_own(&library);
+        let is_elsewhere = self.scoring.experiment.is_none()
+            && self.scoring.role.is_none()
+            && !libraries.is_own(&library);
         let Simplified { tree, steps, remarks, mut json } = if self.exact || is_elsewhere {
             library.validate(&original).inspect_err(|errors| libraries.hint(errors))?;
             rewrite(&library, &original)
@@ -66,9 +68,9 @@ impl Simplify {
         json["nodes"] = json!(tree.size());
         json["removed"] = removed.iter().map(entry).collect();
         json["tree"] = json!(tree.to_string());
-        let Some(out) = self.out else { return Ok(Report::new(text, json)) };
+        let Some(out) = self.out else { return Ok(Output::new(text, json)) };
         files::write_result(&out, text.as_bytes(), &self.tree)?;
-        Ok(Report::new(format!("wrote {}\n", out.display()), json))
+        Ok(Output::new(format!("wrote {}\n", out.display()), json))
     }
 
     fn prune<W: Loadable>(&self, original: &Tree) -> Result<Simplified, Error> {
@@ -77,8 +79,7 @@ impl Simplify {
         note(&"trying the tree without each of its nodes");
         self.play.driver()?.run(&world, &mut pruning)?;
         let [before, after] = pruning.scores().expect("the driver has played every trial");
-        let scores =
-            super::eval::scores_text(&experiment, &[("before", before), ("after", after)], "");
+        let scores = table::explained(&experiment, &[("before", before), ("after", after)], "");
         Ok(Simplified {
             tree: after.tree().clone(),
             steps: pruning.steps().map(|(reason, tree)| (reason, tree.clone())).collect(),

@@ -6,7 +6,7 @@ use bt_chromosome::Source;
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::{Report, note};
+use crate::output::{Output, note};
 use crate::stats::{Analysis, Scores};
 
 #[derive(clap::Args)]
@@ -18,10 +18,10 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    pub(super) fn run(self) -> Result<Report, Error> {
+    pub(super) fn run(self) -> Result<Output, Error> {
         let (scores, warnings) = Scores::parse(&Source::read(&self.scores)?)?;
         warnings.iter().for_each(|warning| note(&format!("{warning}\n")));
         let analysis = Analysis::of(&scores);
-        Ok(Report::new(analysis.to_string(), json!(analysis)))
+        Ok(Output::new(analysis.to_string(), json!(analysis)))
     }
 }

@@ -7,7 +7,7 @@ use bt_chromosome::{Library, Source};
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::Report;
+use crate::output::Output;
 use crate::script::{Script, letter};
 use crate::trees;
 
@@ -24,7 +24,7 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn run(self) -> Result<Report, Error> {
+    pub(super) fn run(self) -> Result<Output, Error> {
         let (document, script) =
             (trees::read(&self.tree)?, Script::parse(&Source::read(&self.script)?)?);
         let library = match self.library {
@@ -42,6 +42,6 @@ impl Trace {
             text.push('\n');
             ticks.push(json!({ "status": status, "events": events }));
         }
-        Ok(Report::new(text, ticks.into()))
+        Ok(Output::new(text, ticks.into()))
     }
 }

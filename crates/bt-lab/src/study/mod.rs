@@ -6,7 +6,6 @@ mod plan;
 mod results;
 
 use std::path::PathBuf;
-use std::sync::{Mutex, mpsc};
 
 use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
@@ -15,9 +14,8 @@ use serde_json::json;
 pub(crate) use plan::Plan;
 
 use crate::files;
-use crate::output::{Report, note};
-use crate::progress::Progress;
-use job::{Finding, Job};
+use crate::output::{Output, note};
+use job::Job;
 use plan::PLAN_FILE;
 use results::Results;
 
@@ -48,46 +46,19 @@ impl Study {
         Ok(Self { folder, plan })
     }
 
-    pub(crate) fn run(self, threads: usize) -> Result<Report, Error> {
+    pub(crate) fn run(self, threads: usize) -> Result<Output, Error> {
         let jobs = Job::all(&self.plan);
-        let mut findings = Vec::from_iter(jobs.iter().map(|job| job.recall(&self.folder)));
+        let findings = Vec::from_iter(jobs.iter().map(|job| job.recall(&self.folder)));
         let done = findings.iter().flatten().count();
         note(&format!(
             "studying in {}: {done} of {} results are there",
             self.folder.display(),
             jobs.len()
         ));
-        self.complete(&jobs, &mut findings, threads)?;
-        Results::new(jobs.into_iter().zip(findings.into_iter().flatten())).write(&self.folder)
-    }
-
-    /// Each thread takes whole jobs, as the paper's algorithm has only one trial at a time.
-    fn complete(
-        &self,
-        jobs: &[Job],
-        findings: &mut [Option<Finding>],
-        threads: usize,
-    ) -> Result<(), Error> {
-        let open = Vec::from_iter((0..jobs.len()).filter(|&index| findings[index].is_none()));
-        let mut done = jobs.len() - open.len();
-        let (mut progress, open) =
-            (Progress::new("result", done, jobs.len()), Mutex::new(open.into_iter()));
-        std::thread::scope(|scope| {
-            let (sender, finished) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, threads.min(jobs.len())) {
-                let next = || open.lock().ok()?.next();
-                // After an error nobody listens any more, which ends the other threads too.
-                scope.spawn(move || {
-                    std::iter::from_fn(next).all(|index| {
-                        sender.send((index, jobs[index].run(&self.plan, &self.folder))).is_ok()
-                    })
-                });
-            }
-            for (index, finding) in finished {
-                (findings[index], done) = (Some(finding?), done + 1);
-                progress.show(done, &jobs[index].condition.to_string());
-            }
-            Ok(())
-        })
+        let work = |index: usize| jobs[index].run(&self.plan, &self.folder);
+        let findings = crate::jobs::complete(findings, threads, work, |index| {
+            jobs[index].condition.to_string()
+        })?;
+        Results::new(jobs.into_iter().zip(findings)).write(&self.folder)
     }
 }

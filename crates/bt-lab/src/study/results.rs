@@ -9,7 +9,7 @@ use serde_json::json;
 use super::figures;
 use super::job::{Finding, Job};
 use super::plan::{ALGORITHMS, Condition};
-use crate::output::Report;
+use crate::output::Output;
 use crate::stats::{Analysis, Scores};
 use crate::{files, table};
 
@@ -40,7 +40,7 @@ impl Results {
         Scores { algorithms: names().map(str::to_owned).collect(), rows: rows.collect() }
     }
 
-    pub(super) fn write(&self, folder: &Path) -> Result<Report, Error> {
+    pub(super) fn write(&self, folder: &Path) -> Result<Output, Error> {
         let scores = self.scores(ALGORITHMS.len());
         if !scores.rows.iter().flatten().all(|score| score.is_finite()) {
             return Err(Diagnostic::error("a tree of the study has no finite score").into());
@@ -73,7 +73,7 @@ impl Results {
         };
         let conditions = Condition::all().map(|condition| condition.to_string());
         json["scores"] = conditions.zip(scores.rows.iter().map(by_name)).collect();
-        Ok(Report::new(text, json))
+        Ok(Output::new(text, json))
     }
 
     fn list(&self) -> Vec<Vec<String>> {

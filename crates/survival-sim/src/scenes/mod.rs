@@ -1,6 +1,7 @@
 //! Small scenes with known answers, one for each rule of the game.
 
 mod chases;
+mod drama;
 mod humans;
 mod nodes;
 mod senses;
@@ -24,6 +25,7 @@ struct Stage {
     rules: Rules,
     zombies: Vec<(String, [f32; 2])>,
     humans: Vec<[f32; 2]>,
+    human_tree: Option<&'static str>,
     seed: u64,
 }
 
@@ -34,7 +36,7 @@ impl Stage {
         let mut rules = Rules::default();
         (rules.human.walk_speed, rules.human.sprint_speed) = (0.0, 0.0);
         let map = "size width=100 height=100; zombies 1".to_owned();
-        Self { map, rules, zombies: Vec::new(), humans: Vec::new(), seed: 1 }
+        Self { map, rules, zombies: Vec::new(), humans: Vec::new(), human_tree: None, seed: 1 }
     }
 
     fn with(mut self, map_entry: &str) -> Self {
@@ -67,7 +69,10 @@ impl Stage {
         let arena = Box::leak(Box::new(Arena::new(&map, &self.rules).unwrap()));
         let brain = |tree: &str| TreeBrain::new(&crate::compile(&tree.parse().unwrap()).unwrap());
         let brains = self.zombies.iter().map(|(tree, _)| brain(tree)).collect();
-        let mut scene = Scene(Simulation::new(arena, brains, self.seed), arena);
+        let humans =
+            self.human_tree.map(|tree| crate::compile_human(&tree.parse().unwrap()).unwrap());
+        let mut scene =
+            Scene(Simulation::new(arena, brains, self.seed).with_human_trees(humans), arena);
         for (body, &at) in self.zombies.iter().map(|(_, at)| at).chain(&self.humans).enumerate() {
             scene.put(body, at);
         }

@@ -1,20 +1,20 @@
 //! A zombie: what it knows, and what a brain can have it do.
 
 mod brain;
-#[cfg(feature = "evolve")]
-mod counting;
 mod movement;
 mod node;
 mod route;
+#[cfg(feature = "evolve")]
+mod watched;
 
 use bt_runtime::Status;
 use glam::Vec2;
 
 pub use brain::{Brain, TreeBrain};
-#[cfg(feature = "evolve")]
-pub(crate) use counting::CountingBrain;
 pub use movement::Memory;
 pub use node::{Key, ZombieNode, compile};
+#[cfg(feature = "evolve")]
+pub(crate) use watched::WatchedBrain;
 
 use crate::Arena;
 use crate::body::Body;
@@ -73,6 +73,7 @@ impl Mind {
     pub(crate) fn fade(&mut self, memory_steps: u32, step: u32) {
         if self.enemy.is_some() && step + 1 - self.sensed_at >= memory_steps {
             self.enemy = None;
+            self.tally.losses += 1;
         }
     }
 

@@ -8,7 +8,6 @@
 mod challenger;
 mod front;
 mod lead;
-mod mutation;
 mod polish;
 mod population;
 mod race;
@@ -18,13 +17,13 @@ use bt_chromosome::Tree;
 use gp_ops::Random;
 use serde::{Deserialize, Serialize};
 
+use super::mutation::Mutation;
 use super::seating::Lineup;
 use super::setup::Setup;
 use super::sheet::Sheet;
 use super::{Stage, top_trees};
 use crate::Technique;
 use front::Front;
-use mutation::Mutation;
 use polish::Polish;
 use population::Population;
 
@@ -43,10 +42,11 @@ pub(in crate::search) struct Explorer {
 impl Explorer {
     pub(in crate::search) fn new(setup: &Setup, random: &mut Random) -> Self {
         let mutation = &Mutation::new(setup);
-        let (mut polish, front) = (Polish::new(mutation.start()), Front::default());
+        let (mut polish, front) = (Polish::new(mutation.starts[0].clone()), Front::default());
         let breeds = setup.evolution().uses(Technique::Breeding);
         if !breeds {
-            polish.begin_turn(mutation, Vec::new(), random);
+            let rivals = Some(mutation.starts.clone()).filter(|starts| starts.len() > 1);
+            polish.begin_turn(mutation, rivals.unwrap_or_default(), random);
         }
         Self { population: breeds.then(|| Population::new(mutation, random)), polish, front }
     }
@@ -77,6 +77,18 @@ impl Explorer {
                 self.polish.begin_turn(mutation, Vec::new(), random);
             }
         }
+    }
+
+    pub(in crate::search) fn forget_scores(&mut self, setup: &Setup) {
+        self.population.iter_mut().for_each(Population::forget_scores);
+        self.polish.forget_scores(setup);
+        self.front = Front::default();
+    }
+
+    /// Every tree that has done well, roughly from the best down.
+    pub(in crate::search) fn notable(&self) -> Vec<&Tree> {
+        let bred = self.population.iter().flat_map(Population::elites);
+        self.polish.top().chain(bred).chain(self.front.trees()).collect()
     }
 
     /// Under noise a later population's trees must win a race first. Exact scores speak for themselves.

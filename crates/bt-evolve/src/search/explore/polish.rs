@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::challenger::Origin;
 use super::front::Front;
-use super::mutation::{Mutation, attempts};
 use super::race::{Race, Verdict};
 use crate::Technique;
 use crate::digest::Fingerprint;
 use crate::search::TOP_TREES;
+use crate::search::mutation::{Mutation, attempts};
 use crate::search::seating::Lineup;
 use crate::search::setup::Setup;
 use crate::search::sheet::Sheet;
@@ -26,7 +26,8 @@ const CUT_SHARE: f64 = 0.3;
 /// Neighbours get further mutations this much less often than a population's children do.
 const FURTHER_CHANGES: f64 = 0.3;
 
-/// Each turn waits as long for a gain as the last and one `patience` more, up to so many.
+/// A gain takes several rounds to prove. So the first turn waits twice as long for one as breeding does,
+/// the second four times, and so on up to this.
 const MOST_PATIENCE: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -112,8 +113,17 @@ impl Polish {
         self.fill(mutation, random);
         let patience = mutation.setup.evolution().patience;
         // Without noise a longer look finds no more.
-        let rounds = if mutation.setup.is_exact() { 1 } else { self.turn.min(MOST_PATIENCE) };
+        let rounds = if mutation.setup.is_exact() {
+            1
+        } else {
+            self.turn.saturating_mul(2).min(MOST_PATIENCE)
+        };
         self.stalled >= patience * rounds || self.race.is_empty()
+    }
+
+    pub(super) fn forget_scores(&mut self, setup: &Setup) {
+        self.race.start_over(setup);
+        self.forget();
     }
 
     /// Makes every neighbour new again, but for those that are racing.

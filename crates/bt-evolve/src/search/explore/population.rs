@@ -7,9 +7,9 @@ use gp_ops::Random;
 use serde::{Deserialize, Serialize};
 
 use super::front::Front;
-use super::mutation::{Mutation, attempts};
 use crate::Technique;
 use crate::moments::{Moments, mean};
+use crate::search::mutation::{Mutation, attempts};
 use crate::search::parents::Parents;
 use crate::search::seating::Lineup;
 use crate::search::setup::Setup;
@@ -65,16 +65,18 @@ impl Pool {
 }
 
 impl Population {
-    /// The start tree and its descendants.
+    /// The start trees and their descendants.
     pub(super) fn new(mutation: &Mutation<'_>, random: &mut Random) -> Self {
-        let (start, rounds) = (mutation.start(), mutation.setup.evolution().first_rounds);
-        let first = vec![Member { tree: start.clone(), pool: Pool::default() }];
-        let mut population = Self { members: first, elites: 1, record: None, stalled: 0 };
-        population.fill(mutation.setup, &HashMap::new(), || {
-            let count = 1 + random.index(rounds)?;
-            (0..count).try_fold(start.clone(), |tree, _| mutation.child(&tree, &start, 1.0, random))
-        });
+        let member = |tree: &Tree| Member { tree: tree.clone(), pool: Pool::default() };
+        let members = Vec::from_iter(mutation.starts.iter().map(member));
+        let mut population = Self { elites: members.len(), members, record: None, stalled: 0 };
+        population.fill(mutation.setup, &HashMap::new(), || mutation.descendant(random));
         population
+    }
+
+    /// Pooled scores are relative to the elite's, and so still hold.
+    pub(super) fn forget_scores(&mut self) {
+        self.record = None;
     }
 
     pub(super) fn lineup(&self, setup: &Setup) -> Lineup {

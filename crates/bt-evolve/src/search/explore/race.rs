@@ -23,6 +23,9 @@ use crate::search::sheet::Sheet;
 const PLAYS_TO_QUALIFY: f64 = 80.0;
 const OTHER_BEHAVIOR: f64 = 4.0;
 
+/// A cut that wins the heats needs no finals, if every weighed measure is within so many.
+const SAME_BEHAVIOR: f64 = 3.0;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Race {
@@ -117,8 +120,9 @@ impl Race {
         self.judge_heats(front, turn);
         let winner = if setup.seats() > 1 && setup.evolution().uses(Technique::Finals) {
             self.finals.weigh(turn, |_, _| ());
+            let cut = self.harmless_cut(setup, turn);
             self.qualify(setup, turn);
-            self.finals.winner(turn)
+            cut.or_else(|| self.finals.winner(turn))
         } else {
             self.heats.winner(turn)
         };
@@ -132,6 +136,12 @@ impl Race {
         self.heats.weigh(turn, |rival, lead| {
             front.offer(&rival.tree, level + lead.mean - 2.0 * lead.deviation / lead.plays.sqrt());
         });
+    }
+
+    fn harmless_cut(&mut self, setup: &Setup, turn: usize) -> Option<Challenger> {
+        let Challenger { origin, profile, .. } = self.heats.challengers.first()?;
+        let differs = profile.differs(&self.heats.profile, &setup.weighed, SAME_BEHAVIOR);
+        (*origin == Origin::Cut && !differs).then(|| self.heats.winner(turn))?
     }
 
     /// Moves challengers from the heats to the finals.
@@ -171,13 +181,18 @@ impl Race {
         }
     }
 
-    /// Makes a challenger the holder. It was picked for its scores, so they are too high to keep. Those
-    /// that were ahead of the last holder start over.
+    /// Makes a challenger the holder. It was picked for its scores, so they are too high to keep.
     fn crown(&mut self, setup: &Setup, winner: Challenger, verdict: Verdict) -> Verdict {
         if winner.tree.size() > self.holder.size() {
             self.outgrown.insert(Fingerprint::of_shape(&self.holder));
         }
         self.holder = winner.tree;
+        self.start_over(setup);
+        verdict
+    }
+
+    /// Forgets all scores, and keeps the challengers that were ahead.
+    pub(super) fn start_over(&mut self, setup: &Setup) {
         for rival in [self.finals.clear(), self.heats.clear()].into_iter().flatten() {
             if rival.is_ahead() && rival.tree != self.holder {
                 let origin =
@@ -185,6 +200,5 @@ impl Race {
                 self.enter(setup, rival.tree, origin);
             }
         }
-        verdict
     }
 }

@@ -1,37 +1,29 @@
-//! A brain that counts how often it enters each node of its tree.
+//! A brain that keeps a log of its tree.
 
-use bt_runtime::{Directive, Game, NodeId, Observer, Status, Transition};
+use bt_runtime::{Directive, Game, Observer, Status};
 
 use super::{Brain, Memory, TreeBrain, Zombie, ZombieNode};
+use crate::log::Log;
 
 #[derive(Debug)]
-pub(crate) struct CountingBrain {
-    brain: TreeBrain,
-    pub entries: Vec<u64>,
+pub(crate) struct WatchedBrain {
+    pub brain: TreeBrain,
+    pub log: Log,
 }
 
-impl CountingBrain {
-    pub(crate) fn new(brain: TreeBrain) -> Self {
-        Self { entries: vec![0; brain.tree().size()], brain }
-    }
-}
-
-impl Brain for CountingBrain {
+impl Brain for WatchedBrain {
     fn think(&mut self, zombie: &mut Zombie<'_>) {
-        let observer = |node: NodeId, transition| {
-            self.entries[node.index()] += u64::from(transition == Transition::Entered);
-        };
-        self.brain.tick(&mut Watched { zombie, observer });
+        self.brain.tick(&mut Watched { zombie, log: &mut self.log });
     }
 }
 
 /// A game of its own, so that the usual one pays nothing for an observer.
-struct Watched<'a, 'b, O> {
+struct Watched<'a, 'b> {
     zombie: &'a mut Zombie<'b>,
-    observer: O,
+    log: &'a mut Log,
 }
 
-impl<O: Observer> Game for Watched<'_, '_, O> {
+impl Game for Watched<'_, '_> {
     type Node = ZombieNode;
     type Memory = Memory;
 
@@ -56,6 +48,6 @@ impl<O: Observer> Game for Watched<'_, '_, O> {
     }
 
     fn observer(&mut self) -> Option<&mut dyn Observer> {
-        Some(&mut self.observer)
+        Some(self.log)
     }
 }

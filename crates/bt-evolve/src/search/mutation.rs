@@ -5,8 +5,8 @@ use gp_ops::BranchMutator::{Delete, Grow, Hoist, Insert, Reorder};
 use gp_ops::Part::{Action, Decorator, Service};
 use gp_ops::{Crossover, KeyMutator, PointMutator, Random, Variation};
 
+use super::setup::Setup;
 use crate::Technique;
-use crate::search::setup::Setup;
 
 /// How often a child is made again because it is not new.
 const ATTEMPTS: usize = 10;
@@ -16,6 +16,8 @@ const LOOSE_SHARE: f64 = 0.1;
 
 pub(super) struct Mutation<'a> {
     pub setup: &'a Setup,
+    /// The different start trees.
+    pub starts: Vec<Tree>,
     mutators: Variation,
     crossovers: Variation,
     tuners: Variation,
@@ -36,18 +38,27 @@ impl<'a> Mutation<'a> {
             .with(Reorder, branch(8.0))
             .with_each(KeyMutator::all(), weight(Technique::KeyMutators, 5.0));
         let perturb = |part| PointMutator::perturb(part, evolution.deviation());
-        Self {
-            setup,
-            mutators,
-            crossovers: gate().with_each([Crossover::Guarded, Crossover::Inserting], 1.0),
-            tuners: gate().with_each([Action, Decorator, Service].map(perturb), 1.0),
-            users: setup.with_users_operators(gate()),
+        let crossovers = gate().with_each([Crossover::Guarded, Crossover::Inserting], 1.0);
+        let tuners = gate().with_each([Action, Decorator, Service].map(perturb), 1.0);
+        let [mutators, crossovers, tuners, users] =
+            [mutators, crossovers, tuners, setup.with_users_operators(gate())]
+                .map(|variation| setup.steered(variation));
+        let mut mutation = Self { setup, starts: Vec::new(), mutators, crossovers, tuners, users };
+        for start in setup.starts.iter().cloned() {
+            let start = mutation.tidy(if setup.stays_close() { start } else { start.bare() });
+            mutation.starts.extend((!mutation.starts.contains(&start)).then_some(start));
         }
+        mutation
     }
 
-    pub(super) fn start(&self) -> Tree {
-        let start = self.setup.experiment.start().clone();
-        self.tidy(if self.setup.stays_close() { start } else { start.bare() })
+    /// A start tree after a few rounds of variation, with another as its mate.
+    pub(super) fn descendant(&self, random: &mut Random) -> Option<Tree> {
+        let [start, mate] = match &self.starts[..] {
+            [only] => [only; 2],
+            several => [random.pick(several)?, random.pick(several)?],
+        };
+        let count = 1 + random.index(self.setup.evolution().first_rounds)?;
+        (0..count).try_fold(start.clone(), |tree, _| self.child(&tree, mate, 1.0, random))
     }
 
     /// A child by crossover or a mutator, and by chance more mutators. `more` scales that chance.
@@ -92,11 +103,11 @@ impl<'a> Mutation<'a> {
         if simplifies { self.setup.gate.library().simplify(&tree) } else { tree }
     }
 
-    /// `None` if the tree is too far from the start.
+    /// `None` if the tree is too far from every start tree.
     fn admit(&self, tree: Tree) -> Option<Tree> {
         let tree = self.tidy(tree);
-        let is_near =
-            |most| Diff::new(self.setup.experiment.start(), &tree).changes().count() <= most;
+        let changes = |start| Diff::new(start, &tree).changes().count();
+        let is_near = |most| self.setup.starts.iter().any(|start| changes(start) <= most);
         self.setup.evolution().max_changes.is_none_or(is_near).then_some(tree)
     }
 }

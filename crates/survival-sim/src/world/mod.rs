@@ -1,5 +1,7 @@
 //! The game as a world for `bt-evolve`.
 
+mod replay;
+
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Diagnostics};
@@ -9,12 +11,14 @@ use bt_evolve::{
 use serde::Deserialize;
 
 use crate::content::{HAND_MADE, START};
-use crate::zombie::CountingBrain;
+use crate::log::Log;
+use crate::zombie::WatchedBrain;
 use crate::{Arena, Brain, Map, Rules, Simulation, TreeBrain};
 
 const ZOMBIE: &str = "zombie";
+const HUMAN: &str = "human";
 
-/// The survival game as a [`World`], with the role `zombie` and a case for each map. In an experiment
+/// The survival game as a [`World`], with the main role `zombie`, the role `human` and a case for each map. In an experiment
 /// file, `[world]` holds `map`, `held_out` and the [`Rules`].
 #[derive(Debug)]
 pub struct Survival {
@@ -24,8 +28,12 @@ pub struct Survival {
 impl Survival {
     /// The world whose trials are played in these arenas, each of which is a case.
     pub fn new(arenas: impl IntoIterator<Item = (impl Into<Case>, Arena)>) -> Self {
-        let counted =
-            |(case, arena): (Case, Arena)| (case.with_agents(ZOMBIE, arena.zombies()), arena);
+        let counted = |(case, arena): (Case, Arena)| {
+            (
+                case.with_agents(ZOMBIE, arena.zombies()).with_agents(HUMAN, arena.rules.humans),
+                arena,
+            )
+        };
         Self {
             arenas: arenas.into_iter().map(|(case, arena)| counted((case.into(), arena))).collect(),
         }
@@ -34,8 +42,15 @@ impl Survival {
 
 impl World for Survival {
     fn describe(&self) -> Description {
-        let zombies = self.arenas.first().map_or(0, |(_, arena)| arena.zombies());
+        let first = self.arenas.first().map(|(_, arena)| (arena.zombies(), arena.rules.humans));
+        let (zombies, humans) = first.unwrap_or_default();
         Description::new(Role::new(ZOMBIE, zombies, crate::library().clone(), crate::measures()))
+            .with_role(Role::new(
+                HUMAN,
+                humans,
+                crate::human_library().clone(),
+                crate::human_measures(),
+            ))
             .with_cases(self.arenas.iter().map(|(case, _)| case.clone()))
     }
 
@@ -44,34 +59,67 @@ impl World for Survival {
         let arena = self.arenas.iter().find(|(case, _)| case.name() == trial.case());
         let (_, arena) = arena.ok_or(Failure::new("the world has no such map"))?;
         let brains = cast.compile(|tree| crate::compile(tree).map(|tree| TreeBrain::new(&tree)))?;
-        if !trial.wants_coverage() {
-            return Ok(play(arena, brains, trial.seed()).0);
+        let humans =
+            trial.cast(HUMAN).map(|cast| cast.compile(crate::compile_human)).transpose()?;
+        let humans = humans.into_iter().flatten();
+        if !trial.wants_coverage() && !trial.wants_replay() {
+            let mut simulation =
+                Simulation::new(arena, brains, trial.seed()).with_human_trees(humans);
+            simulation.run();
+            return Ok(outcome(arena, &simulation));
         }
-        let brains = brains.into_iter().map(CountingBrain::new).collect();
-        let (outcome, simulation) = play(arena, brains, trial.seed());
-        Ok(outcome.with_coverage(ZOMBIE, coverage(cast, simulation.brains())))
+        let log = |nodes| Log::new(nodes, trial.wants_replay());
+        let watched = |brain: TreeBrain| WatchedBrain { log: log(brain.tree().size()), brain };
+        let brains = brains.into_iter().map(watched).collect();
+        let mut simulation = Simulation::new(arena, brains, trial.seed()).with_human_trees(humans);
+        for brain in &mut simulation.human_brains {
+            brain.log = Some(log(brain.agent.tree().size()));
+        }
+        Ok(play_watched(arena, trial, simulation))
     }
 }
 
-fn play<B: Brain>(arena: &Arena, brains: Vec<B>, seed: u64) -> (Outcome, Simulation<'_, B>) {
-    let agent_steps = brains.len() as u64 * u64::from(arena.steps());
-    let mut simulation = Simulation::new(arena, brains, seed);
-    simulation.run();
-    (Outcome::new(agent_steps).with_records(ZOMBIE, simulation.ledger().records()), simulation)
+fn outcome<B: Brain>(arena: &Arena, simulation: &Simulation<'_, B>) -> Outcome {
+    let agents = simulation.brains.len() + simulation.human_brains.len();
+    let outcome = Outcome::new(agents as u64 * u64::from(arena.steps()))
+        .with_records(ZOMBIE, simulation.ledger().records());
+    match simulation.human_brains[..] {
+        [] => outcome,
+        _ => outcome.with_records(HUMAN, simulation.human_ledger().records()),
+    }
 }
 
-fn coverage(cast: &Cast, brains: &[CountingBrain]) -> Vec<Vec<u64>> {
+fn play_watched(
+    arena: &Arena,
+    trial: &Trial,
+    mut simulation: Simulation<'_, WatchedBrain>,
+) -> Outcome {
+    let replay = trial.wants_replay().then(|| replay::record(arena, &mut simulation));
+    simulation.run();
+    let zombies = Vec::from_iter(simulation.brains.iter().map(|brain| &brain.log));
+    let humans = Vec::from_iter(simulation.human_brains.iter().flat_map(|brain| &brain.log));
+    let outcome = replay.into_iter().fold(outcome(arena, &simulation), Outcome::with_replay);
+    [(ZOMBIE, zombies), (HUMAN, humans)].into_iter().fold(outcome, |outcome, (role, logs)| {
+        match trial.cast(role) {
+            Some(cast) => outcome.with_coverage(role, coverage(cast, &logs)),
+            None => outcome,
+        }
+    })
+}
+
+fn coverage(cast: &Cast, logs: &[&Log]) -> Vec<Vec<u64>> {
     let mut entries = Vec::from_iter(cast.trees().iter().map(|tree| vec![0; tree.size()]));
-    for (&tree, brain) in cast.seats().iter().zip(brains) {
-        entries[tree].iter_mut().zip(&brain.entries).for_each(|(all, own)| *all += own);
+    for (&tree, log) in cast.seats().iter().zip(logs) {
+        entries[tree].iter_mut().zip(&log.entries).for_each(|(all, own)| *all += own);
     }
     entries
 }
 
 impl Loadable for Survival {
     fn starter() -> Starter {
-        let starter =
-            Starter::new(include_str!("../data/experiment.toml")).with_file("start.kdl", START);
+        let starter = Starter::new(include_str!("../../data/experiment.toml"))
+            .with_file("start.kdl", START)
+            .with_file("human.kdl", include_str!("../../data/human/start.kdl"));
         HAND_MADE.iter().fold(starter, |starter, (name, text)| {
             starter.with_file(&format!("manual/{name}.kdl"), text)
         })
@@ -136,6 +184,12 @@ mod tests {
     #[test]
     fn the_starter_states_the_papers_fitness_function() {
         let (experiment, _) = bt_evolve::Experiment::load::<Survival>(None, &[]).unwrap();
-        assert!(experiment.fitness().terms().eq(crate::fitness().terms()));
+        assert!(
+            experiment
+                .fitness()
+                .terms()
+                .filter(|(_, term)| term.is_on())
+                .eq(crate::fitness().terms())
+        );
     }
 }

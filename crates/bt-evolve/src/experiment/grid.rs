@@ -1,0 +1,102 @@
+//! The cells that MAP-Elites sorts trees into.
+
+use bt_chromosome::Diagnostic;
+use fitness_events::{Key, TREE_SIZE};
+use serde::{Deserialize, Serialize};
+
+use super::{Experiment, Preset, Problem};
+
+const MAX_AXES: usize = 4;
+const MAX_CELLS: usize = 10_000;
+
+/// One side of the map of [`Preset::MapElites`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `measure`, `range` and `cells`")]
+pub struct Axis {
+    measure: String,
+    range: [f64; 2],
+    cells: usize,
+}
+
+impl Axis {
+    /// Cuts a range of a measure into cells of one width. What lies outside counts for the nearest.
+    ///
+    /// `measure` is one of the game's, or `size`, or a fitness term, which stands for its measure.
+    pub fn new(measure: &str, range: [f64; 2], cells: usize) -> Self {
+        Self { measure: measure.to_owned(), range, cells }
+    }
+
+    /// The name of the measure.
+    pub fn measure(&self) -> &str {
+        &self.measure
+    }
+
+    /// The range.
+    pub fn range(&self) -> [f64; 2] {
+        self.range
+    }
+
+    /// The number of cells.
+    pub fn cells(&self) -> usize {
+        self.cells
+    }
+}
+
+/// Each axis with its measure, or with `None` for the size of the tree.
+#[derive(Clone, Debug)]
+pub(crate) struct Grid(Vec<(Axis, Option<Key>)>);
+
+impl Grid {
+    pub(super) fn new(experiment: &Experiment) -> Result<Self, Problem> {
+        let (evolution, key) = (experiment.evolution(), &["evolution", "axes"]);
+        let (axes, is_map) = (&evolution.axes, evolution.preset == Preset::MapElites);
+        let cells = axes.iter().fold(1, |all: usize, axis| all.saturating_mul(axis.cells));
+        let has_width =
+            |Axis { range: [low, high], .. }: &Axis| low < high && (high - low).is_finite();
+        let problem = if !is_map && !axes.is_empty() {
+            "needs `evolution.preset = \"map-elites\"`".to_owned()
+        } else if is_map && !(1..=MAX_AXES).contains(&axes.len()) {
+            let example = "[{ measure = \"size\", range = [0, 24], cells = 6 }]";
+            format!("must list 1 to {MAX_AXES} axes for this preset, such as {example}")
+        } else if !(1..=MAX_CELLS).contains(&cells) {
+            format!("must have from 1 to {MAX_CELLS} cells in all")
+        } else if !axes.iter().all(has_width) {
+            "must have ranges of two finite numbers, the lower first".to_owned()
+        } else {
+            let found =
+                axes.iter().map(|axis| Ok((axis.clone(), find(experiment, &axis.measure)?)));
+            let found = found.collect::<Result<_, Diagnostic>>();
+            return found.map(Self).map_err(|error| Problem::of(key, error));
+        };
+        Err(Problem::new(key, &problem))
+    }
+
+    /// A tree's value on each axis, given the mean of each place in its records.
+    pub(crate) fn values(&self, size: usize, mean: impl Fn(usize) -> Option<f64>) -> Vec<f64> {
+        let value = |key: Option<Key>| key.map_or(Some(size as f64), |key| mean(key.index()));
+        self.0.iter().map(|(_, key)| value(*key).unwrap_or(f64::NAN)).collect()
+    }
+
+    /// `None` if a value is not finite.
+    pub(crate) fn cell(&self, values: &[f64]) -> Option<Vec<usize>> {
+        let place = |((axis, _), value): (&(Axis, _), &f64)| {
+            let [low, high] = axis.range;
+            let place = ((value - low) * axis.cells as f64 / (high - low)) as usize;
+            value.is_finite().then_some(place.min(axis.cells - 1))
+        };
+        self.0.iter().zip(values).map(place).collect()
+    }
+}
+
+fn find(experiment: &Experiment, name: &str) -> Result<Option<Key>, Diagnostic> {
+    let (measures, terms) = (experiment.world().role().measures(), || experiment.fitness().terms());
+    match (measures.key(name), terms().find(|(term, _)| *term == name)) {
+        (Some(key), _) => Ok(Some(key)),
+        _ if name == TREE_SIZE => Ok(None),
+        (None, Some((_, term))) => Ok(measures.key(term.measure())),
+        (None, None) => {
+            let known = measures.names().chain([TREE_SIZE]).chain(terms().map(|(name, _)| name));
+            Err(Diagnostic::unknown("measure", name, std::collections::BTreeSet::from_iter(known)))
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The roles besides the main one: the table `[roles]`.
+
+use bt_chromosome::{Diagnostic, Tree};
+use fitness_events::Fitness;
+use serde::{Deserialize, Serialize};
+
+use super::{Experiment, Party, Preset, Problem};
+use crate::{Case, Cast, Role};
+
+/// What the agents of such a role run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Mode {
+    /// No tree. The game plays them.
+    Off,
+    /// Their start tree.
+    Fixed,
+    /// Trees from a population of their own.
+    Evolve,
+}
+
+/// A role that runs trees beside the main one.
+#[derive(Clone)]
+pub(super) struct Other {
+    pub role: String,
+    pub evolves: bool,
+    pub party: Party,
+}
+
+/// The tree that each of the other roles runs in a trial.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Opposition(pub Vec<(Role, Tree)>);
+
+impl Opposition {
+    pub(crate) fn casts<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = Cast> + 'a {
+        self.0.iter().map(move |(role, tree)| Cast::alike(role, case, tree))
+    }
+}
+
+impl Experiment {
+    /// Has all agents of [another role](crate::Description::with_role) run one tree.
+    pub fn fix_role(&mut self, role: &str, tree: Tree) {
+        self.set_role(role, false, Party::new(tree, Fitness::new()));
+    }
+
+    /// Gives [another role](crate::Description::with_role) a population, which evolves against the main
+    /// role's. They take turns of `era_trials`, each against the other's champions so far.
+    pub fn evolve_role(&mut self, role: &str, start: Tree, fitness: Fitness) {
+        self.set_role(role, true, Party::new(start, fitness));
+    }
+
+    pub(super) fn set_role(&mut self, role: &str, evolves: bool, party: Party) {
+        self.others.retain(|other| other.role != role);
+        self.others.push(Other { role: role.to_owned(), evolves, party });
+    }
+
+    /// This experiment with another role as the main one, so that its trees can be scored. It fails
+    /// unless that role runs trees here.
+    pub fn for_role(&self, role: &str) -> Result<Self, Diagnostic> {
+        let (mut view, main) = (self.clone(), self.find_role(role).map(|_| self.world.role())?);
+        if role == main.name() {
+            return Ok(view);
+        }
+        let other = view.others.iter_mut().find(|other| other.role == role).ok_or_else(|| {
+            Diagnostic::error(format!("the role `{role}` runs no trees in this experiment"))
+                .with_help(format!("set `roles.{role}.mode` to \"fixed\" or \"evolve\""))
+        })?;
+        std::mem::swap(&mut view.own, &mut other.party);
+        other.role = main.name().to_owned();
+        view.world = view.world.led_by(role);
+        view.references.clear();
+        if view.evolution.preset == Preset::MapElites {
+            (view.evolution.preset, view.evolution.axes) = (Preset::Explore, Vec::new());
+        }
+        Ok(view)
+    }
+
+    /// The names of the roles that have a population, the main one first.
+    pub fn evolving_roles(&self) -> impl Iterator<Item = &str> {
+        let others = self.others.iter().filter(|other| other.evolves);
+        [self.world.role().name()].into_iter().chain(others.map(|other| other.role.as_str()))
+    }
+
+    /// The names of the roles that run trees besides the main one.
+    pub fn other_roles(&self) -> impl Iterator<Item = &str> {
+        self.others.iter().map(|other| other.role.as_str())
+    }
+
+    pub(crate) fn coevolves(&self) -> bool {
+        self.others.iter().any(|other| other.evolves)
+    }
+
+    /// The other roles with their start trees.
+    pub(crate) fn opposition(&self) -> Opposition {
+        let opponent = |other: &Other| {
+            Some((self.find_role(&other.role).ok()?.clone(), other.party.starts[0].clone()))
+        };
+        Opposition(self.others.iter().filter_map(opponent).collect())
+    }
+
+    pub(super) fn find_role(&self, name: &str) -> Result<&Role, Diagnostic> {
+        let roles = || self.world.roles().iter();
+        let unknown = || Diagnostic::unknown("role", name, roles().map(Role::name));
+        roles().find(|role| role.name() == name).ok_or_else(unknown)
+    }
+
+    pub(super) fn check_other(&self, other: &Other) -> Result<(), Problem> {
+        let key = ["roles", other.role.as_str()];
+        if other.role == self.world.role().name() {
+            return Err(Problem::new(&key, "is the main role, which the other tables are for"));
+        }
+        if other.evolves && self.evolution.preset == Preset::MapElites {
+            let problem = "cannot be \"evolve\" with `map-elites`, whose cells would keep shifting";
+            return Err(Problem::new(&[key[0], key[1], "mode"], problem));
+        }
+        let view = self.for_role(&other.role).map_err(|error| Problem::of(&key, error))?;
+        let checked = view
+            .check_cast()
+            .and_then(|()| other.evolves.then(|| view.check_party()).transpose().map(drop));
+        checked.map_err(|mut problem| {
+            match Vec::from_iter(problem.key.iter().map(String::as_str))[..] {
+                ["fitness" | "library", ..] => {
+                    drop(problem.key.splice(..0, key.map(str::to_owned)))
+                }
+                ["evolution", "start"] => drop(problem.key.splice(..1, key.map(str::to_owned))),
+                _ => {}
+            }
+            problem
+        })
+    }
+}

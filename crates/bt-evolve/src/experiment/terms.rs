@@ -1,0 +1,36 @@
+//! Fitness tables, as layers hold them: `[fitness]`, and the one of each role.
+
+use toml::{Table, Value};
+
+/// The keys that lead to each fitness table of an experiment.
+pub(super) fn paths(experiment: &Table) -> Vec<Vec<String>> {
+    let roles = experiment.get("roles").and_then(Value::as_table).into_iter().flatten();
+    let roles = roles.filter(|(_, role)| role.get("fitness").is_some());
+    let main = experiment.contains_key("fitness").then(|| vec!["fitness"]);
+    let all = main.into_iter().chain(roles.map(|(name, _)| vec!["roles", name, "fitness"]));
+    all.map(|path| path.into_iter().map(str::to_owned).collect()).collect()
+}
+
+pub(super) fn table_at<'a>(experiment: &'a mut Table, path: &[String]) -> Option<&'a mut Table> {
+    path.iter().try_fold(experiment, |table, key| table.get_mut(key)?.as_table_mut())
+}
+
+/// Turns `term = 5` into `term = { weight = 5 }`, so that it keeps the curve from the lower layer. A band
+/// takes the place of the weight and the curve there, and a weight that of a band.
+pub(super) fn prepare(lower: &mut Table, upper: &mut Table) {
+    for path in paths(upper) {
+        for (name, term) in table_at(upper, &path).into_iter().flatten() {
+            if !term.is_table() {
+                *term = Table::from_iter([("weight".to_owned(), term.clone())]).into();
+            }
+            let outdated: &[&str] = match (term.get("band"), term.get("weight")) {
+                (Some(_), _) => &["weight", "curve"],
+                (None, Some(_)) => &["band", "penalty"],
+                (None, None) => &[],
+            };
+            if let Some(old) = table_at(lower, &[&path[..], std::slice::from_ref(name)].concat()) {
+                old.retain(|key, _| !outdated.contains(&key));
+            }
+        }
+    }
+}

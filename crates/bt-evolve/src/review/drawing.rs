@@ -1,0 +1,88 @@
+//! A tree as a report draws it.
+
+use bt_chromosome::{Change, Diff, Library, Lock, Node, Tree};
+use serde::{Deserialize, Serialize};
+
+use super::report::Estimate;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Drawing {
+    /// As KDL.
+    text: String,
+    /// Depth first.
+    pub nodes: Vec<Drawn>,
+    /// The name of the start tree that changes are marked from, and its nodes that are gone.
+    origin: Option<(String, Vec<String>)>,
+    /// The trials behind the figures of the nodes.
+    pub trials: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Drawn {
+    label: String,
+    parent: Option<usize>,
+    /// Such as `action` or `composite`.
+    role: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lock: Option<Lock>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<Mark>,
+    /// Its label before it was edited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    was: Option<String>,
+    /// How often one agent enters it in a trial.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entries: Option<f64>,
+    /// What the score loses without it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worth: Option<Estimate>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Mark {
+    Added,
+    Moved,
+    Edited,
+    Padding,
+}
+
+fn label(node: &Node) -> String {
+    Tree::new(node.head()).unlocked().to_string()
+}
+
+impl Drawing {
+    pub(super) fn new(library: &Library, tree: &Tree) -> Self {
+        let mut nodes = Vec::from_iter(tree.walk().map(|visit| Drawn {
+            label: label(visit.node),
+            parent: visit.parent,
+            role: library.role(visit.node).map(|role| role.to_string()).unwrap_or_default(),
+            lock: visit.node.lock(),
+            ..Drawn::default()
+        }));
+        crate::padding::find(tree).into_iter().for_each(|at| nodes[at].marks.push(Mark::Padding));
+        Self { text: tree.to_string(), nodes, origin: None, trials: None }
+    }
+
+    /// Marks the changes from the nearest of the start trees.
+    pub(super) fn mark_changes(&mut self, starts: &[Tree], tree: &Tree) {
+        let changes = |start| Vec::from_iter(Diff::new(start, tree).changes());
+        let all = (1..).zip(starts).map(|(number, start)| (number, start, changes(start)));
+        let Some((number, start, changes)) = all.min_by_key(|(.., all)| all.len()) else { return };
+        let (before, mut removed) = (Vec::from_iter(start.walk()), Vec::new());
+        for change in changes {
+            match change {
+                Change::Removed { old } => removed.push(label(before[old].node)),
+                Change::Added { new } => self.nodes[new].marks.push(Mark::Added),
+                Change::Moved { new, .. } => self.nodes[new].marks.push(Mark::Moved),
+                Change::Edited { old, new } => {
+                    self.nodes[new].marks.push(Mark::Edited);
+                    self.nodes[new].was = Some(label(before[old].node));
+                }
+                _ => {}
+            }
+        }
+        self.origin = Some((crate::experiment::start_name(number), removed));
+    }
+}

@@ -1,0 +1,72 @@
+//! Picks good trees that really behave differently.
+
+use std::collections::{BTreeSet, HashSet};
+
+use bt_chromosome::{Node, Tree, Value};
+
+use crate::Score;
+
+/// How many trees are tried, and how many are shown beside the winner.
+const TRIED: usize = 12;
+const SHOWN: usize = 3;
+
+/// A measure differs if its means are so many standard errors apart, and also by this share of the
+/// largest mean that any tree has. The second keeps out what is certain but slight.
+const ERRORS: f64 = 4.0;
+const SHARE: f64 = 0.15;
+
+/// The first trees that each use other nodes than all before. Most of a search's trees are the same few
+/// in another order, or with other numbers.
+pub(super) fn candidates(winner: &Tree, notable: impl Iterator<Item = Tree>) -> Vec<Tree> {
+    let words = |node: &Node| {
+        let values = node.arguments().iter().chain(node.properties().map(|(_, value)| value));
+        [node.name()]
+            .into_iter()
+            .chain(values.filter_map(Value::as_text))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let vocabulary = |tree: &Tree| BTreeSet::from_iter(tree.walk().map(|visit| words(visit.node)));
+    let mut seen = HashSet::from([vocabulary(winner)]);
+    notable.filter(|tree| seen.insert(vocabulary(tree))).take(TRIED).collect()
+}
+
+/// From the best down, each candidate that differs from the winner and from all picked before. It comes
+/// with the measure that tells it best from each of those. `all` set the scale.
+pub(super) fn pick<'a>(
+    winner: &Score,
+    candidates: &'a [Score],
+    all: &[&Score],
+) -> Vec<(&'a Score, Vec<usize>)> {
+    let largest = |measure: usize| {
+        let means = all.iter().filter_map(|score| score.measures[measure].1.mean());
+        means.map(f64::abs).fold(0.0, f64::max)
+    };
+    let scales = Vec::from_iter((0..winner.measures.len()).map(largest));
+    let mut ranked = Vec::from_iter(candidates.iter().filter(|score| score.mean().is_finite()));
+    ranked.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
+    let mut picked: Vec<(&Score, Vec<usize>)> = Vec::new();
+    for score in ranked {
+        let shown = [winner].into_iter().chain(picked.iter().map(|(score, _)| *score));
+        let clearest = shown.map(|other| clearest_difference(score, other, &scales)).collect();
+        if let Some(measures) = clearest
+            && picked.len() < SHOWN
+        {
+            picked.push((score, measures));
+        }
+    }
+    picked
+}
+
+fn clearest_difference(one: &Score, other: &Score, scales: &[f64]) -> Option<usize> {
+    let share = |measure: usize| {
+        let [one, other] = [one, other].map(|score| score.measures[measure].1);
+        let variance: f64 =
+            [one, other].iter().filter_map(|own| own.standard_error()).map(|e| e * e).sum();
+        let gap = (one.mean()? - other.mean()?).abs();
+        let differs = gap > ERRORS * variance.sqrt() && gap > SHARE * scales[measure];
+        differs.then_some((gap / scales[measure], measure))
+    };
+    let found = (0..scales.len()).filter_map(share);
+    found.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, measure)| measure)
+}

@@ -1,0 +1,41 @@
+//! Finds fitness terms that cannot be doing what their designer meant.
+
+use fitness_events::Fitness;
+use serde::{Deserialize, Serialize};
+
+use crate::Score;
+use crate::moments::Moments;
+
+/// A term drowns out the rest if its points vary this many times as much as all theirs together.
+const DROWNING: f64 = 5.0;
+
+/// A spread below this share of the mean is rounding.
+const ROUNDING: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Warning {
+    NeverFires,
+    NeverVaries,
+    Drowns,
+}
+
+/// For each term, going by every agent of these trees. Only differences in points steer a search, so
+/// it is their spread that counts, and not their size.
+pub(super) fn find(fitness: &Fitness, scores: &[&Score]) -> Vec<Option<Warning>> {
+    let pooled =
+        |term| scores.iter().fold(Moments::default(), |all, own| all.with(own.spreads[term]));
+    let pooled = Vec::from_iter((0..fitness.terms().len()).map(pooled));
+    let spread = |points: &Moments| {
+        let least = ROUNDING * points.mean().unwrap_or(0.0).abs();
+        points.deviation().filter(|spread| *spread > least).unwrap_or(0.0)
+    };
+    let total: f64 = pooled.iter().map(spread).sum();
+    let warning = |points: &Moments| match (points.mean()?, spread(points)) {
+        (0.0, 0.0) => Some(Warning::NeverFires),
+        (_, 0.0) => (points.count() > 1).then_some(Warning::NeverVaries),
+        (_, own) => (total > own && own > DROWNING * (total - own)).then_some(Warning::Drowns),
+    };
+    let terms = fitness.terms().zip(&pooled);
+    terms.map(|((_, term), points)| warning(points).filter(|_| term.is_on())).collect()
+}

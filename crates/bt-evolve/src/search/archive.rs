@@ -1,0 +1,198 @@
+//! MAP-Elites (Mouret and Clune, 2015): the best tree for each cell of a map.
+//!
+//! Under noise one lucky trial would hold a cell for good, and perhaps the wrong one. So holders play
+//! again and again, go by their means, and move to another cell when those do. A newcomer that looks
+//! better waits beside the holder until it has played enough to show it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use bt_chromosome::Tree;
+use gp_ops::Random;
+use serde::{Deserialize, Serialize};
+
+use super::mutation::{Mutation, attempts};
+use super::seating::Lineup;
+use super::setup::Setup;
+use super::sheet::Sheet;
+use crate::moments::Moments;
+use crate::profile::Profile;
+
+/// The most trees that wait beside a holder.
+const CONTENDERS: usize = 2;
+
+/// A tree is rated at its mean less so many standard errors.
+const CAUTION: f64 = 2.0;
+
+/// Under noise, holders get one in so many plays of a generation, and so do contenders.
+const PLAYS_FOR_EACH_RETEST: usize = 4;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Archive {
+    /// The cells that are filled, the best holder first.
+    cells: Vec<Cell>,
+    /// The trees of the next generation.
+    playing: Vec<Tree>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Cell {
+    place: Vec<usize>,
+    holder: Entry,
+    contenders: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    tree: Tree,
+    /// One for each generation that it has played in.
+    scores: Moments,
+    profile: Profile,
+}
+
+impl Entry {
+    /// Its mean plus so many standard errors, where one score has a deviation of `noise`.
+    fn bound(&self, errors: f64, noise: f64) -> f64 {
+        self.scores.mean().unwrap_or(f64::MIN) + errors * noise / self.scores.weight().sqrt()
+    }
+}
+
+impl Archive {
+    pub(super) fn new(setup: &Setup, random: &mut Random) -> Self {
+        let mutation = &Mutation::new(setup);
+        let mut archive = Self { cells: Vec::new(), playing: mutation.starts.clone() };
+        archive.add_children(mutation, random);
+        archive
+    }
+
+    pub(super) fn lineup(&self, setup: &Setup) -> Lineup {
+        Lineup::even(self.playing.clone(), setup.evolution().plays)
+    }
+
+    /// Each filled cell with its tree, the best first.
+    pub(super) fn holders(&self) -> impl Iterator<Item = (&[usize], &Tree)> {
+        self.cells.iter().map(|cell| (&cell.place[..], &cell.holder.tree))
+    }
+
+    /// The holders, or else any tree.
+    pub(super) fn top(&self) -> Vec<&Tree> {
+        let any = self.playing.first().filter(|_| self.cells.is_empty());
+        self.holders().map(|(_, tree)| tree).chain(any).collect()
+    }
+
+    pub(super) fn trees(&self) -> Vec<&Tree> {
+        self.entries().map(|entry| &entry.tree).chain(&self.playing).collect()
+    }
+
+    pub(super) fn is_sound(&self, setup: &Setup) -> bool {
+        let axes = &setup.evolution().axes;
+        let is_on_map = |Cell { place, .. }: &Cell| {
+            place.len() == axes.len() && place.iter().zip(axes).all(|(at, axis)| *at < axis.cells())
+        };
+        !self.playing.is_empty() && self.cells.iter().all(is_on_map)
+    }
+
+    pub(super) fn advance(&mut self, setup: &Setup, sheet: &Sheet, random: &mut Random) {
+        let entries = self.count(sheet);
+        let noise = noise(&entries);
+        self.sort_in(setup, entries, noise);
+        if !setup.is_exact() {
+            self.add_retests(setup.experiment.population().div_ceil(PLAYS_FOR_EACH_RETEST));
+        }
+        self.add_children(&Mutation::new(setup), random);
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.cells.iter().flat_map(|cell| [&cell.holder].into_iter().chain(&cell.contenders))
+    }
+
+    /// Empties the map, and gives all entries with the newest scores added.
+    fn count(&mut self, sheet: &Sheet) -> Vec<Entry> {
+        let cells = std::mem::take(&mut self.cells).into_iter();
+        let mut entries =
+            Vec::from_iter(cells.flat_map(|c| [c.holder].into_iter().chain(c.contenders)));
+        for ((tree, score), profile) in
+            self.playing.drain(..).zip(sheet.scores()).zip(&sheet.profiles)
+        {
+            let known = entries.iter().position(|entry| entry.tree == tree).unwrap_or_else(|| {
+                entries.push(Entry {
+                    tree,
+                    scores: Moments::default(),
+                    profile: Profile::default(),
+                });
+                entries.len() - 1
+            });
+            entries[known].scores.add(score);
+            entries[known].profile.merge(profile);
+        }
+        entries.retain(|entry| entry.scores.is_finite());
+        entries
+    }
+
+    /// Among equals the smaller tree holds a cell, and then the one that was there first.
+    fn sort_in(&mut self, setup: &Setup, mut entries: Vec<Entry>, noise: f64) {
+        let rating = |entry: &Entry| entry.bound(-CAUTION, noise);
+        entries.sort_by(|a, b| {
+            rating(b).total_cmp(&rating(a)).then(a.tree.size().cmp(&b.tree.size()))
+        });
+        let mut known = BTreeMap::new();
+        for entry in entries {
+            let values = setup.grid.values(entry.tree.size(), |at| entry.profile.mean(at));
+            let Some(place) = setup.grid.cell(&values) else { continue };
+            let index = *known.entry(place.clone()).or_insert(self.cells.len());
+            match self.cells.get_mut(index) {
+                None => self.cells.push(Cell { place, holder: entry, contenders: Vec::new() }),
+                Some(cell) if entry.bound(0.5, noise) > cell.holder.bound(0.0, noise) => {
+                    cell.contenders.push(entry);
+                }
+                Some(_) => {}
+            }
+        }
+        for Cell { contenders, .. } in &mut self.cells {
+            contenders.sort_by(|a, b| b.bound(0.0, noise).total_cmp(&a.bound(0.0, noise)));
+            contenders.truncate(CONTENDERS);
+        }
+    }
+
+    /// The holders that have played least, and the contenders that are furthest ahead.
+    fn add_retests(&mut self, each: usize) {
+        let mut holders = Vec::from_iter(self.cells.iter().map(|cell| &cell.holder));
+        holders.sort_by_key(|holder| holder.scores.count());
+        let mut contenders = Vec::from_iter(self.cells.iter().flat_map(|cell| {
+            cell.contenders
+                .iter()
+                .map(|own| (own.bound(0.0, 0.0) - cell.holder.bound(0.0, 0.0), own))
+        }));
+        contenders.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        let contenders = contenders.into_iter().map(|(_, entry)| entry);
+        let due = holders.into_iter().take(each).chain(contenders.take(each));
+        self.playing.extend(due.map(|entry| entry.tree.clone()));
+    }
+
+    /// Fills the generation with new trees, and gives it at least one.
+    fn add_children(&mut self, mutation: &Mutation<'_>, random: &mut Random) {
+        let mut known = HashSet::<Tree>::from_iter(self.trees().into_iter().cloned());
+        let places = mutation.setup.experiment.population().saturating_sub(self.playing.len());
+        let mut child = || match [(); 2].map(|()| random.pick(&self.cells)) {
+            [Some(one), Some(other)] => {
+                mutation.child(&one.holder.tree, &other.holder.tree, 1.0, random)
+            }
+            _ => mutation.descendant(random),
+        };
+        let new = (0..places.max(1))
+            .filter_map(|_| attempts(|| child().filter(|c| known.insert(c.clone()))));
+        self.playing.extend(new);
+        if self.playing.is_empty() {
+            self.playing.push(self.top().first().copied().unwrap_or(&mutation.starts[0]).clone());
+        }
+    }
+}
+
+/// The standard deviation of one score, pooled over all trees that have several.
+fn noise(entries: &[Entry]) -> f64 {
+    let squares: f64 = entries.iter().map(|entry| entry.scores.squares()).sum();
+    let freedom: usize = entries.iter().map(|entry| entry.scores.count().saturating_sub(1)).sum();
+    Some((squares / freedom as f64).sqrt()).filter(|noise| noise.is_finite()).unwrap_or(0.0)
+}

@@ -1,0 +1,75 @@
+//! MAP-Elites.
+
+mod common;
+
+use bt_evolve::operators::Random;
+use bt_evolve::{
+    Axis, Description, Evolution, Experiment, Failure, Outcome, Preset, Role, Run, Search, Trial,
+    World,
+};
+use common::{Mine, count, finish, finish_with_stops, result, tree, weights};
+
+/// It counts digs and naps, with so much noise.
+struct Census(f64);
+
+impl World for Census {
+    fn describe(&self) -> Description {
+        let library = Mine::default().describe().role().library().clone();
+        let world = Description::new(Role::new(
+            "miner",
+            1,
+            library,
+            ["dig", "nap", "luck"].into_iter().collect(),
+        ));
+        if self.0 == 0.0 { world.deterministic() } else { world }
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let (tree, mut random) =
+            (&trial.cast("miner").unwrap().trees()[0], Random::new(trial.seed()));
+        let record = ["dig", "nap", "luck"]
+            .map(|name| count(tree, name) as f64 + self.0 * random.gaussian());
+        Ok(Outcome::new(1).with_records("miner", [record]))
+    }
+}
+
+fn mapping(world: &Census, generations: usize) -> Experiment {
+    let fitness = weights(&[("luck", 1.0), ("size", -1.0)]);
+    let mut experiment = Experiment::new(world.describe(), tree("sequence { nap }"), fitness);
+    let evolution = experiment.evolution_mut();
+    *evolution = Evolution::new(Preset::MapElites);
+    evolution.axes = ["dig", "nap"].map(|measure| Axis::new(measure, [-0.5, 3.5], 4)).into();
+    (evolution.generations, evolution.trials) = (Some(generations), None);
+    experiment
+}
+
+#[test]
+fn every_cell_ends_with_the_best_tree_that_truly_belongs_there() {
+    // With that much noise, a single trial puts half of all trees in a wrong cell.
+    for world in [Census(0.0), Census(0.5)] {
+        let mut search = Search::new(mapping(&world, 200)).unwrap();
+        finish(&mut search, &world);
+        let summary = search.summary().unwrap();
+        assert_eq!(summary.map().len(), 16);
+        for cell in summary.map() {
+            let tree = cell.score().tree();
+            assert_eq!(cell.place(), [count(tree, "dig"), count(tree, "nap")], "{tree}");
+            assert_eq!(cell.fresh_place(), Some(cell.place()));
+        }
+    }
+}
+
+#[test]
+fn a_resume_changes_nothing_and_a_new_run_leaves_no_old_cell_behind() {
+    let (world, folder) = (Census(0.5), tempfile::tempdir().unwrap());
+    let files = || std::fs::read_dir(folder.path().join("map")).unwrap().count();
+    let mut run = Run::start(&folder, mapping(&world, 30)).unwrap();
+    finish(&mut run, &world);
+    assert_eq!(result(run.search()), result(&finish_with_stops(&mapping(&world, 30), &world)));
+    assert_eq!(files(), run.summary().unwrap().map().len());
+    drop(run);
+
+    std::fs::write(folder.path().join("map/favorite.kdl"), "dig").unwrap();
+    Run::replace(&folder, mapping(&world, 1)).unwrap();
+    assert_eq!(files(), 1);
+}

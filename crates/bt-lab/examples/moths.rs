@@ -1,0 +1,178 @@
+//! A whole game for btlab in one file: moths that should stay near a lamp, and not get burnt.
+//!
+//! `cargo run --release -p bt-lab --example moths -- evolve` gives it every command, with reports and replays.
+
+use bt_lab::evolve::chromosome::runtime::{Agent, Game, NodeId, Observer, Status, Transition};
+use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library, Node, compile};
+use bt_lab::evolve::operators::Random;
+use bt_lab::evolve::replay::{Color, Recorder, Shape};
+use bt_lab::evolve::{
+    Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable, chromosome,
+};
+
+const NODES: &str = "
+    condition is_near { float distance min=0 }
+    action approach; action circle
+    mapped { selector; sequence; approach; circle }
+    generated { guard is_near abort=both { float distance min=0.5 max=8; boolean not } }";
+
+const EXPERIMENT: &str = "
+    [evolution]
+    trials = 600
+    [fitness]
+    warm = 1
+    burnt = -5
+    size = -0.5";
+
+const STEPS: u64 = 200;
+const STEP_SECONDS: f64 = 0.1;
+const STRIDE: f32 = 0.2;
+const LAMP: [f32; 2] = [10.0, 10.0];
+const BURNS_WITHIN: f32 = 1.5;
+const WARMS_WITHIN: f32 = 3.0;
+
+enum Op {
+    IsNear(f32),
+    /// So far toward the lamp, and so far round it.
+    Fly(f32, f32),
+}
+
+fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
+    Ok(match call.name() {
+        "is_near" => Op::IsNear(call.float("distance")? as f32),
+        "approach" => Op::Fly(STRIDE, 0.0),
+        "circle" => Op::Fly(0.0, STRIDE),
+        _ => Op::Fly(0.0, 0.0),
+    })
+}
+
+/// Its place is a distance and an angle from the lamp.
+struct Moth {
+    distance: f32,
+    angle: f32,
+    step: u64,
+    log: Log,
+}
+
+/// What the moth's tree has done in this step.
+struct Log(Vec<(NodeId, Transition)>);
+
+impl Observer for Log {
+    fn observe(&mut self, node: NodeId, transition: Transition) {
+        self.0.push((node, transition));
+    }
+}
+
+impl Game for Moth {
+    type Node = Op;
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        self.step * (1e6 * STEP_SECONDS) as u64
+    }
+
+    fn random(&mut self) -> u32 {
+        0
+    }
+
+    fn check(&mut self, condition: &Op) -> bool {
+        matches!(condition, Op::IsNear(distance) if self.distance < *distance)
+    }
+
+    fn tick(&mut self, action: &Op, (): &mut ()) -> Status {
+        if let Op::Fly(inward, round) = action {
+            self.distance = (self.distance - inward).max(STRIDE);
+            self.angle += round / self.distance;
+        }
+        Status::Running
+    }
+
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        Some(&mut self.log)
+    }
+}
+
+impl Moth {
+    fn describe(&self, index: usize, recorder: &mut Recorder) {
+        let (sin, cos) = self.angle.sin_cos();
+        let color = if self.distance < BURNS_WITHIN { Color::Red } else { Color::Purple };
+        let mut actor = recorder.actor(&format!("moth {}", index + 1));
+        actor
+            .plays("moth", index)
+            .pose([LAMP[0] + self.distance * cos, LAMP[1] + self.distance * sin], 0.0);
+        actor.show("body", Shape::disc(0.2).colored(color)).sense("lamp", Shape::link(LAMP));
+        actor.note("distance", format_args!("{:.1}", self.distance));
+        self.log.0.iter().for_each(|&(node, transition)| actor.observe(node, transition));
+    }
+}
+
+struct Porch(Library);
+
+impl World for Porch {
+    fn describe(&self) -> Description {
+        Description::new(Role::new(
+            "moth",
+            12,
+            self.0.clone(),
+            ["warm", "burnt"].into_iter().collect(),
+        ))
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let (cast, mut random) =
+            (trial.cast("moth").ok_or(Failure::new("no moths"))?, Random::new(trial.seed()));
+        let mut agents =
+            cast.compile(|tree| compile(tree, &self.0, bind).map(|tree| Agent::new(&tree)))?;
+        let mut draw = |most: f32| most * random.unit() as f32;
+        let hatch =
+            |_| Moth { distance: 4.0 + draw(5.0), angle: draw(6.0), step: 0, log: Log(Vec::new()) };
+        let mut moths = Vec::from_iter(agents.iter().map(hatch));
+        let mut records = vec![[0.0; 2]; moths.len()];
+        let mut recorder = trial.wants_replay().then(scenery);
+        for step in 0..STEPS {
+            for (index, (agent, moth)) in agents.iter_mut().zip(&mut moths).enumerate() {
+                moth.step = step;
+                agent.tick(moth);
+                let is_within =
+                    [WARMS_WITHIN, BURNS_WITHIN].map(|range| f64::from(moth.distance < range));
+                records[index]
+                    .iter_mut()
+                    .zip(is_within)
+                    .for_each(|(all, now)| *all += STEP_SECONDS * now);
+                recorder.iter_mut().for_each(|recorder| moth.describe(index, recorder));
+                moth.log.0.clear();
+            }
+            recorder.iter_mut().for_each(Recorder::end_frame);
+        }
+        let outcome = Outcome::new(STEPS * moths.len() as u64).with_records("moth", records);
+        Ok(recorder.map(Recorder::finish).into_iter().fold(outcome, Outcome::with_replay))
+    }
+}
+
+fn scenery() -> Recorder {
+    let mut recorder = Recorder::new(LAMP.map(|middle| 2.0 * middle), STEP_SECONDS);
+    recorder.add_scenery(Shape::disc(BURNS_WITHIN).at(LAMP).colored(Color::Yellow));
+    recorder.add_scenery(Shape::ring(WARMS_WITHIN).at(LAMP).colored(Color::Orange));
+    recorder.add_scenery(Shape::text("lamp").at(LAMP));
+    recorder
+}
+
+impl Loadable for Porch {
+    fn starter() -> Starter {
+        Starter::new(EXPERIMENT)
+    }
+
+    /// `world.rests` names more actions, in which a moth stays where it is.
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
+        let mut library: Library = NODES.parse()?;
+        for name in table.take::<Vec<String>>("rests")?.unwrap_or_default() {
+            library.declare(chromosome::Signature::new(chromosome::Role::Action, &name))?;
+            library.add_mapped(Node::new(&name))?;
+        }
+        Ok(Self(library))
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    bt_lab::main::<Porch>()
+}

@@ -1,0 +1,37 @@
+//! `btlab report`
+
+use std::path::PathBuf;
+
+use bt_chromosome::{Diagnostic, Source};
+use bt_evolve::{Error, Run};
+use serde_json::json;
+
+use crate::output::Output;
+use crate::page;
+
+#[derive(clap::Args)]
+pub(crate) struct Report {
+    /// The folder of a finished run, of any game
+    dir: PathBuf,
+}
+
+impl Report {
+    pub(super) fn run(self) -> Result<Output, Error> {
+        let (file, folder) = (Run::report_file(&self.dir), self.dir.display());
+        if !file.exists() {
+            let error = if Run::exists(&self.dir) {
+                Diagnostic::error(format!("the run in `{folder}` is not over"))
+                    .with_help(format!("finish it with `evolve --out {folder} --resume`"))
+            } else {
+                Diagnostic::error(format!("`{folder}` holds no run"))
+            };
+            return Err(error.into());
+        }
+        let text =
+            std::fs::read_to_string(&file).map_err(|cause| Error::Io(file.clone(), cause))?;
+        let report =
+            bt_evolve::Report::from_json(&Source::new(&file.display().to_string(), &text))?;
+        let path = page::write_for_run(&self.dir, &report)?.display().to_string();
+        Ok(Output::new(format!("wrote {path}\n"), json!({ "file": path })))
+    }
+}

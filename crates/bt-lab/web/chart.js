@@ -1,0 +1,130 @@
+// A line chart that fits its width.
+
+import { colorKey, html, onWidth, refill, svg } from "./dom.js";
+import { extent, plain } from "./format.js";
+
+/**
+ * @typedef {object} Chart
+ * @property {string} title
+ * @property {number} height
+ * @property {number[]} xs
+ * @property {{name: string, color: string, ys: number[]}[]} lines
+ * @property {{name: string, color: string, lows: number[], highs: number[]}} [band]
+ * @property {{name: string, color: string, y: number}[]} [levels] Lines straight across.
+ */
+
+const MARGIN = { left: 52, top: 8, bottom: 24, right: 76 };
+const LABEL_HEIGHT = 14;
+
+/**
+ * About so many round numbers within a range.
+ * @param {Pair} range
+ * @param {number} count
+ */
+function ticks([low, high], count, finest = 0) {
+  const rough = Math.max((high - low) / count, finest);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
+}
+
+/**
+ * @param {Pair} from
+ * @param {Pair} to
+ */
+function scale([low, high], [start, end]) {
+  return (/** @type {number} */ value) => start + ((value - low) / (high - low)) * (end - start);
+}
+
+/**
+ * @param {number[]} values
+ * @param {number} share The room at each end.
+ * @returns {Pair}
+ */
+function roomy(values, share) {
+  const [low, high] = extent(values.map((value) => Math.max(-1e300, Math.min(1e300, value))));
+  const room = high > low ? share * (high - low) : Math.max(1, Math.abs(high) / 10);
+  return [low - room, high + room];
+}
+
+/**
+ * The names of the levels, moved apart where they would overlap.
+ * @param {Chart} chart
+ * @param {(value: number) => number} y
+ * @param {number} right
+ */
+function drawLevels(chart, y, right) {
+  let free = 0;
+  return (chart.levels ?? [])
+    .toSorted((a, b) => b.y - a.y)
+    .map(({ name, color, y: level }) => {
+      const at = Math.max(y(level) + 4, free + LABEL_HEIGHT - 2);
+      free = at;
+      return [
+        svg("line", {
+          class: "level",
+          x1: MARGIN.left,
+          x2: right,
+          y1: y(level),
+          y2: y(level),
+          stroke: `var(--${color})`,
+        }),
+        svg("text", { x: right + 6, y: at }, name.length > 11 ? `${name.slice(0, 10)}…` : name, svg("title", {}, name)),
+      ];
+    });
+}
+
+/**
+ * Returns the chart, and a function that marks the point of an index.
+ * @param {Chart} chart
+ * @param {(index: number) => void} onPoint Is told which point the mouse is nearest to.
+ */
+export function drawChart(chart, onPoint) {
+  const { xs, lines, band, height } = chart;
+  const values = [...lines.flatMap(({ ys }) => ys), ...(band?.lows ?? []), ...(band?.highs ?? [])];
+  const [xRange, yRange] = [roomy(xs, 0), roomy([...values, ...(chart.levels ?? []).map(({ y }) => y)], 0.05)];
+  const y = scale(yRange, [height - MARGIN.bottom, MARGIN.top]);
+  const cursor = svg("line", { class: "cursor", y1: MARGIN.top, y2: height - MARGIN.bottom });
+  const picture = svg("svg", { height, role: "img", "aria-label": chart.title });
+  let [x, marked] = [scale(xRange, [0, 0]), 0];
+
+  /** @param {number} index */
+  function mark(index) {
+    marked = index;
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, String(x(xs[index])));
+  }
+
+  /** @param {number[]} ys */
+  const points = (ys) => ys.map((value, index) => `${x(xs[index]).toFixed(1)},${y(value).toFixed(1)}`);
+  const keys = [...lines, ...(band ? [band] : [])].map((key) => colorKey(key.name, key.color, key === band));
+  const element = html("figure", {}, html("figcaption", {}, html("strong", {}, chart.title), keys), picture);
+  onWidth(element, (width) => {
+    const right = width - MARGIN.right;
+    x = scale(xRange, [MARGIN.left, right]);
+    const outline = band && [...points(band.highs), ...points(band.lows).reverse()].join(" ");
+    refill(
+      picture,
+      ticks(yRange, Math.max(5, height / 40)).map((tick) => [
+        svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
+        svg("text", { x: MARGIN.left - 6, y: y(tick) + 4, "text-anchor": "end" }, plain(tick)),
+      ]),
+      ticks(xRange, width / 100, 1).map((tick) =>
+        svg("text", { x: x(tick), y: height - 6, "text-anchor": "middle" }, String(tick)),
+      ),
+      band && svg("polygon", { class: "band", points: outline, fill: `var(--${band.color})` }),
+      lines.map(({ ys, color }) => {
+        // A single point is drawn as a line of no length, whose round ends show.
+        return svg("polyline", { points: [points(ys)[0], ...points(ys)].join(" "), stroke: `var(--${color})` });
+      }),
+      drawLevels(chart, y, right),
+      cursor,
+    );
+    mark(marked);
+  });
+  picture.addEventListener("pointermove", (event) => {
+    const at = event.clientX - picture.getBoundingClientRect().left;
+    onPoint(xs.reduce((best, own, index) => (Math.abs(x(own) - at) < Math.abs(x(xs[best]) - at) ? index : best), 0));
+  });
+  return { element, mark };
+}

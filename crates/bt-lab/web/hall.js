@@ -1,0 +1,42 @@
+// Each role's champions against earlier and later opponents.
+
+import { html, remark, table } from "./dom.js";
+import { decimalsFor, estimate } from "./format.js";
+import { heat, opener } from "./map.js";
+import { card } from "./tree.js";
+
+/** @param {number} generation */
+function championName(generation) {
+  return generation === 0 ? "start" : `gen. ${generation}`;
+}
+
+/** @param {Hall} hall */
+function ladder({ role, opponents, champions }) {
+  const { detail, button } = opener();
+  const decimals = decimalsFor(champions.flatMap(({ scores }) => scores.map((score) => score?.mean)));
+  const tints = opponents.map((_, column) => heat(champions.map(({ scores }) => scores[column])));
+  const buttons = champions.map(({ generation, drawing }) =>
+    button({}, championName(generation), () => card(`${role}, ${championName(generation)}`, drawing)),
+  );
+  buttons.at(-1)?.click();
+  const rows = champions.map(({ scores }, row) => [
+    buttons[row],
+    ...scores.map((score, column) =>
+      html("span", { class: "cell", style: tints[column](score) }, estimate(score, decimals)),
+    ),
+  ]);
+  const grid = table(`The champions of ${role}`, ["against", ...opponents.map(championName)], rows);
+  return [html("h3", {}, role), html("div", { class: "split" }, html("div", { class: "heat" }, grid), detail)];
+}
+
+/** @param {ReportData} report */
+export function hallSection(report) {
+  if (report.halls.length === 0) return null;
+  return [
+    remark(
+      "Each row is a champion, and opens its tree. Each column is a set of opponents from that time, on fresh seeds. ",
+      "Progress is real where scores rise down every column.",
+    ),
+    report.halls.map(ladder),
+  ];
+}

@@ -1,0 +1,64 @@
+// Puts the report together.
+
+import { html, remark } from "./dom.js";
+import { counted } from "./format.js";
+import { hallSection } from "./hall.js";
+import { mapSection } from "./map.js";
+import { progressSection } from "./progress.js";
+import { replaySection } from "./replay.js";
+import { scoresSection } from "./scores.js";
+import { termsSection } from "./terms.js";
+import { nodesSection, varietySection } from "./trees.js";
+
+/** @param {ReportData} report */
+function subtitle({ run, seed, trees }) {
+  const last = run?.generations.at(-1);
+  if (!run || !last) return `${counted(trees.length, "tree")} · seed ${seed}`;
+  const spent = `${counted(last.number, "generation")} · ${counted(last.trials, "trial")}`;
+  return `${run.preset} · seed ${seed} · ${spent} · the winner is from generation ${run.best_generation}`;
+}
+
+/**
+ * One section that cannot be drawn does not take the others with it.
+ * @param {(report: ReportData) => Content} section
+ * @param {ReportData} report
+ */
+function attempt(section, report) {
+  try {
+    return section(report);
+  } catch (error) {
+    console.error(error);
+    return remark(`This part of the report is damaged: ${error}`);
+  }
+}
+
+/** @param {ReportData} report */
+function showReport(report) {
+  /** @type {[string, string, (report: ReportData) => Content][]} */
+  const parts = [
+    ["scores", "Scores", scoresSection],
+    ["map", "Map", mapSection],
+    ["nodes", report.run ? "The winner" : "Node by node", nodesSection],
+    ["replay", "Replay", replaySection],
+    ["hall", "Hall of fame", hallSection],
+    ["variety", report.run ? "Other good trees" : "Side by side", varietySection],
+    ["terms", "Fitness terms", termsSection],
+    ["progress", "The search", progressSection],
+  ];
+  const sections = parts
+    .map(([id, title, section]) => ({ id, title, content: attempt(section, report) }))
+    .filter(({ content }) => content);
+  const title = `${report.run ? "Evolved" : "Compared"} trees for ${report.role}`;
+  const links = sections.map(({ id, title }) => html("a", { href: `#${id}` }, title));
+  document.title = `${title} · btlab`;
+  document.body.append(
+    html("header", {}, html("h1", {}, title), remark(subtitle(report)), html("nav", {}, links)),
+    html(
+      "main",
+      {},
+      sections.map(({ id, title, content }) => html("section", { id }, html("h2", {}, title), content)),
+    ),
+  );
+}
+
+showReport(JSON.parse(document.getElementById("report")?.textContent ?? ""));

@@ -1,0 +1,112 @@
+// The map of MAP-Elites.
+
+import { html, refill, remark, table } from "./dom.js";
+import { counted, extent, number, plain, scoreDecimals } from "./format.js";
+import { method } from "./scores.js";
+import { scoredCard } from "./tree.js";
+
+/**
+ * The values that a cell of an axis holds. The outer cells are open.
+ * @param {Axis} axis
+ * @param {number} index
+ */
+function cellRange({ range: [low, high], cells }, index) {
+  const [from, to] = [index, index + 1].map((edge) => plain(low + (edge * (high - low)) / cells));
+  if (cells === 1) return "any";
+  if (index === 0) return `under ${to}`;
+  return index === cells - 1 ? `from ${from}` : `${from} to ${to}`;
+}
+
+/**
+ * How strongly to tint a score, from 0 for the lowest to 1 for the highest.
+ * @param {(Estimate | null)[]} scores
+ */
+export function heat(scores) {
+  const [low, high] = extent(scores.flatMap((score) => (score ? [score.mean] : [])));
+  return (/** @type {Estimate | null} */ score) =>
+    `--heat: ${score && high > low ? (score.mean - low) / (high - low) : 0}`;
+}
+
+/**
+ * Buttons of which one is pressed, and a place for what that one opens.
+ */
+export function opener() {
+  const detail = html("div", { class: "detail", "aria-live": "polite" });
+  /** @type {HTMLButtonElement | undefined} */
+  let pressed;
+  /**
+   * @param {Attributes} attributes
+   * @param {string} text
+   * @param {() => Content} open
+   */
+  function button(attributes, text, open) {
+    const element = html("button", { ...attributes, type: "button", "aria-pressed": "false" }, text);
+    element.addEventListener("click", () => {
+      if (pressed) pressed.ariaPressed = "false";
+      [pressed, element.ariaPressed] = [element, "true"];
+      refill(detail, open());
+    });
+    return element;
+  }
+  return { detail, button };
+}
+
+/**
+ * One table for the first two axes, at one place on all further ones.
+ * @param {Axis[]} axes
+ * @param {number[]} further
+ * @param {Map<string, HTMLElement>} buttons By their places.
+ */
+function sheet([across, up, ...others], further, buttons) {
+  const indices = (/** @type {Axis} */ axis) => [...Array(axis.cells).keys()];
+  const title = others.map((axis, index) => `${axis.measure} ${cellRange(axis, further[index])}`).join(", ");
+  const corner = [up && html("div", {}, `↑ ${up.measure}`), html("div", {}, `→ ${across.measure}`)];
+  const rows = (
+    up
+      ? indices(up)
+          .reverse()
+          .map((y) => [y])
+      : [[]]
+  ).map((y) => [up && cellRange(up, y[0]), ...indices(across).map((x) => buttons.get(String([x, ...y, ...further])))]);
+  return [
+    title && html("h3", {}, title),
+    table("The map", [corner, ...indices(across).map((x) => cellRange(across, x))], rows),
+  ];
+}
+
+/** @param {ReportData} report */
+export function mapSection(report) {
+  if (!report.map) return null;
+  const [{ axes, cells }, decimals] = [report.map, scoreDecimals(report)];
+  if (cells.length === 0) return remark("No tree had finite values on all axes.");
+  const [{ detail, button }, tint] = [opener(), heat(cells.map((cell) => cell.tree.score))];
+  const buttons = cells.map(({ place, fresh_place, values, tree }) => {
+    const strays = String(place) !== String(fresh_place);
+    const score = number(tree.score?.mean, decimals) + (strays ? "*" : "");
+    const where = axes.map((axis, index) => `${axis.measure} ${cellRange(axis, place[index])}`).join(", ");
+    const measured = axes.map((axis, index) => `${axis.measure} ${number(values[index])}`).join(", ");
+    const open = () => scoredCard(tree, decimals, remark(`On fresh seeds: ${measured}.`));
+    return button({ class: "cell", style: tint(tree.score), "aria-label": `${where}: ${score}` }, score, open);
+  });
+  buttons[0].click();
+  const byPlace = new Map(cells.map((cell, index) => [String(cell.place), buttons[index]]));
+  const sheets = new Map(cells.map(({ place }) => [String(place.slice(2)), place.slice(2)]));
+  const order = [...sheets.values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  const different = new Set(cells.flatMap((cell) => (cell.fresh_place ? [String(cell.fresh_place)] : []))).size;
+  return [
+    remark(
+      `Each cell has the best tree that was found for it, and opens it. Scores are from ${method(report, cells[0].tree.trials)}. `,
+      `There the ${counted(cells.length, "tree")} fell in ${counted(different, "different cell")}; * marks one that left its own.`,
+    ),
+    html(
+      "div",
+      { class: "split" },
+      html(
+        "div",
+        { class: "heat" },
+        order.map((further) => sheet(axes, further, byPlace)),
+      ),
+      detail,
+    ),
+  ];
+}

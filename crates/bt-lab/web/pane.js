@@ -1,0 +1,90 @@
+// One recording on show: its field, and the selected actor's senses and tree.
+
+import { colorKey, html, onWidth, refill, remark } from "./dom.js";
+import { Actor } from "./film.js";
+import { Painter } from "./paint.js";
+import { drawTree } from "./tree.js";
+
+/** How far from an actor a click still selects it, in pixels. */
+const REACH = 28;
+
+/** @typedef {{seconds: number, selected: string | undefined, zoom: number}} View What all panes share. */
+
+export class Pane {
+  /**
+   * @param {Recording} recording
+   * @param {View} view
+   * @param {(name: string | undefined) => void} onSelect
+   */
+  constructor(recording, view, onSelect) {
+    const [width, height] = recording.replay.size;
+    this.recording = recording;
+    this.view = view;
+    this.actors = recording.replay.actors.map((story) => new Actor(story, recording));
+    const style = `--ratio: ${Math.min(3, Math.max(0.75, width / height))}`;
+    this.canvas = html("canvas", { role: "img", "aria-label": `${recording.name}, from above`, style });
+    this.facts = html("p", { class: "facts" });
+    this.brain = html("div");
+    const inspector = html("div", { class: "inspector" }, this.facts, this.brain);
+    this.element = html("div", { class: "pane" }, html("h3", {}, recording.name), this.canvas, inspector);
+    /** @type {{actor?: Actor, boxes: HTMLElement[]} | undefined} */
+    this.shown = undefined;
+    /** @type {Painter | undefined} */
+    this.painter = undefined;
+    this.canvas.addEventListener("click", (event) => onSelect(this.nearest(event.offsetX, event.offsetY)));
+    onWidth(this.canvas, () => this.draw());
+  }
+
+  get frame() {
+    const { frames, frame_seconds } = this.recording.replay;
+    return Math.min(frames - 1, Math.round(this.view.seconds / frame_seconds));
+  }
+
+  /**
+   * The name of the actor under a pixel.
+   * @param {number} x
+   * @param {number} y
+   */
+  nearest(x, y) {
+    let [name, least] = [/** @type {string | undefined} */ (undefined), REACH];
+    for (const actor of this.actors.filter((actor) => actor.isShown(this.frame))) {
+      const [ownX, ownY] = this.painter?.pixels(actor.position(this.frame)) ?? [NaN, NaN];
+      const distance = Math.hypot(ownX - x, ownY - y);
+      if (distance < least) [name, least] = [actor.story.name, distance];
+    }
+    return name;
+  }
+
+  draw() {
+    const [{ frame }, { replay }] = [this, this.recording];
+    const selected = this.actors.find((actor) => actor.story.name === this.view.selected);
+    const focus = selected?.position(frame) ?? [replay.size[0] / 2, replay.size[1] / 2];
+    const painter = (this.painter = new Painter(this.canvas, replay, this.view.zoom, focus));
+    painter.field();
+    if (selected) painter.path(selected, frame);
+    for (const figure of selected?.figures(frame, true) ?? []) painter.figure(figure);
+    for (const figure of this.actors.flatMap((actor) => actor.figures(frame, false))) painter.figure(figure);
+    if (selected) painter.highlight(focus);
+    this.inspect(selected);
+  }
+
+  /** @param {Actor | undefined} actor */
+  inspect(actor) {
+    if (!this.shown || this.shown.actor !== actor) {
+      const tree = actor?.drawing && drawTree(actor.drawing, () => html("span", { class: "state" }));
+      refill(this.brain, tree?.element ?? remark(actor ? "It runs no tree." : "Click an agent to follow it."));
+      this.shown = { actor, boxes: tree?.boxes ?? [] };
+    }
+    const states = actor?.states(this.frame);
+    this.shown.boxes.forEach((box, index) => {
+      const state = states?.get(index) ?? "";
+      box.dataset.state = state;
+      if (box.lastElementChild) box.lastElementChild.textContent = state;
+    });
+    refill(
+      this.facts,
+      actor?.notes(this.frame).map(({ name, text }) => html("span", {}, `${name}: `, html("b", {}, text))),
+      actor?.figures(this.frame, true).map(({ name, look }) => colorKey(name, look.color)),
+    );
+  }
+}

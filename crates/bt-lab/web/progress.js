@@ -1,0 +1,114 @@
+// The course of the search: fitness, size and diversity by generation.
+
+import { drawChart } from "./chart.js";
+import { choice, html, refill, remark } from "./dom.js";
+import { counted, number, scoreDecimals } from "./format.js";
+import { compared } from "./scores.js";
+
+/**
+ * @param {Generation[]} rows
+ * @param {Entry[]} trees Those to draw as lines.
+ * @returns {import("./chart.js").Chart[]}
+ */
+function progressCharts(rows, trees) {
+  const xs = rows.map((row) => row.number);
+  const levels = trees.flatMap(({ name, kind, score }) =>
+    score ? [{ name, color: kind === "winner" ? "green" : "muted", y: score.mean }] : [],
+  );
+  const [lows, highs] = [-1, 1].map((side) => rows.map((row) => row.mean + side * row.deviation));
+  const line = (
+    /** @type {string} */ name,
+    /** @type {string} */ color,
+    /** @type {(row: Generation) => number} */ y,
+  ) => ({ name, color, ys: rows.map(y) });
+  return [
+    {
+      title: "Fitness by generation",
+      height: 300,
+      xs,
+      lines: [line("best", "orange", (row) => row.best), line("mean", "blue", (row) => row.mean)],
+      band: { name: "± one deviation", color: "blue", lows, highs },
+      levels,
+    },
+    {
+      title: "Tree size",
+      height: 130,
+      xs,
+      lines: [line("best", "orange", (row) => row.best_nodes), line("mean", "blue", (row) => row.mean_nodes)],
+    },
+    { title: "Diversity", height: 130, xs, lines: [line("different trees", "purple", (row) => row.distinct)] },
+  ];
+}
+
+/**
+ * @param {Generation} row
+ * @param {number} decimals
+ */
+function describeGeneration(row, decimals) {
+  const [best, mean, deviation] = [row.best, row.mean, row.deviation].map((value) => number(value, decimals));
+  return (
+    `${row.number} (${row.stage}): best ${best}, mean ${mean} ± ${deviation}, ` +
+    `${number(row.mean_nodes, 1)} nodes on average, ${counted(row.distinct, "different tree")}`
+  );
+}
+
+/**
+ * @param {ReportData} report
+ * @param {Generation[]} rows
+ * @param {Entry[]} trees
+ */
+function progressOfRole(report, rows, trees) {
+  if (rows.length === 0) return remark("The budget ended before this role had its turn.");
+  const slider = html("input", { type: "range", min: 0, max: rows.length - 1, "aria-label": "Generation" });
+  const readout = html("output");
+  const charts = progressCharts(rows, trees).map((chart) => drawChart(chart, point));
+
+  /** @param {number} index */
+  function point(index) {
+    slider.valueAsNumber = index;
+    slider.ariaValueText = readout.value = describeGeneration(rows[index], scoreDecimals(report));
+    for (const chart of charts) chart.mark(index);
+  }
+
+  slider.addEventListener("input", () => point(slider.valueAsNumber));
+  point(
+    Math.max(
+      0,
+      rows.findLastIndex((row) => row.number <= (report.run?.best_generation ?? 0)),
+    ),
+  );
+  return [
+    charts.map((chart) => chart.element),
+    html("div", { class: "controls readout" }, html("label", {}, html("span", {}, "Generation"), slider), readout),
+  ];
+}
+
+/** @param {ReportData} report */
+export function progressSection(report) {
+  if (!report.run) return null;
+  const { roles, generations } = report.run;
+  const body = html("div");
+  // Scores against shifting opponents cannot be set beside those against the start trees.
+  const trees = roles.length > 1 ? [] : compared(report).filter((tree) => tree.kind !== "start");
+  const show = (/** @type {number} */ role) =>
+    refill(
+      body,
+      progressOfRole(
+        report,
+        generations.filter((row) => row.role === role),
+        trees,
+      ),
+    );
+  show(0);
+  return [
+    remark(
+      !report.is_exact && "A generation’s scores come from a few plays each, so its best is luck as much as merit. ",
+      report.run.preset === "explore" && "The mean drops wherever a new population is bred. ",
+      roles.length > 1
+        ? "The opponents get better too, so only the hall of fame shows progress."
+        : "The dashed lines are the final scores.",
+    ),
+    roles.length > 1 && html("div", { class: "controls" }, choice("Role", roles, show).element),
+    body,
+  ];
+}

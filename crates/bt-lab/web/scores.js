@@ -1,0 +1,41 @@
+// The scores of the trees, and how they were found.
+
+import { remark, table } from "./dom.js";
+import { counted, estimate, number, scoreDecimals } from "./format.js";
+
+/**
+ * The trees that were scored on the same seeds.
+ * @param {ReportData} report
+ */
+export function compared(report) {
+  return report.trees.filter((tree) => tree.kind !== "other");
+}
+
+/**
+ * @param {ReportData} report
+ * @param {number} trials
+ */
+export function method(report, trials) {
+  const cases = report.cases.filter(([, isHeldOut]) => !isHeldOut).map(([name]) => name);
+  const where = cases.length > 1 ? `each of ${counted(cases.length, "case")}` : `the case “${cases[0]}”`;
+  return `${counted(trials, report.is_exact ? "trial" : "fresh trial")} of ${where}`;
+}
+
+/** @param {ReportData} report */
+export function scoresSection(report) {
+  const [trees, decimals] = [compared(report), scoreDecimals(report)];
+  const holdsOut = report.cases.some(([, isHeldOut]) => isHeldOut);
+  const rows = [
+    ["Score", ...trees.map((tree) => estimate(tree.score, decimals))],
+    ...(holdsOut ? [["In held-out cases", ...trees.map((tree) => estimate(tree.held_out, decimals))]] : []),
+    ["Nodes", ...trees.map((tree) => number(tree.drawing.nodes.length, 0))],
+  ];
+  return [
+    table("Scores", ["Tree", ...trees.map((tree) => tree.name)], rows),
+    remark(
+      `Mean points for each ${report.role} in ${method(report, trees[0].trials)}, with every ${report.role} running the tree.`,
+      !report.is_exact && " ± is the standard error.",
+      report.opponents.map((role) => ` Every ${role} runs its start tree.`),
+    ),
+  ];
+}

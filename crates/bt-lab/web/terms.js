@@ -1,0 +1,76 @@
+// What each fitness term gives, and the measures behind them.
+
+import { html, remark, table } from "./dom.js";
+import { decimalsFor, estimate, number, plain, scoreDecimals } from "./format.js";
+import { compared } from "./scores.js";
+
+/** @param {NamedTerm} named */
+function warningText({ term, warning }) {
+  switch (warning) {
+    case "never_fires":
+      return term.band
+        ? "never fires: every tree here is always inside its band."
+        : "never fires: it gives no agent of any tree here a single point.";
+    case "never_varies":
+      return "never varies: every agent of every tree here gets the same points, so it favors none.";
+    default:
+      return "drowns out the rest: its points vary over five times as much as those of all other terms together.";
+  }
+}
+
+/** @param {NamedTerm} named */
+function rule({ name, term: { measure, weight, curve, band } }) {
+  const what = (measure === name ? "" : `${measure} `) + (curve ? "on a curve " : "");
+  return what + (band ? `within ${plain(band[0])} to ${plain(band[1])}` : `× ${plain(weight ?? 0)}`);
+}
+
+/**
+ * @param {Entry} tree
+ * @param {number} term
+ * @param {number} decimals
+ */
+function shareCell(tree, term, decimals) {
+  const points = tree.points[term];
+  const share =
+    Math.abs(points ?? 0) / (tree.points.reduce((/** @type {number} */ sum, own) => sum + Math.abs(own ?? 0), 0) || 1);
+  const style = `--share: ${share}; --color: var(--${(points ?? 0) < 0 ? "orange" : "blue"})`;
+  return html(
+    "span",
+    { class: "share", style },
+    number(points, decimals),
+    html("small", {}, `${Math.round(100 * share)}%`),
+  );
+}
+
+/** @param {ReportData} report */
+export function termsSection(report) {
+  const [trees, decimals] = [compared(report), scoreDecimals(report)];
+  const names = trees.map((tree) => tree.name);
+  const terms = report.terms.flatMap((named, index) => {
+    const heading = [html("code", {}, named.name), html("small", {}, rule(named))];
+    const isOn = Boolean(named.term.weight ?? named.term.penalty);
+    return isOn ? [[heading, ...trees.map((tree) => shareCell(tree, index, decimals))]] : [];
+  });
+  const measures = report.measures.map(([name, isOfTrial], index) => {
+    const own = decimalsFor(trees.map((tree) => tree.measures[index]?.mean));
+    const heading = [html("code", {}, name), isOfTrial && html("small", {}, "of the whole trial")];
+    return [heading, ...trees.map((tree) => estimate(tree.measures[index], own))];
+  });
+  const warnings = report.terms.filter((named) => named.warning);
+  return [
+    warnings.length > 0 &&
+      html(
+        "ul",
+        { class: "warnings" },
+        warnings.map((named) => html("li", {}, html("code", {}, named.name), ` ${warningText(named)}`)),
+      ),
+    table("Fitness terms", ["Term", ...names], terms),
+    remark("Mean points, and each term’s share of all that a tree wins and loses."),
+    html(
+      "details",
+      {},
+      html("summary", {}, "What the game measured"),
+      table("Measures", ["Measure", ...names], measures),
+    ),
+  ];
+}

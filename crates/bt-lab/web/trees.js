@@ -1,0 +1,105 @@
+// The winner node by node, and other trees beside it.
+
+import { choice, html, onWidth, refill, remark, scroller } from "./dom.js";
+import { decimalsFor, estimate, number, scoreDecimals } from "./format.js";
+import { method } from "./scores.js";
+import { copyButton, drawTree, scoredCard } from "./tree.js";
+
+/** The width that a leaf needs where a tree is drawn from the top down. */
+const LEAF_WIDTH = 170;
+
+/**
+ * @param {DrawnNode} node
+ * @param {number} decimals
+ */
+function nodeDetails({ marks, was, entries, worth }, decimals) {
+  const isSlight = worth && Math.abs(worth.mean) <= 2 * (worth.stderr ?? 0);
+  const runs = entries === 0 ? "never runs" : `runs ${number(entries, (entries ?? 0) < 10 ? 1 : 0)}×`;
+  return [
+    marks?.map((mark) => html("span", { class: `tag ${mark}` }, mark)),
+    was && html("small", {}, "was ", html("code", {}, was)),
+    entries !== undefined && html("small", {}, entries > 0 && entries < 0.05 ? "runs seldom" : runs),
+    worth && html("small", { class: isSlight ? undefined : "clear" }, `worth ${estimate(worth, decimals)}`),
+  ];
+}
+
+/**
+ * @param {ReportData} report
+ * @param {Entry} entry
+ */
+function inspection(report, { name, drawing }) {
+  const { element } = drawTree(drawing, (node) => nodeDetails(node, scoreDecimals(report)));
+  const [start, removed] = drawing.origin ?? ["start", []];
+  const frame = scroller(name, element);
+  const leaves = drawing.nodes.filter((_, index) => drawing.nodes[index + 1]?.parent !== index).length;
+  onWidth(frame, (width) => element.classList.toggle("top-down", leaves * LEAF_WIDTH <= width));
+  return [
+    frame,
+    removed.length > 0 &&
+      html(
+        "p",
+        { class: "removed" },
+        `Removed from “${start}”: `,
+        removed.map((label) => [html("code", {}, label), " "]),
+      ),
+    remark(
+      `Tags show what changed from the tree “${start}”. `,
+      drawing.nodes[0].entries !== undefined && `“Runs” is how often one ${report.role} enters a node in a trial. `,
+      "“Worth” is what the score loses without it, size aside: a decorator gives way to its child, and any other node ",
+      `goes with all under it. It is bold where it is beyond chance. From ${method(report, drawing.trials ?? 0)}.`,
+    ),
+    copyButton(drawing.text),
+  ];
+}
+
+/** @param {ReportData} report */
+export function nodesSection(report) {
+  const trees = report.trees.filter((tree) => tree.drawing.trials !== null);
+  const body = html("div");
+  const show = (/** @type {number} */ index) => refill(body, inspection(report, trees[index]));
+  show(0);
+  const names = trees.map((tree) => tree.name);
+  return [trees.length > 1 && html("div", { class: "controls" }, choice("Tree", names, show).element), body];
+}
+
+/**
+ * @param {ReportData} report
+ * @param {Entry} entry
+ */
+function contrast(report, entry) {
+  const line = (/** @type {number} */ measure) => {
+    const decimals = decimalsFor(report.trees.map((tree) => tree.measures[measure]?.mean));
+    return html(
+      "li",
+      {},
+      html("code", {}, report.measures[measure][0]),
+      ` ${number(entry.measures[measure]?.mean, decimals)}`,
+    );
+  };
+  const telling = new Set(report.trees.flatMap((tree) => tree.differs_in));
+  return html("ul", { class: "contrast" }, [...telling].map(line));
+}
+
+/** @param {ReportData} report */
+export function varietySection(report) {
+  const cards = (/** @type {Entry["kind"][]} */ ...kinds) => {
+    const trees = report.trees.filter((tree) => kinds.includes(tree.kind));
+    return html(
+      "div",
+      { class: "cards" },
+      trees.map((tree) => scoredCard(tree, scoreDecimals(report), contrast(report, tree))),
+    );
+  };
+  if (!report.run) return cards("given");
+  const other = report.trees.find((tree) => tree.kind === "other");
+  return [
+    remark(
+      other
+        ? "The best trees of the search that clearly differ from each other, with the measures that tell them apart. " +
+            `The alternatives’ figures are from ${method(report, other.trials)}.`
+        : "The search kept no other tree that clearly behaves in another way. For variety, use the preset “map-elites”.",
+    ),
+    cards("winner", "other"),
+    html("details", {}, html("summary", {}, "The start and reference trees"), cards("start", "reference")),
+  ];
+}

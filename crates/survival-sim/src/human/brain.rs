@@ -1,0 +1,149 @@
+//! A behavior tree in the place of a human's script.
+
+use bt_chromosome::{Call, Diagnostic, Diagnostics};
+use bt_runtime::{Agent, Game, Observer, Status};
+
+use super::Human;
+use super::flight::Taste;
+use crate::Arena;
+use crate::body::Crowd;
+use crate::chance::Chance;
+use crate::log::Log;
+
+/// One of the humans' nodes in a compiled tree.
+#[derive(Clone, Copy, Debug)]
+pub struct HumanNode(Op);
+
+#[derive(Clone, Copy, Debug)]
+enum Op {
+    SeesZombie { within: f32 },
+    IsTired { below: f64 },
+    IsHurt,
+    Go { way: Way, sprints: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Way {
+    Roam,
+    RunAway,
+    Hide,
+    Flee,
+}
+
+/// Checks a tree against the [humans' library](crate::human_library), and compiles it.
+pub fn compile_human(
+    tree: &bt_chromosome::Tree,
+) -> Result<bt_runtime::Tree<HumanNode>, Diagnostics> {
+    bt_chromosome::compile(tree, crate::human_library(), |call| bind(call).map(HumanNode))
+}
+
+fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
+    let go = |way| call.boolean("sprint").map(|sprints| Op::Go { way, sprints });
+    match call.name() {
+        "sees_zombie" => Ok(Op::SeesZombie { within: call.float("within")? as f32 }),
+        "is_tired" => Ok(Op::IsTired { below: call.float("below")? }),
+        "is_hurt" => Ok(Op::IsHurt),
+        "roam" => go(Way::Roam),
+        "run_away" => go(Way::RunAway),
+        "hide" => go(Way::Hide),
+        "flee" => go(Way::Flee),
+        other => Err(Diagnostic::error(format!("humans have no node `{other}`"))),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct HumanBrain {
+    pub agent: Agent<HumanNode, Leg>,
+    pub log: Option<Log>,
+}
+
+/// Where a move is going, and the step at which it ends.
+pub(crate) type Leg = Option<(Option<glam::Vec2>, u32)>;
+
+/// One human for the length of its turn.
+struct Turn<'a> {
+    arena: &'a Arena,
+    crowd: &'a Crowd,
+    chance: &'a mut Chance,
+    human: &'a mut Human,
+    log: Option<&'a mut Log>,
+    at: glam::Vec2,
+    step: u32,
+    sprints: bool,
+}
+
+impl HumanBrain {
+    /// Plays one step for a human, with the body of that index. One that is not told to move rests.
+    pub(crate) fn act(
+        &mut self,
+        human: &mut Human,
+        arena: &Arena,
+        crowd: &mut Crowd,
+        body: usize,
+        chance: &mut Chance,
+        step: u32,
+    ) {
+        if human.takes_turn(arena, crowd, body, chance, step) {
+            human.look(arena, crowd, crowd.bodies[body].place.at);
+        }
+        human.goal = None;
+        let (at, log) = (crowd.bodies[body].place.at, self.log.as_mut());
+        let mut turn = Turn { arena, crowd, chance, human, log, at, step, sprints: false };
+        if !crowd.bodies[body].alive {
+            return self.agent.reset(&mut turn);
+        }
+        self.agent.tick(&mut turn);
+        let sprints = turn.sprints;
+        human.go(&arena.tuning.human, &mut crowd.bodies[body], sprints);
+    }
+}
+
+impl Game for Turn<'_> {
+    type Node = HumanNode;
+    type Memory = Leg;
+
+    fn now(&self) -> u64 {
+        u64::from(self.step) * self.arena.tuning.step_micros
+    }
+
+    fn random(&mut self) -> u32 {
+        self.chance.bits()
+    }
+
+    fn check(&mut self, condition: &HumanNode) -> bool {
+        let human = &self.human;
+        match condition.0 {
+            Op::SeesZombie { within } => human.threat.is_some_and(|distance| distance <= within),
+            Op::IsTired { below } => human.spent || human.stamina(self.arena) < below,
+            Op::IsHurt => human.health < self.arena.rules.human.health,
+            Op::Go { .. } => false,
+        }
+    }
+
+    /// A move lasts as long as a scripted human keeps to one choice.
+    fn tick(&mut self, action: &HumanNode, leg: &mut Leg) -> Status {
+        let (Op::Go { way, sprints }, rules) = (action.0, &self.arena.tuning.human) else {
+            return Status::Failure;
+        };
+        let taste = match way {
+            Way::RunAway | Way::Hide if leg.is_none() && self.human.threat.is_none() => {
+                return Status::Failure;
+            }
+            Way::Roam => Taste { far: 0.0, ahead: 1.0, hidden: 0.0 },
+            Way::RunAway => Taste { far: 1.0, ahead: 0.0, hidden: 0.0 },
+            // Where there is no cover, it keeps its heading.
+            Way::Hide => Taste { far: 0.0, ahead: 0.1, hidden: 1.0 },
+            Way::Flee => Taste::scripted(rules),
+        };
+        let (goal, end) = *leg.get_or_insert_with(|| {
+            let goal = self.human.choose(self.arena, self.crowd, self.at, taste, self.chance);
+            (goal, self.step + rules.think_steps)
+        });
+        (self.human.goal, self.sprints) = (goal, sprints);
+        if self.step + 1 < end { Status::Running } else { Status::Success }
+    }
+
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        self.log.as_deref_mut().map(|log| log as &mut dyn Observer)
+    }
+}

@@ -1,0 +1,25 @@
+//! What a tree has done, for coverage and for replays.
+#![cfg_attr(not(feature = "evolve"), allow(dead_code, reason = "only that feature asks for logs"))]
+
+use bt_runtime::{NodeId, Observer, Transition};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Log {
+    /// How often each node was entered.
+    pub entries: Vec<u64>,
+    /// Those since they were last taken, if they are wanted.
+    pub transitions: Option<Vec<(NodeId, Transition)>>,
+}
+
+impl Log {
+    pub(crate) fn new(nodes: usize, keeps_transitions: bool) -> Self {
+        Self { entries: vec![0; nodes], transitions: keeps_transitions.then(Vec::new) }
+    }
+}
+
+impl Observer for Log {
+    fn observe(&mut self, node: NodeId, transition: Transition) {
+        self.entries[node.index()] += u64::from(transition == Transition::Entered);
+        self.transitions.iter_mut().for_each(|all| all.push((node, transition)));
+    }
+}
