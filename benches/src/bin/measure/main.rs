@@ -5,6 +5,7 @@ mod figure;
 mod parts;
 mod search;
 mod sim;
+mod steering;
 mod tick;
 mod timing;
 
@@ -35,6 +36,8 @@ enum Name {
     Search,
     /// What each part of `explore` adds (about 25 minutes)
     SearchParts,
+    /// The design tasks of the docs (about a minute)
+    Steering,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         Name::Tick => tick::measure(),
         Name::Search => search::measure(),
         Name::SearchParts => parts::measure(),
+        Name::Steering => steering::measure(),
         Name::CountedTrials => {
             sim::counted_trials();
             return ExitCode::SUCCESS;
