@@ -1,7 +1,7 @@
 // The map of MAP-Elites.
 
 import { html, refill, remark, table } from "./dom.js";
-import { counted, extent, number, plain, scoreDecimals } from "./format.js";
+import { counted, number, plain, scoreDecimals } from "./format.js";
 import { method } from "./scores.js";
 import { scoredCard } from "./tree.js";
 
@@ -18,13 +18,13 @@ function cellRange({ range: [low, high], cells }, index) {
 }
 
 /**
- * How strongly to tint a score, from 0 for the lowest to 1 for the highest.
+ * How strongly to tint a score, by its rank, so that one far outlier does not make the others look alike.
  * @param {(Estimate | null)[]} scores
  */
 export function heat(scores) {
-  const [low, high] = extent(scores.flatMap((score) => (score ? [score.mean] : [])));
-  return (/** @type {Estimate | null} */ score) =>
-    `--heat: ${score && high > low ? (score.mean - low) / (high - low) : 0}`;
+  const means = [...new Set(scores.flatMap((score) => (score ? [score.mean] : [])))].sort((a, b) => a - b);
+  const ranks = new Map(means.map((mean, rank) => [mean, rank / Math.max(1, means.length - 1)]));
+  return (/** @type {Estimate | null} */ score) => `--heat: ${ranks.get(score?.mean ?? NaN) ?? 0}`;
 }
 
 /**

@@ -131,6 +131,7 @@ export function replaySection(report) {
   return [
     remark(
       `One trial of “${recordings[0].case}”, with the seed ${recordings[0].seed} for every tree. Click an agent to follow it.`,
+      report.halls.slice(1).map(({ role }) => ` Every ${role} runs its last champion.`),
     ),
     legend(recordings),
     html(

@@ -25,13 +25,14 @@ export function method(report, trials) {
 export function scoresSection(report) {
   const [trees, decimals] = [compared(report), scoreDecimals(report)];
   const holdsOut = report.cases.some(([, isHeldOut]) => isHeldOut);
-  const rows = [
-    ["Score", ...trees.map((tree) => estimate(tree.score, decimals))],
-    ...(holdsOut ? [["In held-out cases", ...trees.map((tree) => estimate(tree.held_out, decimals))]] : []),
-    ["Nodes", ...trees.map((tree) => number(tree.drawing.nodes.length, 0))],
-  ];
+  const header = ["Tree", "Score", ...(holdsOut ? ["In held-out cases"] : []), "Nodes"];
+  const rows = trees.map(({ name, score, held_out, drawing }) => [
+    name,
+    ...(holdsOut ? [score, held_out] : [score]).map((own) => estimate(own, decimals)),
+    number(drawing.nodes.length, 0),
+  ]);
   return [
-    table("Scores", ["Tree", ...trees.map((tree) => tree.name)], rows),
+    table("Scores", header, rows),
     remark(
       `Mean points for each ${report.role} in ${method(report, trees[0].trials)}, with every ${report.role} running the tree.`,
       !report.is_exact && " ± is the standard error.",

@@ -10,7 +10,7 @@ const LOCKS = { node: "locked", branch: "locked with all under it" };
  * @param {Drawing} drawing
  * @param {(node: DrawnNode) => Content} [details] What to show under a node's label.
  */
-export function drawTree(drawing, details) {
+export function drawTree(drawing, details, marksChanges = false) {
   const element = html("ul", { class: "tree" });
   const boxes = drawing.nodes.map((node, index) => {
     const [name, ...values] = node.label.startsWith('"') ? [node.label] : node.label.split(" ");
@@ -20,8 +20,18 @@ export function drawTree(drawing, details) {
       html("b", {}, name),
       values.map((value) => [" ", html("span", {}, value)]),
     );
+    const marks = node.marks
+      ?.filter((mark) => marksChanges || mark === "padding")
+      .map((mark) => html("span", { class: `tag ${mark}` }, mark));
     const lock = node.lock && html("span", { class: "tag" }, LOCKS[node.lock]);
-    return html("div", { class: "node", "data-role": node.role, "data-node": index }, label, lock, details?.(node));
+    return html(
+      "div",
+      { class: "node", "data-role": node.role, "data-node": index },
+      label,
+      lock,
+      marks,
+      details?.(node),
+    );
   });
   const items = boxes.map((box) => html("li", {}, box));
   drawing.nodes.forEach(({ parent }, index) => {

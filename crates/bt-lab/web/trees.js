@@ -12,11 +12,10 @@ const LEAF_WIDTH = 170;
  * @param {DrawnNode} node
  * @param {number} decimals
  */
-function nodeDetails({ marks, was, entries, worth }, decimals) {
+function nodeDetails({ was, entries, worth }, decimals) {
   const isSlight = worth && Math.abs(worth.mean) <= 2 * (worth.stderr ?? 0);
   const runs = entries === 0 ? "never runs" : `runs ${number(entries, (entries ?? 0) < 10 ? 1 : 0)}×`;
   return [
-    marks?.map((mark) => html("span", { class: `tag ${mark}` }, mark)),
     was && html("small", {}, "was ", html("code", {}, was)),
     entries !== undefined && html("small", {}, entries > 0 && entries < 0.05 ? "runs seldom" : runs),
     worth && html("small", { class: isSlight ? undefined : "clear" }, `worth ${estimate(worth, decimals)}`),
@@ -28,7 +27,7 @@ function nodeDetails({ marks, was, entries, worth }, decimals) {
  * @param {Entry} entry
  */
 function inspection(report, { name, drawing }) {
-  const { element } = drawTree(drawing, (node) => nodeDetails(node, scoreDecimals(report)));
+  const { element } = drawTree(drawing, (node) => nodeDetails(node, scoreDecimals(report)), true);
   const [start, removed] = drawing.origin ?? ["start", []];
   const frame = scroller(name, element);
   const leaves = drawing.nodes.filter((_, index) => drawing.nodes[index + 1]?.parent !== index).length;
@@ -97,7 +96,7 @@ export function varietySection(report) {
       other
         ? "The best trees of the search that clearly differ from each other, with the measures that tell them apart. " +
             `The alternatives’ figures are from ${method(report, other.trials)}.`
-        : "The search kept no other tree that clearly behaves in another way. For variety, use the preset “map-elites”.",
+        : "The search kept no other good tree that clearly behaves in another way. For variety, use the preset “map-elites”.",
     ),
     cards("winner", "other"),
     html("details", {}, html("summary", {}, "The start and reference trees"), cards("start", "reference")),

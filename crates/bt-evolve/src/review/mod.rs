@@ -13,6 +13,7 @@ pub use report::Report;
 
 use crate::batch::Batch;
 use crate::evaluation::Plan;
+use crate::experiment::Opposition;
 use crate::{
     Ask, AskTell, Error, Evaluation, Experiment, Failure, Outcome, Score, Search, Summary, TrialId,
 };
@@ -68,12 +69,12 @@ impl Review {
             }
             review.add(name, Kind::Given, score);
         }
-        review.record(Vec::from_iter(0..review.subjects.len()));
+        review.record(Vec::from_iter(0..review.subjects.len()), experiment.opposition());
         Ok(review)
     }
 
     /// Inspects the winner of a search that is over, and records it and the best reference tree. Without
-    /// references, that is the best start tree.
+    /// references, that is the best start tree. Other roles that evolve run their last champions there.
     pub fn of_search(search: &Search) -> Result<Self, Error> {
         let summary = search.summary().ok_or(Diagnostic::error("the search is not over"))?;
         let mut review = Self::empty(search.experiment(), search.next_id())?;
@@ -86,7 +87,11 @@ impl Review {
         };
         let rival = (1..review.subjects.len())
             .max_by(|a, b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)));
-        review.record([0].into_iter().chain(rival).collect());
+        let mut opposition = review.experiment.opposition();
+        for (role, tree) in &mut opposition.0 {
+            search.champions(role.name()).pop().into_iter().for_each(|(_, last)| *tree = last);
+        }
+        review.record([0].into_iter().chain(rival).collect(), opposition);
 
         let trees = variety::candidates(summary.best().tree(), search.notable());
         let plan = Plan::open(&review.experiment, review.experiment.report_seeds().div_ceil(2));
@@ -115,8 +120,8 @@ impl Review {
     }
 
     /// On the first fresh seed of the first case.
-    fn record(&mut self, subjects: Vec<usize>) {
-        let mut plan = Plan { wants_replay: true, ..Plan::open(&self.experiment, 1) };
+    fn record(&mut self, subjects: Vec<usize>, opposition: Opposition) {
+        let mut plan = Plan { wants_replay: true, opposition, ..Plan::open(&self.experiment, 1) };
         plan.cases.truncate(1);
         let subjects = subjects.into_iter().map(|index| &self.subjects[index]);
         let (names, trees) =
@@ -149,7 +154,7 @@ impl Review {
         if let Some(Finished { summary, chronicle, candidates }) = &self.run {
             let candidates = self.batch[*candidates].scores();
             scores.extend(candidates);
-            let different = variety::pick(summary.best(), candidates, &scores);
+            let different = variety::pick(summary, candidates, &scores);
             report.add_run(&self.experiment, summary, chronicle.clone(), different);
         }
         Some(report)

@@ -4,11 +4,15 @@ use std::collections::{BTreeSet, HashSet};
 
 use bt_chromosome::{Node, Tree, Value};
 
-use crate::Score;
+use crate::{Score, Summary};
 
 /// How many trees are tried, and how many are shown beside the winner.
 const TRIED: usize = 12;
 const SHOWN: usize = 3;
+
+/// A good tree trails the winner by at most this share of the winner's gain over the start tree, or of
+/// all the points that it wins and loses, whichever is more.
+const SHORTFALL: f64 = 0.4;
 
 /// A measure differs if its means are so many standard errors apart, and also by this share of the
 /// largest mean that any tree has. The second keeps out what is certain but slight.
@@ -34,16 +38,19 @@ pub(super) fn candidates(winner: &Tree, notable: impl Iterator<Item = Tree>) -> 
 /// From the best down, each candidate that differs from the winner and from all picked before. It comes
 /// with the measure that tells it best from each of those. `all` set the scale.
 pub(super) fn pick<'a>(
-    winner: &Score,
+    summary: &Summary,
     candidates: &'a [Score],
     all: &[&Score],
 ) -> Vec<(&'a Score, Vec<usize>)> {
+    let winner = summary.best();
+    let at_stake: f64 = winner.terms().map(|(_, points)| points.abs()).sum();
+    let floor = winner.mean() - SHORTFALL * at_stake.max(winner.mean() - summary.start().mean());
     let largest = |measure: usize| {
         let means = all.iter().filter_map(|score| score.measures[measure].1.mean());
         means.map(f64::abs).fold(0.0, f64::max)
     };
     let scales = Vec::from_iter((0..winner.measures.len()).map(largest));
-    let mut ranked = Vec::from_iter(candidates.iter().filter(|score| score.mean().is_finite()));
+    let mut ranked = Vec::from_iter(candidates.iter().filter(|score| score.mean() >= floor));
     ranked.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
     let mut picked: Vec<(&Score, Vec<usize>)> = Vec::new();
     for score in ranked {

@@ -137,8 +137,8 @@ test("each cell of a map opens its tree", async () => {
 test("with two populations there is a hall of fame, and a human's tree lights up too", async () => {
   const settings = [
     "roles.human.mode=evolve",
-    "evolution.era_trials=40",
-    "evolution.trials=160",
+    "evolution.era_trials=100",
+    "evolution.trials=200",
     "world.trial_seconds=20",
   ];
   run("btlab", "evolve --out both", ...settings, "evolution.final_trials=2");
@@ -146,7 +146,9 @@ test("with two populations there is a hall of fame, and a human's tree lights up
     assert.deepEqual(await page.locator("#hall > h3").allInnerTexts(), ["zombie", "human"]);
     await page.getByLabel("Role").selectOption("human");
     await page.getByLabel("Agent").selectOption("human 1");
-    await page.getByLabel("Time", { exact: true }).fill("2");
-    assert.match(await page.locator("[data-state=running]").first().innerText(), /roam/);
+    await page.getByLabel("Time", { exact: true }).fill("1");
+    const root = page.locator(".pane .node").first();
+    assert.equal(await root.locator("b").innerText(), read("both/hall/human/1.kdl").split(/\s/)[2]);
+    assert.match(await root.getAttribute("data-state"), /running|failed/);
   });
 });
