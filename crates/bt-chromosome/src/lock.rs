@@ -1,6 +1,6 @@
 //! The parts of a tree that a designer has put out of evolution's reach.
 
-use crate::{Diagnostic, Node, Tree};
+use crate::{Diagnostic, Node, Tree, Value};
 
 const LABEL: &str = "_lock";
 pub(crate) const HELP: &str =
@@ -46,9 +46,14 @@ impl Node {
 
     /// A misspelt lock would be a label like any other, and protect nothing.
     pub(crate) fn check_lock(&self) -> Result<(), Diagnostic> {
-        let is_misspelt = |(name, _): &(&str, _)| match *name {
+        let is_misspelt = |(name, value): &(&str, &Value)| match *name {
             LABEL => self.lock().is_none(),
-            _ => name.eq_ignore_ascii_case(LABEL) || name.eq_ignore_ascii_case("_locked"),
+            _ => {
+                name.starts_with('_')
+                    && (matches!(value.as_text(), Some("node" | "branch"))
+                        || value.as_boolean().is_some())
+                    && strsim::osa_distance(&name.to_lowercase(), LABEL) <= 2
+            }
         };
         self.properties().find(is_misspelt).map_or(Ok(()), |(name, value)| {
             Err(self.error(format!("`{name}={value}` is no lock")).with_help(HELP))

@@ -33,7 +33,13 @@ fn a_lock_on_the_use_of_a_subtree_goes_to_its_root_in_every_format() {
 
 #[test]
 fn a_misspelt_lock_is_refused() {
-    for text in ["fail _lock=brnach", "fail _lock=#true", "fail _locked=node", "fail lock=branch"] {
+    for text in [
+        "fail _lock=brnach",
+        "fail _lock=#true",
+        "fail _locked=#true",
+        "fail _lokc=node",
+        "fail lock=branch",
+    ] {
         let error = Library::new().validate(&tree(text)).unwrap_err().to_string();
         assert!(error.contains("write `_lock=branch`"), "{error}");
     }

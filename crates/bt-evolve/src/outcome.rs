@@ -7,6 +7,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Replay, Role};
 
+/// The viewer unpacks every frame.
+pub(crate) const MAX_FRAMES: usize = 1_000_000;
+
 /// The raw measures of a trial. The search weighs them, so the game needs no fitness function.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -89,6 +92,9 @@ impl Outcome {
     /// Checks that it has the records that a role needs.
     pub(crate) fn check(&self, role: &Role, agents: usize) -> Result<(), Failure> {
         let (name, measures) = (role.name(), role.measures().names().len());
+        if self.replay().is_some_and(|replay| replay.frames() > MAX_FRAMES) {
+            return Err(Failure::new(format!("its replay has more than {MAX_FRAMES} frames")));
+        }
         let told = self.records(name).len();
         if told != agents {
             return Err(Failure::new(format!(

@@ -46,7 +46,7 @@ fn siege(preset: Preset) -> Experiment {
     experiment.evolve_role("builder", tree("sequence { wall }"), fitness);
     let evolution = experiment.evolution_mut();
     (evolution.preset, evolution.population, evolution.rivals) = (preset, Some(12), 8);
-    (evolution.trials, evolution.era_trials, evolution.patience) = (Some(1200), 200, 5);
+    (evolution.trials, evolution.era_trials, evolution.patience) = (Some(3000), 500, 5);
     experiment
 }
 
@@ -61,8 +61,7 @@ fn finished(experiment: Experiment) -> (Search, Vec<Trial>) {
 fn each_side_outgrows_the_other_and_its_last_champion_beats_the_early_ones() {
     let (search, _) = finished(siege(Preset::Explore));
     for (role, node) in [("raider", "ladder"), ("builder", "wall")] {
-        let counts =
-            Vec::from_iter(search.champions(role).iter().map(|(_, tree)| count(tree, node)));
+        let counts = Vec::from_iter(search.champions(role).iter().map(|tree| count(tree, node)));
         assert!(counts.len() == 4 && counts.is_sorted() && counts[3] >= 4, "{role}: {counts:?}");
     }
     for hall in search.summary().unwrap().halls() {
@@ -82,7 +81,7 @@ fn opponents_come_from_the_whole_hall_of_fame_and_from_nowhere_else() {
         texts(
             met.iter().flat_map(|trial| trial.cast("builder").unwrap().trees().to_vec()).collect()
         ),
-        texts(search.champions("builder").into_iter().take(3).map(|(_, tree)| tree).collect())
+        texts(search.champions("builder").into_iter().take(3).collect())
     );
 }
 

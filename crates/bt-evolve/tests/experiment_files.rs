@@ -139,7 +139,7 @@ fn trees_and_the_library_are_checked_before_any_work() {
 fn a_band_takes_the_place_of_a_weight_and_the_other_way_round() {
     let points =
         |settings: &[&str]| load(settings).0.fitness().terms().next().unwrap().1.points(200.0);
-    assert_eq!(points(&["fitness.gold.band=[0, 100]"]), -1000.0);
+    assert_eq!(points(&["fitness.gold=[0, 100]"]), -1000.0);
     assert_eq!(points(&["fitness.gold.band=[0, 100]", "fitness.gold.penalty=3"]), -3.0);
     assert_eq!(points(&["fitness.gold={ band = [0, 1], penalty = 3 }", "fitness.gold=2"]), 400.0);
 }
@@ -155,8 +155,8 @@ fn wrong_steering_gets_its_place_and_the_cause() {
     check("[library.weights]\ndigg = 2", &[], &["e.toml:2:1", "`dig`?"]);
     check("[library.weights]\ndig = -1", &[], &["e.toml:2:1", "from 0 to 1000"]);
     check("[library]\nweights = { dig = 0, nap = 0 }", &[], &["e.toml:2:1", "no action"]);
-    check("[evolution.mutators]\nreodrer = 2", &[], &["e.toml:2:1", "`reorder`?"]);
-    check("[evolution]\nstart = 'trees'", &[], &["e.toml:2:1", "holds no run"]);
+    check("[evolution.mutators]\nadd_acton = 2", &[], &["e.toml:2:1", "`add_action`?"]);
+    check("[evolution]\nstart = 'trees'", &[], &["e.toml:2:1", "not that of a run"]);
     check("[roles.boss]", &[], &["e.toml:1:", "unknown role `boss`"]);
     check("[roles.miner]", &[], &["e.toml:1:", "is the main role"]);
 

@@ -2,6 +2,10 @@
 
 mod common;
 
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use bt_evolve::chromosome::Tree;
 use bt_evolve::operators::Random;
 use bt_evolve::{
     Axis, Description, Evolution, Experiment, Failure, Outcome, Preset, Role, Run, Search, Trial,
@@ -55,8 +59,34 @@ fn every_cell_ends_with_the_best_tree_that_truly_belongs_there() {
             let tree = cell.score().tree();
             assert_eq!(cell.place(), [count(tree, "dig"), count(tree, "nap")], "{tree}");
             assert_eq!(cell.fresh_place(), Some(cell.place()));
+            let leaves: usize = cell.place().iter().sum();
+            assert_eq!(tree.size(), leaves + usize::from(leaves != 1), "{tree}");
         }
     }
+}
+
+/// A tree's first trial gives it a windfall, if it has a `nap`.
+struct Beginners(Mutex<HashSet<Tree>>);
+
+impl World for Beginners {
+    fn describe(&self) -> Description {
+        Census(1.0).describe()
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let tree = &trial.cast("miner").unwrap().trees()[0];
+        let is_new = self.0.lock().unwrap().insert(tree.clone());
+        let is_lucky = is_new && count(tree, "nap") > 0 && u64::from(trial.id()) > 500;
+        Ok(Outcome::new(1).with_records("miner", [[0.0, 0.0, 6.0 * f64::from(is_lucky)]]))
+    }
+}
+
+#[test]
+fn one_lucky_trial_takes_no_cell() {
+    let (world, mut search) =
+        (Beginners(Mutex::default()), Search::new(mapping(&Census(1.0), 40)).unwrap());
+    finish(&mut search, &world);
+    assert_eq!(search.top()[0].size(), 1);
 }
 
 #[test]

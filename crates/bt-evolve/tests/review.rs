@@ -5,7 +5,7 @@ mod common;
 use bt_evolve::fitness::Fitness;
 use bt_evolve::operators::Random;
 use bt_evolve::{
-    Ask, AskTell, Description, Evaluation, Experiment, Failure, Outcome, Review, Role, Search,
+    Ask, AskTell, Description, Evaluation, Experiment, Failure, Outcome, Review, Role, Run, Search,
     Trial, World,
 };
 use common::{count, finish, tree, weights};
@@ -68,7 +68,7 @@ fn each_node_has_its_runs_its_changes_and_its_worth_without_the_size_terms() {
     assert_eq!(Vec::from_iter(worth), [30.0, 0.0, 30.0, -30.0, 0.0]);
     assert_eq!(column(&drawing["nodes"], "/entries"), json!([0.0, 1.0, 2.0, 3.0, 4.0]));
     assert_eq!(column(&drawing["nodes"], "/marks/0"), json!([null, null, null, "added", "added"]));
-    assert_eq!(drawing["origin"], json!(["start", ["sing"]]));
+    assert_eq!(drawing["origin"], json!({ "name": "start", "removed": ["sing"] }));
 }
 
 #[test]
@@ -80,6 +80,23 @@ fn terms_that_cannot_steer_get_a_warning() {
     };
     assert_eq!(warnings(2.0), json!([null, null, "never_varies", "never_fires", null]));
     assert_eq!(warnings(20.0)[0], "drowns");
+}
+
+#[test]
+fn a_run_has_its_results_before_the_review_and_can_do_without_one() {
+    let [folder, bare] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let (experiment, mine) = common::load(&[]);
+    let mut run = Run::start(&folder, experiment).unwrap();
+    while run.review().is_none() {
+        common::ask_all(&mut run)
+            .iter()
+            .for_each(|trial| run.tell(trial.id(), mine.play(trial)).unwrap());
+    }
+    assert!(folder.path().join("summary.json").exists() && run.report().is_none());
+
+    let mut run = Run::start(&bare, common::load(&["evolution.report_trials=0"]).0).unwrap();
+    finish(&mut run, &mine);
+    assert!(run.review().unwrap().progress() == (0, 0) && Run::report_file(&bare).exists());
 }
 
 #[test]

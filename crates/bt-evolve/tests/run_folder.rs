@@ -142,3 +142,16 @@ fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
     run(whole.path(), &[]);
     assert_eq!(results(stopped.path()), results(whole.path()));
 }
+
+#[test]
+fn a_new_lock_reaches_the_folder_and_numbered_files_of_the_user_stay() {
+    let [folder, inputs] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    run(folder.path(), &[]);
+    fs::create_dir(folder.path().join("map")).unwrap();
+    fs::write(folder.path().join("map/1.kdl"), "mine").unwrap();
+    let start = inputs.path().join("start.kdl");
+    fs::write(&start, "sequence { nap _lock=node }").unwrap();
+    Run::replace(&folder, load(&[&format!("evolution.start={}", start.display())]).0).unwrap();
+    assert!(fs::read_to_string(folder.path().join("start.kdl")).unwrap().contains("_lock=node"));
+    assert!(folder.path().join("map/1.kdl").exists());
+}

@@ -66,8 +66,14 @@ fn a_start_tree_without_anothers_locked_part_is_refused() {
         Search::new(experiment)
             .unwrap_err()
             .to_string()
-            .contains("lacks a part that another one locks")
+            .contains("2 lacks a part that start tree 1 locks")
     );
+}
+
+#[test]
+fn a_start_tree_that_is_locked_whole_is_refused() {
+    let refusal = Search::new(experiment(Preset::Explore, "sequence _lock=branch { nap }"));
+    assert!(refusal.unwrap_err().to_string().contains("nothing can evolve"));
 }
 
 #[test]

@@ -8,6 +8,8 @@ use bt_evolve::{Error, Report};
 
 use crate::files;
 
+pub(crate) const RUN_PAGE: &str = "report.html";
+
 const PAGE: &str = include_str!("../web/page.html");
 const STYLE: &str = include_str!("../web/style.css");
 
@@ -35,7 +37,8 @@ const SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
 
 /// Writes a run folder's page, and returns its path.
 pub(crate) fn write_for_run(folder: &Path, report: &Report) -> Result<PathBuf, Error> {
-    let path = folder.join("report.html");
+    let path = folder.join(RUN_PAGE);
+    check_place(&path)?;
     files::put(&path, &render(report)).map(|()| path)
 }
 
@@ -45,7 +48,7 @@ pub(crate) fn check_place(path: &Path) -> Result<(), Error> {
     let read = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
     if path.exists() && !(read.is_ok() && String::from_utf8_lossy(&start).contains(SIGNATURE)) {
         let error = Diagnostic::error(format!("`{}` exists, and is no report", path.display()));
-        return Err(error.with_help("name another file").into());
+        return Err(error.with_help("move it away, or name another file").into());
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use bt_evolve::fitness::{TREE_SIZE, Term};
 use bt_evolve::{Cell, Experiment, Hall, Score, Summary};
 
 use crate::output::counted;
@@ -18,20 +19,40 @@ pub(crate) fn text(
     let mut columns = vec![("winner", summary.best())];
     columns.extend(starts.iter().map(|(name, score)| (name.as_str(), *score)));
     columns.extend(summary.references());
+    let halls = summary.halls().iter().enumerate().map(|(side, own)| match side {
+        0 => hall(own, folder),
+        _ => hall(own, &folder.join("roles").join(own.role())),
+    });
     format!(
-        "The winner, from generation {} of {}:\n\n{}\n\n{}{}\n{}{}{}Saved as {} after {:.1} s. To watch it play, open {}.\n",
+        "The winner, from generation {} of {}:\n\n{}\n\n{}{}\n{}{}{}{}Saved as {} after {:.1} s. To watch it play, open {}.\n",
         summary.best_generation(),
         summary.generations(),
         summary.best().tree(),
         table::padding(experiment, summary.best()),
         table::explained(experiment, &columns, ""),
+        missed_bands(experiment, summary.best()),
         smaller(summary, folder),
         map(experiment, summary.map(), folder),
-        String::from_iter(summary.halls().iter().map(|own| hall(own, folder))),
+        String::from_iter(halls),
         folder.join("best.kdl").display(),
         summary.seconds().unwrap_or_default(),
         page.display(),
     )
+}
+
+fn missed_bands(experiment: &Experiment, winner: &Score) -> String {
+    let missed = |(name, term): (&str, &Term)| {
+        let [low, high] = term.band().filter(|_| term.is_on() && term.curve().is_none())?;
+        let size = (TREE_SIZE, winner.tree().size() as f64);
+        let (_, mean) = winner.measures().chain([size]).find(|(own, _)| *own == term.measure())?;
+        let shown = table::number(mean, table::decimals([mean].into_iter()));
+        (!(low..=high).contains(&mean)).then(|| {
+            format!(
+                "The winner misses the band of `{name}`, {low} to {high}: its mean is {shown}.\n\n"
+            )
+        })
+    };
+    experiment.fitness().terms().filter_map(missed).collect()
 }
 
 /// The choice by score against size.
@@ -68,21 +89,28 @@ fn map(experiment: &Experiment, cells: &[Cell], folder: &Path) -> String {
     )
 }
 
-fn hall(hall: &Hall, folder: &Path) -> String {
-    let name = |generation: usize| match generation {
+/// `home` is the folder of its role.
+fn hall(hall: &Hall, home: &Path) -> String {
+    if hall.champions().len() == 1 {
+        return format!(
+            "The budget ended before `{}` had a turn. Raise it, or lower `evolution.era_trials`.\n\n",
+            hall.role()
+        );
+    }
+    let name = |era: usize| match era {
         0 => "start".to_owned(),
-        _ => format!("gen. {generation}"),
+        _ => format!("era {era}"),
     };
     let decimals = table::decimals(hall.champions().flat_map(|(.., all)| all).map(Score::mean));
     let header = [String::new()].into_iter().chain(hall.opponents().iter().copied().map(name));
-    let rows = hall.champions().map(|(generation, _, scores)| {
+    let rows = hall.champions().map(|(era, _, scores)| {
         let cells = scores.iter().map(|score| table::number(score.mean(), decimals));
-        Vec::from_iter([name(generation)].into_iter().chain(cells))
+        Vec::from_iter([name(era)].into_iter().chain(cells))
     });
     format!(
         "Each row is a champion of `{}`, from {}, against earlier and later opponents:\n\n{}\n",
         hall.role(),
-        folder.join("hall").join(hall.role()).display(),
+        home.join("hall").display(),
         table::align(&Vec::from_iter([header.collect()].into_iter().chain(rows))),
     )
 }

@@ -63,3 +63,15 @@ fn the_experiments_of_the_walk_throughs_are_sound() {
         assert!(lab.command("check").arg(folder).status().unwrap().success(), "{name}");
     }
 }
+
+#[test]
+fn each_role_goes_on_from_its_own_winners_and_settings_for_one_that_is_off_are_refused() {
+    let lab = Lab::new();
+    let both = format!("--set roles.human.mode=evolve --set evolution.era_trials=2 {SHORT}");
+    lab.run(&format!("evolve --out a {both}"));
+    lab.run(&format!("evolve --out b --set evolution.start=a --set roles.human.start=a {both}"));
+    assert_eq!(lab.read("b/roles/human/start.kdl"), lab.read("a/roles/human/best.kdl"));
+    lab.fails("evolve --set roles.human.start=a", &["--set roles.human.start", "no effect"]);
+    lab.run(&format!("evolve --out a --force {SHORT}"));
+    assert!(!lab.has("a/hall/0.kdl") && !lab.has("a/roles/human/best.kdl"));
+}

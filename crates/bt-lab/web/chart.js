@@ -13,7 +13,7 @@ import { extent, plain } from "./format.js";
  * @property {{name: string, color: string, y: number}[]} [levels] Lines straight across.
  */
 
-const MARGIN = { left: 52, top: 8, bottom: 24, right: 76 };
+const MARGIN = { left: 52, top: 8, bottom: 24, right: 84 };
 const LABEL_HEIGHT = 14;
 
 /**
@@ -70,7 +70,13 @@ function drawLevels(chart, y, right) {
           y2: y(level),
           stroke: `var(--${color})`,
         }),
-        svg("text", { x: right + 6, y: at }, name.length > 11 ? `${name.slice(0, 10)}…` : name, svg("title", {}, name)),
+        svg("line", { x1: right, x2: right + 8, y1: y(level), y2: at - 4, stroke: `var(--${color})` }),
+        svg(
+          "text",
+          { x: right + 10, y: at },
+          name.length > 11 ? `${name.slice(0, 10)}…` : name,
+          svg("title", {}, name),
+        ),
       ];
     });
 }

@@ -19,11 +19,11 @@ export function number(value, decimals = decimalsFor([value])) {
 }
 
 /**
- * With no more digits than it needs, up to four.
+ * With no more digits than it needs, up to three, but for whole ones.
  * @param {number} value
  */
 export function plain(value) {
-  return String(Number(value.toPrecision(4))).replace("-", "−");
+  return String(Math.abs(value) < 1000 ? Number(value.toPrecision(3)) : Math.round(value)).replace("-", "−");
 }
 
 /** @param {Estimate | null | undefined} figure */

@@ -5,9 +5,9 @@ import { decimalsFor, estimate } from "./format.js";
 import { heat, opener } from "./map.js";
 import { card } from "./tree.js";
 
-/** @param {number} generation */
-function championName(generation) {
-  return generation === 0 ? "start" : `gen. ${generation}`;
+/** @param {number} era */
+function championName(era) {
+  return era === 0 ? "start" : `era ${era}`;
 }
 
 /** @param {Hall} hall */
@@ -15,8 +15,8 @@ function ladder({ role, opponents, champions }) {
   const { detail, button } = opener();
   const decimals = decimalsFor(champions.flatMap(({ scores }) => scores.map((score) => score?.mean)));
   const tints = opponents.map((_, column) => heat(champions.map(({ scores }) => scores[column])));
-  const buttons = champions.map(({ generation, drawing }) =>
-    button({}, championName(generation), () => card(`${role}, ${championName(generation)}`, drawing)),
+  const buttons = champions.map(({ era, drawing }) =>
+    button({}, championName(era), () => card(`${role}, ${championName(era)}`, drawing)),
   );
   buttons.at(-1)?.click();
   const rows = champions.map(({ scores }, row) => [
@@ -34,7 +34,7 @@ export function hallSection(report) {
   if (report.halls.length === 0) return null;
   return [
     remark(
-      "Each row is a champion, and opens its tree. Each column is a set of opponents from that time, on fresh seeds. ",
+      "Each row is a champion, and opens its tree; in a role’s folder hall/, the era is the file’s name. Each column is a set of opponents from that time, on fresh seeds. ",
       "Progress is real where scores rise down every column.",
     ),
     report.halls.map(ladder),

@@ -45,6 +45,7 @@ export function opener() {
       if (pressed) pressed.ariaPressed = "false";
       [pressed, element.ariaPressed] = [element, "true"];
       refill(detail, open());
+      detail.scrollIntoView({ block: "nearest" });
     });
     return element;
   }

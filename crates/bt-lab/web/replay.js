@@ -3,6 +3,7 @@
 import { choice, colorKey, html, refill, remark } from "./dom.js";
 import { decimalsFor, number } from "./format.js";
 import { Pane } from "./pane.js";
+import { lastChampions } from "./scores.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const MOST_KEYS = 12;
@@ -88,7 +89,7 @@ function legend(recordings) {
 /** @param {ReportData} report */
 export function replaySection(report) {
   const recordings = report.recordings.filter(({ replay }) => replay.frames > 0);
-  if (recordings.length === 0) return remark("This game records no replays.");
+  if (recordings.length === 0) return remark("There is no replay: the game records none, or report_trials is 0.");
   const [player, stage] = [new Player(recordings), html("div", { class: "panes" })];
   const names = recordings.map((recording) => recording.name);
   const chosen = [0, 1];
@@ -131,7 +132,7 @@ export function replaySection(report) {
   return [
     remark(
       `One trial of “${recordings[0].case}”, with the seed ${recordings[0].seed} for every tree. Click an agent to follow it.`,
-      report.halls.slice(1).map(({ role }) => ` Every ${role} runs its last champion.`),
+      lastChampions(report),
     ),
     legend(recordings),
     html(

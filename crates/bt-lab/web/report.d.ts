@@ -19,7 +19,7 @@ interface DrawnNode {
 interface Drawing {
   text: string;
   nodes: DrawnNode[];
-  origin: [start: string, removed: string[]] | null;
+  origin: { name: string; removed: string[] } | null;
   trials: number | null;
 }
 
@@ -77,7 +77,7 @@ interface MapCell {
 interface Hall {
   role: string;
   opponents: number[];
-  champions: { generation: number; drawing: Drawing; scores: (Estimate | null)[] }[];
+  champions: { era: number; drawing: Drawing; scores: (Estimate | null)[] }[];
 }
 
 type Pair = [number, number];
@@ -122,10 +122,10 @@ interface ReportData {
   role: string;
   seed: number;
   is_exact: boolean;
-  cases: [name: string, isHeldOut: boolean][];
+  cases: { name: string; is_held_out: boolean }[];
   opponents: string[];
   terms: NamedTerm[];
-  measures: [name: string, isOfTrial: boolean][];
+  measures: { name: string; is_of_trial: boolean }[];
   trees: Entry[];
   recordings: Recording[];
   run: Chronicle | null;

@@ -16,15 +16,23 @@ export function compared(report) {
  * @param {number} trials
  */
 export function method(report, trials) {
-  const cases = report.cases.filter(([, isHeldOut]) => !isHeldOut).map(([name]) => name);
+  const cases = report.cases.filter((own) => !own.is_held_out).map((own) => own.name);
   const where = cases.length > 1 ? `each of ${counted(cases.length, "case")}` : `the case “${cases[0]}”`;
   return `${counted(trials, report.is_exact ? "trial" : "fresh trial")} of ${where}`;
+}
+
+/**
+ * Who the opponents are in the replays, and for the worth of nodes.
+ * @param {ReportData} report
+ */
+export function lastChampions(report) {
+  return report.halls.slice(1).map(({ role }) => ` Every ${role} runs its last champion.`);
 }
 
 /** @param {ReportData} report */
 export function scoresSection(report) {
   const [trees, decimals] = [compared(report), scoreDecimals(report)];
-  const holdsOut = report.cases.some(([, isHeldOut]) => isHeldOut);
+  const holdsOut = report.cases.some((own) => own.is_held_out);
   const header = ["Tree", "Score", ...(holdsOut ? ["In held-out cases"] : []), "Nodes"];
   const rows = trees.map(({ name, score, held_out, drawing }) => [
     name,

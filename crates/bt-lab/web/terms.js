@@ -5,12 +5,10 @@ import { decimalsFor, estimate, number, plain, scoreDecimals } from "./format.js
 import { compared } from "./scores.js";
 
 /** @param {NamedTerm} named */
-function warningText({ term, warning }) {
+function warningText({ warning }) {
   switch (warning) {
     case "never_fires":
-      return term.band
-        ? "never fires: every tree here is always inside its band."
-        : "never fires: it gives no agent of any tree here a single point.";
+      return "never fires: it gives no agent of any tree here a single point.";
     case "never_varies":
       return "never varies: every agent of every tree here gets the same points, so it favors none.";
     default:
@@ -51,9 +49,9 @@ export function termsSection(report) {
     const isOn = Boolean(named.term.weight ?? named.term.penalty);
     return isOn ? [[heading, ...trees.map((tree) => shareCell(tree, index, decimals))]] : [];
   });
-  const measures = report.measures.map(([name, isOfTrial], index) => {
+  const measures = report.measures.map(({ name, is_of_trial }, index) => {
     const own = decimalsFor(trees.map((tree) => tree.measures[index]?.mean));
-    const heading = [html("code", {}, name), isOfTrial && html("small", {}, "of the whole trial")];
+    const heading = [html("code", {}, name), is_of_trial && html("small", {}, "of the whole trial")];
     return [heading, ...trees.map((tree) => estimate(tree.measures[index], own))];
   });
   const warnings = report.terms.filter((named) => named.warning);

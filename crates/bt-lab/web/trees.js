@@ -2,7 +2,7 @@
 
 import { choice, html, onWidth, refill, remark, scroller } from "./dom.js";
 import { decimalsFor, estimate, number, scoreDecimals } from "./format.js";
-import { method } from "./scores.js";
+import { lastChampions, method } from "./scores.js";
 import { copyButton, drawTree, scoredCard } from "./tree.js";
 
 /** The width that a leaf needs where a tree is drawn from the top down. */
@@ -28,7 +28,7 @@ function nodeDetails({ was, entries, worth }, decimals) {
  */
 function inspection(report, { name, drawing }) {
   const { element } = drawTree(drawing, (node) => nodeDetails(node, scoreDecimals(report)), true);
-  const [start, removed] = drawing.origin ?? ["start", []];
+  const { name: start, removed } = drawing.origin ?? { name: "start", removed: [] };
   const frame = scroller(name, element);
   const leaves = drawing.nodes.filter((_, index) => drawing.nodes[index + 1]?.parent !== index).length;
   onWidth(frame, (width) => element.classList.toggle("top-down", leaves * LEAF_WIDTH <= width));
@@ -42,10 +42,13 @@ function inspection(report, { name, drawing }) {
         removed.map((label) => [html("code", {}, label), " "]),
       ),
     remark(
-      `Tags show what changed from the tree “${start}”. `,
+      `Tags show what changed from the experiment’s tree “${start}”. `,
       drawing.nodes[0].entries !== undefined && `“Runs” is how often one ${report.role} enters a node in a trial. `,
-      "“Worth” is what the score loses without it, size aside: a decorator gives way to its child, and any other node ",
-      `goes with all under it. It is bold where it is beyond chance. From ${method(report, drawing.trials ?? 0)}.`,
+      Boolean(drawing.trials) && [
+        "“Worth” is what the score loses without it, size aside: a decorator gives way to its child, and any other node ",
+        `goes with all under it. It is bold where it is beyond chance. From ${method(report, drawing.trials ?? 0)}.`,
+        lastChampions(report),
+      ],
     ),
     copyButton(drawing.text),
   ];
@@ -71,7 +74,7 @@ function contrast(report, entry) {
     return html(
       "li",
       {},
-      html("code", {}, report.measures[measure][0]),
+      html("code", {}, report.measures[measure].name),
       ` ${number(entry.measures[measure]?.mean, decimals)}`,
     );
   };

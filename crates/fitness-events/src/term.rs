@@ -31,10 +31,11 @@ impl Term {
         Ok(Self { band: Some([low, high]), ..Self::new(measure, -USUAL_PENALTY) })
     }
 
-    /// Takes this much off instead, for each width of a band or else for each unit of the measure.
+    /// Takes this much off for each width of its band instead, whatever the sign. A term without a band
+    /// stays as it is.
     #[must_use]
     pub fn with_penalty(self, penalty: f64) -> Self {
-        Self { weight: -penalty, ..self }
+        Self { weight: self.band.map_or(self.weight, |_| -penalty.abs()), ..self }
     }
 
     /// Puts the measure through a curve first.

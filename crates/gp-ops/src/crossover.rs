@@ -26,11 +26,6 @@ pub enum Crossover {
 }
 
 impl Crossover {
-    /// All of them.
-    pub fn all() -> impl Iterator<Item = Self> {
-        [Self::DepthUniform, Self::Koza, Self::Guarded, Self::Inserting].into_iter()
-    }
-
     fn pick(self, tree: &Tree, context: &mut Context<'_>) -> Option<usize> {
         let mut sites = sites(context.library, tree);
         sites.retain(|site| site.level > 0);

@@ -175,7 +175,20 @@ fn a_hundred_thousand_variations_neither_outgrow_the_limits_nor_dead_end() {
 }
 
 #[test]
-fn what_is_not_locked_still_changes_and_a_copy_of_a_locked_branch_is_free() {
+fn every_operator_still_gets_at_what_is_not_locked() {
+    let free = "sequence { service scan interval=1 { wait 1 }; repeat 2 { aim } }";
+    let parent = tree(&format!("selector {{ hold _lock=branch {{ aim }}; {free} }}"));
+    let (variation, mut random) =
+        (Variation::new(library(), Limits::new(40, 10)).unwrap(), Random::new(1));
+    for operator in operators() {
+        let mut children =
+            (0..20).filter_map(|_| variation.apply(&*operator, &parent, &parent, &mut random));
+        assert!(children.any(|child| child != parent), "{}", operator.name());
+    }
+}
+
+#[test]
+fn a_copy_of_a_locked_branch_is_free() {
     let parent = "selector { hold _lock=branch { aim } }";
     let children = common::children(library(), Crossover::Inserting, parent, parent);
     assert!(children.contains_key(&tree("selector { hold { aim }; hold { aim } }")));

@@ -51,9 +51,11 @@ impl Experiment {
         let (role, cases) = (self.world.role(), self.world.cases());
         let refuse = |problem: String| Err(Problem::new(&["world"], &problem));
         let mut agents = cases.iter().map(|case| case.agents(role)).chain([role.agents()]);
-        if agents.any(|agents| agents == 0) || self.world.open_cases().count() == 0 {
-            let name = role.name();
-            return refuse(format!("must have a `{name}`, and one case that is not held out"));
+        if agents.any(|agents| agents == 0) {
+            return refuse(format!("must have at least one `{}` to run trees", role.name()));
+        }
+        if self.world.open_cases().count() == 0 {
+            return refuse("must have a case that is not held out".to_owned());
         }
         // It names folders and goes into a CSV file.
         let is_plain = |c: char| c.is_alphanumeric() || "-_ ".contains(c);
@@ -98,35 +100,40 @@ impl Experiment {
 
     /// The start trees, each with the locks of all. Otherwise a winner could come from one without them.
     pub(crate) fn locked_starts(&self) -> Result<Vec<Tree>, Problem> {
-        let with_all_locks = |start: &Tree| {
-            let all =
-                self.starts().iter().try_fold(start.clone(), |own, other| other.pass_locks_to(own));
-            all.ok_or_else(|| {
-                let error =
-                    start.root().error("this start tree lacks a part that another one locks");
-                let help = "every start tree must have each locked part, in the same place";
-                Problem::of(&["evolution", "start"], error.with_help(help))
+        let starts = || (1..).zip(self.starts());
+        let with_all_locks = |(number, start): (usize, &Tree)| {
+            starts().try_fold(start.clone(), |own, (locking, other)| {
+                other.pass_locks_to(own).ok_or_else(|| {
+                    let message =
+                        format!("start tree {number} lacks a part that start tree {locking} locks");
+                    let help = "every start tree must have each locked part, in the same place";
+                    Problem::of(
+                        &["evolution", "start"],
+                        start.root().error(message).with_help(help),
+                    )
+                })
             })
         };
-        self.starts().iter().map(with_all_locks).collect()
+        starts().map(with_all_locks).collect()
     }
 
     fn check_mutators(&self) -> Result<(), Problem> {
         fn names<O: Operator>(all: impl Iterator<Item = O>) -> Vec<String> {
             all.map(|operator| operator.name()).collect()
         }
-        let known = [
-            names(PointMutator::all(self.evolution.deviation())),
-            names(BranchMutator::all()),
-            names(KeyMutator::all()),
-            names(Crossover::all()),
-            self.operators().map(|(operator, _)| operator.name()).collect(),
-        ]
-        .concat();
+        let own = if self.evolution.preset.is_papers() {
+            names([self.evolution.crossover].into_iter())
+        } else {
+            let crossovers = [Crossover::Guarded, Crossover::Inserting].into_iter();
+            [names(BranchMutator::all()), names(KeyMutator::all()), names(crossovers)].concat()
+        };
+        let users = self.operators().map(|(operator, _)| operator.name()).collect();
+        let known = [names(PointMutator::all(self.evolution.deviation())), own, users].concat();
         for (name, weight) in &self.evolution.mutators {
             let key = ["evolution", "mutators", name];
             if !known.contains(name) {
-                let error = Diagnostic::unknown("mutator", name, known.iter().map(String::as_str));
+                let error = Diagnostic::error(format!("this preset has no mutator `{name}`"))
+                    .suggest(name, known.iter().map(String::as_str));
                 return Err(Problem::of(&key, error));
             }
             if !(0.0..=MAX_WEIGHT).contains(weight) {

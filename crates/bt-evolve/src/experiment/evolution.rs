@@ -112,6 +112,7 @@ pub struct Evolution {
     /// How many fresh trials of each case give a final score.
     pub final_trials: usize,
     /// The most that give a lesser figure: what a node is worth, a cell of a map, another good tree.
+    /// With 0 a [`Review`](crate::Review) plays no trials, and cells and champions get one.
     pub report_trials: usize,
     /// The share of the population that is copied as it is.
     pub elite_share: f64,
@@ -257,7 +258,7 @@ impl Evolution {
         within("population", self.population.unwrap_or(1), 1..=100_000)?;
         within("plays", self.plays, 1..=10_000)?;
         within("final_trials", self.final_trials, 1..=1_000_000)?;
-        within("report_trials", self.report_trials, 1..=1_000_000)?;
+        within("report_trials", self.report_trials, 0..=1_000_000)?;
         within("era_trials", self.era_trials, 1..=1_000_000_000_000)?;
         within("elite_share", self.elite_share, 0.0..=1.0)?;
         within("tournament", self.tournament, 1..=10_000)?;

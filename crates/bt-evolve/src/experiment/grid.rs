@@ -1,5 +1,7 @@
 //! The cells that MAP-Elites sorts trees into.
 
+use std::collections::BTreeSet;
+
 use bt_chromosome::Diagnostic;
 use fitness_events::{Key, TREE_SIZE};
 use serde::{Deserialize, Serialize};
@@ -60,6 +62,8 @@ impl Grid {
             format!("must list 1 to {MAX_AXES} axes for this preset, such as {example}")
         } else if !(1..=MAX_CELLS).contains(&cells) {
             format!("must have from 1 to {MAX_CELLS} cells in all")
+        } else if BTreeSet::from_iter(axes.iter().map(Axis::measure)).len() < axes.len() {
+            "has a measure twice".to_owned()
         } else if !axes.iter().all(has_width) {
             "must have ranges of two finite numbers, the lower first".to_owned()
         } else {
@@ -96,7 +100,7 @@ fn find(experiment: &Experiment, name: &str) -> Result<Option<Key>, Diagnostic> 
         (None, Some((_, term))) => Ok(measures.key(term.measure())),
         (None, None) => {
             let known = measures.names().chain([TREE_SIZE]).chain(terms().map(|(name, _)| name));
-            Err(Diagnostic::unknown("measure", name, std::collections::BTreeSet::from_iter(known)))
+            Err(Diagnostic::unknown("measure", name, BTreeSet::from_iter(known)))
         }
     }
 }

@@ -21,6 +21,8 @@ struct Origin {
     location: Location,
     /// What a path given here is relative to; or `None` for the starter's own files.
     folder: Option<PathBuf>,
+    /// The number of its layer.
+    layer: usize,
 }
 
 #[derive(Debug)]
@@ -28,6 +30,7 @@ pub(super) struct Layers {
     starter: Starter,
     pub table: Table,
     origins: BTreeMap<Vec<String>, Origin>,
+    count: usize,
     /// The folder of the user's experiment file.
     home: Option<PathBuf>,
     /// The keys of `[evolution]` that overrides have given.
@@ -43,6 +46,7 @@ impl Layers {
             starter,
             table: Table::new(),
             origins: BTreeMap::new(),
+            count: 0,
             home: None,
             set_keys: Vec::new(),
             files_read: RefCell::default(),
@@ -108,13 +112,18 @@ impl Layers {
             }
             self.origins.insert(
                 key,
-                Origin { location: locate(offset), folder: folder.map(Path::to_owned) },
+                Origin {
+                    location: locate(offset),
+                    folder: folder.map(Path::to_owned),
+                    layer: self.count,
+                },
             );
         }
         let mut table: Table = source.text().parse().map_err(invalid)?;
         terms::prepare(&mut self.table, &mut table);
         self.make_way_for(&table);
         merge(&mut self.table, table);
+        self.count += 1;
         Ok(())
     }
 
@@ -141,6 +150,12 @@ impl Layers {
     fn origin<S: AsRef<str>>(&self, key: &[S]) -> Option<&Origin> {
         let key: Vec<String> = key.iter().map(|part| part.as_ref().to_owned()).collect();
         (1..=key.len()).rev().find_map(|length| self.origins.get(&key[..length]))
+    }
+
+    /// Whether a table was last touched by a higher layer than one of its keys.
+    pub(super) fn is_touched_after(&self, table: &[&str], key: &str) -> bool {
+        let layer = |key: &[&str]| self.origin(key).map(|origin| origin.layer);
+        layer(table) > layer(&[table, &[key]].concat())
     }
 
     /// Where a key, or else the nearest table round it, was last given.

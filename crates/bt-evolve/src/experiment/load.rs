@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::layers::{BUDGET_KEYS, Layers, merge};
-use super::resolved::VERSION;
+use super::resolved::{VERSION, role_folder};
 use super::roles::Mode;
 use super::{EXPERIMENT_FILE, Evolution, Experiment, Party, WorldTable};
 use crate::World;
@@ -121,6 +121,13 @@ impl Experiment {
                 layers.parse::<Rest>(&key, rest.into(), &PARTY)?.mode.unwrap_or(Mode::Evolve);
             if mode != Mode::Off {
                 self.set_role(name, mode == Mode::Evolve, read_party(layers, &key, &key)?);
+            } else if layers.is_touched_after(&key, "mode") {
+                let error = Diagnostic::error(format!(
+                    "this has no effect while `roles.{name}.mode` is \"off\""
+                ));
+                return Err(error
+                    .at(layers.location(&key))
+                    .with_help("set that to \"fixed\" or \"evolve\""));
             }
         }
         Ok(())
@@ -190,7 +197,8 @@ fn read_fitness(layers: &Layers, key: &[&str]) -> Result<Fitness, Diagnostic> {
     })
 }
 
-/// A path or a list of them. A run folder stands for its top trees, and no path for the empty tree.
+/// A path or a list of them. A run folder stands for its top trees of that role,
+/// and no path for the empty tree.
 fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic> {
     let key = &[within, &["start"]].concat();
     let paths: Vec<String> = match table(layers, within)?.remove("start") {
@@ -198,17 +206,21 @@ fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic
         Some(Value::String(path)) => vec![path],
         Some(list) => layers.parse(key, list, &[])?,
     };
+    let role = if let ["roles", name] = within { role_folder(name) } else { String::new() };
     let mut starts = Vec::new();
     for path in paths {
         let Some(folder) = layers.find(key, &path).filter(|found| found.is_dir()) else {
             starts.push(read_tree(layers, key, &path)?);
             continue;
         };
-        let files = Vec::from_iter(top_files().filter(|file| folder.join(file).exists()));
+        let files = Vec::from_iter(top_files(&role).filter(|file| folder.join(file).exists()));
         if files.is_empty() {
-            let error =
-                Diagnostic::error(format!("`{path}` is a folder, but holds no run's winners"));
-            return Err(error.at(layers.location(key)));
+            let error = Diagnostic::error(format!(
+                "`{path}` is a folder, but not that of a run in which this role has evolved"
+            ));
+            return Err(error
+                .at(layers.location(key))
+                .with_help("give a run's own folder, or tree files"));
         }
         for file in files {
             starts.push(read_tree(layers, key, &format!("{path}/{file}"))?);

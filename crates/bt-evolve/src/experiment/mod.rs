@@ -24,7 +24,7 @@ pub use evolution::{Evolution, PerturbBy, Preset, Selection, Technique};
 pub use grid::Axis;
 pub(crate) use grid::Grid;
 pub use load::{Loadable, Starter};
-pub(crate) use resolved::{DIGEST_PREFIX, EXPERIMENT_FILE, start_name};
+pub(crate) use resolved::{DIGEST_PREFIX, EXPERIMENT_FILE, role_folder, start_name};
 pub(crate) use roles::Opposition;
 pub use world_table::WorldTable;
 
@@ -166,7 +166,7 @@ impl Experiment {
 
     /// How many give one of the lesser figures.
     pub(crate) fn report_seeds(&self) -> usize {
-        self.final_seeds().min(self.evolution.report_trials)
+        self.final_seeds().min(self.evolution.report_trials).max(1)
     }
 
     pub(crate) fn operators(&self) -> impl Iterator<Item = (Arc<dyn Operator>, f64)> {

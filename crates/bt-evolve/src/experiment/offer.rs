@@ -66,7 +66,14 @@ fn read_weight(library: &Library, text: &str, weight: f64) -> Result<(Node, f64)
             let is_offered = |name: &&str| offered().any(|node| node.goes_by(name));
             let known = library.signatures().map(Signature::name).filter(is_offered);
             let error = Diagnostic::error(format!("evolution is offered no node like `{text}`"));
-            Err(Problem::of(&key, error.suggest(text, known)))
+            Err(Problem::of(
+                &key,
+                if text.contains(' ') {
+                    error.with_help("give values as the library's mapped nodes have them")
+                } else {
+                    error.suggest(text, known)
+                },
+            ))
         }
     }
 }

@@ -143,7 +143,7 @@ pub(crate) fn start_name(number: usize) -> String {
     if number == 1 { "start".to_owned() } else { format!("start-{number}") }
 }
 
-fn role_folder(role: &str) -> String {
+pub(crate) fn role_folder(role: &str) -> String {
     format!("roles/{role}/")
 }
 

@@ -15,13 +15,15 @@ pub(super) fn table_at<'a>(experiment: &'a mut Table, path: &[String]) -> Option
     path.iter().try_fold(experiment, |table, key| table.get_mut(key)?.as_table_mut())
 }
 
-/// Turns `term = 5` into `term = { weight = 5 }`, so that it keeps the curve from the lower layer. A band
+/// Turns `term = 5` into `term = { weight = 5 }`, so that it keeps the curve from the lower layer, and a bare
+/// list into a band. A band
 /// takes the place of the weight and the curve there, and a weight that of a band.
 pub(super) fn prepare(lower: &mut Table, upper: &mut Table) {
     for path in paths(upper) {
         for (name, term) in table_at(upper, &path).into_iter().flatten() {
             if !term.is_table() {
-                *term = Table::from_iter([("weight".to_owned(), term.clone())]).into();
+                let key = if term.is_array() { "band" } else { "weight" };
+                *term = Table::from_iter([(key.to_owned(), term.clone())]).into();
             }
             let outdated: &[&str] = match (term.get("band"), term.get("weight")) {
                 (Some(_), _) => &["weight", "curve"],

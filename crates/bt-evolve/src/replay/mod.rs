@@ -3,7 +3,7 @@
 mod shape;
 mod timeline;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::fmt::Display;
 
@@ -214,18 +214,6 @@ impl Replay {
     /// The number of frames.
     pub fn frames(&self) -> usize {
         self.frames as usize
-    }
-
-    /// The indices of the nodes that run in an actor's tree at the end of a frame.
-    pub fn running(&self, actor: &str, frame: usize) -> Vec<usize> {
-        let story = self.actors.iter().find(|story| story.name == actor);
-        let frames = story.into_iter().flat_map(|story| story.transitions.frames());
-        let mut running = BTreeSet::new();
-        for code in frames.take(self.frames().min(frame.saturating_add(1))).flatten().flatten() {
-            let node = *code as usize / 4;
-            let _ = if code % 4 == 0 { running.insert(node) } else { running.remove(&node) };
-        }
-        running.into_iter().collect()
     }
 }
 

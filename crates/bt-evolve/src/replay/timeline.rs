@@ -61,14 +61,6 @@ impl<T: Clone + Ord> Timeline<T> {
             self.changes.push([frame, number]);
         }
     }
-
-    /// The value in each frame, without end.
-    pub(super) fn frames(&self) -> impl Iterator<Item = Option<&T>> {
-        (0..=u32::MAX).map(|frame| {
-            let past = &self.changes[..self.changes.partition_point(|[from, _]| *from <= frame)];
-            self.values.get((past.last()?[1] as usize).checked_sub(1)?)
-        })
-    }
 }
 
 impl<T> Default for Timeline<T> {
@@ -100,7 +92,6 @@ mod tests {
     fn a_timeline_stores_each_value_once() {
         let (mut timeline, values) = (Timeline::default(), [None, Some(7), Some(7), None, Some(7)]);
         (0..).zip(values).for_each(|(frame, value)| timeline.set(frame, value));
-        assert_eq!((&timeline.values, timeline.changes.len()), (&vec![7], 3));
-        assert!(timeline.frames().take(5).map(Option::<&i32>::copied).eq(values));
+        assert_eq!((timeline.values, timeline.changes), (vec![7], vec![[1, 1], [3, 0], [4, 1]]));
     }
 }

@@ -11,10 +11,17 @@ pub(super) struct Drawing {
     text: String,
     /// Depth first.
     pub nodes: Vec<Drawn>,
-    /// The name of the start tree that changes are marked from, and its nodes that are gone.
-    origin: Option<(String, Vec<String>)>,
+    origin: Option<Origin>,
     /// The trials behind the figures of the nodes.
     pub trials: Option<usize>,
+}
+
+/// The start tree that changes are marked from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Origin {
+    name: String,
+    /// The labels of its nodes that are gone.
+    removed: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -83,6 +90,6 @@ impl Drawing {
                 _ => {}
             }
         }
-        self.origin = Some((crate::experiment::start_name(number), removed));
+        self.origin = Some(Origin { name: crate::experiment::start_name(number), removed });
     }
 }

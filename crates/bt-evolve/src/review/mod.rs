@@ -26,6 +26,8 @@ use worth::Inspection;
 pub struct Review {
     experiment: Experiment,
     scorer: Scorer,
+    /// For the replays and the worth of nodes.
+    opposition: Opposition,
     batch: Batch,
     subjects: Vec<Subject>,
     /// The part of the batch with the replays, and whose they are.
@@ -69,15 +71,19 @@ impl Review {
             }
             review.add(name, Kind::Given, score);
         }
-        review.record(Vec::from_iter(0..review.subjects.len()), experiment.opposition());
+        review.record(Vec::from_iter(0..review.subjects.len()));
         Ok(review)
     }
 
     /// Inspects the winner of a search that is over, and records it and the best reference tree. Without
-    /// references, that is the best start tree. Other roles that evolve run their last champions there.
+    /// references, that is the best start tree. Other roles that evolve run their last champions in
+    /// those trials.
     pub fn of_search(search: &Search) -> Result<Self, Error> {
         let summary = search.summary().ok_or(Diagnostic::error("the search is not over"))?;
         let mut review = Self::empty(search.experiment(), search.next_id())?;
+        for (role, tree) in &mut review.opposition.0 {
+            search.champions(role.name()).pop().into_iter().for_each(|last| *tree = last);
+        }
         review.add("winner", Kind::Winner, summary.best());
         summary.starts().for_each(|(name, score)| review.add(&name, Kind::Start, score));
         summary.references().for_each(|(name, score)| review.add(name, Kind::Reference, score));
@@ -87,14 +93,10 @@ impl Review {
         };
         let rival = (1..review.subjects.len())
             .max_by(|a, b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)));
-        let mut opposition = review.experiment.opposition();
-        for (role, tree) in &mut opposition.0 {
-            search.champions(role.name()).pop().into_iter().for_each(|(_, last)| *tree = last);
-        }
-        review.record([0].into_iter().chain(rival).collect(), opposition);
+        review.record([0].into_iter().chain(rival).collect());
 
         let trees = variety::candidates(summary.best().tree(), search.notable());
-        let plan = Plan::open(&review.experiment, review.experiment.report_seeds().div_ceil(2));
+        let plan = Plan::open(&review.experiment, review.seeds().div_ceil(2));
         let candidates = review.play(trees, plan);
         review.run =
             Some(Finished { chronicle: Chronicle::new(search, &summary), summary, candidates });
@@ -104,12 +106,29 @@ impl Review {
     fn empty(experiment: &Experiment, first_id: u64) -> Result<Self, Error> {
         let (subjects, replays, run) = Default::default();
         let (scorer, batch) = (experiment.check()?, Batch::new(first_id));
-        Ok(Self { experiment: experiment.clone(), scorer, batch, subjects, replays, run })
+        Ok(Self {
+            experiment: experiment.clone(),
+            scorer,
+            opposition: experiment.opposition(),
+            batch,
+            subjects,
+            replays,
+            run,
+        })
+    }
+
+    fn seeds(&self) -> usize {
+        self.experiment.report_seeds().min(self.experiment.evolution().report_trials)
+    }
+
+    fn plan(&self, seeds: usize) -> Plan {
+        Plan { opposition: self.opposition.clone(), ..Plan::open(&self.experiment, seeds) }
     }
 
     fn add(&mut self, name: &str, kind: Kind, score: &Score) {
+        let plan = self.plan(self.seeds());
         let inspection = matches!(kind, Kind::Winner | Kind::Given).then(|| {
-            Inspection::new(&self.experiment, &self.scorer, score.tree(), &mut self.batch)
+            Inspection::new(&self.experiment, &self.scorer, score.tree(), plan, &mut self.batch)
         });
         self.subjects.push(Subject {
             name: name.to_owned(),
@@ -120,8 +139,8 @@ impl Review {
     }
 
     /// On the first fresh seed of the first case.
-    fn record(&mut self, subjects: Vec<usize>, opposition: Opposition) {
-        let mut plan = Plan { wants_replay: true, opposition, ..Plan::open(&self.experiment, 1) };
+    fn record(&mut self, subjects: Vec<usize>) {
+        let mut plan = Plan { wants_replay: true, ..self.plan(self.seeds().min(1)) };
         plan.cases.truncate(1);
         let subjects = subjects.into_iter().map(|index| &self.subjects[index]);
         let (names, trees) =

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::drawing::Drawing;
 use super::warnings::{self, Warning};
+use crate::outcome::MAX_FRAMES;
 use crate::{
     Axis, Cast, Experiment, Generation, Hall, Preset, Replay, Score, Search, Summary, Trial,
 };
@@ -22,18 +23,28 @@ pub struct Report {
     role: String,
     seed: u64,
     is_exact: bool,
-    /// Each with whether it is held out.
-    cases: Vec<(String, bool)>,
+    cases: Vec<NamedCase>,
     /// The other roles that run trees.
     opponents: Vec<String>,
     terms: Vec<NamedTerm>,
-    /// Each with whether it belongs to the whole trial.
-    measures: Vec<(String, bool)>,
+    measures: Vec<NamedMeasure>,
     pub(super) trees: Vec<Entry>,
     pub(super) recordings: Vec<Recording>,
     run: Option<Chronicle>,
     map: Option<Map>,
     halls: Vec<Ladder>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct NamedCase {
+    name: String,
+    is_held_out: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct NamedMeasure {
+    name: String,
+    is_of_trial: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -126,7 +137,7 @@ struct Ladder {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Rung {
-    generation: usize,
+    era: usize,
     drawing: Drawing,
     scores: Vec<Option<Estimate>>,
 }
@@ -138,7 +149,16 @@ fn finite(number: f64) -> Option<f64> {
 impl Report {
     /// Reads a report from JSON.
     pub fn from_json(source: &Source) -> Result<Self, Diagnostic> {
-        crate::stored::read("report", VERSION, source)
+        let report: Self = crate::stored::read("report", VERSION, source)?;
+        let fits = |own: &Entry| {
+            (own.points.len(), own.measures.len()) == (report.terms.len(), report.measures.len())
+        };
+        let is_endless = report.recordings.iter().any(|own| own.replay.frames() > MAX_FRAMES);
+        if is_endless || report.trees.is_empty() || !report.trees.iter().all(fits) {
+            let error = Diagnostic::error("the report is damaged: its parts do not fit together");
+            return Err(error.at(source.location(0)));
+        }
+        Ok(report)
     }
 
     /// One without trees yet. `scores` are those that its warnings go by.
@@ -156,10 +176,17 @@ impl Report {
             role: world.role().name().to_owned(),
             seed: experiment.evolution().seed,
             is_exact: world.is_deterministic(),
-            cases: world.cases().iter().map(|c| (c.name().to_owned(), c.is_held_out())).collect(),
+            cases: world
+                .cases()
+                .iter()
+                .map(|c| NamedCase { name: c.name().to_owned(), is_held_out: c.is_held_out() })
+                .collect(),
             opponents: experiment.other_roles().map(str::to_owned).collect(),
             terms: fitness.terms().zip(warnings::find(fitness, scores)).map(named).collect(),
-            measures: measures.names().map(|name| (name.to_owned(), is_of_trial(name))).collect(),
+            measures: measures
+                .names()
+                .map(|name| NamedMeasure { name: name.to_owned(), is_of_trial: is_of_trial(name) })
+                .collect(),
             trees: Vec::new(),
             recordings: Vec::new(),
             run: None,
@@ -260,8 +287,8 @@ impl Chronicle {
 
 impl Ladder {
     fn new(experiment: &Experiment, hall: &Hall) -> Self {
-        let champions = hall.champions().map(|(generation, tree, scores)| Rung {
-            generation,
+        let champions = hall.champions().map(|(era, tree, scores)| Rung {
+            era,
             drawing: Drawing::new(library(experiment, hall.role()), tree),
             scores: scores.iter().map(Estimate::of).collect(),
         });

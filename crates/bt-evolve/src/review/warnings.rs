@@ -1,6 +1,6 @@
 //! Finds fitness terms that cannot be doing what their designer meant.
 
-use fitness_events::Fitness;
+use fitness_events::{Fitness, TREE_SIZE, Term};
 use serde::{Deserialize, Serialize};
 
 use crate::Score;
@@ -36,6 +36,11 @@ pub(super) fn find(fitness: &Fitness, scores: &[&Score]) -> Vec<Option<Warning>>
         (_, 0.0) => (points.count() > 1).then_some(Warning::NeverVaries),
         (_, own) => (total > own && own > DROWNING * (total - own)).then_some(Warning::Drowns),
     };
+    let has_one_size = scores.windows(2).all(|pair| pair[0].tree().size() == pair[1].tree().size());
+    let is_fair = |term: &Term, warning: &Warning| {
+        let is_goal_met = term.band().is_some() && *warning == Warning::NeverFires;
+        term.is_on() && !is_goal_met && !(has_one_size && term.measure() == TREE_SIZE)
+    };
     let terms = fitness.terms().zip(&pooled);
-    terms.map(|((_, term), points)| warning(points).filter(|_| term.is_on())).collect()
+    terms.map(|((_, term), points)| warning(points).filter(|found| is_fair(term, found))).collect()
 }

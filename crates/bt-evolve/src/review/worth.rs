@@ -37,6 +37,7 @@ impl Inspection {
         experiment: &Experiment,
         scorer: &Scorer,
         tree: &Tree,
+        plan: Plan,
         batch: &mut Batch,
     ) -> Self {
         let (role, visits) = (experiment.world().role(), Vec::from_iter(tree.walk()));
@@ -51,9 +52,9 @@ impl Inspection {
                 })
             });
         }
-        let usual = experiment.report_seeds();
+        let usual = plan.seeds.len();
         let seeds = (usual * USUAL_CUTS / cuts.len().max(1)).max(FEWEST_SEEDS).min(usual);
-        let plan = Plan { size: Some(tree.size()), ..Plan::open(experiment, seeds) };
+        let plan = Plan { size: Some(tree.size()), seeds: 0..seeds, ..plan };
         let agents = plan.cases.iter().map(|case| case.agents(role)).sum();
         let counted = Plan { wants_coverage: true, ..plan.clone() };
         let whole = batch.add(Evaluation::of(experiment, scorer, vec![tree.clone()], counted));

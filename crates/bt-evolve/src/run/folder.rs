@@ -20,20 +20,15 @@ fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Io(path.to_owned(), cause)
 }
 
-/// The paths from `root` of the files such as `3.kdl` and `0-2.kdl` in a folder. The hall has them
-/// in a folder for each role.
+/// The paths from `root` of the files such as `3.kdl` and `0-2.kdl` in a folder.
 pub(super) fn numbered_trees(root: &Path, folder: &str) -> Vec<String> {
     let is_number = |stem: &str| stem.split('-').all(|part| part.parse::<usize>().is_ok());
-    let mut found = Vec::new();
-    for entry in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && folder == "hall" {
-            found.extend(numbered_trees(root, &format!("{folder}/{name}")));
-        } else if name.strip_suffix(".kdl").is_some_and(is_number) {
-            found.push(format!("{folder}/{name}"));
-        }
-    }
-    found
+    let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    names
+        .filter(|name| name.strip_suffix(".kdl").is_some_and(is_number))
+        .map(|name| format!("{folder}/{name}"))
+        .collect()
 }
 
 impl Folder {

@@ -7,7 +7,6 @@ mod results;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use bt_chromosome::{Diagnostic, Source, Tree};
@@ -18,7 +17,7 @@ use crate::{
     TrialId,
 };
 use folder::{Folder, numbered_trees};
-use results::{BEST_FILE, FINAL_FOLDERS, GENERATIONS_FILE, RUNNING_FOLDERS};
+use results::{GENERATIONS_FILE, Owned};
 pub(crate) use results::{cell_file, top_files};
 
 const CHECKPOINT_FILE: &str = "checkpoint.json";
@@ -40,7 +39,7 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | --- | --- |
 /// | `experiment.toml` | The experiment with every default filled in; its inputs lie beside it |
 /// | `best.kdl`, `top/` | The winner so far, and a few other good trees |
-/// | `hall/` | Where several roles evolve, each one's [champions](Search::champions) |
+/// | `hall/`, `roles/` | Where several roles evolve: the [champions](Search::champions), and each other role's trees |
 /// | `generations.csv` | A row for each [`Generation`](crate::Generation) |
 /// | `checkpoint.json` | The [`Checkpoint`] |
 /// | `smaller/` | The [smaller trees](Summary::smaller), once the run is over |
@@ -51,11 +50,13 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 pub struct Run {
     search: Search,
     folder: Folder,
+    owned: Owned,
     started: Instant,
     next_save: Instant,
     saved_generations: usize,
     review: Option<Review>,
-    result: Option<(Summary, Report)>,
+    summary: Option<Summary>,
+    report: Option<Report>,
 }
 
 impl Run {
@@ -108,10 +109,12 @@ impl Run {
             file.canonicalize().is_ok_and(|file| search.experiment().sources.contains(&file))
         };
         let holds_run = Self::exists(path);
-        let trees =
-            RUNNING_FOLDERS.iter().chain(&FINAL_FOLDERS).flat_map(|f| numbered_trees(path, f));
-        let others =
-            [BEST_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES).map(str::to_owned);
+        let old = std::fs::read_to_string(Self::experiment_file(path)).ok().filter(|_| holds_run);
+        let owned = [Some(owned_by(&search)), old.as_deref().map(Owned::by)];
+        let trees = owned.iter().flatten().flat_map(|Owned { running, last, best }| {
+            running.iter().chain(last).flat_map(|own| numbered_trees(path, own)).chain(best.clone())
+        });
+        let others = FINAL_FILES.into_iter().chain([GENERATIONS_FILE]).map(str::to_owned);
         let results = Vec::from_iter(trees.chain(others));
         let mut files = inputs
             .chain(results.clone())
@@ -134,13 +137,15 @@ impl Run {
     fn begin(folder: Folder, search: Search) -> Result<Self, Error> {
         let now = Instant::now();
         let mut run = Self {
+            owned: owned_by(&search),
             search,
             folder,
             started: now,
             next_save: now + SAVE_EVERY,
             saved_generations: 0,
             review: None,
-            result: None,
+            summary: None,
+            report: None,
         };
         // The checkpoint comes first, as it marks the folder as a run's.
         run.write_checkpoint()?;
@@ -149,7 +154,7 @@ impl Run {
             run.save()?;
         }
         FINAL_FILES.iter().try_for_each(|name| run.folder.remove(name))?;
-        FINAL_FOLDERS.iter().try_for_each(|name| run.folder.remove_trees(name, &[]))?;
+        run.owned.last.iter().try_for_each(|name| run.folder.remove_trees(name, &[]))?;
         for (name, text) in run.search.experiment().files() {
             // On a resume, the user's comments in a file that still says the same must stay.
             if !run.folder.read(&name).is_ok_and(|old| say_the_same(&old, &text)) {
@@ -164,9 +169,9 @@ impl Run {
         &self.search
     }
 
-    /// The result, once the run is over.
+    /// The result, once the search is over.
     pub fn summary(&self) -> Option<&Summary> {
-        self.result.as_ref().map(|(summary, _)| summary)
+        self.summary.as_ref()
     }
 
     /// The review, once the search is over.
@@ -176,7 +181,7 @@ impl Run {
 
     /// The report, once the run is over.
     pub fn report(&self) -> Option<&Report> {
-        self.result.as_ref().map(|(_, report)| report)
+        self.report.as_ref()
     }
 
     /// Brings the folder up to the last whole generation now.
@@ -184,7 +189,10 @@ impl Run {
         let began = Instant::now();
         let trees = results::running_trees(&self.search);
         trees.iter().try_for_each(|(name, text)| self.folder.write(name, text))?;
-        RUNNING_FOLDERS.iter().try_for_each(|folder| self.folder.remove_trees(folder, &trees))?;
+        self.owned
+            .running
+            .iter()
+            .try_for_each(|folder| self.folder.remove_trees(folder, &trees))?;
         self.folder.write(GENERATIONS_FILE, &results::csv(&self.search))?;
         // Last, so that the results are never behind it.
         self.write_checkpoint()?;
@@ -193,16 +201,27 @@ impl Run {
         Ok(())
     }
 
-    /// The summary comes last, as it marks the run as over.
-    fn finish(&mut self, report: Report) -> Result<(), Error> {
-        let Some(mut summary) = self.search.summary() else { return Ok(()) };
+    /// Writes the search's results, so that no trial of the review can keep them back.
+    fn begin_review(&mut self, summary: Summary) -> Result<(), Error> {
         results::final_trees(&summary)
             .try_for_each(|(name, text)| self.folder.write(&name, &text))?;
-        self.write_json(REPORT_FILE, serde_json::to_string(&report))?;
-        summary.seconds = Some(self.started.elapsed().as_secs_f64());
-        self.write_json(SUMMARY_FILE, serde_json::to_string_pretty(&summary))?;
-        self.result = Some((summary, report));
-        Ok(())
+        (self.summary, self.review) = (Some(summary), Some(Review::of_search(&self.search)?));
+        self.write_summary()?;
+        self.finish_if_over()
+    }
+
+    fn finish_if_over(&mut self) -> Result<(), Error> {
+        self.report = self.review.as_ref().and_then(Review::report);
+        let Some(report) = &self.report else { return Ok(()) };
+        self.write_json(REPORT_FILE, serde_json::to_string(report))?;
+        self.write_summary()
+    }
+
+    fn write_summary(&mut self) -> Result<(), Error> {
+        self.summary
+            .iter_mut()
+            .for_each(|own| own.seconds = Some(self.started.elapsed().as_secs_f64()));
+        self.write_json(SUMMARY_FILE, serde_json::to_string_pretty(&self.summary))
     }
 
     fn write_checkpoint(&self) -> Result<(), Error> {
@@ -226,7 +245,7 @@ impl AskTell for Run {
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
         if let Some(review) = &mut self.review {
             review.tell(id, outcome)?;
-            return review.report().map_or(Ok(()), |report| self.finish(report));
+            return self.finish_if_over();
         }
         let told = self.search.tell(id, outcome);
         let is_due =
@@ -235,17 +254,18 @@ impl AskTell for Run {
             self.save()?;
         }
         told?;
-        if self.search.scoring().is_some_and(|(done, all)| done == all) {
-            self.review = Some(Review::of_search(&self.search)?);
-        }
-        Ok(())
+        self.search.summary().map_or(Ok(()), |summary| self.begin_review(summary))
     }
 }
 
-/// Whether two texts are the same experiment, or the same tree.
+fn owned_by(search: &Search) -> Owned {
+    Owned::by(&search.experiment().files().pop().unwrap_or_default().1)
+}
+
+/// Whether two texts are the same experiment, or the same tree with the same locks.
 fn say_the_same(one: &str, other: &str) -> bool {
-    fn equal<T: FromStr + PartialEq>(one: &str, other: &str) -> bool {
-        matches!((one.parse::<T>(), other.parse::<T>()), (Ok(one), Ok(other)) if one == other)
-    }
-    equal::<toml::Table>(one, other) || equal::<Tree>(one, other)
+    let table = |text: &str| text.parse::<toml::Table>().ok();
+    let tree = |text: &str| text.parse::<Tree>().ok().map(|tree| tree.bare().to_string());
+    table(one).is_some_and(|one| Some(one) == table(other))
+        || tree(one).is_some_and(|one| Some(one) == tree(other))
 }

@@ -3,19 +3,51 @@
 use std::fmt::Write;
 
 use bt_chromosome::{Document, Tree};
+use toml::Value;
 
+use crate::experiment::role_folder;
 use crate::search::TOP_TREES;
 use crate::{Generation, Search, Summary};
 
-pub(super) const BEST_FILE: &str = "best.kdl";
+const BEST_FILE: &str = "best.kdl";
 pub(super) const GENERATIONS_FILE: &str = "generations.csv";
 
-/// The folders of numbered trees that are there while a run goes on, and those that it ends with.
-pub(super) const RUNNING_FOLDERS: [&str; 2] = ["top", "hall"];
-pub(super) const FINAL_FOLDERS: [&str; 2] = ["smaller", "map"];
+/// The folders that a run fills with numbered trees, and the files of its roles' best. It leaves all else
+/// alone.
+#[derive(Debug)]
+pub(super) struct Owned {
+    pub running: Vec<String>,
+    /// Those that it fills at its end.
+    pub last: Vec<String>,
+    pub best: Vec<String>,
+}
 
-pub(crate) fn top_files() -> impl Iterator<Item = String> {
-    (1..=TOP_TREES).map(|rank| format!("top/{rank}.kdl"))
+impl Owned {
+    /// Goes by a resolved experiment's text, so that it serves for a run that is being replaced too.
+    pub(super) fn by(experiment: &str) -> Self {
+        let experiment = Value::Table(experiment.parse().unwrap_or_default());
+        let says = |table: Option<&Value>, key, word| {
+            table.and_then(|own| own.get(key)?.as_str()) == Some(word)
+        };
+        let roles = experiment.get("roles").and_then(Value::as_table).into_iter().flatten();
+        let evolving = roles.filter(|(name, role)| {
+            says(Some(role), "mode", "evolve") && !name.contains(['.', '/'])
+        });
+        let others = Vec::from_iter(evolving.map(|(name, _)| role_folder(name)));
+        let homes = || [""].into_iter().chain(others.iter().map(String::as_str));
+        let halls = homes().filter(|_| !others.is_empty()).map(|home| format!("{home}hall"));
+        let map = says(experiment.get("evolution"), "preset", "map-elites").then_some("map");
+        Self {
+            running: homes().map(|home| format!("{home}top")).chain(halls).collect(),
+            last: ["smaller"].into_iter().chain(map).map(str::to_owned).collect(),
+            best: homes().map(|home| format!("{home}{BEST_FILE}")).collect(),
+        }
+    }
+}
+
+/// `home` is empty for the main role.
+pub(crate) fn top_files(home: &str) -> impl Iterator<Item = String> {
+    (1..=TOP_TREES).map(move |rank| format!("{home}top/{rank}.kdl"))
 }
 
 pub(crate) fn cell_file(place: &[usize]) -> String {
@@ -28,14 +60,14 @@ fn kdl(tree: &Tree) -> String {
 
 /// The path and the text of each tree so far.
 pub(super) fn running_trees(search: &Search) -> Vec<(String, String)> {
-    let top = search.top();
-    let best = top.first().map(|best| (BEST_FILE.to_owned(), kdl(best)));
-    let mut files = Vec::from_iter(top_files().zip(top.iter().map(kdl)).chain(best));
-    for role in search.experiment().evolving_roles() {
+    let mut files = Vec::new();
+    for (side, role) in search.experiment().evolving_roles().enumerate() {
+        let (home, top) =
+            (if side == 0 { String::new() } else { role_folder(role) }, search.top_of(role));
+        files.extend(top_files(&home).zip(top.iter().map(kdl)));
+        files.extend(top.first().map(|best| (format!("{home}{BEST_FILE}"), kdl(best))));
         let champions = search.champions(role).into_iter().enumerate();
-        files.extend(
-            champions.map(|(era, (_, tree))| (format!("hall/{role}/{era}.kdl"), kdl(&tree))),
-        );
+        files.extend(champions.map(|(era, tree)| (format!("{home}hall/{era}.kdl"), kdl(&tree))));
     }
     files
 }

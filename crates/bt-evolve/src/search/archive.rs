@@ -18,7 +18,10 @@ use crate::moments::Moments;
 use crate::profile::Profile;
 
 /// The most trees that wait beside a holder.
-const CONTENDERS: usize = 2;
+const CONTENDERS: usize = 3;
+
+/// A tree that has played fewer generations than this takes no cell from one that has played so many.
+const PROVEN: usize = 4;
 
 /// A tree is rated at its mean less so many standard errors.
 const CAUTION: f64 = 2.0;
@@ -47,12 +50,16 @@ struct Cell {
 #[serde(deny_unknown_fields)]
 struct Entry {
     tree: Tree,
-    /// One for each generation that it has played in.
+    /// One for each generation that it has played in, less the luck of that generation's seed.
     scores: Moments,
     profile: Profile,
 }
 
 impl Entry {
+    fn is_proven(&self) -> bool {
+        self.scores.count() >= PROVEN
+    }
+
     /// Its mean plus so many standard errors, where one score has a deviation of `noise`.
     fn bound(&self, errors: f64, noise: f64) -> f64 {
         self.scores.mean().unwrap_or(f64::MIN) + errors * noise / self.scores.weight().sqrt()
@@ -113,6 +120,14 @@ impl Archive {
         let cells = std::mem::take(&mut self.cells).into_iter();
         let mut entries =
             Vec::from_iter(cells.flat_map(|c| [c.holder].into_iter().chain(c.contenders)));
+        let surprise = |(tree, score): (&Tree, f64)| {
+            let known = entries.iter().find(|entry| entry.tree == *tree && entry.is_proven())?;
+            Some(score - known.scores.mean()?).filter(|surprise| surprise.is_finite())
+        };
+        let surprises =
+            Vec::from_iter(self.playing.iter().zip(sheet.scores()).filter_map(surprise));
+        // Each has luck of its own too, so a few do not count in full.
+        let luck = surprises.iter().sum::<f64>() / (surprises.len() + 1) as f64;
         for ((tree, score), profile) in
             self.playing.drain(..).zip(sheet.scores()).zip(&sheet.profiles)
         {
@@ -124,7 +139,7 @@ impl Archive {
                 });
                 entries.len() - 1
             });
-            entries[known].scores.add(score);
+            entries[known].scores.add(score - luck);
             entries[known].profile.merge(profile);
         }
         entries.retain(|entry| entry.scores.is_finite());
@@ -135,7 +150,8 @@ impl Archive {
     fn sort_in(&mut self, setup: &Setup, mut entries: Vec<Entry>, noise: f64) {
         let rating = |entry: &Entry| entry.bound(-CAUTION, noise);
         entries.sort_by(|a, b| {
-            rating(b).total_cmp(&rating(a)).then(a.tree.size().cmp(&b.tree.size()))
+            let by_size = a.tree.size().cmp(&b.tree.size());
+            b.is_proven().cmp(&a.is_proven()).then(rating(b).total_cmp(&rating(a))).then(by_size)
         });
         let mut known = BTreeMap::new();
         for entry in entries {
@@ -144,6 +160,10 @@ impl Archive {
             let index = *known.entry(place.clone()).or_insert(self.cells.len());
             match self.cells.get_mut(index) {
                 None => self.cells.push(Cell { place, holder: entry, contenders: Vec::new() }),
+                // The runner-up stays, in case the holder has only been lucky.
+                Some(cell) if entry.is_proven() && cell.contenders.is_empty() => {
+                    cell.contenders.push(entry)
+                }
                 Some(cell) if entry.bound(0.5, noise) > cell.holder.bound(0.0, noise) => {
                     cell.contenders.push(entry);
                 }
@@ -151,7 +171,8 @@ impl Archive {
             }
         }
         for Cell { contenders, .. } in &mut self.cells {
-            contenders.sort_by(|a, b| b.bound(0.0, noise).total_cmp(&a.bound(0.0, noise)));
+            let others = contenders.get_mut(1..).unwrap_or_default();
+            others.sort_by(|a, b| b.bound(0.0, noise).total_cmp(&a.bound(0.0, noise)));
             contenders.truncate(CONTENDERS);
         }
     }

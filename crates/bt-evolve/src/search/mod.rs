@@ -129,9 +129,14 @@ impl Search {
         self.state.top(&self.setups, 0)
     }
 
-    /// Where several roles evolve: a role's start tree, and its best at the end of each era so far. Each
-    /// has the number of that generation.
-    pub fn champions(&self, role: &str) -> Vec<(usize, Tree)> {
+    /// The same for any role that evolves.
+    pub fn top_of(&self, role: &str) -> Vec<Tree> {
+        let side = self.setups.iter().position(|setup| setup.role() == role);
+        side.map(|side| self.state.top(&self.setups, side)).unwrap_or_default()
+    }
+
+    /// Where several roles evolve: a role's start tree, and its best at the end of each era so far.
+    pub fn champions(&self, role: &str) -> Vec<Tree> {
         let side = self.setups.iter().position(|setup| setup.role() == role);
         let side = side.filter(|_| self.setups.len() > 1);
         side.map(|side| self.state.champions(&self.setups, side)).unwrap_or_default()

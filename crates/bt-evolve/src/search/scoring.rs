@@ -27,7 +27,7 @@ pub(super) struct Scoring {
 #[derive(Debug)]
 struct Tournament {
     champions: Vec<(usize, Tree)>,
-    /// For each set of opponents: the generation of the latest, and the part of the batch.
+    /// For each set of opponents: the latest era, and the part of the batch.
     matches: Vec<(usize, usize)>,
 }
 
@@ -82,8 +82,8 @@ impl Scoring {
 
     pub(super) fn halls(&self, setups: &[Setup]) -> Vec<Hall> {
         let hall = |(Tournament { champions, matches }, setup): (&Tournament, &Setup)| {
-            let champion = |(index, (generation, tree)): (usize, &(usize, Tree))| Champion {
-                generation: *generation,
+            let champion = |(index, (era, tree)): (usize, &(usize, Tree))| Champion {
+                era: *era,
                 tree: tree.clone(),
                 scores: matches
                     .iter()
@@ -92,7 +92,7 @@ impl Scoring {
             };
             Hall {
                 role: setup.role().to_owned(),
-                opponents: matches.iter().map(|(generation, _)| *generation).collect(),
+                opponents: matches.iter().map(|(era, _)| *era).collect(),
                 champions: champions.iter().enumerate().map(champion).collect(),
             }
         };
@@ -111,10 +111,8 @@ impl Tournament {
             let (mut plan, mut latest) = (Plan::open(experiment, seeds), 0);
             for (role, tree) in &mut plan.opposition.0 {
                 let hall = setups.iter().zip(halls).find(|(own, _)| own.role() == role.name());
-                if let Some((generation, champion)) =
-                    hall.and_then(|(_, h)| h.get(round).or(h.last()))
-                {
-                    (*tree, latest) = (champion.clone(), latest.max(*generation));
+                if let Some((era, champion)) = hall.and_then(|(_, h)| h.get(round).or(h.last())) {
+                    (*tree, latest) = (champion.clone(), latest.max(*era));
                 }
             }
             let trees = champions.iter().map(|(_, tree)| tree.clone()).collect();
@@ -125,10 +123,9 @@ impl Tournament {
     }
 }
 
-/// The first, the last, and a few evenly between.
-fn spread<T: Clone>(all: Vec<T>) -> Vec<T> {
-    if all.len() <= CHAMPIONS {
-        return all;
-    }
-    (0..CHAMPIONS).map(|rank| all[rank * (all.len() - 1) / (CHAMPIONS - 1)].clone()).collect()
+/// The first, the last, and a few evenly between, each with its era.
+fn spread(all: Vec<Tree>) -> Vec<(usize, Tree)> {
+    let count = all.len().min(CHAMPIONS);
+    let eras = (0..count).map(|rank| rank * (all.len() - 1) / (count - 1).max(1));
+    eras.map(|era| (era, all[era].clone())).collect()
 }

@@ -1,6 +1,6 @@
 //! All that stays the same for one population throughout a search.
 
-use bt_chromosome::Tree;
+use bt_chromosome::{Lock, Tree};
 use fitness_events::{Key, Scorer};
 use gp_ops::Variation;
 
@@ -30,6 +30,11 @@ impl Setup {
     }
 
     fn new(experiment: Experiment) -> Result<Self, Error> {
+        let mut roots = experiment.starts().iter().map(Tree::root);
+        if let Some(root) = roots.find(|root| root.lock() == Some(Lock::Branch)) {
+            let error = root.error("the whole start tree is locked, so nothing can evolve");
+            return Err(error.with_help("`_lock=node` leaves a node's children free").into());
+        }
         Ok(Self {
             scorer: experiment.check()?,
             starts: experiment.locked_starts()?,

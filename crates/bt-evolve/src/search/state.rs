@@ -37,15 +37,15 @@ pub(super) struct State {
 #[serde(deny_unknown_fields)]
 pub(super) struct Side {
     pub strategy: Strategy,
-    /// The start tree, and the best at the end of each era. Each has the number of that generation.
-    hall: Vec<(usize, Tree)>,
+    /// The start tree, and the best at the end of each era.
+    hall: Vec<Tree>,
 }
 
 impl State {
     pub(super) fn new(setups: &[Setup]) -> Self {
         let side = |setup: &Setup| Side {
             strategy: Strategy::new(setup),
-            hall: vec![(0, setup.starts[0].clone())],
+            hall: vec![setup.starts[0].clone()],
         };
         let (history, era, memory, best_generation) = Default::default();
         Self { history, sides: setups.iter().map(side).collect(), era, memory, best_generation }
@@ -68,10 +68,9 @@ impl State {
     }
 
     /// A side's hall of fame, with its best tree so far if it is in the middle of an era.
-    pub(super) fn champions(&self, setups: &[Setup], side: usize) -> Vec<(usize, Tree)> {
+    pub(super) fn champions(&self, setups: &[Setup], side: usize) -> Vec<Tree> {
         let is_midway = self.era.0 == side && self.trials() > self.era.1;
         let latest = self.top(setups, side).into_iter().take(usize::from(is_midway));
-        let latest = latest.map(|tree| (self.history.len(), tree));
         self.sides[side].hall.iter().cloned().chain(latest).collect()
     }
 
@@ -101,7 +100,7 @@ impl State {
             };
             let hall = &self.sides[side].hall;
             let drawn = if random.chance(LATEST_SHARE) { hall.last() } else { random.pick(hall) };
-            drawn.into_iter().for_each(|(_, champion)| tree.clone_from(champion));
+            drawn.into_iter().for_each(|champion| tree.clone_from(champion));
         }
         oppositions
     }
@@ -151,7 +150,7 @@ impl State {
     /// Whether one that was read from a file can go on.
     pub(super) fn is_sound(&self, setups: &[Setup]) -> bool {
         let is_fit = |(side, setup): (&Side, &Setup)| {
-            let is_valid = |(_, tree): &(usize, Tree)| setup.gate.library().validate(tree).is_ok();
+            let is_valid = |tree| setup.gate.library().validate(tree).is_ok();
             side.strategy.is_sound(setup) && !side.hall.is_empty() && side.hall.iter().all(is_valid)
         };
         let is_in_order = |(number, row): (usize, &Generation)| {

@@ -75,7 +75,7 @@ pub struct Hall {
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Champion {
-    pub generation: usize,
+    pub era: usize,
     #[serde(serialize_with = "as_text")]
     pub tree: Tree,
     pub scores: Vec<Score>,
@@ -91,15 +91,15 @@ impl Hall {
         &self.role
     }
 
-    /// The generation that each set of opponents comes from. 0 stands for the start trees.
+    /// The era that each set of opponents comes from. 0 stands for the start trees.
     pub fn opponents(&self) -> &[usize] {
         &self.opponents
     }
 
-    /// Up to six champions from the first to the last: the generation of each, its tree, and its score
+    /// Up to six champions from the first to the last: the era of each, its tree, and its score
     /// against each set of opponents.
     pub fn champions(&self) -> impl ExactSizeIterator<Item = (usize, &Tree, &[Score])> {
-        self.champions.iter().map(|own| (own.generation, &own.tree, &own.scores[..]))
+        self.champions.iter().map(|own| (own.era, &own.tree, &own.scores[..]))
     }
 }
 

@@ -35,7 +35,9 @@ impl Diff {
         let changes = Vec::from_iter(diff.changes().map(describe));
         let count = |kind: &str| changes.iter().filter(|entry| entry["change"] == kind).count();
         let text = if changes.is_empty() {
-            "The trees are the same.\n".to_owned()
+            let locks = |tree: &Tree| Vec::from_iter(tree.walk().map(|visit| visit.node.lock()));
+            let but = if locks(&old) == locks(&new) { "" } else { ", but for their locks" };
+            format!("The trees are the same{but}.\n")
         } else {
             let [added, removed, edited, moved] =
                 ["added", "removed", "edited", "moved"].map(count);

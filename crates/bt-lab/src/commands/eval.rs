@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use bt_chromosome::Diagnostic;
-use bt_evolve::{Error, Evaluation, Loadable, Review, Score};
+use bt_evolve::{Error, Evaluation, Loadable, Review, Role, Score};
 use serde::Serialize;
 use serde_json::json;
 
 use super::{Play, Scoring};
-use crate::output::Output;
+use crate::output::{Output, note};
 use crate::progress::Progress;
 use crate::{files, page, table};
 
@@ -42,7 +42,14 @@ impl Eval {
         self.report.iter().try_for_each(|path| page::check_place(path))?;
         let (experiment, world) = self.scoring.load::<W>(&self.play)?;
         let trees = self.trees.iter().map(|path| crate::trees::read(path)?.link());
-        let mut evaluation = Evaluation::new(&experiment, trees.collect::<Result<_, _>>()?)?;
+        let trees = trees.collect::<Result<Vec<_>, _>>()?;
+        let mut evaluation = Evaluation::new(&experiment, trees.clone()).inspect_err(|_| {
+            let fits =
+                |role: &&Role| trees.iter().all(|tree| role.library().validate(tree).is_ok());
+            if let Some(role) = experiment.world().roles()[1..].iter().find(fits) {
+                note(&format!("note: for trees of `{0}`, give --role {0}\n", role.name()));
+            }
+        })?;
 
         let (driver, mut progress) =
             (self.play.driver()?, Progress::new("trial", 0, evaluation.progress().1));

@@ -4,6 +4,7 @@ mod figure;
 mod plan;
 mod results;
 
+use std::fs;
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Source};
@@ -36,23 +37,34 @@ pub(crate) fn set_up(
     if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return refuse("holds other files", "give the sweep a folder of its own");
     }
-    let mut experiments: Vec<Experiment> = Vec::new();
-    for run in 0..plan.runs() {
-        let experiment = match experiments.last().filter(|_| plan.place(run).1 > 0) {
-            Some(last) => {
-                let mut next = last.clone();
-                next.evolution_mut().seed += 1;
-                next
-            }
-            None => load(&plan.settings(run))?,
-        };
-        Search::new(experiment.clone())?;
-        experiments.push(experiment);
+    let first_runs = (0..plan.runs()).step_by(plan.repeats.into());
+    let checked = |run| {
+        let experiment = load(&plan.settings(run))?;
+        let last = repeat(experiment.clone(), usize::from(plan.repeats) - 1);
+        Search::new(last).map(|_| (run, experiment))
+    };
+    let experiments = first_runs.map(checked).collect::<Result<Vec<_>, Error>>()?;
+
+    // It is made elsewhere and moved here, so that it is there whole or not at all.
+    let unusable = |cause| Error::Io(folder.to_owned(), cause);
+    let parent = folder.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+    let drafts =
+        fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(unusable)?;
+    let draft = drafts.path().join("sweep");
+    for (run, experiment) in experiments {
+        Run::start(draft.join(plan.folder(run)), experiment)?;
     }
-    for (run, experiment) in experiments.into_iter().enumerate() {
-        Run::start(folder.join(plan.folder(run)), experiment)?;
-    }
-    files::put(&folder.join(PLAN_FILE), &format!("{:#}\n", json!(plan)))
+    files::put(&draft.join(PLAN_FILE), &format!("{:#}\n", json!(plan)))?;
+    fs::create_dir_all(folder).map_err(unusable)?;
+    ["runs", PLAN_FILE]
+        .iter()
+        .try_for_each(|name| fs::rename(draft.join(name), folder.join(name)))
+        .map_err(unusable)
+}
+
+fn repeat(mut experiment: Experiment, number: usize) -> Experiment {
+    experiment.evolution_mut().seed += number as u64;
+    experiment
 }
 
 pub(crate) fn run<W: Loadable>(
@@ -61,18 +73,30 @@ pub(crate) fn run<W: Loadable>(
     threads: usize,
 ) -> Result<Output, Error> {
     let place = |run| folder.join(plan.folder(run));
-    let findings = Vec::from_iter((0..plan.runs()).map(|run| recall(&place(run)).ok()));
+    let findings =
+        Vec::from_iter((0..plan.runs()).map(|run| {
+            recall(&place(run)).ok().filter(|_| place(run).join(page::RUN_PAGE).exists())
+        }));
     let done = findings.iter().flatten().count();
     note(&format!("sweeping in {}: {done} of {} runs are over", folder.display(), plan.runs()));
     let each = threads.div_ceil((plan.runs() - done).max(1));
-    let work = |run| finish::<W>(&place(run), each);
+    let work = |run| finish::<W>(folder, plan, run, each);
     let findings = jobs::complete(findings, threads, work, |run| plan.settings(run).join("  "))?;
     results::write(folder, plan, &findings)
 }
 
-fn finish<W: Loadable>(folder: &Path, threads: usize) -> Result<Finding, Error> {
-    let (experiment, world) = Experiment::load::<W>(Some(&Run::experiment_file(folder)), &[])?;
-    let mut run = Run::resume(folder, experiment)?;
+/// The first run of each combination has its experiment from the start, and the others copy that.
+fn finish<W: Loadable>(
+    sweep: &Path,
+    plan: &Plan,
+    run: usize,
+    threads: usize,
+) -> Result<Finding, Error> {
+    let (folder, (_, number)) = (&sweep.join(plan.folder(run)), plan.place(run));
+    let file = Run::experiment_file(sweep.join(plan.folder(run - number)));
+    let (experiment, world) = Experiment::load::<W>(Some(&file), &[])?;
+    let open = if Run::exists(folder) { Run::resume } else { Run::start };
+    let mut run = open(folder, repeat(experiment, number))?;
     Driver::new(threads)?.run(&world, &mut run)?;
     page::write_for_run(folder, run.report().expect("the driver has played every trial"))?;
     recall(folder)

@@ -60,8 +60,14 @@ pub(super) fn write(folder: &Path, plan: &Plan, findings: &[Finding]) -> Result<
     }));
     files::put(&folder.join("sweep.csv"), &csv(plan, findings))?;
     files::put(&folder.join("sweep.svg"), &figure::draw(plan, findings)?)?;
+    let varies_fitness = plan.keys.iter().any(|(key, _)| key.starts_with("fitness."));
+    let caution = if varies_fitness {
+        "\nScores under different fitness functions cannot be compared. sweep.csv has the winners' measures.\n"
+    } else {
+        ""
+    };
     let text = format!(
-        "The winners on fresh trials, as means of {}. The lead is over the best reference tree.\n\n{}\nSaved in {}: sweep.csv, sweep.svg, and each run in runs/.\n",
+        "The winners on fresh trials, as means of {}. The lead is over the best reference tree.\n\n{}{caution}\nSaved in {}: sweep.csv, sweep.svg, and each run in runs/.\n",
         counted(repeats, "run"),
         grid(plan, &points),
         folder.display(),

@@ -148,7 +148,7 @@ test("with two populations there is a hall of fame, and a human's tree lights up
     await page.getByLabel("Agent").selectOption("human 1");
     await page.getByLabel("Time", { exact: true }).fill("1");
     const root = page.locator(".pane .node").first();
-    assert.equal(await root.locator("b").innerText(), read("both/hall/human/1.kdl").split(/\s/)[2]);
+    assert.equal(await root.locator("b").innerText(), read("both/roles/human/best.kdl").split(/\s/)[2]);
     assert.match(await root.getAttribute("data-state"), /running|failed/);
   });
 });

@@ -110,7 +110,7 @@ fn describe_human(arena: &Arena, actor: &mut Actor<'_>, human: &Human, body: &Bo
     actor.pose(body.place.at.into(), angle(human.heading));
     actor.note("health", human.health.max(0.0).ceil());
     if !body.alive {
-        actor.show(HUMAN, Shape::ring(arena.tuning.body_radius).colored(Color::Blue));
+        actor.show("dead human", Shape::disc(arena.tuning.body_radius).colored(Color::Purple));
         return;
     }
     actor.show(HUMAN, Shape::dart(arena.tuning.body_radius).colored(Color::Blue));

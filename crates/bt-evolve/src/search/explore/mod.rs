@@ -80,7 +80,12 @@ impl Explorer {
     }
 
     pub(in crate::search) fn forget_scores(&mut self, setup: &Setup) {
-        self.population.iter_mut().for_each(Population::forget_scores);
+        // The best tree must answer the new opponents, and cannot while a restart goes on.
+        match &mut self.population {
+            Some(population) if self.polish.has_begun() => population.wind_up(),
+            Some(population) => population.forget_scores(),
+            None => {}
+        }
         self.polish.forget_scores(setup);
         self.front = Front::default();
     }

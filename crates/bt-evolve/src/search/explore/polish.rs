@@ -122,6 +122,7 @@ impl Polish {
     }
 
     pub(super) fn forget_scores(&mut self, setup: &Setup) {
+        self.stalled = 0;
         self.race.start_over(setup);
         self.forget();
     }

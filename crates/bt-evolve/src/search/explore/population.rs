@@ -79,6 +79,11 @@ impl Population {
         self.record = None;
     }
 
+    /// Makes the next generation its last.
+    pub(super) fn wind_up(&mut self) {
+        (self.record, self.stalled) = (Some(f64::MAX), u32::MAX as usize);
+    }
+
     pub(super) fn lineup(&self, setup: &Setup) -> Lineup {
         Lineup::even(self.trees().cloned().collect(), setup.evolution().plays)
     }
