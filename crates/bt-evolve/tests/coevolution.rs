@@ -46,7 +46,7 @@ fn siege(preset: Preset) -> Experiment {
     experiment.evolve_role("builder", tree("sequence { wall }"), fitness);
     let evolution = experiment.evolution_mut();
     (evolution.preset, evolution.population, evolution.rivals) = (preset, Some(12), 8);
-    (evolution.trials, evolution.era_trials, evolution.patience) = (Some(3000), 500, 5);
+    (evolution.trials, evolution.era_trials, evolution.patience) = (Some(1800), 300, 5);
     experiment
 }
 

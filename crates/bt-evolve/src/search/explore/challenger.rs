@@ -108,6 +108,10 @@ impl Challenger {
         self.evidence.unwrap_or(0.0) - self.origin.test(turn).wins
     }
 
+    pub(super) fn is_behind(&self) -> bool {
+        self.evidence.is_some_and(|evidence| evidence < 0.0)
+    }
+
     /// Whether it deserves a start against a new holder.
     pub(super) fn is_ahead(&self) -> bool {
         let enough = if self.origin == Origin::Bred { 0.0 } else { 1.0 };

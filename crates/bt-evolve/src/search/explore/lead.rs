@@ -13,6 +13,10 @@ use crate::moments::Moments;
 const BORROWED_FOR_SPREAD: f64 = 4.0;
 const BORROWED_FOR_SLOPE: f64 = 16.0;
 
+/// A challenger's deviation counts as at least this share of the holder's. Otherwise one that always gets
+/// the top score could never prove itself against one that sometimes fails.
+const LEAST_SPREAD: f64 = 0.5;
+
 /// A challenger's scores and the holder's on the same seeds.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,7 +78,8 @@ impl Pairs {
         let slope =
             if pooled.held > 0.0 { (pooled.both / pooled.held).clamp(0.0, 1.0) } else { 1.0 };
         let left = scatter.own - 2.0 * slope * scatter.both + slope * slope * scatter.held;
-        let variance = left.max(0.0) / scatter.freedom.max(1.0);
+        let least = LEAST_SPREAD * (1.0 - slope) * level.deviation().unwrap_or(0.0);
+        let variance = (left / scatter.freedom.max(1.0)).max(least * least);
         let luck = self.held.mean().zip(level.mean()).map_or(0.0, |(here, all)| here - all);
         let doubt = ((1.0 - slope) * level.standard_error().unwrap_or(0.0)).powi(2);
         let plays = self.own.weight();

@@ -23,6 +23,11 @@ use crate::search::sheet::Sheet;
 const PLAYS_TO_QUALIFY: f64 = 80.0;
 const OTHER_BEHAVIOR: f64 = 4.0;
 
+/// Most plays would go to junk, which is too like the holder to lose soon. So after so many plays, a
+/// neighbour that is behind must have moved some measure by so many standard errors.
+const PLAYS_TO_SHOW: f64 = 32.0;
+const ANY_EFFECT: f64 = 2.0;
+
 /// A cut that wins the heats needs no finals, if every weighed measure is within so many.
 const SAME_BEHAVIOR: f64 = 3.0;
 
@@ -117,7 +122,7 @@ impl Race {
             self.trees().zip(sheet.scores()).for_each(|(tree, score)| front.offer(tree, score));
             return self.judge_at_once(setup);
         }
-        self.judge_heats(front, turn);
+        self.judge_heats(setup, front, turn);
         let winner = if setup.seats() > 1 && setup.evolution().uses(Technique::Finals) {
             self.finals.weigh(turn, |_, _| ());
             let cut = self.harmless_cut(setup, turn);
@@ -129,12 +134,18 @@ impl Race {
         winner.map_or(Verdict::Holds, |winner| self.crown(setup, winner, Verdict::Beaten))
     }
 
-    fn judge_heats(&mut self, front: &mut Front, turn: usize) {
+    fn judge_heats(&mut self, setup: &Setup, front: &mut Front, turn: usize) {
         let level = self.heats.level.mean().unwrap_or(f64::NAN);
         let error = self.heats.level.standard_error().unwrap_or(f64::INFINITY);
         front.offer(&self.holder, level - 2.0 * error);
         self.heats.weigh(turn, |rival, lead| {
             front.offer(&rival.tree, level + lead.mean - 2.0 * lead.deviation / lead.plays.sqrt());
+        });
+        let Tier { challengers, profile, .. } = &mut self.heats;
+        challengers.retain(|rival| {
+            let is_due = rival.origin == Origin::Neighbour && rival.pairs.plays() >= PLAYS_TO_SHOW;
+            !(is_due && rival.is_behind())
+                || rival.profile.differs(profile, &setup.weighed, ANY_EFFECT)
         });
     }
 
