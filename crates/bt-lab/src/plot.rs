@@ -22,9 +22,6 @@ pub(crate) const COLORS: [RGBColor; 7] = [
 ];
 pub(crate) const GRID: RGBColor = RGBColor(230, 230, 230);
 
-/// The room above the curves.
-pub(crate) const LEGEND_SHARE: f64 = 0.18;
-
 pub(crate) type Drawn = Result<(), Box<dyn std::error::Error>>;
 
 pub(crate) fn svg(

@@ -5,8 +5,11 @@ use std::ops::Range;
 use bt_chromosome::Diagnostic;
 use plotters::prelude::*;
 
-use crate::plot::{COLORS, GRID, LABEL, LEGEND_SHARE, frame, span, svg};
+use crate::plot::{COLORS, GRID, LABEL, frame, span, svg};
 use crate::stats::Scores;
+
+/// The room above the curves.
+const LEGEND_SHARE: f64 = 0.18;
 
 /// Figure 3: the mean score of each generation, for every run of two algorithms.
 pub(super) fn curves(algorithms: [(&str, Vec<&[f64]>); 2]) -> Result<String, Diagnostic> {
