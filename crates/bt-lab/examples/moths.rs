@@ -100,7 +100,7 @@ impl Moth {
         actor
             .plays("moth", index)
             .pose([LAMP[0] + self.distance * cos, LAMP[1] + self.distance * sin], 0.0);
-        actor.show("body", Shape::disc(0.2).colored(color)).sense("lamp", Shape::link(LAMP));
+        actor.show("moth", Shape::disc(0.2).colored(color)).sense("lamp", Shape::link(LAMP));
         actor.note("distance", format_args!("{:.1}", self.distance));
         self.log.0.iter().for_each(|&(node, transition)| actor.observe(node, transition));
     }

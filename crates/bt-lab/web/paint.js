@@ -92,6 +92,8 @@ export class Painter {
       case "text":
         this.use(color === "gray" ? "text" : color);
         [context.font, context.textAlign] = ["12px system-ui, sans-serif", "center"];
+        [context.strokeStyle, context.lineWidth] = [this.style.getPropertyValue("--field"), 3];
+        context.strokeText(form.text, 0, -8);
         context.fillText(form.text, 0, -8);
     }
     if (["ring", "line", "link"].includes(form.kind)) context.stroke();
