@@ -32,7 +32,7 @@ enum Name {
     Sim,
     /// The speed of the tick engine against hand-written code and two peers
     Tick,
-    /// What the search finds, against the paper's algorithm and the hand-made trees (about 30 minutes)
+    /// What the search finds, against the paper's algorithm and the hand-made trees (about 25 minutes)
     Search,
     /// What each part of `explore` adds (about 25 minutes)
     SearchParts,
