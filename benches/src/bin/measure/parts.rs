@@ -8,7 +8,7 @@ use crate::figure::Figure;
 
 const RUNS: u32 = 2;
 
-/// The parts that pay at once.
+/// The parts that can act from the first generations on.
 const EARLY: [&str; 9] = [
     "key-mutators",
     "racing",
