@@ -1,6 +1,6 @@
 //! Watching a tree run.
 
-use crate::Exit;
+use crate::{Directive, Exit, Game, Status};
 
 /// A node's place in its tree: the count of nodes before it, depth first, from 0 at the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,5 +40,68 @@ pub trait Observer {
 impl<F: FnMut(NodeId, Transition)> Observer for F {
     fn observe(&mut self, node: NodeId, transition: Transition) {
         self(node, transition);
+    }
+}
+
+/// A game with another observer than its own.
+pub(crate) struct Observed<'a, G> {
+    pub game: &'a mut G,
+    pub observer: &'a mut dyn Observer,
+}
+
+impl<G: Game> Game for Observed<'_, G> {
+    type Node = G::Node;
+    type Memory = G::Memory;
+
+    fn now(&self) -> u64 {
+        self.game.now()
+    }
+
+    fn random(&mut self) -> u32 {
+        self.game.random()
+    }
+
+    fn check(&mut self, condition: &G::Node) -> bool {
+        self.game.check(condition)
+    }
+
+    fn tick(&mut self, action: &G::Node, memory: &mut G::Memory) -> Status {
+        self.game.tick(action, memory)
+    }
+
+    fn enter(&mut self, node: &G::Node, memory: &mut G::Memory) {
+        self.game.enter(node, memory);
+    }
+
+    fn exit(&mut self, node: &G::Node, memory: &mut G::Memory, reason: Exit) {
+        self.game.exit(node, memory, reason);
+    }
+
+    fn serve(&mut self, service: &G::Node) {
+        self.game.serve(service);
+    }
+
+    fn supervise(&mut self, decorator: &G::Node, memory: &mut G::Memory) -> Directive {
+        self.game.supervise(decorator, memory)
+    }
+
+    fn conclude(&mut self, decorator: &G::Node, memory: &mut G::Memory, child: bool) -> bool {
+        self.game.conclude(decorator, memory, child)
+    }
+
+    fn choose(&mut self, switch: &G::Node, children: usize) -> Option<usize> {
+        self.game.choose(switch, children)
+    }
+
+    fn score(&mut self, selector: &G::Node, child: usize) -> f32 {
+        self.game.score(selector, child)
+    }
+
+    fn take_interrupt(&mut self) -> bool {
+        self.game.take_interrupt()
+    }
+
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        Some(self.observer)
     }
 }
