@@ -1,7 +1,6 @@
 //! Plays a world's trials on several threads.
 
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bt_chromosome::Diagnostic;
 use rayon::prelude::*;
@@ -72,9 +71,5 @@ impl Driver {
 }
 
 fn play(world: &(impl World + ?Sized), trial: &Trial) -> Result<Outcome, Failure> {
-    catch_unwind(AssertUnwindSafe(|| world.play(trial))).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Err(Failure::new(format!("the world panicked: {text}")))
-    })
+    Failure::catch(|| world.play(trial))
 }

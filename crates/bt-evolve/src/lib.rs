@@ -2,6 +2,7 @@
 
 mod ask;
 mod batch;
+mod breadth_first;
 mod coverage;
 mod digest;
 #[cfg(feature = "rayon")]
@@ -12,6 +13,7 @@ mod experiment;
 mod moments;
 mod outcome;
 mod padding;
+mod playthrough;
 mod profile;
 mod pruning;
 pub mod replay;
@@ -21,11 +23,13 @@ mod run;
 mod score;
 mod search;
 mod seeds;
+mod stepped;
 mod stored;
 mod trial;
 mod world;
 
 pub use ask::{Ask, AskTell};
+pub use breadth_first::BreadthFirstPruning;
 #[cfg(feature = "rayon")]
 pub use driver::Driver;
 pub use error::Error;
@@ -41,6 +45,7 @@ pub use review::{Report, Review};
 pub use run::Run;
 pub use score::Score;
 pub use search::{Cell, Checkpoint, Generation, Hall, Search, Stage, Summary};
+pub use stepped::{Ending, Stepped};
 pub use trial::{Cast, Trial, TrialId};
 pub use world::{Case, Description, Role, World};
 pub use {bt_chromosome as chromosome, fitness_events as fitness, gp_ops as operators};

@@ -1,12 +1,14 @@
 //! What a search must know about a game.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bt_chromosome::Library;
 use fitness_events::Measures;
 use serde::Serialize;
 
-use crate::{Failure, Outcome, Trial};
+use crate::playthrough::Stepper;
+use crate::{Failure, Outcome, Stepped, Trial};
 
 /// A game that can play any trial from start to end, on any thread.
 pub trait World: Sync {
@@ -110,12 +112,14 @@ pub struct Description {
     roles: Vec<Role>,
     cases: Vec<Case>,
     deterministic: bool,
+    pub(crate) stepper: Option<Arc<dyn Stepper>>,
 }
 
 impl Description {
     /// A game with one case, in which chance plays a part and the trees of `role` evolve.
     pub fn new(role: Role) -> Self {
-        Self { roles: vec![role], cases: vec![Case::new("default")], deterministic: false }
+        let cases = vec![Case::new("default")];
+        Self { roles: vec![role], cases, deterministic: false, stepper: None }
     }
 
     /// Adds a role whose agents can run trees too, if the experiment asks for that. In a trial without a
@@ -140,6 +144,13 @@ impl Description {
         self
     }
 
+    /// Lets a search play the main role's game a frame at a time, as [GP-BT](crate::Preset::GpBt) must.
+    #[must_use]
+    pub fn stepped(mut self, game: impl Stepped) -> Self {
+        self.stepper = Some(Arc::new(game));
+        self
+    }
+
     /// The main role, which a search's winner is for.
     pub fn role(&self) -> &Role {
         &self.roles[0]
@@ -152,6 +163,7 @@ impl Description {
 
     /// The same game, with another role as the main one.
     pub(crate) fn led_by(mut self, role: &str) -> Self {
+        self.stepper.take_if(|_| self.roles[0].name != role);
         self.roles.sort_by_key(|own| own.name != role);
         self
     }

@@ -24,9 +24,13 @@ pub(crate) fn text(
         _ => hall(own, &folder.join("roles").join(own.role())),
     });
     format!(
-        "The winner, from generation {} of {}:\n\n{}\n\n{}{}\n{}{}{}{}Saved as {} after {:.1} s. To watch it play, open {}.\n",
+        "The winner, from generation {} of {}{}:\n\n{}\n\n{}{}\n{}{}{}{}Saved as {} after {:.1} s. To watch it play, open {}.\n",
         summary.best_generation(),
         summary.generations(),
+        summary
+            .nodes_before_pruning()
+            .map(|nodes| format!(", pruned from {nodes} nodes"))
+            .unwrap_or_default(),
         summary.best().tree(),
         table::padding(experiment, summary.best()),
         table::explained(experiment, &columns, ""),

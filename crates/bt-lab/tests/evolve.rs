@@ -62,7 +62,7 @@ fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
         ));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
-        assert_eq!(format!("{hash:016x}"), "fc8216113b840d26", "{threads} threads");
+        assert_eq!(format!("{hash:016x}"), "8226b436ebbfb9c7", "{threads} threads");
     }
 }
 

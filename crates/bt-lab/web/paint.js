@@ -71,6 +71,7 @@ export class Painter {
         context.lineTo(1.7 * radius, 0);
         break;
       case "rectangle":
+      case "outline":
         context.rect(
           (-scale * form.size[0]) / 2,
           (-scale * form.size[1]) / 2,
@@ -96,7 +97,7 @@ export class Painter {
         context.strokeText(form.text, 0, -8);
         context.fillText(form.text, 0, -8);
     }
-    if (["ring", "line", "link"].includes(form.kind)) context.stroke();
+    if (["ring", "outline", "line", "link"].includes(form.kind)) context.stroke();
     else context.fill();
     context.restore();
   }

@@ -84,7 +84,7 @@ type Pair = [number, number];
 
 type Form =
   | { kind: "disc" | "ring" | "dart"; radius: number }
-  | { kind: "rectangle"; size: Pair }
+  | { kind: "rectangle" | "outline"; size: Pair }
   | { kind: "cone"; radius: number; half_degrees: number }
   | { kind: "line"; offset: Pair }
   | { kind: "link" }

@@ -1,6 +1,6 @@
 //! Mutators that change a tree's shape.
 
-use bt_chromosome::{Node, Tree};
+use bt_chromosome::{Node, Role, Tree};
 
 use crate::{Context, Operator, Part, graft};
 
@@ -27,12 +27,16 @@ pub enum BranchMutator {
     Grow,
     /// Deletes a child of a composite, with its decorators and all under it.
     Delete,
+    /// Inserts anywhere a new composite over a new condition and a new action, which then runs only if
+    /// the condition holds, or only if it does not. It needs a library that offers conditions as leaves.
+    Decide,
 }
 
 impl BranchMutator {
     /// All of them.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Insert, Self::Reorder, Self::Hoist, Self::Grow, Self::Delete].into_iter()
+        [Self::Insert, Self::Reorder, Self::Hoist, Self::Grow, Self::Delete, Self::Decide]
+            .into_iter()
     }
 
     fn mutate(self, tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {
@@ -52,6 +56,7 @@ impl BranchMutator {
                 Some(())
             }
             Self::Delete => graft::take(tree, context).map(drop),
+            Self::Decide => graft::insert(tree, decision(context)?, context),
         }
     }
 }
@@ -73,6 +78,13 @@ fn hoist(tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {
     let hoisted = tree.node(index + 1 + context.random.index(below)?)?.clone();
     *tree.node_mut(index)? = hoisted;
     Some(())
+}
+
+fn decision(context: &mut Context<'_>) -> Option<Node> {
+    let library = context.library;
+    let mut leaf = |role| context.new_node_where(|node| library.role(node) == Some(role));
+    let leaves = [leaf(Role::Condition)?, leaf(Role::Action)?];
+    Some(context.new_node(Part::Composite)?.with_children(leaves))
 }
 
 fn grow(levels: usize, context: &mut Context<'_>) -> Option<Node> {

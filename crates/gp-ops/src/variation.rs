@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bt_chromosome::{Diagnostic, Library, Node, Tree};
+use bt_chromosome::{Diagnostic, Library, Node, Template, Tree};
 
 use crate::operator::offered;
 use crate::{Context, Limits, Operator, Part, Random};
@@ -45,11 +45,7 @@ impl Variation {
     }
 
     fn checked(self) -> Result<Self, Diagnostic> {
-        let is_leaf_on_offer = |(index, node): (usize, &Node)| {
-            Part::of(&self.library, node) == Some(Part::Action)
-                && self.weights.as_ref().is_none_or(|weights| weights[index] > 0.0)
-        };
-        if !offered(&self.library).enumerate().any(is_leaf_on_offer) {
+        if !self.offers().any(|own| Part::of(&self.library, own.node()) == Some(Part::Action)) {
             return Err(Diagnostic::error("the library offers evolution no action or condition")
                 .with_help("list at least one among its mapped or generated nodes"));
         }
@@ -113,6 +109,15 @@ impl Variation {
     /// The game's nodes, with those that operators may add.
     pub fn library(&self) -> &Library {
         &self.library
+    }
+
+    /// All that operators may add. A mapped node comes as a template without ranges, and what weighs
+    /// nothing is left out.
+    pub fn offers(&self) -> impl Iterator<Item = Template> {
+        let mapped = self.library.mapped().iter().cloned().map(Template::new);
+        let all = mapped.chain(self.library.generated().iter().cloned()).enumerate();
+        all.filter(|(index, _)| self.weights.as_ref().is_none_or(|weights| weights[*index] > 0.0))
+            .map(|(_, template)| template)
     }
 
     /// Applies one operator through the gate. `None` if it found nothing to work on, or if each of

@@ -43,6 +43,13 @@ fn inserting_reaches_every_place() {
 }
 
 #[test]
+fn a_decision_is_a_condition_and_then_an_action() {
+    let made = ["sequence { sequence { p; new }; a }", "sequence { a; sequence { p; new } }"];
+    check("sequence; p; new", BranchMutator::Decide, ["a", "a"], &made);
+    check("sequence; guard p; new", BranchMutator::Decide, ["a", "a"], &[]);
+}
+
+#[test]
 fn a_branch_is_moved_or_deleted_with_its_guard() {
     let parents = ["selector { a; guard p { b } }", "a"];
     check("new", BranchMutator::Reorder, parents, &[parents[0], "selector { guard p { b }; a }"]);

@@ -7,7 +7,7 @@ use fitness_events::{Scorer, TREE_SIZE};
 use gp_ops::{BranchMutator, Crossover, KeyMutator, Operator, PointMutator};
 
 use super::{Experiment, Grid, MAX_WEIGHT};
-use crate::Case;
+use crate::{Case, Preset};
 
 /// The most times that trees play in one generation.
 const MAX_PLAYS: usize = 10_000_000;
@@ -40,6 +40,7 @@ impl Experiment {
         self.evolution.check()?;
         self.check_mutators()?;
         self.check_cast()?;
+        self.check_growth()?;
         let scorer = self.check_party()?;
         Grid::new(self)?;
         self.others.iter().try_for_each(|other| self.check_other(other))?;
@@ -74,6 +75,24 @@ impl Experiment {
         let trees = self.starts().iter().chain(self.references().map(|(_, tree)| tree));
         Diagnostics::check(trees.filter_map(|tree| role.library().validate(tree).err()).flatten())
             .map_err(|errors| Problem::of(&["evolution"], errors))
+    }
+
+    fn check_growth(&self) -> Result<(), Problem> {
+        let refuse = |key, problem| Err(Problem::new(&["evolution", key], problem));
+        if self.evolution.preset != Preset::GpBt {
+            Ok(())
+        } else if self.world.stepper.is_none() {
+            refuse(
+                "preset",
+                "`gp-bt` needs a game that can be stepped, saved and restored, and this one cannot",
+            )
+        } else if !self.others.is_empty() {
+            refuse("preset", "`gp-bt` cannot be used where other roles run trees")
+        } else if self.starts().len() > 1 {
+            refuse("start", "must be one tree file for `gp-bt`, which takes it as the safe subtree")
+        } else {
+            Ok(())
+        }
     }
 
     /// What it takes besides for the main role to evolve.

@@ -23,6 +23,9 @@ pub enum Preset {
     FineTune,
     /// MAP-Elites: the best tree for each cell of a map, whose `axes` are measures.
     MapElites,
+    /// GP-BT: it plays a [stepped](crate::Stepped) world, and adds a rule wherever the score stops
+    /// rising. The start tree is the *safe subtree*, which has priority and never changes.
+    GpBt,
     /// The algorithm of the EvolvingBehavior paper: elites, tournaments, crossover and point mutation.
     Paper,
     /// The paper's baseline: its algorithm, but every tree has one child whatever its score.
@@ -86,8 +89,8 @@ pub enum PerturbBy {
     Range,
 }
 
-/// The settings of a search. It ends at the first of `generations`, `trials` and `minutes` that is set
-/// and reached.
+/// The settings of a search. It ends at the first of `generations`, `trials`, `agent_steps` and
+/// `minutes` that is set and reached.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -100,6 +103,8 @@ pub struct Evolution {
     pub generations: Option<usize>,
     /// The most trials, without the final scoring.
     pub trials: Option<u64>,
+    /// The agent-steps after which no further generation begins.
+    pub agent_steps: Option<u64>,
     /// The most time since the search was started or resumed. Its result then depends on the machine.
     pub minutes: Option<f64>,
     /// How many trees there are, if not one for each agent of a trial.
@@ -155,6 +160,8 @@ pub struct Evolution {
     pub without: Vec<Technique>,
     /// Where several roles evolve, the trials after which the next one has its turn.
     pub era_trials: u64,
+    /// In GP-BT, the frames without a gain after which the tree needs a new rule.
+    pub window: usize,
     /// In MAP-Elites, the sides of the map.
     pub axes: Vec<Axis>,
     /// How many times as often as usual each operator acts, by its [name](gp_ops::Operator::name).
@@ -169,6 +176,7 @@ impl Evolution {
             seed: 1,
             generations: Some(1000),
             trials: None,
+            agent_steps: None,
             minutes: None,
             population: None,
             plays: 1,
@@ -194,6 +202,7 @@ impl Evolution {
             tuning_share: 0.05,
             without: Vec::new(),
             era_trials: 350,
+            window: 20,
             axes: Vec::new(),
             mutators: BTreeMap::new(),
         };
@@ -212,6 +221,13 @@ impl Evolution {
             Preset::Paper | Preset::Random => paper,
             Preset::Explore => explore,
             Preset::MapElites => Self { population: Some(24), ..explore },
+            Preset::GpBt => Self {
+                generations: Some(1000),
+                trials: None,
+                population: Some(25),
+                max_nodes: 1000,
+                ..explore
+            },
             Preset::FineTune => Self {
                 trials: Some(1000),
                 max_changes: Some(5),
@@ -249,17 +265,22 @@ impl Evolution {
     pub(super) fn check(&self) -> Result<(), Problem> {
         // TOML's integers are signed.
         within("seed", self.seed, 0..=i64::MAX as u64)?;
-        if (self.generations, self.trials, self.minutes) == (None, None, None) {
-            return Err(Problem::new(&["evolution"], "needs `generations`, `trials` or `minutes`"));
+        if (self.generations, self.trials, self.agent_steps, self.minutes)
+            == (None, None, None, None)
+        {
+            let problem = "needs `generations`, `trials`, `agent_steps` or `minutes`";
+            return Err(Problem::new(&["evolution"], problem));
         }
         within("generations", self.generations.unwrap_or(1), 1..=10_000_000)?;
         within("trials", self.trials.unwrap_or(1), 1..=1_000_000_000_000)?;
+        within("agent_steps", self.agent_steps.unwrap_or(1), 1..=i64::MAX as u64)?;
         within("minutes", self.minutes.unwrap_or(1.0), 0.001..=1_000_000.0)?;
         within("population", self.population.unwrap_or(1), 1..=100_000)?;
         within("plays", self.plays, 1..=10_000)?;
         within("final_trials", self.final_trials, 1..=1_000_000)?;
         within("report_trials", self.report_trials, 0..=1_000_000)?;
         within("era_trials", self.era_trials, 1..=1_000_000_000_000)?;
+        within("window", self.window, 1..=10_000)?;
         within("elite_share", self.elite_share, 0.0..=1.0)?;
         within("tournament", self.tournament, 1..=10_000)?;
         within("crossover_rate", self.crossover_rate, 0.0..=1.0)?;

@@ -14,7 +14,7 @@ use super::{Evolution, Preset, Starter, terms};
 
 const MAX_KEYS: usize = 2000;
 
-pub(super) const BUDGET_KEYS: [&str; 3] = ["generations", "trials", "minutes"];
+pub(super) const BUDGET_KEYS: [&str; 4] = ["generations", "trials", "agent_steps", "minutes"];
 
 #[derive(Clone, Debug)]
 struct Origin {

@@ -17,9 +17,10 @@ pub(super) const VERSION: u32 = 1;
 pub(crate) const DIGEST_PREFIX: char = '#';
 
 /// The keys that only say how far a run goes and how its end is scored.
-const FREE_ON_RESUME: [&str; 6] = [
+const FREE_ON_RESUME: [&str; 7] = [
     "evolution.generations",
     "evolution.trials",
+    "evolution.agent_steps",
     "evolution.minutes",
     "evolution.final_trials",
     "evolution.report_trials",

@@ -40,6 +40,15 @@ impl<'a> WorldTable<'a> {
         self.layers.parse(&["world", key], value, &[]).map(Some)
     }
 
+    /// Takes a key that holds a text or a list of them, such as the names of maps. Without it the list is empty.
+    pub fn take_list(&mut self, key: &str) -> Result<Vec<String>, Diagnostic> {
+        if self.unread.get(key).is_some_and(Value::is_str) {
+            Ok(Vec::from_iter(self.take(key)?))
+        } else {
+            Ok(self.take(key)?.unwrap_or_default())
+        }
+    }
+
     /// Reads the file at `path`, which was [taken](Self::take) from `key` or from a list there. A run
     /// folder gets a copy with the same file name, so a case can be named after that.
     pub fn read_file(&mut self, key: &str, path: &str) -> Result<Source, Diagnostic> {

@@ -1,4 +1,4 @@
-//! What a trial looked like from above: shapes, notes and node transitions over time.
+//! What a trial looked like, from above or from the side: shapes, notes and node transitions over time.
 
 mod shape;
 mod timeline;

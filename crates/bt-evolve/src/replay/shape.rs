@@ -33,6 +33,7 @@ enum Form<Length> {
     Ring { radius: Length },
     Dart { radius: Length },
     Rectangle { size: [Length; 2] },
+    Outline { size: [Length; 2] },
     Cone { radius: Length, half_degrees: i32 },
     Line { offset: [Length; 2] },
     Link,
@@ -70,6 +71,11 @@ impl Shape {
     /// A filled box of this width and height round its place.
     pub fn rectangle(size: [f32; 2]) -> Self {
         Self::new(Form::Rectangle { size })
+    }
+
+    /// The outline of such a box.
+    pub fn outline(size: [f32; 2]) -> Self {
+        Self::new(Form::Outline { size })
     }
 
     /// A see-through slice of a circle, so many radians to each side of the way that its actor faces.
@@ -111,6 +117,7 @@ impl Shape {
             Form::Ring { radius } => Form::Ring { radius: parts(radius) },
             Form::Dart { radius } => Form::Dart { radius: parts(radius) },
             Form::Rectangle { size } => Form::Rectangle { size: size.map(parts) },
+            Form::Outline { size } => Form::Outline { size: size.map(parts) },
             Form::Cone { radius, half_degrees } => {
                 Form::Cone { radius: parts(radius), half_degrees }
             }

@@ -203,6 +203,9 @@ impl Run {
 
     /// Writes the search's results, so that no trial of the review can keep them back.
     fn begin_review(&mut self, summary: Summary) -> Result<(), Error> {
+        if summary.nodes_before_pruning().is_some() {
+            self.save()?;
+        }
         results::final_trees(&summary)
             .try_for_each(|(name, text)| self.folder.write(&name, &text))?;
         (self.summary, self.review) = (Some(summary), Some(Review::of_search(&self.search)?));
@@ -249,7 +252,7 @@ impl AskTell for Run {
         }
         let told = self.search.tell(id, outcome);
         let is_due =
-            told.is_err() || self.search.scoring().is_some() || Instant::now() >= self.next_save;
+            told.is_err() || !self.search.is_evolving() || Instant::now() >= self.next_save;
         if is_due && self.search.history().len() > self.saved_generations {
             self.save()?;
         }

@@ -81,15 +81,15 @@ pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, St
 
 pub(super) fn csv(search: &Search) -> String {
     let roles = Vec::from_iter(search.experiment().evolving_roles());
-    let mut csv = "generation,best,mean,deviation,best_nodes,mean_nodes,distinct,invalid,trials,agent_steps,stage,role\n".to_owned();
+    let mut csv = "generation,best,mean,deviation,best_nodes,mean_nodes,trees,distinct,invalid,trials,agent_steps,stage,role\n".to_owned();
     for row in search.history() {
         let Generation { number, best, mean, deviation, best_nodes, mean_nodes, .. } = row;
-        let Generation { distinct, invalid, trials, agent_steps, stage, role, .. } = row;
+        let Generation { trees, distinct, invalid, trials, agent_steps, stage, role, .. } = row;
         let role = roles[*role];
         // Writing to a string cannot fail.
         let _ = writeln!(
             csv,
-            "{number},{best},{mean},{deviation},{best_nodes},{mean_nodes},{distinct},{invalid},{trials},{agent_steps},{stage},{role}"
+            "{number},{best},{mean},{deviation},{best_nodes},{mean_nodes},{trees},{distinct},{invalid},{trials},{agent_steps},{stage},{role}"
         );
     }
     csv

@@ -12,6 +12,7 @@ const IDLE_GENERATIONS: usize = 1000;
 pub(super) struct Budget {
     generations: Option<usize>,
     trials: Option<u64>,
+    agent_steps: Option<u64>,
     /// When the search began, and how long it may take. Only this makes it read the clock.
     time: Option<(Instant, Duration)>,
     pub is_stopped: bool,
@@ -24,6 +25,7 @@ impl Budget {
         Self {
             generations: evolution.generations,
             trials: evolution.trials,
+            agent_steps: evolution.agent_steps,
             time,
             is_stopped: false,
         }
@@ -33,7 +35,8 @@ impl Budget {
     pub(super) fn allows(&self, history: &[Generation], trials: u64) -> bool {
         let played = history.last().map_or(0, |last| last.trials);
         let is_dry = history.iter().nth_back(IDLE_GENERATIONS).is_some_and(|g| g.trials == played);
-        let is_due = self.is_stopped || self.share_of_time() >= 1.0;
+        let is_due =
+            self.is_stopped || self.share_of_steps(history).max(self.share_of_time()) >= 1.0;
         self.generations.map_or(!is_dry, |most| history.len() < most)
             && self.trials.is_none_or(|most| played + trials <= most)
             && (history.is_empty() || !is_due)
@@ -44,7 +47,12 @@ impl Budget {
         let played = history.last().map_or(0, |last| last.trials);
         let generations = self.generations.map_or(0.0, |most| history.len() as f64 / most as f64);
         let trials = self.trials.map_or(0.0, |most| played as f64 / most as f64);
-        generations.max(trials).max(self.share_of_time()).min(1.0)
+        generations.max(trials).max(self.share_of_steps(history)).max(self.share_of_time()).min(1.0)
+    }
+
+    fn share_of_steps(&self, history: &[Generation]) -> f64 {
+        let played = history.last().map_or(0, |last| last.agent_steps);
+        self.agent_steps.map_or(0.0, |most| played as f64 / most as f64)
     }
 
     fn share_of_time(&self) -> f64 {

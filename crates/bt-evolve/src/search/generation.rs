@@ -20,6 +20,8 @@ pub enum Stage {
     Polishing,
     /// Filling the cells of a map, and testing their holders again.
     Mapping,
+    /// Playing a tree, and the ways in which it could take in a new rule.
+    Growing,
 }
 
 impl fmt::Display for Stage {
@@ -51,6 +53,8 @@ pub struct Generation {
     pub best_nodes: usize,
     /// The mean size.
     pub mean_nodes: f64,
+    /// How many trees there are, those whose scores were remembered too.
+    pub trees: usize,
     /// How many different trees there are.
     pub distinct: usize,
     /// How many trees had a score that is NaN or infinite. The other figures leave them out.
@@ -62,15 +66,16 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// `None` if no score is finite.
+    /// `other_steps` were played for it outside its trials. `None` if no score is finite.
     pub(super) fn new(
         previous: Option<&Self>,
-        (stage, role): (Stage, usize),
+        (stage, role, other_steps): (Stage, usize, u64),
         trees: &[Tree],
         scores: &[f64],
         seating: &Seating,
     ) -> Option<Self> {
-        let (trials, agent_steps) = (seating.trials(), seating.agent_steps());
+        let (trials, agent_steps) =
+            (seating.trials(), seating.agent_steps().saturating_add(other_steps));
         let number = previous.map_or(0, |previous| previous.number) + 1;
         let finite = || scores.iter().copied().filter(|score| score.is_finite());
         let moments: Moments = finite().collect();
@@ -86,6 +91,7 @@ impl Generation {
             deviation: moments.deviation().map_or(0.0, |d| storable(Some(d)).unwrap_or(f64::MAX)),
             best_nodes: trees[best].size(),
             mean_nodes: trees.iter().map(Tree::size).sum::<usize>() as f64 / trees.len() as f64,
+            trees: trees.len(),
             distinct: trees.iter().collect::<HashSet<_>>().len(),
             invalid: scores.len() - finite().count(),
             trials: previous.map_or(0, |previous| previous.trials) + trials,

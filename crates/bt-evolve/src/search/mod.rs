@@ -5,6 +5,7 @@ mod budget;
 mod checkpoint;
 mod explore;
 mod generation;
+mod growth;
 mod memory;
 mod mutation;
 mod paper;
@@ -23,7 +24,7 @@ pub use checkpoint::Checkpoint;
 pub use generation::{Generation, Stage};
 pub use summary::{Cell, Hall, Summary};
 
-use crate::{Ask, AskTell, Error, Experiment, Failure, Outcome, TrialId};
+use crate::{Ask, AskTell, BreadthFirstPruning, Error, Experiment, Failure, Outcome, TrialId};
 use budget::Budget;
 use scoring::Scoring;
 use seating::Seating;
@@ -55,6 +56,8 @@ pub struct Search {
     budget: Budget,
     state: State,
     phase: Phase,
+    /// In GP-BT, once the last generation is over. The scoring waits for it.
+    pruning: Option<Box<BreadthFirstPruning>>,
     resumed_from: Option<usize>,
 }
 
@@ -62,6 +65,7 @@ pub struct Search {
 enum Phase {
     /// The trees of a generation, and the trials of those that have to play.
     Evolving(Vec<Tree>, Box<Seating>),
+    Pruning,
     Scoring(Scoring),
 }
 
@@ -94,7 +98,7 @@ impl Search {
             return Err(Diagnostic::error(message).into());
         }
         let phase = Phase::Evolving(trees, seating);
-        let mut search = Self { setups, budget, state, phase, resumed_from };
+        let mut search = Self { setups, budget, state, phase, pruning: None, resumed_from };
         search.move_on()?;
         Ok(search)
     }
@@ -116,23 +120,27 @@ impl Search {
 
     /// The share of the budget that is used, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        if self.scoring().is_some() { 1.0 } else { self.budget.share(self.history()) }
+        if self.is_evolving() { self.budget.share(self.history()) } else { 1.0 }
     }
 
-    /// Ends the search with the generation that is being played. The final scoring follows.
+    /// Ends the search with the generation that is being played. Pruning, in GP-BT, and the final scoring follow.
     pub fn stop(&mut self) {
         self.budget.is_stopped = true;
     }
 
     /// The winner so far, and then other good trees. It is empty before the first generation ends.
     pub fn top(&self) -> Vec<Tree> {
-        self.state.top(&self.setups, 0)
+        self.top_of(self.setups[0].role())
     }
 
     /// The same for any role that evolves.
     pub fn top_of(&self, role: &str) -> Vec<Tree> {
         let side = self.setups.iter().position(|setup| setup.role() == role);
-        side.map(|side| self.state.top(&self.setups, side)).unwrap_or_default()
+        let mut top = side.map(|side| self.state.top(&self.setups, side)).unwrap_or_default();
+        if let Some((winner, pruning)) = top.first_mut().zip(self.pruning.as_ref()) {
+            winner.clone_from(pruning.tree());
+        }
+        top
     }
 
     /// Where several roles evolve: a role's start tree, and its best at the end of each era so far.
@@ -164,6 +172,10 @@ impl Search {
         self.final_scoring().map_or(0, |scoring| scoring.batch.next_id())
     }
 
+    pub(crate) fn is_evolving(&self) -> bool {
+        matches!(self.phase, Phase::Evolving(..))
+    }
+
     fn final_scoring(&self) -> Option<&Scoring> {
         if let Phase::Scoring(scoring) = &self.phase { Some(scoring) } else { None }
     }
@@ -171,8 +183,9 @@ impl Search {
     /// With a generation just seated, goes on to the first one that needs trials, or to the scoring.
     fn move_on(&mut self) -> Result<(), Error> {
         while let Phase::Evolving(_, seating) = &self.phase {
-            if !self.budget.allows(self.history(), seating.trials()) {
-                self.phase = Phase::Scoring(Scoring::new(&self.setups, &self.state));
+            let is_over = self.state.sides[0].strategy.is_over();
+            if is_over || !self.budget.allows(self.history(), seating.trials()) {
+                self.begin_closing();
             } else if seating.trials() == 0 {
                 self.end_generation()?;
             } else {
@@ -180,6 +193,20 @@ impl Search {
             }
         }
         Ok(())
+    }
+
+    /// Begins the next of the phases that follow the last generation.
+    fn begin_closing(&mut self) {
+        let (setup, winner) = (&self.setups[0], self.top().into_iter().next().unwrap_or_default());
+        let first_id = self.state.trials() + self.pruning.as_ref().map_or(0, |own| own.trials());
+        self.phase = if setup.frame.is_some() && self.pruning.is_none() {
+            let (experiment, scorer) = (setup.experiment.clone(), setup.scorer.clone());
+            self.pruning =
+                Some(BreadthFirstPruning::of(experiment, scorer, winner, first_id).into());
+            Phase::Pruning
+        } else {
+            Phase::Scoring(Scoring::new(&self.setups, &self.state, winner, first_id))
+        };
     }
 
     /// If all trials are in, ends the generation and seats the next. After an error it seats this
@@ -201,6 +228,7 @@ impl AskTell for Search {
             Phase::Evolving(_, seating) => {
                 seating.ask(&self.state.playing(&self.setups).experiment)
             }
+            Phase::Pruning => self.pruning.as_mut().map_or(Ask::Wait, |pruning| pruning.ask()),
             Phase::Scoring(scoring) => scoring.batch.ask(),
         }
     }
@@ -209,6 +237,13 @@ impl AskTell for Search {
         let Setup { experiment, scorer, .. } = self.state.playing(&self.setups);
         match &mut self.phase {
             Phase::Evolving(_, seating) => seating.tell(experiment, scorer, id, outcome)?,
+            Phase::Pruning => {
+                let pruning = self.pruning.as_mut().ok_or(Error::UnknownTrial(id))?;
+                pruning.tell(id, outcome)?;
+                if pruning.is_over() {
+                    self.begin_closing();
+                }
+            }
             Phase::Scoring(scoring) => return scoring.batch.tell(id, outcome),
         }
         if self.end_generation()? { self.move_on() } else { Ok(()) }

@@ -1,7 +1,7 @@
 //! How our search makes a new tree from an old one.
 
-use bt_chromosome::{Diff, Tree};
-use gp_ops::BranchMutator::{Delete, Grow, Hoist, Insert, Reorder};
+use bt_chromosome::{Diff, Role, Template, Tree};
+use gp_ops::BranchMutator::{Decide, Delete, Grow, Hoist, Insert, Reorder};
 use gp_ops::Part::{Action, Decorator, Service};
 use gp_ops::{Crossover, KeyMutator, PointMutator, Random, Variation};
 
@@ -13,6 +13,9 @@ const ATTEMPTS: usize = 10;
 
 /// The share that is kept of children with new loose ends. A game may use keys outside its trees.
 const LOOSE_SHARE: f64 = 0.1;
+
+/// The weight of new decisions. Neither half of one is of any use alone, so no other mutator gets there.
+const DECISIONS: f64 = 16.0;
 
 pub(super) struct Mutation<'a> {
     pub setup: &'a Setup,
@@ -26,9 +29,17 @@ pub(super) struct Mutation<'a> {
 
 impl<'a> Mutation<'a> {
     pub(super) fn new(setup: &'a Setup) -> Self {
-        let (evolution, gate) = (setup.evolution(), || setup.gate.clone());
+        Self::through(setup, &setup.gate)
+    }
+
+    /// With another gate than the experiment's.
+    pub(super) fn through(setup: &'a Setup, gate: &Variation) -> Self {
+        let evolution = setup.evolution();
         let weight = |technique, weight| if evolution.uses(technique) { weight } else { 0.0 };
         let branch = |times| weight(Technique::BranchMutators, times);
+        let is_condition = |own: Template| gate.library().role(own.node()) == Some(Role::Condition);
+        let has_conditions = gate.offers().any(is_condition);
+        let gate = || gate.clone();
         // Changes that add no node, or add a whole behavior, are the likeliest gains.
         let mutators = gate()
             .with_each(PointMutator::all(evolution.deviation()), 1.0)
@@ -36,7 +47,8 @@ impl<'a> Mutation<'a> {
             .with_each([Insert, Hoist, Delete], branch(2.0))
             .with(Grow, branch(1.0))
             .with(Reorder, branch(8.0))
-            .with_each(KeyMutator::all(), weight(Technique::KeyMutators, 5.0));
+            .with_each(KeyMutator::all(), weight(Technique::KeyMutators, 5.0))
+            .with_each(has_conditions.then_some(Decide), branch(DECISIONS));
         let perturb = |part| PointMutator::perturb(part, evolution.deviation());
         let crossovers = gate().with_each([Crossover::Guarded, Crossover::Inserting], 1.0);
         let tuners = gate().with_each([Action, Decorator, Service].map(perturb), 1.0);

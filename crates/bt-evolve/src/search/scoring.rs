@@ -32,13 +32,13 @@ struct Tournament {
 }
 
 impl Scoring {
-    pub(super) fn new(setups: &[Setup], state: &State) -> Self {
+    pub(super) fn new(setups: &[Setup], state: &State, winner: Tree, first_id: u64) -> Self {
         let (setup, strategy) = (&setups[0], &state.sides[0].strategy);
         let Setup { experiment, scorer, .. } = setup;
         let references = experiment.references().map(|(_, tree)| tree);
         let others = experiment.starts().iter().chain(references).chain(strategy.smaller(setup));
-        let trees = state.top(setups, 0).into_iter().take(1).chain(others.cloned()).collect();
-        let mut batch = Batch::new(state.trials());
+        let trees = [winner].into_iter().chain(others.cloned()).collect();
+        let mut batch = Batch::new(first_id);
         batch.add(Evaluation::of(
             experiment,
             scorer,

@@ -4,6 +4,7 @@ use bt_chromosome::{Lock, Tree};
 use fitness_events::{Key, Scorer};
 use gp_ops::Variation;
 
+use super::growth::{Frame, Vocabulary};
 use crate::experiment::Grid;
 use crate::padding::{self, Padding};
 use crate::{Error, Evolution, Experiment, Preset, Technique};
@@ -20,6 +21,8 @@ pub(super) struct Setup {
     /// The places in a record of the measures that count for the score.
     pub weighed: Vec<usize>,
     pub grid: Grid,
+    /// In GP-BT.
+    pub frame: Option<Frame>,
     padding: Padding,
 }
 
@@ -30,15 +33,19 @@ impl Setup {
     }
 
     fn new(experiment: Experiment) -> Result<Self, Error> {
-        let mut roots = experiment.starts().iter().map(Tree::root);
+        let grows = experiment.evolution().preset == Preset::GpBt;
+        let mut roots = experiment.starts().iter().map(Tree::root).filter(|_| !grows);
         if let Some(root) = roots.find(|root| root.lock() == Some(Lock::Branch)) {
             let error = root.error("the whole start tree is locked, so nothing can evolve");
             return Err(error.with_help("`_lock=node` leaves a node's children free").into());
         }
+        let (scorer, gate) = (experiment.check()?, experiment.gate()?);
+        let vocabulary = grows.then(|| Vocabulary::new(&gate)).transpose()?;
         Ok(Self {
-            scorer: experiment.check()?,
+            scorer,
+            frame: vocabulary.map(|vocabulary| Frame::new(experiment.start(), vocabulary)),
             starts: experiment.locked_starts()?,
-            gate: experiment.gate()?,
+            gate,
             weighed: experiment.weighed().map(Key::index).collect(),
             grid: experiment.grid()?,
             padding: Padding::new(&experiment),
@@ -77,10 +84,7 @@ impl Setup {
 
     /// With the weights that the experiment gives its operators.
     pub(super) fn steered(&self, variation: Variation) -> Variation {
-        match &self.evolution().mutators {
-            weights if weights.is_empty() => variation,
-            weights => variation.with_operator_weights(|name| *weights.get(name).unwrap_or(&1.0)),
-        }
+        variation.with_operator_weights(|name| *self.evolution().mutators.get(name).unwrap_or(&1.0))
     }
 
     /// A map shows trees at their true sizes.
@@ -89,15 +93,21 @@ impl Setup {
             && self.evolution().preset != Preset::MapElites
     }
 
-    /// The size that a tree is scored at.
+    /// The size that a tree is scored at. In GP-BT size is left to the pruning.
     pub(super) fn size(&self, tree: &Tree) -> usize {
-        if self.pads() { self.padding.size(tree) } else { tree.size() }
+        match self.frame {
+            Some(_) => self.starts[0].size(),
+            None if self.pads() => self.padding.size(tree),
+            None => tree.size(),
+        }
     }
 
     /// A tree as it is handed out: at the size that it was scored at, with its padding marked.
     pub(super) fn finish(&self, tree: &Tree) -> Tree {
         if self.pads() {
             return self.padding.pad(tree);
+        } else if self.frame.is_some() {
+            return tree.clone();
         }
         let core = self.gate.library().simplify(tree);
         if tree.size() <= self.padding.size(&core) {

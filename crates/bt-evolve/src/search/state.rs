@@ -119,14 +119,18 @@ impl State {
         });
         let (sheet, strategy) =
             (recalled.as_ref().unwrap_or(played), &mut self.sides[side].strategy);
-        let (previous, purpose) = (self.history.last(), (strategy.stage(), side));
+        let (previous, purpose) =
+            (self.history.last(), (strategy.stage(), side, strategy.other_steps()));
         let Some(generation) = Generation::new(previous, purpose, trees, &sheet.scores(), seating)
         else {
             self.memory.forget(seating.trees());
             return Some(Err(Error::NoScores(self.history.len() + 1)));
         };
         let leader = strategy.top(setup).first().map(|&tree| tree.clone());
-        strategy.advance(setup, sheet, &generation);
+        if let Err(error) = strategy.advance(setup, sheet, &generation) {
+            self.memory.forget(seating.trees());
+            return Some(Err(error));
+        }
         let has_new_leader = strategy.top(setup).first().copied() != leader.as_ref();
         if self.history.is_empty() || side == 0 && has_new_leader {
             self.best_generation = generation.number;

@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::archive::Archive;
 use super::explore::Explorer;
+use super::growth::Growth;
 use super::paper::Paper;
 use super::seating::Lineup;
 use super::setup::Setup;
 use super::sheet::Sheet;
 use super::{Generation, Stage};
-use crate::Preset;
 use crate::seeds::{self, Purpose};
+use crate::{Error, Preset};
 
 /// A strategy names the trees of a generation, takes their scores, and always has a best tree so far.
 /// It never learns the budget. So a longer run goes the same way as a shorter one, and then on.
@@ -22,17 +23,17 @@ pub(super) enum Strategy {
     Paper(Paper),
     Explore(Box<Explorer>),
     Map(Archive),
+    Growth(Box<Growth>),
 }
 
 impl Strategy {
     pub(super) fn new(setup: &Setup) -> Self {
         let random = &mut stream(setup, 0);
-        match setup.evolution().preset {
-            Preset::Paper | Preset::Random => Self::Paper(Paper::new(setup, random)),
-            Preset::Explore | Preset::FineTune => {
-                Self::Explore(Explorer::new(setup, random).into())
-            }
-            Preset::MapElites => Self::Map(Archive::new(setup, random)),
+        match (&setup.frame, setup.evolution().preset) {
+            (Some(frame), _) => Self::Growth(Growth::new(setup, frame).into()),
+            (_, Preset::Paper | Preset::Random) => Self::Paper(Paper::new(setup, random)),
+            (_, Preset::MapElites) => Self::Map(Archive::new(setup, random)),
+            _ => Self::Explore(Explorer::new(setup, random).into()),
         }
     }
 
@@ -41,6 +42,7 @@ impl Strategy {
             Self::Paper(paper) => paper.lineup(setup),
             Self::Explore(explorer) => explorer.lineup(setup),
             Self::Map(archive) => archive.lineup(setup),
+            Self::Growth(growth) => growth.lineup(setup),
         }
     }
 
@@ -49,17 +51,39 @@ impl Strategy {
             Self::Paper(_) => Stage::Breeding,
             Self::Explore(explorer) => explorer.stage(),
             Self::Map(_) => Stage::Mapping,
+            Self::Growth(_) => Stage::Growing,
         }
     }
 
-    /// Takes the scores of the [lineup](Self::lineup).
-    pub(super) fn advance(&mut self, setup: &Setup, sheet: &Sheet, generation: &Generation) {
+    /// The agent-steps that it has played by itself to find the [lineup](Self::lineup).
+    pub(super) fn other_steps(&self) -> u64 {
+        if let Self::Growth(growth) = self { growth.lesson_steps } else { 0 }
+    }
+
+    /// Whether there is nothing left to find.
+    pub(super) fn is_over(&self) -> bool {
+        matches!(self, Self::Growth(growth) if growth.is_over)
+    }
+
+    /// Takes the scores of the [lineup](Self::lineup). After an error nothing has changed.
+    pub(super) fn advance(
+        &mut self,
+        setup: &Setup,
+        sheet: &Sheet,
+        generation: &Generation,
+    ) -> Result<(), Error> {
         let random = &mut stream(setup, generation.number);
         match self {
             Self::Paper(paper) => paper.advance(setup, sheet, generation, random),
             Self::Explore(explorer) => explorer.advance(setup, sheet, random),
             Self::Map(archive) => archive.advance(setup, sheet, random),
+            Self::Growth(growth) => {
+                if let Some(frame) = &setup.frame {
+                    **growth = growth.next(setup, frame, sheet, random)?;
+                }
+            }
         }
+        Ok(())
     }
 
     /// Is told that the opponents have changed, so that old scores cannot be compared with new ones.
@@ -67,8 +91,8 @@ impl Strategy {
         match self {
             Self::Paper(paper) => paper.forget_scores(),
             Self::Explore(explorer) => explorer.forget_scores(setup),
-            // Its opponents never do.
-            Self::Map(_) => {}
+            // Their opponents never do.
+            Self::Map(_) | Self::Growth(_) => {}
         }
     }
 
@@ -77,6 +101,7 @@ impl Strategy {
         match self {
             Self::Paper(paper) => paper.top(),
             Self::Explore(explorer) => explorer.top(setup),
+            Self::Growth(growth) => growth.top(),
             Self::Map(archive) => archive.top(),
         }
     }
@@ -86,6 +111,7 @@ impl Strategy {
         match self {
             Self::Paper(paper) => paper.trees(),
             Self::Explore(explorer) => explorer.notable(),
+            Self::Growth(_) => Vec::new(),
             Self::Map(archive) => archive.top(),
         }
     }
@@ -107,6 +133,9 @@ impl Strategy {
             (Self::Paper(own), preset) if preset.is_papers() => (own.is_sound(setup), own.trees()),
             (Self::Explore(own), Explore | FineTune) => (own.is_sound(setup), own.trees()),
             (Self::Map(own), MapElites) => (own.is_sound(setup), own.trees()),
+            (Self::Growth(own), _) => {
+                (setup.frame.as_ref().is_some_and(|frame| own.is_sound(setup, frame)), own.trees())
+            }
             _ => return false,
         };
         fits && trees.into_iter().all(|tree| setup.gate.library().validate(tree).is_ok())

@@ -21,6 +21,7 @@ pub struct Summary {
     resumed_from: Option<usize>,
     trials: u64,
     agent_steps: u64,
+    pruning: Option<Pruned>,
     scoring_trials: usize,
     scoring_agent_steps: u64,
     pub(crate) seconds: Option<f64>,
@@ -31,6 +32,14 @@ pub struct Summary {
     smaller: Vec<Written>,
     map: Vec<Cell>,
     halls: Vec<Hall>,
+}
+
+/// What the pruning at the end of GP-BT began with, and what it took.
+#[derive(Clone, Debug, Serialize)]
+struct Pruned {
+    nodes_before: usize,
+    trials: u64,
+    agent_steps: u64,
 }
 
 /// A filled cell of the map of MAP-Elites.
@@ -150,6 +159,11 @@ impl Summary {
             resumed_from: search.resumed_from,
             trials: last.map_or(0, |last| last.trials),
             agent_steps: last.map_or(0, |last| last.agent_steps),
+            pruning: search.pruning.as_ref().map(|pruning| Pruned {
+                nodes_before: pruning.original_size(),
+                trials: pruning.trials(),
+                agent_steps: pruning.agent_steps(),
+            }),
             scoring_trials: scoring.batch.progress().1,
             scoring_agent_steps: scoring.batch.agent_steps(),
             seconds: None,
@@ -183,6 +197,11 @@ impl Summary {
         self.best.generation
     }
 
+    /// In GP-BT, the winner's size before it was pruned.
+    pub fn nodes_before_pruning(&self) -> Option<usize> {
+        self.pruning.as_ref().map(|pruning| pruning.nodes_before)
+    }
+
     /// The first start tree.
     pub fn start(&self) -> &Score {
         &self.start
@@ -213,12 +232,12 @@ impl Summary {
         self.generations
     }
 
-    /// The trials that the search took, without the final scoring.
+    /// The trials that the search took, without any pruning and the final scoring.
     pub fn trials(&self) -> u64 {
         self.trials
     }
 
-    /// The agent-steps that the search took, without the final scoring.
+    /// The agent-steps that the search took, without any pruning and the final scoring.
     pub fn agent_steps(&self) -> u64 {
         self.agent_steps
     }

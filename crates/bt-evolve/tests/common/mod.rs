@@ -104,7 +104,7 @@ pub(crate) fn stored(search: &Search) -> Checkpoint {
 /// Plays to the end, by way of a checkpoint after every generation, and with outcomes in reverse.
 pub(crate) fn finish_with_stops(experiment: &Experiment, world: &impl World) -> Search {
     let mut search = Search::new(experiment.clone()).unwrap();
-    while search.scoring().is_none() {
+    while search.progress() < 1.0 {
         for trial in ask_all(&mut search).iter().rev() {
             search.tell(trial.id(), world.play(trial)).unwrap();
         }

@@ -8,7 +8,6 @@ use bt_chromosome::{Diagnostic, Diagnostics};
 use bt_evolve::{
     Case, Cast, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
 };
-use serde::Deserialize;
 
 use crate::content::{HAND_MADE, START};
 use crate::log::Log;
@@ -136,19 +135,8 @@ impl Loadable for Survival {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected the name of a map, or a list of names")]
-enum Names {
-    One(String),
-    Many(Vec<String>),
-}
-
 fn read_maps(table: &mut WorldTable<'_>, key: &str) -> Result<Vec<(Case, Map)>, Diagnostic> {
-    let names = match table.take(key)? {
-        Some(Names::One(name)) => vec![name],
-        Some(Names::Many(names)) => names,
-        None => Vec::new(),
-    };
+    let names = table.take_list(key)?;
     let case =
         |name: &str| Case::from(Path::new(name).file_name().unwrap_or_default().to_string_lossy());
     names.iter().map(|name| Ok((case(name), read_map(table, key, name)?))).collect()

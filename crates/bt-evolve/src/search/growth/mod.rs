@@ -1,0 +1,167 @@
+//! GP-BT, after Colledanchise, Parasuraman and Ögren: a tree grows by one rule at a time, where play
+//! shows that it needs one.
+//!
+//! Between two generations comes a lesson, which steps one episode and finds a rule. The generation then
+//! plays each way of taking that rule in, in every case, since a rule can also do harm elsewhere.
+
+mod actions;
+mod clause;
+mod learned;
+mod lesson;
+mod vocabulary;
+
+use bt_chromosome::{Diagnostic, Tree};
+use gp_ops::Random;
+use serde::{Deserialize, Serialize};
+
+use super::seating::Lineup;
+use super::setup::Setup;
+use super::sheet::Sheet;
+use crate::{Error, Failure, Technique, seeds};
+pub(super) use learned::Frame;
+use learned::Learned;
+use lesson::{Finding, Lesson};
+pub(super) use vocabulary::Vocabulary;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Growth {
+    holder: Candidate,
+    /// What the last lesson has proposed, and the frames that it took.
+    proposals: Vec<Candidate>,
+    pub lesson_steps: u64,
+    /// In a deterministic world: the best tree so far with its score, and for each case the score with
+    /// which the holder was seen to win it.
+    best: Option<(Tree, f64)>,
+    wins: Vec<Option<f64>>,
+    /// The generations since the holder's last gain.
+    stalled: usize,
+    /// Whether the holder wins every case, and a generation has accounted for the frames that showed it.
+    pub is_over: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Candidate {
+    learned: Learned,
+    tree: Tree,
+}
+
+impl Candidate {
+    fn new(frame: &Frame, learned: Learned) -> Self {
+        Self { tree: frame.tree(&learned), learned }
+    }
+}
+
+impl Growth {
+    pub(super) fn new(setup: &Setup, frame: &Frame) -> Self {
+        let (proposals, lesson_steps, best, stalled, is_over) = Default::default();
+        let wins = vec![None; setup.experiment.world().open_cases().count()];
+        let holder = Candidate::new(frame, Learned::default());
+        Self { holder, proposals, lesson_steps, best, wins, stalled, is_over }
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = &Candidate> {
+        [&self.holder].into_iter().chain(&self.proposals)
+    }
+
+    pub(super) fn lineup(&self, setup: &Setup) -> Lineup {
+        Lineup::even(
+            self.candidates().map(|own| own.tree.clone()).collect(),
+            setup.evolution().plays,
+        )
+    }
+
+    pub(super) fn top(&self) -> Vec<&Tree> {
+        vec![self.best.as_ref().map_or(&self.holder.tree, |(tree, _)| tree)]
+    }
+
+    pub(super) fn trees(&self) -> Vec<&Tree> {
+        self.candidates().map(|own| &own.tree).chain(self.top()).collect()
+    }
+
+    pub(super) fn is_sound(&self, setup: &Setup, frame: &Frame) -> bool {
+        let fits = |Candidate { learned, tree }: &Candidate| {
+            learned.is_within(frame.vocabulary.conditions.len()) && frame.tree(learned) == *tree
+        };
+        self.candidates().all(fits)
+            && self.wins.len() == setup.experiment.world().open_cases().count()
+    }
+
+    /// What it is after a generation and the next lesson.
+    pub(super) fn next(
+        &self,
+        setup: &Setup,
+        frame: &Frame,
+        sheet: &Sheet,
+        random: &mut Random,
+    ) -> Result<Self, Error> {
+        let (scores, evolution) = (sheet.scores(), setup.evolution());
+        let winner = gp_ops::elites(&scores, 1).pop().unwrap_or(0);
+        let holder = self.candidates().nth(winner).unwrap_or(&self.holder).clone();
+        let mut next = Self { holder, best: self.best.clone(), ..Self::new(setup, frame) };
+        let by_case = sheet.rows().swap_remove(winner);
+        if setup.is_exact() {
+            next.stalled = if winner == 0 { self.stalled.saturating_add(1) } else { 0 };
+            next.wins = (self.wins.iter().zip(&by_case))
+                .map(|(won, now)| won.filter(|then| then == now))
+                .collect();
+            if self.best.as_ref().is_none_or(|(_, best)| scores[winner] > *best) {
+                next.best = Some((next.holder.tree.clone(), scores[winner]));
+            }
+            next.is_over = next.wins.iter().all(Option::is_some);
+        }
+        if next.stalled >= evolution.patience
+            && evolution.uses(Technique::Restarts)
+            && !next.is_over
+        {
+            return Ok(Self { best: next.best, ..Self::new(setup, frame) });
+        }
+        next.learn(setup, frame, &by_case, random)?;
+        Ok(next)
+    }
+
+    /// Plays the cases in random order up to one that the holder does not win, and takes a lesson there.
+    fn learn(
+        &mut self,
+        setup: &Setup,
+        frame: &Frame,
+        by_case: &[f64],
+        random: &mut Random,
+    ) -> Result<(), Error> {
+        let world = setup.experiment.world();
+        let Some(stepper) = world.stepper.as_deref() else { return Ok(()) };
+        let open = world.open_cases().enumerate().filter(|(place, _)| self.wins[*place].is_none());
+        let mut open = Vec::from_iter(open);
+        random.shuffle(&mut open);
+        let mut lesson = Lesson { setup, frame, learned: &self.holder.learned, steps: 0 };
+        for (place, case) in open {
+            let seed = seeds::searching(setup.evolution().seed, random.bits());
+            let finding = Failure::catch(|| lesson.take(stepper, case.name(), seed, random));
+            match finding.map_err(|failure| self.error(case.name(), seed, &failure))? {
+                Finding::Won => {
+                    self.wins[place] =
+                        Some(by_case[place]).filter(|s| setup.is_exact() && s.is_finite());
+                }
+                Finding::Nothing => break,
+                Finding::Rule(rule) => {
+                    let ways = self.holder.learned.with_rule(&rule).into_iter();
+                    let fits =
+                        |own: &Candidate| setup.evolution().limits().check(&own.tree).is_ok();
+                    self.proposals =
+                        ways.map(|way| Candidate::new(frame, way)).filter(fits).collect();
+                    break;
+                }
+            }
+        }
+        self.lesson_steps = lesson.steps;
+        Ok(())
+    }
+
+    fn error(&self, case: &str, seed: u64, failure: &Failure) -> Diagnostic {
+        Diagnostic::error(format!(
+            "a lesson (seed {seed}, case `{case}`) failed: {failure}\nIt began with the tree:\n{}",
+            self.holder.tree
+        ))
+    }
+}

@@ -1,0 +1,136 @@
+//! Games that can be played a frame at a time.
+
+use bt_chromosome::runtime::{self, Agent, Game, NodeId, Observer, Transition};
+use bt_chromosome::{Call, Diagnostic, Library, Tree, compile};
+
+use crate::outcome::MAX_FRAMES;
+use crate::replay::Recorder;
+use crate::{Failure, Outcome, Trial};
+
+/// How an episode has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The agent has done all that there is to do.
+    Won,
+    /// It has died, or time is up.
+    Lost,
+}
+
+/// A game for one agent that can be stepped, saved and restored.
+///
+/// It need not write a loop: [`play_episodes`](Self::play_episodes) is its [`World::play`](crate::World::play),
+/// with coverage and replays. Given to [`Description::stepped`](crate::Description::stepped), it can also
+/// [grow trees from play](crate::Preset::GpBt).
+pub trait Stepped: Send + Sync + 'static {
+    /// All that changes in the course of a game, and what the agent's tree acts on. A clone is a saved game.
+    type Episode: Game<Memory: Clone> + Clone;
+
+    /// The nodes that the agent's tree can have.
+    fn library(&self) -> &Library;
+
+    /// Turns one of the game's nodes into its own type.
+    fn bind(&self, call: Call<'_>) -> Result<<Self::Episode as Game>::Node, Diagnostic>;
+
+    /// A game before its first frame. All randomness must come from the seed.
+    fn begin(&self, case: &str, seed: u64) -> Result<Self::Episode, Failure>;
+
+    /// Plays the rest of a frame in which the tree has been ticked. An episode must end within a million frames.
+    fn step(&self, episode: &mut Self::Episode) -> Option<Ending>;
+
+    /// The value so far of each of the role's measures.
+    fn record(&self, episode: &Self::Episode) -> impl AsRef<[f64]>;
+
+    /// A recorder with what never changes. Without one there is no replay.
+    fn scenery(&self, _episode: &Self::Episode) -> Option<Recorder> {
+        None
+    }
+
+    /// Describes a frame. The actor that has the role's name is shown with the tree.
+    fn draw(&self, _episode: &Self::Episode, _recorder: &mut Recorder) {}
+
+    /// Plays an episode for each agent of the main role. A replay shows the first.
+    fn play_episodes(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let cast = trial.casts.first().ok_or(Failure::new("the trial has no trees"))?;
+        let (role, trees) = (cast.role(), cast.compile(|tree| compiled(self, tree))?);
+        let counted = cast.trees().iter().filter(|_| trial.wants_coverage());
+        let mut entries = Vec::from_iter(counted.map(|tree| vec![0; tree.size()]));
+        let (mut records, mut frames, mut replay) = (Vec::new(), 0, None);
+        for (tree, &seat) in trees.iter().zip(cast.seats()) {
+            let mut episode = self.begin(trial.case(), trial.seed())?;
+            let is_filmed = trial.wants_replay() && records.is_empty();
+            let recorder = is_filmed.then(|| self.scenery(&episode)).flatten();
+            let mut watch = Watch { role, entries: entries.get_mut(seat), recorder };
+            frames += play(self, &mut episode, Agent::new(tree), &mut watch)?;
+            replay = replay.or(watch.recorder.map(Recorder::finish));
+            records.push(self.record(&episode).as_ref().to_vec());
+        }
+        let mut outcome = Outcome::new(frames).with_records(role, records);
+        if trial.wants_coverage() {
+            outcome = outcome.with_coverage(role, entries);
+        }
+        Ok(replay.into_iter().fold(outcome, Outcome::with_replay))
+    }
+}
+
+pub(crate) type NodeOf<W> = <<W as Stepped>::Episode as Game>::Node;
+pub(crate) type AgentOf<W> = Agent<NodeOf<W>, <<W as Stepped>::Episode as Game>::Memory>;
+
+pub(crate) fn compiled<W: Stepped + ?Sized>(
+    world: &W,
+    tree: &Tree,
+) -> Result<runtime::Tree<NodeOf<W>>, Failure> {
+    Ok(compile(tree, world.library(), |call| world.bind(call))?)
+}
+
+pub(crate) fn endless() -> Failure {
+    Failure::new(format!("the episode has not ended after {MAX_FRAMES} frames"))
+}
+
+/// Plays to the end, and returns the number of frames.
+fn play<W: Stepped + ?Sized>(
+    world: &W,
+    episode: &mut W::Episode,
+    mut agent: AgentOf<W>,
+    watch: &mut Watch<'_>,
+) -> Result<u64, Failure> {
+    for frame in 1..MAX_FRAMES as u64 {
+        if watch.entries.is_some() || watch.recorder.is_some() {
+            agent.tick_observed(episode, watch);
+        } else {
+            agent.tick(episode);
+        }
+        // The picture is that which the tree has just seen.
+        if let Some(recorder) = &mut watch.recorder {
+            recorder.actor(watch.role).plays(watch.role, 0);
+            world.draw(episode, recorder);
+            recorder.end_frame();
+        }
+        if world.step(episode).is_some() {
+            if let Some(recorder) = &mut watch.recorder {
+                world.draw(episode, recorder);
+                recorder.end_frame();
+            }
+            return Ok(frame);
+        }
+    }
+    Err(endless())
+}
+
+/// What a trial has asked to be told of one agent.
+struct Watch<'a> {
+    role: &'a str,
+    entries: Option<&'a mut Vec<u64>>,
+    recorder: Option<Recorder>,
+}
+
+impl Observer for Watch<'_> {
+    fn observe(&mut self, node: NodeId, transition: Transition) {
+        if let Some(entries) = &mut self.entries {
+            entries[node.index()] += u64::from(transition == Transition::Entered);
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.actor(self.role).observe(node, transition);
+        }
+    }
+}
