@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod jobs;
+mod lab;
 mod output;
 mod page;
 mod plot;
@@ -20,27 +21,9 @@ use std::process::ExitCode;
 
 pub use bt_evolve as evolve;
 use bt_evolve::Loadable;
-use clap::Parser;
-
-/// Evolves behavior trees for game characters.
-#[derive(Parser)]
-#[command(name = "btlab", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-    /// Print the result as one JSON value
-    #[arg(long, global = true)]
-    json: bool,
-}
+pub use lab::Lab;
 
 /// Reads the command line and carries it out for the world `W`.
 pub fn main<W: Loadable>() -> ExitCode {
-    let cli = Cli::parse();
-    match cli.command.run::<W>().and_then(|output| output.print(cli.json)) {
-        Ok(code) => code,
-        Err(error) => {
-            output::note(&error);
-            ExitCode::FAILURE
-        }
-    }
+    Lab::<W>::new().main()
 }

@@ -39,6 +39,15 @@ function valueAt({ values, changes }, frame) {
   return low > 0 ? values[changes[low - 1][1] - 1] : undefined;
 }
 
+/**
+ * The actors that there is more to see of by following them. The others, such as food, only come and go.
+ * @param {Recording["replay"]} replay
+ */
+export function followable({ actors, frames }) {
+  const moves = (/** @type {Story} */ story) => story.pose.some((steps) => new Set(expand(steps, frames)).size > 1);
+  return actors.filter((own) => own.agent || own.notes.length || own.tracks.some((t) => t.is_sense) || moves(own));
+}
+
 export class Actor {
   /**
    * @param {Story} story

@@ -1,12 +1,15 @@
 // One recording on show: its field, and the selected actor's senses and tree.
 
 import { colorKey, html, onWidth, refill, remark } from "./dom.js";
-import { Actor } from "./film.js";
+import { Actor, followable } from "./film.js";
 import { Painter } from "./paint.js";
 import { drawTree } from "./tree.js";
 
 /** How far from an actor a click still selects it, in pixels. */
 const REACH = 28;
+
+/** How many times as wide as high a pane can be. */
+export const MOST_RATIO = 3;
 
 /** @typedef {{seconds: number, selected: string | undefined, zoom: number}} View What all panes share. */
 
@@ -21,8 +24,9 @@ export class Pane {
     this.recording = recording;
     this.view = view;
     this.actors = recording.replay.actors.map((story) => new Actor(story, recording));
-    const style = `--ratio: ${Math.min(3, Math.max(0.75, width / height))}`;
-    this.canvas = html("canvas", { role: "img", "aria-label": `${recording.name}, from above`, style });
+    this.followable = new Set(followable(recording.replay));
+    const style = `--ratio: ${Math.min(MOST_RATIO, Math.max(0.75, width / height))}`;
+    this.canvas = html("canvas", { role: "img", "aria-label": `The field of ${recording.name}`, style });
     this.facts = html("p", { class: "facts" });
     this.brain = html("div");
     const inspector = html("div", { class: "inspector" }, this.facts, this.brain);
@@ -47,7 +51,7 @@ export class Pane {
    */
   nearest(x, y) {
     let [name, least] = [/** @type {string | undefined} */ (undefined), REACH];
-    for (const actor of this.actors.filter((actor) => actor.isShown(this.frame))) {
+    for (const actor of this.actors.filter((own) => this.followable.has(own.story) && own.isShown(this.frame))) {
       const [ownX, ownY] = this.painter?.pixels(actor.position(this.frame)) ?? [NaN, NaN];
       const distance = Math.hypot(ownX - x, ownY - y);
       if (distance < least) [name, least] = [actor.story.name, distance];

@@ -1,8 +1,9 @@
 // The replay's controls, over one pane or two.
 
 import { choice, colorKey, html, refill, remark } from "./dom.js";
+import { followable } from "./film.js";
 import { decimalsFor, number } from "./format.js";
-import { Pane } from "./pane.js";
+import { MOST_RATIO, Pane } from "./pane.js";
 import { lastChampions } from "./scores.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
@@ -12,9 +13,12 @@ const ZOOMS = [1, 2, 4, 8, 16];
 class Player {
   /** @param {Recording[]} recordings */
   constructor(recordings) {
-    const actors = recordings.flatMap(({ replay }) => replay.actors);
+    const actors = recordings.flatMap(({ replay }) => followable(replay));
     this.names = [...new Set(actors.map((story) => story.name))];
-    this.view = { seconds: 0, selected: actors.find((story) => story.agent)?.name, zoom: 1 };
+    // A long field, such as a side-on level, begins at the zoom at which it about fills the pane's height.
+    const [width, height] = recordings[0].replay.size;
+    const zoom = ZOOMS.findLast((factor) => factor <= (1.2 * width) / height / MOST_RATIO) ?? 1;
+    this.view = { seconds: 0, selected: actors.find((story) => story.agent)?.name, zoom };
     this.step = Math.min(...recordings.map(({ replay }) => replay.frame_seconds));
     this.end = Math.max(...recordings.map(({ replay }) => (replay.frames - 1) * replay.frame_seconds));
     this.speed = 1;
@@ -120,6 +124,7 @@ export function replaySection(report) {
       "Zoom",
       ZOOMS.map((factor) => `${factor}×`),
       zoom,
+      ZOOMS.indexOf(player.view.zoom),
     ),
     player.agents,
     ...(names.length > 1

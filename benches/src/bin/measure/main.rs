@@ -1,8 +1,10 @@
 //! Measures afresh the figures that the docs quote, and prints each beside its target.
 
+mod ant;
 mod contest;
 mod figure;
 mod parts;
+mod platformer;
 mod search;
 mod sim;
 mod steering;
@@ -38,6 +40,10 @@ enum Name {
     SearchParts,
     /// The design tasks of the docs (about a minute)
     Steering,
+    /// GP-BT on the platformer (about a minute)
+    Platformer,
+    /// Koza's effort on the Santa Fe trail, whose file SANTA_FE_TRAIL names (about 4 minutes)
+    Ant,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -51,6 +57,8 @@ fn main() -> ExitCode {
         Name::Search => search::measure(),
         Name::SearchParts => parts::measure(),
         Name::Steering => steering::measure(),
+        Name::Platformer => platformer::measure(),
+        Name::Ant => ant::measure(),
         Name::CountedTrials => {
             sim::counted_trials();
             return ExitCode::SUCCESS;

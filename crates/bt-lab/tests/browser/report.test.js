@@ -152,3 +152,20 @@ test("with two populations there is a hall of fame, and a human's tree lights up
     assert.match(await root.getAttribute("data-state"), /running|failed/);
   });
 });
+
+test("a long level begins zoomed in on its hero", () => {
+  run("platformer", "evolve --out level", "world.scenario=1");
+  return withPage("level/report.html", {}, async (page) => {
+    assert.notEqual(await page.getByLabel("Zoom").inputValue(), "1×");
+    assert.equal(await page.getByLabel("Agent").inputValue(), "hero");
+  });
+});
+
+test("pellets, which only come and go, are not among the agents to follow", () => {
+  run("ant", "evolve --out ant", "evolution.trials=200");
+  assert.match(read("ant/report.json"), /pellet \[/);
+  return withPage("ant/report.html", {}, async (page) => {
+    const names = await page.getByLabel("Agent").locator("option").allInnerTexts();
+    assert.ok(names.includes("ant") && !names.some((name) => name.startsWith("pellet")), String(names));
+  });
+});

@@ -1,0 +1,35 @@
+//! `measure platformer`: GP-BT on fresh levels. `platformer compare` has the other learners too.
+
+use platformer::compare::Contender::{GpBt, RunAndJump};
+use platformer::compare::{Comparison, Entry, Plan};
+
+use crate::Result;
+use crate::figure::Figure;
+
+const MOST_NODES: usize = 60;
+const LEAST_UNSEEN: f64 = 0.7;
+
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let comparison =
+        Comparison::new(Plan::default(), &[GpBt, RunAndJump], |next| eprintln!("{next}"))?;
+    let (several, singles) = comparison.rounds.split_last().ok_or("there are no rounds")?;
+    let mut figures = Vec::new();
+    for (scenario, round) in (1..).zip(singles) {
+        let finished = |name, own| {
+            Figure::new(format!("{name}_{scenario}"), round.mean(own, |run| run.finished))
+        };
+        let runner = finished("run_and_jump", RunAndJump);
+        figures.push(finished("finished", GpBt).at_least(if scenario <= 3 { 0.9 } else { 0.7 }));
+        figures.push(if scenario >= 3 { runner.at_most(0.099) } else { runner });
+    }
+    let unseen = |run: &Entry| run.unseen.unwrap_or(0.0);
+    let meets_both =
+        |run: &Entry| f64::from(unseen(run) >= LEAST_UNSEEN && run.sizes[1] <= MOST_NODES);
+    figures.extend([
+        Figure::new("unseen_share", several.mean(GpBt, unseen)).at_least(LEAST_UNSEEN),
+        Figure::new("unseen_nodes", several.mean(GpBt, |run| run.sizes[1] as f64))
+            .at_most(MOST_NODES as f64),
+        Figure::new("runs_that_meet_both", several.mean(GpBt, meets_both)),
+    ]);
+    Ok(figures)
+}

@@ -1,0 +1,103 @@
+//! The command line, with what a game adds to it.
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::marker::PhantomData;
+use std::process::ExitCode;
+
+use bt_chromosome::Diagnostic;
+use bt_evolve::Loadable;
+use clap::{Arg, CommandFactory, FromArgMatches, Parser};
+use serde_json::Value;
+
+use crate::commands;
+use crate::output::{Output, note};
+
+/// Evolves behavior trees for game characters.
+#[derive(Parser)]
+#[command(name = "btlab", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Print the result as one JSON value
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+type Handler = Box<dyn FnOnce(Vec<OsString>) -> Result<String, Box<dyn Error>>>;
+
+/// The command line for the world `W`, to which a game can add flags and commands of its own.
+pub struct Lab<W> {
+    cli: clap::Command,
+    flags: Vec<&'static str>,
+    commands: Vec<(&'static str, Handler)>,
+    world: PhantomData<W>,
+}
+
+impl<W: Loadable> Lab<W> {
+    /// With the commands that every game has.
+    pub fn new() -> Self {
+        Self { cli: Cli::command(), flags: Vec::new(), commands: Vec::new(), world: PhantomData }
+    }
+
+    /// Adds `--KEY FILE`, which is short for `--set world.KEY=FILE`.
+    #[must_use]
+    pub fn with_file_flag(mut self, key: &'static str, help: &'static str) -> Self {
+        let flag = Arg::new(key).long(key).value_name("FILE").help(help);
+        self.cli = self.cli.mut_subcommands(|command| {
+            let has_settings = command.get_arguments().any(|own| own.get_id() == "set");
+            command.args(has_settings.then_some(&flag))
+        });
+        self.flags.push(key);
+        self
+    }
+
+    /// Adds a command. `run` gets its name and then its arguments, `--help` too, and returns what to print.
+    #[must_use]
+    pub fn with_command(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        run: impl FnOnce(Vec<OsString>) -> Result<String, Box<dyn Error>> + 'static,
+    ) -> Self {
+        self.cli = self.cli.subcommand(clap::Command::new(name).about(about));
+        self.commands.push((name, Box::new(run)));
+        self
+    }
+
+    /// Reads the command line and carries it out.
+    pub fn main(self) -> ExitCode {
+        let mut words = Vec::from_iter(std::env::args_os());
+        let position =
+            words.iter().skip(1).position(|word| word != "--json").map_or(0, |at| at + 1);
+        let is_called = |(name, _): &(&str, Handler)| position > 0 && words[position] == *name;
+        if let Some((_, run)) = self.commands.into_iter().find(is_called) {
+            words[0] = words.remove(position);
+            let plain = |error: Box<dyn Error>| {
+                Diagnostic::error(error.to_string().trim_start_matches("error: "))
+            };
+            let text = run(words).map_err(|error| plain(error).into());
+            return conclude(text.and_then(|text| Output::new(text, Value::Null).print(false)));
+        }
+        if let Some((_, given)) = self.cli.clone().get_matches_from(&words).subcommand() {
+            let setting = |key: &&str| {
+                let file = given.try_get_one::<String>(key).ok()??;
+                Some(format!("--set=world.{key}={}", Value::from(file.as_str())).into())
+            };
+            words.splice(position + 1..position + 1, self.flags.iter().filter_map(setting));
+        }
+        let cli = Cli::from_arg_matches(&self.cli.get_matches_from(words));
+        let cli = cli.unwrap_or_else(|error| error.exit());
+        conclude(cli.command.run::<W>().and_then(|output| output.print(cli.json)))
+    }
+}
+
+fn conclude(result: Result<ExitCode, bt_evolve::Error>) -> ExitCode {
+    result.inspect_err(note).unwrap_or(ExitCode::FAILURE)
+}
+
+impl<W: Loadable> Default for Lab<W> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

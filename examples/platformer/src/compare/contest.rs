@@ -1,0 +1,188 @@
+//! One run of one contender.
+
+use std::ops::ControlFlow;
+
+use bt_lab::evolve::chromosome::Tree;
+use bt_lab::evolve::{BreadthFirstPruning, Driver, Error, Evaluation, Experiment, Score, Search};
+use serde::Serialize;
+
+use super::{Round, machine};
+use crate::Platformer;
+
+/// The `paper` preset is a plain generational GP. Its own rates are for a thousand noisy generations, so
+/// it gets the usual ones.
+const PLAIN_GP: [&str; 8] = [
+    "preset=paper",
+    "population=100",
+    "crossover=koza",
+    "crossover_rate=0.7",
+    "mutation_rate=0.15",
+    "first_mutation_rate=0.3",
+    "elite_share=0.02",
+    "tournament=4",
+];
+
+/// A way to come by a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Contender {
+    /// The preset `gp-bt`.
+    GpBt,
+    /// Generations of crossover and point mutation.
+    PlainGp,
+    /// The preset `explore`.
+    Explore,
+    /// Rules from situations to buttons, learned greedily.
+    StateMachine,
+    /// It holds right and jump, and learns nothing.
+    RunAndJump,
+}
+
+impl Contender {
+    /// All of them.
+    pub const ALL: [Self; 5] =
+        [Self::GpBt, Self::PlainGp, Self::Explore, Self::StateMachine, Self::RunAndJump];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::GpBt => "GP-BT",
+            Self::PlainGp => "plain GP",
+            Self::Explore => "explore",
+            Self::StateMachine => "state machine",
+            Self::RunAndJump => "run and jump",
+        }
+    }
+}
+
+/// What a run has come to. It ends when all its levels are finished, or with its budget.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Entry {
+    /// Its seed, which also picks its levels.
+    pub seed: u32,
+    /// Each rise of the reward, with the frames that it took. The reward is the score without size.
+    pub curve: Vec<(u64, f64)>,
+    /// The share of its levels that it had finished within the budget.
+    pub finished: f64,
+    /// The share of other levels that it finishes once it is pruned.
+    pub unseen: Option<f64>,
+    /// Its nodes, or its rules, before pruning and after.
+    pub sizes: [usize; 2],
+    /// The frames that pruning took, beyond the budget.
+    pub pruning_frames: u64,
+    /// The pruned tree.
+    pub tree: Option<String>,
+}
+
+impl Entry {
+    pub(super) fn new(round: &Round, contender: Contender, seed: u32) -> Result<Self, Error> {
+        let mut settings = vec![
+            format!("world.scenario={}", round.scenario),
+            format!("world.levels={}", round.levels),
+            format!("world.first_level={}", seed * round.levels),
+            format!("world.unseen={}", round.unseen),
+            format!("evolution.seed={seed}"),
+            format!("evolution.agent_steps={}", round.frames),
+        ];
+        let own: &[&str] = match contender {
+            Contender::PlainGp => &PLAIN_GP,
+            Contender::Explore => &["preset=explore"],
+            _ => &[],
+        };
+        settings.extend(own.iter().map(|setting| format!("evolution.{setting}")));
+        let (experiment, world) = Experiment::load::<Platformer>(None, &settings)?;
+        let field = Field { experiment, world, driver: Driver::new(1)? };
+        let entry = match contender {
+            Contender::StateMachine => {
+                machine::learn(&field.experiment, &field.world, round.frames)?
+            }
+            Contender::RunAndJump => field.play_reference()?,
+            _ => field.search(round.frames)?,
+        };
+        Ok(Self { seed, ..entry })
+    }
+
+    /// The reward after so many frames.
+    pub(super) fn reward(&self, frames: u64) -> f64 {
+        self.curve.iter().rfind(|(used, _)| *used <= frames).map_or(0.0, |(_, reward)| *reward)
+    }
+}
+
+struct Field {
+    experiment: Experiment,
+    world: Platformer,
+    driver: Driver,
+}
+
+fn reward(score: &Score) -> f64 {
+    score.terms().filter(|(term, _)| *term != "size").map(|(_, points)| points).sum()
+}
+
+fn finished(score: &Score) -> f64 {
+    score.measures().find(|(measure, _)| *measure == "finished").map_or(0.0, |(_, share)| share)
+}
+
+impl Field {
+    /// These frames only keep the books, and no contender learns from them.
+    fn score(&self, tree: &Tree) -> Result<Score, Error> {
+        let mut evaluation = Evaluation::new(&self.experiment, vec![tree.clone()])?;
+        self.driver.run(&self.world, &mut evaluation)?;
+        Ok(evaluation.scores()[0].clone())
+    }
+
+    fn play_reference(&self) -> Result<Entry, Error> {
+        let (_, tree) = self.experiment.references().next().expect("the starter has a reference");
+        self.conclude(vec![(0, reward(&self.score(tree)?))], tree, tree, 0)
+    }
+
+    /// A generation that ends past the budget does not count.
+    fn search(&self, budget: u64) -> Result<Entry, Error> {
+        let (mut winner, mut curve, mut scored) =
+            (self.experiment.start().clone(), Vec::new(), Ok(()));
+        self.driver.run_with(
+            &self.world,
+            &mut Search::new(self.experiment.clone())?,
+            |search| {
+                let frames = search.history().last().map_or(0, |last| last.agent_steps);
+                let mut is_over = search.progress() >= 1.0;
+                if let Some(top) =
+                    search.top().into_iter().next().filter(|top| frames <= budget && *top != winner)
+                {
+                    winner = top;
+                    scored = self.score(&winner).map(|score| {
+                        if curve.last().is_none_or(|(_, best)| reward(&score) > *best) {
+                            curve.push((frames, reward(&score)));
+                        }
+                        is_over |= finished(&score) == 1.0;
+                    });
+                }
+                if is_over || scored.is_err() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        )?;
+        scored?;
+        let mut pruning = BreadthFirstPruning::new(self.experiment.clone(), winner.clone())?;
+        self.driver.run(&self.world, &mut pruning)?;
+        self.conclude(curve, &winner, pruning.tree(), pruning.agent_steps())
+    }
+
+    fn conclude(
+        &self,
+        curve: Vec<(u64, f64)>,
+        grown: &Tree,
+        pruned: &Tree,
+        pruning_frames: u64,
+    ) -> Result<Entry, Error> {
+        Ok(Entry {
+            curve,
+            finished: finished(&self.score(grown)?),
+            unseen: self.score(pruned)?.held_out().map(finished),
+            sizes: [grown.size(), pruned.size()],
+            pruning_frames,
+            tree: Some(pruned.to_string()),
+            ..Entry::default()
+        })
+    }
+}

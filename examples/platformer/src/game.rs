@@ -1,0 +1,186 @@
+//! The rules: one attempt at one level.
+
+use std::sync::Arc;
+
+use bt_lab::evolve::Ending;
+
+use crate::body::{Body, TILE, tile};
+use crate::enemy::Enemy;
+use crate::hero::Hero;
+use crate::{Buttons, Level};
+
+pub(crate) const FRAMES_A_SECOND: u32 = 20;
+
+/// The attempt is lost after so long without reaching a new tile.
+const MOST_IDLE_FRAMES: u32 = 3 * FRAMES_A_SECOND;
+
+/// Enemies move only while the hero is so near.
+const WAKING_DISTANCE: i32 = 10 * TILE;
+
+const RELOAD_FRAMES: u32 = 2 * FRAMES_A_SECOND;
+const STONE_SPEED: i32 = 160;
+const STONE_FRAMES: u32 = 8;
+const STONE_RADIUS: i32 = 40;
+
+/// The hero senses so many tiles to each side.
+pub(crate) const FIELD_REACH: i32 = 2;
+const FIELD_SIDE: i32 = 2 * FIELD_REACH + 1;
+
+pub(crate) const MEASURES: [&str; 4] = ["progress", "finished", "kills", "seconds"];
+
+/// One of the 52 things that the hero can sense: a bit of [`Attempt::senses`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Sense {
+    Enemy([i32; 2]),
+    Obstacle([i32; 2]),
+    CanJump,
+    CanShoot,
+}
+
+impl Sense {
+    pub(crate) fn bit(self) -> u64 {
+        let cell = |[x, y]: [i32; 2]| FIELD_SIDE * (x + FIELD_REACH) + y + FIELD_REACH;
+        1 << match self {
+            Self::CanJump => 0,
+            Self::CanShoot => 1,
+            Self::Enemy(at) => 2 + cell(at),
+            Self::Obstacle(at) => 2 + FIELD_SIDE * FIELD_SIDE + cell(at),
+        }
+    }
+}
+
+/// The cells of the field, from the hero's.
+pub(crate) fn field() -> impl Iterator<Item = [i32; 2]> {
+    let side = || -FIELD_REACH..=FIELD_REACH;
+    side().flat_map(move |x| side().map(move |y| [x, y]))
+}
+
+/// A game in progress. A clone is a saved game.
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub(crate) level: Arc<Level>,
+    pub(crate) hero: Hero,
+    pub(crate) enemies: Vec<Enemy>,
+    /// It flies this way.
+    pub(crate) stone: Option<(Body, i32)>,
+    pub(crate) frame: u32,
+    /// What the tree has pressed so far in this frame.
+    pub(crate) pressed: Buttons,
+    pub(crate) ending: Option<Ending>,
+    /// The frames until the sling is loaded.
+    reload: u32,
+    /// The furthest column so far, and the frame in which it was reached.
+    furthest: (i32, u32),
+    senses: u64,
+}
+
+impl Attempt {
+    /// A game before its first frame.
+    pub fn new(level: Arc<Level>) -> Self {
+        let enemy = |(number, &(cell, gait))| Enemy::new(number, gait, cell);
+        let (stone, frame, pressed, ending, reload, senses) = Default::default();
+        let (hero, furthest) = (Hero::new(level.start), (level.start[0], 0));
+        let enemies = level.enemies.iter().enumerate().map(enemy).collect();
+        let mut attempt =
+            Self { level, hero, enemies, stone, frame, pressed, ending, reload, furthest, senses };
+        attempt.look();
+        attempt
+    }
+
+    /// Plays one frame.
+    pub fn step(&mut self, buttons: Buttons) -> Option<Ending> {
+        let feet_before = self.hero.body.y;
+        self.frame += 1;
+        self.hero.step(buttons, &self.level);
+        self.sling(buttons.shoot);
+        let is_hit = self.meet_enemies(feet_before);
+        let column = tile(self.hero.body.x);
+        if column > self.furthest.0 {
+            self.furthest = (column, self.frame);
+        }
+        let is_idle = self.frame - self.furthest.1 >= MOST_IDLE_FRAMES;
+        self.ending = if is_hit || is_idle || self.hero.body.top() < 0 {
+            Some(Ending::Lost)
+        } else {
+            (column >= self.level.goal()).then_some(Ending::Won)
+        };
+        self.look();
+        self.ending
+    }
+
+    fn sling(&mut self, shoots: bool) {
+        self.reload = self.reload.saturating_sub(1);
+        if shoots && self.senses & Sense::CanShoot.bit() != 0 {
+            let Body { x, y, height, .. } = self.hero.body;
+            let stone =
+                Body { x, y: y + height / 3, half_width: STONE_RADIUS, height: 2 * STONE_RADIUS };
+            (self.stone, self.reload) = (Some((stone, self.hero.facing)), RELOAD_FRAMES);
+        }
+        let is_spent = RELOAD_FRAMES - self.reload >= STONE_FRAMES;
+        self.stone
+            .take_if(|(stone, way)| is_spent || !stone.slide(*way * STONE_SPEED, &self.level));
+    }
+
+    /// Moves the enemies, and returns whether one has got the hero. One that is met from above is stomped.
+    fn meet_enemies(&mut self, feet_before: i32) -> bool {
+        let (hero, mut is_hit) = (&mut self.hero, false);
+        self.enemies.retain_mut(|enemy| {
+            if (enemy.body.x - hero.body.x).abs() > WAKING_DISTANCE {
+                return true;
+            }
+            let was_below = enemy.body.top() <= feet_before;
+            enemy.step(&self.level);
+            if self.stone.take_if(|(stone, _)| stone.touches(enemy.body)).is_some() {
+                return false;
+            }
+            let is_met = hero.body.touches(enemy.body);
+            if is_met && was_below {
+                hero.bounce();
+            }
+            is_hit |= is_met && !was_below;
+            !(is_met && was_below)
+        });
+        is_hit
+    }
+
+    fn look(&mut self) {
+        let [column, row] = self.hero.body.cell();
+        let strip = |x| {
+            Sense::Obstacle([x, -FIELD_REACH]).bit()
+                * self.level.strip([column + x, row - FIELD_REACH], FIELD_SIDE)
+        };
+        let obstacles = (-FIELD_REACH..=FIELD_REACH).map(strip).sum();
+        let enemies = self.enemies.iter().map(|enemy| enemy.body.cell());
+        let enemies = enemies.map(|[x, y]| [x - column, y - row]);
+        let near = enemies.filter(|at| at.iter().all(|offset| offset.abs() <= FIELD_REACH));
+        let own = [
+            self.hero.is_on_ground.then_some(Sense::CanJump),
+            (self.reload == 0).then_some(Sense::CanShoot),
+        ];
+        let others = near.map(Sense::Enemy).chain(own.into_iter().flatten());
+        self.senses = others.fold(obstacles, |all, sense| all | sense.bit());
+    }
+
+    /// A bit for the answer of each of the 52 conditions.
+    pub fn senses(&self) -> u64 {
+        self.senses
+    }
+
+    /// The hero's x and y, and its speed along each, in 256ths of a tile.
+    pub fn motion(&self) -> [i32; 4] {
+        [self.hero.body.x, self.hero.body.y, self.hero.speed[0], self.hero.speed[1]]
+    }
+
+    /// The share of the level's tiles that the hero has reached, whether it has won, its kills, and the
+    /// seconds so far.
+    pub fn record(&self) -> [f64; 4] {
+        let [reached, all] =
+            [self.furthest.0, self.level.goal()].map(|to| to - self.level.start[0]);
+        [
+            f64::from(reached) / f64::from(all),
+            f64::from(self.ending == Some(Ending::Won)),
+            (self.level.enemies.len() - self.enemies.len()) as f64,
+            f64::from(self.frame) / f64::from(FRAMES_A_SECOND),
+        ]
+    }
+}

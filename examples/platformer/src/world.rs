@@ -1,0 +1,133 @@
+//! The game as btlab sees it: each level is a case.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library};
+use bt_lab::evolve::replay::Recorder;
+use bt_lab::evolve::{
+    Case, Description, Ending, Failure, Loadable, Outcome, Role, Starter, Stepped, Trial, World,
+    WorldTable,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::game::MEASURES;
+use crate::nodes::{self, Op};
+use crate::{Attempt, Level, Scenario, picture};
+
+pub(crate) const ROLE: &str = "hero";
+
+const MAX_LEVELS: u32 = 10_000;
+
+/// The levels that are held out have numbers that no search can be given.
+const FIRST_UNSEEN: u64 = 1 << 40;
+
+/// The levels of an experiment.
+#[derive(Clone, Debug)]
+pub struct Platformer {
+    library: Arc<Library>,
+    levels: Arc<[(Case, Arc<Level>)]>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    scenario: u8,
+    levels: u32,
+    first_level: u32,
+    unseen: u32,
+}
+
+impl Platformer {
+    /// A new game on each level that is held out, or on each that is not.
+    pub(crate) fn attempts(&self, is_held_out: bool) -> Vec<Attempt> {
+        let levels = self.levels.iter().filter(|(case, _)| case.is_held_out() == is_held_out);
+        levels.map(|(_, level)| Attempt::new(level.clone())).collect()
+    }
+}
+
+impl World for Platformer {
+    fn describe(&self) -> Description {
+        let role = Role::new(ROLE, 1, self.library().clone(), MEASURES.into_iter().collect());
+        let cases = self.levels.iter().map(|(case, _)| case.clone());
+        Description::new(role).with_cases(cases).deterministic().stepped(self.clone())
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        self.play_episodes(trial)
+    }
+}
+
+impl Stepped for Platformer {
+    type Episode = Attempt;
+
+    fn library(&self) -> &Library {
+        &self.library
+    }
+
+    fn bind(&self, call: Call<'_>) -> Result<Op, Diagnostic> {
+        nodes::bind(call)
+    }
+
+    fn begin(&self, case: &str, _seed: u64) -> Result<Attempt, Failure> {
+        let found = self.levels.iter().find(|(own, _)| own.name() == case);
+        let (_, level) =
+            found.ok_or_else(|| Failure::new(format!("there is no level `{case}`")))?;
+        Ok(Attempt::new(level.clone()))
+    }
+
+    fn step(&self, attempt: &mut Attempt) -> Option<Ending> {
+        let buttons = std::mem::take(&mut attempt.pressed);
+        attempt.step(buttons)
+    }
+
+    fn record(&self, attempt: &Attempt) -> impl AsRef<[f64]> {
+        attempt.record()
+    }
+
+    fn scenery(&self, attempt: &Attempt) -> Option<Recorder> {
+        Some(picture::scenery(&attempt.level))
+    }
+
+    fn draw(&self, attempt: &Attempt, recorder: &mut Recorder) {
+        picture::draw(attempt, recorder);
+    }
+}
+
+impl Loadable for Platformer {
+    fn starter() -> Starter {
+        Starter::new(include_str!("../data/experiment.toml"))
+            .with_file("start.kdl", include_str!("../data/start.kdl"))
+            .with_file("run-and-jump.kdl", include_str!("../data/run-and-jump.kdl"))
+    }
+
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
+        let mut levels = Vec::new();
+        for path in table.take_list("level")? {
+            let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
+            levels.push((Case::new(&name), Level::parse(&table.read_file("level", &path)?)?));
+        }
+        let settings: Settings = table.settings()?;
+        let scenario = Scenario::new(settings.scenario)
+            .ok_or_else(|| table.error("scenario", "must be from 1 to 5"))?;
+        for (key, count, least) in [("levels", settings.levels, 1), ("unseen", settings.unseen, 0)]
+        {
+            if !(least..=MAX_LEVELS).contains(&count) {
+                return Err(table
+                    .error(key, &format!("must be from {least} to {MAX_LEVELS}"))
+                    .into());
+            }
+        }
+        if levels.is_empty() {
+            let numbers = (u64::from(settings.first_level)..).take(settings.levels as usize);
+            levels.extend(numbers.map(|n| (Case::new(&format!("level {n}")), scenario.level(n))));
+        }
+        let unseen =
+            |n| (Case::new(&format!("unseen {n}")).held_out(), scenario.level(FIRST_UNSEEN + n));
+        levels.extend((1..=settings.unseen.into()).map(unseen));
+        Ok(Self {
+            library: Arc::new(include_str!("../data/nodes.kdl").parse()?),
+            levels: levels.into_iter().map(|(case, level)| (case, Arc::new(level))).collect(),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! The program, as people run it.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+/// What it prints, or else its errors.
+fn run(folder: &Path, words: &str) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_platformer"));
+    let output = command.current_dir(folder).args(words.split(' ')).output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|own| String::from_utf8(own).unwrap());
+    if output.status.success() { Ok(out) } else { Err(errors) }
+}
+
+#[test]
+fn printed_level_is_learned_from_its_file_and_the_run_repeats_from_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("mine.txt"), run(here, "level 3 77").unwrap()).unwrap();
+    let summary = run(here, "evolve --level mine.txt --out first --json").unwrap();
+    let summary: Value = serde_json::from_str(&summary).unwrap();
+    assert_eq!(summary["best"]["measures"]["finished"], 1.0);
+    assert!(summary["pruning"]["nodes_before"].as_u64() > summary["best"]["nodes"].as_u64());
+
+    fs::remove_file(here.join("mine.txt")).unwrap();
+    assert!(run(here, "evolve first --out second --threads 1").unwrap().contains("pruned from"));
+    for file in ["best.kdl", "generations.csv"] {
+        let [first, second] = ["first", "second"].map(|run| fs::read(here.join(run).join(file)));
+        assert_eq!(first.unwrap(), second.unwrap());
+    }
+}
+
+#[test]
+fn comparison_keeps_every_contender_to_the_budget_and_writes_its_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let printed = run(folder.path(), "compare --seeds 1 --frames 10000").unwrap();
+    let read = |name| fs::read_to_string(folder.path().join("comparison").join(name)).unwrap();
+    assert!(printed.starts_with(&read("tables.md")));
+    for name in ["GP-BT", "plain GP", "explore", "state machine", "run and jump"] {
+        assert!(printed.contains(name) && read("reward.svg").contains(name));
+    }
+    let comparison: Value = serde_json::from_str(&read("runs.json")).unwrap();
+    let rounds = comparison["rounds"].as_array().unwrap();
+    assert_eq!(rounds.len(), 6);
+    for round in rounds {
+        for contender in round["runs"].as_array().unwrap() {
+            let curve = contender[1][0]["curve"].as_array().unwrap();
+            assert!(curve.last().unwrap()[0].as_u64() <= round["frames"].as_u64(), "{contender}");
+        }
+    }
+    let again = run(folder.path(), "compare --seeds 1 --frames 10000").unwrap_err();
+    assert!(again.contains("`comparison` is not empty"), "{again}");
+}
+
+#[test]
+fn faulty_settings_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for (words, cause) in [
+        ("evolve --set world.scenario=6", "from 1 to 5"),
+        ("evolve --set world.levels=0", "from 1 to 10000"),
+        ("evolve --level nowhere.txt", "nowhere.txt"),
+        ("compare --only nobody", "state-machine"),
+    ] {
+        let errors = run(folder.path(), words).unwrap_err();
+        assert!(errors.contains(cause), "{errors}");
+    }
+}
