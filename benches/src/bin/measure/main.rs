@@ -1,6 +1,7 @@
 //! Measures afresh the figures that the docs quote, and prints each beside its target.
 
 mod ant;
+mod ant_parts;
 mod contest;
 mod figure;
 mod parts;
@@ -44,6 +45,8 @@ enum Name {
     Platformer,
     /// Koza's effort on the Santa Fe trail, whose file SANTA_FE_TRAIL names (about 4 minutes)
     Ant,
+    /// What each part of explore adds on the ant's own trail (about 3 minutes)
+    AntParts,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Name::Steering => steering::measure(),
         Name::Platformer => platformer::measure(),
         Name::Ant => ant::measure(),
+        Name::AntParts => ant_parts::measure(),
         Name::CountedTrials => {
             sim::counted_trials();
             return ExitCode::SUCCESS;

@@ -30,9 +30,12 @@ const LATE: [(&str, &str); 5] = [
     ("no_tuning", "tuning_share=0"),
 ];
 
+/// These guard against noise in like ways, so one can stand in for another.
+const TOGETHER: &str = "without=['finals', 'pooling', 'parsimony']";
+
 pub(crate) fn measure() -> Result<Vec<Figure>> {
     let hand_made = for_all(|condition| condition.hand_made(&[]))?;
-    let mut figures = Vec::new();
+    let mut figures = variant("no_finals_pooling_parsimony", TOGETHER, [1], &hand_made)?;
     for (name, setting) in LATE {
         figures.extend(variant(name, setting, [1, 3], &hand_made)?);
     }

@@ -1,0 +1,52 @@
+//! `measure ant-parts`: what each part of `explore` adds in a world without noise, the ant's meadow.
+
+use ant::Meadow;
+use bt_evolve::{Driver, Error, Evolution, Experiment, Preset, Search, Technique};
+use rayon::prelude::*;
+
+use crate::Result;
+use crate::contest::mean;
+use crate::figure::Figure;
+
+const SEEDS: std::ops::Range<u64> = 10_000..10_100;
+
+/// The others need keys, numbers or noise.
+const PARTS: [(&str, Technique); 6] = [
+    ("no_branch_mutators", Technique::BranchMutators),
+    ("no_local_search", Technique::LocalSearch),
+    ("no_breeding", Technique::Breeding),
+    ("no_cuts", Technique::Cuts),
+    ("no_simplifying", Technique::Simplifying),
+    ("no_restarts", Technique::Restarts),
+];
+
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let mut figures = variant("all", |_| ())?;
+    figures.extend(variant("no_crossover", |evolution| evolution.crossover_rate = 0.0)?);
+    for (name, part) in PARTS {
+        figures.extend(variant(name, |evolution| evolution.without.push(part))?);
+    }
+    Ok(figures)
+}
+
+/// The winners' mean score with its standard error, and their mean size.
+fn variant(name: &str, change: impl Fn(&mut Evolution)) -> Result<Vec<Figure>> {
+    let (mut experiment, world) = Experiment::load::<Meadow>(None, &[])?;
+    *experiment.evolution_mut() = Evolution::new(Preset::Explore);
+    change(experiment.evolution_mut());
+    let run = |seed| {
+        let mut experiment = experiment.clone();
+        experiment.evolution_mut().seed = seed;
+        let mut search = Search::new(experiment)?;
+        Driver::new(1)?.run(&world, &mut search)?;
+        let summary = search.summary().expect("the search has ended");
+        Ok([summary.best().mean(), summary.best().tree().size() as f64])
+    };
+    let winners = SEEDS.into_par_iter().map(run).collect::<std::result::Result<Vec<_>, Error>>()?;
+    let [score, nodes] = [0, 1].map(|at| mean(winners.iter().map(|own| own[at])));
+    let spread = mean(winners.iter().map(|[own, _]| (own - score).powi(2)));
+    let error = (spread / (winners.len() - 1) as f64).sqrt();
+    eprintln!("{name}: {score:.1} ± {error:.1}");
+    let figures = [("score", score), ("error", error), ("nodes", nodes)];
+    Ok(figures.map(|(what, value)| Figure::new(format!("{name}_{what}"), value)).into())
+}
