@@ -209,15 +209,42 @@ fn safe_subtree_takes_over_in_the_very_tick_while_learning_and_after() {
     assert!(lapses.load(Relaxed) > 0, "a root that is not reactive must be caught");
 }
 
-#[test]
-fn start_tree_of_the_grown_form_is_safe_as_far_as_it_is_locked() {
+fn starting_with(text: &str) -> (Search, Corridor) {
     let folder = tempfile::tempdir().unwrap();
     let start = folder.path().join("start.kdl");
-    let text = "reactive_selector { reactive_sequence _lock=branch { alarm; hide }; walk }";
     std::fs::write(&start, text).unwrap();
-    let (search, _) = grow(&["..b."], &[&format!("evolution.start={:?}", start.display())]);
+    let (experiment, world) = load(&["..b."], &[&format!("evolution.start={:?}", start.display())]);
+    (Search::new(experiment).unwrap(), world)
+}
+
+#[test]
+fn start_tree_of_the_grown_form_is_safe_up_to_its_last_lock() {
+    let (mut search, world) = starting_with(
+        "reactive_selector {
+            reactive_sequence { pipe; hop }
+            reactive_sequence _lock=branch { alarm; hide }
+            walk
+        }",
+    );
+    finish(&mut search, &world);
     let (best, cells) = winner(&search);
-    assert_eq!((cells, count(&best, "walk"), count(&best, "hide")), (4.0, 1, 1), "{best}");
+    let counts = ["hop", "hide", "walk"].map(|name| count(&best, name));
+    assert_eq!((cells, counts), (4.0, [1; 3]), "{best}");
+}
+
+#[test]
+fn safe_subtree_that_never_gives_way_is_an_error() {
+    let (mut search, world) = starting_with("walk");
+    let Ask::Trial(trial) = search.ask() else { panic!("a trial is due") };
+    let error = search.tell(trial.id(), world.play(&trial)).unwrap_err().to_string();
+    assert!(error.contains("never gives way"), "{error}");
+}
+
+#[test]
+fn win_ends_the_search_though_the_tree_pauses_for_a_window() {
+    // Every alarm is such a pause.
+    let (search, _) = grow(&["......"], &["evolution.window=1"]);
+    assert!(winner(&search).1 == 6.0 && search.history().len() < 10);
 }
 
 #[test]

@@ -52,7 +52,8 @@ impl<W: Loadable> Lab<W> {
         self
     }
 
-    /// Adds a command. `run` gets its name and then its arguments, `--help` too, and returns what to print.
+    /// Adds a command. `run` gets the program's name with the command's as one word, and then the arguments,
+    /// `--help` too. It returns what to print.
     #[must_use]
     pub fn with_command(
         mut self,
@@ -68,11 +69,18 @@ impl<W: Loadable> Lab<W> {
     /// Reads the command line and carries it out.
     pub fn main(self) -> ExitCode {
         let mut words = Vec::from_iter(std::env::args_os());
+        if let [_, help, name] = &mut words[..]
+            && help == "help"
+            && self.commands.iter().any(|(own, _)| name == own)
+        {
+            *help = std::mem::replace(name, "--help".into());
+        }
         let position =
             words.iter().skip(1).position(|word| word != "--json").map_or(0, |at| at + 1);
         let is_called = |(name, _): &(&str, Handler)| position > 0 && words[position] == *name;
         if let Some((_, run)) = self.commands.into_iter().find(is_called) {
-            words[0] = words.remove(position);
+            let name = words.remove(position);
+            words[0].extend([" ".into(), name]);
             let plain = |error: Box<dyn Error>| {
                 Diagnostic::error(error.to_string().trim_start_matches("error: "))
             };

@@ -16,6 +16,9 @@ use crate::trail::Trail;
 const MOST_IDLE_TICKS: u32 = 8;
 const MAX_STEPS: u32 = 100_000;
 
+/// Each frame of a replay goes over the whole grid, so a larger one gets none.
+const MOST_FILMED_CELLS: usize = 100 * 100;
+
 /// A trail, and the steps that an ant has to eat it.
 #[derive(Clone, Debug)]
 pub struct Meadow {
@@ -57,7 +60,9 @@ impl Stepped for Meadow {
     }
 
     fn scenery(&self, _: &Ant) -> Option<Recorder> {
-        Some(Recorder::new(self.trail.size.map(|side| side as f32), 0.1))
+        let [width, height] = self.trail.size;
+        (width * height <= MOST_FILMED_CELLS)
+            .then(|| Recorder::new([width as f32, height as f32], 0.1))
     }
 
     fn draw(&self, ant: &Ant, recorder: &mut Recorder) {

@@ -15,6 +15,12 @@ fn run(folder: &Path, words: &str) -> Result<String, String> {
 }
 
 #[test]
+fn help_for_a_command_of_the_games_own_is_the_real_one() {
+    let help = run(Path::new("."), "help compare").unwrap();
+    assert!(help.contains("Usage: platformer compare") && help.contains("--seeds"), "{help}");
+}
+
+#[test]
 fn printed_level_is_learned_from_its_file_and_the_run_repeats_from_its_folder() {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();

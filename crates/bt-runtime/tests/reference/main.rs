@@ -129,6 +129,20 @@ proptest! {
     }
 
     #[test]
+    fn an_outside_observer_is_told_what_the_games_own_would_be(spec in specs(), seed: u64) {
+        let (mut own, mut plain) = (Recorder::new(seed, true), Recorder::new(seed, false));
+        let (mut agent, mut told) = (Agent::new(&spec.compile()), Vec::new());
+        play(&mut agent.clone(), &mut own, 20);
+        for _ in 0..20 {
+            plain.now += 1;
+            let mut observe = |node: NodeId, what| told.push(Call::Observe(node.index(), what));
+            agent.tick_observed(&mut plain, &mut observe);
+        }
+        let expected = own.calls.into_iter().partition(|call| matches!(call, Call::Observe(..)));
+        assert_eq!((told, plain.calls), expected);
+    }
+
+    #[test]
     fn spawning_ticking_and_despawning_allocate_nothing(spec in specs(), seed: u64, is_observed: bool) {
         let (mut game, mut pool) = (Recorder::new(seed, is_observed), Pool::new(&spec.compile(), 2));
         let allocations = allocation_counter::measure(|| {

@@ -40,12 +40,16 @@ pub(in crate::search) struct Frame {
 
 impl Frame {
     /// The start tree is the safe subtree. But one that has this very form, such as an earlier winner, is
-    /// safe only as far as it is locked.
+    /// safe only up to its last child with a lock.
     pub(in crate::search) fn new(start: &Tree, vocabulary: Vocabulary) -> Self {
         let mut root = start.root().clone();
         let is_framed = root.name() == ROOT && root.lock() != Some(Lock::Branch);
         let locked = root.children().iter().rposition(Node::has_locks).filter(|_| is_framed);
-        if locked.is_none() {
+        if let Some(last) = locked {
+            root.children_mut()[..=last]
+                .iter_mut()
+                .for_each(|own| own.set_lock(Some(Lock::Branch)));
+        } else {
             root.set_lock(Some(Lock::Branch));
             root = Node::new(ROOT).with_children(Some(root).filter(|_| *start != Tree::default()));
         }

@@ -38,6 +38,8 @@ pub(super) enum Finding {
     /// There is nothing to learn.
     Won,
     Rule(Rule),
+    /// The safe subtree has not let the learned one have a single frame.
+    Overruled,
     Nothing,
 }
 
@@ -132,6 +134,9 @@ impl Lesson<'_> {
         let tree = self.frame.tree(self.learned);
         let play = stepper.begin_with(case, seed, &tree, &self.frame.vocabulary.conditions)?;
         let Some(trouble) = self.play_into_trouble(play)? else { return Ok(Finding::Won) };
+        if trouble.moments.is_empty() {
+            return Ok(Finding::Overruled);
+        }
         let (vocabulary, learned) = (&self.frame.vocabulary, self.learned);
         let (to_beat, mut tries) = (trouble.record.reward, Vec::<Try<'_, '_>>::new());
         for _ in 0..MOMENTS {
@@ -181,13 +186,21 @@ impl Lesson<'_> {
                 moments.push_back(moment);
             }
             let idle = record.note(self.reward(&*play), frame + 1);
-            if ending == Some(Ending::Won) {
-                return Ok(None);
-            } else if ending.is_some() || idle >= self.window() {
-                return Ok(Some(Trouble { record, moments, seen }));
+            if ending.is_some() || idle >= self.window() {
+                let ending = ending.map_or_else(|| self.play_out(&mut *play), Ok)?;
+                return Ok((ending != Ending::Won).then_some(Trouble { record, moments, seen }));
             }
         }
         Err(stepped::endless())
+    }
+
+    /// A tree may pause for longer than a window, and still win.
+    fn play_out(&mut self, play: &mut dyn Playthrough<'_>) -> Result<Ending, Failure> {
+        let step = |_| {
+            self.steps += 1;
+            play.step(None)
+        };
+        (0..MAX_FRAMES).find_map(step).ok_or_else(stepped::endless)
     }
 
     /// Plays on from a moment with one more branch. That helps if it wins, or if it beats `to_beat` and is

@@ -135,6 +135,7 @@ impl Growth {
         let mut open = Vec::from_iter(open);
         random.shuffle(&mut open);
         let mut lesson = Lesson { setup, frame, learned: &self.holder.learned, steps: 0 };
+        let mut overruled = 0;
         for (place, case) in open {
             let seed = seeds::searching(setup.evolution().seed, random.bits());
             let finding = Failure::catch(|| lesson.take(stepper, case.name(), seed, random));
@@ -143,6 +144,7 @@ impl Growth {
                     self.wins[place] =
                         Some(by_case[place]).filter(|s| setup.is_exact() && s.is_finite());
                 }
+                Finding::Overruled => overruled += 1,
                 Finding::Nothing => break,
                 Finding::Rule(rule) => {
                     let ways = self.holder.learned.with_rule(&rule).into_iter();
@@ -153,6 +155,12 @@ impl Growth {
                     break;
                 }
             }
+        }
+        if setup.is_exact() && overruled == self.wins.len() {
+            let message = "`gp-bt` cannot learn anything: the start tree is the safe subtree, and \
+                never gives way before the score stops rising";
+            let help = "make the start tree fail wherever it is not needed, or leave it empty";
+            return Err(Diagnostic::error(message).with_help(help).into());
         }
         self.lesson_steps = lesson.steps;
         Ok(())
