@@ -43,7 +43,7 @@ enum Name {
     Steering,
     /// GP-BT on the platformer (about a minute)
     Platformer,
-    /// Koza's effort on the Santa Fe trail, whose file SANTA_FE_TRAIL names (about 4 minutes)
+    /// Koza's effort on the Santa Fe trail, whose file SANTA_FE_TRAIL names (about 5 minutes)
     Ant,
     /// What each part of explore adds on the ant's own trail (about 3 minutes)
     AntParts,
