@@ -15,19 +15,24 @@ const MAX_THREADS: usize = 1024;
 /// A pool of threads that asks, plays and tells. The number of threads changes no result.
 #[derive(Debug)]
 pub struct Driver {
-    pool: rayon::ThreadPool,
+    /// `None` for a single thread.
+    pool: Option<rayon::ThreadPool>,
 }
 
 impl Driver {
     /// A driver with this many threads, or with one for each core if that is zero.
+    ///
+    /// A single thread is the caller's own. Use that for many searches in parallel: a rayon job that waits
+    /// for another pool takes on further jobs meanwhile, all on one stack.
     pub fn new(threads: usize) -> Result<Self, Error> {
         let refuse =
             |cause: &str| Diagnostic::error(format!("cannot start {threads} threads: {cause}"));
         if threads > MAX_THREADS {
             return Err(refuse(&format!("the most is {MAX_THREADS}")).into());
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        Ok(Self { pool: pool.map_err(|cause| refuse(&cause.to_string()))? })
+        let pool =
+            (threads != 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+        Ok(Self { pool: pool.transpose().map_err(|cause| refuse(&cause.to_string()))? })
     }
 
     /// Plays all of `source`'s trials. A trial that fails or panics ends it with an error.
@@ -46,16 +51,17 @@ impl Driver {
         source: &mut S,
         mut watch: impl FnMut(&S) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let most = TRIALS_FOR_EACH_THREAD * self.pool.current_num_threads();
+        let threads = self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
+        let most = TRIALS_FOR_EACH_THREAD * threads;
         loop {
             let ask = || if let Ask::Trial(trial) = source.ask() { Some(trial) } else { None };
             let trials: Vec<Trial> = std::iter::from_fn(ask).take(most).collect();
-            let outcomes = match &trials[..] {
-                [] => return Ok(()),
-                [trial] => vec![play(world, trial)],
-                _ => self.pool.install(|| {
+            let outcomes = match (&self.pool, trials.len()) {
+                (_, 0) => return Ok(()),
+                (Some(pool), 2..) => pool.install(|| {
                     trials.par_iter().with_max_len(1).map(|trial| play(world, trial)).collect()
                 }),
+                _ => Vec::from_iter(trials.iter().map(|trial| play(world, trial))),
             };
             // All are told even after an error, so that none is left out for good.
             let told = trials

@@ -255,3 +255,29 @@ fn the_library_table_decides_what_is_added() {
     };
     assert!(total("dig") == 0 && total("sing") > 0 && total("wait") > 0);
 }
+
+#[cfg(feature = "rayon")]
+#[test]
+fn driver_of_one_thread_plays_on_the_callers() {
+    use std::thread::{ThreadId, current};
+
+    use bt_evolve::{Description, Driver};
+
+    struct Homebound(Mine, ThreadId);
+
+    impl World for Homebound {
+        fn describe(&self) -> Description {
+            self.0.describe()
+        }
+
+        fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+            assert_eq!(current().id(), self.1);
+            self.0.play(trial)
+        }
+    }
+
+    let (experiment, mine) = load(&[]);
+    let mut search = Search::new(experiment).unwrap();
+    Driver::new(1).unwrap().run(&Homebound(mine, current().id()), &mut search).unwrap();
+    assert_eq!(result(&search), result(&finished(&[])));
+}
