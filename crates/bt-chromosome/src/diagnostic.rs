@@ -47,6 +47,16 @@ impl Diagnostic {
         }
     }
 
+    /// Refuses a stored `what`, such as "report", whose format is newer than this program's.
+    pub fn check_version(what: &str, version: u64, newest: u32) -> Result<(), Self> {
+        if version <= newest.into() {
+            return Ok(());
+        }
+        let message =
+            format!("the {what} has version {version}, and this program reads up to {newest}");
+        Err(Self::error(message).with_help("upgrade btlab"))
+    }
+
     /// Gives it a place, unless it has one.
     #[must_use]
     pub fn at(mut self, location: impl Into<Option<Location>>) -> Self {

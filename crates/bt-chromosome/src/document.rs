@@ -95,6 +95,16 @@ impl Document {
         }
     }
 
+    /// Makes another of its trees the main one.
+    pub fn set_main(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let names = || self.trees.iter().map(Definition::name);
+        names()
+            .find(|own| *own == name)
+            .ok_or_else(|| Diagnostic::unknown("tree", name, names()))?;
+        self.main = Some(name.to_owned());
+        Ok(())
+    }
+
     /// Finds what makes a document unfit, whatever its format.
     pub(crate) fn check(&self) -> Result<(), Diagnostic> {
         check_version(self.version.map(i64::from))?;

@@ -4,17 +4,32 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::foreign::MODEL;
-use crate::{Diagnostic, Document, Format, MAX_FILE_BYTES, Node, Value};
+use crate::{Diagnostic, Document, Format, Location, MAX_FILE_BYTES, Node, Value};
 
 const MAX_FILES: usize = 256;
 
 impl Document {
-    /// Reads a file in the format that its extension says.
+    /// Reads a file in the format that its extension says. A path such as `heroes.kdl#rogue` makes that tree
+    /// the main one.
     ///
     /// The trees and models of the files that XML includes are added, each file once. An include that
     /// cannot be found stays as it is, with a warning.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        Reader::default().read(path.as_ref())
+        let (file, tree) = Self::split_path(path.as_ref());
+        let mut document = Reader::default().read(&file)?;
+        let whole = || Location::whole(&file.display().to_string());
+        tree.iter()
+            .try_for_each(|name| document.set_main(name).map_err(|error| error.at(whole())))?;
+        Ok(document)
+    }
+
+    /// The file and the tree of a path such as `heroes.kdl#rogue`. Any other `#` is part of a file's name.
+    pub fn split_path(path: &Path) -> (PathBuf, Option<&str>) {
+        let parts = path.file_name().and_then(|name| name.to_str()?.rsplit_once('#'));
+        match parts.filter(|(file, _)| Format::of(file).is_ok() && Format::of(path).is_err()) {
+            Some((file, tree)) => (path.with_file_name(file), Some(tree)),
+            None => (path.to_owned(), None),
+        }
     }
 }
 

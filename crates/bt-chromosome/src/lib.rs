@@ -30,9 +30,11 @@ pub use diagnostic::{Diagnostic, Diagnostics};
 pub use diff::{Change, Diff};
 pub use document::{Definition, Document};
 pub use formats::Format;
+#[cfg(feature = "csv")]
+pub use formats::sheet::{Row, Sheet};
 pub use library::{Access, Key, Library, Param, Range, Role, Signature, Template};
 pub use lock::Lock;
 pub use node::{Comments, Node};
-pub use source::{Location, MAX_FILE_BYTES, Source};
+pub use source::{Location, MAX_FILE_BYTES, Source, write_file};
 pub use tree::{Tree, Visit};
 pub use value::Value;

@@ -1,6 +1,6 @@
 //! Text that came from a file, and places in it.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
@@ -98,6 +98,19 @@ impl Source {
     pub(crate) fn locator(&self) -> Locator<'_> {
         Locator { source: self, offset: 0, line: 1, column: 1 }
     }
+}
+
+/// Writes a file whole or not at all, by way of a draft beside it, and makes the folders that lead to it.
+pub fn write_file(path: &Path, text: &str) -> io::Result<()> {
+    let draft = path.with_added_extension("part");
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = fs::File::create(&draft)?;
+        file.write_all(text.as_bytes())?;
+        file.sync_data()?;
+        fs::rename(&draft, path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// A file's name for messages, and its bytes.

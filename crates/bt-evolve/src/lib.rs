@@ -24,8 +24,8 @@ mod score;
 mod search;
 mod seeds;
 mod stepped;
-mod stored;
 mod trial;
+mod watch;
 mod world;
 
 pub use ask::{Ask, AskTell};
@@ -47,5 +47,6 @@ pub use score::Score;
 pub use search::{Cell, Checkpoint, Generation, Hall, Search, Stage, Summary};
 pub use stepped::{Ending, Stepped};
 pub use trial::{Cast, Trial, TrialId};
+pub use watch::Watch;
 pub use world::{Case, Description, Role, World};
 pub use {bt_chromosome as chromosome, fitness_events as fitness, gp_ops as operators};

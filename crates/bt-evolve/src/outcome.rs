@@ -57,7 +57,7 @@ impl Outcome {
     }
 
     /// Adds, for each of the [trees](crate::Cast::trees) of a role, how often its agents entered
-    /// each node. An [`Observer`](bt_chromosome::runtime::Observer) can count that.
+    /// each node. A [`Watch`](crate::Watch) counts that.
     #[must_use]
     pub fn with_coverage(mut self, role: &str, entries: Vec<Vec<u64>>) -> Self {
         self.coverage.insert(role.to_owned(), entries);

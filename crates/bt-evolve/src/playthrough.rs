@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use bt_chromosome::runtime::{Agent, Game, Observer};
+use bt_chromosome::runtime::{Agent, Game, Observed, Observer};
 use bt_chromosome::{Node, Tree};
 
 use crate::stepped::{AgentOf, NodeOf, compiled};
@@ -82,7 +82,7 @@ impl<'a, W: Stepped> Playthrough<'a> for Typed<'a, W> {
 
     fn step(&mut self, observer: Option<&mut dyn Observer>) -> Option<Ending> {
         match observer {
-            Some(observer) => self.agent.tick_observed(&mut self.episode, observer),
+            Some(observer) => self.agent.tick(&mut Observed::new(&mut self.episode, observer)),
             None => self.agent.tick(&mut self.episode),
         };
         self.world.step(&mut self.episode)

@@ -124,6 +124,11 @@ impl Score {
         means(&self.measures)
     }
 
+    /// The mean of one measure.
+    pub fn measure(&self, name: &str) -> Option<f64> {
+        self.measures().find(|(own, _)| *own == name).map(|(_, mean)| mean)
+    }
+
     /// The mean score in each case.
     pub fn cases(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         means(&self.cases)

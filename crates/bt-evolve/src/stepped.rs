@@ -1,11 +1,11 @@
 //! Games that can be played a frame at a time.
 
-use bt_chromosome::runtime::{self, Agent, Game, NodeId, Observer, Transition};
+use bt_chromosome::runtime::{self, Agent, Game};
 use bt_chromosome::{Call, Diagnostic, Library, Tree, compile};
 
 use crate::outcome::MAX_FRAMES;
 use crate::replay::Recorder;
-use crate::{Failure, Outcome, Trial};
+use crate::{Failure, Outcome, Trial, Watch};
 
 /// How an episode has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,23 +53,18 @@ pub trait Stepped: Send + Sync + 'static {
     fn play_episodes(&self, trial: &Trial) -> Result<Outcome, Failure> {
         let cast = trial.casts.first().ok_or(Failure::new("the trial has no trees"))?;
         let (role, trees) = (cast.role(), cast.compile(|tree| compiled(self, tree))?);
-        let counted = cast.trees().iter().filter(|_| trial.wants_coverage());
-        let mut entries = Vec::from_iter(counted.map(|tree| vec![0; tree.size()]));
-        let (mut records, mut frames, mut replay) = (Vec::new(), 0, None);
-        for (tree, &seat) in trees.iter().zip(cast.seats()) {
-            let mut episode = self.begin(trial.case(), trial.seed())?;
-            let is_filmed = trial.wants_replay() && records.is_empty();
-            let recorder = is_filmed.then(|| self.scenery(&episode)).flatten();
-            let mut watch = Watch { role, entries: entries.get_mut(seat), recorder };
-            frames += play(self, &mut episode, Agent::new(tree), &mut watch)?;
-            replay = replay.or(watch.recorder.map(Recorder::finish));
+        let (mut records, mut frames) = (Vec::new(), 0);
+        let mut episode = self.begin(trial.case(), trial.seed())?;
+        let mut watch = Watch::new(trial, || self.scenery(&episode));
+        for (place, tree) in trees.iter().enumerate() {
+            if place > 0 {
+                episode = self.begin(trial.case(), trial.seed())?;
+                watch.end_replay();
+            }
+            frames += play(self, &mut episode, (role, place), Agent::new(tree), &mut watch)?;
             records.push(self.record(&episode).as_ref().to_vec());
         }
-        let mut outcome = Outcome::new(frames).with_records(role, records);
-        if trial.wants_coverage() {
-            outcome = outcome.with_coverage(role, entries);
-        }
-        Ok(replay.into_iter().fold(outcome, Outcome::with_replay))
+        Ok(watch.finish(Outcome::new(frames).with_records(role, records)))
     }
 }
 
@@ -91,46 +86,26 @@ pub(crate) fn endless() -> Failure {
 fn play<W: Stepped + ?Sized>(
     world: &W,
     episode: &mut W::Episode,
+    (role, place): (&str, usize),
     mut agent: AgentOf<W>,
     watch: &mut Watch<'_>,
 ) -> Result<u64, Failure> {
-    for frame in 1..MAX_FRAMES as u64 {
-        if watch.entries.is_some() || watch.recorder.is_some() {
-            agent.tick_observed(episode, watch);
-        } else {
-            agent.tick(episode);
-        }
-        // The picture is that which the tree has just seen.
-        if let Some(recorder) = &mut watch.recorder {
-            recorder.actor(watch.role).plays(watch.role, 0);
-            world.draw(episode, recorder);
-            recorder.end_frame();
-        }
-        if world.step(episode).is_some() {
-            if let Some(recorder) = &mut watch.recorder {
+    let film = |watch: &mut Watch<'_>, episode: &W::Episode| {
+        if place == 0 {
+            watch.frame(|recorder| {
+                recorder.actor(role).plays(role, 0);
                 world.draw(episode, recorder);
-                recorder.end_frame();
-            }
+            });
+        }
+    };
+    for frame in 1..MAX_FRAMES as u64 {
+        watch.tick((role, place), &mut agent, episode);
+        // The picture is that which the tree has just seen.
+        film(watch, episode);
+        if world.step(episode).is_some() {
+            film(watch, episode);
             return Ok(frame);
         }
     }
     Err(endless())
-}
-
-/// What a trial has asked to be told of one agent.
-struct Watch<'a> {
-    role: &'a str,
-    entries: Option<&'a mut Vec<u64>>,
-    recorder: Option<Recorder>,
-}
-
-impl Observer for Watch<'_> {
-    fn observe(&mut self, node: NodeId, transition: Transition) {
-        if let Some(entries) = &mut self.entries {
-            entries[node.index()] += u64::from(transition == Transition::Entered);
-        }
-        if let Some(recorder) = &mut self.recorder {
-            recorder.actor(self.role).observe(node, transition);
-        }
-    }
 }

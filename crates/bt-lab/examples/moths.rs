@@ -2,12 +2,13 @@
 //!
 //! `cargo run --release -p bt-lab --example moths -- evolve` gives it every command, with reports and replays.
 
-use bt_lab::evolve::chromosome::runtime::{Agent, Game, NodeId, Observer, Status, Transition};
+use bt_lab::evolve::chromosome::runtime::{Agent, Game, Status};
 use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library, Node, compile};
 use bt_lab::evolve::operators::Random;
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
 use bt_lab::evolve::{
-    Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable, chromosome,
+    Description, Failure, Loadable, Outcome, Role, Starter, Trial, Watch, World, WorldTable,
+    chromosome,
 };
 
 const NODES: &str = "
@@ -51,16 +52,6 @@ struct Moth {
     distance: f32,
     angle: f32,
     step: u64,
-    log: Log,
-}
-
-/// What the moth's tree has done in this step.
-struct Log(Vec<(NodeId, Transition)>);
-
-impl Observer for Log {
-    fn observe(&mut self, node: NodeId, transition: Transition) {
-        self.0.push((node, transition));
-    }
 }
 
 impl Game for Moth {
@@ -86,10 +77,6 @@ impl Game for Moth {
         }
         Status::Running
     }
-
-    fn observer(&mut self) -> Option<&mut dyn Observer> {
-        Some(&mut self.log)
-    }
 }
 
 impl Moth {
@@ -102,7 +89,6 @@ impl Moth {
             .pose([LAMP[0] + self.distance * cos, LAMP[1] + self.distance * sin], 0.0);
         actor.show("moth", Shape::disc(0.2).colored(color)).sense("lamp", Shape::link(LAMP));
         actor.note("distance", format_args!("{:.1}", self.distance));
-        self.log.0.iter().for_each(|&(node, transition)| actor.observe(node, transition));
     }
 }
 
@@ -124,28 +110,23 @@ impl World for Porch {
         let mut agents =
             cast.compile(|tree| compile(tree, &self.0, bind).map(|tree| Agent::new(&tree)))?;
         let mut draw = |most: f32| most * random.unit() as f32;
-        let hatch =
-            |_| Moth { distance: 4.0 + draw(5.0), angle: draw(6.0), step: 0, log: Log(Vec::new()) };
+        let hatch = |_| Moth { distance: 4.0 + draw(5.0), angle: draw(6.0), step: 0 };
         let mut moths = Vec::from_iter(agents.iter().map(hatch));
         let mut records = vec![[0.0; 2]; moths.len()];
-        let mut recorder = trial.wants_replay().then(scenery);
+        let mut watch = Watch::new(trial, || Some(scenery()));
         for step in 0..STEPS {
             for (index, (agent, moth)) in agents.iter_mut().zip(&mut moths).enumerate() {
                 moth.step = step;
-                agent.tick(moth);
-                let is_within =
-                    [WARMS_WITHIN, BURNS_WITHIN].map(|range| f64::from(moth.distance < range));
-                records[index]
-                    .iter_mut()
-                    .zip(is_within)
-                    .for_each(|(all, now)| *all += STEP_SECONDS * now);
-                recorder.iter_mut().for_each(|recorder| moth.describe(index, recorder));
-                moth.log.0.clear();
+                watch.tick(("moth", index), agent, moth);
+                for (all, range) in records[index].iter_mut().zip([WARMS_WITHIN, BURNS_WITHIN]) {
+                    *all += STEP_SECONDS * f64::from(moth.distance < range);
+                }
             }
-            recorder.iter_mut().for_each(Recorder::end_frame);
+            watch.frame(|recorder| {
+                (0..).zip(&moths).for_each(|(at, moth)| moth.describe(at, recorder))
+            });
         }
-        let outcome = Outcome::new(STEPS * moths.len() as u64).with_records("moth", records);
-        Ok(recorder.map(Recorder::finish).into_iter().fold(outcome, Outcome::with_replay))
+        Ok(watch.finish(Outcome::new(STEPS * moths.len() as u64).with_records("moth", records)))
     }
 }
 

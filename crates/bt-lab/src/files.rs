@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use bt_chromosome::Diagnostic;
+use bt_chromosome::{Diagnostic, Document};
 use bt_evolve::Error;
 
 /// Replaces a file, or the one that it links to, and keeps its permissions.
@@ -32,7 +32,7 @@ pub(crate) fn write_result(path: &Path, bytes: &[u8], input: &Path) -> Result<()
 }
 
 pub(crate) fn check_not_input(path: &Path, input: &Path) -> Result<(), Error> {
-    match (path.canonicalize(), input.canonicalize()) {
+    match (path.canonicalize(), Document::split_path(input).0.canonicalize()) {
         (Ok(target), Ok(input)) if target == input => {
             Err(Diagnostic::error(format!("`{}` is the input too", path.display())).into())
         }
@@ -51,11 +51,5 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 /// Writes a file of our own whole or not at all, whether or not it is there.
 pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
-    let draft = path.with_added_extension("part");
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&draft, text)?;
-        fs::rename(&draft, path)
-    };
-    write().map_err(|cause| Error::Io(path.to_owned(), cause))
+    bt_chromosome::write_file(path, text).map_err(|cause| Error::Io(path.to_owned(), cause))
 }

@@ -31,13 +31,21 @@ pub struct Lab<W> {
     cli: clap::Command,
     flags: Vec<&'static str>,
     commands: Vec<(&'static str, Handler)>,
+    default: &'static [&'static str],
     world: PhantomData<W>,
 }
 
 impl<W: Loadable> Lab<W> {
     /// With the commands that every game has.
     pub fn new() -> Self {
-        Self { cli: Cli::command(), flags: Vec::new(), commands: Vec::new(), world: PhantomData }
+        let (flags, commands, default, world) = Default::default();
+        Self { cli: Cli::command(), flags, commands, default, world }
+    }
+
+    /// Gives the arguments of a call that has none, which otherwise prints the help.
+    #[must_use]
+    pub fn with_default(self, arguments: &'static [&'static str]) -> Self {
+        Self { default: arguments, ..self }
     }
 
     /// Adds `--KEY FILE`, which is short for `--set world.KEY=FILE`.
@@ -69,6 +77,9 @@ impl<W: Loadable> Lab<W> {
     /// Reads the command line and carries it out.
     pub fn main(self) -> ExitCode {
         let mut words = Vec::from_iter(std::env::args_os());
+        if words.len() == 1 {
+            words.extend(self.default.iter().map(OsString::from));
+        }
         if let [_, help, name] = &mut words[..]
             && help == "help"
             && self.commands.iter().any(|(own, _)| name == own)

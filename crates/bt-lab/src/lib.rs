@@ -21,6 +21,7 @@ use std::process::ExitCode;
 
 pub use bt_evolve as evolve;
 use bt_evolve::Loadable;
+pub use bt_imitate as imitate;
 pub use lab::Lab;
 
 /// Reads the command line and carries it out for the world `W`.

@@ -1,9 +1,8 @@
 //! One agent running a tree.
 
 use crate::engine::Engine;
-use crate::observer::Observed;
 use crate::state::State;
-use crate::{Game, Observer, Status, Tree};
+use crate::{Game, Status, Tree};
 
 /// One agent's place in a shared [`Tree`]. `M` is the game's [memory type](Game::Memory).
 ///
@@ -41,16 +40,6 @@ impl<N, M: Default> Agent<N, M> {
     #[inline]
     pub fn tick<G: Game<Node = N, Memory = M>>(&mut self, game: &mut G) -> Status {
         Engine::new(&self.tree.0, &mut self.state, game).tick()
-    }
-
-    /// Like [`tick`](Self::tick), but tells `observer` in the place of the [game's own](Game::observer).
-    /// So a game can be watched now and then, and pay nothing for it in its other ticks.
-    pub fn tick_observed<G: Game<Node = N, Memory = M>>(
-        &mut self,
-        game: &mut G,
-        observer: &mut dyn Observer,
-    ) -> Status {
-        self.tick(&mut Observed { game, observer })
     }
 
     /// Aborts what runs, so that the next tick starts at the root. Cooldowns and service timers

@@ -28,7 +28,7 @@ pub use agent::Agent;
 pub use error::{Flaw, TreeError};
 pub use game::Game;
 pub use kind::{Abort, Count, Role};
-pub use observer::{NodeId, Observer, Transition};
+pub use observer::{NodeId, Observed, Observer, Transition};
 pub use pool::{AgentId, Pool, StaleAgent};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use status::{Directive, Exit, Status};

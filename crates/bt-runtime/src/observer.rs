@@ -43,10 +43,18 @@ impl<F: FnMut(NodeId, Transition)> Observer for F {
     }
 }
 
-/// A game with another observer than its own.
-pub(crate) struct Observed<'a, G> {
-    pub game: &'a mut G,
-    pub observer: &'a mut dyn Observer,
+/// A game with another observer than [its own](Game::observer). So a game can be watched now and then,
+/// and pay nothing for it in its other ticks.
+pub struct Observed<'a, G> {
+    game: &'a mut G,
+    observer: &'a mut dyn Observer,
+}
+
+impl<'a, G> Observed<'a, G> {
+    /// Hand it to an agent in the place of `game`.
+    pub fn new(game: &'a mut G, observer: &'a mut dyn Observer) -> Self {
+        Self { game, observer }
+    }
 }
 
 impl<G: Game> Game for Observed<'_, G> {

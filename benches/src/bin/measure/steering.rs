@@ -28,7 +28,7 @@ fn evolve(task: &str) -> Result<Summary> {
 }
 
 fn measured(score: &Score, name: &str) -> f64 {
-    score.measures().find(|(own, _)| *own == name).map_or(f64::NAN, |(_, mean)| mean)
+    score.measure(name).unwrap_or(f64::NAN)
 }
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {

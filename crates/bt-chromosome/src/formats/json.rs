@@ -15,6 +15,31 @@ impl Source {
         outline(self)?;
         deserialize(self)
     }
+
+    /// Parses a stored `what`, such as "report", unless it is damaged or its `version` is above `newest`.
+    pub fn parse_stored<T: DeserializeOwned>(
+        &self,
+        what: &str,
+        newest: u32,
+    ) -> Result<T, Diagnostic> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "an object with a version")]
+        struct Header {
+            version: u64,
+        }
+
+        let damaged = |error: Diagnostic| {
+            Diagnostic::error(format!("the {what} is damaged: {}", error.message()))
+                .at(error.location().cloned())
+        };
+        Diagnostic::check_version(
+            what,
+            self.parse_json::<Header>().map_err(damaged)?.version,
+            newest,
+        )
+        .map_err(|error| error.at(self.location(0)))?;
+        deserialize(self).map_err(damaged)
+    }
 }
 
 /// The nesting must have been checked.

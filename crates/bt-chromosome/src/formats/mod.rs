@@ -4,6 +4,8 @@ mod diagram;
 #[cfg(feature = "json")]
 mod json;
 mod kdl;
+#[cfg(feature = "csv")]
+pub(crate) mod sheet;
 #[cfg(feature = "xml")]
 mod xml;
 

@@ -87,8 +87,12 @@ impl Experiment {
         given.remove("start");
         if let Some(paths) = given.remove("references") {
             for path in layers.parse::<Vec<String>>(&["evolution", "references"], paths, &[])? {
-                let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-                self.add_reference(&name, read_tree(layers, &["evolution", "references"], &path)?);
+                let (file, tree) = Document::split_path(Path::new(&path));
+                let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+                self.add_reference(
+                    tree.unwrap_or(&stem),
+                    read_tree(layers, &["evolution", "references"], &path)?,
+                );
             }
         }
         let preset = given
@@ -137,14 +141,8 @@ impl Experiment {
 fn check_top_level(layers: &Layers) -> Result<(), Diagnostic> {
     if let Some(version) = layers.table.get("version") {
         let version: u64 = layers.parse(&["version"], version.clone(), &[])?;
-        if version > VERSION.into() {
-            let message = format!(
-                "the experiment has version {version}, and this program reads up to {VERSION}"
-            );
-            return Err(Diagnostic::error(message)
-                .at(layers.location(&["version"]))
-                .with_help("upgrade btlab"));
-        }
+        Diagnostic::check_version("experiment", version, VERSION)
+            .map_err(|error| error.at(layers.location(&["version"])))?;
     }
     let tables = ["world", "evolution", "fitness", "library", "roles"];
     let Some((key, value)) =
@@ -230,5 +228,11 @@ fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic
 }
 
 fn read_tree(layers: &Layers, key: &[&str], path: &str) -> Result<Tree, Diagnostic> {
-    Document::parse(&layers.read(key, path)?, Format::of(path)?)?.link()
+    let (file, tree) = Document::split_path(Path::new(path));
+    let mut document =
+        Document::parse(&layers.read(key, &file.to_string_lossy())?, Format::of(&file)?)?;
+    if let Some(name) = tree {
+        document.set_main(name).map_err(|error| error.at(layers.location(key)))?;
+    }
+    document.link()
 }

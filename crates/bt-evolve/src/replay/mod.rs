@@ -66,7 +66,7 @@ struct Track {
 ///     guard.plays("guard", 0).pose([0.1 * step as f32, 5.0], 0.0);
 ///     guard.show("guard", Shape::disc(0.4).colored(Color::Blue));
 ///     guard.sense("sight", Shape::cone(6.0, 0.7)).note("mood", "bored");
-///     // It is also an `Observer`: hand it what the guard's tree has done.
+///     // It is also an `Observer` of the guard's tree. A `Watch` sees to that.
 ///     recorder.end_frame();
 /// }
 /// assert_eq!(recorder.finish().frames(), 50);
@@ -123,6 +123,18 @@ impl Recorder {
             self.drafts.push(Draft::default());
             self.drafts.len() - 1
         });
+        self.actor_at(place)
+    }
+
+    /// The actor that plays an agent.
+    pub(crate) fn actor_of(&mut self, role: &str, agent: usize) -> Option<Actor<'_>> {
+        let plays = |story: &Story| {
+            story.agent.as_ref().is_some_and(|own| (&*own.0, own.1) == (role, agent))
+        };
+        Some(self.actor_at(self.replay.actors.iter().position(plays)?))
+    }
+
+    fn actor_at(&mut self, place: usize) -> Actor<'_> {
         let (story, draft) = (&mut self.replay.actors[place], &mut self.drafts[place]);
         Actor { story, draft, unit: self.unit, frame: self.replay.frames }
     }

@@ -149,7 +149,7 @@ fn finite(number: f64) -> Option<f64> {
 impl Report {
     /// Reads a report from JSON.
     pub fn from_json(source: &Source) -> Result<Self, Diagnostic> {
-        let report: Self = crate::stored::read("report", VERSION, source)?;
+        let report: Self = source.parse_stored("report", VERSION)?;
         let fits = |own: &Entry| {
             (own.points.len(), own.measures.len()) == (report.terms.len(), report.measures.len())
         };

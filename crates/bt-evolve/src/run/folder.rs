@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
@@ -52,20 +52,13 @@ impl Folder {
         fs::read_to_string(&path).map_err(at(&path))
     }
 
-    /// Writes a file beside its place and renames it there, unless it already has this text.
+    /// Writes a file whole or not at all, unless it already has this text.
     pub(super) fn write(&self, name: &str, text: &str) -> Result<(), Error> {
-        let (path, draft) = (self.path.join(name), self.path.join(format!("{name}.part")));
+        let path = self.path.join(name);
         if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
             return Ok(());
         }
-        let write = || {
-            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-            let mut file = File::create(&draft)?;
-            file.write_all(text.as_bytes())?;
-            file.sync_data()?;
-            fs::rename(&draft, &path)
-        };
-        write().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(at(&path))
+        bt_chromosome::write_file(&path, text).map_err(at(&path))
     }
 
     /// Removes the numbered trees under a folder, but for those in `kept`.

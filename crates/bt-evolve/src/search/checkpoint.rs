@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::setup::Setup;
 use super::state::State;
 use crate::experiment::DIGEST_PREFIX;
-use crate::{Error, Experiment, stored};
+use crate::{Error, Experiment};
 
 const VERSION: u32 = 1;
 
@@ -29,13 +29,13 @@ impl Checkpoint {
 
     /// Reads a checkpoint from JSON, however deep its trees are.
     pub fn from_json(source: &Source) -> Result<Self, Diagnostic> {
-        stored::read("checkpoint", VERSION, source)
+        source.parse_stored("checkpoint", VERSION)
     }
 
     /// Checks it against the experiment that it is to go on with.
     pub(super) fn open(self, setups: &[Setup]) -> Result<State, Error> {
         let setup = &setups[0];
-        stored::check_version("checkpoint", self.version, VERSION)?;
+        Diagnostic::check_version("checkpoint", self.version.into(), VERSION)?;
         let (then, now) = (&self.experiment, setup.experiment.identity());
         // The world comes first, as other keys take their defaults from it.
         if let Some(key) = now

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use bt_chromosome::Diagnostic;
-use bt_evolve::{Error, Evaluation, Loadable, Review, Role, Score};
+use bt_chromosome::{Diagnostic, Tree};
+use bt_evolve::{Error, Evaluation, Experiment, Loadable, Review, Role, Score};
 use serde::Serialize;
 use serde_json::json;
 
@@ -15,8 +15,8 @@ use crate::{files, page, table};
 
 #[derive(clap::Args)]
 pub(crate) struct Eval {
-    /// The tree files
-    #[arg(required = true, value_name = "TREE")]
+    /// The tree files [default: the experiment's first start tree, and its references]
+    #[arg(value_name = "TREE")]
     trees: Vec<PathBuf>,
     /// Also write a page with each tree's nodes, fitness terms and replay
     #[arg(long, value_name = "FILE")]
@@ -41,8 +41,8 @@ impl Eval {
     pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         self.report.iter().try_for_each(|path| page::check_place(path))?;
         let (experiment, world) = self.scoring.load::<W>(&self.play)?;
-        let trees = self.trees.iter().map(|path| crate::trees::read(path)?.link());
-        let trees = trees.collect::<Result<Vec<_>, _>>()?;
+        let (names, trees): (Vec<_>, Vec<_>) =
+            named_trees(&self.trees, &experiment)?.into_iter().unzip();
         let mut evaluation = Evaluation::new(&experiment, trees.clone()).inspect_err(|_| {
             let fits =
                 |role: &&Role| trees.iter().all(|tree| role.library().validate(tree).is_ok());
@@ -59,7 +59,6 @@ impl Eval {
         })?;
         drop(progress);
 
-        let names: Vec<String> = self.trees.iter().map(|path| path.display().to_string()).collect();
         let columns: Vec<_> = names.iter().map(String::as_str).zip(evaluation.scores()).collect();
         if let Some((name, _)) = columns.iter().find(|(_, score)| !score.mean().is_finite()) {
             let error = Diagnostic::error(format!("`{name}` has no finite score"));
@@ -94,4 +93,18 @@ impl Eval {
         }
         Ok(Output::new(text, json))
     }
+}
+
+fn named_trees(
+    files: &[PathBuf],
+    experiment: &Experiment,
+) -> Result<Vec<(String, Tree)>, Diagnostic> {
+    if files.is_empty() {
+        let own = [("start", experiment.start())].into_iter().chain(experiment.references());
+        return Ok(own.map(|(name, tree)| (name.to_owned(), tree.clone())).collect());
+    }
+    files
+        .iter()
+        .map(|path| Ok((path.display().to_string(), crate::trees::read(path)?.link()?)))
+        .collect()
 }

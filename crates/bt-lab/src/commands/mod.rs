@@ -7,6 +7,7 @@ mod diff;
 mod eval;
 mod evolve;
 mod fmt;
+mod learn;
 mod new;
 #[cfg(feature = "survival")]
 mod paper;
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Report(report::Report),
     /// Evolve with every combination of some settings, and compare the winners
     Sweep(sweep::Sweep),
+    /// Turn demonstrations into a small tree of guards
+    Learn(learn::Learn),
     /// Check trees and experiments without running them, and warn of traps
     Check(check::Check),
     /// Lay out tree files in the standard way, keeping their comments
@@ -64,6 +67,7 @@ impl Command {
             Self::Eval(command) => command.run::<W>(),
             Self::Report(command) => command.run(),
             Self::Sweep(command) => command.run::<W>(),
+            Self::Learn(command) => command.run(),
             Self::Check(command) => command.run::<W>(),
             Self::Fmt(command) => Ok(command.run()),
             Self::Simplify(command) => command.run::<W>(),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use bt_chromosome::Sheet;
 use bt_evolve::Error;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -126,15 +127,5 @@ fn csv(plan: &Plan, findings: &[Finding]) -> String {
             plan.values(index).into_iter().map(str::to_owned).chain(counts).chain(figures),
         )
     };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in [header].into_iter().chain(findings.iter().enumerate().map(row)) {
-        writer.write_record(row.into_iter().map(as_text)).expect("all rows have one length");
-    }
-    String::from_utf8_lossy(&writer.into_inner().expect("memory can be written to")).into_owned()
-}
-
-/// Keeps a spreadsheet from taking a cell for a formula.
-fn as_text(cell: String) -> String {
-    let is_formula = cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
-    if is_formula { format!("'{cell}") } else { cell }
+    Sheet::write([header].into_iter().chain(findings.iter().enumerate().map(row)))
 }

@@ -6,7 +6,7 @@ mod spec;
 
 use std::collections::HashSet;
 
-use bt_runtime::{Abort, Agent, NodeId, Pool};
+use bt_runtime::{Abort, Agent, NodeId, Observed, Pool};
 use interpreter::{Node, Now};
 use proptest::prelude::*;
 use recorder::{Call, Recorder};
@@ -136,7 +136,7 @@ proptest! {
         for _ in 0..20 {
             plain.now += 1;
             let mut observe = |node: NodeId, what| told.push(Call::Observe(node.index(), what));
-            agent.tick_observed(&mut plain, &mut observe);
+            agent.tick(&mut Observed::new(&mut plain, &mut observe));
         }
         let expected = own.calls.into_iter().partition(|call| matches!(call, Call::Observe(..)));
         assert_eq!((told, plain.calls), expected);

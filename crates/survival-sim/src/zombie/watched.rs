@@ -1,5 +1,7 @@
 //! A brain that keeps a log of its tree.
 
+use bt_runtime::Observed;
+
 use super::{Brain, TreeBrain, Zombie};
 use crate::log::Log;
 
@@ -11,6 +13,6 @@ pub(crate) struct WatchedBrain {
 
 impl Brain for WatchedBrain {
     fn think(&mut self, zombie: &mut Zombie<'_>) {
-        self.brain.tick_observed(zombie, &mut self.log);
+        self.brain.tick(&mut Observed::new(zombie, &mut self.log));
     }
 }

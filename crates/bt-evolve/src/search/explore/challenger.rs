@@ -8,10 +8,15 @@ use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
 use super::lead::{Lead, Pairs};
+use crate::Preset;
 use crate::profile::Profile;
 
 const FIRST_STEP: f64 = 0.15;
 const FINEST_STEP: f64 = 0.05;
+
+/// Where no breeding has gone before, a plain flaw may be left, and a test for a large gain is short. So
+/// `fine-tune` begins with this step, and halves it in each turn.
+const COARSE_STEP: f64 = 1.0;
 
 /// A test that is still open after this many plays, divided by the square of the step, is given up.
 const LONGEST_TEST: f64 = 15.0;
@@ -72,8 +77,10 @@ impl Origin {
 }
 
 /// The gain that a turn looks for, in standard deviations of one play.
-fn step(turn: usize) -> f64 {
-    (FIRST_STEP / libm::pow(turn as f64, 0.4)).max(FINEST_STEP)
+pub(super) fn step(preset: Preset, turn: usize) -> f64 {
+    let coarse =
+        if preset == Preset::FineTune { COARSE_STEP / libm::exp2(turn as f64 - 1.0) } else { 0.0 };
+    (FIRST_STEP / libm::pow(turn as f64, 0.4)).max(FINEST_STEP).max(coarse)
 }
 
 impl Challenger {
@@ -95,8 +102,8 @@ impl Challenger {
     }
 
     /// Brings its evidence up to date, and returns whether it stays in the race.
-    pub(super) fn weigh(&mut self, lead: Lead, turn: usize) -> bool {
-        let (Test { bar, loses, wins, .. }, step) = (self.origin.test(turn), step(turn));
+    pub(super) fn weigh(&mut self, lead: Lead, turn: usize, step: f64) -> bool {
+        let Test { bar, loses, wins, .. } = self.origin.test(turn);
         let gain = if lead.mean == 0.0 { 0.0 } else { lead.mean / lead.deviation };
         let evidence = (lead.plays * step * (gain - bar * step)).clamp(-1e9, 1e9);
         self.evidence = Some(evidence);

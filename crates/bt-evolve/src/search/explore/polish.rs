@@ -137,9 +137,11 @@ impl Polish {
         let places = if evolution.uses(Technique::LocalSearch) { evolution.rivals } else { 0 };
         let tuned_places = (evolution.tuning_share * places as f64).ceil() as usize;
         let untaken = tuned_places.saturating_sub(self.race.shares_of(Origin::Tuned));
+        let reshapes = evolution.tuning_share < 1.0;
         for place in 0..places.saturating_sub(self.race.shares()) {
             let neighbour = (place < untaken).then(|| self.tuned(mutation, random)).flatten();
-            if let Some((tree, origin)) = neighbour.or_else(|| self.reshaped(mutation, random)) {
+            let reshaped = || reshapes.then(|| self.reshaped(mutation, random)).flatten();
+            if let Some((tree, origin)) = neighbour.or_else(reshaped) {
                 self.race.enter(mutation.setup, tree, origin);
             }
         }

@@ -124,7 +124,7 @@ impl Race {
         }
         self.judge_heats(setup, front, turn);
         let winner = if setup.seats() > 1 && setup.evolution().uses(Technique::Finals) {
-            self.finals.weigh(turn, |_, _| ());
+            self.finals.weigh(setup, turn, |_, _| ());
             let cut = self.harmless_cut(setup, turn);
             self.qualify(setup, turn);
             cut.or_else(|| self.finals.winner(turn))
@@ -138,7 +138,7 @@ impl Race {
         let level = self.heats.level.mean().unwrap_or(f64::NAN);
         let error = self.heats.level.standard_error().unwrap_or(f64::INFINITY);
         front.offer(&self.holder, level - 2.0 * error);
-        self.heats.weigh(turn, |rival, lead| {
+        self.heats.weigh(setup, turn, |rival, lead| {
             front.offer(&rival.tree, level + lead.mean - 2.0 * lead.deviation / lead.plays.sqrt());
         });
         let Tier { challengers, profile, .. } = &mut self.heats;

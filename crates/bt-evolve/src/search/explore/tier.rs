@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::challenger::Challenger;
+use super::challenger::{Challenger, step};
 use super::lead::{Lead, Scatter};
 use crate::moments::Moments;
 use crate::profile::Profile;
@@ -94,14 +94,19 @@ impl Tier {
 
     /// Weighs the evidence, and drops the challengers that have lost. The one nearest to winning
     /// comes first.
-    pub(super) fn weigh(&mut self, turn: usize, mut note: impl FnMut(&Challenger, Lead)) {
+    pub(super) fn weigh(
+        &mut self,
+        setup: &Setup,
+        turn: usize,
+        mut note: impl FnMut(&Challenger, Lead),
+    ) {
         self.challengers.retain(|rival| rival.pairs.is_finite());
         let scatters = self.challengers.iter().map(|rival| rival.pairs.scatter());
         self.usual = scatters.fold(self.usual, |all, own| all.with(own, 1.0));
         self.challengers.retain_mut(|rival| {
             let lead = rival.pairs.lead(self.level, self.usual);
             note(rival, lead);
-            rival.weigh(lead, turn)
+            rival.weigh(lead, turn, step(setup.evolution().preset, turn))
         });
         self.challengers.sort_by(|a, b| b.margin(turn).total_cmp(&a.margin(turn)));
     }

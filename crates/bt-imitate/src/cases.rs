@@ -1,0 +1,199 @@
+//! What a teacher has shown.
+
+use bt_chromosome::Diagnostic;
+
+use crate::{Attribute, Error};
+
+/// The most attributes of a case base.
+pub const MAX_ATTRIBUTES: usize = 256;
+
+/// The most actions of a case base.
+pub const MAX_ACTIONS: usize = 256;
+
+/// The most cases that can be asked to vote.
+pub const MAX_NEIGHBOURS: usize = 256;
+
+const NEIGHBOURS: usize = 10;
+
+/// The name of the column of actions, which no attribute can have.
+pub(crate) const ACTION: &str = "action";
+
+/// Situations, each with the action that a teacher chose in it.
+///
+/// A *situation* has a value for each attribute, in their order. An action goes by its index. Values are kept
+/// as they were given, so ranges and weights can change at any time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaseBase {
+    attributes: Vec<Attribute>,
+    actions: Vec<String>,
+    neighbours: usize,
+    /// One situation after another.
+    values: Vec<f64>,
+    choices: Vec<usize>,
+}
+
+impl CaseBase {
+    /// An empty one. It needs at least one attribute and one action, and each needs a name of its own.
+    pub fn new(
+        attributes: impl IntoIterator<Item = Attribute>,
+        actions: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Self, Diagnostic> {
+        let attributes = Vec::from_iter(attributes);
+        let actions = Vec::from_iter(actions.into_iter().map(Into::into));
+        // Columns are found whatever their letter case.
+        let columns = Vec::from_iter(attributes.iter().map(|own| own.name().to_lowercase()));
+        check_names("attribute", &columns, MAX_ATTRIBUTES)?;
+        check_names("action", &actions, MAX_ACTIONS)?;
+        if columns.iter().any(|name| name == ACTION) {
+            return Err(Diagnostic::error(format!("no attribute can be called `{ACTION}`")));
+        }
+        attributes.iter().try_for_each(Attribute::check)?;
+        Ok(Self { attributes, actions, neighbours: NEIGHBOURS, values: vec![], choices: vec![] })
+    }
+
+    /// A copy with the same attributes, actions and settings, and no cases.
+    #[must_use]
+    pub fn without_cases(&self) -> Self {
+        let (attributes, actions) = (self.attributes.clone(), self.actions.clone());
+        Self { attributes, actions, neighbours: self.neighbours, values: vec![], choices: vec![] }
+    }
+
+    /// The attributes.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// The names of the actions.
+    pub fn actions(&self) -> &[String] {
+        &self.actions
+    }
+
+    /// How many of the nearest cases vote.
+    pub fn neighbours(&self) -> usize {
+        self.neighbours
+    }
+
+    /// The number of cases.
+    pub fn len(&self) -> usize {
+        self.choices.len()
+    }
+
+    /// Whether there is no case.
+    pub fn is_empty(&self) -> bool {
+        self.choices.is_empty()
+    }
+
+    /// Each situation with its action, in the order of recording.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[f64], usize)> + Clone {
+        self.values.chunks_exact(self.attributes.len()).zip(self.choices.iter().copied())
+    }
+
+    /// Adds a case.
+    pub fn record(&mut self, situation: &[f64], action: usize) -> Result<(), Error> {
+        self.check(situation, action)?;
+        self.push(situation.iter().copied(), action);
+        Ok(())
+    }
+
+    /// Adds the cases of another demonstration, all or none. Attributes and actions are matched by name.
+    /// It may have more attributes, and the ranges and weights stay those of this one.
+    pub fn append(&mut self, other: &Self) -> Result<(), Diagnostic> {
+        let names = || other.attributes.iter().map(Attribute::name);
+        let column = |own: &Attribute| {
+            names().position(|name| is_same_column(name, own.name())).ok_or_else(|| {
+                Diagnostic::error(format!("the new cases lack the attribute `{}`", own.name()))
+            })
+        };
+        let columns = self.attributes.iter().map(column).collect::<Result<Vec<_>, _>>()?;
+        let actions = other.choices.iter().map(|&action| self.action(&other.actions[action]));
+        for (action, (situation, _)) in
+            actions.collect::<Result<Vec<_>, _>>()?.into_iter().zip(other.iter())
+        {
+            self.push(columns.iter().map(|&column| situation[column]), action);
+        }
+        Ok(())
+    }
+
+    /// Removes the cases for which `keep` is false.
+    pub fn retain(&mut self, mut keep: impl FnMut(&[f64], usize) -> bool) {
+        let mut kept = self.without_cases();
+        for (situation, action) in
+            self.iter().filter(|&(situation, action)| keep(situation, action))
+        {
+            kept.push(situation.iter().copied(), action);
+        }
+        *self = kept;
+    }
+
+    /// The index of an action.
+    pub fn action(&self, name: &str) -> Result<usize, Diagnostic> {
+        let names = || self.actions.iter().map(String::as_str);
+        names()
+            .position(|own| own == name)
+            .ok_or_else(|| Diagnostic::unknown(ACTION, name, names()))
+    }
+
+    /// Changes how much an attribute counts.
+    pub fn set_weight(&mut self, attribute: &str, weight: f64) -> Result<(), Diagnostic> {
+        self.change(attribute, |own| own.weight = weight)
+    }
+
+    /// Changes an attribute's range.
+    pub fn set_range(&mut self, attribute: &str, range: [f64; 2]) -> Result<(), Diagnostic> {
+        self.change(attribute, |own| own.range = range)
+    }
+
+    /// Changes how many of the nearest cases vote. It is 10 at first.
+    pub fn set_neighbours(&mut self, neighbours: usize) -> Result<(), Diagnostic> {
+        if !(1..=MAX_NEIGHBOURS).contains(&neighbours) {
+            let message =
+                format!("`neighbours` must be from 1 to {MAX_NEIGHBOURS}, not {neighbours}");
+            return Err(Diagnostic::error(message));
+        }
+        self.neighbours = neighbours;
+        Ok(())
+    }
+
+    fn change(&mut self, name: &str, change: impl Fn(&mut Attribute)) -> Result<(), Diagnostic> {
+        let names = || self.attributes.iter().map(Attribute::name);
+        let index = names().position(|own| own == name);
+        let index = index.ok_or_else(|| Diagnostic::unknown("attribute", name, names()))?;
+        let mut changed = self.attributes[index].clone();
+        change(&mut changed);
+        changed.check().map(|()| self.attributes[index] = changed)
+    }
+
+    pub(crate) fn check(&self, situation: &[f64], action: usize) -> Result<(), Error> {
+        Error::check(situation, self.attributes.len())?;
+        if action < self.actions.len() { Ok(()) } else { Err(Error::NoSuchAction(action)) }
+    }
+
+    /// The case must be sound.
+    pub(crate) fn push(&mut self, situation: impl Iterator<Item = f64>, action: usize) {
+        self.values.extend(situation);
+        self.choices.push(action);
+    }
+}
+
+pub(crate) fn is_same_column(one: &str, other: &str) -> bool {
+    one.to_lowercase() == other.to_lowercase()
+}
+
+/// Whether a name comes back from a CSV file as it was.
+pub(crate) fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.trim() == name && !name.contains(char::is_control)
+}
+
+fn check_names(what: &str, names: &[String], most: usize) -> Result<(), Diagnostic> {
+    let twin = || names.iter().enumerate().find(|(index, name)| names[..*index].contains(name));
+    let problem = if !(1..=most).contains(&names.len()) {
+        format!("a case base has 1 to {most} {what}s, not {}", names.len())
+    } else if let Some(name) = names.iter().find(|name| !is_name(name)) {
+        format!("an {what} needs a name on one line, with no space round it, not {name:?}")
+    } else if let Some((_, name)) = twin() {
+        format!("there are two {what}s called `{name}`")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(problem))
+}

@@ -1,0 +1,47 @@
+//! Why a situation gets no answer.
+
+use std::fmt;
+
+/// Why a situation gets no answer, or cannot be recorded. It holds no heap memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The situation does not have this number of values, which is one for each attribute.
+    WrongLength(usize),
+    /// The value at this index is NaN or infinite.
+    NotFinite(usize),
+    /// No action has this index.
+    NoSuchAction(usize),
+    /// Nothing has been taught yet.
+    NoCases,
+    /// In training, the teacher has not picked an action yet.
+    NoOrder,
+}
+
+impl Error {
+    pub(crate) fn check(situation: &[f64], attributes: usize) -> Result<(), Self> {
+        if situation.len() != attributes {
+            return Err(Self::WrongLength(attributes));
+        }
+        let flaw = situation.iter().position(|value| !value.is_finite());
+        flaw.map_or(Ok(()), |index| Err(Self::NotFinite(index)))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongLength(length) => {
+                write!(f, "a situation needs a value for each of the {length} attributes")
+            }
+            Self::NotFinite(index) => {
+                write!(f, "the value at index {index} is not a finite number")
+            }
+            Self::NoSuchAction(index) => write!(f, "no action has the index {index}"),
+            Self::NoCases => f.write_str("the case base is empty"),
+            Self::NoOrder => f.write_str("the teacher has not picked an action"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

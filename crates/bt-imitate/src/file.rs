@@ -1,0 +1,96 @@
+//! A whole case base as a versioned JSON file, and files of either format on disk.
+
+use std::path::Path;
+
+use bt_chromosome::{Diagnostic, Location, MAX_FILE_BYTES, Source};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{Attribute, CaseBase};
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a case base")]
+struct Stored {
+    #[serde(rename = "version")]
+    _version: u32,
+    neighbours: usize,
+    attributes: Vec<Attribute>,
+    actions: Vec<String>,
+    cases: Vec<(Vec<f64>, String)>,
+}
+
+impl CaseBase {
+    /// Reads what [`to_json`](Self::to_json) has written.
+    pub fn from_json(source: &Source) -> Result<Self, Diagnostic> {
+        let stored: Stored = source.parse_stored("case base", VERSION)?;
+        stored.check().map_err(|error| error.at(Location::whole(source.name())))
+    }
+
+    /// All of it, with a line for each attribute and each case.
+    pub fn to_json(&self) -> String {
+        let list = |items: Vec<serde_json::Value>| {
+            let lines = Vec::from_iter(items.iter().map(|item| format!("\n    {item}")));
+            format!("[{}\n  ]", lines.join(","))
+        };
+        let case = |(situation, action): (_, usize)| json!([situation, self.actions()[action]]);
+        let entries = [
+            ("version", VERSION.to_string()),
+            ("neighbours", self.neighbours().to_string()),
+            ("attributes", list(self.attributes().iter().map(|own| json!(own)).collect())),
+            ("actions", json!(self.actions()).to_string()),
+            ("cases", list(self.iter().map(case).collect())),
+        ];
+        format!(
+            "{{\n{}\n}}\n",
+            entries.map(|(key, text)| format!("  \"{key}\": {text}")).join(",\n")
+        )
+    }
+
+    /// Reads a file: JSON if its name ends in `.json`, and else CSV.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let source = Source::read(path.as_ref())?;
+        if is_json(path.as_ref()) { Self::from_json(&source) } else { Self::from_csv(&source) }
+    }
+
+    /// Adds the cases of a file of either format, all or none.
+    pub fn add_file(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        let source = Source::read(path.as_ref())?;
+        if !is_json(path.as_ref()) {
+            return self.add_csv(&source);
+        }
+        self.append(&Self::from_json(&source)?)
+            .map_err(|error| error.at(Location::whole(source.name())))
+    }
+
+    /// Writes a file of either format, whole or not at all. It refuses one that is too large to be read again.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        let path = path.as_ref();
+        let text = if is_json(path) { self.to_json() } else { self.to_csv() };
+        let refuse =
+            |cause| Diagnostic::error(format!("cannot write `{}`: {cause}", path.display()));
+        if text.len() > MAX_FILE_BYTES {
+            let error = refuse(format!("it would be larger than {} MiB", MAX_FILE_BYTES >> 20));
+            return Err(error.with_help("round the values, or keep fewer cases"));
+        }
+        bt_chromosome::write_file(path, &text).map_err(|cause| refuse(cause.to_string()))
+    }
+}
+
+impl Stored {
+    fn check(self) -> Result<CaseBase, Diagnostic> {
+        let mut cases = CaseBase::new(self.attributes, self.actions)?;
+        cases.set_neighbours(self.neighbours)?;
+        for (number, (situation, action)) in (1..).zip(&self.cases) {
+            let refuse = |cause: &str| Diagnostic::error(format!("case {number}: {cause}"));
+            let action = cases.action(action).map_err(|error| refuse(error.message()))?;
+            cases.record(situation, action).map_err(|error| refuse(&error.to_string()))?;
+        }
+        Ok(cases)
+    }
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}

@@ -1,0 +1,88 @@
+//! Training, execution and corrections.
+
+use crate::{CaseBase, Error, Strategy};
+
+/// Cases give way to a correction within this share of the longest distance. Those further off only vote
+/// for want of nearer ones, and may well be right where they are.
+const CORRECTION_REACH: f64 = 0.1;
+
+/// Who chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// The teacher does, and every choice is recorded.
+    Training,
+    /// The cases do, unless the teacher corrects them.
+    Execution,
+}
+
+/// The mind behind a trained query node while it can still be taught. A shipped game needs only a [`Strategy`].
+#[derive(Clone, Debug)]
+pub struct Learner {
+    cases: CaseBase,
+    /// `None` if the cases have changed since it was made.
+    strategy: Option<Strategy>,
+    mode: Mode,
+    order: Option<usize>,
+}
+
+impl Learner {
+    /// A learner that knows these cases, which may be none.
+    pub fn new(cases: CaseBase, mode: Mode) -> Self {
+        Self { cases, strategy: None, mode, order: None }
+    }
+
+    /// The mode.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// Changes the mode, and withdraws the teacher's order.
+    pub fn set_mode(&mut self, mode: Mode) {
+        (self.mode, self.order) = (mode, None);
+    }
+
+    /// The action that the teacher has picked.
+    pub fn order(&self) -> Option<usize> {
+        self.order
+    }
+
+    /// Has the teacher pick an action, which holds until the next call. In execution that is a correction,
+    /// and `None` hands control back to the cases.
+    pub fn set_order(&mut self, action: Option<usize>) {
+        self.order = action;
+    }
+
+    /// All that it knows.
+    pub fn cases(&self) -> &CaseBase {
+        &self.cases
+    }
+
+    /// The same, to change weights or to add cases.
+    pub fn cases_mut(&mut self) -> &mut CaseBase {
+        self.strategy = None;
+        &mut self.cases
+    }
+
+    /// The action to take in this tick. In execution it allocates only to learn from a correction, or to
+    /// index cases that have changed.
+    ///
+    /// Where an order overrides the vote, the voters for other actions give way: those that are close to the
+    /// situation are removed, and it is recorded often enough to win there from now on.
+    pub fn choose(&mut self, situation: &[f64]) -> Result<usize, Error> {
+        if self.mode == Mode::Training {
+            let order = self.order.ok_or(Error::NoOrder)?;
+            return self.cases_mut().record(situation, order).map(|()| order);
+        }
+        let strategy = self.strategy.get_or_insert_with(|| Strategy::new(&self.cases));
+        let vote = strategy.choose(situation);
+        let Some(order) = self.order.filter(|&order| vote != Ok(order)) else { return vote };
+        self.cases.check(situation, order)?;
+        let is_close_voter = strategy.close_voters(situation, CORRECTION_REACH);
+        self.cases.retain(move |other, action| action == order || !is_close_voter(other));
+        for _ in 0..=self.cases.neighbours() / 2 {
+            self.cases_mut().record(situation, order)?;
+        }
+        Ok(order)
+    }
+}

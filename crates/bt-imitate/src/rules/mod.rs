@@ -1,0 +1,111 @@
+//! A case base as a small tree of guards.
+
+mod decision;
+mod grow;
+
+use bt_chromosome::{Comments, Library, Node, Role, Signature, Tree};
+
+use crate::{Attribute, CaseBase, Error, Threshold};
+use decision::Decision;
+
+/// Rows are held out a fifth at a time, in runs, since a row is much like the one before it.
+const FOLDS: usize = 5;
+const RUNS: usize = 50;
+
+/// A few thresholds that say what a [`CaseBase`] says, as nearly as their number allows.
+///
+/// A decision tree is grown by Gini impurity. Then the splits that set the fewest cases right are pruned,
+/// until it is small enough and each is worth a quarter of a percent of the cases. Weights play no part.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    /// Without cases.
+    terms: CaseBase,
+    root: Decision,
+}
+
+impl Rules {
+    /// The rules whose [tree](Self::tree) has at most so many nodes, or else just one.
+    pub fn learn(cases: &CaseBase, max_nodes: usize) -> Result<Self, Error> {
+        let root = grow::decide(cases.iter().collect(), cases.actions().len(), max_nodes);
+        Ok(Self { terms: cases.without_cases(), root: root.ok_or(Error::NoCases)? })
+    }
+
+    /// The share of cases that are set right by rules that were learned without them. Every case is held out
+    /// once, together with those recorded just before and after it. It takes at least two.
+    pub fn held_out_agreement(cases: &CaseBase, max_nodes: usize) -> Option<f64> {
+        let run = cases.len().div_ceil(RUNS);
+        let part = |fold: usize, is_held_out: bool| {
+            let is_in = move |(row, _): &(usize, _)| (row / run % FOLDS == fold) == is_held_out;
+            cases.iter().enumerate().filter(is_in).map(|(_, case)| case)
+        };
+        let right = |fold| {
+            let root = grow::decide(part(fold, false).collect(), cases.actions().len(), max_nodes)?;
+            Some(root.agreeing(part(fold, true)))
+        };
+        Some((0..FOLDS).map(right).sum::<Option<usize>>()? as f64 / cases.len() as f64)
+    }
+
+    /// The share of some cases that it sets right. `None` if there are none, or if their attributes or
+    /// actions are other than those that it was learned with.
+    pub fn agreement(&self, cases: &CaseBase) -> Option<f64> {
+        let [own, others] =
+            [&self.terms, cases].map(|base| base.attributes().iter().map(Attribute::name));
+        (own.eq(others) && cases.actions() == self.terms.actions() && !cases.is_empty())
+            .then(|| self.root.agreeing(cases.iter()) as f64 / cases.len() as f64)
+    }
+
+    /// The action that the tree takes.
+    pub fn choose(&self, situation: &[f64]) -> Result<usize, Error> {
+        Error::check(situation, self.terms.attributes().len())?;
+        Ok(self.root.choose(situation))
+    }
+
+    /// Selectors, guards that abort both ways, and a leaf for each action. A comment on a leaf says how many
+    /// of the cases that lead there have its action.
+    pub fn tree(&self) -> Tree {
+        Tree::new(self.branch(&self.root, &self.declare().1))
+    }
+
+    /// The nodes of such trees, with which they can be checked and evolved.
+    pub fn library(&self) -> Library {
+        self.declare().0
+    }
+
+    /// For each action, the name of its leaf. That is the action's own, with `do_` in front if another kind
+    /// of node has it, as `wait` does.
+    pub fn leaf_names(&self) -> Vec<String> {
+        self.declare().1
+    }
+
+    fn declare(&self) -> (Library, Vec<String>) {
+        const SOUND: &str = "a case base has sound names and ranges";
+        let (mut library, mut names) = (Library::new(), self.terms.actions().to_vec());
+        library.add_mapped(Node::new("selector")).expect(SOUND);
+        Threshold::offer(self.terms.attributes(), &mut library).expect(SOUND);
+        for (index, name) in names.iter_mut().enumerate() {
+            let is_anothers = |name: &str| self.terms.action(name).is_ok_and(|own| own != index);
+            while is_anothers(name) || library.declare(Signature::new(Role::Action, name)).is_err()
+            {
+                name.insert_str(0, "do_");
+            }
+            library.add_mapped(Node::new(name)).expect(SOUND);
+        }
+        (library, names)
+    }
+
+    fn branch(&self, mut decision: &Decision, names: &[String]) -> Node {
+        let mut guards = Vec::new();
+        while let Some((threshold, guarded, rest)) = decision.layout() {
+            let guard = threshold.to_guard(self.terms.attributes());
+            guards.push(guard.with_children([self.branch(guarded, names)]));
+            decision = rest;
+        }
+        let (mut leaf, mut comments) = (Node::new(&names[decision.action]), Comments::default());
+        comments.beside.push(format!("// {} of {} cases", decision.right, decision.cases));
+        leaf.set_comments(comments);
+        if guards.is_empty() {
+            return leaf;
+        }
+        Node::new("selector").with_children(guards).with_children([leaf])
+    }
+}

@@ -1,0 +1,63 @@
+//! The conditions of an explicit tree.
+
+use bt_chromosome::{
+    Call, Diagnostic, Library, Node, Param, Range, Role, Signature, Template, Value,
+};
+
+use crate::Attribute;
+
+const VALUE: &str = "value";
+
+/// A condition on one attribute, such as `energy_below 30` or `enemies_at_least 2`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Threshold {
+    pub(crate) attribute: usize,
+    pub(crate) value: f64,
+    pub(crate) is_below: bool,
+}
+
+impl Threshold {
+    /// Declares both conditions for each attribute, and lets evolution add and tune guards on them.
+    pub fn offer(attributes: &[Attribute], library: &mut Library) -> Result<(), Diagnostic> {
+        for (attribute, is_below) in attributes.iter().flat_map(|own| [(own, true), (own, false)]) {
+            let (name, [low, high]) = (name(attribute, is_below), attribute.range());
+            let value = Param::new(VALUE, Range::Float(f64::MIN, f64::MAX)).positional();
+            library.declare(Signature::new(Role::Condition, &name).with_param(value))?;
+            library.add_generated(
+                Template::new(guard(&name)).with_range(VALUE, Range::Float(low, high)),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// For a binder. It fails if the node is none of those conditions.
+    pub fn bind(call: Call<'_>, attributes: &[Attribute]) -> Result<Self, Diagnostic> {
+        let mut all = (0..attributes.len()).flat_map(|index| [(index, true), (index, false)]);
+        let found =
+            all.find(|&(index, is_below)| name(&attributes[index], is_below) == call.name());
+        let (attribute, is_below) = found.ok_or_else(|| {
+            call.node().error(format!("`{}` is no condition on an attribute", call.name()))
+        })?;
+        Ok(Self { attribute, value: call.float(VALUE)?, is_below })
+    }
+
+    /// Whether it holds. It never does for a value that is missing or NaN.
+    pub fn holds(&self, situation: &[f64]) -> bool {
+        let holds = |&own: &f64| if self.is_below { own < self.value } else { own >= self.value };
+        situation.get(self.attribute).is_some_and(holds)
+    }
+
+    pub(crate) fn to_guard(self, attributes: &[Attribute]) -> Node {
+        let value = Value::from(self.value);
+        let value = value.as_integer().map_or(value, Value::from);
+        guard(&name(&attributes[self.attribute], self.is_below)).with_argument(value)
+    }
+}
+
+fn name(attribute: &Attribute, is_below: bool) -> String {
+    format!("{}_{}", attribute.name(), if is_below { "below" } else { "at_least" })
+}
+
+fn guard(condition: &str) -> Node {
+    Node::new("guard").with_argument(condition).with_property("abort", "both")
+}

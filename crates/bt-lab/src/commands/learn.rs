@@ -1,0 +1,133 @@
+//! `btlab learn`
+
+use std::path::{Path, PathBuf};
+
+use bt_chromosome::{Diagnostic, Document, Format, Location, Tree};
+use bt_evolve::Error;
+use bt_imitate::{CaseBase, Rules};
+use clap::value_parser;
+use serde_json::json;
+
+use crate::files;
+use crate::output::{Output, counted, note};
+
+#[derive(clap::Args)]
+pub(crate) struct Learn {
+    /// A table with a column of numbers for each attribute and a column `action`, or a case base in JSON.
+    /// Several files are taken together
+    #[arg(required = true, value_name = "CASES.csv")]
+    cases: Vec<PathBuf>,
+    /// The tree file to write
+    #[arg(long, value_name = "TREE")]
+    out: Option<PathBuf>,
+    /// Measure agreement on these cases [default: on rows that are held out in turn]
+    #[arg(long, value_name = "FILE")]
+    test: Option<PathBuf>,
+    /// The most nodes that the tree may have
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = value_parser!(u16).range(1..))]
+    max_nodes: u16,
+    /// Also write the tree's nodes as a KDL file, for the --library of other commands
+    #[arg(long, value_name = "FILE")]
+    library_out: Option<PathBuf>,
+}
+
+impl Learn {
+    pub(super) fn run(self) -> Result<Output, Error> {
+        let format = self.check_outputs()?;
+        let mut cases = CaseBase::read(&self.cases[0])?;
+        self.cases[1..].iter().try_for_each(|path| cases.add_file(path))?;
+        let max_nodes = self.max_nodes.into();
+        let rules = Rules::learn(&cases, max_nodes).map_err(|_| empty(&self.cases[0]))?;
+        let mut tested = cases.without_cases();
+        let (agreement, tested, whence) = if let Some(path) = &self.test {
+            tested.add_file(path)?;
+            let agreement = rules.agreement(&tested).ok_or_else(|| empty(path))?;
+            (Some(agreement), &tested, format!("of {}", path.display()))
+        } else {
+            (Rules::held_out_agreement(&cases, max_nodes), &cases, "when held out".to_owned())
+        };
+
+        let (tree, (commonest, share)) = (rules.tree(), commonest(&cases, tested));
+        warn_of_leaves(&cases, &rules, &tree);
+        let mut text = format!(
+            "{tree}\n\n{} from {}.\n",
+            counted(tree.size(), "node"),
+            counted(cases.len(), "case")
+        );
+        if let Some(agreement) = agreement {
+            text += &format!(
+                "Agreement with the {} {whence}: {:.1}%. Always `{commonest}` would have {:.1}%.\n",
+                counted(tested.len(), "case"),
+                100.0 * agreement,
+                100.0 * share,
+            );
+        }
+        let json = json!({
+            "nodes": tree.size(),
+            "agreement": agreement,
+            "commonest_share": share,
+            "cases": cases.len(),
+            "tested_cases": tested.len(),
+            "tree": tree.to_string(),
+        });
+        let document = Document::from(tree);
+        let written = match format {
+            Format::Xml => document.to_xml(&rules.library())?,
+            _ => document.to_text(format)?,
+        };
+        for (path, content) in
+            [(&self.out, written), (&self.library_out, rules.library().to_string())]
+        {
+            if let Some(path) = path {
+                files::write_result(path, content.as_bytes(), &self.cases[0])?;
+                text += &format!("wrote {}\n", path.display());
+            }
+        }
+        Ok(Output::new(text, json))
+    }
+
+    /// Returns the format of the tree file.
+    fn check_outputs(&self) -> Result<Format, Error> {
+        for output in self.out.iter().chain(&self.library_out) {
+            let mut inputs = self.cases.iter().chain(&self.test);
+            inputs.try_for_each(|input| files::check_not_input(output, input))?;
+        }
+        let is_unfit =
+            |path: &PathBuf| Format::of(path) != Ok(Format::Kdl) || Some(path) == self.out.as_ref();
+        if self.library_out.as_ref().is_some_and(is_unfit) {
+            return Err(Diagnostic::error("--library-out needs a .kdl file of its own").into());
+        }
+        Ok(self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?)
+    }
+}
+
+fn empty(path: &Path) -> Diagnostic {
+    Diagnostic::error("the file has no cases").at(Location::whole(&path.display().to_string()))
+}
+
+fn count(cases: &CaseBase, action: usize) -> usize {
+    cases.iter().filter(|(_, own)| *own == action).count()
+}
+
+/// The commonest action that was taught, and its share of the cases that are tested.
+fn commonest<'a>(taught: &'a CaseBase, tested: &CaseBase) -> (&'a str, f64) {
+    let action = (0..taught.actions().len()).max_by_key(|&own| count(taught, own)).unwrap_or(0);
+    (&taught.actions()[action], count(tested, action) as f64 / tested.len() as f64)
+}
+
+fn warn_of_leaves(cases: &CaseBase, rules: &Rules, tree: &Tree) {
+    for (index, (action, leaf)) in cases.actions().iter().zip(rules.leaf_names()).enumerate() {
+        let (is_used, taught) =
+            (tree.walk().any(|own| own.node.name() == leaf), count(cases, index));
+        if is_used && *action != leaf {
+            note(&format!(
+                "warning: the action `{action}` is the leaf `{leaf}`, as another node has its name"
+            ));
+        } else if !is_used && taught > 0 {
+            note(&format!(
+                "warning: the tree leaves out `{action}`, the action of {}",
+                counted(taught, "case")
+            ));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A guard's body and memory, outside its tree.
+
+use bt_lab::evolve::operators::Random;
+use glam::Vec2;
+
+use crate::map::Map;
+use crate::patrol::Path;
+use crate::scene::FRAME_S;
+
+const TURN_A_SECOND: f32 = 6.0;
+
+/// Guards in a fight push each other away within this distance.
+pub(crate) const PERSONAL_SPACE_M: f32 = 1.2;
+const PUSH_SPEED: f32 = 6.0;
+
+const STAGGER_FRAMES: u32 = 12;
+const KNOCKBACK_M: f32 = 0.4;
+const HITS_FORGOTTEN_A_SECOND: f32 = 0.25;
+
+#[derive(Debug, Default)]
+pub(crate) struct Guard {
+    pub place: Vec2,
+    /// A unit vector.
+    pub facing: Vec2,
+    /// The patrol points that it has left behind.
+    pub passed: usize,
+    /// Where it last saw the intruder, and for how many more frames it will know that.
+    pub intruder: Option<(Vec2, u32)>,
+    pub noise: Option<Vec2>,
+    /// Where its tree has it go in this frame, and how fast.
+    pub errand: Option<(Vec2, f32)>,
+    /// While there are any, its tree is not ticked.
+    pub staggered_frames: u32,
+    recent_hits: f32,
+}
+
+impl Guard {
+    pub(crate) fn new(path: &Path) -> Self {
+        let facing = (path.place(1) - path.place(0)).normalize_or(Vec2::X);
+        Self { place: path.place(0), facing, ..Self::default() }
+    }
+
+    pub(crate) fn turn_toward(&mut self, way: Vec2) {
+        if let Some(way) = way.try_normalize() {
+            self.facing = self.facing.rotate_towards(way, TURN_A_SECOND * FRAME_S).normalize();
+        }
+    }
+
+    /// The push away from another guard, for one frame. `lean` parts two that stand on one spot.
+    pub(crate) fn separation(&self, other: &Self, lean: Vec2) -> Vec2 {
+        let apart = self.place - other.place;
+        let overlap = (1.0 - apart.length() / PERSONAL_SPACE_M).max(0.0);
+        let are_fighting = self.intruder.is_some() && other.intruder.is_some();
+        if are_fighting {
+            apart.normalize_or(lean) * overlap * PUSH_SPEED * FRAME_S
+        } else {
+            Vec2::ZERO
+        }
+    }
+
+    /// Lets a frame pass.
+    pub(crate) fn advance(&mut self, map: &Map, push: Vec2) {
+        let errand = self.errand.take();
+        let step = errand
+            .map_or(Vec2::ZERO, |(goal, speed)| map.step_toward(self.place, goal, speed * FRAME_S));
+        self.turn_toward(step);
+        map.slide(&mut self.place, step + push.clamp_length_max(PUSH_SPEED * FRAME_S));
+        self.staggered_frames = self.staggered_frames.saturating_sub(1);
+        self.recent_hits = (self.recent_hits - HITS_FORGOTTEN_A_SECOND * FRAME_S).max(0.0);
+    }
+
+    /// Takes a shot, and answers whether it flinches. Each recent hit makes that less likely, and after
+    /// `flinches` of them it never does, so that it cannot be kept from acting.
+    pub(crate) fn take_hit(
+        &mut self,
+        from: Vec2,
+        flinches: f32,
+        map: &Map,
+        random: &mut Random,
+    ) -> bool {
+        let does_flinch = random.chance((1.0 - self.recent_hits / flinches).into());
+        self.recent_hits = (self.recent_hits + 1.0).min(flinches + 1.0);
+        if does_flinch {
+            let knockback = (self.place - from).normalize_or_zero() * KNOCKBACK_M;
+            map.slide(&mut self.place, knockback);
+            self.staggered_frames = STAGGER_FRAMES;
+        }
+        does_flinch
+    }
+}

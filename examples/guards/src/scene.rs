@@ -1,0 +1,147 @@
+//! One game, and the order of things in a frame.
+
+use bt_lab::evolve::Watch;
+use bt_lab::evolve::chromosome::runtime::Agent;
+use bt_lab::evolve::fitness::{Key, Ledger, Measures};
+use bt_lab::evolve::operators::Random;
+use glam::Vec2;
+
+use crate::behavior::{Op, Turn};
+use crate::guard::Guard;
+use crate::intruder::Intruder;
+use crate::level::Level;
+use crate::tokens::Tokens;
+
+pub(crate) const ROLE: &str = "guard";
+pub(crate) const FRAMES_A_SECOND: u32 = 20;
+pub(crate) const FRAME_S: f32 = 1.0 / FRAMES_A_SECOND as f32;
+
+/// What is measured about each guard.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Keys {
+    pub hits: Key,
+    pub patrol_points: Key,
+    pub times_shot: Key,
+    pub flinches: Key,
+}
+
+impl Keys {
+    pub(crate) fn register() -> (Self, Measures) {
+        let mut measures = Measures::new();
+        let [hits, patrol_points, times_shot, flinches] =
+            ["hits", "patrol_points", "times_shot", "flinches"].map(|name| measures.register(name));
+        (Self { hits, patrol_points, times_shot, flinches }, measures)
+    }
+}
+
+/// A call to the engine's animation and sound.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cue {
+    pub guard: usize,
+    pub animation: &'static str,
+    pub sound: Option<&'static str>,
+}
+
+/// All that trees act on.
+#[derive(Debug)]
+pub(crate) struct Stage<'l> {
+    pub level: &'l Level,
+    pub frame: u32,
+    pub guards: Vec<Guard>,
+    pub intruder: Intruder,
+    pub tokens: Tokens,
+    /// Those of this frame.
+    pub cues: Vec<Cue>,
+    pub random: Random,
+    pub keys: Keys,
+    pub ledger: Ledger,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scene<'l> {
+    pub stage: Stage<'l>,
+    pub agents: Vec<Agent<Op, u32>>,
+}
+
+impl<'l> Scene<'l> {
+    /// It takes an agent for each of the level's guards.
+    pub(crate) fn new(level: &'l Level, agents: Vec<Agent<Op, u32>>, seed: u64) -> Self {
+        let (keys, measures) = Keys::register();
+        let stage = Stage {
+            level,
+            frame: 0,
+            guards: level.settings.guards.iter().map(Guard::new).collect(),
+            intruder: Intruder::new(level, Random::stream(seed, &[1])),
+            tokens: Tokens::new(level.settings.tokens),
+            cues: Vec::new(),
+            random: Random::stream(seed, &[2]),
+            keys,
+            ledger: Ledger::new(&measures, agents.len()),
+        };
+        Self { stage, agents }
+    }
+
+    pub(crate) fn step(&mut self, watch: &mut Watch<'_>) {
+        let Self { stage, agents } = self;
+        stage.cues.clear();
+        stage.intruder.act(stage.level, &stage.guards);
+        if let Some(index) = stage.intruder.victim.filter(|&victim| stage.hurt(victim)) {
+            watch.interrupt((ROLE, index), &mut agents[index], &mut Turn { stage, index });
+        }
+        stage.sense();
+        for (index, agent) in agents.iter_mut().enumerate() {
+            if stage.guards[index].staggered_frames == 0 {
+                watch.tick((ROLE, index), agent, &mut Turn { stage, index });
+            }
+        }
+        stage.tokens.deal(&mut stage.random);
+        stage.move_guards();
+        stage.frame += 1;
+    }
+}
+
+impl Stage<'_> {
+    pub(crate) fn has_line_of_sight(&self) -> bool {
+        self.level.has_line_of_sight(self.frame / FRAMES_A_SECOND)
+    }
+
+    /// Returns whether the guard flinches.
+    fn hurt(&mut self, guard: usize) -> bool {
+        let Level { settings, map, .. } = self.level;
+        let flinches = self.guards[guard].take_hit(
+            self.intruder.place,
+            settings.flinches,
+            map,
+            &mut self.random,
+        );
+        self.ledger.add(guard, self.keys.times_shot, 1.0);
+        self.ledger.add(guard, self.keys.flinches, flinches.into());
+        self.cues.extend(flinches.then_some(Cue {
+            guard,
+            animation: "flinch",
+            sound: Some("Argh!"),
+        }));
+        flinches
+    }
+
+    /// A guard that never fights notices nothing, so no tree can make it.
+    fn sense(&mut self) {
+        let walls = self.has_line_of_sight().then_some(&self.level.map);
+        for (guard, path) in self.guards.iter_mut().zip(&self.level.settings.guards) {
+            if path.fights {
+                guard.sense(self.intruder.place, self.intruder.noise, walls);
+            }
+        }
+    }
+
+    fn move_guards(&mut self) {
+        for index in 0..self.guards.len() {
+            let others = self.guards.iter().enumerate().filter(|(other, _)| *other != index);
+            let push = |(other, guard)| {
+                self.guards[index].separation(guard, if other < index { Vec2::X } else { -Vec2::X })
+            };
+            let push = others.map(push).sum();
+            self.guards[index].advance(&self.level.map, push);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The game as btlab sees it.
+
+use bt_lab::evolve::chromosome::runtime::Agent;
+use bt_lab::evolve::chromosome::{Diagnostics, Library, Tree, compile};
+use bt_lab::evolve::{
+    Description, Failure, Loadable, Outcome, Role, Starter, Trial, Watch, World, WorldTable,
+};
+
+use crate::behavior::{Op, bind};
+use crate::level::Level;
+use crate::picture::{self, Playing};
+use crate::scene::{FRAMES_A_SECOND, Keys, ROLE, Scene};
+
+/// A level with its guards.
+#[derive(Debug)]
+pub struct Castle {
+    pub(crate) level: Level,
+    library: Library,
+}
+
+impl Castle {
+    pub(crate) fn agent(&self, tree: &Tree) -> Result<Agent<Op, u32>, Diagnostics> {
+        Ok(Agent::new(&compile(tree, &self.library, bind)?))
+    }
+}
+
+impl World for Castle {
+    fn describe(&self) -> Description {
+        let guards = self.level.settings.guards.len();
+        Description::new(Role::new(ROLE, guards, self.library.clone(), Keys::register().1))
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let cast =
+            trial.cast(ROLE).filter(|cast| cast.seats().len() == self.level.settings.guards.len());
+        let agents = cast
+            .ok_or(Failure::new("each guard needs a tree"))?
+            .compile(|tree| self.agent(tree))?;
+        let (mut playing, frames) =
+            (vec![Playing::default(); agents.len()], self.level.settings.seconds * FRAMES_A_SECOND);
+        let mut scene = Scene::new(&self.level, agents, trial.seed());
+        let mut watch = Watch::new(trial, || Some(picture::scenery(&self.level)));
+        for _ in 0..frames {
+            scene.step(&mut watch);
+            watch.frame(|recorder| picture::draw(&scene.stage, &mut playing, recorder));
+        }
+        let outcome = Outcome::new(u64::from(frames) * scene.agents.len() as u64);
+        Ok(watch.finish(outcome.with_records(ROLE, scene.stage.ledger.records())))
+    }
+}
+
+impl Loadable for Castle {
+    fn starter() -> Starter {
+        Starter::new(include_str!("../data/experiment.toml"))
+            .with_file("flawed.kdl", include_str!("../data/flawed.kdl"))
+            .with_file("guard.kdl", include_str!("../data/guard.kdl"))
+    }
+
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
+        Ok(Self { level: Level::load(table)?, library: include_str!("../data/nodes.kdl").parse()? })
+    }
+}

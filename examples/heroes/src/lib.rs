@@ -1,0 +1,11 @@
+//! Heroes who share their behaviors and differ in personality. The README has the rules and the commands.
+
+mod deeds;
+mod hero;
+mod land;
+mod monster;
+mod nodes;
+mod picture;
+mod world;
+
+pub use world::Kingdom;

@@ -1,0 +1,102 @@
+//! The game as btlab sees it.
+
+use bt_lab::evolve::chromosome::runtime::Agent;
+use bt_lab::evolve::chromosome::{Diagnostics, Library, compile};
+use bt_lab::evolve::fitness::Ledger;
+use bt_lab::evolve::{
+    Description, Failure, Loadable, Outcome, Role, Starter, Trial, Watch, World, WorldTable,
+};
+
+use crate::deeds::{Keys, Turn};
+use crate::hero::Hero;
+use crate::land::{FRAME_S, FRAMES_A_SECOND, GUILD, Land};
+use crate::nodes::{Op, bind};
+use crate::picture;
+
+/// With the number of heroes of each. The first is the one that evolves.
+pub(crate) const ROLES: [(&str, usize); 4] =
+    [("recruit", 3), ("warrior", 1), ("rogue", 1), ("scholar", 1)];
+
+const MAX_SECONDS: u32 = 3600;
+
+/// A hero's role, and its place in that role's cast.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seat {
+    pub role: usize,
+    pub place: usize,
+}
+
+/// The land with its heroes.
+#[derive(Debug)]
+pub struct Kingdom {
+    library: Library,
+    seconds: u32,
+}
+
+impl Kingdom {
+    /// A role without trees has no heroes.
+    fn muster(&self, trial: &Trial) -> Result<(Vec<Seat>, Vec<Agent<Op, f32>>), Diagnostics> {
+        let (mut seats, mut agents) = (Vec::new(), Vec::new());
+        for (role, (name, _)) in ROLES.into_iter().enumerate() {
+            let Some(cast) = trial.cast(name) else { continue };
+            let trees = cast
+                .compile(|tree| compile(tree, &self.library, |call| bind(call, &self.library)))?;
+            seats.extend((0..trees.len()).map(|place| Seat { role, place }));
+            agents.extend(trees.iter().map(Agent::new));
+        }
+        Ok((seats, agents))
+    }
+}
+
+impl World for Kingdom {
+    fn describe(&self) -> Description {
+        let role =
+            |(name, heroes)| Role::new(name, heroes, self.library.clone(), Keys::register().1);
+        let [main, others @ ..] = ROLES.map(role);
+        others.into_iter().fold(Description::new(main), Description::with_role)
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let ((seats, mut agents), (keys, measures)) = (self.muster(trial)?, Keys::register());
+        let (mut land, mut ledger) =
+            (Land::new(seats.len(), trial.seed()), Ledger::new(&measures, seats.len()));
+        let mut watch = Watch::new(trial, || Some(picture::scenery()));
+        for _ in 0..self.seconds * FRAMES_A_SECOND {
+            for (index, (agent, seat)) in agents.iter_mut().zip(&seats).enumerate() {
+                let mut turn = Turn { land: &mut land, ledger: &mut ledger, keys: &keys, index };
+                let seat = (ROLES[seat.role].0, seat.place);
+                if turn.land.heroes[index].life <= 0.0 {
+                    watch.interrupt(seat, agent, &mut turn);
+                    turn.land.heroes[index] = Hero::new(GUILD);
+                    turn.ledger.add(index, keys.deaths, 1.0);
+                }
+                watch.tick(seat, agent, &mut turn);
+                if let Some(behavior) = land.heroes[index].behavior {
+                    ledger.add(index, keys.behaviors[behavior as usize], FRAME_S.into());
+                }
+            }
+            watch.frame(|recorder| picture::draw(&land, &seats, recorder));
+            land.step();
+        }
+        let with_role = |outcome: Outcome, role: usize| {
+            let own = ledger.records().zip(&seats).filter(|(_, seat)| seat.role == role);
+            outcome.with_records(ROLES[role].0, own.map(|(record, _)| record))
+        };
+        let outcome = Outcome::new(u64::from(land.frame) * seats.len() as u64);
+        Ok(watch.finish((0..ROLES.len()).fold(outcome, with_role)))
+    }
+}
+
+impl Loadable for Kingdom {
+    fn starter() -> Starter {
+        Starter::new(include_str!("../data/experiment.toml"))
+            .with_file("heroes.kdl", include_str!("../data/heroes.kdl"))
+    }
+
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
+        let seconds = table.take("seconds")?.filter(|seconds| (1..=MAX_SECONDS).contains(seconds));
+        let seconds = seconds
+            .ok_or_else(|| table.error("seconds", &format!("must be from 1 to {MAX_SECONDS}")))?;
+        Ok(Self { library: include_str!("../data/nodes.kdl").parse()?, seconds })
+    }
+}

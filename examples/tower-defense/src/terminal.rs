@@ -1,0 +1,67 @@
+//! Runs a lesson in a terminal.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute, queue, style};
+use tower_defense::{Key, Lesson};
+
+const FRAME: Duration = Duration::from_millis(50);
+
+/// Gives the terminal back as it was, however the lesson ends.
+struct Borrowed;
+
+impl Drop for Borrowed {
+    fn drop(&mut self) {
+        _ = execute!(
+            io::stdout(),
+            terminal::EnableLineWrap,
+            cursor::Show,
+            terminal::LeaveAlternateScreen
+        );
+        _ = terminal::disable_raw_mode();
+    }
+}
+
+/// Returns when the teacher quits.
+pub(crate) fn run(lesson: &mut Lesson) -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    let _borrowed = Borrowed;
+    execute!(
+        io::stdout(),
+        terminal::EnterAlternateScreen,
+        cursor::Hide,
+        terminal::DisableLineWrap
+    )?;
+    loop {
+        let next_frame = Instant::now() + FRAME;
+        lesson.advance();
+        show(&lesson.screen())?;
+        while event::poll(next_frame.saturating_duration_since(Instant::now()))? {
+            let Event::Key(key) = event::read()? else { continue };
+            lesson.press(match key.code {
+                _ if key.kind == KeyEventKind::Release => continue,
+                KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                    return Ok(());
+                }
+                KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(()),
+                KeyCode::Char(sign) => Key::Char(sign.to_ascii_lowercase()),
+                KeyCode::Left => Key::Arrow([-1.0, 0.0]),
+                KeyCode::Right => Key::Arrow([1.0, 0.0]),
+                KeyCode::Up => Key::Arrow([0.0, -1.0]),
+                KeyCode::Down => Key::Arrow([0.0, 1.0]),
+                _ => continue,
+            });
+        }
+    }
+}
+
+fn show(lines: &[String]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    for (row, line) in (0..).zip(lines) {
+        queue!(out, cursor::MoveTo(0, row), style::Print(line), Clear(ClearType::UntilNewLine))?;
+    }
+    out.flush()
+}

@@ -1,0 +1,96 @@
+//! The game as btlab sees it.
+
+use std::sync::Arc;
+
+use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library};
+use bt_lab::evolve::replay::Recorder;
+use bt_lab::evolve::{
+    Description, Ending, Failure, Loadable, Outcome, Role, Starter, Stepped, Trial, World,
+    WorldTable,
+};
+use bt_lab::imitate::{CaseBase, Strategy};
+
+use crate::battle::Battle;
+use crate::robot::{self, Op, Play};
+use crate::situation::{no_cases, parse_cases};
+use crate::teacher::Style;
+use crate::{demonstration, picture};
+
+const MEASURES: [&str; 4] = ["ship_life", "tower_life", "hero_life", "kills"];
+
+/// The level, with a robot that has been taught.
+#[derive(Debug)]
+pub struct Outpost {
+    library: Library,
+    /// The attributes and the actions.
+    terms: CaseBase,
+    strategy: Arc<Strategy>,
+    style: Style,
+}
+
+impl Stepped for Outpost {
+    type Episode = Play<Arc<Strategy>>;
+
+    fn library(&self) -> &Library {
+        &self.library
+    }
+
+    fn bind(&self, call: Call<'_>) -> Result<Op, Diagnostic> {
+        robot::bind(call, &self.terms)
+    }
+
+    fn begin(&self, _case: &str, seed: u64) -> Result<Self::Episode, Failure> {
+        Ok(Play::new(Battle::new(self.style, seed), self.strategy.clone()))
+    }
+
+    fn step(&self, play: &mut Self::Episode) -> Option<Ending> {
+        play.battle.step()
+    }
+
+    fn record(&self, Play { battle, .. }: &Self::Episode) -> impl AsRef<[f64]> {
+        [battle.ship_life, battle.tower_life, battle.hero.life, battle.kills as f32].map(f64::from)
+    }
+
+    fn scenery(&self, _: &Self::Episode) -> Option<Recorder> {
+        Some(picture::scenery())
+    }
+
+    fn draw(&self, play: &Self::Episode, recorder: &mut Recorder) {
+        picture::draw(&play.battle, self.terms.attributes(), recorder);
+    }
+}
+
+impl World for Outpost {
+    fn describe(&self) -> Description {
+        Description::new(Role::new(
+            "robot",
+            1,
+            self.library.clone(),
+            MEASURES.into_iter().collect(),
+        ))
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        self.play_episodes(trial)
+    }
+}
+
+impl Loadable for Outpost {
+    fn starter() -> Starter {
+        Starter::new(include_str!("../data/experiment.toml"))
+            .with_file("robot.kdl", robot::PAPERS_TREE)
+    }
+
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
+        let style = table.take("strategy")?.unwrap_or_default();
+        let cases = match table.take::<String>("cases")? {
+            Some(path) => parse_cases(&table.read_file("cases", &path)?)?,
+            None => demonstration::record(style, 1),
+        };
+        if cases.is_empty() {
+            return Err(table.error("cases", "names a file without cases").into());
+        }
+        let strategy = Arc::new(Strategy::new(&cases));
+        Ok(Self { library: robot::library(), terms: no_cases(), strategy, style })
+    }
+}
