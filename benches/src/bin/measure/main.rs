@@ -41,11 +41,11 @@ enum Name {
     SearchParts,
     /// The design tasks of the docs (about a minute)
     Steering,
-    /// GP-BT on the platformer (about a minute)
+    /// GP-BT on the platformer (about 2 minutes)
     Platformer,
     /// Koza's effort on the Santa Fe trail, whose file SANTA_FE_TRAIL names (about 5 minutes)
     Ant,
-    /// What each part of explore adds on the ant's own trail (about 3 minutes)
+    /// What each part of explore adds on the ant's own trail (about 4 minutes)
     AntParts,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]

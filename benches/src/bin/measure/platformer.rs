@@ -1,6 +1,8 @@
 //! `measure platformer`: GP-BT on fresh levels. `platformer compare` has the other learners too.
 
-use platformer::compare::Contender::{GpBt, RunAndJump};
+use bt_evolve::{Driver, Evaluation, Experiment};
+use platformer::Platformer;
+use platformer::compare::Contender::GpBt;
 use platformer::compare::{Comparison, Entry, Plan};
 
 use crate::Result;
@@ -10,16 +12,14 @@ const MOST_NODES: usize = 60;
 const LEAST_UNSEEN: f64 = 0.7;
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let comparison =
-        Comparison::new(Plan::default(), &[GpBt, RunAndJump], |next| eprintln!("{next}"))?;
+    let comparison = Comparison::new(Plan::default(), &[GpBt], |next| eprintln!("{next}"))?;
     let (several, singles) = comparison.rounds.split_last().ok_or("there are no rounds")?;
     let mut figures = Vec::new();
     for (scenario, round) in (1..).zip(singles) {
-        let finished = |name, own| {
-            Figure::new(format!("{name}_{scenario}"), round.mean(own, |run| run.finished))
-        };
-        let runner = finished("run_and_jump", RunAndJump);
-        figures.push(finished("finished", GpBt).at_least(if scenario <= 3 { 0.9 } else { 0.7 }));
+        let finished =
+            Figure::new(format!("finished_{scenario}"), round.mean(GpBt, |run| run.finished));
+        let runner = Figure::new(format!("run_and_jump_{scenario}"), run_and_jump(scenario)?);
+        figures.push(finished.at_least(if scenario <= 3 { 0.9 } else { 0.7 }));
         figures.push(if scenario >= 3 { runner.at_most(0.099) } else { runner });
     }
     let unseen = |run: &Entry| run.unseen.unwrap_or(0.0);
@@ -32,4 +32,19 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         Figure::new("runs_that_meet_both", several.mean(GpBt, meets_both)),
     ]);
     Ok(figures)
+}
+
+/// The share that it finishes of a thousand levels, which begin with the twenty of the comparison.
+fn run_and_jump(scenario: u8) -> Result<Option<f64>> {
+    let settings = [
+        ("scenario", scenario.into()),
+        ("levels", 1000),
+        ("first_level", Plan::default().first_seed),
+    ];
+    let settings = settings.map(|(key, value)| format!("world.{key}={value}"));
+    let (experiment, world) = Experiment::load::<Platformer>(None, &settings)?;
+    let trees = experiment.references().map(|(_, tree)| tree.clone()).collect();
+    let mut evaluation = Evaluation::new(&experiment, trees)?;
+    Driver::new(0)?.run(&world, &mut evaluation)?;
+    Ok(evaluation.scores()[0].measure("finished"))
 }

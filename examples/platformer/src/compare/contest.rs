@@ -10,16 +10,20 @@ use super::{Round, machine};
 use crate::Platformer;
 
 /// The `paper` preset is a plain generational GP. Its own rates are for a thousand noisy generations, so
-/// it gets the usual ones.
-const PLAIN_GP: [&str; 8] = [
-    "preset=paper",
-    "population=100",
-    "crossover=koza",
-    "crossover_rate=0.7",
-    "mutation_rate=0.15",
-    "first_mutation_rate=0.3",
-    "elite_share=0.02",
-    "tournament=4",
+/// it gets the usual ones. Under the safe subtree's locked root, or with a charge for nodes, its operators
+/// seldom get past a lone `right`. So it starts from nothing, and has a limit on size instead.
+const PLAIN_GP: [&str; 11] = [
+    "evolution.preset=paper",
+    "evolution.population=100",
+    "evolution.crossover=koza",
+    "evolution.crossover_rate=0.7",
+    "evolution.mutation_rate=0.15",
+    "evolution.first_mutation_rate=0.3",
+    "evolution.elite_share=0.02",
+    "evolution.tournament=4",
+    "evolution.start=[]",
+    "evolution.max_nodes=60",
+    "fitness.size=0",
 ];
 
 /// A way to come by a player.
@@ -85,10 +89,10 @@ impl Entry {
         ];
         let own: &[&str] = match contender {
             Contender::PlainGp => &PLAIN_GP,
-            Contender::Explore => &["preset=explore"],
+            Contender::Explore => &["evolution.preset=explore"],
             _ => &[],
         };
-        settings.extend(own.iter().map(|setting| format!("evolution.{setting}")));
+        settings.extend(own.iter().copied().map(str::to_owned));
         let (experiment, world) = Experiment::load::<Platformer>(None, &settings)?;
         let field = Field { experiment, world, driver: Driver::new(1)? };
         let entry = match contender {
@@ -118,7 +122,7 @@ fn reward(score: &Score) -> f64 {
 }
 
 fn finished(score: &Score) -> f64 {
-    score.measures().find(|(measure, _)| *measure == "finished").map_or(0.0, |(_, share)| share)
+    score.measure("finished").unwrap_or(0.0)
 }
 
 impl Field {
