@@ -39,7 +39,7 @@ struct Votes {
 }
 
 impl Strategy {
-    /// Builds the index, which takes about a millisecond for 6,000 cases.
+    /// Sorts the cases and builds their index, so it is not for every frame.
     pub fn new(cases: &CaseBase) -> Self {
         let attributes = cases.attributes().to_vec();
         let placed = |(situation, action)| (coordinates(&attributes, situation).collect(), action);

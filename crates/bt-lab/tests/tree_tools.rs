@@ -154,3 +154,35 @@ fn simplify_names_the_nodes_that_are_only_padding() {
     common::assert_says(&notes, &["Only padding: 2 nodes", "`make_noise`", "`too_small` pays"]);
     assert!(tree.contains("make_noise // padding") && !notes.contains("removed"), "{tree}{notes}");
 }
+
+#[test]
+fn traces_on_the_reactivity_page_are_what_the_command_prints() {
+    let page = include_str!("../../../docs/reactivity.md");
+    let blocks = page.split("```").skip(1).step_by(2);
+    let blocks = Vec::from_iter(blocks.map(|block| block.split_once('\n').unwrap().1));
+    assert_eq!(blocks.len(), 6);
+    for [tree, script, trace] in blocks.as_chunks().0 {
+        let lab = Lab::new();
+        lab.write("tree.kdl", tree);
+        lab.write("script.json", script);
+        assert_eq!(lab.run("trace tree.kdl --script script.json"), *trace);
+    }
+}
+
+#[test]
+fn path_can_name_one_of_a_files_trees() {
+    let lab = Lab::new();
+    lab.write("all.kdl", "tree idle { wait 1 }\ntree busy { sequence { subtree idle; wander } }");
+    let scores = lab.json("eval all.kdl all.kdl#busy --trials 2");
+    assert_eq!([0, 1].map(|own| scores["trees"][own]["nodes"].as_u64()), [Some(1), Some(3)]);
+    lab.fails("eval all.kdl#bussy", &["`bussy`", "did you mean `busy`"]);
+    let settings = "--set evolution.start=all.kdl#busy --set evolution.final_trials=2";
+    lab.run(&format!(
+        "evolve --out run {settings} --set evolution.trials=10 --set evolution.report_trials=0"
+    ));
+    let scores = lab.json("eval --experiment run --trials 2");
+    assert_eq!(
+        (scores["trees"][0]["nodes"].as_u64(), scores["trees"].as_array().unwrap().len()),
+        (Some(3), 4)
+    );
+}

@@ -38,7 +38,7 @@ impl Intruder {
             victim: None,
             goal: Some(place),
             runs: false,
-            reload_s: 0.0,
+            reload_s: level.settings.shot_seconds,
             random,
         }
     }

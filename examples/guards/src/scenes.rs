@@ -1,1 +1,220 @@
-//! tmp
+//! The game's rules, shown in small scenes.
+
+use bt_lab::evolve::{Experiment, Watch};
+use glam::{Vec2, vec2};
+use proptest::prelude::*;
+
+use crate::Castle;
+use crate::guard::PERSONAL_SPACE_M;
+use crate::scene::{FRAMES_A_SECOND, Keys, Scene};
+use crate::senses::Noise;
+
+const GUARD: &str = include_str!("../data/guard.kdl");
+
+/// A hall of 20 by 7 metres, with a wall in its upper right.
+const HALL: &str = "map='''
+....................
+...............#....
+...............#....
+....................
+....................
+....................
+....................'''";
+
+/// Four guards who walk toward the middle of the hall, where the intruder stands.
+const FOUR: &str = "guards=[
+    { route='stop', points=[[6,4,0],[7,4,0]] }, { route='stop', points=[[14,4,0],[13,4,0]] },
+    { route='stop', points=[[10,0,0],[10,1,0]] }, { route='stop', points=[[6,4,0],[7,4,0]] }]";
+const ONE: &str = "guards=[{ route='stop', points=[[8,4,0]] }]";
+const NO_SHOTS: &str = "shot_seconds=inf";
+
+fn castle(settings: &[&str]) -> Castle {
+    let settings = Vec::from_iter(settings.iter().map(|own| format!("world.{own}")));
+    Experiment::load(None, &settings).unwrap().1
+}
+
+fn scene<'a>(castle: &'a Castle, tree: &str, seed: u64) -> Scene<'a> {
+    let agent = |_| castle.agent(&tree.parse().unwrap()).unwrap();
+    Scene::new(&castle.level, castle.level.settings.guards.iter().map(agent).collect(), seed)
+}
+
+/// With an intruder who stands in the middle of the hall.
+fn standoff(castle: &Castle, seed: u64) -> Scene<'_> {
+    let mut scene = scene(castle, GUARD, seed);
+    (scene.stage.intruder.place, scene.stage.intruder.goal) = (vec2(10.5, 4.5), None);
+    scene
+}
+
+/// Looks at the scene after each frame.
+fn play(scene: &mut Scene<'_>, seconds: u32, mut look: impl FnMut(&mut Scene<'_>)) {
+    for _ in 0..seconds * FRAMES_A_SECOND {
+        scene.step(&mut Watch::default());
+        look(scene);
+    }
+}
+
+/// For each guard.
+fn measured(scene: &Scene<'_>, measure: &str) -> Vec<f64> {
+    let index = Keys::register().1.names().position(|name| name == measure).unwrap();
+    scene.stage.ledger.records().map(|record| record[index]).collect()
+}
+
+#[test]
+fn no_more_guards_attack_at_once_than_there_are_tokens() {
+    for tokens in 0..=3 {
+        let castle = castle(&[HALL, FOUR, NO_SHOTS, &format!("tokens={tokens}")]);
+        let (mut scene, mut hits) = (standoff(&castle, 1), vec![0.0]);
+        play(&mut scene, 20, |scene| hits.push(measured(scene, "hits").iter().sum()));
+        // A blow takes ten frames, so all that land within ten were under way together.
+        let at_once = hits.windows(11).map(|own| own[10] - own[0]).fold(0.0, f64::max);
+        assert_eq!(at_once, f64::from(tokens));
+    }
+}
+
+#[test]
+fn one_token_goes_round_in_an_order_that_the_seed_decides() {
+    let castle = castle(&[HALL, FOUR, NO_SHOTS, "tokens=1"]);
+    let [one, other] = [1, 2].map(|seed| {
+        let (mut scene, mut holders) = (standoff(&castle, seed), Vec::<usize>::new());
+        play(&mut scene, 60, |scene| holders.extend(&scene.stage.tokens.holders));
+        assert!(measured(&scene, "hits").iter().all(|&hits| hits >= 10.0));
+        holders
+    });
+    assert_ne!(one, other);
+}
+
+#[test]
+fn token_comes_back_when_the_intruder_is_out_of_reach() {
+    let castle = castle(&[HALL, ONE, NO_SHOTS, "tokens=1"]);
+    let mut scene = standoff(&castle, 1);
+    let holds = |scene: &mut Scene<'_>| {
+        scene.step(&mut Watch::default());
+        scene.stage.tokens.is_held_by(0)
+    };
+    assert!((0..40).any(|_| holds(&mut scene)));
+    scene.stage.intruder.place.x += 3.0;
+    assert!(!holds(&mut scene));
+    assert_eq!((scene.stage.tokens.free, measured(&scene, "hits")), (1, vec![0.0]));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(48))]
+
+    #[test]
+    fn no_token_is_lost_however_an_attack_ends(
+        tree in prop::sample::select(&[
+            GUARD,
+            include_str!("../data/flawed.kdl"),
+            "selector { sequence { chase; time_limit 0.3 { attack } }; patrol }",
+            "selector { sequence { chase; parallel success=1 { attack; attack; wait 0.4 } }; patrol }",
+            "reactive_selector { attack; chase; investigate; patrol }",
+        ]),
+        seed: u64,
+        shot_seconds in 0.0..2.0,
+    ) {
+        let castle = castle(&[HALL, FOUR, &format!("shot_seconds={shot_seconds}")]);
+        let mut scene = scene(&castle, tree, seed);
+        let mut held_for = [0; 4];
+        play(&mut scene, 60, |Scene { stage, .. }| {
+            assert_eq!(stage.tokens.free + stage.tokens.holders.len(), 2);
+            for (index, frames) in held_for.iter_mut().enumerate() {
+                *frames = if stage.tokens.is_held_by(index) { *frames + 1 } else { 0 };
+                assert!(*frames == 0 || stage.guards[index].staggered_frames == 0);
+            }
+            // One that is held for longer than a blow takes has been forgotten.
+            assert!(held_for.iter().all(|&frames| frames <= 10), "{held_for:?}");
+        });
+    }
+}
+
+#[test]
+fn guard_under_constant_fire_still_acts_because_flinching_wears_off() {
+    let hits = |flinches, seed| {
+        let castle = castle(&[HALL, ONE, "shot_seconds=0.2", flinches]);
+        let mut scene = standoff(&castle, seed);
+        play(&mut scene, 20, |_| ());
+        assert!(measured(&scene, "times_shot")[0] > 10.0 && measured(&scene, "flinches")[0] > 0.0);
+        measured(&scene, "hits")[0]
+    };
+    for seed in 0..10 {
+        assert!(hits("flinches=3", seed) >= 25.0);
+        assert_eq!(hits("flinches=inf", seed), 0.0);
+    }
+}
+
+#[test]
+fn paths_loop_backtrack_or_stop_and_guards_idle_at_each_point() {
+    let stays = |route| {
+        let guards = format!(
+            "guards=[{{ route='{route}', points=[[1,1,1],[4,1,3],[4,4,2]], fights=false }}]"
+        );
+        let (castle, mut places) = (castle(&[HALL, &guards]), Vec::new());
+        play(&mut scene(&castle, GUARD, 1), 25, |scene| places.push(scene.stage.guards[0].place));
+        let stays = places.chunk_by(Vec2::eq).filter(|own| own.len() > 1).take(5);
+        let stay = |own: &[Vec2]| format!("{} {}s", own[0].as_ivec2(), own.len() / 20);
+        Vec::from_iter(stays.map(stay)).join(", ")
+    };
+    assert_eq!(stays("loop"), "[1, 1] 1s, [4, 1] 3s, [4, 4] 2s, [1, 1] 1s, [4, 1] 3s");
+    assert_eq!(stays("backtrack"), "[1, 1] 1s, [4, 1] 3s, [4, 4] 2s, [4, 1] 3s, [1, 1] 1s");
+    assert_eq!(stays("stop"), "[1, 1] 1s, [4, 1] 3s, [4, 4] 17s");
+}
+
+#[test]
+fn guard_that_never_fights_ignores_an_intruder_under_its_nose() {
+    let hits = |guards| {
+        let castle = castle(&[HALL, guards]);
+        let mut scene = standoff(&castle, 1);
+        play(&mut scene, 10, |_| ());
+        measured(&scene, "hits")[0]
+    };
+    assert!(hits(ONE) > 0.0);
+    assert_eq!(hits(&ONE.replace("]] }", "]], fights=false }")), 0.0);
+}
+
+#[test]
+fn guard_sees_in_its_cone_and_hears_shots_further_than_running() {
+    let castle = castle(&[HALL, ONE]);
+    let senses = |offset, noise| {
+        let guard = &mut standoff(&castle, 1).stage.guards[0];
+        guard.sense(guard.place + offset, noise, Some(&castle.level.map));
+        (guard.intruder.is_some(), guard.noise.is_some())
+    };
+    let seen = [(7.0, 0.0), (9.0, 0.0), (2.0, 2.0), (1.0, 2.0), (-1.0, 0.0)];
+    assert_eq!(seen.map(|at| senses(at.into(), None).0), [true, false, true, false, false]);
+    let heard =
+        [(-4.0, Noise::Running), (-6.0, Noise::Running), (11.0, Noise::Shot), (13.0, Noise::Shot)];
+    assert_eq!(
+        heard.map(|(x, noise)| senses(vec2(x, 0.0), Some(noise)).1),
+        [true, false, true, false]
+    );
+}
+
+#[test]
+fn wall_hides_the_intruder_until_the_script_turns_line_of_sight_off() {
+    let script = "script=[{ second=3, line_of_sight=false }]";
+    let castle = castle(&[HALL, "guards=[{ route='stop', points=[[13,1,0]] }]", script]);
+    let (mut scene, mut seen) = (standoff(&castle, 1), Vec::new());
+    scene.stage.intruder.place = vec2(17.5, 1.5);
+    play(&mut scene, 4, |scene| seen.push(scene.stage.guards[0].intruder.is_some()));
+    assert_eq!(seen.iter().position(|&own| own), Some(3 * FRAMES_A_SECOND as usize));
+}
+
+#[test]
+fn guards_who_start_on_one_spot_fight_apart() {
+    let castle = castle(&[HALL, FOUR, NO_SHOTS]);
+    let mut scene = standoff(&castle, 1);
+    let apart =
+        |scene: &Scene<'_>| scene.stage.guards[0].place.distance(scene.stage.guards[3].place);
+    assert_eq!(apart(&scene), 0.0);
+    play(&mut scene, 10, |_| ());
+    assert!(apart(&scene) > 0.8 * PERSONAL_SPACE_M, "{}", apart(&scene));
+}
+
+#[test]
+fn sounds_and_animations_fire_once_for_each_action() {
+    let castle =
+        castle(&[HALL, "guards=[{ route='stop', points=[[3,4,0]] }]", NO_SHOTS, "tokens=0"]);
+    let (mut scene, mut cues) = (standoff(&castle, 1), Vec::new());
+    play(&mut scene, 10, |scene| cues.extend(scene.stage.cues.iter().map(|cue| cue.animation)));
+    assert_eq!(cues, ["run", "raise sword"]);
+}

@@ -3,7 +3,9 @@
 mod ant;
 mod ant_parts;
 mod contest;
+mod demonstration;
 mod figure;
+mod guards;
 mod parts;
 mod platformer;
 mod search;
@@ -47,6 +49,10 @@ enum Name {
     Ant,
     /// What each part of explore adds on the ant's own trail (about 4 minutes)
     AntParts,
+    /// What the tower defense robot learns from one game, and the speed of a query
+    Demonstration,
+    /// What fine-tune gains for the guards in 200 trials
+    Guards,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -63,6 +69,8 @@ fn main() -> ExitCode {
         Name::Platformer => platformer::measure(),
         Name::Ant => ant::measure(),
         Name::AntParts => ant_parts::measure(),
+        Name::Demonstration => demonstration::measure(),
+        Name::Guards => guards::measure(),
         Name::CountedTrials => {
             sim::counted_trials();
             return ExitCode::SUCCESS;

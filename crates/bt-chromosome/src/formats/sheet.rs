@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{QuoteStyle, ReaderBuilder, StringRecord, Trim, WriterBuilder};
 
 use crate::{Diagnostic, Location, Source};
 
@@ -67,7 +67,12 @@ impl<'a> Sheet<'a> {
     /// The CSV of some rows. Text that a spreadsheet would take for a formula gets a `'` in front, which
     /// reading takes away again.
     pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+        let rows = Vec::from_iter(rows);
+        // Bare, these could be taken for the mark between cells.
+        let has_marks = rows.iter().flatten().any(|cell| cell.contains([';', '\t']));
+        let quotes = if has_marks { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+        let mut writer =
+            WriterBuilder::new().flexible(true).quote_style(quotes).from_writer(Vec::new());
         let marked = |cell: String| if needs_mark(&cell) { format!("'{cell}") } else { cell };
         for row in rows {
             writer.write_record(row.into_iter().map(marked)).expect("memory can be written to");

@@ -1,0 +1,52 @@
+//! `btlab learn`
+
+mod common;
+
+use common::{Lab, assert_says};
+
+/// A robot that waits below some energy, and else attacks if there are enemies.
+fn lesson(low: u32) -> String {
+    let row = |n: u32| {
+        let (energy, enemies) = (n * 37 % 100, n % 3);
+        let action =
+            if energy < low { "wait" } else { ["patrol", "attack"][enemies.min(1) as usize] };
+        format!("{energy},{enemies},{action}\n")
+    };
+    format!("energy,enemies,action\n{}", String::from_iter((0..600).map(row)))
+}
+
+#[test]
+fn learned_tree_is_a_file_that_the_other_commands_take() {
+    let lab = Lab::new();
+    lab.write("cases.csv", &lesson(30));
+    let [text, warnings] = lab.ends(0, "learn cases.csv --out tree.kdl --library-out nodes.kdl");
+    assert_says(&text, &["6 nodes from 600 cases", "when held out: 100.0%", "Always `attack`"]);
+    assert_says(&warnings, &["the action `wait` is the leaf `do_wait`"]);
+    assert_says(
+        &lab.read("tree.kdl"),
+        &["guard energy_below 30 abort=both", "do_wait // 180 of 180"],
+    );
+    lab.run("check tree.kdl --library nodes.kdl");
+}
+
+#[test]
+fn agreement_is_measured_on_the_test_file_and_size_can_be_capped() {
+    let lab = Lab::new();
+    lab.write("cases.csv", &lesson(30));
+    lab.write("later.csv", &lesson(40));
+    let learned = lab.json("learn cases.csv --test later.csv");
+    assert_eq!((learned["nodes"].as_u64(), learned["agreement"].as_f64()), (Some(6), Some(0.9)));
+    assert_eq!(lab.json("learn cases.csv later.csv")["cases"], 1200);
+    let [text, warnings] = lab.ends(0, "learn cases.csv --max-nodes 5");
+    assert_says(&(text + &warnings), &["4 nodes", "leaves out `patrol`"]);
+}
+
+#[test]
+fn faulty_cases_write_nothing_and_inputs_are_never_overwritten() {
+    let lab = Lab::new();
+    lab.write("cases.csv", &lesson(30));
+    lab.write("other.csv", "energy,enemies,action\n1,2,dance");
+    lab.fails("learn cases.csv --test other.csv --out tree.kdl", &["other.csv:2", "`dance`"]);
+    lab.fails("learn cases.csv --out cases.csv", &["cases.csv"]);
+    assert!(!lab.has("tree.kdl") && lab.read("cases.csv") == lesson(30));
+}
