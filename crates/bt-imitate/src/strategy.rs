@@ -1,14 +1,16 @@
 //! The vote of the nearest cases.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
 use smallvec::SmallVec;
 
 use crate::index::{Index, squared_distance};
 use crate::{Attribute, CaseBase, Error, MAX_ACTIONS, MAX_ATTRIBUTES};
 
-/// Twice the most neighbours, which is the next size that a `SmallVec` comes in.
-const NEAREST_ROOM: usize = 512;
+/// The bits of squared distances, which sort as those do, and points. It needs room for one more than the
+/// most neighbours, and this is the next size that a `SmallVec` comes in.
+type Nearest = SmallVec<[(u64, usize); 512]>;
 
 type Point = SmallVec<[f64; MAX_ATTRIBUTES]>;
 
@@ -27,6 +29,8 @@ pub struct Strategy {
     index: Index,
     /// Equal situations are one point. For each, its actions and how many cases have each.
     ballots: Vec<SmallVec<[(usize, u64); 1]>>,
+    /// For each point, all its cases.
+    sizes: Vec<u64>,
 }
 
 /// The cases of one action.
@@ -45,10 +49,11 @@ impl Strategy {
         let placed = |(situation, action)| (coordinates(&attributes, situation).collect(), action);
         let mut all: Vec<(Vec<f64>, usize)> = cases.iter().map(placed).collect();
         all.sort_unstable_by(|one, other| one.partial_cmp(other).unwrap_or(Ordering::Equal));
-        let (mut points, mut ballots) = (Vec::new(), Vec::new());
+        let (mut points, mut ballots, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
         for equal in all.chunk_by(|one, other| one.0 == other.0) {
             let alike = equal.chunk_by(|one, other| one.1 == other.1);
             points.push(&*equal[0].0);
+            sizes.push(equal.len() as u64);
             ballots.push(alike.map(|cases| (cases[0].1, cases.len() as u64)).collect());
         }
         Self {
@@ -57,24 +62,34 @@ impl Strategy {
             index: Index::new(attributes.len(), &points),
             attributes,
             ballots,
+            sizes,
         }
     }
 
     /// The action that the nearest cases vote for. It allocates nothing.
     pub fn choose(&self, situation: &[f64]) -> Result<usize, Error> {
         Error::check(situation, self.attributes.len())?;
-        let at = Point::from_iter(coordinates(&self.attributes, situation));
-        let edge = self.edge(&at).ok_or(Error::NoCases)?;
-        let none = Votes { inside: 0, on_edge: 0, nearest: f64::INFINITY };
-        let mut all = SmallVec::<[Votes; MAX_ACTIONS]>::from_elem(none, self.actions);
-        self.index.search(&at, edge, |point, distance| {
+        // These are filled in place, because moving all their room would take as long as the search.
+        let (mut at, mut nearest) = (Point::new(), Nearest::new());
+        let mut all = SmallVec::<[Votes; MAX_ACTIONS]>::new();
+        at.extend(coordinates(&self.attributes, situation));
+        all.resize(self.actions, Votes { inside: 0, on_edge: 0, nearest: f64::INFINITY });
+        let (edge, is_crowded) = self.seat(&at, &mut nearest).ok_or(Error::NoCases)?;
+        let mut count = |point: usize, distance: f64| {
             for &(action, cases) in &self.ballots[point] {
                 let votes = &mut all[action];
                 *if distance < edge { &mut votes.inside } else { &mut votes.on_edge } += cases;
                 votes.nearest = votes.nearest.min(distance);
             }
             edge
-        });
+        };
+        if is_crowded {
+            self.index.search(&at, edge, count);
+        } else {
+            nearest
+                .iter()
+                .for_each(|&(distance, point)| _ = count(point, f64::from_bits(distance)));
+        }
         let seats_left = self.seats - all.iter().map(|votes| votes.inside).sum::<u64>();
         let on_edge: u64 = all.iter().map(|votes| votes.on_edge).sum();
         // In parts of a vote, so that the shares are whole numbers.
@@ -86,26 +101,24 @@ impl Strategy {
         Ok((1..self.actions).fold(0, ahead))
     }
 
-    /// The squared distance of the last case that gets a vote.
-    fn edge(&self, at: &[f64]) -> Option<f64> {
-        // From the nearest on, and no more than it takes to fill the seats.
-        let mut nearest = SmallVec::<[(f64, u64); NEAREST_ROOM]>::new();
-        let (mut seated, mut edge) = (0, None);
-        self.index.search(at, f64::INFINITY, |point, distance| {
-            let cases: u64 = self.ballots[point].iter().map(|(_, cases)| cases).sum();
-            nearest.insert(nearest.partition_point(|own| own.0 <= distance), (distance, cases));
-            seated += cases;
-            while let Some(&(last, cases)) = nearest.last().filter(|_| seated >= self.seats) {
-                if seated - cases < self.seats {
-                    edge = Some(last);
+    /// Fills the seats from the nearest point on. Returns the squared distance of the last case that gets a
+    /// vote, and whether points that are just as far have been left out.
+    fn seat(&self, at: &[f64], nearest: &mut Nearest) -> Option<(f64, bool)> {
+        let (mut seated, mut edge, mut left_out) = (0, f64::INFINITY, f64::INFINITY);
+        self.index.search(at, edge, |point, distance| {
+            insert(nearest, (distance.to_bits(), point));
+            seated += self.sizes[point];
+            while let Some(&(last, point)) = nearest.last().filter(|_| seated >= self.seats) {
+                if seated - self.sizes[point] < self.seats {
+                    edge = f64::from_bits(last);
                     break;
                 }
-                seated -= cases;
+                (seated, left_out) = (seated - self.sizes[point], f64::from_bits(last));
                 nearest.pop();
             }
-            edge.unwrap_or(f64::INFINITY)
+            edge
         });
-        edge
+        edge.is_finite().then_some((edge, left_out == edge))
     }
 
     /// Tells whether another situation has a vote in this one, and lies within a share of the longest
@@ -113,11 +126,26 @@ impl Strategy {
     pub(crate) fn close_voters(&self, situation: &[f64], share: f64) -> impl Fn(&[f64]) -> bool {
         let at = Vec::from_iter(coordinates(&self.attributes, situation));
         let longest: f64 = self.attributes.iter().map(Attribute::weight).sum();
-        let reach = self.edge(&at).unwrap_or(0.0).min(share * share * longest);
+        let edge = self.seat(&at, &mut Nearest::new()).map_or(0.0, |(edge, _)| edge);
+        let reach = edge.min(share * share * longest);
         move |other| {
             squared_distance(&at, &Point::from_iter(coordinates(&self.attributes, other))) <= reach
         }
     }
+}
+
+/// Keeps the order without a branch, which would go wrong about once for each point.
+#[inline]
+fn insert(nearest: &mut Nearest, new: (u64, usize)) {
+    let mut carried = new;
+    for own in nearest.iter_mut() {
+        let is_further = own.0 > new.0;
+        (*own, carried) = (
+            select_unpredictable(is_further, carried, *own),
+            select_unpredictable(is_further, *own, carried),
+        );
+    }
+    nearest.push(carried);
 }
 
 fn coordinates(attributes: &[Attribute], situation: &[f64]) -> impl Iterator<Item = f64> {
