@@ -128,9 +128,13 @@ pub(crate) fn explained(
     if world.cases().len() > 1 {
         method += " in each case";
     }
-    let others = Vec::from_iter(experiment.other_roles());
-    if !others.is_empty() {
-        method += &format!(", against the start tree of {}", others.join(" and "));
-    }
-    format!("{method}{source}:\n\n{}", scores(experiment, columns))
+    method += source;
+    method += &match &Vec::from_iter(experiment.other_roles())[..] {
+        [] => String::new(),
+        [one] => format!(", against the start tree of {one}"),
+        [others @ .., last] => {
+            format!(", with the start trees of {} and {last}", others.join(", "))
+        }
+    };
+    format!("{method}:\n\n{}", scores(experiment, columns))
 }

@@ -8,6 +8,8 @@ const JUMP_SHARE = 0.08;
 
 /** In pixels. Bodies on a large field are drawn larger than they are. */
 const LEAST_RADIUS = 2.5;
+const HIGHLIGHT_RADIUS = 11;
+const TEXT_SIZE = 12;
 
 export class Painter {
   /**
@@ -53,8 +55,26 @@ export class Painter {
     for (const [look, at] of this.replay.scenery) this.figure({ look, at, from: at, heading: 0, name: "" });
   }
 
-  /** @param {import("./film.js").Figure} figure */
-  figure({ look: { form, color }, at, from, heading }) {
+  /**
+   * Paints the shapes of some actors, and then their labels, which nothing is to hide.
+   * @param {import("./film.js").Figure[][]} actors
+   */
+  crowd(actors) {
+    for (const figure of actors.flat()) if (figure.look.form.kind !== "text") this.figure(figure);
+    for (const figures of actors) {
+      const radii = figures.map(({ look: { form } }) =>
+        form.kind === "disc" || form.kind === "dart" ? form.radius : 0,
+      );
+      const lift = Math.max(HIGHLIGHT_RADIUS, this.scale * Math.max(...radii)) + TEXT_SIZE * 0.7;
+      for (const own of figures) if (own.look.form.kind === "text") this.figure(own, own.look.is_placed ? 0 : lift);
+    }
+  }
+
+  /**
+   * @param {import("./film.js").Figure} figure
+   * @param lift The pixels by which a label stands above its place.
+   */
+  figure({ look: { form, color }, at, from, heading }, lift = 0) {
     const { context, scale } = this;
     const radius = "radius" in form ? Math.max(scale * form.radius, form.kind === "ring" ? 1 : LEAST_RADIUS) : 0;
     context.save();
@@ -92,10 +112,11 @@ export class Painter {
       }
       case "text":
         this.use(color === "gray" ? "text" : color);
-        [context.font, context.textAlign] = ["12px system-ui, sans-serif", "center"];
+        [context.font, context.textAlign] = [`${TEXT_SIZE}px system-ui, sans-serif`, "center"];
+        context.textBaseline = "middle";
         [context.strokeStyle, context.lineWidth] = [this.style.getPropertyValue("--field"), 3];
-        context.strokeText(form.text, 0, -8);
-        context.fillText(form.text, 0, -8);
+        context.strokeText(form.text, 0, -lift);
+        context.fillText(form.text, 0, -lift);
     }
     if (["ring", "outline", "line", "link"].includes(form.kind)) context.stroke();
     else context.fill();
@@ -128,7 +149,7 @@ export class Painter {
   /** @param {Pair} place */
   highlight(place) {
     this.use("text", 1, 2);
-    this.context.arc(...this.pixels(place), 11, 0, 2 * Math.PI);
+    this.context.arc(...this.pixels(place), HIGHLIGHT_RADIUS, 0, 2 * Math.PI);
     this.context.stroke();
   }
 }

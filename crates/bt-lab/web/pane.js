@@ -67,7 +67,7 @@ export class Pane {
     painter.field();
     if (selected) painter.path(selected, frame);
     for (const figure of selected?.figures(frame, true) ?? []) painter.figure(figure);
-    for (const figure of this.actors.flatMap((actor) => actor.figures(frame, false))) painter.figure(figure);
+    painter.crowd(this.actors.map((actor) => actor.figures(frame, false)));
     if (selected) painter.highlight(focus);
     this.inspect(selected);
   }

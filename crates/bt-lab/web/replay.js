@@ -83,7 +83,8 @@ function legend(recordings) {
   const tracks = recordings.flatMap(({ replay }) => replay.actors.flatMap((story) => story.tracks));
   /** @type {Map<string, Set<string>>} */
   const colors = new Map();
-  for (const { name, looks } of tracks.filter((track) => !track.is_sense)) {
+  const needsKey = (/** @type {Look} */ look) => look.form.kind !== "text";
+  for (const { name, looks } of tracks.filter((track) => !track.is_sense && track.looks.values.some(needsKey))) {
     colors.set(name, new Set([...(colors.get(name) ?? []), ...looks.values.map((look) => look.color)]));
   }
   const keys = [...colors].filter(([, own]) => own.size === 1).map(([name, [color]]) => colorKey(name, color));

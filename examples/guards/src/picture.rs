@@ -48,7 +48,7 @@ pub(crate) fn draw(stage: &Stage<'_>, playing: &mut [Playing], recorder: &mut Re
         let label = Shape::text("Alarm: the guards see through walls").colored(Color::Red);
         recorder
             .actor("script")
-            .show("alarm", label.at([stage.level.map.size.x as f32 / 2.0, 2.3]));
+            .show("alarm", label.at([stage.level.map.size.x as f32 / 2.0, 0.5]));
     }
 }
 

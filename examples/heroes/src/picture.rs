@@ -15,7 +15,7 @@ pub(crate) fn scenery() -> Recorder {
     for (name, place) in [("guild", GUILD), ("market", MARKET), ("inn", INNS[0]), ("inn", INNS[1])]
     {
         recorder.add_scenery(Shape::outline([3.6; 2]).at(place.into()));
-        recorder.add_scenery(Shape::text(name).at([place.x, place.y + 4.4]));
+        recorder.add_scenery(Shape::text(name).at([place.x, place.y + 2.6]));
     }
     recorder
 }

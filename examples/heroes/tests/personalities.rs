@@ -29,6 +29,13 @@ fn timid_hero_flees_more_than_a_bold_one_and_dies_less() {
 }
 
 #[test]
+fn scared_hero_drinks_a_potion_if_it_is_wounded_and_else_flees() {
+    let scores = play(["courage=0.2", "courage=0.8"]);
+    let ([timid, bold], flights) = (measured(&scores, "potions"), measured(&scores, "flights"));
+    assert!(timid < 0.05 && bold > 0.3 && flights[1] > 0.0, "{timid} {bold} {flights:?}");
+}
+
+#[test]
 fn each_appetite_adds_to_the_time_in_its_behavior() {
     for (appetite, behavior) in [
         ("aggression", "attack"),

@@ -16,7 +16,7 @@ pub(crate) fn scenery() -> Recorder {
     {
         recorder.add_scenery(Shape::rectangle([side; 2]).at(place.into()).colored(color));
     }
-    recorder.add_scenery(Shape::text("station").at([STATION.x, STATION.y + 4.5]));
+    recorder.add_scenery(Shape::text("station").at([STATION.x, STATION.y + 2.0]));
     recorder
 }
 
@@ -24,8 +24,7 @@ pub(crate) fn draw(battle: &Battle, attributes: &[Attribute], recorder: &mut Rec
     for (name, place, life) in
         [("ship", SHIP, battle.ship_life), ("tower", TOWER, battle.tower_life)]
     {
-        let label =
-            Shape::text(&format!("{name} {}", life.floor())).at([place.x + 7.5, place.y + 1.8]);
+        let label = Shape::text(&format!("{name} {}", life.floor())).at([place.x + 5.5, place.y]);
         recorder.actor(name).show("life", label);
     }
     for droid in &battle.droids {

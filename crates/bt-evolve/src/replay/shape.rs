@@ -93,7 +93,7 @@ impl Shape {
         Self::new(Form::Link).at(to)
     }
 
-    /// A label, which stays upright and of one size.
+    /// A label, which stays upright and of one size. Without a place it stands above its actor.
     pub fn text(text: &str) -> Self {
         Self::new(Form::Text { text: text.to_owned() })
     }

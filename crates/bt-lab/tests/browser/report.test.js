@@ -169,3 +169,19 @@ test("pellets, which only come and go, are not among the agents to follow", () =
     assert.ok(names.includes("ant") && !names.some((name) => name.startsWith("pellet")), String(names));
   });
 });
+
+for (const [game, agent, fact, node] of [
+  ["guards", "guard 1", /animation: walk/, "patrol"],
+  ["heroes", "rogue 1", /gold: \d+/, "utility_selector"],
+  ["tower-defense", "robot", /energy: 100/, "protect_ship"],
+]) {
+  test(`${game} writes a replay in which an agent's notes and running nodes show`, () => {
+    run(game, `eval --trials 2 --report ${game}.html`, "evolution.report_trials=2");
+    return withPage(`${game}.html`, {}, async (page) => {
+      await page.getByLabel("Agent").selectOption(agent);
+      const pane = page.locator(".pane").first();
+      assert.match(await pane.locator(".facts").innerText(), fact);
+      assert.ok((await pane.locator('.node[data-state="running"] b').allInnerTexts()).includes(node));
+    });
+  });
+}
