@@ -95,6 +95,16 @@ impl CaseBase {
         Ok(())
     }
 
+    /// Returns the index of an action, which is added if it is new.
+    pub fn add_action(&mut self, name: &str) -> Result<usize, Diagnostic> {
+        self.action(name).or_else(|_| {
+            let actions = [&self.actions[..], &[name.to_owned()]].concat();
+            check_names("action", &actions, MAX_ACTIONS)?;
+            self.actions = actions;
+            Ok(self.actions.len() - 1)
+        })
+    }
+
     /// Adds the cases of another demonstration, all or none. Attributes and actions are matched by name.
     /// It may have more attributes, and the ranges and weights stay those of this one.
     pub fn append(&mut self, other: &Self) -> Result<(), Diagnostic> {

@@ -10,8 +10,14 @@ const HEADER_WITHIN: usize = 10;
 
 impl CaseBase {
     /// Reads a table. Every column but `action` becomes an attribute of weight 1, whose range is that of its
-    /// values. Actions are listed as they first occur.
+    /// values. Actions are listed as they first occur. `true` and `false` are 1 and 0. A first column without
+    /// a name is taken for the rows' numbers, and left out.
     pub fn from_csv(source: &Source) -> Result<Self, Diagnostic> {
+        Self::from_csv_without(source, &[])
+    }
+
+    /// The same without some columns.
+    pub fn from_csv_without(source: &Source, ignored: &[&str]) -> Result<Self, Diagnostic> {
         let sheet = Sheet::new(source);
         let table = Table::new(&sheet)?;
         let mut actions: Vec<&str> = Vec::new();
@@ -29,7 +35,12 @@ impl CaseBase {
         if actions.is_empty() {
             return Err(table.header.error("the table has no case under its header"));
         }
-        let names = table.header.cells().enumerate().filter(|(column, _)| *column != table.action);
+        let is_attribute = |&(column, name): &(usize, &str)| {
+            column != table.action
+                && (column, name) != (0, "")
+                && !ignored.iter().any(|own| is_same_column(own, name))
+        };
+        let names = table.header.cells().enumerate().filter(is_attribute);
         let attribute = |(column, name): (usize, &str)| match name {
             "" => Err(table.header.error(format!("column {} has no name", column + 1))),
             _ => Ok(Attribute::new(name, [0.0; 2])),
@@ -109,7 +120,9 @@ impl<'a> Table<'a> {
     }
 
     fn number(&self, row: Row<'_>, column: usize) -> Result<f64, Diagnostic> {
-        row.number(column).ok_or_else(|| match row.cell(column) {
+        let is_cell = |word: &&str| word.eq_ignore_ascii_case(row.cell(column));
+        let truth = || ["false", "true"].iter().position(is_cell).map(|own| own as f64);
+        row.number(column).or_else(truth).ok_or_else(|| match row.cell(column) {
             "" => self.error(row, column, "has no value"),
             cell => self.error(row, column, &format!("must be a number, not `{}`", start(cell))),
         })

@@ -6,8 +6,11 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// The situation does not have this number of values, which is one for each attribute.
-    WrongLength(usize),
+    /// The situation does not have one value for each attribute.
+    WrongLength {
+        /// The number of attributes.
+        expected: usize,
+    },
     /// The value at this index is NaN or infinite.
     NotFinite(usize),
     /// No action has this index.
@@ -21,7 +24,7 @@ pub enum Error {
 impl Error {
     pub(crate) fn check(situation: &[f64], attributes: usize) -> Result<(), Self> {
         if situation.len() != attributes {
-            return Err(Self::WrongLength(attributes));
+            return Err(Self::WrongLength { expected: attributes });
         }
         let flaw = situation.iter().position(|value| !value.is_finite());
         flaw.map_or(Ok(()), |index| Err(Self::NotFinite(index)))
@@ -31,8 +34,8 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::WrongLength(length) => {
-                write!(f, "a situation needs a value for each of the {length} attributes")
+            Self::WrongLength { expected } => {
+                write!(f, "a situation needs a value for each of the {expected} attributes")
             }
             Self::NotFinite(index) => {
                 write!(f, "the value at index {index} is not a finite number")

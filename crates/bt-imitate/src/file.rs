@@ -6,6 +6,7 @@ use bt_chromosome::{Diagnostic, Location, MAX_FILE_BYTES, Source};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::cases::is_same_column;
 use crate::{Attribute, CaseBase};
 
 const VERSION: u32 = 1;
@@ -50,8 +51,21 @@ impl CaseBase {
 
     /// Reads a file: JSON if its name ends in `.json`, and else CSV.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        Self::read_without(path, &[])
+    }
+
+    /// The same without some columns or attributes.
+    pub fn read_without(path: impl AsRef<Path>, ignored: &[&str]) -> Result<Self, Diagnostic> {
         let source = Source::read(path.as_ref())?;
-        if is_json(path.as_ref()) { Self::from_json(&source) } else { Self::from_csv(&source) }
+        if !is_json(path.as_ref()) {
+            return Self::from_csv_without(&source, ignored);
+        }
+        let all = Self::from_json(&source)?;
+        let is_kept =
+            |own: &&Attribute| !ignored.iter().any(|name| is_same_column(name, own.name()));
+        let mut kept = Self::new(all.attributes().iter().filter(is_kept).cloned(), all.actions())?;
+        kept.set_neighbours(all.neighbours())?;
+        kept.append(&all).map(|()| kept)
     }
 
     /// Adds the cases of a file of either format, all or none.

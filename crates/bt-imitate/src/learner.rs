@@ -64,25 +64,46 @@ impl Learner {
         &mut self.cases
     }
 
-    /// The action to take in this tick. In execution it allocates only to learn from a correction, or to
-    /// index cases that have changed.
-    ///
-    /// Where an order overrides the vote, the voters for other actions give way: those that are close to the
-    /// situation are removed, and it is recorded often enough to win there from now on.
+    /// Gives up the cases, to save them.
+    pub fn into_cases(self) -> CaseBase {
+        self.cases
+    }
+
+    /// What the cases say now. The first call after a change builds the index.
+    pub fn strategy(&mut self) -> &Strategy {
+        self.strategy.get_or_insert_with(|| Strategy::new(&self.cases))
+    }
+
+    /// The action to take in this tick. In training that is the order, which is recorded. In execution it is
+    /// the vote, unless there is an order, which then [corrects](Self::correct) the cases.
     pub fn choose(&mut self, situation: &[f64]) -> Result<usize, Error> {
-        if self.mode == Mode::Training {
-            let order = self.order.ok_or(Error::NoOrder)?;
-            return self.cases_mut().record(situation, order).map(|()| order);
+        match (self.mode, self.order) {
+            (Mode::Training, None) => Err(Error::NoOrder),
+            (Mode::Training, Some(order)) => {
+                self.cases_mut().record(situation, order).map(|()| order)
+            }
+            (Mode::Execution, None) => self.strategy().choose(situation),
+            (Mode::Execution, Some(order)) => self.correct(situation, order).map(|_| order),
         }
+    }
+
+    /// Makes an action win in a situation, unless it does already, and returns how many cases gave way.
+    ///
+    /// The voters for other actions that are close to the situation are removed, and it is recorded often
+    /// enough to win there from now on.
+    pub fn correct(&mut self, situation: &[f64], action: usize) -> Result<usize, Error> {
+        self.cases.check(situation, action)?;
         let strategy = self.strategy.get_or_insert_with(|| Strategy::new(&self.cases));
-        let vote = strategy.choose(situation);
-        let Some(order) = self.order.filter(|&order| vote != Ok(order)) else { return vote };
-        self.cases.check(situation, order)?;
-        let is_close_voter = strategy.close_voters(situation, CORRECTION_REACH);
-        self.cases.retain(move |other, action| action == order || !is_close_voter(other));
-        for _ in 0..=self.cases.neighbours() / 2 {
-            self.cases_mut().record(situation, order)?;
+        if strategy.choose(situation) == Ok(action) {
+            return Ok(0);
         }
-        Ok(order)
+        let (is_close_voter, before) =
+            (strategy.close_voters(situation, CORRECTION_REACH), self.cases.len());
+        self.cases.retain(move |other, own| own == action || !is_close_voter(other));
+        let removed = before - self.cases.len();
+        for _ in 0..=self.cases.neighbours() / 2 {
+            self.cases_mut().record(situation, action)?;
+        }
+        Ok(removed)
     }
 }

@@ -2,8 +2,10 @@
 
 mod attribute;
 mod cases;
+#[cfg(feature = "files")]
 mod csv;
 mod error;
+#[cfg(feature = "files")]
 mod file;
 mod index;
 mod learner;
@@ -19,7 +21,7 @@ pub use cases::{CaseBase, MAX_ACTIONS, MAX_ATTRIBUTES, MAX_NEIGHBOURS};
 pub use error::Error;
 pub use learner::{Learner, Mode};
 pub use query::QueryNode;
-pub use rules::Rules;
+pub use rules::{Pruning, Rules};
 pub use similarity::similarity;
-pub use strategy::Strategy;
+pub use strategy::{Strategy, Vote};
 pub use threshold::Threshold;

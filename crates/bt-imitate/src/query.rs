@@ -6,8 +6,9 @@ use bt_chromosome::{Call, Diagnostic, Node};
 
 /// A `switch` whose children are the actions of a case base. A game keeps it in its own node type.
 ///
-/// A child that goes by an action's name, decorators aside, stands for that action wherever it is. The other
-/// children, such as subtrees, stand for the other actions in their order.
+/// A child that goes by an action's name, decorators aside, stands for that action wherever it is, and never
+/// for another. Next, so does a branch that holds just one of the actions that are left. The other children
+/// stand for the other actions in their order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct QueryNode {
     /// For each action.
@@ -32,15 +33,26 @@ impl QueryNode {
     /// The same for trees that evolution changes. The node fails while an action without a child is chosen,
     /// and a child without an action never runs.
     pub fn bind_loosely(call: Call<'_>, actions: &[String]) -> Self {
-        let nodes = call.node().children();
-        let mut free = Vec::from_iter(0..nodes.len());
-        let mut take_named = |action: &String| {
-            let place = free.iter().position(|&child| goes_by(&nodes[child], action))?;
-            Some(free.remove(place))
-        };
-        let named = Vec::from_iter(actions.iter().map(&mut take_named));
-        let mut free = free.into_iter();
-        Self { children: named.into_iter().map(|child| child.or_else(|| free.next())).collect() }
+        let (nodes, mut children) = (call.node().children(), vec![None; actions.len()]);
+        let mut unnamed = Vec::new();
+        for (child, node) in nodes.iter().enumerate() {
+            match actions.iter().position(|action| goes_by(node, action)) {
+                Some(action) => _ = children[action].get_or_insert(child),
+                None => unnamed.push(child),
+            }
+        }
+        let left = Vec::from_iter((0..actions.len()).filter(|&action| children[action].is_none()));
+        unnamed.retain(|&child| {
+            let held = left.iter().filter(|&&action| holds(&nodes[child], &actions[action]));
+            match Vec::from_iter(held)[..] {
+                [&action] => *children[action].get_or_insert(child) != child,
+                _ => true,
+            }
+        });
+        for (place, child) in children.iter_mut().filter(|own| own.is_none()).zip(unnamed) {
+            *place = Some(child);
+        }
+        Self { children }
     }
 
     /// The child for an action, which is what `Game::choose` answers.
@@ -53,4 +65,8 @@ fn goes_by(node: &Node, name: &str) -> bool {
     let only_child = |node: &&'_ Node| -> bool { node.children().len() == 1 };
     successors(Some(node), |node| Some(*node).filter(only_child)?.children().first())
         .any(|node| node.goes_by(name))
+}
+
+fn holds(node: &Node, name: &str) -> bool {
+    node.goes_by(name) || node.children().iter().any(|child| holds(child, name))
 }

@@ -23,7 +23,7 @@ type Point = SmallVec<[f64; MAX_ATTRIBUTES]>;
 #[derive(Clone, Debug)]
 pub struct Strategy {
     attributes: Vec<Attribute>,
-    actions: usize,
+    actions: Vec<String>,
     /// The number of votes, which is less than the neighbours where there are too few cases.
     seats: u64,
     index: Index,
@@ -31,6 +31,18 @@ pub struct Strategy {
     ballots: Vec<SmallVec<[(usize, u64); 1]>>,
     /// For each point, all its cases.
     sizes: Vec<u64>,
+}
+
+/// The outcome of a vote.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vote {
+    /// The action that has won.
+    pub action: usize,
+    /// Its share of the votes, from 0 to 1.
+    pub share: f64,
+    /// The distance to its nearest case. The whole range of an attribute of weight 1 is 1.
+    pub distance: f64,
 }
 
 /// The cases of one action.
@@ -57,7 +69,7 @@ impl Strategy {
             ballots.push(alike.map(|cases| (cases[0].1, cases.len() as u64)).collect());
         }
         Self {
-            actions: cases.actions().len(),
+            actions: cases.actions().to_vec(),
             seats: cases.neighbours().min(cases.len()) as u64,
             index: Index::new(attributes.len(), &points),
             attributes,
@@ -66,14 +78,29 @@ impl Strategy {
         }
     }
 
-    /// The action that the nearest cases vote for. It allocates nothing.
+    /// The attributes of its case base.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// The names of the actions.
+    pub fn actions(&self) -> &[String] {
+        &self.actions
+    }
+
+    /// The action that the nearest cases vote for. It allocates nothing, and takes about 16 KB of stack.
     pub fn choose(&self, situation: &[f64]) -> Result<usize, Error> {
+        self.vote(situation).map(|vote| vote.action)
+    }
+
+    /// The same, with how sure it is. A game can fall back on a hand-made branch where nothing was taught.
+    pub fn vote(&self, situation: &[f64]) -> Result<Vote, Error> {
         Error::check(situation, self.attributes.len())?;
         // These are filled in place, because moving all their room would take as long as the search.
         let (mut at, mut nearest) = (Point::new(), Nearest::new());
         let mut all = SmallVec::<[Votes; MAX_ACTIONS]>::new();
         at.extend(coordinates(&self.attributes, situation));
-        all.resize(self.actions, Votes { inside: 0, on_edge: 0, nearest: f64::INFINITY });
+        all.resize(self.actions.len(), Votes { inside: 0, on_edge: 0, nearest: f64::INFINITY });
         let (edge, is_crowded) = self.seat(&at, &mut nearest).ok_or(Error::NoCases)?;
         let mut count = |point: usize, distance: f64| {
             for &(action, cases) in &self.ballots[point] {
@@ -98,7 +125,9 @@ impl Strategy {
         let ahead = |best: usize, next: usize| {
             if standing(&all[next]) > standing(&all[best]) { next } else { best }
         };
-        Ok((1..self.actions).fold(0, ahead))
+        let action = (1..all.len()).fold(0, ahead);
+        let share = standing(&all[action]).0 as f64 / (self.seats * on_edge) as f64;
+        Ok(Vote { action, share, distance: all[action].nearest.sqrt() })
     }
 
     /// Fills the seats from the nearest point on. Returns the squared distance of the last case that gets a

@@ -41,6 +41,21 @@ impl Threshold {
         Ok(Self { attribute, value: call.float(VALUE)?, is_below })
     }
 
+    /// The index of its attribute.
+    pub fn attribute(&self) -> usize {
+        self.attribute
+    }
+
+    /// The value at which its answer changes.
+    pub fn value(&self) -> f64 {
+        self.value
+    }
+
+    /// Whether it holds below that value, or else from it on.
+    pub fn is_below(&self) -> bool {
+        self.is_below
+    }
+
     /// Whether it holds. It never does for a value that is missing or NaN.
     pub fn holds(&self, situation: &[f64]) -> bool {
         let holds = |&own: &f64| if self.is_below { own < self.value } else { own >= self.value };

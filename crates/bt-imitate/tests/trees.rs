@@ -4,7 +4,7 @@ mod common;
 
 use bt_imitate::chromosome::runtime::{Agent, Exit, Game, Status};
 use bt_imitate::chromosome::{Library, Tree, compile};
-use bt_imitate::{Attribute, CaseBase, Learner, Mode, QueryNode, Rules, Threshold};
+use bt_imitate::{Attribute, CaseBase, Learner, Mode, Pruning, QueryNode, Rules, Threshold};
 use common::{cases, grid};
 use proptest::prelude::*;
 
@@ -130,10 +130,22 @@ fn query_node_that_knows_nothing_fails_and_lets_the_tree_go_on() {
 }
 
 #[test]
+fn branch_stands_for_the_action_that_it_holds_wherever_it_is() {
+    let mut npc = Npc::new([Learner::new(cases::<1>([]), Mode::Training)]);
+    let tree = "switch outer { sequence { succeed; rest }; parallel { fight; flee }; flee }";
+    let entered = [0, 1, 2].map(|order| {
+        npc.learners[0].set_order(Some(order));
+        npc.meet(&mut npc.agent(tree).unwrap(), &[1.0])
+    });
+    assert_eq!(entered, ["enter fight, enter flee", "enter flee", "enter rest"]);
+}
+
+#[test]
 fn query_node_needs_one_child_for_each_action() {
     let npc = Npc::new([Learner::new(cases::<1>([]), Mode::Training)]);
     for (children, cause) in [
         ("fight; rest", "no child for the action `flee`"),
+        ("fight; fight; rest", "no child for the action `flee`"),
         ("fight; flee; rest; look", "4 children for 3"),
     ] {
         let error = npc.agent(&format!("switch outer {{ {children} }}")).err().unwrap();
@@ -152,18 +164,30 @@ fn explicit_tree_gives_the_teachers_rule_and_leaves_out_slips() {
         guard x1_at_least 11 abort=both { flee }
         fight
     }";
-    let rules = Rules::learn(&taught, 25).unwrap();
+    let rules = Rules::learn(&taught, Pruning::to(25)).unwrap();
     assert_eq!(rules.tree(), expected.parse().unwrap());
-    assert_eq!(rules.agreement(&taught), Some(1024.0 / 1025.0));
+    assert_eq!(rules.agreement(&taught), Ok(1024.0 / 1025.0));
+}
+
+#[test]
+fn more_nodes_never_agree_less_and_a_tight_limit_is_still_used() {
+    let board = grid(|x, y| (x as usize / 5 + y as usize / 5) % 2);
+    let agreement =
+        |nodes| Rules::learn(&board, Pruning::to(nodes)).unwrap().agreement(&board).unwrap();
+    let shares = Vec::from_iter((1..=50).map(agreement));
+    assert!(shares.is_sorted() && shares[24] > 0.8 && shares[49] == 1.0, "{shares:?}");
 }
 
 #[test]
 fn held_out_agreement_does_not_reward_learning_by_heart() {
     let arbitrary = |n: u32| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 16) as usize % 3;
     let noise = cases((0..200).map(|n| ([f64::from(n) / 16.0], arbitrary(n))));
-    assert!(Rules::learn(&noise, 999).unwrap().agreement(&noise).unwrap() > 0.9);
-    assert!(Rules::held_out_agreement(&noise, 999).unwrap() < 0.5);
-    assert_eq!(Rules::held_out_agreement(&grid(|_, y| usize::from(y < 5.0)), 25), Some(1.0));
+    assert!(Rules::learn(&noise, Pruning::to(999)).unwrap().agreement(&noise).unwrap() > 0.9);
+    assert!(Rules::held_out_agreement(&noise, Pruning::to(999)).unwrap() < 0.5);
+    assert_eq!(
+        Rules::held_out_agreement(&grid(|_, y| usize::from(y < 5.0)), Pruning::to(25)),
+        Some(1.0)
+    );
 }
 
 fn situation() -> impl Strategy<Value = [f64; 2]> {
@@ -178,7 +202,7 @@ proptest! {
         walk in prop::collection::vec(situation(), 40),
     ) {
         let taught = cases(rows);
-        let rules = Rules::learn(&taught, max_nodes).unwrap();
+        let rules = Rules::learn(&taught, Pruning::to(max_nodes)).unwrap();
         let tree: Tree = rules.tree().to_string().parse().unwrap();
         prop_assert!(tree.size() <= max_nodes);
         let library: Library = rules.library().to_string().parse().unwrap();

@@ -84,7 +84,8 @@ fn ten_nearest_outvote_the_very_nearest() {
     let rows =
         repeat_n(([1.0], 0), 4).chain(repeat_n(([3.0], 1), 6)).chain(repeat_n(([9.0], 0), 99));
     let mut cases = cases(rows);
-    assert_eq!(vote(&cases, &[0.0]), 1);
+    let won = bt_imitate::Strategy::new(&cases).vote(&[0.0]).unwrap();
+    assert_eq!((won.action, won.share, won.distance), (1, 0.6, 3.0 / 16.0));
     cases.set_neighbours(7).unwrap();
     assert_eq!(vote(&cases, &[0.0]), 0);
 }
@@ -123,8 +124,8 @@ fn query_allocates_nothing_even_at_the_limits() {
 fn correction_removes_the_cases_that_caused_the_choice_and_no_others() {
     let rows = repeat_n(([4.0, 4.0], 0), 500).chain(repeat_n(([12.0, 12.0], 0), 20));
     let mut learner = Learner::new(cases(rows), Mode::Execution);
+    assert_eq!(learner.correct(&[4.5, 4.0], 1), Ok(500));
     learner.set_order(Some(1));
-    learner.choose(&[4.5, 4.0]).unwrap();
     let corrected = learner.cases().clone();
     assert_eq!(
         corrected,
@@ -151,7 +152,7 @@ fn unsound_situations_and_orders_are_refused_and_not_recorded() {
     for mode in [Mode::Training, Mode::Execution] {
         learner.set_mode(mode);
         learner.set_order(Some(0));
-        assert_eq!(learner.choose(&[1.0]), Err(Error::WrongLength(2)));
+        assert_eq!(learner.choose(&[1.0]), Err(Error::WrongLength { expected: 2 }));
         assert_eq!(learner.choose(&[1.0, f64::NAN]), Err(Error::NotFinite(1)));
         learner.set_order(Some(3));
         assert_eq!(learner.choose(&[1.0, 1.0]), Err(Error::NoSuchAction(3)));

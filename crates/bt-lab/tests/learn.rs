@@ -50,3 +50,20 @@ fn faulty_cases_write_nothing_and_inputs_are_never_overwritten() {
     lab.fails("learn cases.csv --out cases.csv", &["cases.csv"]);
     assert!(!lab.has("tree.kdl") && lab.read("cases.csv") == lesson(30));
 }
+
+#[test]
+fn later_files_bring_actions_and_rare_ones_can_be_learned() {
+    let lab = Lab::new();
+    lab.write("cases.csv", &lesson(30));
+    lab.write("rare.csv", "energy,enemies,action\n50,9,flee");
+    assert_says(&lab.ends(0, "learn cases.csv rare.csv")[1], &["`flee` (1 case)", "--min-cases"]);
+    assert_says(&lab.run("learn cases.csv rare.csv --min-cases 1"), &["flee // 1 of 1"]);
+}
+
+#[test]
+fn data_frame_with_row_numbers_truths_and_remarks_is_read() {
+    let lab = Lab::new();
+    lab.write("frame.csv", ",seen,note,action\n0,True,a,run\n1,False,,idle\n2,TRUE,c,run\n");
+    lab.fails("learn frame.csv", &["row 2, column `note`", "--ignore"]);
+    assert_says(&lab.run("learn frame.csv --ignore note"), &["guard seen_below 1"]);
+}

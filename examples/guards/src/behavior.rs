@@ -72,8 +72,8 @@ impl Game for Turn<'_, '_> {
     /// Sounds and animations start here, and so once however long the action runs.
     fn enter(&mut self, action: &Op, _: &mut u32) {
         let (animation, sound) = match action {
-            Op::Chase => ("run", Some("Halt!")),
-            Op::Attack => ("raise sword", Some("Hah!")),
+            Op::Chase => ("run", (!self.is_within(REACH_M)).then_some("Halt!")),
+            Op::Attack => ("on guard", None),
             Op::Investigate => ("run", Some("Who's there?")),
             Op::LookAround => ("peer", Some("Hm.")),
             _ => ("walk", None),
@@ -144,6 +144,13 @@ impl Turn<'_, '_> {
         self.guard().turn_toward(way);
         self.go(intruder, WALK_SPEED, CLOSE_M);
         *wound_up = if self.stage.tokens.ask(self.index) { *wound_up + 1 } else { 0 };
+        if *wound_up == 1 {
+            self.stage.cues.push(Cue {
+                guard: self.index,
+                animation: "strike",
+                sound: Some("Hah!"),
+            });
+        }
         if *wound_up < WIND_UP_FRAMES {
             return Some(Status::Running);
         }

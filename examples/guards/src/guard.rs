@@ -69,8 +69,8 @@ impl Guard {
         self.recent_hits = (self.recent_hits - HITS_FORGOTTEN_A_SECOND * FRAME_S).max(0.0);
     }
 
-    /// Takes a shot, and answers whether it flinches. Each recent hit makes that less likely, and after
-    /// `flinches` of them it never does, so that it cannot be kept from acting.
+    /// Takes a shot, and answers whether it flinches. Each recent hit makes that less likely, and with
+    /// `flinches` of them in mind it never does, so that it cannot be kept from acting.
     pub(crate) fn take_hit(
         &mut self,
         from: Vec2,

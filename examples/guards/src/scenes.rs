@@ -216,5 +216,5 @@ fn sounds_and_animations_fire_once_for_each_action() {
         castle(&[HALL, "guards=[{ route='stop', points=[[3,4,0]] }]", NO_SHOTS, "tokens=0"]);
     let (mut scene, mut cues) = (standoff(&castle, 1), Vec::new());
     play(&mut scene, 10, |scene| cues.extend(scene.stage.cues.iter().map(|cue| cue.animation)));
-    assert_eq!(cues, ["run", "raise sword"]);
+    assert_eq!(cues, ["run", "on guard"]);
 }

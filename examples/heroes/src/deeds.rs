@@ -70,7 +70,7 @@ impl Game for Turn<'_> {
         let hero = &self.land.heroes[self.index];
         match *condition {
             Op::IsScared { courage } => hero.is_scared(&self.land.monsters, courage),
-            _ => hero.life < FULL_LIFE / 2.0,
+            _ => hero.life < 0.8 * FULL_LIFE,
         }
     }
 

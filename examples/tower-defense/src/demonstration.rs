@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bt_lab::imitate::{CaseBase, Error, Learner, Mode, Rules, Strategy, similarity};
+use bt_lab::imitate::{CaseBase, Error, Learner, Mode, Pruning, Rules, Strategy, similarity};
 
 use crate::battle::Battle;
 use crate::robot::{self, Mind, Play};
@@ -18,7 +18,7 @@ pub fn record(style: Style, seed: u64) -> CaseBase {
     let mut play = Play::new(Battle::new(style, seed), Learner::new(no_cases(), Mode::Training));
     let mut teacher = Teacher::new(&play.battle, seed);
     play_out(&mut play, |play| play.mind.set_order(Some(teacher.order(&play.battle) as usize)));
-    play.mind.cases().clone()
+    play.mind.into_cases()
 }
 
 /// Returns the robot's action in each frame.
@@ -55,7 +55,8 @@ pub struct Exam {
 impl Exam {
     /// Tests a robot that knows some cases on the games of some seeds.
     pub fn new(cases: &CaseBase, style: Style, tests: Range<u64>) -> Result<Self, Error> {
-        let (strategy, rules) = (Arc::new(Strategy::new(cases)), Rules::learn(cases, MAX_NODES)?);
+        let (strategy, rules) =
+            (Arc::new(Strategy::new(cases)), Rules::learn(cases, Pruning::to(MAX_NODES))?);
         let count = |cases: &CaseBase, action| cases.iter().filter(|own| own.1 == action).count();
         let commonest = (0..Behavior::ALL.len()).max_by_key(|&action| count(cases, action));
         let (nodes, games) = (rules.tree().size(), tests.clone().count() as f64);
@@ -68,7 +69,7 @@ impl Exam {
                 play_out(&mut Play::new(Battle::new(style, seed), strategy.clone()), |_| ());
             exam.similarity += similarity(&taught, &alone) / games;
             exam.baseline += similarity(&taught, &vec![commonest; taught.len()]) / games;
-            exam.agreement += rules.agreement(&shown).ok_or(Error::NoCases)? / games;
+            exam.agreement += rules.agreement(&shown).map_err(|_| Error::NoCases)? / games;
             for (action, share) in exam.shares.iter_mut().enumerate() {
                 *share += count(&shown, action) as f64 / shown.len() as f64 / games;
             }

@@ -18,7 +18,11 @@ const ROWS: usize = 20;
 /// The frames that pass for each that is shown, in fast-forward.
 const FAST: usize = 5;
 
-const HELP: &str = "t train/test  arrows walk  s stand  a auto  f fast  space pause  q save, quit";
+/// How many orders can be taken back.
+const UNDOS: usize = 20;
+
+const HELP: &str =
+    "t train/test  u undo  arrows walk  s stand  a auto  f fast  space pause  q quit";
 
 /// A key that means something in a [`Lesson`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +38,8 @@ pub enum Key {
 pub struct Lesson {
     play: Play<Learner>,
     agent: Agent<Op>,
+    /// The cases before each of the last orders.
+    earlier: Vec<CaseBase>,
     seed: u64,
     is_paused: bool,
     is_fast: bool,
@@ -46,7 +52,15 @@ impl Lesson {
     pub fn new(cases: CaseBase, hero: Style, seed: u64) -> Self {
         let mode = if cases.is_empty() { Mode::Training } else { Mode::Execution };
         let play = Play::new(Battle::new(hero, seed), Learner::new(cases, mode));
-        Self { play, agent: robot::agent(), seed, is_paused: true, is_fast: false, ending: None }
+        Self {
+            play,
+            agent: robot::agent(),
+            earlier: Vec::new(),
+            seed,
+            is_paused: true,
+            is_fast: false,
+            ending: None,
+        }
     }
 
     /// All that the robot knows.
@@ -59,8 +73,14 @@ impl Lesson {
         let Play { mind, battle, .. } = &mut self.play;
         match key {
             Key::Char(digit @ '1'..='4') => {
+                self.earlier.drain(..self.earlier.len().saturating_sub(UNDOS - 1));
+                self.earlier.push(mind.cases().clone());
                 mind.set_order(Some(digit as usize - '1' as usize));
                 self.is_paused = false;
+            }
+            Key::Char('u') => {
+                mind.set_order(None);
+                self.earlier.pop().into_iter().for_each(|cases| *mind.cases_mut() = cases);
             }
             Key::Char('0') => mind.set_order(None),
             Key::Char('t') if mind.mode() == Mode::Training => mind.set_mode(Mode::Execution),
@@ -159,6 +179,9 @@ impl Lesson {
             _ if self.awaits_order() => "Give an order with 1 to 4, or press t to test.",
             _ if self.is_paused => "Paused. Press space to go on.",
             (Mode::Training, _) => "The robot obeys and takes note. Give orders with 1 to 4.",
+            (_, None) if self.cases().is_empty() => {
+                "The robot knows nothing yet. Press t to train it."
+            }
             (_, None) => "The robot decides. If it is wrong, correct it with 1 to 4.",
             (_, Some(_)) => "You are correcting the robot. Press 0 to let it decide again.",
         };

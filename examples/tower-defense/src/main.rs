@@ -22,9 +22,9 @@ struct Training {
     /// How the hero plays, and a scripted teacher
     #[arg(long, value_enum, default_value_t)]
     strategy: Style,
-    /// The seed of the game
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// The seed of the game [default: one that follows from the number of cases, so that each game is new]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 }
 
 type Printed = Result<String, Box<dyn Error>>;
@@ -40,18 +40,26 @@ impl Training {
     fn open(&self) -> Result<CaseBase, Diagnostic> {
         let source = self.file.exists().then(|| Source::read(&self.file)).transpose()?;
         let cases = source.as_ref().map_or_else(|| Ok(no_cases()), parse_cases)?;
-        let is_ours =
-            |own: &Source| own.text().trim_start().starts_with('{') || own.text() == cases.to_csv();
+        let is_json = self.file.extension().is_some_and(|own| own.eq_ignore_ascii_case("json"));
+        let is_ours = |own: &Source| {
+            if is_json {
+                own.text().trim_start().starts_with('{')
+            } else {
+                own.text() == cases.to_csv()
+            }
+        };
         if !source.as_ref().is_none_or(is_ours) {
-            let message = format!(
-                "`{}` has been edited, and saving would undo its form",
-                self.file.display()
-            );
+            let message =
+                format!("`{}` is in another form than saving would give it", self.file.display());
             return Err(
                 Diagnostic::error(message).with_help("name a new file; `learn` takes several")
             );
         }
         cases.save(&self.file).map(|()| cases)
+    }
+
+    fn seed(&self, cases: &CaseBase) -> u64 {
+        self.seed.unwrap_or(1 + cases.len() as u64)
     }
 
     fn save(&self, cases: &CaseBase) -> Printed {
@@ -61,7 +69,7 @@ impl Training {
 
     fn demonstrate(self) -> Printed {
         let mut cases = self.open()?;
-        cases.append(&demonstration::record(self.strategy, self.seed))?;
+        cases.append(&demonstration::record(self.strategy, self.seed(&cases)))?;
         self.save(&cases)
     }
 
@@ -69,9 +77,15 @@ impl Training {
         if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
             return Err("`teach` needs a terminal; `demonstrate` has a script teach".into());
         }
-        let mut lesson = Lesson::new(self.open()?, self.strategy, self.seed);
-        let (played, saved) = (terminal::run(&mut lesson), self.save(lesson.cases()));
-        played.map_err(Into::into).and(saved)
+        let cases = self.open()?;
+        let (seed, mut saved) = (self.seed(&cases), cases.clone());
+        let mut lesson = Lesson::new(cases, self.strategy, seed);
+        let played = terminal::run(&mut lesson, |cases| {
+            if *cases != saved && cases.save(&self.file).is_ok() {
+                saved.clone_from(cases);
+            }
+        });
+        played.map_err(Into::into).and(self.save(lesson.cases()))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use bt_lab::imitate::CaseBase;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue, style};
@@ -25,8 +26,8 @@ impl Drop for Borrowed {
     }
 }
 
-/// Returns when the teacher quits.
-pub(crate) fn run(lesson: &mut Lesson) -> io::Result<()> {
+/// Returns when the teacher quits. It calls `save` every second, since a terminal may be closed at any time.
+pub(crate) fn run(lesson: &mut Lesson, mut save: impl FnMut(&CaseBase)) -> io::Result<()> {
     terminal::enable_raw_mode()?;
     let _borrowed = Borrowed;
     execute!(
@@ -35,8 +36,13 @@ pub(crate) fn run(lesson: &mut Lesson) -> io::Result<()> {
         cursor::Hide,
         terminal::DisableLineWrap
     )?;
+    let mut next_save = Instant::now();
     loop {
         let next_frame = Instant::now() + FRAME;
+        if next_frame > next_save {
+            save(lesson.cases());
+            next_save = next_frame + Duration::from_secs(1);
+        }
         lesson.advance();
         show(&lesson.screen())?;
         while event::poll(next_frame.saturating_duration_since(Instant::now()))? {

@@ -46,6 +46,8 @@ fn person_trains_tests_and_corrects_by_keyboard() {
     }
     let (situation, _) = lesson.cases().iter().next().unwrap();
     assert_eq!(Strategy::new(lesson.cases()).choose(situation), Ok(2));
+    let undone = press(&mut lesson, "u", 1);
+    assert!(undone.contains("TEST, 40 cases") && undone.contains("> 2"), "{undone}");
 }
 
 #[test]

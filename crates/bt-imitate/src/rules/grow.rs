@@ -1,10 +1,8 @@
 //! Grows a decision tree from cases.
 
 use super::decision::{Case, Decision};
+use super::prune::{Pruning, prune};
 use crate::Threshold;
-
-/// The share of all cases that a split must set right to be kept.
-const LEAST_GAIN: f64 = 0.0025;
 
 /// A level takes up to two of a behavior tree's.
 const MAX_DEPTH: usize = 40;
@@ -13,19 +11,19 @@ const MAX_DEPTH: usize = 40;
 pub(super) fn decide(
     mut cases: Vec<Case<'_>>,
     actions: usize,
-    max_nodes: usize,
+    pruning: Pruning,
 ) -> Option<Decision> {
     let attributes = cases.first()?.0.len();
-    let least_gain = LEAST_GAIN * cases.len() as f64;
+    let least_gain = pruning.least_gain(cases.len());
     let mut root = Grower { attributes, actions, least_gain }.grow(&mut cases, MAX_DEPTH);
-    root.prune(max_nodes, least_gain);
+    prune(&mut root, pruning.max_nodes, least_gain);
     Some(root)
 }
 
 struct Grower {
     attributes: usize,
     actions: usize,
-    least_gain: f64,
+    least_gain: usize,
 }
 
 impl Grower {
@@ -33,7 +31,7 @@ impl Grower {
         let mut counts = vec![0; self.actions];
         cases.iter().for_each(|&(_, action)| counts[action] += 1);
         let action = (0..self.actions).rev().max_by_key(|&action| counts[action]).unwrap_or(0);
-        let can_pay = (cases.len() - counts[action]) as f64 >= self.least_gain && depth > 0;
+        let can_pay = cases.len() - counts[action] >= self.least_gain && depth > 0;
         let split = can_pay.then(|| self.purest_split(cases, &counts)).flatten().map(|test| {
             cases.sort_unstable_by_key(|(situation, _)| !test.holds(situation));
             let (first, second) =
@@ -58,7 +56,7 @@ impl Grower {
                 below[action] += 1;
                 let sizes = [passed, cases.len() - passed].map(|size| size as f64);
                 let purity = squares[0] / sizes[0] + squares[1] / sizes[1];
-                let is_split = low < high && sizes[0].min(sizes[1]) >= self.least_gain;
+                let is_split = low < high && passed.min(cases.len() - passed) >= self.least_gain;
                 if is_split && best.is_none_or(|(purest, ..)| purity > purest) {
                     best = Some((purity, attribute, [low, high]));
                 }

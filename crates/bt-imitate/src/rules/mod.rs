@@ -2,11 +2,13 @@
 
 mod decision;
 mod grow;
+mod prune;
 
-use bt_chromosome::{Comments, Library, Node, Role, Signature, Tree};
+use bt_chromosome::{Comments, Diagnostic, Library, Node, Role, Signature, Tree};
 
-use crate::{Attribute, CaseBase, Error, Threshold};
+use crate::{CaseBase, Error, Threshold};
 use decision::Decision;
+pub use prune::Pruning;
 
 /// Rows are held out a fifth at a time, in runs, since a row is much like the one before it.
 const FOLDS: usize = 5;
@@ -14,8 +16,8 @@ const RUNS: usize = 50;
 
 /// A few thresholds that say what a [`CaseBase`] says, as nearly as their number allows.
 ///
-/// A decision tree is grown by Gini impurity. Then the splits that set the fewest cases right are pruned,
-/// until it is small enough and each is worth a quarter of a percent of the cases. Weights play no part.
+/// A decision tree is grown by Gini impurity. Of all the ways to [prune](Pruning) it, the one that sets
+/// the most cases right is kept. Weights play no part.
 #[derive(Clone, Debug)]
 pub struct Rules {
     /// Without cases.
@@ -24,34 +26,37 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The rules whose [tree](Self::tree) has at most so many nodes, or else just one.
-    pub fn learn(cases: &CaseBase, max_nodes: usize) -> Result<Self, Error> {
-        let root = grow::decide(cases.iter().collect(), cases.actions().len(), max_nodes);
+    /// It needs at least one case.
+    pub fn learn(cases: &CaseBase, pruning: Pruning) -> Result<Self, Error> {
+        let root = grow::decide(cases.iter().collect(), cases.actions().len(), pruning);
         Ok(Self { terms: cases.without_cases(), root: root.ok_or(Error::NoCases)? })
     }
 
     /// The share of cases that are set right by rules that were learned without them. Every case is held out
     /// once, together with those recorded just before and after it. It takes at least two.
-    pub fn held_out_agreement(cases: &CaseBase, max_nodes: usize) -> Option<f64> {
+    pub fn held_out_agreement(cases: &CaseBase, pruning: Pruning) -> Option<f64> {
         let run = cases.len().div_ceil(RUNS);
         let part = |fold: usize, is_held_out: bool| {
             let is_in = move |(row, _): &(usize, _)| (row / run % FOLDS == fold) == is_held_out;
             cases.iter().enumerate().filter(is_in).map(|(_, case)| case)
         };
         let right = |fold| {
-            let root = grow::decide(part(fold, false).collect(), cases.actions().len(), max_nodes)?;
+            let root = grow::decide(part(fold, false).collect(), cases.actions().len(), pruning)?;
             Some(root.agreeing(part(fold, true)))
         };
         Some((0..FOLDS).map(right).sum::<Option<usize>>()? as f64 / cases.len() as f64)
     }
 
-    /// The share of some cases that it sets right. `None` if there are none, or if their attributes or
-    /// actions are other than those that it was learned with.
-    pub fn agreement(&self, cases: &CaseBase) -> Option<f64> {
-        let [own, others] =
-            [&self.terms, cases].map(|base| base.attributes().iter().map(Attribute::name));
-        (own.eq(others) && cases.actions() == self.terms.actions() && !cases.is_empty())
-            .then(|| self.root.agreeing(cases.iter()) as f64 / cases.len() as f64)
+    /// The share of some cases that it sets right. Attributes and actions are matched by name, and an action
+    /// that was never taught is a miss.
+    pub fn agreement(&self, cases: &CaseBase) -> Result<f64, Diagnostic> {
+        let mut tested = self.terms.clone();
+        cases.actions().iter().try_for_each(|name| tested.add_action(name).map(drop))?;
+        tested.append(cases)?;
+        if tested.is_empty() {
+            return Err(Diagnostic::error("there are no cases to test on"));
+        }
+        Ok(self.root.agreeing(tested.iter()) as f64 / tested.len() as f64)
     }
 
     /// The action that the tree takes.
@@ -61,7 +66,8 @@ impl Rules {
     }
 
     /// Selectors, guards that abort both ways, and a leaf for each action. A comment on a leaf says how many
-    /// of the cases that lead there have its action.
+    /// of the cases that lead there have its action. Unlike under a query node, a leaf that fails gives way
+    /// to the next branch.
     pub fn tree(&self) -> Tree {
         Tree::new(self.branch(&self.root, &self.declare().1))
     }

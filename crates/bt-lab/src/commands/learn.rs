@@ -1,10 +1,10 @@
 //! `btlab learn`
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use bt_chromosome::{Diagnostic, Document, Format, Location, Tree};
 use bt_evolve::Error;
-use bt_imitate::{CaseBase, Rules};
+use bt_imitate::{CaseBase, Pruning, Rules};
 use clap::value_parser;
 use serde_json::json;
 
@@ -26,6 +26,12 @@ pub(crate) struct Learn {
     /// The most nodes that the tree may have
     #[arg(long, value_name = "N", default_value_t = 25, value_parser = value_parser!(u16).range(1..))]
     max_nodes: u16,
+    /// The cases that a guard must set right to be kept. Lower it to learn rare actions [default: 1 in 400]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    min_cases: Option<u32>,
+    /// A column that is no attribute, such as a time or a remark. It can be repeated
+    #[arg(long, value_name = "COLUMN")]
+    ignore: Vec<String>,
     /// Also write the tree's nodes as a KDL file, for the --library of other commands
     #[arg(long, value_name = "FILE")]
     library_out: Option<PathBuf>,
@@ -34,17 +40,16 @@ pub(crate) struct Learn {
 impl Learn {
     pub(super) fn run(self) -> Result<Output, Error> {
         let format = self.check_outputs()?;
-        let mut cases = CaseBase::read(&self.cases[0])?;
-        self.cases[1..].iter().try_for_each(|path| cases.add_file(path))?;
-        let max_nodes = self.max_nodes.into();
-        let rules = Rules::learn(&cases, max_nodes).map_err(|_| empty(&self.cases[0]))?;
+        let (cases, mut pruning) = (self.read()?, Pruning::to(self.max_nodes.into()));
+        pruning.min_cases = self.min_cases.map(|cases| cases as usize);
+        let rules = Rules::learn(&cases, pruning).map_err(|_| empty(&self.cases[0]))?;
         let mut tested = cases.without_cases();
         let (agreement, tested, whence) = if let Some(path) = &self.test {
             tested.add_file(path)?;
-            let agreement = rules.agreement(&tested).ok_or_else(|| empty(path))?;
+            let agreement = rules.agreement(&tested).map_err(|_| empty(path))?;
             (Some(agreement), &tested, format!("of {}", path.display()))
         } else {
-            (Rules::held_out_agreement(&cases, max_nodes), &cases, "when held out".to_owned())
+            (Rules::held_out_agreement(&cases, pruning), &cases, "when held out".to_owned())
         };
 
         let (tree, (commonest, share)) = (rules.tree(), commonest(&cases, tested));
@@ -86,14 +91,36 @@ impl Learn {
         Ok(Output::new(text, json))
     }
 
+    /// The first file gives the attributes, and any may bring actions.
+    fn read(&self) -> Result<CaseBase, Diagnostic> {
+        let ignored = Vec::from_iter(self.ignore.iter().map(String::as_str));
+        let read = |path: &PathBuf| {
+            CaseBase::read_without(path, &ignored).map_err(|error| {
+                if error.message().contains("must be a number") {
+                    error.with_help("if the column is no attribute, leave it out with --ignore")
+                } else {
+                    error
+                }
+            })
+        };
+        let mut cases = read(&self.cases[0])?;
+        for path in &self.cases[1..] {
+            read(path)?.actions().iter().try_for_each(|name| cases.add_action(name).map(drop))?;
+            cases.add_file(path)?;
+        }
+        Ok(cases)
+    }
+
     /// Returns the format of the tree file.
     fn check_outputs(&self) -> Result<Format, Error> {
         for output in self.out.iter().chain(&self.library_out) {
             let mut inputs = self.cases.iter().chain(&self.test);
             inputs.try_for_each(|input| files::check_not_input(output, input))?;
         }
-        let is_unfit =
-            |path: &PathBuf| Format::of(path) != Ok(Format::Kdl) || Some(path) == self.out.as_ref();
+        let is_unfit = |path: &PathBuf| {
+            let is_same = |out: &PathBuf| absolute(out).ok() == absolute(path).ok();
+            Format::of(path) != Ok(Format::Kdl) || self.out.as_ref().is_some_and(is_same)
+        };
         if self.library_out.as_ref().is_some_and(is_unfit) {
             return Err(Diagnostic::error("--library-out needs a .kdl file of its own").into());
         }
@@ -116,7 +143,8 @@ fn commonest<'a>(taught: &'a CaseBase, tested: &CaseBase) -> (&'a str, f64) {
 }
 
 fn warn_of_leaves(cases: &CaseBase, rules: &Rules, tree: &Tree) {
-    for (index, (action, leaf)) in cases.actions().iter().zip(rules.leaf_names()).enumerate() {
+    let (actions, mut left_out) = (cases.actions(), Vec::new());
+    for (index, (action, leaf)) in actions.iter().zip(rules.leaf_names()).enumerate() {
         let (is_used, taught) =
             (tree.walk().any(|own| own.node.name() == leaf), count(cases, index));
         if is_used && *action != leaf {
@@ -124,10 +152,16 @@ fn warn_of_leaves(cases: &CaseBase, rules: &Rules, tree: &Tree) {
                 "warning: the action `{action}` is the leaf `{leaf}`, as another node has its name"
             ));
         } else if !is_used && taught > 0 {
-            note(&format!(
-                "warning: the tree leaves out `{action}`, the action of {}",
-                counted(taught, "case")
-            ));
+            left_out.push(format!("`{action}` ({})", counted(taught, "case")));
         }
+        if let Some(twin) = actions[..index].iter().find(|own| own.eq_ignore_ascii_case(action)) {
+            note(&format!("warning: `{twin}` and `{action}` count as two actions"));
+        }
+    }
+    if !left_out.is_empty() {
+        note(&format!(
+            "warning: the tree leaves out {}\nhelp: raise --max-nodes, or lower --min-cases",
+            left_out.join(", ")
+        ));
     }
 }
