@@ -19,6 +19,8 @@ pub(crate) const ROLES: [(&str, usize); 4] =
 
 const MAX_SECONDS: u32 = 3600;
 
+type Mind = Agent<Op, f32>;
+
 /// A hero's role, and its place in that role's cast.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seat {
@@ -35,7 +37,7 @@ pub struct Kingdom {
 
 impl Kingdom {
     /// A role without trees has no heroes.
-    fn muster(&self, trial: &Trial) -> Result<(Vec<Seat>, Vec<Agent<Op, f32>>), Diagnostics> {
+    fn muster(&self, trial: &Trial) -> Result<(Vec<Seat>, Vec<Mind>), Diagnostics> {
         let (mut seats, mut agents) = (Vec::new(), Vec::new());
         for (role, (name, _)) in ROLES.into_iter().enumerate() {
             let Some(cast) = trial.cast(name) else { continue };
