@@ -10,6 +10,7 @@ mod driver;
 mod error;
 mod evaluation;
 mod experiment;
+mod external;
 mod moments;
 mod outcome;
 mod padding;
@@ -24,6 +25,7 @@ mod score;
 mod search;
 mod seeds;
 mod stepped;
+mod tally;
 mod trial;
 mod watch;
 mod world;
@@ -38,6 +40,7 @@ pub use experiment::{
     Axis, Evolution, Experiment, Loadable, PerturbBy, Preset, Selection, Starter, Technique,
     WorldTable,
 };
+pub use external::External;
 pub use outcome::{Failure, Outcome};
 pub use pruning::{Pruning, Reason};
 pub use replay::Replay;
@@ -46,6 +49,7 @@ pub use run::Run;
 pub use score::Score;
 pub use search::{Cell, Checkpoint, Generation, Hall, Search, Stage, Summary};
 pub use stepped::{Ending, Stepped};
+pub use tally::Tally;
 pub use trial::{Cast, Trial, TrialId};
 pub use watch::Watch;
 pub use world::{Case, Description, Role, World};

@@ -88,9 +88,9 @@ fn play<W: Stepped + ?Sized>(
     episode: &mut W::Episode,
     (role, place): (&str, usize),
     mut agent: AgentOf<W>,
-    watch: &mut Watch<'_>,
+    watch: &mut Watch,
 ) -> Result<u64, Failure> {
-    let film = |watch: &mut Watch<'_>, episode: &W::Episode| {
+    let film = |watch: &mut Watch, episode: &W::Episode| {
         if place == 0 {
             watch.frame(|recorder| {
                 recorder.actor(role).plays(role, 0);

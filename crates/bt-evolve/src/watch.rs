@@ -12,29 +12,32 @@ use crate::{Cast, Outcome, Trial};
 /// describe each [`frame`](Self::frame), and let it [`finish`](Self::finish) the outcome. The default
 /// one watches nothing, for a game that is played outside any trial.
 #[derive(Debug, Default)]
-pub struct Watch<'a> {
+pub struct Watch {
     /// Empty if nothing is wanted.
-    casts: Vec<Watched<'a>>,
+    casts: Vec<Watched>,
     counts: bool,
     recorder: Option<Recorder>,
 }
 
 #[derive(Debug)]
-struct Watched<'a> {
-    cast: &'a Cast,
+struct Watched {
+    role: String,
+    /// For each agent, the index of its tree.
+    seats: Vec<usize>,
     /// For each tree and node.
     entries: Vec<Vec<u64>>,
     /// For each agent, what its tree has done since the last frame.
     logs: Vec<Vec<(NodeId, Transition)>>,
 }
 
-impl<'a> Watch<'a> {
+impl Watch {
     /// `scenery` is called if the trial wants a replay, and may decline.
-    pub fn new(trial: &'a Trial, scenery: impl FnOnce() -> Option<Recorder>) -> Self {
+    pub fn new(trial: &Trial, scenery: impl FnOnce() -> Option<Recorder>) -> Self {
         let (counts, recorder) =
             (trial.wants_coverage(), trial.wants_replay().then(scenery).flatten());
-        let watched = |cast: &'a Cast| Watched {
-            cast,
+        let watched = |cast: &Cast| Watched {
+            role: cast.role().to_owned(),
+            seats: cast.seats().to_vec(),
             entries: cast.trees().iter().map(|tree| vec![0; tree.size()]).collect(),
             logs: vec![Vec::new(); if recorder.is_some() { cast.seats().len() } else { 0 }],
         };
@@ -69,11 +72,23 @@ impl<'a> Watch<'a> {
         }
     }
 
+    /// Whether it wants to hear what trees do.
+    pub fn is_watching(&self) -> bool {
+        !self.casts.is_empty()
+    }
+
+    /// Takes what an agent's tree has done in a tick elsewhere, such as on another thread.
+    pub fn observe(&mut self, (role, place): (&str, usize), log: impl IntoIterator<Item = (NodeId, Transition)>) {
+        if let Some(mut observer) = self.observer(role, place) {
+            log.into_iter().for_each(|(node, transition)| observer.observe(node, transition));
+        }
+    }
+
     #[inline]
     fn observer(&mut self, role: &str, place: usize) -> Option<impl Observer> {
-        let own = self.casts.iter_mut().find(|own| own.cast.role() == role)?;
+        let own = self.casts.iter_mut().find(|own| own.role == role)?;
         let (entries, mut log) =
-            (&mut own.entries[*own.cast.seats().get(place)?], own.logs.get_mut(place));
+            (&mut own.entries[*own.seats.get(place)?], own.logs.get_mut(place));
         Some(move |node: NodeId, transition| {
             if let Some(count) = entries.get_mut(node.index()) {
                 *count += u64::from(transition == Transition::Entered);
@@ -88,9 +103,9 @@ impl<'a> Watch<'a> {
     pub fn frame(&mut self, draw: impl FnOnce(&mut Recorder)) {
         let Some(recorder) = &mut self.recorder else { return };
         draw(recorder);
-        for Watched { cast, logs, .. } in &mut self.casts {
+        for Watched { role, logs, .. } in &mut self.casts {
             for (place, log) in logs.iter_mut().enumerate().filter(|(_, log)| !log.is_empty()) {
-                if let Some(mut actor) = recorder.actor_of(cast.role(), place) {
+                if let Some(mut actor) = recorder.actor_of(role, place) {
                     log.iter().for_each(|&(node, transition)| actor.observe(node, transition));
                 }
                 log.clear();
@@ -99,11 +114,17 @@ impl<'a> Watch<'a> {
         recorder.end_frame();
     }
 
+    /// The recorder, if there is a replay, for a game that describes a frame bit by bit. [`frame`](Self::frame)
+    /// then ends it.
+    pub fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.recorder.as_mut()
+    }
+
     /// Adds to an outcome what the trial has asked for.
     pub fn finish(self, outcome: Outcome) -> Outcome {
         let counted = self.casts.into_iter().filter(|_| self.counts);
         let outcome =
-            counted.fold(outcome, |all, own| all.with_coverage(own.cast.role(), own.entries));
+            counted.fold(outcome, |all, own| all.with_coverage(&own.role, own.entries));
         self.recorder.map(Recorder::finish).into_iter().fold(outcome, Outcome::with_replay)
     }
 

@@ -81,7 +81,7 @@ impl<'l> Scene<'l> {
         Self { stage, agents }
     }
 
-    pub(crate) fn step(&mut self, watch: &mut Watch<'_>) {
+    pub(crate) fn step(&mut self, watch: &mut Watch) {
         let Self { stage, agents } = self;
         stage.cues.clear();
         stage.intruder.act(stage.level, &stage.guards);

@@ -55,6 +55,13 @@ impl Starter {
     }
 }
 
+/// From the path and the text of each file.
+impl FromIterator<(String, String)> for Starter {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(files: I) -> Self {
+        Self { files: Vec::from_iter(files) }
+    }
+}
+
 impl Experiment {
     /// Loads and checks an experiment, and sets up its world.
     ///
@@ -65,7 +72,16 @@ impl Experiment {
         file: Option<&Path>,
         settings: &[String],
     ) -> Result<(Self, W), Diagnostics> {
-        let mut layers = Layers::new(W::starter())?;
+        Self::load_over(W::starter(), file, settings)
+    }
+
+    /// The same with other defaults than the world's own. They may be a whole experiment that is in no file.
+    pub fn load_over<W: Loadable>(
+        starter: Starter,
+        file: Option<&Path>,
+        settings: &[String],
+    ) -> Result<(Self, W), Diagnostics> {
+        let mut layers = Layers::new(starter)?;
         file.into_iter().try_for_each(|file| layers.add_file(file))?;
         settings.iter().try_for_each(|setting| layers.add_override(setting))?;
         check_top_level(&layers)?;
@@ -80,6 +96,12 @@ impl Experiment {
         experiment.check().map_err(|problem| problem.errors.at(layers.location(&problem.key)))?;
         experiment.sources = layers.files_read.take();
         Ok((experiment, world))
+    }
+
+    /// All its files, from which a machine that has none of them can [load](Self::load_over) it again. A
+    /// combiner and operators that were added in code are left out.
+    pub fn to_starter(&self) -> Starter {
+        Starter { files: self.files() }
     }
 
     fn read_evolution(&mut self, layers: &Layers) -> Result<(), Diagnostic> {

@@ -49,19 +49,22 @@ impl<'a> WorldTable<'a> {
         }
     }
 
-    /// Reads the file at `path`, which was [taken](Self::take) from `key` or from a list there. A run
+    /// Reads the file at `path`, which was [taken](Self::take) from `key`, such as `roles.fox.nodes`, or from a list there. A run
     /// folder gets a copy with the same file name, so a case can be named after that.
     pub fn read_file(&mut self, key: &str, path: &str) -> Result<Source, Diagnostic> {
-        let source = self.layers.read(&["world", key], path)?;
+        let source = self.layers.read(&Vec::from_iter(["world"].into_iter().chain(key.split('.'))), path)?;
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
         let copy = format!("world/{key}/{name}");
         if self.resolved.files.iter().any(|(_, own, text)| *own == copy && text != source.text()) {
             return Err(self.error(key, &format!("has two files named `{name}`")));
         }
-        let given = self.resolved.table.entry(key).or_insert(path.into());
+        let mut parts = key.split('.');
+        let outermost = self.resolved.table.entry(parts.next().unwrap_or(key)).or_insert(path.into());
+        let given = parts.try_fold(outermost, |table, part| table.get_mut(part));
         let mentions = match given {
-            Value::Array(list) => &mut list[..],
-            single => std::slice::from_mut(single),
+            Some(Value::Array(list)) => &mut list[..],
+            Some(single) => std::slice::from_mut(single),
+            None => &mut [],
         };
         for mention in mentions.iter_mut().filter(|mention| mention.as_str() == Some(path)) {
             *mention = copy.as_str().into();
