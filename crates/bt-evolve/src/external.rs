@@ -7,7 +7,9 @@ use bt_chromosome::{Diagnostic, Diagnostics, Format, Library};
 use fitness_events::{Measures, TREE_SIZE};
 use serde::Deserialize;
 
-use crate::{Case, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable};
+use crate::{
+    Case, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
+};
 
 const MAX_AGENTS: usize = 100_000;
 
@@ -78,9 +80,12 @@ impl Loadable for External {
         let others: BTreeMap<String, Declared> = table.take("roles")?.unwrap_or_default();
         for (own, declared) in others {
             if own == name || own.contains(['.', '/', '\\']) {
-                return Err(table.error("roles", &format!("cannot have one called `{own}`")).into());
+                return Err(table
+                    .error("roles", &format!("cannot have one called `{own}`"))
+                    .into());
             }
-            description = description.with_role(declared.role(&own, &format!("roles.{own}."), table)?);
+            description =
+                description.with_role(declared.role(&own, &format!("roles.{own}."), table)?);
         }
         let mut cases = Vec::from_iter(table.take_list("cases")?.iter().map(Case::from));
         cases.extend(cases.is_empty().then(|| description.cases()[0].clone()));
@@ -89,17 +94,26 @@ impl Loadable for External {
         if table.take("deterministic")?.unwrap_or(false) {
             description = description.deterministic();
         }
-        let settings = table.take("game")?.map_or_else(|| serde_json::json!({}), serde_json::Value::Object);
+        let settings =
+            table.take("game")?.map_or_else(|| serde_json::json!({}), serde_json::Value::Object);
         Ok(Self { description, settings })
     }
 }
 
 impl Declared {
     /// `within` is the way from `[world]` to its keys.
-    fn role(self, name: &str, within: &str, table: &mut WorldTable<'_>) -> Result<Role, Diagnostic> {
+    fn role(
+        self,
+        name: &str,
+        within: &str,
+        table: &mut WorldTable<'_>,
+    ) -> Result<Role, Diagnostic> {
         let key = |key: &str| format!("{within}{key}");
-        let path = self.nodes.ok_or_else(|| table.error(&key("nodes"), "must name the game's node library"))?;
-        let library = Library::parse(&table.read_file(&key("nodes"), &path)?, Format::of(Path::new(&path))?)?;
+        let path = self
+            .nodes
+            .ok_or_else(|| table.error(&key("nodes"), "must name the game's node library"))?;
+        let library =
+            Library::parse(&table.read_file(&key("nodes"), &path)?, Format::of(Path::new(&path))?)?;
         let agents = self.agents.unwrap_or(1);
         if !(1..=MAX_AGENTS).contains(&agents) {
             return Err(table.error(&key("agents"), &format!("must be from 1 to {MAX_AGENTS}")));
@@ -108,7 +122,8 @@ impl Declared {
         self.trial_measures.iter().for_each(|name| _ = measures.register_for_trial(name));
         let listed = self.measures.len() + self.trial_measures.len();
         if measures.names().len() < listed.max(1) || measures.key(TREE_SIZE).is_some() {
-            let problem = format!("must list what the game measures, each once, and not `{TREE_SIZE}`");
+            let problem =
+                format!("must list what the game measures, each once, and not `{TREE_SIZE}`");
             return Err(table.error(&key("measures"), &problem));
         }
         Ok(Role::new(name, agents, library, measures))

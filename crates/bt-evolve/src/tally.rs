@@ -59,16 +59,34 @@ impl Tally {
     }
 
     /// Adds to an agent's measure. A measure of the whole trial changes for all of the role.
-    pub fn add(&mut self, seat: (&str, usize), measure: &str, amount: f64) -> Result<(), Diagnostic> {
+    pub fn add(
+        &mut self,
+        seat: (&str, usize),
+        measure: &str,
+        amount: f64,
+    ) -> Result<(), Diagnostic> {
         let (Book { measures, ledger, .. }, key) = self.entry(seat, measure)?;
-        if measures.is_of_trial(key) { ledger.add_for_trial(key, amount) } else { ledger.add(seat.1, key, amount) }
+        if measures.is_of_trial(key) {
+            ledger.add_for_trial(key, amount)
+        } else {
+            ledger.add(seat.1, key, amount)
+        }
         Ok(())
     }
 
     /// Replaces it.
-    pub fn set(&mut self, seat: (&str, usize), measure: &str, value: f64) -> Result<(), Diagnostic> {
+    pub fn set(
+        &mut self,
+        seat: (&str, usize),
+        measure: &str,
+        value: f64,
+    ) -> Result<(), Diagnostic> {
         let (Book { measures, ledger, .. }, key) = self.entry(seat, measure)?;
-        if measures.is_of_trial(key) { ledger.set_for_trial(key, value) } else { ledger.set(seat.1, key, value) }
+        if measures.is_of_trial(key) {
+            ledger.set_for_trial(key, value)
+        } else {
+            ledger.set(seat.1, key, value)
+        }
         Ok(())
     }
 
@@ -107,15 +125,22 @@ impl Tally {
         })?;
         let agents = self.trial.casts[cast].seats().len();
         (place < agents).then_some(cast).ok_or_else(|| {
-            Diagnostic::error(format!("there is no `{role}` {place}: the trial has {agents}, counted from 0"))
+            Diagnostic::error(format!(
+                "there is no `{role}` {place}: the trial has {agents}, counted from 0"
+            ))
         })
     }
 
-    fn entry(&mut self, seat: (&str, usize), measure: &str) -> Result<(&mut Book, Key), Diagnostic> {
+    fn entry(
+        &mut self,
+        seat: (&str, usize),
+        measure: &str,
+    ) -> Result<(&mut Book, Key), Diagnostic> {
         let cast = self.find(seat)?;
         let book = &mut self.books[cast];
         let key = book.measures.key(measure);
-        let key = key.ok_or_else(|| Diagnostic::unknown("measure", measure, book.measures.names()))?;
+        let key =
+            key.ok_or_else(|| Diagnostic::unknown("measure", measure, book.measures.names()))?;
         Ok((book, key))
     }
 }

@@ -78,7 +78,11 @@ impl Watch {
     }
 
     /// Takes what an agent's tree has done in a tick elsewhere, such as on another thread.
-    pub fn observe(&mut self, (role, place): (&str, usize), log: impl IntoIterator<Item = (NodeId, Transition)>) {
+    pub fn observe(
+        &mut self,
+        (role, place): (&str, usize),
+        log: impl IntoIterator<Item = (NodeId, Transition)>,
+    ) {
         if let Some(mut observer) = self.observer(role, place) {
             log.into_iter().for_each(|(node, transition)| observer.observe(node, transition));
         }
@@ -123,8 +127,7 @@ impl Watch {
     /// Adds to an outcome what the trial has asked for.
     pub fn finish(self, outcome: Outcome) -> Outcome {
         let counted = self.casts.into_iter().filter(|_| self.counts);
-        let outcome =
-            counted.fold(outcome, |all, own| all.with_coverage(&own.role, own.entries));
+        let outcome = counted.fold(outcome, |all, own| all.with_coverage(&own.role, own.entries));
         self.recorder.map(Recorder::finish).into_iter().fold(outcome, Outcome::with_replay)
     }
 

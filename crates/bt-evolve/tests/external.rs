@@ -43,7 +43,8 @@ fn run_folder_holds_all_that_describes_the_game() {
     while let Ask::Trial(trial) = run.ask() {
         let (id, mut tally) = (trial.id(), Tally::new(&world.describe(), trial).unwrap());
         for wolf in [0, 1, 2].map(|place| ("wolf", place)) {
-            let tree = Tree::from_bytes(tally.tree(wolf).unwrap(), |node| Ok(node.name() == "bite"));
+            let tree =
+                Tree::from_bytes(tally.tree(wolf).unwrap(), |node| Ok(node.name() == "bite"));
             let bites = tree.unwrap().nodes().any(|node| node.call().is_some_and(|own| *own.0));
             tally.set(wolf, "bites", f64::from(bites)).unwrap();
         }
@@ -54,7 +55,8 @@ fn run_folder_holds_all_that_describes_the_game() {
 
     let (again, world) = Experiment::load::<External>(Some(folder.path()), &[]).unwrap();
     assert_eq!(world.settings()["speed"], 2.5);
-    let (without_files, _) = Experiment::load_over::<External>(again.to_starter(), None, &[]).unwrap();
+    let (without_files, _) =
+        Experiment::load_over::<External>(again.to_starter(), None, &[]).unwrap();
     Run::resume(&folder, without_files).unwrap();
 }
 

@@ -52,14 +52,16 @@ impl<'a> WorldTable<'a> {
     /// Reads the file at `path`, which was [taken](Self::take) from `key`, such as `roles.fox.nodes`, or from a list there. A run
     /// folder gets a copy with the same file name, so a case can be named after that.
     pub fn read_file(&mut self, key: &str, path: &str) -> Result<Source, Diagnostic> {
-        let source = self.layers.read(&Vec::from_iter(["world"].into_iter().chain(key.split('.'))), path)?;
+        let source =
+            self.layers.read(&Vec::from_iter(["world"].into_iter().chain(key.split('.'))), path)?;
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
         let copy = format!("world/{key}/{name}");
         if self.resolved.files.iter().any(|(_, own, text)| *own == copy && text != source.text()) {
             return Err(self.error(key, &format!("has two files named `{name}`")));
         }
         let mut parts = key.split('.');
-        let outermost = self.resolved.table.entry(parts.next().unwrap_or(key)).or_insert(path.into());
+        let outermost =
+            self.resolved.table.entry(parts.next().unwrap_or(key)).or_insert(path.into());
         let given = parts.try_fold(outermost, |table, part| table.get_mut(part));
         let mentions = match given {
             Some(Value::Array(list)) => &mut list[..],

@@ -1,0 +1,120 @@
+// The way back from C. IL2CPP can only call static methods, and no exception may pass through native code.
+
+using System;
+using System.Runtime.InteropServices;
+#if UNITY_5_3_OR_NEWER
+using AOT;
+#endif
+
+namespace BtLab
+{
+#if !UNITY_5_3_OR_NEWER
+    sealed class MonoPInvokeCallbackAttribute : Attribute
+    {
+        public MonoPInvokeCallbackAttribute(Type type) { }
+    }
+#endif
+
+    static class Callbacks
+    {
+        // In the order of BtCallbacks. The field keeps them from being collected.
+        static readonly Delegate[] All =
+        {
+            new Native.Ask(Check), new Native.Step(Tick), new Native.Enter(Enter), new Native.Exit(Exit),
+            new Native.Serve(Serve), new Native.Step(Supervise), new Native.Conclude(Conclude),
+            new Native.Choose(Choose), new Native.Score(Score), new Native.Random(Random),
+        };
+
+        internal static IntPtr[] Table
+        {
+            get
+            {
+                var table = new IntPtr[1 + All.Length];
+                table[0] = (IntPtr)(table.Length * IntPtr.Size);
+                Array.ConvertAll(All, own => Marshal.GetFunctionPointerForDelegate(own)).CopyTo(table, 1);
+                return table;
+            }
+        }
+
+        static Agent AgentOf(IntPtr user) => (Agent)GCHandle.FromIntPtr(user).Target;
+        static Npc Of(IntPtr user) => AgentOf(user).Npc;
+
+        /// <summary>Keeps the first exception of a call, and gives an answer to go on with.</summary>
+        static int Keep(IntPtr user, Exception thrown, int answer = 0)
+        {
+            AgentOf(user).Thrown = AgentOf(user).Thrown ?? thrown;
+            return answer;
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Ask))]
+        static int Check(IntPtr user, IntPtr node)
+        {
+            try { return Of(user).Check(new Node(node)) ? 1 : 0; }
+            catch (Exception thrown) { return Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Step))]
+        static int Tick(IntPtr user, IntPtr node, IntPtr memory)
+        {
+            if (AgentOf(user).Thrown != null) return (int)Answer.Interrupt;
+            try { return (int)Of(user).Tick(new Node(node), new Memory(memory)); }
+            catch (Exception thrown) { return Keep(user, thrown, (int)Answer.Interrupt); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Enter))]
+        static void Enter(IntPtr user, IntPtr node, IntPtr memory)
+        {
+            try { Of(user).Enter(new Node(node), new Memory(memory)); }
+            catch (Exception thrown) { Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Exit))]
+        static void Exit(IntPtr user, IntPtr node, IntPtr memory, int reason)
+        {
+            try { Of(user).Exit(new Node(node), new Memory(memory), (Reason)reason); }
+            catch (Exception thrown) { Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Serve))]
+        static void Serve(IntPtr user, IntPtr node)
+        {
+            try { Of(user).Serve(new Node(node)); }
+            catch (Exception thrown) { Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Step))]
+        static int Supervise(IntPtr user, IntPtr node, IntPtr memory)
+        {
+            try { return (int)Of(user).Supervise(new Node(node), new Memory(memory)); }
+            catch (Exception thrown) { return Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Conclude))]
+        static int Conclude(IntPtr user, IntPtr node, IntPtr memory, int child)
+        {
+            try { return Of(user).Conclude(new Node(node), new Memory(memory), child != 0) ? 1 : 0; }
+            catch (Exception thrown) { return Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Choose))]
+        static int Choose(IntPtr user, IntPtr node, int children)
+        {
+            try { return Of(user).Choose(new Node(node), children); }
+            catch (Exception thrown) { return Keep(user, thrown, -1); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Score))]
+        static float Score(IntPtr user, IntPtr node, int child)
+        {
+            try { return Of(user).Score(new Node(node), child); }
+            catch (Exception thrown) { return Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Random))]
+        static uint Random(IntPtr user)
+        {
+            try { return Of(user).Random(); }
+            catch (Exception thrown) { return (uint)Keep(user, thrown); }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+// Ask and tell. btlab.h has the rules of each call. A role of null is the main one.
+
+#if !BT_PLAY_ONLY
+using System;
+using System.Runtime.InteropServices;
+using static BtLab.Native;
+
+namespace BtLab
+{
+    public enum Opening { Start, Resume, Replace }
+
+    public enum Form { Disc, Ring, Dart, Rectangle, Outline, Cone, Line, Link, Text }
+
+    public enum Color { Gray, Blue, Green, Yellow, Orange, Red, Purple }
+
+    /// <summary>Something to draw in a replay.</summary>
+    public struct Shape
+    {
+        public Form Form;
+        public Color Color;
+        /// <summary>The width is also a radius.</summary>
+        public float Width, Height;
+        /// <summary>Its place in the field. Without one it is on its actor.</summary>
+        public (float X, float Y)? At;
+        public string Text;
+    }
+
+    /// <summary>A search, which keeps a run folder up to date.</summary>
+    public sealed class Run : IDisposable
+    {
+        const int Ok = 0, Done = 2;
+        ulong id;
+
+        public Run(string experiment, string folder, Opening opening = Opening.Start, params string[] settings) =>
+            With(settings, (all, count) => bt_run_open(Utf8(experiment), Utf8(folder), opening, all, count, out id));
+
+        /// <summary>Whether the last Ask has found the run over.</summary>
+        public bool IsDone { get; private set; }
+        public double Progress { get { Must(bt_run_progress(id, out var share)); return share; } }
+        public double Score { get { Must(bt_run_score(id, out var score)); return score; } }
+        public double Number(string key) { Must(bt_run_number(id, Utf8(key), out var number)); return number; }
+        public string Text(string key) { Must(bt_run_text(id, Utf8(key), out var text)); return Native.Text(text); }
+
+        /// <summary>Null if the run is done, or waits for the trials that are out.</summary>
+        public Trial Ask()
+        {
+            int code = Must(bt_run_ask(id, out var trial));
+            IsDone = code == Done;
+            return code == Ok ? new Trial(trial) : null;
+        }
+
+        public void Dispose()
+        {
+            int code = bt_run_free(id);
+            if (code != (int)Code.Stale) Must(code);
+        }
+    }
+
+    /// <summary>One game to play. Disposing of one that has not been told hands it back, to be asked for again.</summary>
+    public sealed class Trial : IDisposable
+    {
+        delegate int Drawer(ref Native.Shape shape);
+
+        readonly ulong id;
+        internal Trial(ulong id) { this.id = id; }
+
+        public ulong Seed { get { Must(bt_trial_seed(id, out var seed)); return seed; } }
+        public string Case { get { Must(bt_trial_case(id, out var name)); return Text(name); } }
+        public int Agents(string role = null) { Must(bt_trial_agents(id, Utf8(role), out var count)); return (int)count; }
+
+        public Agent NewAgent(int index, Game game, Npc npc, string role = null) =>
+            new Agent(npc, (IntPtr user, out ulong made) => bt_trial_agent_new(id, Utf8(role), (UIntPtr)index, game.Id, user, out made));
+
+        public void Add(int index, string measure, double amount, string role = null) => Must(bt_trial_add(id, Utf8(role), (UIntPtr)index, Utf8(measure), amount));
+        public void Set(int index, string measure, double value, string role = null) => Must(bt_trial_set(id, Utf8(role), (UIntPtr)index, Utf8(measure), value));
+        public void Tell() => Must(bt_trial_tell(id));
+        public void Dispose() => bt_trial_fail(id, Utf8("it was not told"));
+
+        /// <summary>Returns whether the trial wants a replay.</summary>
+        public bool BeginReplay(float width, float height, double frameSeconds)
+        {
+            Must(bt_replay_begin(id, width, height, frameSeconds, out var isWanted));
+            return isWanted != 0;
+        }
+
+        public void Scenery(Shape shape) => Draw(shape, (ref Native.Shape own) => bt_replay_scenery(id, ref own));
+        public void Plays(string actor, int index, string role = null) => Must(bt_replay_plays(id, Utf8(actor), Utf8(role), (UIntPtr)index));
+        public void Pose(string actor, float x, float y, float heading = 0) => Must(bt_replay_pose(id, Utf8(actor), x, y, heading));
+        public void Show(string actor, string name, Shape shape) => Draw(shape, (ref Native.Shape own) => bt_replay_show(id, Utf8(actor), Utf8(name), ref own));
+        public void Sense(string actor, string name, Shape shape) => Draw(shape, (ref Native.Shape own) => bt_replay_sense(id, Utf8(actor), Utf8(name), ref own));
+        public void Note(string actor, string name, string words) => Must(bt_replay_note(id, Utf8(actor), Utf8(name), Utf8(words)));
+        public void EndFrame() => Must(bt_replay_end_frame(id));
+
+        static void Draw(Shape shape, Drawer draw)
+        {
+            var at = GCHandle.Alloc(shape.At.HasValue ? new[] { shape.At.Value.X, shape.At.Value.Y } : null, GCHandleType.Pinned);
+            var text = GCHandle.Alloc(Utf8(shape.Text), GCHandleType.Pinned);
+            var own = new Native.Shape
+            {
+                Form = shape.Form, Color = shape.Color, Width = shape.Width, Height = shape.Height,
+                At = at.AddrOfPinnedObject(), Text = text.AddrOfPinnedObject(),
+            };
+            int code = draw(ref own);
+            at.Free();
+            text.Free();
+            Must(code);
+        }
+    }
+}
+#endif

@@ -1,0 +1,145 @@
+// Runs trees. btlab.h has the rules of each call.
+
+using System;
+using System.Runtime.ExceptionServices;
+using System.Runtime.InteropServices;
+using static BtLab.Native;
+
+namespace BtLab
+{
+    public enum Code { Null = -1, Stale = -2, Busy = -3, Input = -4, Callback = -5, Trial = -6, Panic = -7 }
+
+    public enum Answer { Failure, Success, Running, Interrupt }
+
+    public enum Reason { Failed, Succeeded, Aborted }
+
+    public sealed class BtException : Exception
+    {
+        public readonly Code Code;
+        internal BtException(Code code, string message) : base(message) { Code = code; }
+    }
+
+    /// <summary>One of the game's nodes. It is valid during the call that gets it.</summary>
+    public struct Node
+    {
+        readonly IntPtr node;
+        internal Node(IntPtr node) { this.node = node; }
+
+        /// <summary>The index of its name among those of the game.</summary>
+        public int Kind => Marshal.ReadInt32(node);
+        public string Name => Native.Text(Marshal.ReadIntPtr(node, 8));
+
+        /// <summary>A parameter, by its place in the node library. True is 1.</summary>
+        public double Number(int index) => BitConverter.Int64BitsToDouble(Marshal.ReadInt64(Value(index), 2 * IntPtr.Size));
+        public string Text(int index) => Native.Text(Marshal.ReadIntPtr(Value(index), IntPtr.Size));
+
+        IntPtr Value(int index)
+        {
+            if (index < 0 || index >= Marshal.ReadInt32(node, 4)) throw new ArgumentOutOfRangeException(nameof(index));
+            return Marshal.ReadIntPtr(node, 8 + IntPtr.Size) + index * (2 * IntPtr.Size + 8);
+        }
+    }
+
+    /// <summary>Four numbers for a node while it runs. It is valid during the call that gets it.</summary>
+    public struct Memory
+    {
+        readonly IntPtr words;
+        internal Memory(IntPtr words) { this.words = words; }
+
+        public long this[int index]
+        {
+            get => Marshal.ReadInt64(words, Offset(index));
+            set => Marshal.WriteInt64(words, Offset(index), value);
+        }
+
+        static int Offset(int index) => index >= 0 && index < 4 ? 8 * index : throw new IndexOutOfRangeException();
+    }
+
+    /// <summary>What a tree acts on. An exception comes out of the call that has led to it.</summary>
+    public abstract class Npc
+    {
+        public abstract bool Check(Node node);
+        public abstract Answer Tick(Node node, Memory memory);
+        public virtual void Enter(Node node, Memory memory) { }
+        public virtual void Exit(Node node, Memory memory, Reason reason) { }
+        public virtual Answer Supervise(Node node, Memory memory) => Answer.Running;
+        public virtual bool Conclude(Node node, Memory memory, bool child) => child;
+        public virtual void Serve(Node node) => throw new NotImplementedException("override Serve for services");
+        public virtual int Choose(Node node, int children) => throw new NotImplementedException("override Choose for a switch");
+        public virtual float Score(Node node, int child) => throw new NotImplementedException("override Score for a utility selector");
+        public virtual uint Random() => throw new NotImplementedException("override Random for a random selector");
+    }
+
+    /// <summary>The nodes that a game has.</summary>
+    public sealed class Game : IDisposable
+    {
+        internal ulong Id;
+        public Game(params string[] names) => With(names, (all, count) => bt_game_new(all, count, Callbacks.Table, out Id));
+        public void Dispose() => bt_game_free(Id);
+    }
+
+    /// <summary>A tree, which any number of agents can share.</summary>
+    public sealed class Tree : IDisposable
+    {
+        internal readonly ulong Id;
+
+        /// <summary>From the bytes of a file that `btlab compile` has written.</summary>
+        public Tree(Game game, byte[] bytes) => Must(bt_tree_load(game.Id, bytes, (UIntPtr)bytes.Length, out Id));
+#if !BT_PLAY_ONLY
+        public Tree(Game game, string path, string library) => Must(bt_tree_read(game.Id, Utf8(path), Utf8(library), out Id));
+#endif
+        public void Dispose() => bt_tree_free(Id);
+    }
+
+    /// <summary>One NPC's place in a tree. Disposing of it aborts what runs.</summary>
+    public sealed class Agent : IDisposable
+    {
+        internal delegate int Maker(IntPtr user, out ulong id);
+
+        internal readonly Npc Npc;
+        internal Exception Thrown;
+        readonly ulong id;
+        GCHandle self;
+
+        public Agent(Tree tree, Npc npc) : this(npc, (IntPtr user, out ulong made) => bt_agent_new(tree.Id, user, out made)) { }
+
+        internal Agent(Npc npc, Maker make)
+        {
+            Npc = npc ?? throw new ArgumentNullException(nameof(npc));
+            self = GCHandle.Alloc(this);
+            try { Must(make(GCHandle.ToIntPtr(self), out id)); }
+            catch { self.Free(); throw; }
+        }
+
+        /// <summary>Runs the tree at a game time, such as Time.timeAsDouble.</summary>
+        public Answer Tick(double seconds)
+        {
+            Finish(bt_agent_tick(id, checked((ulong)Math.Round(seconds * 1e6)), out var answer));
+            return answer;
+        }
+
+        public void Interrupt() => Finish(bt_agent_interrupt(id));
+        public void Reset() => Finish(bt_agent_reset(id));
+        public void Swap(Tree tree) => Finish(bt_agent_swap(id, tree.Id));
+
+        public void Dispose()
+        {
+            if (!self.IsAllocated) return;
+            Must(bt_agent_free(id));
+            self.Free();
+            Finish(0);
+        }
+
+        void Finish(int code)
+        {
+            if (Thrown != null && code != (int)Code.Busy)
+            {
+                bt_agent_interrupt(id);
+                var thrown = ExceptionDispatchInfo.Capture(Thrown);
+                Thrown = null;
+                thrown.Throw();
+            }
+            Must(code);
+        }
+    }
+}

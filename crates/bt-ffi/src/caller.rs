@@ -1,0 +1,146 @@
+//! Passes the runtime's calls on to a game's callbacks.
+
+use std::ffi::c_void;
+
+use bt_runtime::{Directive, Exit, Game, NodeId, Observer, Status, Transition};
+
+use crate::code::{BtCode, Fault};
+use crate::game::{BtAnswer, BtCallbacks, BtExit, BtMemory};
+use crate::tree::Node;
+
+const FAILURE: i32 = BtAnswer::BtFailure as i32;
+const SUCCESS: i32 = BtAnswer::BtSuccess as i32;
+const RUNNING: i32 = BtAnswer::BtRunning as i32;
+const INTERRUPT: i32 = BtAnswer::BtInterrupt as i32;
+
+/// What a tree has done in one call.
+#[derive(Default)]
+pub(crate) struct Log(pub Vec<(NodeId, Transition)>);
+
+impl Observer for Log {
+    fn observe(&mut self, node: NodeId, transition: Transition) {
+        self.0.push((node, transition));
+    }
+}
+
+/// Its `unsafe` rests on the game's promise that the callbacks fit their types and take this `user`.
+pub(crate) struct Caller {
+    pub callbacks: BtCallbacks,
+    pub now: u64,
+    /// Only for an agent that is watched.
+    pub log: Option<Log>,
+    /// The first wrong answer of this call.
+    pub fault: Option<Fault>,
+    pub user: *mut c_void,
+    interrupts: bool,
+}
+
+// SAFETY: `user` is only handed back to the game, on the thread on which the game has called.
+unsafe impl Send for Caller {}
+
+impl Caller {
+    pub(crate) fn new(callbacks: BtCallbacks, user: *mut c_void) -> Self {
+        Self { callbacks, now: 0, log: None, fault: None, user, interrupts: false }
+    }
+
+    fn refuse(&mut self, callback: &str, node: &Node, answer: i32) {
+        // SAFETY: the node owns its name.
+        let name = unsafe { std::ffi::CStr::from_ptr(node.view.name) }.to_string_lossy();
+        let message =
+            format!("`{callback}` has answered {answer} for `{name}`, which counts as failure");
+        self.fault.get_or_insert(Fault(BtCode::BtErrorCallback, message));
+    }
+}
+
+impl Game for Caller {
+    type Node = Node;
+    type Memory = BtMemory;
+
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    fn random(&mut self) -> u32 {
+        self.callbacks.random.map_or(0, |call| unsafe { call(self.user) })
+    }
+
+    fn check(&mut self, node: &Node) -> bool {
+        self.callbacks.check.is_some_and(|call| unsafe { call(self.user, &node.view) } != 0)
+    }
+
+    fn tick(&mut self, node: &Node, memory: &mut BtMemory) -> Status {
+        let answer = self
+            .callbacks
+            .tick
+            .map_or(FAILURE, |call| unsafe { call(self.user, &node.view, memory) });
+        self.interrupts = answer == INTERRUPT;
+        match answer {
+            SUCCESS => return Status::Success,
+            RUNNING | INTERRUPT => return Status::Running,
+            FAILURE => {}
+            _ => self.refuse("tick", node, answer),
+        }
+        Status::Failure
+    }
+
+    fn enter(&mut self, node: &Node, memory: &mut BtMemory) {
+        if let Some(call) = self.callbacks.enter {
+            unsafe { call(self.user, &node.view, memory) }
+        }
+    }
+
+    fn exit(&mut self, node: &Node, memory: &mut BtMemory, reason: Exit) {
+        let reason = match reason {
+            Exit::Failed => BtExit::BtFailed,
+            Exit::Succeeded => BtExit::BtSucceeded,
+            Exit::Aborted => BtExit::BtAborted,
+        };
+        if let Some(call) = self.callbacks.exit {
+            unsafe { call(self.user, &node.view, memory, reason as i32) }
+        }
+    }
+
+    fn serve(&mut self, node: &Node) {
+        if let Some(call) = self.callbacks.serve {
+            unsafe { call(self.user, &node.view) }
+        }
+    }
+
+    fn supervise(&mut self, node: &Node, memory: &mut BtMemory) -> Directive {
+        match self
+            .callbacks
+            .supervise
+            .map_or(RUNNING, |call| unsafe { call(self.user, &node.view, memory) })
+        {
+            RUNNING => return Directive::Continue,
+            SUCCESS => return Directive::Succeed,
+            FAILURE => {}
+            other => self.refuse("supervise", node, other),
+        }
+        Directive::Fail
+    }
+
+    fn conclude(&mut self, node: &Node, memory: &mut BtMemory, child: bool) -> bool {
+        self.callbacks
+            .conclude
+            .map_or(child, |call| unsafe { call(self.user, &node.view, memory, child.into()) } != 0)
+    }
+
+    fn choose(&mut self, node: &Node, children: usize) -> Option<usize> {
+        unsafe { self.callbacks.choose?(self.user, &node.view, children as i32) }.try_into().ok()
+    }
+
+    fn score(&mut self, node: &Node, child: usize) -> f32 {
+        self.callbacks
+            .score
+            .map_or(0.0, |call| unsafe { call(self.user, &node.view, child as i32) })
+    }
+
+    fn take_interrupt(&mut self) -> bool {
+        std::mem::take(&mut self.interrupts)
+    }
+
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        self.log.as_mut().map(|log| log as _)
+    }
+}

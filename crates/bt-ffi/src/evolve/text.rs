@@ -1,0 +1,29 @@
+//! Trees from the files that people edit.
+
+use std::ffi::c_char;
+
+use bt_evolve::chromosome::{Diagnostics, Document, Library, compile_to_bytes};
+
+use crate::code::{BtCode, Fault, guarded};
+use crate::game::BtGame;
+use crate::pointers::{place, text};
+use crate::tree::{BtTree, TREES, Tree};
+
+/// Reads a tree file in KDL or JSON, and checks it against a node library's file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_tree_read(
+    game: BtGame,
+    path: *const c_char,
+    library: *const c_char,
+    tree: *mut BtTree,
+) -> BtCode {
+    guarded(|| {
+        let (path, library, tree) =
+            unsafe { (text(path, "path")?, text(library, "library")?, place(tree, "tree")?) };
+        let compile = || -> Result<_, Diagnostics> {
+            compile_to_bytes(&Document::read(path)?.link()?, &Library::read(library)?)
+        };
+        tree.write(BtTree { id: TREES.add(Tree::new(game, &compile().map_err(Fault::input)?)?) });
+        Ok(())
+    })
+}

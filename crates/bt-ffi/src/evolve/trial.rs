@@ -1,0 +1,193 @@
+//! One trial: its agents, their fitness events, and its end.
+
+use std::ffi::{CString, c_char, c_void};
+use std::sync::Mutex;
+
+use bt_evolve::{AskTell, Failure, Tally};
+
+use super::run::{BtRun, Run};
+use crate::agent::{AGENTS, Agent, BtAgent};
+use crate::caller::Log;
+use crate::code::{BtCode, Fault, c_text, guarded};
+use crate::game::BtGame;
+use crate::handles::{Handles, poisoned};
+use crate::pointers::{place, text};
+use crate::tree::Tree;
+
+/// One game to play. An agent in it goes by its `role`, which is null for the main one, and its `index` from 0.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BtTrial {
+    /// Opaque.
+    pub id: u64,
+}
+
+pub(super) struct Trial {
+    run: BtRun,
+    main_role: String,
+    case: CString,
+    /// `None` once it has ended. Its lock is never held over a callback, so those can send events.
+    tally: Mutex<Option<Tally>>,
+}
+
+pub(super) static TRIALS: Handles<Trial> = Handles::new("trial");
+
+impl Trial {
+    pub(super) fn new(run: BtRun, main_role: &str, tally: Tally) -> Self {
+        let (main_role, case) = (main_role.to_owned(), c_text(tally.trial().case()));
+        Self { run, main_role, case, tally: Mutex::new(Some(tally)) }
+    }
+
+    pub(super) fn with<T>(
+        trial: BtTrial,
+        work: impl FnOnce(&mut Tally) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        unsafe { Self::with_role(trial, std::ptr::null(), |tally, _| work(tally)) }
+    }
+
+    pub(super) unsafe fn with_role<T>(
+        trial: BtTrial,
+        role: *const c_char,
+        work: impl FnOnce(&mut Tally, &str) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let own = TRIALS.get(trial.id)?;
+        let role = if role.is_null() { &own.main_role } else { unsafe { text(role, "role") }? };
+        let mut tally = own.tally.lock().map_err(|_| poisoned())?;
+        work(tally.as_mut().ok_or_else(|| TRIALS.stale())?, role)
+    }
+
+    fn end(trial: BtTrial, failure: Option<Failure>) -> Result<(), Fault> {
+        let own = TRIALS.remove(trial.id)?;
+        let tally =
+            own.tally.lock().map_err(|_| poisoned())?.take().ok_or_else(|| TRIALS.stale())?;
+        let (id, outcome) = (tally.trial().id(), failure.map_or_else(|| Ok(tally.finish()), Err));
+        Run::with(own.run, |Run { run, .. }| Ok(run.tell(id, outcome)?))
+    }
+}
+
+/// An agent's place in a trial.
+pub(crate) struct Seat {
+    trial: BtTrial,
+    role: String,
+    index: usize,
+}
+
+impl Seat {
+    /// Hands the trial what the agent has done, unless the trial is over.
+    pub(crate) fn report(&self, ticks: u64, log: &mut Option<Log>) {
+        let log = log.as_mut().map(|log| log.0.drain(..));
+        _ = Trial::with(self.trial, |tally| {
+            tally.count_steps(ticks);
+            tally.watch().observe((&self.role, self.index), log.into_iter().flatten());
+            Ok(())
+        });
+    }
+}
+
+/// The seed that all chance in the trial must come from.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_seed(trial: BtTrial, seed: *mut u64) -> BtCode {
+    guarded(|| {
+        unsafe { place(seed, "seed") }?.write(Trial::with(trial, |own| Ok(own.trial().seed()))?);
+        Ok(())
+    })
+}
+
+/// The name of its case, such as a map. It stays valid as long as the trial.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_case(trial: BtTrial, name: *mut *const c_char) -> BtCode {
+    guarded(|| {
+        unsafe { place(name, "name") }?.write(TRIALS.get(trial.id)?.case.as_ptr());
+        Ok(())
+    })
+}
+
+/// How many agents a role has. With none, the game plays that role in its own way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_agents(
+    trial: BtTrial,
+    role: *const c_char,
+    count: *mut usize,
+) -> BtCode {
+    let agents = |own: &mut Tally, role: &str| {
+        Ok(own.trial().cast(role).map_or(0, |cast| cast.seats().len()))
+    };
+    guarded(|| {
+        unsafe { place(count, "count")?.write(Trial::with_role(trial, role, agents)?) };
+        Ok(())
+    })
+}
+
+/// Like `bt_agent_new`, on the tree that the trial gives an agent. Its ticks count toward the budget, and show
+/// in the report. For an NPC that comes back to life, reset its agent or make another with the same index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_agent_new(
+    trial: BtTrial,
+    role: *const c_char,
+    index: usize,
+    game: BtGame,
+    user: *mut c_void,
+    agent: *mut BtAgent,
+) -> BtCode {
+    let seated = |tally: &mut Tally, role: &str| {
+        let tree = Tree::new(game, tally.tree((role, index)).map_err(Fault::input)?)?;
+        let mut agent = Agent::new(&tree, user);
+        agent.seat = Some(Seat { trial, role: role.to_owned(), index });
+        agent.caller.log =
+            (tally.trial().wants_coverage() || tally.trial().wants_replay()).then(Log::default);
+        Ok(Mutex::new(agent))
+    };
+    guarded(|| {
+        let (agent, own) =
+            unsafe { (place(agent, "agent")?, Trial::with_role(trial, role, seated)?) };
+        agent.write(BtAgent { id: AGENTS.add(own) });
+        Ok(())
+    })
+}
+
+/// A fitness event: adds to one of an agent's measures, which all start at 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_add(
+    trial: BtTrial,
+    role: *const c_char,
+    index: usize,
+    measure: *const c_char,
+    amount: f64,
+) -> BtCode {
+    guarded(|| unsafe {
+        let measure = text(measure, "measure")?;
+        Trial::with_role(trial, role, |own, role| {
+            own.add((role, index), measure, amount).map_err(Fault::input)
+        })
+    })
+}
+
+/// Replaces one of an agent's measures.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_set(
+    trial: BtTrial,
+    role: *const c_char,
+    index: usize,
+    measure: *const c_char,
+    value: f64,
+) -> BtCode {
+    guarded(|| unsafe {
+        let measure = text(measure, "measure")?;
+        Trial::with_role(trial, role, |own, role| {
+            own.set((role, index), measure, value).map_err(Fault::input)
+        })
+    })
+}
+
+/// Tells the run what has been measured, and frees the trial even if that fails. Its agents must still be freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn bt_trial_tell(trial: BtTrial) -> BtCode {
+    guarded(|| Trial::end(trial, None))
+}
+
+/// Frees a trial that could not be played. It gives `BT_ERROR_TRIAL`, with a message that names the seed, and
+/// the run will ask for the trial again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_fail(trial: BtTrial, cause: *const c_char) -> BtCode {
+    guarded(|| Trial::end(trial, Some(Failure::new(unsafe { text(cause, "cause") }?))))
+}

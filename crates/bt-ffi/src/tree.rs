@@ -1,0 +1,97 @@
+//! Compiled trees, bound to a game's nodes.
+
+use std::ffi::CString;
+
+use bt_runtime::Role;
+use bt_runtime::file::{BindError, Literal, Named};
+
+use crate::code::{BtCode, Fault, c_text, guarded};
+use crate::game::{BtCallbacks, BtGame, BtNode, BtValue, GAMES, Game};
+use crate::handles::Handles;
+use crate::pointers::{list, place};
+
+/// A tree, which any number of agents can share.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BtTree {
+    /// Opaque.
+    pub id: u64,
+}
+
+/// A node as the game sees it, with all that it points to.
+pub(crate) struct Node {
+    pub view: BtNode,
+    _values: Vec<BtValue>,
+    _texts: Vec<CString>,
+}
+
+// SAFETY: its pointers lead only into its own buffers on the heap, which never change.
+unsafe impl Send for Node {}
+unsafe impl Sync for Node {}
+
+pub(crate) struct Tree {
+    pub nodes: bt_runtime::Tree<Node>,
+    pub callbacks: BtCallbacks,
+}
+
+pub(crate) static TREES: Handles<Tree> = Handles::new("tree");
+
+impl Tree {
+    pub(crate) fn new(game: BtGame, bytes: &[u8]) -> Result<Self, Fault> {
+        let game = GAMES.get(game.id)?;
+        let nodes = bt_runtime::Tree::from_bytes(bytes, |named| bind(&game, named))
+            .map_err(Fault::input)?;
+        if game.callbacks.random.is_none()
+            && nodes.nodes().any(|own| own.kind() == "random_selector")
+        {
+            return Err(Fault::input("a `random_selector` needs the callback `random`"));
+        }
+        Ok(Self { nodes, callbacks: game.callbacks })
+    }
+}
+
+fn bind(Game { names, callbacks }: &Game, named: &Named) -> Result<Node, BindError> {
+    let kind = names.iter().position(|name| name == named.name()).ok_or(BindError::Unknown)?;
+    let lacking = match named.role() {
+        Role::Condition => callbacks.check.is_none().then_some("check"),
+        Role::Action => callbacks.tick.is_none().then_some("tick"),
+        Role::Service => callbacks.serve.is_none().then_some("serve"),
+        Role::Chooser => callbacks.choose.is_none().then_some("choose"),
+        Role::Scorer => callbacks.score.is_none().then_some("score"),
+        _ => None,
+    };
+    if let Some(callback) = lacking {
+        return Err(BindError::Unfit(format!("it needs the callback `{callback}`")));
+    }
+    let mut texts = Vec::new();
+    let mut keep = |text: &str| texts.push_mut(c_text(text)).as_ptr();
+    let values = Vec::from_iter(named.values().map(|(name, value)| {
+        let text = named.text(name).map_or(std::ptr::null(), &mut keep);
+        let number = named.float(name).unwrap_or(f64::from(*value == Literal::Boolean(true)));
+        BtValue { name: keep(name), text, number }
+    }));
+    let (kind, value_count) = (kind as u32, values.len() as u32);
+    let view = BtNode { kind, value_count, name: keep(named.name()), values: values.as_ptr() };
+    Ok(Node { view, _values: values, _texts: texts })
+}
+
+/// Loads the bytes of a file that `btlab compile` has written. If the game lacks nodes, the error names them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_tree_load(
+    game: BtGame,
+    bytes: *const u8,
+    length: usize,
+    tree: *mut BtTree,
+) -> BtCode {
+    guarded(|| {
+        let (bytes, tree) = unsafe { (list(bytes, length, "bytes")?, place(tree, "tree")?) };
+        tree.write(BtTree { id: TREES.add(Tree::new(game, bytes)?) });
+        Ok(())
+    })
+}
+
+/// Frees a tree. The agents that run it go on working.
+#[unsafe(no_mangle)]
+pub extern "C" fn bt_tree_free(tree: BtTree) -> BtCode {
+    guarded(|| TREES.remove(tree.id).map(drop))
+}

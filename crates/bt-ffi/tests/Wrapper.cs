@@ -1,0 +1,137 @@
+// Tests the C# wrapper under Mono. It takes an empty folder.
+
+using System;
+using System.Collections.Generic;
+using System.IO;
+using BtLab;
+
+sealed class Miner : Npc
+{
+    public readonly List<string> Log = new List<string>();
+    public bool IsTired;
+    public Action Meddle = () => { };
+    public double Gold;
+
+    public override bool Check(Node node) => IsTired;
+    public override void Exit(Node node, Memory memory, Reason reason) => Log.Add($"{reason} {node.Name}");
+    public override void Serve(Node node) => Log.Add("serve");
+    public override int Choose(Node node, int children) => children - 1;
+    public override float Score(Node node, int child) => child;
+    public override uint Random() => 0;
+
+    public override Answer Tick(Node node, Memory memory)
+    {
+        Meddle();
+        if (node.Kind == 1) return Answer.Success;
+        Gold += node.Number(0);
+        Log.Add($"{node.Text(1)} {++memory[3]}");
+        return Answer.Running;
+    }
+}
+
+static class Wrapper
+{
+    const string Nodes = @"action dig { integer depth min=1 max=5 default=1; text tool default=""Schäufel"" }
+        action nap; condition tired; service look; chooser pick; scorer rate; decorator calm
+        mapped { nap }; generated { dig { integer depth min=1 max=5 } }";
+
+    const string Experiment = @"world = { nodes = 'nodes.kdl', measures = ['gold'], agents = 4, game = { ticks = 3 } }
+        fitness = { gold = 1 }
+        evolution = { final_trials = 2, report_trials = 2 }";
+
+    static void Equal<T>(T found, T expected)
+    {
+        if (!Equals(found, expected)) throw new Exception($"found `{found}`, and expected `{expected}`");
+    }
+
+    static T Thrown<T>(Action work) where T : Exception
+    {
+        try { work(); } catch (T thrown) { return thrown; }
+        throw new Exception($"no {typeof(T)} was thrown");
+    }
+
+    static Agent Spawn(Game game, string text, Miner miner)
+    {
+        File.WriteAllText("tree.kdl", text);
+        using (var tree = new Tree(game, "tree.kdl", "nodes.kdl")) return new Agent(tree, miner);
+    }
+
+    static void EveryCallbackArrivesAndOutlivesTheCollector(Game game)
+    {
+        var miner = new Miner();
+        const string text = @"selector {
+            guard tired abort=lower { nap }
+            service look interval=9 { switch pick { nap; utility_selector rate { nap; random_selector { calm { dig } } } } }
+        }";
+        using (var agent = Spawn(game, text, miner))
+        {
+            Equal(agent.Tick(0), Answer.Running);
+            GC.Collect();
+            agent.Tick(0.1);
+            miner.IsTired = true;
+            Equal(agent.Tick(0.2), Answer.Success);
+        }
+        Equal(string.Join(", ", miner.Log), "serve, Schäufel 1, Schäufel 2, Aborted dig, Aborted calm, Succeeded nap");
+    }
+
+    static void ExceptionsAndMisuseComeOutOfTheCall(Game game)
+    {
+        var (miner, own) = (new Miner(), new InvalidOperationException());
+        var agent = Spawn(game, "dig", miner);
+        miner.Meddle = () => throw own;
+        Equal(Thrown<InvalidOperationException>(() => agent.Tick(0)), own);
+        Equal(string.Join(", ", miner.Log), "Aborted dig");
+        miner.Meddle = agent.Dispose;
+        Equal(Thrown<BtException>(() => agent.Tick(0)).Code, Code.Busy);
+        agent.Dispose();
+        agent.Dispose();
+        Equal(Thrown<BtException>(() => agent.Tick(0)).Code, Code.Stale);
+        Equal(Thrown<BtException>(() => Spawn(game, "dgi", miner)).Message.Contains("did you mean `dig`"), true);
+        Equal(Thrown<BtException>(() => new Tree(game, new byte[3])).Code, Code.Input);
+    }
+
+    static void Play(Game game, Trial trial, int ticks)
+    {
+        bool isFilmed = trial.BeginReplay(10, 10, 1);
+        trial.Scenery(new Shape { Form = Form.Text, Text = "Grübe", At = (5f, 5f) });
+        for (int index = 0; index < trial.Agents(); index++)
+        {
+            var miner = new Miner();
+            using (var agent = trial.NewAgent(index, game, miner))
+                for (int tick = 0; tick < ticks; tick++) agent.Tick(tick);
+            trial.Add(index, "gold", miner.Gold);
+            if (!isFilmed) continue;
+            trial.Plays($"miner {index}", index);
+            trial.Pose($"miner {index}", index, 2);
+            trial.Show($"miner {index}", "miner", new Shape { Width = 1, Color = Color.Purple });
+        }
+        trial.EndFrame();
+        trial.Tell();
+    }
+
+    static void RunFindsTheDeepestDigAndWritesAReplay(Game game)
+    {
+        File.WriteAllText("experiment.toml", Experiment);
+        using (var run = new Run("experiment.toml", "run", Opening.Start, "evolution.trials=300", "evolution.max_nodes=2"))
+        {
+            run.Ask().Dispose();
+            for (Trial trial; (trial = run.Ask()) != null;) Play(game, trial, (int)run.Number("ticks"));
+            Equal((run.IsDone, run.Progress, run.Score), (true, 1.0, 15.0));
+        }
+        var report = File.ReadAllText("run/report.json");
+        Equal(report.Contains("Grübe") && report.Contains("purple"), true);
+    }
+
+    static void Main(string[] arguments)
+    {
+        Directory.SetCurrentDirectory(arguments[0]);
+        File.WriteAllText("nodes.kdl", Nodes);
+        using (var game = new Game("dig", "nap", "tired", "look", "pick", "rate", "calm"))
+        {
+            EveryCallbackArrivesAndOutlivesTheCollector(game);
+            ExceptionsAndMisuseComeOutOfTheCall(game);
+            RunFindsTheDeepestDigAndWritesAReplay(game);
+        }
+        Console.WriteLine("the C# wrapper works");
+    }
+}

@@ -1,0 +1,265 @@
+//! The library as a C program calls it, rightly and wrongly.
+
+use std::ffi::{CStr, CString, c_void};
+use std::ptr::{null, null_mut};
+
+use bt_evolve::chromosome::compile_to_bytes;
+use bt_ffi::BtCode::*;
+use bt_ffi::*;
+
+const NODES: &str = "condition seen; decorator once; service look; chooser pick; scorer rate
+    action walk { float speed min=0 max=9 default=2; choice gait slow fast default=slow }
+    action answer { integer code min=0 max=9 positional=#true }
+    action meddle; action unknown; mapped { walk }";
+
+#[derive(Default)]
+struct Npc {
+    agent: BtAgent,
+    trial: BtTrial,
+    sees: bool,
+    log: Vec<String>,
+    codes: Vec<BtCode>,
+}
+
+unsafe fn note<'a>(
+    user: *mut c_void,
+    node: *const BtNode,
+    what: &str,
+) -> (&'a mut Npc, &'a [BtValue]) {
+    let (npc, node) = unsafe { (&mut *user.cast::<Npc>(), &*node) };
+    npc.log.push(format!("{what} {}", unsafe { CStr::from_ptr(node.name) }.to_str().unwrap()));
+    (npc, unsafe { std::slice::from_raw_parts(node.values, node.value_count as usize) })
+}
+
+unsafe extern "C" fn tick(user: *mut c_void, node: *const BtNode, memory: *mut BtMemory) -> i32 {
+    unsafe {
+        (*memory).words[3] += 1;
+        let (npc, values) = note(user, node, &format!("tick {}", (*memory).words[3]));
+        match (*node).kind {
+            0 => npc.log.push(format!("{} {:?}", values[0].number, CStr::from_ptr(values[1].text))),
+            1 => return values[0].number as i32,
+            _ => npc.codes.extend([
+                bt_agent_tick(npc.agent, 0, null_mut()),
+                bt_agent_interrupt(npc.agent),
+                bt_agent_free(npc.agent),
+            ]),
+        }
+        bt_trial_add(npc.trial, null(), 0, c"steps".as_ptr(), 1.0);
+    }
+    BtAnswer::BtRunning as i32
+}
+
+unsafe extern "C" fn check(user: *mut c_void, _: *const BtNode) -> i32 {
+    unsafe { (*user.cast::<Npc>()).sees.into() }
+}
+
+unsafe extern "C" fn exit(user: *mut c_void, node: *const BtNode, _: *mut BtMemory, reason: i32) {
+    unsafe { note(user, node, ["failed", "succeeded", "aborted"][reason as usize]) };
+}
+
+unsafe extern "C" fn supervise(_: *mut c_void, _: *const BtNode, memory: *mut BtMemory) -> i32 {
+    let was_here = std::mem::replace(unsafe { &mut (*memory).words[0] }, 1) == 1;
+    (if was_here { BtAnswer::BtSuccess } else { BtAnswer::BtRunning }) as i32
+}
+
+unsafe extern "C" fn serve(user: *mut c_void, node: *const BtNode) {
+    unsafe { note(user, node, "serve") };
+}
+
+extern "C" fn choose(_: *mut c_void, _: *const BtNode, children: i32) -> i32 {
+    children - 1
+}
+
+fn game() -> BtGame {
+    let names = [c"walk", c"answer", c"meddle", c"seen", c"once", c"look", c"pick", c"rate"]
+        .map(CStr::as_ptr);
+    let callbacks = BtCallbacks {
+        size: size_of::<BtCallbacks>(),
+        check: Some(check),
+        tick: Some(tick),
+        exit: Some(exit),
+        serve: Some(serve),
+        supervise: Some(supervise),
+        choose: Some(choose),
+        ..BtCallbacks::default()
+    };
+    let mut game = BtGame::default();
+    assert_eq!(unsafe { bt_game_new(names.as_ptr(), names.len(), &callbacks, &mut game) }, BtOk);
+    game
+}
+
+fn last_error() -> String {
+    unsafe { CStr::from_ptr(bt_last_error()) }.to_str().unwrap().to_owned()
+}
+
+fn load(text: &str) -> Result<BtTree, String> {
+    let bytes = compile_to_bytes(&text.parse().unwrap(), &NODES.parse().unwrap()).unwrap();
+    let mut tree = BtTree::default();
+    let code = unsafe { bt_tree_load(game(), bytes.as_ptr(), bytes.len(), &mut tree) };
+    (code == BtOk).then_some(tree).ok_or_else(last_error)
+}
+
+/// It is leaked, since the library keeps a pointer to it.
+#[derive(Clone, Copy)]
+struct Spawned(*mut Npc);
+
+impl Spawned {
+    fn new(tree: &str) -> Self {
+        let (npc, tree) = (Box::into_raw(Box::<Npc>::default()), load(tree).unwrap());
+        assert_eq!(unsafe { bt_agent_new(tree, npc.cast(), &raw mut (*npc).agent) }, BtOk);
+        assert_eq!(bt_tree_free(tree), BtOk);
+        Self(npc)
+    }
+
+    fn npc<'a>(self) -> &'a mut Npc {
+        unsafe { &mut *self.0 }
+    }
+
+    fn log(self) -> String {
+        std::mem::take(&mut self.npc().log).join(", ")
+    }
+
+    fn tick(self, now: u64) -> (BtCode, BtAnswer) {
+        let mut answer = BtAnswer::BtInterrupt;
+        (unsafe { bt_agent_tick(self.npc().agent, now, &mut answer) }, answer)
+    }
+}
+
+#[test]
+fn callbacks_get_values_memory_and_one_exit_for_each_start() {
+    let own = Spawned::new("selector { guard seen abort=lower { answer 1 }; walk gait=fast }");
+    let trace = [false, false, true, false].map(|sees| {
+        own.npc().sees = sees;
+        format!("{:?}: {}", own.tick(0).1, own.log())
+    });
+    let expected = [
+        "BtRunning: tick 1 walk, 2 \"fast\"",
+        "BtRunning: tick 2 walk, 2 \"fast\"",
+        "BtSuccess: aborted walk, tick 1 answer, succeeded answer",
+        "BtRunning: tick 1 walk, 2 \"fast\"",
+    ];
+    assert_eq!(trace, expected);
+    assert_eq!(bt_agent_swap(own.npc().agent, load("answer 2").unwrap()), BtOk);
+    own.tick(0);
+    assert_eq!(bt_agent_free(own.npc().agent), BtOk);
+    assert_eq!(own.log(), "aborted walk, tick 1 answer, aborted answer");
+}
+
+#[test]
+fn services_switches_decorators_and_interrupts_reach_the_game() {
+    let own = Spawned::new(
+        "sequence { service look interval=9 { once { switch pick { walk; answer 2 } } }; answer 3 }",
+    );
+    own.tick(0);
+    assert_eq!(own.log(), "serve look, tick 1 answer");
+    assert_eq!(own.tick(1), (BtOk, BtAnswer::BtRunning));
+    assert_eq!(own.log(), "aborted answer, succeeded once, tick 1 answer, aborted answer");
+}
+
+#[test]
+fn callback_that_re_enters_gets_a_code_and_the_agent_goes_on() {
+    let own = Spawned::new("meddle");
+    assert_eq!([0, 1].map(|now| own.tick(now).0), [BtOk; 2]);
+    assert_eq!(own.npc().codes, [BtErrorBusy; 6]);
+    assert_eq!(own.log(), "tick 1 meddle, tick 2 meddle");
+}
+
+#[test]
+fn wrong_answers_and_times_are_errors() {
+    let own = Spawned::new("answer 7");
+    assert_eq!(own.tick(5), (BtErrorCallback, BtAnswer::BtFailure));
+    assert!(last_error().contains("answered 7 for `answer`"));
+    assert_eq!(own.tick(4).0, BtErrorInput);
+    assert_eq!((bt_agent_reset(own.npc().agent), own.tick(4).0), (BtOk, BtErrorCallback));
+}
+
+#[test]
+fn tree_is_refused_if_the_game_lacks_a_node_or_a_callback() {
+    for (tree, cause) in [
+        ("unknown", "no node for `unknown`"),
+        ("utility_selector rate { walk }", "the callback `score`"),
+        ("random_selector { walk }", "the callback `random`"),
+    ] {
+        assert!(load(tree).unwrap_err().contains(cause), "{}", last_error());
+    }
+}
+
+#[test]
+fn null_pointers_and_stale_handles_get_codes() {
+    let (game, tree, agent) = (game(), load("walk").unwrap(), Spawned::new("walk").npc().agent);
+    let (mut new_game, mut new_tree, mut run) = Default::default();
+    let empty = BtCallbacks::default();
+    unsafe {
+        let nulls = [
+            bt_game_new(null(), 1, &empty, &mut new_game),
+            bt_game_new([null()].as_ptr(), 1, &empty, &mut new_game),
+            bt_game_new(null(), 0, null(), &mut new_game),
+            bt_tree_load(game, null(), 9, &mut new_tree),
+            bt_tree_read(game, null(), null(), &mut new_tree),
+            bt_run_open(c"a".as_ptr(), null(), 0, null(), 0, &mut run),
+            bt_replay_scenery(BtTrial::default(), null()),
+            bt_agent_new(tree, null_mut(), null_mut()),
+        ];
+        assert_eq!((nulls, last_error()), ([BtErrorNull; 8], "`agent` is null".to_owned()));
+        let unfit = [
+            bt_game_new(null(), 0, &empty, &mut new_game),
+            bt_tree_load(game, b"BTRE".as_ptr(), 4, &mut new_tree),
+            bt_tree_read(game, c"\xff".as_ptr(), c"".as_ptr(), &mut new_tree),
+        ];
+        assert_eq!(unfit, [BtErrorInput; 3]);
+        assert_eq!([bt_game_free(game), bt_agent_free(agent)], [BtOk; 2]);
+        let stale = [
+            bt_game_free(game),
+            bt_agent_free(agent),
+            bt_agent_tick(agent, 0, null_mut()),
+            bt_agent_reset(BtAgent { id: tree.id }),
+            bt_run_free(BtRun::default()),
+            bt_trial_tell(BtTrial { id: u64::MAX }),
+        ];
+        assert_eq!(stale, [BtErrorStale; 6]);
+    }
+}
+
+#[test]
+fn run_takes_events_from_callbacks_retries_a_failure_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let experiment = "world = { nodes = 'nodes.kdl', measures = ['steps'], game = { name = 'é' } }
+        evolution = { trials = 300, final_trials = 2, report_trials = 2 }
+        fitness = { steps = 1 }";
+    for (name, text) in [("experiment.toml", experiment), ("nodes.kdl", NODES)] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let [file, out] =
+        ["", "run"].map(|name| CString::new(folder.path().join(name).to_str().unwrap()).unwrap());
+    let (game, mut run, mut score, mut name) = (game(), BtRun::default(), 0.0, null());
+    let own = Spawned::new("walk");
+    unsafe {
+        let open = |opening: BtOpening, run| {
+            bt_run_open(file.as_ptr(), out.as_ptr(), opening as i32, null(), 0, run)
+        };
+        assert_eq!(open(BtOpening::BtResume, &raw mut run), BtOk);
+        assert_eq!(
+            (bt_run_text(run, c"name".as_ptr(), &mut name), CStr::from_ptr(name)),
+            (BtOk, c"é")
+        );
+        assert_eq!(bt_run_number(run, c"name".as_ptr(), &mut score), BtErrorInput);
+        bt_run_ask(run, &mut own.npc().trial);
+        assert_eq!(bt_trial_fail(own.npc().trial, c"no disc".as_ptr()), BtErrorTrial);
+        assert!(last_error().contains("trial 0 (seed") && last_error().contains("no disc"));
+        for _ in 0..2 {
+            for _ in (0..999).take_while(|_| bt_run_ask(run, &mut own.npc().trial) == BtOk) {
+                let Npc { trial, agent, .. } = own.npc();
+                assert_eq!(bt_trial_agent_new(*trial, null(), 0, game, own.0.cast(), agent), BtOk);
+                (0..3).for_each(|now| _ = own.tick(now));
+                assert_eq!(
+                    [bt_trial_tell(own.npc().trial), bt_agent_free(own.npc().agent)],
+                    [BtOk; 2]
+                );
+            }
+            assert_eq!((bt_run_score(run, &mut score), bt_run_free(run)), (BtOk, BtOk));
+            assert!(score >= 3.0, "{score}");
+            assert_eq!(open(BtOpening::BtStart, &raw mut run), BtErrorInput);
+            assert_eq!(open(BtOpening::BtResume, &raw mut run), BtOk);
+        }
+    }
+}
