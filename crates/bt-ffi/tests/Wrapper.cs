@@ -86,7 +86,7 @@ static class Wrapper
         agent.Dispose();
         agent.Dispose();
         Equal(Thrown<BtException>(() => agent.Tick(0)).Code, Code.Stale);
-        Equal(Thrown<BtException>(() => Spawn(game, "dgi", miner)).Message.Contains("did you mean `dig`"), true);
+        Equal(Thrown<BtException>(() => Spawn(game, "digg", miner)).Message.Contains("did you mean `dig`"), true);
         Equal(Thrown<BtException>(() => new Tree(game, new byte[3])).Code, Code.Input);
     }
 

@@ -6,6 +6,7 @@ mod contest;
 mod demonstration;
 mod figure;
 mod guards;
+mod gymnasium;
 mod parts;
 mod platformer;
 mod search;
@@ -53,6 +54,8 @@ enum Name {
     Demonstration,
     /// What fine-tune gains for the guards in 200 trials
     Guards,
+    /// Trees for three of Gymnasium's tasks. It needs Python, and installs into target/python (about 8 minutes)
+    Gymnasium,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -71,6 +74,7 @@ fn main() -> ExitCode {
         Name::AntParts => ant_parts::measure(),
         Name::Demonstration => demonstration::measure(),
         Name::Guards => guards::measure(),
+        Name::Gymnasium => gymnasium::measure(),
         Name::CountedTrials => {
             sim::counted_trials();
             return ExitCode::SUCCESS;

@@ -1,0 +1,138 @@
+"""Ask and tell, and the two functions that do it for you."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from contextlib import closing
+from os import PathLike
+
+from ._native import Experiment, Outcome, Source, Tree, Trial, play_survival
+from ._pool import Play, Pool
+from ._results import Result, Score, result, score
+
+
+class Search:
+    """A search for a game that keeps its own loop. Close it, or use it in a `with` block.
+
+    With `out` it keeps a run folder, which `btlab report` opens. If that holds a run, `resume` goes on with it
+    and `force` replaces it.
+    """
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        *,
+        out: str | PathLike[str] | None = None,
+        resume: bool = False,
+        force: bool = False,
+    ) -> None:
+        self._start = experiment.start
+        self._source = Source.search(experiment, out, resume, force)
+
+    def ask(self) -> Trial | None:
+        """The next trial. There is none if the search is over, or must first be told of those that are out."""
+        return self._source.ask()
+
+    def tell(self, trial: Trial, outcome: Outcome) -> None:
+        """Takes what came of a trial, in any order."""
+        self._source.tell(trial, outcome)
+
+    def fail(self, trial: Trial, cause: str) -> None:
+        """Takes back a trial that could not be played, to be asked for again, and raises `TrialError`."""
+        self._source.fail(trial, cause)
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that has been used. The final scoring comes after that."""
+        return self._source.progress()
+
+    @property
+    def result(self) -> Result | None:
+        """None until the search is over."""
+        summary = self._source.result()
+        return None if summary is None else result(self._start, summary)
+
+    def close(self) -> None:
+        """Saves the run as far as its last whole generation, and lets go of its folder."""
+        self._source.close()
+
+    def __enter__(self) -> "Search":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def evolve(
+    experiment: Experiment,
+    play: Play | None = None,
+    *,
+    out: str | PathLike[str] | None = None,
+    resume: bool = False,
+    force: bool = False,
+    threads: int = 0,
+    executor: Executor | None = None,
+    retries: int = 2,
+    timeout: float | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Result:
+    """Runs a whole search. Its result does not depend on who plays the trials, nor in which order.
+
+    Args:
+        play: Plays one trial. The survival game needs none.
+        out, resume, force: As for a `Search`. However the call ends, the folder can be resumed.
+        threads: For the survival game without an executor. 0 is one for each core.
+        executor: Plays the trials, such as Dask's `client.get_executor()`. Without one, an exception in `play`
+            comes out as it is.
+        retries: How often the executor gets a trial again that has raised or timed out. Then `TrialError` is raised.
+        timeout: The seconds that the executor has for a trial, from when those ahead of it last made way.
+        progress: Is called now and then with the share of the budget that has been used.
+    """
+    pool = _pool(experiment, play, executor, retries, timeout)
+    with closing(Source.search(experiment, out, resume, force)) as source:
+        _play_all(source, play, threads, pool, progress)
+        return result(experiment.start, source.result())
+
+
+def evaluate(
+    experiment: Experiment,
+    trees: Iterable[Tree],
+    play: Play | None = None,
+    *,
+    threads: int = 0,
+    executor: Executor | None = None,
+    retries: int = 2,
+    timeout: float | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> list[Score]:
+    """Scores trees in `evolution.final_trials` trials each, on the same fresh seeds. The rest is as in `evolve`."""
+    pool, listed = _pool(experiment, play, executor, retries, timeout), list(trees)
+    source = Source.evaluation(experiment, listed)
+    _play_all(source, play, threads, pool, progress)
+    return [score(*pair) for pair in zip(listed, source.result(), strict=True)]
+
+
+def _pool(
+    experiment: Experiment, play: Play | None, executor: Executor | None, retries: int, timeout: float | None
+) -> Pool | None:
+    """Checks the arguments before a run folder is touched."""
+    if not (callable(play) or (play is None and experiment.is_survival)):
+        raise TypeError("`play` must be a function that plays one trial of your game")
+    if retries < 0 or not (timeout is None or timeout > 0):
+        raise ValueError("`retries` must be at least 0, and `timeout` above 0")
+    if executor is None and timeout is not None:
+        raise ValueError("`timeout` needs an executor")
+    return None if executor is None else Pool(executor, play or play_survival, retries, timeout)
+
+
+def _play_all(
+    source: Source, play: Play | None, threads: int, pool: Pool | None, progress: Callable[[float], object] | None
+) -> None:
+    show = progress or (lambda _: None)
+    if pool is not None:
+        pool.play_all(source, show)
+    elif play is None:
+        source.drive(threads, show)
+    else:
+        while (trial := source.ask()) is not None:
+            source.tell(trial, play(trial))
+            show(source.progress())

@@ -1,0 +1,88 @@
+//! An agent whose leaves are Python's.
+
+use bt_evolve::chromosome::runtime::{self, Observed};
+use bt_evolve::operators::Random;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
+
+use crate::leaves::{Caller, Leaf, Status};
+use crate::tally::Tally;
+use crate::tree::{Library, Tree};
+
+type State = runtime::Agent<usize>;
+
+#[pyclass(module = "btlab")]
+pub(crate) struct Agent {
+    state: State,
+    leaves: Vec<Leaf>,
+    random: Random,
+    now: u64,
+    /// Where it reports to, with its role and its index.
+    pub seat: Option<(Py<Tally>, String, usize)>,
+}
+
+impl Agent {
+    pub(crate) fn of(bytes: &[u8], leaves: &Bound<'_, PyAny>, random: Random) -> PyResult<Self> {
+        let (tree, leaves) = Leaf::bind_all(bytes, leaves)?;
+        Ok(Self { state: State::new(&tree), leaves, random, now: 0, seat: None })
+    }
+
+    /// Does some work that counts as so many ticks. An exception aborts all that runs, and then comes out.
+    fn with<T>(
+        &mut self,
+        py: Python<'_>,
+        ticks: u64,
+        work: impl FnOnce(&mut State, &mut Observed<'_, Caller<'_>>) -> T,
+    ) -> PyResult<T> {
+        let Self { state, leaves, random, now, seat } = self;
+        let (mut caller, mut log) =
+            (Caller { py, leaves, random, now: *now, thrown: None }, Vec::new());
+        let mut observer = |node, transition| log.push((node, transition));
+        let answer = work(state, &mut Observed::new(&mut caller, &mut observer));
+        if caller.thrown.is_some() {
+            state.interrupt(&mut Observed::new(&mut caller, &mut observer));
+        }
+        if let Some((tally, role, index)) = seat
+            && let Some(tally) = &mut tally.try_borrow_mut(py)?.open
+        {
+            tally.count_steps(ticks);
+            tally.watch().observe((role, *index), log);
+        }
+        caller.thrown.map_or(Ok(answer), Err)
+    }
+}
+
+#[pymethods]
+impl Agent {
+    #[new]
+    #[pyo3(signature = (tree, library, leaves, *, seed=0))]
+    fn new(tree: &Tree, library: &Library, leaves: &Bound<'_, PyAny>, seed: u64) -> PyResult<Self> {
+        Self::of(&library.compile(leaves.py(), tree)?, leaves, Random::new(seed))
+    }
+
+    #[pyo3(signature = (seconds=0.0))]
+    fn tick(&mut self, py: Python<'_>, seconds: f64) -> PyResult<Status> {
+        if !(seconds.is_finite() && seconds >= 0.0) {
+            return Err(PyValueError::new_err(format!("{seconds} seconds cannot have passed")));
+        }
+        self.now = self.now.saturating_add((seconds * 1e6).round() as u64);
+        Ok(match self.with(py, 1, |state, game| state.tick(game))? {
+            runtime::Status::Success => Status::Success,
+            runtime::Status::Failure => Status::Failure,
+            runtime::Status::Running => Status::Running,
+        })
+    }
+
+    fn interrupt(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.with(py, 0, |state, game| state.interrupt(game))
+    }
+
+    fn reset(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.with(py, 0, |state, game| state.reset(game))
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.leaves.iter().try_for_each(|leaf| leaf.traverse(&visit))
+    }
+}

@@ -1,0 +1,29 @@
+//! The package's exceptions.
+
+use std::fmt::Display;
+
+use pyo3::PyErr;
+use pyo3::exceptions::PyException;
+
+pyo3::create_exception!(btlab, Error, PyException, "Bad input, or a file that cannot be used.");
+pyo3::create_exception!(
+    btlab,
+    TrialError,
+    Error,
+    "A trial has failed. The search has lost nothing."
+);
+
+fn message(cause: impl Display) -> String {
+    cause.to_string().trim_start_matches("error: ").to_owned()
+}
+
+pub(crate) fn error(cause: impl Display) -> PyErr {
+    Error::new_err(message(cause))
+}
+
+pub(crate) fn of_search(cause: bt_evolve::Error) -> PyErr {
+    match cause {
+        bt_evolve::Error::Trial { .. } => TrialError::new_err(message(cause)),
+        _ => error(cause),
+    }
+}

@@ -1,0 +1,210 @@
+//! Passes the runtime's calls on to Python.
+
+use bt_evolve::chromosome::runtime::file::{BindError, Literal, Named};
+use bt_evolve::chromosome::runtime::{self, Directive, Game, Role, Tree};
+use bt_evolve::operators::Random;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyMapping, PyType};
+use pyo3::{PyTraverseError, PyVisit, intern};
+
+use crate::errors::error;
+
+#[pyclass(module = "btlab", frozen, eq, hash, from_py_object, rename_all = "UPPERCASE")]
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(crate) enum Status {
+    Success,
+    Failure,
+    Running,
+}
+
+#[pyclass(module = "btlab", frozen, eq, hash, rename_all = "UPPERCASE")]
+#[derive(PartialEq, Hash)]
+pub(crate) enum Exit {
+    Succeeded,
+    Failed,
+    Aborted,
+}
+
+/// One of the game's nodes. The compiled tree has only its index, so that the garbage collector can see it here.
+pub(crate) struct Leaf {
+    name: String,
+    callable: Py<PyAny>,
+    values: Option<Py<PyDict>>,
+    is_class: bool,
+    /// For a class, from enter to exit.
+    instance: Option<Py<PyAny>>,
+}
+
+impl Leaf {
+    /// `given` has an item or an attribute for each name.
+    pub(crate) fn bind_all(
+        bytes: &[u8],
+        given: &Bound<'_, PyAny>,
+    ) -> PyResult<(Tree<usize>, Vec<Self>)> {
+        let (mut leaves, mut thrown) = (Vec::new(), None);
+        let tree = Tree::from_bytes(bytes, |node| {
+            let leaf = Self::bind(node, given).map_err(|own| thrown = Some(own)).ok().flatten();
+            leaves.push(leaf.ok_or(BindError::Unknown)?);
+            Ok(leaves.len() - 1)
+        });
+        thrown.map_or(Ok(()), Err)?;
+        Ok((tree.map_err(error)?, leaves))
+    }
+
+    fn bind(node: &Named, given: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
+        let name = node.name();
+        let found = match given.cast::<PyMapping>() {
+            Ok(mapping) => mapping.contains(name)?.then(|| mapping.get_item(name)).transpose()?,
+            Err(_) => given.getattr_opt(name)?,
+        };
+        let Some(callable) = found else { return Ok(None) };
+        if !callable.is_callable() {
+            return Err(PyTypeError::new_err(format!("the leaf `{name}` cannot be called")));
+        }
+        let values = PyDict::new(given.py());
+        for (name, value) in node.values() {
+            match value {
+                Literal::Boolean(own) => values.set_item(name, own),
+                Literal::Integer(own) => values.set_item(name, own),
+                Literal::Float(own) => values.set_item(name, own),
+                _ => values.set_item(name, node.text(name).ok()),
+            }?;
+        }
+        let is_function = node.role() == Role::Action && !callable.is_instance_of::<PyType>();
+        Ok(Some(Self {
+            name: name.to_owned(),
+            callable: callable.unbind(),
+            values: (!values.is_empty()).then(|| values.unbind()),
+            is_class: !is_function,
+            instance: None,
+        }))
+    }
+
+    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.callable).and_then(|()| visit.call(&self.instance))
+    }
+
+    fn call<'py>(&self, py: Python<'py>, first: Option<usize>) -> PyResult<Bound<'py, PyAny>> {
+        let (callable, values) =
+            (self.callable.bind(py), self.values.as_ref().map(|own| own.bind(py)));
+        first.map_or_else(|| callable.call((), values), |first| callable.call((first,), values))
+    }
+
+    /// One of the instance's methods, if it has it.
+    fn method<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.instance.as_ref().map_or(Ok(None), |own| own.bind(py).getattr_opt(name))
+    }
+
+    fn status(&self, answer: &Bound<'_, PyAny>) -> PyResult<Status> {
+        let of_bool = |own| if own { Status::Success } else { Status::Failure };
+        answer.extract().or_else(|_| answer.extract().map(of_bool)).map_err(|_| {
+            PyTypeError::new_err(format!(
+                "`{}` must return a Status or a bool, not {answer:?}",
+                self.name
+            ))
+        })
+    }
+}
+
+/// The game for one call. After an exception it calls nothing but `exit`.
+pub(crate) struct Caller<'a> {
+    pub py: Python<'a>,
+    pub leaves: &'a mut [Leaf],
+    pub random: &'a mut Random,
+    pub now: u64,
+    pub thrown: Option<PyErr>,
+}
+
+impl<'a> Caller<'a> {
+    fn ask<T>(
+        &mut self,
+        node: usize,
+        call: impl FnOnce(Python<'a>, &mut Leaf) -> PyResult<T>,
+    ) -> Option<T> {
+        let answer = self.thrown.is_none().then(|| call(self.py, &mut self.leaves[node]))?;
+        answer.map_err(|own| self.thrown = Some(own)).ok()
+    }
+}
+
+impl Game for Caller<'_> {
+    type Node = usize;
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    fn random(&mut self) -> u32 {
+        self.random.bits() as u32
+    }
+
+    fn check(&mut self, &node: &usize) -> bool {
+        self.ask(node, |py, leaf| Ok(leaf.status(&leaf.call(py, None)?)? == Status::Success))
+            .unwrap_or(false)
+    }
+
+    fn enter(&mut self, &node: &usize, (): &mut ()) {
+        self.ask(node, |py, leaf| {
+            leaf.instance =
+                leaf.is_class.then(|| leaf.call(py, None)).transpose()?.map(Bound::unbind);
+            Ok(())
+        });
+    }
+
+    fn tick(&mut self, &node: &usize, (): &mut ()) -> runtime::Status {
+        let status = self.ask(node, |py, leaf| match &leaf.instance {
+            Some(own) => leaf.status(&own.bind(py).call_method0(intern!(py, "tick"))?),
+            None => leaf.status(&leaf.call(py, None)?),
+        });
+        status
+            .filter(|&own| own != Status::Running)
+            .map_or(runtime::Status::Running, |own| (own == Status::Success).into())
+    }
+
+    fn exit(&mut self, &node: &usize, (): &mut (), reason: runtime::Exit) {
+        let reason = match reason {
+            runtime::Exit::Succeeded => Exit::Succeeded,
+            runtime::Exit::Failed => Exit::Failed,
+            runtime::Exit::Aborted => Exit::Aborted,
+        };
+        let method = self.leaves[node].method(self.py, "exit");
+        self.leaves[node].instance = None;
+        let result = method.and_then(|own| own.map(|own| own.call1((reason,))).transpose());
+        self.thrown = self.thrown.take().or(result.err());
+    }
+
+    fn serve(&mut self, &node: &usize) {
+        self.ask(node, |py, leaf| leaf.call(py, None));
+    }
+
+    fn supervise(&mut self, &node: &usize, (): &mut ()) -> Directive {
+        let status = self.ask(node, |py, leaf| {
+            leaf.method(py, "supervise")?.map(|own| leaf.status(&own.call0()?)).transpose()
+        });
+        match status.flatten() {
+            Some(Status::Success) => Directive::Succeed,
+            Some(Status::Failure) => Directive::Fail,
+            _ => Directive::Continue,
+        }
+    }
+
+    fn conclude(&mut self, &node: &usize, (): &mut (), child: bool) -> bool {
+        let status = self.ask(node, |py, leaf| {
+            leaf.method(py, "conclude")?.map(|own| leaf.status(&own.call1((child,))?)).transpose()
+        });
+        status.flatten().map_or(child, |own| own == Status::Success)
+    }
+
+    fn choose(&mut self, &node: &usize, _: usize) -> Option<usize> {
+        self.ask(node, |py, leaf| leaf.call(py, None)?.extract::<Option<usize>>())?
+    }
+
+    fn score(&mut self, &node: &usize, child: usize) -> f32 {
+        self.ask(node, |py, leaf| leaf.call(py, Some(child))?.extract()).unwrap_or(f32::NAN)
+    }
+
+    fn take_interrupt(&mut self) -> bool {
+        self.thrown.is_some()
+    }
+}

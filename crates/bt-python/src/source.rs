@@ -1,0 +1,157 @@
+//! Whatever needs trials played. The package's `Search`, `evolve` and `evaluate` are built on it.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use bt_evolve::{Ask, AskTell, Driver, Error, Evaluation, Failure, Run, Search, TrialId};
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::errors::{error, of_search};
+use crate::experiment::{Experiment, Game};
+use crate::settings::from_json;
+use crate::tree::Tree;
+use crate::trial::{Outcome, Trial};
+
+enum Kind {
+    Run(Box<Run>),
+    Search(Box<Search>),
+    Evaluation(Box<Evaluation>),
+}
+
+impl Kind {
+    fn trials(&mut self) -> &mut dyn AskTell {
+        match self {
+            Self::Run(own) => &mut **own,
+            Self::Search(own) => &mut **own,
+            Self::Evaluation(own) => &mut **own,
+        }
+    }
+
+    fn progress(&self) -> f64 {
+        match self {
+            Self::Run(own) => own.search().progress(),
+            Self::Search(own) => own.progress(),
+            Self::Evaluation(own) => own.progress().0 as f64 / own.progress().1.max(1) as f64,
+        }
+    }
+}
+
+impl AskTell for Kind {
+    fn ask(&mut self) -> Ask {
+        self.trials().ask()
+    }
+
+    fn tell(
+        &mut self,
+        id: TrialId,
+        outcome: Result<bt_evolve::Outcome, Failure>,
+    ) -> Result<(), Error> {
+        self.trials().tell(id, outcome)
+    }
+}
+
+#[pyclass(module = "btlab._native")]
+pub(crate) struct Source {
+    /// `None` once it is closed.
+    kind: Option<Kind>,
+    experiment: Experiment,
+}
+
+impl Source {
+    fn open(&mut self) -> PyResult<&mut Kind> {
+        self.kind.as_mut().ok_or_else(|| error("the search has been closed"))
+    }
+}
+
+#[pymethods]
+impl Source {
+    #[staticmethod]
+    fn search(
+        py: Python<'_>,
+        experiment: Experiment,
+        out: Option<PathBuf>,
+        resume: bool,
+        force: bool,
+    ) -> PyResult<Self> {
+        let own = experiment.0.experiment.clone();
+        let kind = py.detach(|| match (out, resume, force) {
+            (None, false, false) => {
+                Search::new(own).map(|own| Kind::Search(own.into())).map_err(of_search)
+            }
+            (Some(out), false, _) | (Some(out), true, false) => {
+                let open = if resume && Run::exists(&out) {
+                    Run::resume
+                } else if force {
+                    Run::replace
+                } else {
+                    Run::start
+                };
+                open(out, own).map(|own| Kind::Run(own.into())).map_err(|cause| match cause {
+                    Error::RunExists(_) => error(format!(
+                        "{cause}\nhelp: go on with resume=True, or replace it with force=True"
+                    )),
+                    _ => of_search(cause),
+                })
+            }
+            _ => Err(error("give only one of `resume` and `force`, and `out` with it")),
+        });
+        Ok(Self { kind: Some(kind?), experiment })
+    }
+
+    #[staticmethod]
+    fn evaluation(experiment: Experiment, trees: Vec<PyRef<'_, Tree>>) -> PyResult<Self> {
+        let trees = trees.iter().map(|tree| tree.0.clone()).collect();
+        let evaluation = Evaluation::new(&experiment.0.experiment, trees).map_err(of_search)?;
+        Ok(Self { kind: Some(Kind::Evaluation(evaluation.into())), experiment })
+    }
+
+    fn ask(&mut self) -> PyResult<Option<Trial>> {
+        let Ask::Trial(trial) = self.open()?.ask() else { return Ok(None) };
+        Ok(Some(Trial { trial, experiment: self.experiment.clone() }))
+    }
+
+    fn tell(&mut self, py: Python<'_>, trial: &Trial, outcome: &Outcome) -> PyResult<()> {
+        let kind = self.open()?;
+        py.detach(|| kind.tell(trial.trial.id(), Ok(outcome.0.clone()))).map_err(of_search)
+    }
+
+    fn fail(&mut self, trial: &Trial, cause: &str) -> PyResult<()> {
+        self.open()?.tell(trial.trial.id(), Err(Failure::new(cause))).map_err(of_search)
+    }
+
+    /// Plays all of the survival game's trials on threads, and looks for Ctrl-C between batches.
+    fn drive(&mut self, py: Python<'_>, threads: usize, progress: Py<PyAny>) -> PyResult<()> {
+        let (loaded, kind, mut stopped) = (self.experiment.0.clone(), self.open()?, Ok(()));
+        let Game::Survival(world) = &loaded.game else {
+            return Err(error("only the survival game can do without `play`"));
+        };
+        let watch = |kind: &Kind| {
+            stopped = Python::attach(|py| {
+                py.check_signals().and_then(|()| progress.call1(py, (kind.progress(),)).map(drop))
+            });
+            if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        py.detach(|| Driver::new(threads)?.run_with(world, kind, watch)).map_err(of_search)?;
+        stopped
+    }
+
+    fn progress(&mut self) -> PyResult<f64> {
+        Ok(self.open()?.progress())
+    }
+
+    /// A search's summary or the list of an evaluation's scores, once there is no more to play.
+    fn result<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let result = match self.open()? {
+            Kind::Run(own) => json!(own.report().and(own.summary())),
+            Kind::Search(own) => json!(own.summary()),
+            Kind::Evaluation(own) => json!(own.scores()),
+        };
+        from_json(py, &result)
+    }
+
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        let Some(Kind::Run(mut run)) = self.kind.take() else { return Ok(()) };
+        py.detach(|| run.save()).map_err(of_search)
+    }
+}

@@ -1,0 +1,81 @@
+//! Trees and node libraries.
+
+use std::path::PathBuf;
+
+use bt_evolve::chromosome::{self, Document, Format, compile_to_bytes};
+use pyo3::prelude::*;
+
+use crate::errors::error;
+
+#[pyclass(module = "btlab", frozen, eq, hash, str = "{0}")]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Tree(pub chromosome::Tree);
+
+#[pymethods]
+impl Tree {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        text.parse().map(Self).map_err(error)
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        py.detach(|| Document::read(path)?.link()).map(Self).map_err(error)
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        let text =
+            Format::of(&path).and_then(|format| Document::from(self.0.clone()).to_text(format));
+        chromosome::write_file(&path, &text.map_err(error)?)
+            .map_err(|cause| error(format!("cannot write `{}`: {cause}", path.display())))
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Tree({:?})", self.0.to_string())
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.0.to_string(),)
+    }
+}
+
+#[pyclass(module = "btlab", frozen, str = "{0}")]
+pub(crate) struct Library(pub chromosome::Library);
+
+#[pymethods]
+impl Library {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        text.parse().map(Self).map_err(error)
+    }
+
+    #[staticmethod]
+    fn read(path: PathBuf) -> PyResult<Self> {
+        chromosome::Library::read(path).map(Self).map_err(error)
+    }
+
+    fn check(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<String>> {
+        py.detach(|| {
+            self.0.validate(&tree.0).map_err(error)?;
+            Ok(self.0.lint(&tree.0).iter().map(ToString::to_string).collect())
+        })
+    }
+
+    fn simplify(&self, py: Python<'_>, tree: &Tree) -> PyResult<Tree> {
+        py.detach(|| self.0.validate(&tree.0).map(|()| Tree(self.0.simplify(&tree.0))))
+            .map_err(error)
+    }
+
+    pub(crate) fn compile(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<u8>> {
+        py.detach(|| compile_to_bytes(&tree.0, &self.0)).map_err(error)
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.0.to_string(),)
+    }
+}

@@ -1,0 +1,96 @@
+//! Trials and outcomes, which can go to another process.
+
+use bt_evolve::World;
+use pyo3::prelude::*;
+
+use crate::errors::{TrialError, error};
+use crate::experiment::{Experiment, Game};
+use crate::tree::Tree;
+
+#[pyclass(module = "btlab", frozen)]
+pub(crate) struct Trial {
+    pub trial: bt_evolve::Trial,
+    #[pyo3(get)]
+    pub experiment: Experiment,
+}
+
+#[pymethods]
+impl Trial {
+    #[getter]
+    fn id(&self) -> u64 {
+        self.trial.id().into()
+    }
+
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.trial.seed()
+    }
+
+    #[getter]
+    fn case(&self) -> &str {
+        self.trial.case()
+    }
+
+    #[pyo3(signature = (role=None))]
+    fn trees(&self, role: Option<&str>) -> Vec<Tree> {
+        let cast = self.trial.cast(self.experiment.role(role));
+        cast.into_iter().flat_map(|own| own.agents().cloned().map(Tree)).collect()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Trial {} of the case {:?} with the seed {}>", self.id(), self.case(), self.seed())
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, (Experiment, String))> {
+        let json = serde_json::to_string(&self.trial).map_err(error)?;
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (self.experiment.clone(), json)))
+    }
+
+    #[staticmethod]
+    fn _unpickle(experiment: Experiment, json: &str) -> PyResult<Self> {
+        // A tree may be deeper than serde_json allows by itself, which this reader sees to.
+        let source = bt_evolve::chromosome::Source::new("<trial>", json);
+        Ok(Self { trial: source.parse_json().map_err(error)?, experiment })
+    }
+}
+
+#[pyclass(module = "btlab", frozen, eq)]
+#[derive(PartialEq)]
+pub(crate) struct Outcome(pub bt_evolve::Outcome);
+
+#[pymethods]
+impl Outcome {
+    #[getter]
+    fn agent_steps(&self) -> u64 {
+        self.0.agent_steps()
+    }
+
+    fn records(&self, role: &str) -> Vec<&[f64]> {
+        self.0.records(role).collect()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+        Ok((
+            py.get_type::<Self>().getattr("_unpickle")?,
+            (serde_json::to_string(&self.0).map_err(error)?,),
+        ))
+    }
+
+    #[staticmethod]
+    fn _unpickle(json: &str) -> PyResult<Self> {
+        serde_json::from_str(json).map(Self).map_err(error)
+    }
+}
+
+#[pyfunction]
+pub(crate) fn play_survival(py: Python<'_>, trial: &Trial) -> PyResult<Outcome> {
+    let Game::Survival(world) = &trial.experiment.0.game else {
+        return Err(error("the trial is not one of the survival game"));
+    };
+    py.detach(|| world.play(&trial.trial))
+        .map(Outcome)
+        .map_err(|own| TrialError::new_err(own.to_string()))
+}

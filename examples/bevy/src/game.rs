@@ -1,0 +1,174 @@
+//! The rules. Foragers bring berries to their camp, and a wolf, who stands in for the player, hunts them.
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bt_runtime::{Status, Tree};
+use glam::{Vec2, vec2};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::brain::{Brain, Op, think};
+
+/// Game time for each update, whatever the wall clock says. So a trial runs as fast as it can.
+pub const FRAME_US: u64 = 100_000;
+pub(crate) const SIZE: Vec2 = vec2(30.0, 20.0);
+pub(crate) const CAMP: Vec2 = vec2(15.0, 10.0);
+
+/// Metres in a frame.
+const WALK: f32 = 0.25;
+const RUN: f32 = 0.45;
+const WOLF: f32 = 0.3;
+
+const REACH_M: f32 = 0.6;
+const PICKING_FRAMES: u32 = 10;
+const EATING_FRAMES: u32 = 15;
+const RESPAWN_FRAMES: u32 = 30;
+
+/// All but the NPCs.
+#[derive(Resource, Debug)]
+pub struct Level {
+    /// The frames that have passed.
+    pub frame: u32,
+    /// For each seat, the tree that its NPC is born with.
+    pub trees: Vec<Tree<Op>>,
+    /// Where the wolf is.
+    pub wolf: Vec2,
+    pub(crate) bushes: [Vec2; 6],
+    /// For each seat, the frame in which its next NPC is born.
+    births: Vec<u32>,
+    wolf_eats_until: u32,
+    random: Pcg32,
+}
+
+impl Level {
+    /// All chance comes from the seed.
+    pub fn new(seed: u64, trees: Vec<Tree<Op>>) -> Self {
+        let mut random = Pcg32::seed_from_u64(seed);
+        let (wolf, bushes) = (anywhere(&mut random), [(); 6].map(|()| anywhere(&mut random)));
+        Self {
+            frame: 0,
+            births: vec![0; trees.len()],
+            trees,
+            wolf,
+            bushes,
+            wolf_eats_until: 0,
+            random,
+        }
+    }
+}
+
+fn anywhere(random: &mut Pcg32) -> Vec2 {
+    SIZE * vec2(random.random(), random.random())
+}
+
+/// An NPC.
+#[derive(Component, Debug)]
+pub struct Body {
+    /// Its number, which the one that is born in its place gets too.
+    pub seat: usize,
+    /// Where it is.
+    pub place: Vec2,
+    /// Whether it has berries.
+    pub is_carrying: bool,
+    has_delivered: bool,
+    is_dead: bool,
+    random: Pcg32,
+}
+
+impl Body {
+    pub(crate) fn random(&mut self) -> u32 {
+        self.random.random()
+    }
+
+    /// Returns whether it is there.
+    fn walk(&mut self, goal: Vec2) -> bool {
+        self.place = self.place.move_towards(goal, WALK);
+        self.place.distance(goal) <= REACH_M
+    }
+
+    pub(crate) fn gather(&mut self, level: &Level, picked: &mut u32) -> Status {
+        let bushes = level.bushes.into_iter();
+        let nearest =
+            bushes.min_by(|a, b| a.distance(self.place).total_cmp(&b.distance(self.place)));
+        *picked += u32::from(self.walk(nearest.unwrap_or(CAMP)));
+        self.is_carrying |= *picked == PICKING_FRAMES;
+        if *picked < PICKING_FRAMES { Status::Running } else { Status::Success }
+    }
+
+    pub(crate) fn deliver(&mut self) -> Status {
+        if self.is_carrying && !self.walk(CAMP) {
+            return Status::Running;
+        }
+        self.has_delivered |= self.is_carrying;
+        std::mem::take(&mut self.is_carrying).into()
+    }
+
+    pub(crate) fn flee(&mut self, level: &Level) -> Status {
+        self.place += (self.place - level.wolf).normalize_or(Vec2::X) * RUN;
+        self.place = self.place.clamp(Vec2::ZERO, SIZE);
+        Status::Running
+    }
+}
+
+/// Something that has happened to an NPC.
+#[derive(Message, Debug)]
+pub struct Happened {
+    /// The NPC's seat.
+    pub seat: usize,
+    /// `deliveries` or `deaths`.
+    pub measure: &'static str,
+}
+
+/// The systems of one frame. They run while there is a [`Level`].
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Play;
+
+/// The game.
+pub fn plugin(app: &mut App) {
+    let systems = (respawn, think, unload, hunt).chain().in_set(Play);
+    app.add_message::<Happened>().add_systems(Update, systems.run_if(resource_exists::<Level>));
+}
+
+fn respawn(mut commands: Commands, mut level: ResMut<Level>, bodies: Query<(Entity, &Body)>) {
+    bodies
+        .iter()
+        .filter(|(_, body)| body.is_dead)
+        .for_each(|(dead, _)| commands.entity(dead).despawn());
+    let Level { frame, trees, births, random, .. } = &mut *level;
+    for (seat, tree) in trees.iter().enumerate().filter(|(seat, _)| births[*seat] == *frame) {
+        let (place, random) = (anywhere(random), Pcg32::from_rng(random));
+        let body =
+            Body { seat, place, is_carrying: false, has_delivered: false, is_dead: false, random };
+        commands.spawn((body, Brain::new(tree)));
+    }
+    *frame += 1;
+}
+
+fn unload(mut bodies: Query<&mut Body>, mut events: MessageWriter<Happened>) {
+    for mut body in bodies.iter_mut().filter(|body| body.has_delivered) {
+        body.has_delivered = false;
+        events.write(Happened { seat: body.seat, measure: "deliveries" });
+    }
+}
+
+fn hunt(
+    mut level: ResMut<Level>,
+    mut npcs: Query<(&mut Body, &mut Brain)>,
+    mut events: MessageWriter<Happened>,
+) {
+    // The seat breaks ties, since the order of a query is not the game's to rely on.
+    let nearest =
+        npcs.iter_mut().min_by_key(|(own, _)| (own.place.distance(level.wolf).to_bits(), own.seat));
+    let Some((mut prey, mut brain)) = nearest.filter(|_| level.frame >= level.wolf_eats_until)
+    else {
+        return;
+    };
+    level.wolf = level.wolf.move_towards(prey.place, WOLF);
+    if level.wolf.distance(prey.place) <= REACH_M {
+        brain.stop(&mut prey, &level);
+        prey.is_dead = true;
+        level.births[prey.seat] = level.frame + RESPAWN_FRAMES;
+        level.wolf_eats_until = level.frame + EATING_FRAMES;
+        events.write(Happened { seat: prey.seat, measure: "deaths" });
+    }
+}

@@ -1,0 +1,49 @@
+//! Glue: every NPC runs the tree of a file, and goes over to the new one when that changes.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bt_runtime::Tree;
+
+use crate::brain::{self, Brain, Op};
+use crate::game::{Body, Level, Play};
+
+/// The file is small, and its bytes tell more surely than its time whether it has changed.
+const LOOK_EVERY_FRAMES: u32 = 5;
+
+/// Reads a `.btree`, or in a build that can evolve also a `.kdl`.
+pub fn read(path: &Path) -> Result<Tree<Op>, Box<dyn Error>> {
+    #[cfg(feature = "evolve")]
+    if bt_evolve::chromosome::Format::of(path).is_ok() {
+        use bt_evolve::chromosome::{Document, compile_to_bytes};
+        let library = include_str!("../data/nodes.kdl").parse()?;
+        return Ok(brain::load(&compile_to_bytes(&Document::read(path)?.link()?, &library)?)?);
+    }
+    let load = || -> Result<_, Box<dyn Error>> { Ok(brain::load(&std::fs::read(path)?)?) };
+    load().map_err(|cause| format!("error: cannot load `{}`: {cause}", path.display()).into())
+}
+
+/// Watches the file that the level's trees have been read from. A broken one leaves the old tree running.
+pub fn plugin(path: PathBuf) -> impl Plugin {
+    move |app: &mut App| {
+        let (path, mut seen) = (path.clone(), std::fs::read(&path).ok());
+        let reload = move |mut level: ResMut<Level>, mut npcs: Query<(&mut Brain, &mut Body)>| {
+            // An editor that saves may leave it empty or missing for a moment.
+            let bytes = std::fs::read(&path).ok().filter(|own| !own.is_empty());
+            if bytes.is_none() || bytes == seen {
+                return;
+            }
+            seen = bytes;
+            let Ok(tree) = read(&path).inspect_err(|error| eprintln!("{error}")) else { return };
+            level.trees.fill(tree.clone());
+            for (mut brain, mut body) in &mut npcs {
+                brain.stop(&mut body, &level);
+                *brain = Brain::new(&tree);
+            }
+        };
+        let is_due = |level: Res<Level>| level.frame.is_multiple_of(LOOK_EVERY_FRAMES);
+        app.add_systems(Update, reload.run_if(is_due).before(Play));
+    }
+}

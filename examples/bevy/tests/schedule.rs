@@ -1,0 +1,82 @@
+//! Evolution, deaths and reloading inside the game's own schedule.
+
+use std::path::Path;
+
+use bevy_app::TaskPoolPlugin;
+use bevy_app::prelude::*;
+use bt_evolve::{Experiment, External, Run};
+use foragers::evolve::{self, Evolution};
+use foragers::game::{self, Body, Level};
+use foragers::reload;
+
+fn app() -> App {
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), game::plugin));
+    app
+}
+
+fn places(app: &mut App) -> Vec<(usize, [f32; 2])> {
+    let world = app.world_mut();
+    world.query::<&Body>().iter(world).map(|body| (body.seat, body.place.into())).collect()
+}
+
+/// Plays at most so many frames of the run in a folder.
+fn evolve(folder: &Path, frames: usize) -> App {
+    let settings =
+        ["trials=60", "final_trials=20", "report_trials=0"].map(|own| format!("evolution.{own}"));
+    let (experiment, _) = Experiment::load::<External>(Some(Path::new("data")), &settings).unwrap();
+    let open = if Run::exists(folder) { Run::resume } else { Run::start };
+    let mut app = app();
+    app.insert_resource(Evolution(open(folder, experiment).unwrap())).add_plugins(evolve::plugin);
+    _ = (0..frames).any(|_| {
+        app.update();
+        app.should_exit().is_some()
+    });
+    app
+}
+
+#[test]
+fn run_that_is_stopped_in_mid_trial_resumes_to_the_same_result() {
+    let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let app = evolve(whole.path(), usize::MAX);
+    assert_eq!(app.should_exit(), Some(AppExit::Success));
+    let start = app.world().resource::<Evolution>().0.summary().unwrap().start();
+    assert!(start.measure("deaths").unwrap() > 1.0, "a seat's deaths add up over its NPCs");
+
+    evolve(parts.path(), 10_123).world_mut().resource_mut::<Evolution>().0.save().unwrap();
+    evolve(parts.path(), usize::MAX);
+    for file in ["best.kdl", "generations.csv"] {
+        let [one, other] =
+            [&whole, &parts].map(|own| std::fs::read_to_string(own.path().join(file)).unwrap());
+        assert_eq!(one, other);
+    }
+}
+
+#[test]
+fn npc_that_dies_is_despawned_and_another_takes_its_seat() {
+    let mut app = app();
+    app.insert_resource(Level::new(1, vec![reload::read(Path::new("data/start.kdl")).unwrap()]));
+    let mut counts = Vec::from_iter((0..400).map(|_| {
+        app.update();
+        places(&mut app).len()
+    }));
+    counts.dedup();
+    assert_eq!(counts[..4], [1, 0, 1, 0]);
+}
+
+#[test]
+fn changed_file_takes_over_and_a_broken_one_does_not() {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), app());
+    let path = folder.path().join("tree.kdl");
+    std::fs::write(&path, "wait 99").unwrap();
+    app.insert_resource(Level::new(1, vec![reload::read(&path).unwrap()]))
+        .add_plugins(reload::plugin(path.clone()));
+    let moves = ["wait 99", "gather", "wiat 99", "wait 99"].map(|text| {
+        std::fs::write(&path, text).unwrap();
+        (0..4).for_each(|_| app.update());
+        let before = places(&mut app);
+        app.update();
+        before != places(&mut app)
+    });
+    assert_eq!(moves, [false, true, true, false]);
+}

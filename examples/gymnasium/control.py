@@ -1,0 +1,178 @@
+"""Evolves trees for three of Gymnasium's control tasks, and tests them against Gymnasium's own thresholds."""
+
+import argparse
+import json
+import math
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy
+
+import btlab
+from btlab import Shape
+
+# For each task: its environment, names for its observations and actions, and the trials of one search.
+TASKS = {
+    "cartpole": ("CartPole-v1", "position velocity angle spin", "left right", 15_000),
+    "mountaincar": ("MountainCar-v0", "position velocity", "left coast right", 30_000),
+    "acrobot": (
+        "Acrobot-v1",
+        "upper_cos upper_sin lower_cos lower_sin upper_spin lower_spin",
+        "back idle forth",
+        8_000,
+    ),
+}
+# These trees live by their thresholds, so those are tuned often and finely.
+SETTINGS = {"max_nodes": 25, "tuning_share": 0.3, "perturbation": 0.04}
+MOST_SEARCHES = 8
+
+
+@cache
+def environment(task: str) -> gymnasium.Env[Any, Any]:
+    return gymnasium.make(TASKS[task][0], disable_env_checker=True)
+
+
+def ranges(task: str) -> list[tuple[float, float]]:
+    """The bounds of each observation. Where it has none, the most that one action held for a game gets to."""
+    env = environment(task)
+    assert isinstance(env.observation_space, gymnasium.spaces.Box)
+    seen, is_over = [env.reset(seed=0)[0]], False
+    while not is_over:
+        observation, _, has_ended, is_cut, _ = env.step(0)
+        seen.append(observation)
+        is_over = has_ended or is_cut
+    bounds = zip(env.observation_space.low, env.observation_space.high, numpy.abs(seen).max(axis=0), strict=True)
+    return [(low, high) if math.isfinite(high) else (-most, most) for low, high, most in bounds]
+
+
+def library(task: str) -> btlab.Library:
+    _, observations, actions, _ = TASKS[task]
+    declared, mapped, generated = [f"action {name}" for name in actions.split()], ["selector", *actions.split()], []
+    for name, (low, high) in zip(observations.split(), ranges(task), strict=True):
+        for condition in (f"{name}_below", f"{name}_above"):
+            limit = f"float limit min={low:.3g} max={high:.3g}"
+            declared.append(f"condition {condition} {{ {limit} positional=#true }}")
+            # A sign often says the most, and chance would hardly hit on it.
+            mapped.append(f"guard {condition} 0")
+            generated.append(f"guard {condition} {{ {limit} }}")
+    offered = [f"mapped {{ {'; '.join(mapped)} }}", f"generated {{ {'; '.join(generated)} }}"]
+    return btlab.Library("\n".join(declared + offered))
+
+
+class Controller:
+    """Every action succeeds at once, so the tree decides afresh in each step. If it picks none, the last holds."""
+
+    def __init__(self, task: str, observation: list[float]) -> None:
+        _, observations, actions, _ = TASKS[task]
+        self.observation, self.action = observation, 0
+        self.leaves = {name: partial(self.act, index) for index, name in enumerate(actions.split())}
+        for index, name in enumerate(observations.split()):
+            self.leaves[f"{name}_below"] = partial(self.is_below, index)
+            self.leaves[f"{name}_above"] = partial(self.is_above, index)
+
+    def act(self, action: int) -> bool:
+        self.action = action
+        return True
+
+    def is_below(self, index: int, limit: float) -> bool:
+        return self.observation[index] < limit
+
+    def is_above(self, index: int, limit: float) -> bool:
+        return self.observation[index] > limit
+
+
+def play(trial: btlab.Trial) -> btlab.Outcome:
+    task, tally = trial.experiment.game["task"], btlab.Tally(trial)
+    env = environment(task)
+    controller = Controller(task, env.reset(seed=trial.seed)[0].tolist())
+    agent, is_filmed, is_over = tally.agent(0, controller.leaves), tally.begin_replay((6, 5), 0.05), False
+    while not is_over:
+        agent.tick()
+        if is_filmed:
+            draw(tally, task, controller.observation)
+        observation, reward, has_ended, is_cut, _ = env.step(controller.action)
+        controller.observation, is_over = observation.tolist(), has_ended or is_cut
+        tally.add(0, "reward", float(reward))
+    return tally.finish()
+
+
+def draw(tally: btlab.Tally, task: str, observation: list[float]) -> None:
+    if task == "cartpole":
+        x, _, angle, _ = observation
+        points = [(3 + x, 3.5), (3 + x + 2 * math.sin(angle), 3.5 - 2 * math.cos(angle))]
+        ground = [(0.6, 3.5), (5.4, 3.5)]
+    elif task == "mountaincar":
+        hill = [(4 + 3 * x, 2.5 - 1.5 * math.sin(3 * x)) for x in [observation[0]] + [n / 10 for n in range(-12, 7)]]
+        points, ground = hill[:1], hill[1:]
+    else:
+        upper, lower = complex(*observation[0:2]), complex(*observation[2:4])
+        points = [(3 + joint.imag, 2.5 + joint.real) for joint in (0j, upper, upper + upper * lower)]
+        ground = [(0.6, 1.5), (5.4, 1.5)]
+    for index, ends in enumerate(zip(ground, ground[1:], strict=False)):
+        tally.show("scene", f"line {index}", Shape.line(*ends))
+    for index, ends in enumerate(zip(points, points[1:], strict=False)):
+        tally.show(task, f"link {index + 1}", Shape.line(*ends).colored("orange"))
+    tally.plays(task, 0)
+    tally.pose(task, points[-1] if task == "acrobot" else points[0])
+    tally.show(task, "body", Shape.disc(0.15).colored("blue"))
+    for name, value in zip(TASKS[task][1].split(), observation, strict=True):
+        tally.note(task, name, f"{value:.3f}")
+    tally.end_frame()
+
+
+def experiment(task: str, seed: int) -> btlab.Experiment:
+    settings = {
+        "world": {"measures": ["reward"], "game": {"task": task}},
+        "evolution": {"seed": seed, "trials": TASKS[task][3], **SETTINGS},
+        "fitness": {"reward": 1, "size": -0.02},
+    }
+    return btlab.Experiment(settings=settings, library=library(task))
+
+
+def search(task: str, seed: int, out: Path | None) -> btlab.Tree:
+    """Searches until a winner is clearly past the threshold in its own final scoring, or else takes the best."""
+    threshold, winners = gymnasium.spec(TASKS[task][0]).reward_threshold or 0, []
+    for number in range(1, MOST_SEARCHES + 1):
+        folder = out and out / f"{task}-{number}"
+        best = btlab.evolve(experiment(task, 1000 * seed + number), play, out=folder, resume=bool(out)).best
+        print(f"{task}, search {number}: {best.measures['reward']:.1f}", file=sys.stderr)
+        winners.append(best)
+        if best.mean - 3 * (best.stderr or 0) > threshold:
+            break
+    return max(winners, key=lambda own: own.mean).tree
+
+
+def solve(task: str, seed: int, out: Path | None, is_stored: bool) -> btlab.Score:
+    """The test has seeds of its own, which have not helped to pick the tree either."""
+    tree = btlab.Tree.read(Path(__file__).with_name(f"{task}.kdl")) if is_stored else search(task, seed, out)
+    return btlab.evaluate(experiment(task, 1000 * seed), [tree], play)[0]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tasks", nargs="*", metavar="TASK", help=f"any of {', '.join(TASKS)}; default: all")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path, help="keep a run folder for each search in this folder")
+    parser.add_argument("--stored", action="store_true", help="test the trees beside this file, and evolve none")
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.tasks) - set(TASKS):
+        parser.error(f"there is no task {unknown.pop()}")
+    figures, tasks = {}, arguments.tasks or list(TASKS)
+    with ProcessPoolExecutor() as pool:
+        scores = pool.map(partial(solve, seed=arguments.seed, out=arguments.out, is_stored=arguments.stored), tasks)
+        for task, score in zip(tasks, scores, strict=True):
+            spec, reward = gymnasium.spec(TASKS[task][0]), score.measures["reward"]
+            figures[task] = {"reward": reward, "threshold": spec.reward_threshold, "nodes": score.tree.size}
+            verdict = f"{spec.id}: {reward:.1f} on 100 unseen seeds, and it takes {spec.reward_threshold}"
+            print(score.tree, verdict, sep="\n", end="\n\n", file=sys.stderr if arguments.json else sys.stdout)
+    if arguments.json:
+        print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()
