@@ -38,6 +38,7 @@ struct Room {
     Place anywhere() { return {random() % 1000 * SIDE_M / 1000, random() % 1000 * SIDE_M / 1000}; }
 };
 
+// In the order of the names that the game gives.
 enum Kind { BATTERY_BELOW, CLEAN, RECHARGE };
 
 struct Robot {

@@ -6,6 +6,7 @@ import math
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ def play(trial: btlab.Trial) -> btlab.Outcome:
     task, tally = trial.experiment.game["task"], btlab.Tally(trial)
     env = environment(task)
     controller = Controller(task, env.reset(seed=trial.seed)[0].tolist())
-    agent, is_filmed, is_over = tally.agent(0, controller.leaves), tally.begin_replay((6, 5), 0.05), False
+    agent, is_filmed, is_over = tally.agent(0, controller.leaves), begin_replay(tally, task), False
     while not is_over:
         agent.tick()
         if is_filmed:
@@ -100,25 +101,34 @@ def play(trial: btlab.Trial) -> btlab.Outcome:
     return tally.finish()
 
 
+def hill(x: float) -> tuple[float, float]:
+    return 4 + 3 * x, 2.5 - 1.5 * math.sin(3 * x)
+
+
+def begin_replay(tally: btlab.Tally, task: str) -> bool:
+    if not tally.begin_replay((6, 5), 0.05):
+        return False
+    height = 3.5 if task == "cartpole" else 1.5
+    ground = [hill(n / 10) for n in range(-12, 7)] if task == "mountaincar" else [(0.6, height), (5.4, height)]
+    for start, end in pairwise(ground):
+        tally.scenery(Shape.line(start, end))
+    tally.plays(task, 0)
+    return True
+
+
 def draw(tally: btlab.Tally, task: str, observation: list[float]) -> None:
     if task == "cartpole":
         x, _, angle, _ = observation
-        points = [(3 + x, 3.5), (3 + x + 2 * math.sin(angle), 3.5 - 2 * math.cos(angle))]
-        ground = [(0.6, 3.5), (5.4, 3.5)]
+        joints = [(3 + x, 3.5), (3 + x + 2 * math.sin(angle), 3.5 - 2 * math.cos(angle))]
     elif task == "mountaincar":
-        hill = [(4 + 3 * x, 2.5 - 1.5 * math.sin(3 * x)) for x in [observation[0]] + [n / 10 for n in range(-12, 7)]]
-        points, ground = hill[:1], hill[1:]
+        joints = [hill(observation[0])]
     else:
         upper, lower = complex(*observation[0:2]), complex(*observation[2:4])
-        points = [(3 + joint.imag, 2.5 + joint.real) for joint in (0j, upper, upper + upper * lower)]
-        ground = [(0.6, 1.5), (5.4, 1.5)]
-    for index, ends in enumerate(zip(ground, ground[1:], strict=False)):
-        tally.show("scene", f"line {index}", Shape.line(*ends))
-    for index, ends in enumerate(zip(points, points[1:], strict=False)):
-        tally.show(task, f"link {index + 1}", Shape.line(*ends).colored("orange"))
-    tally.plays(task, 0)
-    tally.pose(task, points[-1] if task == "acrobot" else points[0])
+        joints = [(3 + own.imag, 2.5 + own.real) for own in (0j, upper, upper + upper * lower)]
+    tally.pose(task, joints[0])
     tally.show(task, "body", Shape.disc(0.15).colored("blue"))
+    for name, (start, end) in zip(["pole", "lower pole"], pairwise(joints), strict=False):
+        tally.show(task, name, Shape.line(start, end).colored("orange"))
     for name, value in zip(TASKS[task][1].split(), observation, strict=True):
         tally.note(task, name, f"{value:.3f}")
     tally.end_frame()

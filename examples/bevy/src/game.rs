@@ -1,7 +1,10 @@
 //! The rules. Foragers bring berries to their camp, and a wolf, who stands in for the player, hunts them.
 
+use std::f32::consts::TAU;
+
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bt_runtime::{Status, Tree};
 use glam::{Vec2, vec2};
 use rand::{RngExt, SeedableRng};
@@ -19,6 +22,7 @@ const WALK: f32 = 0.25;
 const RUN: f32 = 0.45;
 const WOLF: f32 = 0.3;
 
+const BUSHES_M: f32 = 7.0;
 const REACH_M: f32 = 0.6;
 const PICKING_FRAMES: u32 = 10;
 const EATING_FRAMES: u32 = 15;
@@ -44,7 +48,9 @@ impl Level {
     /// All chance comes from the seed.
     pub fn new(seed: u64, trees: Vec<Tree<Op>>) -> Self {
         let mut random = Pcg32::seed_from_u64(seed);
-        let (wolf, bushes) = (anywhere(&mut random), [(); 6].map(|()| anywhere(&mut random)));
+        let bushes =
+            [(); 6].map(|()| CAMP + BUSHES_M * Vec2::from_angle(TAU * random.random::<f32>()));
+        let wolf = anywhere(&mut random);
         Self {
             frame: 0,
             births: vec![0; trees.len()],
@@ -125,6 +131,10 @@ pub struct Play;
 
 /// The game.
 pub fn plugin(app: &mut App) {
+    // These few systems run one after another anyway, and waking threads for each would take most of a frame.
+    for schedule in [First.intern(), Update.intern(), Last.intern()] {
+        app.edit_schedule(schedule, |own| _ = own.set_executor(SingleThreadedExecutor::new()));
+    }
     let systems = (respawn, think, unload, hunt).chain().in_set(Play);
     app.add_message::<Happened>().add_systems(Update, systems.run_if(resource_exists::<Level>));
 }

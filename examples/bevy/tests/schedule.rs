@@ -11,7 +11,9 @@ use foragers::reload;
 
 fn app() -> App {
     let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), game::plugin));
+    // So that trees are ticked in parallel on any machine.
+    let task_pool_options = TaskPoolOptions::with_num_threads(8);
+    app.add_plugins((TaskPoolPlugin { task_pool_options }, game::plugin));
     app
 }
 
