@@ -25,7 +25,7 @@ fn places(app: &mut App) -> Vec<(usize, [f32; 2])> {
 /// Plays at most so many frames of the run in a folder.
 fn evolve(folder: &Path, frames: usize) -> App {
     let settings =
-        ["trials=60", "final_trials=20", "report_trials=0"].map(|own| format!("evolution.{own}"));
+        ["trials=150", "final_trials=20", "report_trials=0"].map(|own| format!("evolution.{own}"));
     let (experiment, _) = Experiment::load::<External>(Some(Path::new("data")), &settings).unwrap();
     let open = if Run::exists(folder) { Run::resume } else { Run::start };
     let mut app = app();
@@ -45,8 +45,8 @@ fn run_that_is_stopped_in_mid_trial_resumes_to_the_same_result() {
     let start = app.world().resource::<Evolution>().0.summary().unwrap().start();
     assert!(start.measure("deaths").unwrap() > 1.0, "a seat's deaths add up over its NPCs");
 
-    evolve(parts.path(), 10_123).world_mut().resource_mut::<Evolution>().0.save().unwrap();
-    evolve(parts.path(), usize::MAX);
+    evolve(parts.path(), 35_123).world_mut().resource_mut::<Evolution>().0.save().unwrap();
+    assert_eq!(evolve(parts.path(), usize::MAX).should_exit(), Some(AppExit::Success));
     for file in ["best.kdl", "generations.csv"] {
         let [one, other] =
             [&whole, &parts].map(|own| std::fs::read_to_string(own.path().join(file)).unwrap());
