@@ -14,6 +14,8 @@ use crate::{Description, Outcome, Trial, Watch};
 #[derive(Debug)]
 pub struct Tally {
     trial: Trial,
+    /// All of the game's, with or without a cast.
+    roles: Vec<String>,
     /// One for each of the trial's casts.
     books: Vec<Book>,
     watch: Watch,
@@ -43,12 +45,22 @@ impl Tally {
                 ledger: Ledger::new(role.measures(), cast.seats().len()),
             });
         }
-        Ok(Self { watch: Watch::new(&trial, || None), trial, books, agent_steps: 0 })
+        let roles = game.roles().iter().map(|role| role.name().to_owned()).collect();
+        Ok(Self { watch: Watch::new(&trial, || None), trial, roles, books, agent_steps: 0 })
     }
 
     /// The trial.
     pub fn trial(&self) -> &Trial {
         &self.trial
+    }
+
+    /// How many agents of a role run trees. With none, the game plays that role in its own way.
+    pub fn agents(&self, role: &str) -> Result<usize, Diagnostic> {
+        let roles = || self.roles.iter().map(String::as_str);
+        let role = roles()
+            .find(|own| *own == role)
+            .ok_or_else(|| Diagnostic::unknown("role", role, roles()))?;
+        Ok(self.trial.cast(role).map_or(0, |cast| cast.seats().len()))
     }
 
     /// An agent's tree as a [compiled file](bt_chromosome::runtime::file). So the game binds its nodes just as
@@ -119,12 +131,9 @@ impl Tally {
 
     /// The index of an agent's cast.
     fn find(&self, (role, place): (&str, usize)) -> Result<usize, Diagnostic> {
-        let roles = || self.trial.casts.iter().map(|cast| cast.role());
-        let cast = roles().position(|own| own == role).ok_or_else(|| {
-            Diagnostic::error(format!("the trial has no trees for `{role}`")).suggest(role, roles())
-        })?;
-        let agents = self.trial.casts[cast].seats().len();
-        (place < agents).then_some(cast).ok_or_else(|| {
+        let agents = self.agents(role)?;
+        let cast = self.trial.casts.iter().position(|cast| cast.role() == role && place < agents);
+        cast.ok_or_else(|| {
             Diagnostic::error(format!(
                 "there is no `{role}` {place}: the trial has {agents}, counted from 0"
             ))

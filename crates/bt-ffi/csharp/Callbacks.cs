@@ -49,7 +49,7 @@ namespace BtLab
         [MonoPInvokeCallback(typeof(Native.Ask))]
         static int Check(IntPtr user, IntPtr node)
         {
-            try { return Of(user).Check(new Node(node)) ? 1 : 0; }
+            try { return Of(user).Check(new BtNode(node)) ? 1 : 0; }
             catch (Exception thrown) { return Keep(user, thrown); }
         }
 
@@ -57,56 +57,56 @@ namespace BtLab
         static int Tick(IntPtr user, IntPtr node, IntPtr memory)
         {
             if (AgentOf(user).Thrown != null) return (int)Answer.Interrupt;
-            try { return (int)Of(user).Tick(new Node(node), new Memory(memory)); }
+            try { return (int)Of(user).Tick(new BtNode(node), new Memory(memory)); }
             catch (Exception thrown) { return Keep(user, thrown, (int)Answer.Interrupt); }
         }
 
         [MonoPInvokeCallback(typeof(Native.Enter))]
         static void Enter(IntPtr user, IntPtr node, IntPtr memory)
         {
-            try { Of(user).Enter(new Node(node), new Memory(memory)); }
+            try { Of(user).Enter(new BtNode(node), new Memory(memory)); }
             catch (Exception thrown) { Keep(user, thrown); }
         }
 
         [MonoPInvokeCallback(typeof(Native.Exit))]
         static void Exit(IntPtr user, IntPtr node, IntPtr memory, int reason)
         {
-            try { Of(user).Exit(new Node(node), new Memory(memory), (Reason)reason); }
+            try { Of(user).Exit(new BtNode(node), new Memory(memory), (Reason)reason); }
             catch (Exception thrown) { Keep(user, thrown); }
         }
 
         [MonoPInvokeCallback(typeof(Native.Serve))]
         static void Serve(IntPtr user, IntPtr node)
         {
-            try { Of(user).Serve(new Node(node)); }
+            try { Of(user).Serve(new BtNode(node)); }
             catch (Exception thrown) { Keep(user, thrown); }
         }
 
         [MonoPInvokeCallback(typeof(Native.Step))]
         static int Supervise(IntPtr user, IntPtr node, IntPtr memory)
         {
-            try { return (int)Of(user).Supervise(new Node(node), new Memory(memory)); }
+            try { return (int)Of(user).Supervise(new BtNode(node), new Memory(memory)); }
             catch (Exception thrown) { return Keep(user, thrown); }
         }
 
         [MonoPInvokeCallback(typeof(Native.Conclude))]
         static int Conclude(IntPtr user, IntPtr node, IntPtr memory, int child)
         {
-            try { return Of(user).Conclude(new Node(node), new Memory(memory), child != 0) ? 1 : 0; }
+            try { return Of(user).Conclude(new BtNode(node), new Memory(memory), child != 0) ? 1 : 0; }
             catch (Exception thrown) { return Keep(user, thrown); }
         }
 
         [MonoPInvokeCallback(typeof(Native.Choose))]
         static int Choose(IntPtr user, IntPtr node, int children)
         {
-            try { return Of(user).Choose(new Node(node), children); }
+            try { return Of(user).Choose(new BtNode(node), children); }
             catch (Exception thrown) { return Keep(user, thrown, -1); }
         }
 
         [MonoPInvokeCallback(typeof(Native.Score))]
         static float Score(IntPtr user, IntPtr node, int child)
         {
-            try { return Of(user).Score(new Node(node), child); }
+            try { return Of(user).Score(new BtNode(node), child); }
             catch (Exception thrown) { return Keep(user, thrown); }
         }
 

@@ -11,13 +11,13 @@ namespace BtLab
 
     public enum Form { Disc, Ring, Dart, Rectangle, Outline, Cone, Line, Link, Text }
 
-    public enum Color { Gray, Blue, Green, Yellow, Orange, Red, Purple }
+    public enum BtColor { Gray, Blue, Green, Yellow, Orange, Red, Purple }
 
     /// <summary>Something to draw in a replay.</summary>
     public struct Shape
     {
         public Form Form;
-        public Color Color;
+        public BtColor Color;
         /// <summary>The width is also a radius.</summary>
         public float Width, Height;
         /// <summary>Its place in the field. Without one it is on its actor.</summary>

@@ -69,7 +69,7 @@ namespace BtLab
         internal struct Shape
         {
             public Form Form;
-            public Color Color;
+            public BtColor Color;
             public float Width, Height;
             public IntPtr At, Text;
         }

@@ -20,10 +20,10 @@ namespace BtLab
     }
 
     /// <summary>One of the game's nodes. It is valid during the call that gets it.</summary>
-    public struct Node
+    public struct BtNode
     {
         readonly IntPtr node;
-        internal Node(IntPtr node) { this.node = node; }
+        internal BtNode(IntPtr node) { this.node = node; }
 
         /// <summary>The index of its name among those of the game.</summary>
         public int Kind => Marshal.ReadInt32(node);
@@ -58,15 +58,15 @@ namespace BtLab
     /// <summary>What a tree acts on. An exception comes out of the call that has led to it.</summary>
     public abstract class Npc
     {
-        public abstract bool Check(Node node);
-        public abstract Answer Tick(Node node, Memory memory);
-        public virtual void Enter(Node node, Memory memory) { }
-        public virtual void Exit(Node node, Memory memory, Reason reason) { }
-        public virtual Answer Supervise(Node node, Memory memory) => Answer.Running;
-        public virtual bool Conclude(Node node, Memory memory, bool child) => child;
-        public virtual void Serve(Node node) => throw new NotImplementedException("override Serve for services");
-        public virtual int Choose(Node node, int children) => throw new NotImplementedException("override Choose for a switch");
-        public virtual float Score(Node node, int child) => throw new NotImplementedException("override Score for a utility selector");
+        public abstract bool Check(BtNode node);
+        public abstract Answer Tick(BtNode node, Memory memory);
+        public virtual void Enter(BtNode node, Memory memory) { }
+        public virtual void Exit(BtNode node, Memory memory, Reason reason) { }
+        public virtual Answer Supervise(BtNode node, Memory memory) => Answer.Running;
+        public virtual bool Conclude(BtNode node, Memory memory, bool child) => child;
+        public virtual void Serve(BtNode node) => throw new NotImplementedException("override Serve for services");
+        public virtual int Choose(BtNode node, int children) => throw new NotImplementedException("override Choose for a switch");
+        public virtual float Score(BtNode node, int child) => throw new NotImplementedException("override Score for a utility selector");
         public virtual uint Random() => throw new NotImplementedException("override Random for a random selector");
     }
 
@@ -79,14 +79,14 @@ namespace BtLab
     }
 
     /// <summary>A tree, which any number of agents can share.</summary>
-    public sealed class Tree : IDisposable
+    public sealed class BtTree : IDisposable
     {
         internal readonly ulong Id;
 
         /// <summary>From the bytes of a file that `btlab compile` has written.</summary>
-        public Tree(Game game, byte[] bytes) => Must(bt_tree_load(game.Id, bytes, (UIntPtr)bytes.Length, out Id));
+        public BtTree(Game game, byte[] bytes) => Must(bt_tree_load(game.Id, bytes, (UIntPtr)bytes.Length, out Id));
 #if !BT_PLAY_ONLY
-        public Tree(Game game, string path, string library) => Must(bt_tree_read(game.Id, Utf8(path), Utf8(library), out Id));
+        public BtTree(Game game, string path, string library) => Must(bt_tree_read(game.Id, Utf8(path), Utf8(library), out Id));
 #endif
         public void Dispose() => bt_tree_free(Id);
     }
@@ -101,7 +101,7 @@ namespace BtLab
         readonly ulong id;
         GCHandle self;
 
-        public Agent(Tree tree, Npc npc) : this(npc, (IntPtr user, out ulong made) => bt_agent_new(tree.Id, user, out made)) { }
+        public Agent(BtTree tree, Npc npc) : this(npc, (IntPtr user, out ulong made) => bt_agent_new(tree.Id, user, out made)) { }
 
         internal Agent(Npc npc, Maker make)
         {
@@ -120,7 +120,7 @@ namespace BtLab
 
         public void Interrupt() => Finish(bt_agent_interrupt(id));
         public void Reset() => Finish(bt_agent_reset(id));
-        public void Swap(Tree tree) => Finish(bt_agent_swap(id, tree.Id));
+        public void Swap(BtTree tree) => Finish(bt_agent_swap(id, tree.Id));
 
         public void Dispose()
         {

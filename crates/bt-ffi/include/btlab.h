@@ -40,7 +40,8 @@ enum BtCode
   BT_ERROR_INPUT = -4,
   // A callback has given an answer that it cannot give.
   BT_ERROR_CALLBACK = -5,
-  // A trial has failed, and will be asked for again.
+  // A trial has failed, or a whole generation has no finite score. It will be asked for again, so give up
+  // after a few.
   BT_ERROR_TRIAL = -6,
   // A fault in this library. Free the handles that the call has used.
   BT_ERROR_PANIC = -7,
@@ -344,11 +345,15 @@ BtCode bt_agent_reset(struct BtAgent agent);
 // Aborts what runs, and starts over on another tree. An agent of a trial leaves that trial.
 BtCode bt_agent_swap(struct BtAgent agent, struct BtTree tree);
 
-// Aborts what runs, so call it while `user` is still valid, and frees the agent.
+// Aborts what runs, so call it while `user` is still valid, and frees the agent. An NPC that dies in its
+// own callback must wait until the tick has returned.
 BtCode bt_agent_free(struct BtAgent agent);
 
 // The message of this thread's last error, or an empty one. It stays valid until the thread's next error.
 const char *bt_last_error(void);
+
+// The library's version, such as `0.1.0`.
+const char *bt_version(void);
 
 #if defined(BT_EVOLVE)
 // Call it before a trial's first tick. It sets `is_wanted` to 1 if the trial wants a replay, and then begins one
@@ -425,7 +430,8 @@ BtCode bt_run_score(struct BtRun run, double *score);
 #endif
 
 #if defined(BT_EVOLVE)
-// Reads a number from the experiment's table `[world.game]`. True is 1 and false 0.
+// Reads a number from the experiment's table `[world.game]`. True is 1 and false 0. A key such as
+// `spawns.0.x` leads into lists and tables.
 BtCode bt_run_number(struct BtRun run, const char *key, double *number);
 #endif
 
@@ -487,7 +493,7 @@ BtCode bt_trial_tell(struct BtTrial trial);
 
 #if defined(BT_EVOLVE)
 // Frees a trial that could not be played. It gives `BT_ERROR_TRIAL`, with a message that names the seed, and
-// the run will ask for the trial again.
+// the run will ask for the trial again. `cause` may be null.
 BtCode bt_trial_fail(struct BtTrial trial, const char *cause);
 #endif
 

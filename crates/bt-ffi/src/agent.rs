@@ -1,7 +1,7 @@
 //! Agents, and their ticks.
 
 use std::ffi::c_void;
-use std::sync::{Mutex, TryLockError};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use bt_runtime::Status;
 
@@ -27,7 +27,8 @@ pub(crate) struct Agent {
     pub seat: Option<crate::evolve::Seat>,
 }
 
-pub(crate) static AGENTS: Handles<Mutex<Agent>> = Handles::new("agent");
+/// `None` from the moment that one is freed, for a thread that has looked it up just before.
+pub(crate) static AGENTS: Handles<Mutex<Option<Agent>>> = Handles::new("agent");
 
 impl Agent {
     pub(crate) fn new(tree: &Tree, user: *mut c_void) -> Self {
@@ -39,21 +40,15 @@ impl Agent {
         }
     }
 
-    /// Lends an agent to some work, which counts as so many ticks. It never waits: a callback that came back
-    /// for its own agent would wait for ever.
+    /// Lends an agent to some work, which counts as so many ticks.
     fn with(
         agent: BtAgent,
         _ticks: u64,
         work: impl FnOnce(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let shared = AGENTS.get(agent.id)?;
-        let own = &mut *shared.try_lock().map_err(|error| match error {
-            TryLockError::Poisoned(_) => poisoned(),
-            TryLockError::WouldBlock => {
-                let message = "the agent is in a call already, and a callback cannot re-enter it";
-                Fault(BtCode::BtErrorBusy, message.to_owned())
-            }
-        })?;
+        let mut held = lock(&shared)?;
+        let own = held.as_mut().ok_or_else(|| AGENTS.stale())?;
         work(own)?;
         #[cfg(feature = "evolve")]
         own.seat.iter().for_each(|seat| seat.report(_ticks, &mut own.caller.log));
@@ -75,7 +70,7 @@ pub unsafe extern "C" fn bt_agent_new(
 ) -> BtCode {
     guarded(|| {
         let (agent, tree) = (unsafe { place(agent, "agent") }?, TREES.get(tree.id)?);
-        agent.write(BtAgent { id: AGENTS.add(Mutex::new(Agent::new(&tree, user))) });
+        agent.write(BtAgent { id: AGENTS.add(Mutex::new(Some(Agent::new(&tree, user)))) });
         Ok(())
     })
 }
@@ -140,11 +135,32 @@ pub extern "C" fn bt_agent_swap(agent: BtAgent, tree: BtTree) -> BtCode {
     })
 }
 
-/// Aborts what runs, so call it while `user` is still valid, and frees the agent.
+/// Aborts what runs, so call it while `user` is still valid, and frees the agent. An NPC that dies in its
+/// own callback must wait until the tick has returned.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_agent_free(agent: BtAgent) -> BtCode {
-    match bt_agent_reset(agent) {
-        code @ (BtCode::BtErrorStale | BtCode::BtErrorBusy) => code,
-        _ => guarded(|| AGENTS.remove(agent.id).map(drop)),
-    }
+    guarded(|| {
+        let shared = AGENTS.get(agent.id)?;
+        let mut held = match lock(&shared) {
+            Err(Fault(BtCode::BtErrorPanic, _)) => return AGENTS.remove(agent.id).map(drop),
+            other => other?,
+        };
+        if let Some(mut own) = held.take() {
+            own.reset();
+            #[cfg(feature = "evolve")]
+            own.seat.iter().for_each(|seat| seat.report(0, &mut own.caller.log));
+        }
+        AGENTS.remove(agent.id).map(drop)
+    })
+}
+
+/// It never waits: a callback that came back for its own agent would wait for ever.
+fn lock(agent: &Mutex<Option<Agent>>) -> Result<MutexGuard<'_, Option<Agent>>, Fault> {
+    agent.try_lock().map_err(|error| match error {
+        TryLockError::Poisoned(_) => poisoned(),
+        TryLockError::WouldBlock => {
+            let message = "the agent is in a call already, and a callback cannot re-enter it";
+            Fault(BtCode::BtErrorBusy, message.to_owned())
+        }
+    })
 }

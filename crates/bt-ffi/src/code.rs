@@ -26,7 +26,8 @@ pub enum BtCode {
     BtErrorInput = -4,
     /// A callback has given an answer that it cannot give.
     BtErrorCallback = -5,
-    /// A trial has failed, and will be asked for again.
+    /// A trial has failed, or a whole generation has no finite score. It will be asked for again, so give up
+    /// after a few.
     BtErrorTrial = -6,
     /// A fault in this library. Free the handles that the call has used.
     BtErrorPanic = -7,
@@ -49,6 +50,12 @@ thread_local! {
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// The library's version, such as `0.1.0`.
+#[unsafe(no_mangle)]
+pub extern "C" fn bt_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
 pub(crate) fn c_text(text: &str) -> CString {

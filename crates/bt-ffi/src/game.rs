@@ -141,6 +141,11 @@ pub unsafe extern "C" fn bt_game_new(
 ) -> BtCode {
     guarded(|| {
         let (names, game) = unsafe { (texts(names, name_count, "names")?, place(game, "game")?) };
+        if let Some((_, twin)) =
+            names.iter().enumerate().find(|(index, own)| names[..*index].contains(own))
+        {
+            return Err(Fault::input(format!("`names` has `{twin}` twice")));
+        }
         let size =
             unsafe { callbacks.cast::<usize>().as_ref() }.ok_or_else(|| null("callbacks"))?;
         if *size != size_of::<BtCallbacks>() {

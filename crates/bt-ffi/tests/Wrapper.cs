@@ -12,14 +12,14 @@ sealed class Miner : Npc
     public Action Meddle = () => { };
     public double Gold;
 
-    public override bool Check(Node node) => IsTired;
-    public override void Exit(Node node, Memory memory, Reason reason) => Log.Add($"{reason} {node.Name}");
-    public override void Serve(Node node) => Log.Add("serve");
-    public override int Choose(Node node, int children) => children - 1;
-    public override float Score(Node node, int child) => child;
+    public override bool Check(BtNode node) => IsTired;
+    public override void Exit(BtNode node, Memory memory, Reason reason) => Log.Add($"{reason} {node.Name}");
+    public override void Serve(BtNode node) => Log.Add("serve");
+    public override int Choose(BtNode node, int children) => children - 1;
+    public override float Score(BtNode node, int child) => child;
     public override uint Random() => 0;
 
-    public override Answer Tick(Node node, Memory memory)
+    public override Answer Tick(BtNode node, Memory memory)
     {
         Meddle();
         if (node.Kind == 1) return Answer.Success;
@@ -53,7 +53,7 @@ static class Wrapper
     static Agent Spawn(Game game, string text, Miner miner)
     {
         File.WriteAllText("tree.kdl", text);
-        using (var tree = new Tree(game, "tree.kdl", "nodes.kdl")) return new Agent(tree, miner);
+        using (var tree = new BtTree(game, "tree.kdl", "nodes.kdl")) return new Agent(tree, miner);
     }
 
     static void EveryCallbackArrivesAndOutlivesTheCollector(Game game)
@@ -87,7 +87,7 @@ static class Wrapper
         agent.Dispose();
         Equal(Thrown<BtException>(() => agent.Tick(0)).Code, Code.Stale);
         Equal(Thrown<BtException>(() => Spawn(game, "digg", miner)).Message.Contains("did you mean `dig`"), true);
-        Equal(Thrown<BtException>(() => new Tree(game, new byte[3])).Code, Code.Input);
+        Equal(Thrown<BtException>(() => new BtTree(game, new byte[3])).Code, Code.Input);
     }
 
     static void Play(Game game, Trial trial, int ticks)
@@ -103,7 +103,7 @@ static class Wrapper
             if (!isFilmed) continue;
             trial.Plays($"miner {index}", index);
             trial.Pose($"miner {index}", index, 2);
-            trial.Show($"miner {index}", "miner", new Shape { Width = 1, Color = Color.Purple });
+            trial.Show($"miner {index}", "miner", new Shape { Width = 1, Color = BtColor.Purple });
         }
         trial.EndFrame();
         trial.Tell();

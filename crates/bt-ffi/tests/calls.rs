@@ -263,3 +263,28 @@ fn run_takes_events_from_callbacks_retries_a_failure_and_resumes() {
         }
     }
 }
+
+#[test]
+fn agent_that_another_thread_ticks_is_never_called_after_it_has_been_freed() {
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+    let current = AtomicU64::new(u64::MAX);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while current.load(SeqCst) != 0 {
+                unsafe { bt_agent_tick(BtAgent { id: current.load(SeqCst) }, 0, null_mut()) };
+            }
+        });
+        let tree = load("answer 2").unwrap();
+        let npcs = Vec::from_iter((0..20_000).map(|_| {
+            let (npc, mut agent) = (Box::into_raw(Box::<Npc>::default()), BtAgent::default());
+            unsafe { bt_agent_new(tree, npc.cast(), &mut agent) };
+            current.store(agent.id, SeqCst);
+            while bt_agent_free(agent) == BtErrorBusy {}
+            Spawned(npc)
+        }));
+        current.store(0, SeqCst);
+        assert!(
+            npcs.iter().all(|own| own.npc().log.last().is_none_or(|last| last == "aborted answer"))
+        );
+    });
+}

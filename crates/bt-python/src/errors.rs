@@ -23,7 +23,9 @@ pub(crate) fn error(cause: impl Display) -> PyErr {
 
 pub(crate) fn of_search(cause: bt_evolve::Error) -> PyErr {
     match cause {
-        bt_evolve::Error::Trial { .. } => TrialError::new_err(message(cause)),
+        bt_evolve::Error::Trial { .. } | bt_evolve::Error::NoScores(_) => {
+            TrialError::new_err(message(cause))
+        }
         _ => error(cause),
     }
 }

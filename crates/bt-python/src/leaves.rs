@@ -18,6 +18,20 @@ pub(crate) enum Status {
     Running,
 }
 
+#[pymethods]
+impl Status {
+    fn __bool__(&self) -> PyResult<bool> {
+        Err(PyTypeError::new_err(
+            "a Status is neither true nor false: compare it, as in `== Status.SUCCESS`",
+        ))
+    }
+
+    /// Its name within the module.
+    fn __reduce__(&self) -> &'static str {
+        ["Status.SUCCESS", "Status.FAILURE", "Status.RUNNING"][*self as usize]
+    }
+}
+
 #[pyclass(module = "btlab", frozen, eq, hash, rename_all = "UPPERCASE")]
 #[derive(PartialEq, Hash)]
 pub(crate) enum Exit {
@@ -140,8 +154,14 @@ impl Game for Caller<'_> {
     }
 
     fn check(&mut self, &node: &usize) -> bool {
-        self.ask(node, |py, leaf| Ok(leaf.status(&leaf.call(py, None)?)? == Status::Success))
-            .unwrap_or(false)
+        self.ask(node, |py, leaf| match leaf.status(&leaf.call(py, None)?)? {
+            Status::Running => Err(PyTypeError::new_err(format!(
+                "the condition `{}` cannot be running",
+                leaf.name
+            ))),
+            own => Ok(own == Status::Success),
+        })
+        .unwrap_or(false)
     }
 
     fn enter(&mut self, &node: &usize, (): &mut ()) {

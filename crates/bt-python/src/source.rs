@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use bt_evolve::{Ask, AskTell, Driver, Error, Evaluation, Failure, Run, Search, TrialId};
 use pyo3::prelude::*;
@@ -11,7 +12,7 @@ use crate::errors::{error, of_search};
 use crate::experiment::{Experiment, Game};
 use crate::settings::from_json;
 use crate::tree::Tree;
-use crate::trial::{Outcome, Trial};
+use crate::trial::{Outcome, Trial, mark};
 
 enum Kind {
     Run(Box<Run>),
@@ -51,16 +52,25 @@ impl AskTell for Kind {
     }
 }
 
-#[pyclass(module = "btlab._native")]
+#[pyclass(module = "btlab._native", frozen)]
 pub(crate) struct Source {
     /// `None` once it is closed.
-    kind: Option<Kind>,
+    kind: Mutex<Option<Kind>>,
     experiment: Experiment,
 }
 
 impl Source {
-    fn open(&mut self) -> PyResult<&mut Kind> {
-        self.kind.as_mut().ok_or_else(|| error("the search has been closed"))
+    /// It waits and works without the interpreter lock, so any thread can call.
+    fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Kind) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        py.detach(|| {
+            let mut kind = self.kind.lock().unwrap_or_else(PoisonError::into_inner);
+            work(kind.as_mut().ok_or_else(|| error("the search has been closed"))?)
+                .map_err(of_search)
+        })
     }
 }
 
@@ -96,62 +106,67 @@ impl Source {
             }
             _ => Err(error("give only one of `resume` and `force`, and `out` with it")),
         });
-        Ok(Self { kind: Some(kind?), experiment })
+        Ok(Self { kind: Mutex::new(Some(kind?)), experiment })
     }
 
     #[staticmethod]
     fn evaluation(experiment: Experiment, trees: Vec<PyRef<'_, Tree>>) -> PyResult<Self> {
         let trees = trees.iter().map(|tree| tree.0.clone()).collect();
         let evaluation = Evaluation::new(&experiment.0.experiment, trees).map_err(of_search)?;
-        Ok(Self { kind: Some(Kind::Evaluation(evaluation.into())), experiment })
+        Ok(Self { kind: Mutex::new(Some(Kind::Evaluation(evaluation.into()))), experiment })
     }
 
-    fn ask(&mut self) -> PyResult<Option<Trial>> {
-        let Ask::Trial(trial) = self.open()?.ask() else { return Ok(None) };
+    fn ask(&self, py: Python<'_>) -> PyResult<Option<Trial>> {
+        let Ask::Trial(trial) = self.with(py, |kind| Ok(kind.ask()))? else { return Ok(None) };
         Ok(Some(Trial { trial, experiment: self.experiment.clone() }))
     }
 
-    fn tell(&mut self, py: Python<'_>, trial: &Trial, outcome: &Outcome) -> PyResult<()> {
-        let kind = self.open()?;
-        py.detach(|| kind.tell(trial.trial.id(), Ok(outcome.0.clone()))).map_err(of_search)
+    fn tell(&self, py: Python<'_>, trial: &Trial, outcome: &Outcome) -> PyResult<()> {
+        let (id, Outcome(outcome, of)) = (trial.trial.id(), outcome);
+        if *of != mark(&trial.trial) {
+            return Err(error(format!("the outcome is not that of trial {id}")));
+        }
+        self.with(py, |kind| kind.tell(id, Ok(outcome.clone())))
     }
 
-    fn fail(&mut self, trial: &Trial, cause: &str) -> PyResult<()> {
-        self.open()?.tell(trial.trial.id(), Err(Failure::new(cause))).map_err(of_search)
+    fn fail(&self, py: Python<'_>, trial: &Trial, cause: &str) -> PyResult<()> {
+        self.with(py, |kind| kind.tell(trial.trial.id(), Err(Failure::new(cause))))
     }
 
     /// Plays all of the survival game's trials on threads, and looks for Ctrl-C between batches.
-    fn drive(&mut self, py: Python<'_>, threads: usize, progress: Py<PyAny>) -> PyResult<()> {
-        let (loaded, kind, mut stopped) = (self.experiment.0.clone(), self.open()?, Ok(()));
-        let Game::Survival(world) = &loaded.game else {
+    fn drive(&self, py: Python<'_>, threads: usize, progress: Py<PyAny>) -> PyResult<()> {
+        let Game::Survival(world) = &self.experiment.0.game else {
             return Err(error("only the survival game can do without `play`"));
         };
+        let mut stopped = Ok(());
         let watch = |kind: &Kind| {
             stopped = Python::attach(|py| {
                 py.check_signals().and_then(|()| progress.call1(py, (kind.progress(),)).map(drop))
             });
             if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        py.detach(|| Driver::new(threads)?.run_with(world, kind, watch)).map_err(of_search)?;
+        self.with(py, |kind| Driver::new(threads)?.run_with(world, kind, watch))?;
         stopped
     }
 
-    fn progress(&mut self) -> PyResult<f64> {
-        Ok(self.open()?.progress())
+    fn progress(&self, py: Python<'_>) -> PyResult<f64> {
+        self.with(py, |kind| Ok(kind.progress()))
     }
 
     /// A search's summary or the list of an evaluation's scores, once there is no more to play.
-    fn result<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let result = match self.open()? {
-            Kind::Run(own) => json!(own.report().and(own.summary())),
-            Kind::Search(own) => json!(own.summary()),
-            Kind::Evaluation(own) => json!(own.scores()),
+    fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let result = |kind: &mut Kind| match kind {
+            Kind::Run(own) => Ok(json!(own.report().and(own.summary()))),
+            Kind::Search(own) => Ok(json!(own.summary())),
+            Kind::Evaluation(own) => Ok(json!(own.scores())),
         };
-        from_json(py, &result)
+        from_json(py, &self.with(py, result)?)
     }
 
-    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
-        let Some(Kind::Run(mut run)) = self.kind.take() else { return Ok(()) };
-        py.detach(|| run.save()).map_err(of_search)
+    fn close(&self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| match self.kind.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            Some(Kind::Run(mut run)) => run.save().map_err(of_search),
+            _ => Ok(()),
+        })
     }
 }

@@ -8,7 +8,7 @@ use crate::agent::Agent;
 use crate::errors::error;
 use crate::experiment::Experiment;
 use crate::shape::Shape;
-use crate::trial::{Outcome, Trial};
+use crate::trial::{Outcome, Trial, mark};
 
 #[pyclass(module = "btlab")]
 pub(crate) struct Tally {
@@ -83,7 +83,9 @@ impl Tally {
     }
 
     fn finish(&mut self) -> PyResult<Outcome> {
-        Ok(Outcome(self.open.take().ok_or_else(|| error(FINISHED))?.finish()))
+        let tally = self.open.take().ok_or_else(|| error(FINISHED))?;
+        let mark = mark(tally.trial());
+        Ok(Outcome(tally.finish(), mark))
     }
 
     fn begin_replay(&mut self, size: [f32; 2], frame_seconds: f64) -> PyResult<bool> {

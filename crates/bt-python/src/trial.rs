@@ -1,6 +1,7 @@
 //! Trials and outcomes, which can go to another process.
 
 use bt_evolve::World;
+use bt_evolve::chromosome::Diagnostic;
 use pyo3::prelude::*;
 
 use crate::errors::{TrialError, error};
@@ -32,9 +33,18 @@ impl Trial {
     }
 
     #[pyo3(signature = (role=None))]
-    fn trees(&self, role: Option<&str>) -> Vec<Tree> {
-        let cast = self.trial.cast(self.experiment.role(role));
-        cast.into_iter().flat_map(|own| own.agents().cloned().map(Tree)).collect()
+    fn trees(&self, role: Option<&str>) -> PyResult<Vec<Tree>> {
+        let (role, world) = (self.experiment.role(role), self.experiment.0.experiment.world());
+        let roles = || world.roles().iter().map(bt_evolve::Role::name);
+        roles()
+            .find(|own| *own == role)
+            .ok_or_else(|| error(Diagnostic::unknown("role", role, roles())))?;
+        Ok(self
+            .trial
+            .cast(role)
+            .into_iter()
+            .flat_map(|own| own.agents().cloned().map(Tree))
+            .collect())
     }
 
     fn __repr__(&self) -> String {
@@ -59,7 +69,8 @@ impl Trial {
 
 #[pyclass(module = "btlab", frozen, eq)]
 #[derive(PartialEq)]
-pub(crate) struct Outcome(pub bt_evolve::Outcome);
+/// With the id and the seed of its trial.
+pub(crate) struct Outcome(pub bt_evolve::Outcome, pub (u64, u64));
 
 #[pymethods]
 impl Outcome {
@@ -75,14 +86,19 @@ impl Outcome {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
         Ok((
             py.get_type::<Self>().getattr("_unpickle")?,
-            (serde_json::to_string(&self.0).map_err(error)?,),
+            (serde_json::to_string(&(&self.0, self.1)).map_err(error)?,),
         ))
     }
 
     #[staticmethod]
     fn _unpickle(json: &str) -> PyResult<Self> {
-        serde_json::from_str(json).map(Self).map_err(error)
+        serde_json::from_str(json).map(|(outcome, mark)| Self(outcome, mark)).map_err(error)
     }
+}
+
+/// What ties an outcome to its trial.
+pub(crate) fn mark(trial: &bt_evolve::Trial) -> (u64, u64) {
+    (trial.id().into(), trial.seed())
 }
 
 #[pyfunction]
@@ -91,6 +107,6 @@ pub(crate) fn play_survival(py: Python<'_>, trial: &Trial) -> PyResult<Outcome> 
         return Err(error("the trial is not one of the survival game"));
     };
     py.detach(|| world.play(&trial.trial))
-        .map(Outcome)
+        .map(|own| Outcome(own, mark(&trial.trial)))
         .map_err(|own| TrialError::new_err(own.to_string()))
 }

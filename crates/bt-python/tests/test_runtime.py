@@ -80,6 +80,8 @@ def test_misuse_is_named():
     agent = Agent(Tree("idle"), NODES, {"idle": lambda: agent.tick()})
     with pytest.raises(RuntimeError, match="borrowed"):
         agent.tick()
+    with pytest.raises(TypeError, match="neither true nor false"):
+        bool(Status.FAILURE)
     with pytest.raises(ValueError, match="seconds"):
         agent.tick(-1)
 
@@ -104,4 +106,5 @@ def test_trees_and_libraries_survive_files_and_pickles(tmp_path):
         assert Tree.read(tmp_path / name) == tree
     library, copy = pickle.loads(pickle.dumps((NODES, tree)))
     assert (copy, hash(copy), library.compile(copy)) == (tree, hash(tree), NODES.compile(tree))
+    assert pickle.loads(pickle.dumps(Status.RUNNING)) == Status.RUNNING
     assert library.simplify(tree) == Tree("walk speed=0.1")

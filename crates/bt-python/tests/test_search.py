@@ -5,6 +5,7 @@ import pickle
 import signal
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -34,8 +35,24 @@ def test_pickled_trials_told_in_reverse_give_it_too(zombies, is_like_the_command
     assert is_like_the_commands(tmp_path)
 
 
+def test_threads_can_share_a_search_and_cannot_mix_up_outcomes(zombies, is_like_the_commands, tmp_path):
+    def work(_):
+        while search.result is None:
+            if trial := search.ask():
+                search.tell(trial, btlab.play_survival(trial))
+
+    with btlab.Search(zombies, out=tmp_path) as search, ThreadPoolExecutor(3) as pool:
+        trials = [search.ask(), search.ask()]
+        with pytest.raises(btlab.Error, match="not that of trial 0"):
+            search.tell(trials[0], btlab.play_survival(trials[1]))
+        for trial in trials:
+            search.tell(trial, btlab.play_survival(trial))
+        list(pool.map(work, range(3)))
+    assert search.result.best.tree == btlab.Tree.read(tmp_path / "best.kdl") and is_like_the_commands(tmp_path)
+
+
 def test_ctrl_c_stops_a_run_that_can_then_be_resumed(zombies, is_like_the_commands, tmp_path):
-    """No Python code runs in this search, so only the native loop can notice the signal."""
+    """No Python code runs on this thread meanwhile, so only the native loop can notice the signal."""
     shares = []
 
     def press_ctrl_c():

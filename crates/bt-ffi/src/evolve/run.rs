@@ -132,13 +132,14 @@ pub unsafe extern "C" fn bt_run_score(run: BtRun, score: *mut f64) -> BtCode {
     })
 }
 
-/// Reads a number from the experiment's table `[world.game]`. True is 1 and false 0.
+/// Reads a number from the experiment's table `[world.game]`. True is 1 and false 0. A key such as
+/// `spawns.0.x` leads into lists and tables.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_number(run: BtRun, key: *const c_char, number: *mut f64) -> BtCode {
     guarded(|| {
         let (key, number) = unsafe { (text(key, "key")?, place(number, "number")?) };
         Run::with(run, |own| {
-            let value = &own.world.settings()[key];
+            let value = setting(&own.world, key)?;
             let found = value.as_f64().or(value.as_bool().map(f64::from));
             number.write(found.ok_or_else(|| unset(key, "a number"))?);
             Ok(())
@@ -156,12 +157,17 @@ pub unsafe extern "C" fn bt_run_text(
     guarded(|| {
         let (key, value) = unsafe { (text(key, "key")?, place(value, "value")?) };
         Run::with(run, |Run { world, lent, .. }| {
-            let found = c_text(world.settings()[key].as_str().ok_or_else(|| unset(key, "a text"))?);
+            let found = c_text(setting(world, key)?.as_str().ok_or_else(|| unset(key, "a text"))?);
             lent.insert(found.clone());
             value.write(lent.get(&found).map_or(c"".as_ptr(), |kept| kept.as_ptr()));
             Ok(())
         })
     })
+}
+
+fn setting<'a>(world: &'a External, key: &str) -> Result<&'a serde_json::Value, Fault> {
+    let found = world.settings().pointer(&format!("/{}", key.replace('.', "/")));
+    found.ok_or_else(|| unset(key, "given"))
 }
 
 fn unset(key: &str, what: &str) -> Fault {

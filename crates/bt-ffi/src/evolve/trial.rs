@@ -109,9 +109,7 @@ pub unsafe extern "C" fn bt_trial_agents(
     role: *const c_char,
     count: *mut usize,
 ) -> BtCode {
-    let agents = |own: &mut Tally, role: &str| {
-        Ok(own.trial().cast(role).map_or(0, |cast| cast.seats().len()))
-    };
+    let agents = |own: &mut Tally, role: &str| own.agents(role).map_err(Fault::input);
     guarded(|| {
         unsafe { place(count, "count")?.write(Trial::with_role(trial, role, agents)?) };
         Ok(())
@@ -135,7 +133,7 @@ pub unsafe extern "C" fn bt_trial_agent_new(
         agent.seat = Some(Seat { trial, role: role.to_owned(), index });
         agent.caller.log =
             (tally.trial().wants_coverage() || tally.trial().wants_replay()).then(Log::default);
-        Ok(Mutex::new(agent))
+        Ok(Mutex::new(Some(agent)))
     };
     guarded(|| {
         let (agent, own) =
@@ -186,8 +184,9 @@ pub extern "C" fn bt_trial_tell(trial: BtTrial) -> BtCode {
 }
 
 /// Frees a trial that could not be played. It gives `BT_ERROR_TRIAL`, with a message that names the seed, and
-/// the run will ask for the trial again.
+/// the run will ask for the trial again. `cause` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_fail(trial: BtTrial, cause: *const c_char) -> BtCode {
-    guarded(|| Trial::end(trial, Some(Failure::new(unsafe { text(cause, "cause") }?))))
+    let cause = unsafe { text(cause, "cause") }.unwrap_or("the game has given no cause");
+    guarded(|| Trial::end(trial, Some(Failure::new(cause))))
 }

@@ -20,8 +20,9 @@ impl Report {
         let (file, folder) = (Run::report_file(&self.dir), self.dir.display());
         if !file.exists() {
             let error = if Run::exists(&self.dir) {
-                Diagnostic::error(format!("the run in `{folder}` is not over"))
-                    .with_help(format!("finish it with `evolve --out {folder} --resume`"))
+                Diagnostic::error(format!("the run in `{folder}` is not over")).with_help(format!(
+                    "finish it with `evolve --out {folder} --resume`, or in the game that began it"
+                ))
             } else {
                 Diagnostic::error(format!("`{folder}` holds no run"))
             };

@@ -1,5 +1,7 @@
 """Runs and evolves behavior trees for game characters."""
 
+from importlib.metadata import version as _version
+
 from ._native import (
     Agent,
     Error,
@@ -17,6 +19,8 @@ from ._native import (
 )
 from ._results import Result, Score
 from ._search import Search, evaluate, evolve
+
+__version__ = _version("btlab")
 
 __all__ = [
     "Agent",

@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Any, ClassVar, Literal, TypeAlias, final
+from typing import Any, ClassVar, Literal, NoReturn, TypeAlias, final
 
 from typing_extensions import Self
 
@@ -66,6 +66,7 @@ class Status:
     SUCCESS: ClassVar[Status]
     FAILURE: ClassVar[Status]
     RUNNING: ClassVar[Status]
+    def __bool__(self) -> NoReturn: ...
 
 @final
 class Exit:
@@ -90,7 +91,8 @@ class Agent:
     - A service returns nothing, and a chooser a child's index or None. A scorer first gets a child's index, and
       returns a number.
 
-    An exception in a leaf aborts all that runs, and then comes out of the call as it is.
+    An exception in a leaf aborts all that runs, and then comes out of the call as it is. An agent that is
+    just dropped calls no `exit`, so `reset` it first. A leaf that calls its own agent gets a `RuntimeError`.
     """
 
     def __new__(cls, tree: Tree, library: Library, leaves: object, *, seed: int = 0) -> Self: ...

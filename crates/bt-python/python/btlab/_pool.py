@@ -24,8 +24,8 @@ class Attempt:
     """When it can last have begun, as far as can be told: an executor need not say."""
 
 
-def _attempt(play: Play, trial: Trial, _number: int) -> Outcome:
-    """The number keeps a scheduler that remembers results from giving a retry the same failure."""
+def played(play: Play, trial: Trial, _attempt: int = 1) -> Outcome:
+    """The attempt's number keeps a scheduler that remembers results from giving a retry the same failure."""
     outcome = play(trial)
     if not isinstance(outcome, Outcome):
         raise TypeError(f"`play` must return `Tally.finish()`, not {outcome!r}")
@@ -53,7 +53,7 @@ class Pool:
                 future.cancel()
 
     def submit(self, trial: Trial, number: int) -> None:
-        self.out[self.executor.submit(_attempt, self.play, trial, number)] = Attempt(trial, number, monotonic())
+        self.out[self.executor.submit(played, self.play, trial, number)] = Attempt(trial, number, monotonic())
 
     def collect(self, source: Source) -> None:
         now, has_made_way = monotonic(), False

@@ -6,12 +6,12 @@ from contextlib import closing
 from os import PathLike
 
 from ._native import Experiment, Outcome, Source, Tree, Trial, play_survival
-from ._pool import Play, Pool
+from ._pool import Play, Pool, played
 from ._results import Result, Score, result, score
 
 
 class Search:
-    """A search for a game that keeps its own loop. Close it, or use it in a `with` block.
+    """A search for a game that keeps its own loop, on any number of threads. Close it, or use it in a `with` block.
 
     With `out` it keeps a run folder, which `btlab report` opens. If that holds a run, `resume` goes on with it
     and `force` replaces it.
@@ -27,6 +27,8 @@ class Search:
     ) -> None:
         self._start = experiment.start
         self._source = Source.search(experiment, out, resume, force)
+        self._result: Result | None = None
+        self._is_closed = False
 
     def ask(self) -> Trial | None:
         """The next trial. There is none if the search is over, or must first be told of those that are out."""
@@ -48,11 +50,13 @@ class Search:
     @property
     def result(self) -> Result | None:
         """None until the search is over."""
-        summary = self._source.result()
-        return None if summary is None else result(self._start, summary)
+        if self._result is None and not self._is_closed and (summary := self._source.result()) is not None:
+            self._result = result(self._start, summary)
+        return self._result
 
     def close(self) -> None:
         """Saves the run as far as its last whole generation, and lets go of its folder."""
+        self._result, self._is_closed = self.result, True
         self._source.close()
 
     def __enter__(self) -> "Search":
@@ -84,7 +88,8 @@ def evolve(
         executor: Plays the trials, such as Dask's `client.get_executor()`. Without one, an exception in `play`
             comes out as it is.
         retries: How often the executor gets a trial again that has raised or timed out. Then `TrialError` is raised.
-        timeout: The seconds that the executor has for a trial, from when those ahead of it last made way.
+        timeout: The seconds that the executor has for a trial, from when one that was submitted before it last ended.
+            So a wait for workers that are not there counts too.
         progress: Is called now and then with the share of the budget that has been used.
     """
     pool = _pool(experiment, play, executor, retries, timeout)
@@ -134,5 +139,5 @@ def _play_all(
         source.drive(threads, show)
     else:
         while (trial := source.ask()) is not None:
-            source.tell(trial, play(trial))
+            source.tell(trial, played(play, trial))
             show(source.progress())
