@@ -71,7 +71,7 @@ fn changed_file_takes_over_and_a_broken_one_does_not() {
     let (folder, mut app) = (tempfile::tempdir().unwrap(), app());
     let path = folder.path().join("tree.kdl");
     std::fs::write(&path, "wait 99").unwrap();
-    app.insert_resource(Level::new(1, vec![reload::read(&path).unwrap()]))
+    app.insert_resource(Level::new(2, vec![reload::read(&path).unwrap()]))
         .add_plugins(reload::plugin(path.clone()));
     let moves = ["wait 99", "gather", "wiat 99", "wait 99"].map(|text| {
         std::fs::write(&path, text).unwrap();
