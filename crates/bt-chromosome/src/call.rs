@@ -147,7 +147,8 @@ impl<'a> Call<'a> {
         self.own.role()
     }
 
-    pub(crate) fn params(self) -> impl Iterator<Item = &'a Param> {
+    /// Its parameters: first those of the game's node that it names, if any, and then its own.
+    pub fn params(self) -> impl Iterator<Item = &'a Param> {
         self.callee.into_iter().chain([self.own]).flat_map(Signature::params)
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::Location;
 
-/// One error or warning.
+/// One error or warning. With `{:#}` it displays without the word `error` or `warning` in front.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     is_error: bool,
@@ -132,7 +132,10 @@ fn shorten(name: &str) -> &str {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", if self.is_error { "error" } else { "warning" }, self.message)?;
+        if !f.alternate() {
+            f.write_str(if self.is_error { "error: " } else { "warning: " })?;
+        }
+        f.write_str(&self.message)?;
         if let Some(location) = &self.location {
             write!(f, "\n  --> {location}")?;
         }
@@ -203,8 +206,10 @@ impl IntoIterator for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let texts: Vec<_> = self.0.iter().map(Diagnostic::to_string).collect();
-        f.write_str(&texts.join("\n\n"))
+        self.0.iter().enumerate().try_for_each(|(index, error)| {
+            f.write_str(if index > 0 { "\n\n" } else { "" })?;
+            fmt::Display::fmt(error, f)
+        })
     }
 }
 

@@ -85,6 +85,11 @@ impl Document {
         &self.trees
     }
 
+    /// The trees, to edit.
+    pub fn trees_mut(&mut self) -> &mut Vec<Definition> {
+        &mut self.trees
+    }
+
     /// The tree that runs: the one that the file says, or else the one called `main`, or else the
     /// first.
     pub fn main(&self) -> Option<&Definition> {
@@ -178,6 +183,11 @@ impl Definition {
     /// The root as written, with subtrees not yet expanded. An empty tree has none.
     pub fn root(&self) -> Option<&Node> {
         self.root.as_ref()
+    }
+
+    /// The root, to edit.
+    pub fn root_mut(&mut self) -> &mut Option<Node> {
+        &mut self.root
     }
 }
 

@@ -105,7 +105,9 @@ pub fn write_file(path: &Path, text: &str) -> io::Result<()> {
     let draft = path.with_added_extension("part");
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = fs::File::create(&draft)?;
+        // One that was left behind may be a link, which must not be followed.
+        _ = fs::remove_file(&draft);
+        let mut file = fs::File::create_new(&draft)?;
         file.write_all(text.as_bytes())?;
         file.sync_data()?;
         fs::rename(&draft, path)

@@ -7,7 +7,7 @@ use bt_chromosome::{Diagnostic, Diagnostics};
 
 use crate::{Failure, Trial, TrialId};
 
-/// Why a search cannot start or go on. It displays as a message for people.
+/// Why a search cannot start or go on. It displays as a message for people, like a [`Diagnostic`].
 #[non_exhaustive]
 pub enum Error {
     /// An experiment, a tree or a checkpoint is unfit.
@@ -46,7 +46,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = match self {
             Self::Input(errors) => return errors.fmt(f),
-            Self::Trial { trial, failure } => return write_failure(f, trial, failure),
+            Self::Trial { trial, failure } => describe_failure(trial, failure),
             Self::UnknownTrial(id) => format!("trial {id} is not waiting for an outcome"),
             Self::NoScores(generation) => {
                 format!("every score in generation {generation} is NaN or infinite")
@@ -65,12 +65,12 @@ impl fmt::Display for Error {
     }
 }
 
-fn write_failure(f: &mut fmt::Formatter<'_>, trial: &Trial, failure: &Failure) -> fmt::Result {
+fn describe_failure(trial: &Trial, failure: &Failure) -> String {
     let (id, seed, case) = (trial.id(), trial.seed(), trial.case());
-    write!(f, "error: trial {id} (seed {seed}, case `{case}`) failed: {failure}")?;
+    let message = format!("trial {id} (seed {seed}, case `{case}`) failed: {failure}");
     match &trial.casts.iter().flat_map(|cast| cast.trees()).collect::<Vec<_>>()[..] {
-        [tree] => write!(f, "\nIts tree was:\n{tree}"),
-        _ => Ok(()),
+        [tree] => format!("{message}\nIts tree was:\n{tree}"),
+        _ => message,
     }
 }
 

@@ -71,6 +71,12 @@ impl Trial {
         self.replay
     }
 
+    /// The same trial, asking for a replay.
+    #[must_use]
+    pub fn with_replay(self) -> Self {
+        Self { replay: true, ..self }
+    }
+
     /// The trees for the agents of a role. The main role always has them.
     pub fn cast(&self, role: &str) -> Option<&Cast> {
         self.casts.iter().find(|cast| cast.role == role)

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bt_chromosome::Library;
+use bt_chromosome::{Diagnostic, Library};
 use fitness_events::Measures;
 use serde::Serialize;
 
+use crate::live::{Live, Query};
 use crate::playthrough::Stepper;
 use crate::{Failure, Outcome, Stepped, Trial};
 
@@ -17,6 +18,17 @@ pub trait World: Sync {
 
     /// Plays one trial. All randomness must come from the trial's seed.
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure>;
+
+    /// Begins a trial that a person takes part in, if the game has [controls](Description::with_controls).
+    fn host(&self, _trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        Err(Failure::new("this game has no part for a person"))
+    }
+
+    /// Begins a game in which a person teaches one agent, if the game has a [query](Description::with_query).
+    /// The trial gives its seed and its case.
+    fn lesson(&self, _trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        Err(Failure::new("this game has nothing to teach"))
+    }
 }
 
 /// One kind of agent that runs trees.
@@ -112,6 +124,8 @@ pub struct Description {
     roles: Vec<Role>,
     cases: Vec<Case>,
     deterministic: bool,
+    controls: Option<String>,
+    query: Option<Query>,
     pub(crate) stepper: Option<Arc<dyn Stepper>>,
 }
 
@@ -119,7 +133,14 @@ impl Description {
     /// A game with one case, in which chance plays a part and the trees of `role` evolve.
     pub fn new(role: Role) -> Self {
         let cases = vec![Case::new("default")];
-        Self { roles: vec![role], cases, deterministic: false, stepper: None }
+        Self {
+            roles: vec![role],
+            cases,
+            deterministic: false,
+            controls: None,
+            query: None,
+            stepper: None,
+        }
     }
 
     /// Adds a role whose agents can run trees too, if the experiment asks for that. In a trial without a
@@ -149,6 +170,39 @@ impl Description {
     pub fn stepped(mut self, game: impl Stepped) -> Self {
         self.stepper = Some(Arc::new(game));
         self
+    }
+
+    /// Says that a person can [take part](World::host), and tells them in a sentence whom they play and how.
+    #[must_use]
+    pub fn with_controls(self, text: &str) -> Self {
+        Self { controls: Some(text.to_owned()), ..self }
+    }
+
+    /// Says what a person can teach in a [lesson](World::lesson).
+    #[must_use]
+    pub fn with_query(self, query: Query) -> Self {
+        Self { query: Some(query), ..self }
+    }
+
+    /// Whether it is [stepped](Self::stepped).
+    pub fn is_stepped(&self) -> bool {
+        self.stepper.is_some()
+    }
+
+    /// What a person who takes part is told.
+    pub fn controls(&self) -> Option<&str> {
+        self.controls.as_deref()
+    }
+
+    /// What a person can teach.
+    pub fn query(&self) -> Option<&Query> {
+        self.query.as_ref()
+    }
+
+    /// The role of a name.
+    pub fn find_role(&self, name: &str) -> Result<&Role, Diagnostic> {
+        let unknown = || Diagnostic::unknown("role", name, self.roles.iter().map(Role::name));
+        self.roles.iter().find(|role| role.name() == name).ok_or_else(unknown)
     }
 
     /// The main role, which a search's winner is for.

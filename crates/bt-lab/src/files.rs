@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Document};
 use bt_evolve::Error;
@@ -23,6 +23,12 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         Ok(())
     };
     write().map_err(|cause| Error::Io(path.to_owned(), cause))
+}
+
+/// Replaces a text file, and keeps its kind of line ends too.
+pub(crate) fn rewrite(path: &Path, text: &str) -> Result<(), Error> {
+    let has_crlf = fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
+    replace(path, text.replace('\n', if has_crlf { "\r\n" } else { "\n" }).as_bytes())
 }
 
 /// Writes what a command has made of `input`. It may replace an older result, but never its input.
@@ -52,4 +58,12 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// Writes a file of our own whole or not at all, whether or not it is there.
 pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
     bt_chromosome::write_file(path, text).map_err(|cause| Error::Io(path.to_owned(), cause))
+}
+
+/// Where runs go that are given no folder: the last of `runs/1`, `runs/2` and so on, or the one after it.
+pub(crate) fn numbered_run(home: &Path, last: bool) -> PathBuf {
+    let runs = home.join("runs");
+    let entries = fs::read_dir(&runs).into_iter().flatten().flatten();
+    let highest = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok()).max();
+    runs.join(highest.map_or(1, |highest| u64::from(highest) + u64::from(!last)).to_string())
 }

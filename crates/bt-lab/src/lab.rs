@@ -92,9 +92,7 @@ impl<W: Loadable> Lab<W> {
         if let Some((_, run)) = self.commands.into_iter().find(is_called) {
             let name = words.remove(position);
             words[0].extend([" ".into(), name]);
-            let plain = |error: Box<dyn Error>| {
-                Diagnostic::error(error.to_string().trim_start_matches("error: "))
-            };
+            let plain = |error: Box<dyn Error>| Diagnostic::error(format!("{error:#}"));
             let text = run(words).map_err(|error| plain(error).into());
             return conclude(text.and_then(|text| Output::new(text, Value::Null).print(false)));
         }
@@ -107,7 +105,7 @@ impl<W: Loadable> Lab<W> {
         }
         let cli = Cli::from_arg_matches(&self.cli.get_matches_from(words));
         let cli = cli.unwrap_or_else(|error| error.exit());
-        conclude(cli.command.run::<W>().and_then(|output| output.print(cli.json)))
+        conclude(cli.command.run::<W>(cli.json))
     }
 }
 

@@ -10,6 +10,8 @@ mod plot;
 mod progress;
 mod script;
 mod stats;
+#[cfg(feature = "studio")]
+mod studio;
 #[cfg(feature = "survival")]
 mod study;
 mod summary;

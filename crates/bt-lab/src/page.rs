@@ -13,23 +13,34 @@ pub(crate) const RUN_PAGE: &str = "report.html";
 const PAGE: &str = include_str!("../web/page.html");
 const STYLE: &str = include_str!("../web/style.css");
 
+/// The names and the texts of some files under `web/`.
+macro_rules! web_files {
+    ($($name:literal),* $(,)?) => {
+        [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/", $name)))),*]
+    };
+}
+#[cfg(feature = "studio")]
+pub(crate) use web_files;
+
 /// Each stands after those that it imports from.
-const MODULES: [&str; 15] = [
-    include_str!("../web/dom.js"),
-    include_str!("../web/format.js"),
-    include_str!("../web/tree.js"),
-    include_str!("../web/chart.js"),
-    include_str!("../web/scores.js"),
-    include_str!("../web/progress.js"),
-    include_str!("../web/trees.js"),
-    include_str!("../web/terms.js"),
-    include_str!("../web/map.js"),
-    include_str!("../web/hall.js"),
-    include_str!("../web/film.js"),
-    include_str!("../web/paint.js"),
-    include_str!("../web/pane.js"),
-    include_str!("../web/replay.js"),
-    include_str!("../web/main.js"),
+pub(crate) const MODULES: [(&str, &str); 17] = web_files![
+    "dom.js",
+    "format.js",
+    "tree.js",
+    "chart.js",
+    "scores.js",
+    "progress.js",
+    "trees.js",
+    "terms.js",
+    "heat.js",
+    "map.js",
+    "hall.js",
+    "film.js",
+    "paint.js",
+    "pane.js",
+    "viewer.js",
+    "replay.js",
+    "main.js",
 ];
 
 /// What every page of ours says near its start.
@@ -64,7 +75,7 @@ pub(crate) fn render(report: &Report) -> String {
 /// A page from disk cannot load modules, so they become one. That needs each import on a line of its
 /// own, and no name twice at the top level.
 fn script() -> String {
-    let lines = MODULES.iter().flat_map(|module| module.lines());
+    let lines = MODULES.iter().flat_map(|(_, module)| module.lines());
     let lines = lines.filter(|line| !line.starts_with("import "));
     lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
 }

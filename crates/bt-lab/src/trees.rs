@@ -1,9 +1,10 @@
 //! Reading tree files, and finding the library that goes with them.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Document, Library};
-use bt_evolve::{Error, Experiment, Loadable};
+use bt_evolve::{Description, Error, Experiment, Loadable};
 
 use crate::output::note;
 
@@ -12,6 +13,22 @@ pub(crate) fn read(path: &Path) -> Result<Document, Diagnostic> {
     let document = Document::read(path)?;
     document.warnings().iter().for_each(|warning| note(&format!("{warning}\n")));
     Ok(document)
+}
+
+/// The errors and warnings of every tree of a file, used or not. Traps depend on what is round a subtree,
+/// so only the main tree is searched for them.
+pub(crate) fn findings(document: &Document, library: &Library) -> Vec<Diagnostic> {
+    let mut found = document.warnings().to_vec();
+    found.extend(document.link().map_or_else(|error| vec![error], |main| library.lint(&main)));
+    let check = |tree| library.validate(&document.link_tree(tree)?);
+    found.extend(document.trees().iter().filter_map(|tree| check(tree).err()).flatten());
+    // What belongs to another engine is no mistake in its files.
+    let excuse = |found: Diagnostic| {
+        if found.is_unsupported() && document.is_foreign() { found.into_warning() } else { found }
+    };
+    // A subtree's fault shows in every tree that uses it.
+    let mut seen = HashSet::new();
+    found.into_iter().map(excuse).filter(|found| seen.insert(found.to_string())).collect()
 }
 
 /// The flag of every command that must know a tree's nodes.
@@ -26,23 +43,24 @@ pub(crate) struct Libraries {
     pub known: Library,
     /// Those of the game's other roles.
     others: Vec<Library>,
-    is_given: bool,
+    pub is_given: bool,
 }
 
 impl LibraryFlag {
     pub(crate) fn load<W: Loadable>(&self) -> Result<Libraries, Error> {
-        let mut all = match &self.library {
-            Some(path) => vec![Library::read(path)?],
-            None => {
-                let (experiment, _) = Experiment::load::<W>(None, &[])?;
-                experiment.world().roles().iter().map(|role| role.library().clone()).collect()
-            }
-        };
-        Ok(Libraries { known: all.remove(0), others: all, is_given: self.library.is_some() })
+        Ok(match &self.library {
+            Some(path) => Libraries { known: Library::read(path)?, others: vec![], is_given: true },
+            None => Libraries::of_game(Experiment::load::<W>(None, &[])?.0.world()),
+        })
     }
 }
 
 impl Libraries {
+    pub(crate) fn of_game(game: &Description) -> Self {
+        let others = game.roles()[1..].iter().map(|role| role.library().clone()).collect();
+        Self { known: game.role().library().clone(), others, is_given: false }
+    }
+
     /// Whether a library is that of this program's game.
     pub(crate) fn is_own(&self, library: &Library) -> bool {
         !self.is_given && *library == self.known

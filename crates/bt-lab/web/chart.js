@@ -82,7 +82,7 @@ function drawLevels(chart, y, right) {
 }
 
 /**
- * Returns the chart, and a function that marks the point of an index.
+ * Returns the chart, a function that marks the point of an index, and one that draws it at a width at once.
  * @param {Chart} chart
  * @param {(index: number) => void} onPoint Is told which point the mouse is nearest to.
  */
@@ -105,7 +105,7 @@ export function drawChart(chart, onPoint) {
   const points = (ys) => ys.map((value, index) => `${x(xs[index]).toFixed(1)},${y(value).toFixed(1)}`);
   const keys = [...lines, ...(band ? [band] : [])].map((key) => colorKey(key.name, key.color, key === band));
   const element = html("figure", {}, html("figcaption", {}, html("strong", {}, chart.title), keys), picture);
-  onWidth(element, (width) => {
+  const draw = (/** @type {number} */ width) => {
     const right = width - MARGIN.right;
     x = scale(xRange, [MARGIN.left, right]);
     const outline = band && [...points(band.highs), ...points(band.lows).reverse()].join(" ");
@@ -127,10 +127,11 @@ export function drawChart(chart, onPoint) {
       cursor,
     );
     mark(marked);
-  });
+  };
+  onWidth(element, draw);
   picture.addEventListener("pointermove", (event) => {
     const at = event.clientX - picture.getBoundingClientRect().left;
     onPoint(xs.reduce((best, own, index) => (Math.abs(x(own) - at) < Math.abs(x(xs[best]) - at) ? index : best), 0));
   });
-  return { element, mark };
+  return { element, mark, draw };
 }

@@ -2,7 +2,7 @@
 
 /** How a transition ends a node, by the last two bits of its code. */
 const ENDINGS = ["", "succeeded", "failed", "aborted"];
-const PARTS_OF_A_TURN = 256;
+export const PARTS_OF_A_TURN = 256;
 
 /** @typedef {{look: Look, at: Pair, heading: number, from: Pair, name: string}} Figure A shape in one frame. */
 
@@ -59,6 +59,11 @@ export class Actor {
     this.drawing = story.agent && cast ? cast.trees[cast.seats[story.agent[1]]] : undefined;
     this.pose = story.pose.map((steps) => expand(steps, replay.frames));
     this.places = story.tracks.map(({ at }) => at.map((steps) => expand(steps, replay.frames)));
+  }
+
+  /** @param {Recording} recording */
+  static all(recording) {
+    return recording.replay.actors.map((story) => new Actor(story, recording));
   }
 
   /** @param {number} frame */

@@ -2,7 +2,7 @@
 
 import { html, remark, table } from "./dom.js";
 import { decimalsFor, estimate } from "./format.js";
-import { heat, opener } from "./map.js";
+import { heat, opener } from "./heat.js";
 import { card } from "./tree.js";
 
 /** @param {number} era */

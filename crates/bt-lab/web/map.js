@@ -1,7 +1,8 @@
 // The map of MAP-Elites.
 
-import { html, refill, remark, table } from "./dom.js";
+import { html, remark, table } from "./dom.js";
 import { counted, number, plain, scoreDecimals } from "./format.js";
+import { heat, opener } from "./heat.js";
 import { method } from "./scores.js";
 import { scoredCard } from "./tree.js";
 
@@ -15,41 +16,6 @@ function cellRange({ range: [low, high], cells }, index) {
   if (cells === 1) return "any";
   if (index === 0) return `under ${to}`;
   return index === cells - 1 ? `from ${from}` : `${from} to ${to}`;
-}
-
-/**
- * How strongly to tint a score, by its rank, so that one far outlier does not make the others look alike.
- * @param {(Estimate | null)[]} scores
- */
-export function heat(scores) {
-  const means = [...new Set(scores.flatMap((score) => (score ? [score.mean] : [])))].sort((a, b) => a - b);
-  const ranks = new Map(means.map((mean, rank) => [mean, rank / Math.max(1, means.length - 1)]));
-  return (/** @type {Estimate | null} */ score) => `--heat: ${ranks.get(score?.mean ?? NaN) ?? 0}`;
-}
-
-/**
- * Buttons of which one is pressed, and a place for what that one opens.
- */
-export function opener() {
-  const detail = html("div", { class: "detail", "aria-live": "polite" });
-  /** @type {HTMLButtonElement | undefined} */
-  let pressed;
-  /**
-   * @param {Attributes} attributes
-   * @param {string} text
-   * @param {() => Content} open
-   */
-  function button(attributes, text, open) {
-    const element = html("button", { ...attributes, type: "button", "aria-pressed": "false" }, text);
-    element.addEventListener("click", () => {
-      if (pressed) pressed.ariaPressed = "false";
-      [pressed, element.ariaPressed] = [element, "true"];
-      refill(detail, open());
-      detail.scrollIntoView({ block: "nearest" });
-    });
-    return element;
-  }
-  return { detail, button };
 }
 
 /**

@@ -11,7 +11,13 @@ const REACH = 28;
 /** How many times as wide as high a pane can be. */
 export const MOST_RATIO = 3;
 
-/** @typedef {{seconds: number, selected: string | undefined, zoom: number}} View What all panes share. */
+/**
+ * @typedef {object} View What all panes share.
+ * @property {number} seconds
+ * @property {string | undefined} selected
+ * @property {number} zoom
+ * @property {string} [followed] The actor to keep in the middle, if that is not the selected one.
+ */
 
 export class Pane {
   /**
@@ -23,7 +29,7 @@ export class Pane {
     const [width, height] = recording.replay.size;
     this.recording = recording;
     this.view = view;
-    this.actors = recording.replay.actors.map((story) => new Actor(story, recording));
+    this.actors = Actor.all(recording);
     this.followable = new Set(followable(recording.replay));
     const style = `--ratio: ${Math.min(MOST_RATIO, Math.max(0.75, width / height))}`;
     this.canvas = html("canvas", { role: "img", "aria-label": `The field of ${recording.name}`, style });
@@ -31,12 +37,20 @@ export class Pane {
     this.brain = html("div");
     const inspector = html("div", { class: "inspector" }, this.facts, this.brain);
     this.element = html("div", { class: "pane" }, html("h3", {}, recording.name), this.canvas, inspector);
-    /** @type {{actor?: Actor, boxes: HTMLElement[]} | undefined} */
+    /** @type {{key: string, boxes: HTMLElement[]} | undefined} */
     this.shown = undefined;
     /** @type {Painter | undefined} */
     this.painter = undefined;
     this.canvas.addEventListener("click", (event) => onSelect(this.nearest(event.offsetX, event.offsetY)));
     onWidth(this.canvas, () => this.draw());
+  }
+
+  /**
+   * Goes on to a later recording of the same field.
+   * @param {Recording} recording
+   */
+  load(recording) {
+    [this.recording, this.actors] = [recording, Actor.all(recording)];
   }
 
   get frame() {
@@ -61,23 +75,26 @@ export class Pane {
 
   draw() {
     const [{ frame }, { replay }] = [this, this.recording];
-    const selected = this.actors.find((actor) => actor.story.name === this.view.selected);
-    const focus = selected?.position(frame) ?? [replay.size[0] / 2, replay.size[1] / 2];
+    const [selected, followed] = [this.view.selected, this.view.followed].map((name) =>
+      this.actors.find((actor) => actor.story.name === name),
+    );
+    const focus = (followed ?? selected)?.position(frame) ?? [replay.size[0] / 2, replay.size[1] / 2];
     const painter = (this.painter = new Painter(this.canvas, replay, this.view.zoom, focus));
     painter.field();
     if (selected) painter.path(selected, frame);
     for (const figure of selected?.figures(frame, true) ?? []) painter.figure(figure);
     painter.crowd(this.actors.map((actor) => actor.figures(frame, false)));
-    if (selected) painter.highlight(focus);
+    if (selected) painter.highlight(selected.position(frame));
     this.inspect(selected);
   }
 
   /** @param {Actor | undefined} actor */
   inspect(actor) {
-    if (!this.shown || this.shown.actor !== actor) {
+    const key = `${Boolean(actor)} ${actor?.drawing?.text}`;
+    if (this.shown?.key !== key) {
       const tree = actor?.drawing && drawTree(actor.drawing, () => html("span", { class: "state" }));
       refill(this.brain, tree?.element ?? remark(actor ? "It runs no tree." : "Click an agent to follow it."));
-      this.shown = { actor, boxes: tree?.boxes ?? [] };
+      this.shown = { key, boxes: tree?.boxes ?? [] };
     }
     const states = actor?.states(this.frame);
     this.shown.boxes.forEach((box, index) => {

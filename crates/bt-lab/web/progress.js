@@ -7,10 +7,10 @@ import { compared } from "./scores.js";
 
 /**
  * @param {Generation[]} rows
- * @param {Entry[]} trees Those to draw as lines.
+ * @param {Pick<Entry, "name" | "kind" | "score">[]} trees Those to draw as lines.
  * @returns {import("./chart.js").Chart[]}
  */
-function progressCharts(rows, trees) {
+export function progressCharts(rows, trees) {
   const xs = rows.map((row) => row.number);
   const levels = trees.flatMap(({ name, kind, score }) =>
     score ? [{ name, color: kind === "winner" ? "green" : "muted", y: score.mean }] : [],

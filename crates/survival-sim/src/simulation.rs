@@ -1,6 +1,7 @@
 //! One trial, step by step.
 
 use fitness_events::Ledger;
+use glam::Vec2;
 
 use crate::body::{Body, Crowd};
 use crate::chance::Chance;
@@ -14,7 +15,7 @@ use crate::{Arena, Brain, HumanNode, Zombie, melee, tally};
 #[derive(Debug)]
 pub struct Simulation<'a, B> {
     arena: &'a Arena,
-    step: u32,
+    pub(crate) step: u32,
     chance: Chance,
     pub(crate) brains: Vec<B>,
     /// For the first so many humans.
@@ -22,6 +23,8 @@ pub struct Simulation<'a, B> {
     pub(crate) minds: Vec<Mind>,
     pub(crate) humans: Vec<Human>,
     pub(crate) crowd: Crowd,
+    /// Where a person has the last human go, and whether it sprints.
+    steering: Option<(Vec2, bool)>,
     perception: Perception,
     pathfinder: Pathfinder,
 }
@@ -65,6 +68,7 @@ impl<'a, B: Brain> Simulation<'a, B> {
             minds,
             humans,
             crowd,
+            steering: None,
             perception,
             pathfinder,
         }
@@ -82,6 +86,12 @@ impl<'a, B: Brain> Simulation<'a, B> {
         self
     }
 
+    /// Takes the last human from its script or its tree. From now on it goes in this direction, or stands if
+    /// that is zero.
+    pub fn steer(&mut self, direction: [f32; 2], sprints: bool) {
+        self.steering = Some((Vec2::from(direction).normalize_or_zero(), sprints));
+    }
+
     /// Plays the steps that are left.
     pub fn run(&mut self) {
         while self.step() {}
@@ -95,7 +105,12 @@ impl<'a, B: Brain> Simulation<'a, B> {
         }
         self.perception.update(arena, &mut self.crowd, &mut self.minds, &mut self.chance, step);
         self.think();
-        let mut humans = (self.minds.len()..).zip(&mut self.humans);
+        let mut humans = (self.minds.len()..self.crowd.bodies.len()).zip(&mut self.humans);
+        if let Some(steering) = self.steering
+            && let Some((body, human)) = humans.next_back()
+        {
+            human.obey(steering, arena, &mut self.crowd, body, &mut self.chance, step);
+        }
         for (brain, (body, human)) in self.human_brains.iter_mut().zip(&mut humans) {
             brain.act(human, arena, &mut self.crowd, body, &mut self.chance, step);
         }
@@ -156,7 +171,7 @@ impl<'a, B: Brain> Simulation<'a, B> {
 }
 
 impl Figure {
-    fn new(body: &Body, facing: glam::Vec2, alert: bool) -> Self {
+    fn new(body: &Body, facing: Vec2, alert: bool) -> Self {
         Self { position: body.place.at.into(), facing: facing.into(), alert, alive: body.alive }
     }
 }

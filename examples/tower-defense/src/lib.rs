@@ -6,6 +6,7 @@ mod droid;
 mod field;
 mod hero;
 mod lesson;
+mod live;
 mod picture;
 mod robot;
 mod situation;

@@ -49,6 +49,9 @@ pub(crate) fn agent() -> Agent<Op> {
 /// What answers a query node.
 pub trait Mind {
     fn choose(&mut self, situation: &[f64]) -> Option<usize>;
+
+    /// Takes an action that was picked elsewhere, which most minds ignore.
+    fn tell(&mut self, _action: Option<usize>) {}
 }
 
 impl Mind for Learner {

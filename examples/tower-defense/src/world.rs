@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library};
+use bt_lab::evolve::chromosome::runtime::Agent;
+use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library, compile};
+use bt_lab::evolve::live::Live;
 use bt_lab::evolve::replay::Recorder;
 use bt_lab::evolve::{
     Description, Ending, Failure, Loadable, Outcome, Role, Starter, Stepped, Trial, World,
@@ -11,6 +13,7 @@ use bt_lab::evolve::{
 use bt_lab::imitate::{CaseBase, Strategy};
 
 use crate::battle::Battle;
+use crate::live::{self, Session, Told};
 use crate::robot::{self, Op, Play};
 use crate::situation::{no_cases, parse_cases};
 use crate::teacher::Style;
@@ -68,10 +71,25 @@ impl World for Outpost {
             self.library.clone(),
             MEASURES.into_iter().collect(),
         ))
+        .with_controls(live::CONTROLS)
+        .with_query(live::query(&self.terms))
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
         self.play_episodes(trial)
+    }
+
+    fn host(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        let tree = trial.cast("robot").and_then(|cast| cast.trees().first());
+        let tree = tree.ok_or(Failure::new("the trial has no tree for the robot"))?;
+        let agent = Agent::new(&compile(tree, &self.library, |call| self.bind(call))?);
+        let play = self.begin(trial.case(), trial.seed())?;
+        Ok(Box::new(Session { play, agent, terms: &self.terms, focus: "hero" }))
+    }
+
+    fn lesson(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        let play = Play::new(Battle::new(self.style, trial.seed()), Told::default());
+        Ok(Box::new(Session { play, agent: robot::agent(), terms: &self.terms, focus: "robot" }))
     }
 }
 
@@ -92,5 +110,10 @@ impl Loadable for Outpost {
         }
         let strategy = Arc::new(Strategy::new(&cases));
         Ok(Self { library: robot::library(), terms: no_cases(), strategy, style })
+    }
+
+    fn choices(key: &str) -> Vec<String> {
+        let styles = ["defensive", "aggressive"].into_iter().filter(|_| key == "strategy");
+        styles.map(str::to_owned).collect()
     }
 }

@@ -68,6 +68,11 @@ impl<'a> Diff<'a> {
         removed.map(|old| Change::Removed { old }).chain(others)
     }
 
+    /// The index in the old tree of a node of the new one, unless it was added.
+    pub fn origin(&self, new: usize) -> Option<usize> {
+        *self.matching.of_new.get(new)?
+    }
+
     fn changes_to(&self, new: usize) -> impl Iterator<Item = Change> + use<> {
         let changes = match self.matching.of_new[new] {
             None => [Some(Change::Added { new }), None],

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Format, Location, Source};
+use bt_chromosome::{Diagnostic, Location, Source};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -25,9 +25,12 @@ struct Origin {
     layer: usize,
 }
 
-#[derive(Debug)]
-pub(super) struct Layers {
+/// Gives the text of a file.
+pub(super) type Reader<'a> = &'a dyn Fn(&Path) -> Result<Source, Diagnostic>;
+
+pub(super) struct Layers<'a> {
     starter: Starter,
+    reader: Reader<'a>,
     pub table: Table,
     origins: BTreeMap<Vec<String>, Origin>,
     count: usize,
@@ -38,12 +41,13 @@ pub(super) struct Layers {
     pub files_read: RefCell<Vec<PathBuf>>,
 }
 
-impl Layers {
+impl<'a> Layers<'a> {
     /// The bottom layer is the starter's experiment.
-    pub(super) fn new(starter: Starter) -> Result<Self, Diagnostic> {
+    pub(super) fn new(starter: Starter, reader: Reader<'a>) -> Result<Self, Diagnostic> {
         let source = starter.source(super::EXPERIMENT_FILE)?;
         let mut layers = Self {
             starter,
+            reader,
             table: Table::new(),
             origins: BTreeMap::new(),
             count: 0,
@@ -181,7 +185,7 @@ impl Layers {
 
     fn read_file(&self, path: &Path) -> Result<Source, Diagnostic> {
         self.files_read.borrow_mut().extend(path.canonicalize());
-        Format::of(path).unwrap_or(Format::Kdl).read(path)
+        (self.reader)(path)
     }
 
     /// Reads the value that stood at `key`. `siblings` are keys that were taken out of it before.
@@ -208,6 +212,12 @@ impl Layers {
             let error = Diagnostic::error(format!("in `{place}`: {}", cause.message()));
             cause.help().into_iter().fold(error, Diagnostic::with_help).at(self.location(&path))
         })
+    }
+}
+
+impl std::fmt::Debug for Layers<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.table.fmt(f)
     }
 }
 

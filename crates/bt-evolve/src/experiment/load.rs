@@ -15,12 +15,17 @@ use crate::World;
 use crate::run::top_files;
 
 /// A [`World`] that can be set up from an experiment file.
-pub trait Loadable: World + Sized {
+pub trait Loadable: World + Send + Sized + 'static {
     /// The files of the default experiment.
     fn starter() -> Starter;
 
     /// Sets the world up from the table `[world]`.
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics>;
+
+    /// The words that an editor is to offer for a key of `[world]`, such as the names of built-in maps.
+    fn choices(_key: &str) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// The files that a new project starts with. Its `experiment.toml` also gives the defaults: a user's
@@ -81,7 +86,19 @@ impl Experiment {
         file: Option<&Path>,
         settings: &[String],
     ) -> Result<(Self, W), Diagnostics> {
-        let mut layers = Layers::new(starter)?;
+        let read = |path: &Path| Format::of(path).unwrap_or(Format::Kdl).read(path);
+        Self::load_through(starter, file, settings, read)
+    }
+
+    /// The same, with `read` giving the text of each file. It can serve what an editor has not saved yet,
+    /// or refuse a path.
+    pub fn load_through<W: Loadable>(
+        starter: Starter,
+        file: Option<&Path>,
+        settings: &[String],
+        read: impl Fn(&Path) -> Result<Source, Diagnostic>,
+    ) -> Result<(Self, W), Diagnostics> {
+        let mut layers = Layers::new(starter, &read)?;
         file.into_iter().try_for_each(|file| layers.add_file(file))?;
         settings.iter().try_for_each(|setting| layers.add_override(setting))?;
         check_top_level(&layers)?;
@@ -140,7 +157,7 @@ impl Experiment {
         const PARTY: [&str; 3] = ["start", "fitness", "library"];
         for name in table(layers, &["roles"])?.keys() {
             let key = ["roles", name];
-            self.find_role(name).map_err(|error| error.at(layers.location(&key)))?;
+            self.world.find_role(name).map_err(|error| error.at(layers.location(&key)))?;
             let mut rest = table(layers, &key)?;
             rest.retain(|key, _| !PARTY.contains(&key));
             let mode =

@@ -15,7 +15,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bt_chromosome::Tree;
+use bt_chromosome::{Library, Tree};
 use fitness_events::{Fitness, Key};
 use gp_ops::{Operator, Variation};
 
@@ -69,6 +69,11 @@ impl Experiment {
             Default::default();
         let own = Party::new(start, fitness);
         Self { world, world_settings, evolution, own, others, references, operators, sources }
+    }
+
+    /// Makes a tree the only one to start from.
+    pub fn set_start(&mut self, tree: Tree) {
+        self.own.starts = vec![tree];
     }
 
     /// Adds another tree to start from, such as an earlier winner. A lock in one start tree holds for all.
@@ -133,6 +138,11 @@ impl Experiment {
     /// The trees that evolution starts from.
     pub fn starts(&self) -> &[Tree] {
         &self.own.starts
+    }
+
+    /// The main role's library, whose mapped nodes and templates are those that evolution may add here.
+    pub fn offer(&self) -> Result<Library, crate::Error> {
+        Ok(self.gate()?.library().clone())
     }
 
     /// Whether different trees share a trial. They cannot where a term weighs a measure of the whole

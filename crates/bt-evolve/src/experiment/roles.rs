@@ -57,7 +57,8 @@ impl Experiment {
     /// This experiment with another role as the main one, so that its trees can be scored. It fails
     /// unless that role runs trees here.
     pub fn for_role(&self, role: &str) -> Result<Self, Diagnostic> {
-        let (mut view, main) = (self.clone(), self.find_role(role).map(|_| self.world.role())?);
+        let (mut view, main) =
+            (self.clone(), self.world.find_role(role).map(|_| self.world.role())?);
         if role == main.name() {
             return Ok(view);
         }
@@ -93,15 +94,9 @@ impl Experiment {
     /// The other roles with their start trees.
     pub(crate) fn opposition(&self) -> Opposition {
         let opponent = |other: &Other| {
-            Some((self.find_role(&other.role).ok()?.clone(), other.party.starts[0].clone()))
+            Some((self.world.find_role(&other.role).ok()?.clone(), other.party.starts[0].clone()))
         };
         Opposition(self.others.iter().filter_map(opponent).collect())
-    }
-
-    pub(super) fn find_role(&self, name: &str) -> Result<&Role, Diagnostic> {
-        let roles = || self.world.roles().iter();
-        let unknown = || Diagnostic::unknown("role", name, roles().map(Role::name));
-        roles().find(|role| role.name() == name).ok_or_else(unknown)
     }
 
     pub(super) fn check_other(&self, other: &Other) -> Result<(), Problem> {

@@ -13,7 +13,7 @@ use super::layers::{Layers, merge};
 /// recorded, defaults and files included, so that a run folder can repeat the run.
 #[derive(Debug)]
 pub struct WorldTable<'a> {
-    layers: &'a Layers,
+    layers: &'a Layers<'a>,
     unread: Table,
     taken: Vec<String>,
     resolved: Resolved,
@@ -28,7 +28,7 @@ pub(super) struct Resolved {
 }
 
 impl<'a> WorldTable<'a> {
-    pub(super) fn new(layers: &'a Layers, unread: Table) -> Self {
+    pub(super) fn new(layers: &'a Layers<'a>, unread: Table) -> Self {
         Self { layers, unread, taken: Vec::new(), resolved: Resolved::default() }
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::fmt::Display;
 
-use bt_chromosome::runtime::{Exit, NodeId, Observer, Transition};
+use bt_chromosome::runtime::{Agent, Exit, NodeId, Observer, Transition};
 use serde::{Deserialize, Serialize};
 
 use shape::Look;
@@ -169,6 +169,12 @@ impl Actor<'_> {
         self
     }
 
+    /// Says which of its tree's nodes are running, for a frame that is seen without those before it.
+    pub fn runs<N, M: Default>(&mut self, agent: &Agent<N, M>) -> &mut Self {
+        agent.active_nodes().into_iter().for_each(|node| self.observe(node, Transition::Entered));
+        self
+    }
+
     /// Where it is, and which way it faces.
     pub fn pose(&mut self, position: [f32; 2], heading: f32) -> &mut Self {
         let [x, y] = position.map(|length| shape::parts(length, self.unit));
@@ -223,6 +229,11 @@ impl Observer for Actor<'_> {
 }
 
 impl Replay {
+    /// The time from one frame to the next.
+    pub fn frame_seconds(&self) -> f64 {
+        self.frame_seconds
+    }
+
     /// The number of frames.
     pub fn frames(&self) -> usize {
         self.frames as usize

@@ -5,15 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use super::report::Estimate;
 
+/// A tree as a report draws it. It is there to be serialized.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Drawing {
+pub struct Drawing {
     /// As KDL.
     text: String,
     /// Depth first.
-    pub nodes: Vec<Drawn>,
+    pub(super) nodes: Vec<Drawn>,
     origin: Option<Origin>,
     /// The trials behind the figures of the nodes.
-    pub trials: Option<usize>,
+    pub(super) trials: Option<usize>,
 }
 
 /// The start tree that changes are marked from.
@@ -60,7 +61,8 @@ fn label(node: &Node) -> String {
 }
 
 impl Drawing {
-    pub(super) fn new(library: &Library, tree: &Tree) -> Self {
+    /// The tree need not be valid.
+    pub fn new(library: &Library, tree: &Tree) -> Self {
         let mut nodes = Vec::from_iter(tree.walk().map(|visit| Drawn {
             label: label(visit.node),
             parent: visit.parent,
@@ -70,6 +72,13 @@ impl Drawing {
         }));
         crate::padding::find(tree).into_iter().for_each(|at| nodes[at].marks.push(Mark::Padding));
         Self { text: tree.to_string(), nodes, origin: None, trials: None }
+    }
+
+    /// The same, with the changes from an older tree marked.
+    pub fn of_changes(library: &Library, old: &Tree, tree: &Tree) -> Self {
+        let mut drawing = Self::new(library, tree);
+        drawing.mark_changes(std::slice::from_ref(old), tree);
+        drawing
     }
 
     /// Marks the changes from the nearest of the start trees.

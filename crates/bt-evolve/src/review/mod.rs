@@ -9,7 +9,8 @@ mod worth;
 use bt_chromosome::{Diagnostic, Tree};
 use fitness_events::Scorer;
 
-pub use report::Report;
+pub use drawing::Drawing;
+pub use report::{Recording, Report};
 
 use crate::batch::Batch;
 use crate::evaluation::Plan;
@@ -17,7 +18,7 @@ use crate::experiment::Opposition;
 use crate::{
     Ask, AskTell, Error, Evaluation, Experiment, Failure, Outcome, Score, Search, Summary, TrialId,
 };
-use report::{Chronicle, Entry, Kind, Recording};
+use report::{Chronicle, Entry, Kind};
 use worth::Inspection;
 
 /// Takes a closer look at trees that have been scored, by [ask and tell](AskTell), and gives a

@@ -88,8 +88,9 @@ pub(super) enum Kind {
     Other,
 }
 
+/// A replay with the trees that ran in it, as a report plays it. It is there to be serialized.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Recording {
+pub struct Recording {
     name: String,
     seed: u64,
     case: String,
@@ -249,11 +250,12 @@ impl Entry {
 
 fn library<'a>(experiment: &'a Experiment, role: &str) -> &'a Library {
     let world = experiment.world();
-    world.roles().iter().find(|own| own.name() == role).unwrap_or(world.role()).library()
+    world.find_role(role).unwrap_or(world.role()).library()
 }
 
 impl Recording {
-    pub(super) fn new(experiment: &Experiment, name: &str, trial: &Trial, replay: &Replay) -> Self {
+    /// The replay of one of an experiment's trials, under a name.
+    pub fn new(experiment: &Experiment, name: &str, trial: &Trial, replay: &Replay) -> Self {
         let drawn = |cast: &Cast| DrawnCast {
             role: cast.role().to_owned(),
             trees: cast

@@ -169,6 +169,11 @@ impl Run {
         &self.search
     }
 
+    /// [Stops](Search::stop) the search. The final scoring and the review still follow.
+    pub fn stop(&mut self) {
+        self.search.stop();
+    }
+
     /// The result, once the search is over.
     pub fn summary(&self) -> Option<&Summary> {
         self.summary.as_ref()

@@ -1,14 +1,13 @@
 //! `btlab check`
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Diagnostics, Document, Library};
+use bt_chromosome::{Diagnostic, Diagnostics, Document};
 use bt_evolve::{Error, Experiment, Loadable};
 use serde_json::json;
 
 use crate::output::{Output, counted, note};
-use crate::trees::{Libraries, LibraryFlag};
+use crate::trees::{self, Libraries, LibraryFlag};
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
@@ -63,24 +62,10 @@ fn check_experiment<W: Loadable>(path: &Path) -> Result<Findings, Diagnostics> {
     Experiment::load::<W>(Some(path), &[]).map(|_| ("a sound experiment".to_owned(), Vec::new()))
 }
 
-/// Checks every tree of a file, used or not. Traps depend on what is round a subtree, so only the main
-/// tree is searched for them.
 fn check_trees(path: &Path, libraries: &Libraries) -> Result<Findings, Diagnostics> {
     let document = Document::read(path)?;
-    let library = libraries.of(&document);
-    let main = document.link();
-    let mut found = document.warnings().to_vec();
-    found.extend(main.as_ref().map_or_else(|error| vec![error.clone()], |main| library.lint(main)));
-    found.extend(faults(&document, &library));
-    // What belongs to another engine is no mistake in its files.
-    let excuse = |found: Diagnostic| {
-        if found.is_unsupported() && document.is_foreign() { found.into_warning() } else { found }
-    };
-    // A subtree's fault shows in every tree that uses it.
-    let mut seen = HashSet::new();
-    let found =
-        found.into_iter().map(excuse).filter(|found| seen.insert(found.to_string())).collect();
-    let what = match main {
+    let found = trees::findings(&document, &libraries.of(&document));
+    let what = match document.link() {
         Ok(main) if document.main().is_some_and(|main| main.root().is_some()) => {
             counted(main.size(), "node")
         }
@@ -89,11 +74,6 @@ fn check_trees(path: &Path, libraries: &Libraries) -> Result<Findings, Diagnosti
         Err(_) => counted(document.trees().len(), "tree"),
     };
     Ok((what, found))
-}
-
-fn faults(document: &Document, library: &Library) -> impl Iterator<Item = Diagnostic> {
-    let check = |tree| library.validate(&document.link_tree(tree)?);
-    document.trees().iter().filter_map(move |tree| check(tree).err()).flatten()
 }
 
 fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {

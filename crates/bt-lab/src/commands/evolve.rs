@@ -10,10 +10,7 @@ use serde_json::json;
 use super::Play;
 use crate::output::{Output, counted, note};
 use crate::progress::Progress;
-use crate::{page, summary, table};
-
-/// Where runs go that are given no folder.
-const RUNS: &str = "runs";
+use crate::{files, page, summary, table};
 
 #[derive(clap::Args)]
 pub(crate) struct Evolve {
@@ -34,7 +31,8 @@ pub(crate) struct Evolve {
 
 impl Evolve {
     pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        let folder = self.out.clone().unwrap_or_else(|| numbered_run(self.resume));
+        let folder =
+            self.out.clone().unwrap_or_else(|| files::numbered_run(Path::new(""), self.resume));
         let driver = self.play.driver()?;
         let (mut run, world) = self.open::<W>(&folder).map_err(with_help)?;
 
@@ -102,14 +100,6 @@ impl Evolve {
     }
 }
 
-/// The last of `runs/1`, `runs/2` and so on, or the one after it.
-fn numbered_run(last: bool) -> PathBuf {
-    let entries = std::fs::read_dir(RUNS).into_iter().flatten().flatten();
-    let highest = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok()).max();
-    let number = highest.map_or(1, |highest| u64::from(highest) + u64::from(!last));
-    Path::new(RUNS).join(number.to_string())
-}
-
 /// Says which flag is the way out.
 fn with_help(error: Error) -> Error {
     let help = match error {
@@ -122,7 +112,7 @@ fn with_help(error: Error) -> Error {
         }
         _ => return error,
     };
-    Diagnostic::error(error.to_string().trim_start_matches("error: ")).with_help(help).into()
+    Diagnostic::error(format!("{error:#}")).with_help(help).into()
 }
 
 fn describe(run: &Run, generation: &Generation) -> String {

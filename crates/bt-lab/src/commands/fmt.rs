@@ -57,11 +57,7 @@ impl Fmt {
         let text = document.to_text(format)?;
         let differs = text != source.text();
         if differs && !self.check {
-            let has_crlf = std::fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
-            files::replace(
-                path,
-                if has_crlf { text.replace('\n', "\r\n") } else { text }.as_bytes(),
-            )?;
+            files::rewrite(path, &text)?;
         }
         Ok(differs)
     }

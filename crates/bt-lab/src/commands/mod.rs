@@ -14,20 +14,24 @@ mod paper;
 mod report;
 mod simplify;
 mod stats;
+#[cfg(feature = "studio")]
+mod studio;
 mod sweep;
 mod trace;
 
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use bt_evolve::{Driver, Error, Experiment, Loadable};
 use clap::{Args, Subcommand, value_parser};
-
-use crate::output::Output;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Write an experiment and its trees into a folder, to edit
     New(new::New),
+    /// Edit, evolve, watch and play trees in a browser
+    #[cfg(feature = "studio")]
+    Studio(studio::Studio),
     /// Evolve a tree, and compare it with the start tree and the reference trees
     Evolve(evolve::Evolve),
     /// Score trees on the same fresh seeds, with every agent running the tree
@@ -60,9 +64,11 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        match self {
+    pub(crate) fn run<W: Loadable>(self, as_json: bool) -> Result<ExitCode, Error> {
+        let output = match self {
             Self::New(command) => command.run::<W>(),
+            #[cfg(feature = "studio")]
+            Self::Studio(command) => command.run::<W>(as_json),
             Self::Evolve(command) => command.run::<W>(),
             Self::Eval(command) => command.run::<W>(),
             Self::Report(command) => command.run(),
@@ -78,7 +84,8 @@ impl Command {
             Self::Trace(command) => command.run(),
             Self::Convert(command) => command.run::<W>(),
             Self::Compile(command) => command.run::<W>(),
-        }
+        };
+        output?.print(as_json)
     }
 }
 

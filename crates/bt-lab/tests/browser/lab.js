@@ -1,7 +1,8 @@
 // Runs the real programs in a folder of their own, and opens what they write in headless Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -27,7 +28,10 @@ const browser = await chromium.launch({ executablePath });
 
 export const folder = mkdtempSync(join(tmpdir(), "btlab-"));
 
+const servers = [];
+
 after(async () => {
+  await Promise.all(servers.map((server) => server.stop()));
   await browser.close();
   rmSync(folder, { recursive: true });
 });
@@ -38,14 +42,38 @@ export function run(program, words, ...settings) {
   return execFileSync(programs.get(program), [...words.split(" "), ...flags], { ...TEXT, cwd: folder });
 }
 
+/** Starts a studio, on a free port unless `flags` name one. `stop` kills it without warning. */
+export async function serve(program, dir, ...flags) {
+  const words = ["--json", "studio", dir, "--no-open", ...flags, ...(flags.includes("--port") ? [] : ["--port", "0"])];
+  const child = spawn(programs.get(program), words, { cwd: folder });
+  const [ended, printed] = [once(child, "close"), { stdout: "", stderr: "" }];
+  const stop = () => (child.kill("SIGKILL"), ended);
+  servers.push({ stop });
+  child.stderr.on("data", (text) => (printed.stderr += text));
+  const url = await new Promise((resolve, reject) => {
+    child.stdout.on(
+      "data",
+      (text) => /}\s*$/.test((printed.stdout += text)) && resolve(JSON.parse(printed.stdout).url),
+    );
+    ended.then(([status]) => reject(Object.assign(new Error(printed.stderr), { status })));
+  });
+  return { url, port: new URL(url).port, stop };
+}
+
 /** Lets `visit` use a page, and fails on any console message, script error or request for anything else. */
 export async function withPage(file, options, visit) {
   const context = await browser.newContext({ viewport: { width: 1200, height: 900 }, ...options });
-  const [page, url, troubles] = [await context.newPage(), pathToFileURL(join(folder, file)).href, []];
-  page.on("console", (message) => troubles.push(message.text()));
+  const isServed = file.startsWith("http:");
+  const [page, url, troubles] = [await context.newPage(), isServed ? file : pathToFileURL(join(folder, file)).href, []];
+  // The browser itself reports each command that a server refuses.
+  const isRefusal = (text) => isServed && text.startsWith("Failed to load resource") && !text.includes("404");
+  page.on("console", (message) => isRefusal(message.text()) || troubles.push(message.text()));
   page.on("pageerror", (error) => troubles.push(error.stack));
-  page.on("request", (request) => request.url() === url || troubles.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(url) || troubles.push(request.url()));
   await page.goto(url);
-  await visit(page).finally(() => assert.deepEqual(troubles, []));
-  await context.close();
+  try {
+    await visit(page).finally(() => assert.deepEqual(troubles, []));
+  } finally {
+    await context.close();
+  }
 }

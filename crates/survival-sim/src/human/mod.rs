@@ -66,6 +66,28 @@ impl Human {
         }
     }
 
+    /// Plays one step in the direction that a person gives.
+    #[cold]
+    pub(crate) fn obey(
+        &mut self,
+        (direction, sprints): (Vec2, bool),
+        arena: &Arena,
+        crowd: &mut Crowd,
+        body: usize,
+        chance: &mut Chance,
+        step: u32,
+    ) {
+        if self.takes_turn(arena, crowd, body, chance, step) {
+            self.look(arena, crowd, crowd.bodies[body].place.at);
+        }
+        let (body, rules) = (&mut crowd.bodies[body], &arena.tuning.human);
+        self.goal =
+            (direction != Vec2::ZERO).then(|| body.place.at + direction * rules.sprint_stride);
+        if body.alive {
+            self.go(rules, body, sprints && self.goal.is_some());
+        }
+    }
+
     /// The share that is left.
     pub(crate) fn stamina(&self, arena: &Arena) -> f64 {
         self.stamina as f64 / arena.tuning.human.full_stamina as f64

@@ -1,10 +1,12 @@
 //! The game as a world for `bt-evolve`.
 
+mod live;
 mod replay;
 
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Diagnostics};
+use bt_evolve::live::Live;
 use bt_evolve::{
     Case, Cast, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
 };
@@ -37,6 +39,11 @@ impl Survival {
             arenas: arenas.into_iter().map(|(case, arena)| counted((case.into(), arena))).collect(),
         }
     }
+
+    fn arena(&self, trial: &Trial) -> Result<&Arena, Failure> {
+        let found = self.arenas.iter().find(|(case, _)| case.name() == trial.case());
+        found.map(|(_, arena)| arena).ok_or(Failure::new("the world has no such map"))
+    }
 }
 
 impl World for Survival {
@@ -51,13 +58,12 @@ impl World for Survival {
                 crate::human_measures(),
             ))
             .with_cases(self.arenas.iter().map(|(case, _)| case.clone()))
+            .with_controls(live::CONTROLS)
+            .with_query(live::query())
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let cast = trial.cast(ZOMBIE).ok_or(Failure::new("the trial has no trees for zombies"))?;
-        let arena = self.arenas.iter().find(|(case, _)| case.name() == trial.case());
-        let (_, arena) = arena.ok_or(Failure::new("the world has no such map"))?;
-        let brains = cast.compile(|tree| crate::compile(tree).map(|tree| TreeBrain::new(&tree)))?;
+        let (arena, brains) = (self.arena(trial)?, brains(trial)?);
         let humans =
             trial.cast(HUMAN).map(|cast| cast.compile(crate::compile_human)).transpose()?;
         let humans = humans.into_iter().flatten();
@@ -76,6 +82,19 @@ impl World for Survival {
         }
         Ok(play_watched(arena, trial, simulation))
     }
+
+    fn host(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        Ok(Box::new(live::Hunt::new(self.arena(trial)?, brains(trial)?, trial.seed())?))
+    }
+
+    fn lesson(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        Ok(Box::new(live::Lesson::new(self.arena(trial)?, trial.seed())?))
+    }
+}
+
+fn brains(trial: &Trial) -> Result<Vec<TreeBrain>, Failure> {
+    let cast = trial.cast(ZOMBIE).ok_or(Failure::new("the trial has no trees for zombies"))?;
+    Ok(cast.compile(|tree| crate::compile(tree).map(|tree| TreeBrain::new(&tree)))?)
 }
 
 fn outcome<B: Brain>(arena: &Arena, simulation: &Simulation<'_, B>) -> Outcome {
@@ -132,6 +151,10 @@ impl Loadable for Survival {
         rules.check().map_err(|bad| table.error(bad.key, &bad.problem))?;
         let arenas = maps.into_iter().map(|(case, map)| Ok((case, Arena::new(&map, &rules)?)));
         Ok(Self::new(arenas.collect::<Result<Vec<_>, Diagnostic>>()?))
+    }
+
+    fn choices(key: &str) -> Vec<String> {
+        Map::builtin_names().filter(|_| key == "map").map(str::to_owned).collect()
     }
 }
 

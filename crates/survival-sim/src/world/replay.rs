@@ -25,6 +25,16 @@ pub(super) fn record(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain
     let poses = simulation.crowd.bodies.len() as f64 * f64::from(arena.steps());
     let stride = (FRAME_SECONDS / arena.seconds(1)).round().max((poses / MOST_POSES).ceil()) as u32;
     let stride = stride.min(arena.steps());
+    let mut recorder = scenery(arena, stride);
+    describe(arena, simulation, &mut recorder);
+    while (0..stride).filter(|_| simulation.step()).count() > 0 {
+        describe(arena, simulation, &mut recorder);
+    }
+    recorder.finish()
+}
+
+/// For a frame every so many steps.
+pub(super) fn scenery(arena: &Arena, stride: u32) -> Recorder {
     let mut recorder = Recorder::new(arena.bounds.size().into(), arena.seconds(stride));
     for obstacle in &arena.obstacles {
         let middle = obstacle.min.midpoint(obstacle.max);
@@ -33,30 +43,38 @@ pub(super) fn record(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain
     for waypoint in &arena.waypoints {
         recorder.add_scenery(Shape::ring(WAYPOINT_RADIUS_M).at(waypoint.at.into()));
     }
-    describe(arena, simulation, &mut recorder);
-    while (0..stride).filter(|_| simulation.step()).count() > 0 {
-        describe(arena, simulation, &mut recorder);
-    }
-    recorder.finish()
+    recorder
+}
+
+pub(super) fn actor_name(role: &str, index: usize) -> String {
+    format!("{role} {}", index + 1)
 }
 
 fn describe(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain>, recorder: &mut Recorder) {
-    let (zombies, humans) = simulation.crowd.bodies.split_at(simulation.minds.len());
+    describe_bodies(arena, simulation, recorder);
     for (index, brain) in simulation.brains.iter_mut().enumerate() {
-        let actor = &mut recorder.actor(&format!("{ZOMBIE} {}", index + 1));
-        describe_zombie(arena, actor, &simulation.minds[index], &zombies[index], humans);
-        pass_on(&mut brain.log, actor.plays(ZOMBIE, index));
+        pass_on(&mut brain.log, recorder.actor(&actor_name(ZOMBIE, index)).plays(ZOMBIE, index));
     }
-    for (index, (human, body)) in simulation.humans.iter().zip(humans).enumerate() {
-        let actor = &mut recorder.actor(&format!("{HUMAN} {}", index + 1));
-        describe_human(arena, actor, human, body);
-        if let Some(log) =
-            simulation.human_brains.get_mut(index).and_then(|brain| brain.log.as_mut())
-        {
-            pass_on(log, actor.plays(HUMAN, index));
-        }
+    for (index, log) in simulation.human_brains.iter_mut().flat_map(|own| &mut own.log).enumerate()
+    {
+        pass_on(log, recorder.actor(&actor_name(HUMAN, index)).plays(HUMAN, index));
     }
     recorder.end_frame();
+}
+
+pub(super) fn describe_bodies<B>(
+    arena: &Arena,
+    simulation: &Simulation<'_, B>,
+    recorder: &mut Recorder,
+) {
+    let Simulation { minds, humans, crowd, .. } = simulation;
+    for (index, (mind, body)) in minds.iter().zip(&crowd.bodies).enumerate() {
+        let actor = &mut recorder.actor(&actor_name(ZOMBIE, index));
+        describe_zombie(arena, actor, mind, body, crowd.humans());
+    }
+    for (index, (human, body)) in humans.iter().zip(crowd.humans()).enumerate() {
+        describe_human(arena, &mut recorder.actor(&actor_name(HUMAN, index)), human, body);
+    }
 }
 
 fn pass_on(log: &mut Log, actor: &mut Actor<'_>) {
@@ -91,7 +109,7 @@ fn describe_zombie(
     match mind.enemy {
         Some(human) => actor
             .sense("enemy", Shape::link(humans[human].place.at.into()).colored(Color::Red))
-            .note("enemy", format_args!("{HUMAN} {}", human + 1)),
+            .note("enemy", actor_name(HUMAN, human)),
         None => actor.note("enemy", "none"),
     };
     let places = [

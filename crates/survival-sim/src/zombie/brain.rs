@@ -69,6 +69,9 @@ impl Zombie<'_> {
     fn check_rarer(&self, condition: &Op) -> Option<bool> {
         Some(match *condition {
             Op::Has(key) => self.has(key),
+            Op::Compare { attribute, value, is_below } => {
+                (attribute.of(self.mind, self.body, &self.scene) < value) == is_below
+            }
             Op::PathExists(target) => {
                 self.scene.arena.mesh.connected(self.body.place, self.place(target)?)
             }

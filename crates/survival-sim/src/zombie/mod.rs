@@ -1,5 +1,6 @@
 //! A zombie: what it knows, and what a brain can have it do.
 
+mod attribute;
 mod brain;
 mod movement;
 mod node;
@@ -10,6 +11,7 @@ mod watched;
 use bt_runtime::Status;
 use glam::Vec2;
 
+pub(crate) use attribute::Attribute;
 pub use brain::{Brain, TreeBrain};
 pub use movement::Memory;
 pub use node::{Key, ZombieNode, compile};

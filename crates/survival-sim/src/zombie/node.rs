@@ -2,6 +2,7 @@
 
 use bt_chromosome::{Call, Diagnostic, Diagnostics};
 
+use super::Attribute;
 use crate::tuning::cos;
 
 /// A key of a zombie's blackboard.
@@ -30,6 +31,7 @@ pub(super) enum Op {
     HasEnemy,
     Has(Key),
     IsPassive,
+    Compare { attribute: Attribute, value: f32, is_below: bool },
     PathExists(Key),
     InCone { target: Key, origin: Key, toward: Key, cos: f32 },
     KeepInCone { target: Key, origin: Key, cos: f32 },
@@ -62,11 +64,18 @@ fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
         other => Err(Diagnostic::error(format!("the game has no key `{other}`"))),
     };
     let half_angle = || call.float("half_angle").map(cos);
+    let compare = |attribute, is_below| {
+        call.float("value").map(|value| Op::Compare { attribute, value: value as f32, is_below })
+    };
     Ok(match call.name() {
         "has_enemy" => Op::HasEnemy,
         "has_waypoint" => Op::Has(Key::Waypoint),
         "has_last_known" => Op::Has(Key::LastKnown),
         "is_passive" => Op::IsPassive,
+        "enemy_distance_below" => compare(Attribute::EnemyDistance, true)?,
+        "enemy_distance_at_least" => compare(Attribute::EnemyDistance, false)?,
+        "since_sensed_below" => compare(Attribute::SinceSensed, true)?,
+        "since_sensed_at_least" => compare(Attribute::SinceSensed, false)?,
         "path_exists" => Op::PathExists(key("target")?),
         "in_cone" => Op::InCone {
             target: key("target")?,

@@ -1,0 +1,219 @@
+//! A person teaches a query node: orders, a test, corrections, weights, and a tree of it all.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
+
+use bt_chromosome::{Node, Tree};
+use bt_evolve::Error;
+use bt_evolve::live::Query;
+use bt_imitate::{Attribute, CaseBase, Learner, Mode, Pruning, Rules};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::buffers::Buffers;
+use super::refusal;
+use super::setup::Setup;
+use super::stage::{Keys, Stage};
+
+const USUAL_FILE: &str = "cases.json";
+const MOST_NODES: usize = 25;
+const MOST_UNDOS: usize = 20;
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Teaching {
+    /// In a test that is a correction, and no action hands control back.
+    Order {
+        action: Option<usize>,
+    },
+    Test {
+        is_test: bool,
+    },
+    /// Forgets what the last order has taught.
+    TakeBack,
+    Forget,
+    Weigh {
+        attribute: String,
+        weight: f64,
+    },
+    NewGame,
+}
+
+pub(super) struct Lesson {
+    /// Where the cases are saved.
+    pub file: String,
+    query: Query,
+    stage: Stage,
+    games: usize,
+    learner: Learner,
+    action: Option<usize>,
+    /// The cases before each of the last orders.
+    earlier: VecDeque<CaseBase>,
+    /// Whether the cases differ from the file's text.
+    is_ahead: bool,
+}
+
+fn stage(setup: &Arc<Setup>, game: usize) -> Result<Stage, Error> {
+    let trial = setup.trial(&Tree::default(), game)?;
+    Stage::new(setup.clone(), "Lesson".to_owned(), trial, |world, trial| world.lesson(trial))
+}
+
+impl Lesson {
+    /// It goes on with the cases that the experiment names. That is the file `named`.
+    pub(super) fn new(
+        setup: &Arc<Setup>,
+        buffers: &mut Buffers,
+        named: Option<String>,
+    ) -> Result<Self, Error> {
+        let query = setup
+            .experiment
+            .world()
+            .query()
+            .ok_or_else(|| refusal("this game has nothing to teach"))?;
+        let attributes = query
+            .attributes()
+            .map(|(name, range, weight)| Attribute::new(name, range).with_weight(weight));
+        let mut cases = CaseBase::new(attributes, query.actions().map(|(name, _)| name))?;
+        let (json, table): (Vec<_>, Vec<_>) =
+            named.into_iter().partition(|own| own.to_lowercase().ends_with(".json"));
+        let file = buffers.name(json.first().map_or(USUAL_FILE, String::as_str))?;
+        buffers.follow_disk(&file, false)?;
+        if buffers.text(&file).is_some() {
+            let stored = CaseBase::from_json(&buffers.source(Path::new(&file))?)?;
+            let names = |own: &CaseBase| {
+                Vec::from_iter(own.attributes().iter().map(|own| own.name().to_owned()))
+            };
+            if names(&stored) != names(&cases) || stored.actions() != cases.actions() {
+                return Err(refusal(format!(
+                    "`{file}` has other attributes or actions than this game"
+                )));
+            }
+            cases = stored;
+        } else if let Some(table) = table.first() {
+            // A table has no place for weights, so its cases move to the other file.
+            cases.add_csv(&buffers.source(Path::new(table))?)?;
+        }
+        let (games, mode) =
+            (cases.len(), if cases.is_empty() { Mode::Training } else { Mode::Execution });
+        let (learner, earlier) = (Learner::new(cases, mode), VecDeque::new());
+        let stage = stage(setup, games)?;
+        Ok(Self {
+            file,
+            query: query.clone(),
+            stage,
+            games,
+            learner,
+            action: None,
+            earlier,
+            is_ahead: false,
+        })
+    }
+
+    pub(super) fn apply(&mut self, teaching: Teaching, setup: &Arc<Setup>) -> Result<(), Error> {
+        match teaching {
+            Teaching::Order { action: Some(action) } if action >= self.query.actions().len() => {
+                return Err(refusal("there is no such action"));
+            }
+            Teaching::Order { action } => {
+                action.iter().for_each(|_| self.remember());
+                self.learner.set_order(action);
+            }
+            Teaching::Test { is_test } => {
+                self.learner.set_mode(if is_test { Mode::Execution } else { Mode::Training })
+            }
+            Teaching::TakeBack => {
+                self.learner.set_order(None);
+                if let Some(mut cases) = self.earlier.pop_back() {
+                    let mut attributes = self.learner.cases().attributes().iter();
+                    attributes.try_for_each(|own| cases.set_weight(own.name(), own.weight()))?;
+                    *self.change() = cases;
+                }
+            }
+            Teaching::Forget => {
+                self.remember();
+                self.change().retain(|_, _| false);
+                self.learner.set_mode(Mode::Training);
+            }
+            Teaching::Weigh { attribute, weight } => {
+                self.change().set_weight(&attribute, weight)?
+            }
+            Teaching::NewGame => {
+                (self.stage, self.games) = (stage(setup, self.games + 1)?, self.games + 1);
+                self.learner.set_order(None);
+            }
+        }
+        self.action = self.learner.order();
+        Ok(())
+    }
+
+    fn remember(&mut self) {
+        self.earlier.drain(..self.earlier.len().saturating_sub(MOST_UNDOS - 1));
+        self.earlier.push_back(self.learner.cases().clone());
+    }
+
+    fn change(&mut self) -> &mut CaseBase {
+        self.is_ahead = true;
+        self.learner.cases_mut()
+    }
+
+    /// In training, time stands still until there is an order.
+    pub(super) fn advance(&mut self, keys: Keys) -> Result<(), Error> {
+        if self.learner.mode() == Mode::Training && self.learner.order().is_none() {
+            return Ok(());
+        }
+        self.stage.advance(keys, |stage| {
+            self.is_ahead |= self.learner.order().is_some();
+            self.action = self.learner.choose(&stage.situation()?).ok();
+            Ok(self.action)
+        })
+    }
+
+    /// Brings the text of the cases' file up to date. Returns whether it was behind.
+    pub(super) fn write(&mut self, buffers: &mut Buffers) -> bool {
+        std::mem::take(&mut self.is_ahead)
+            .then(|| buffers.put(&self.file, self.learner.cases().to_json()))
+            .is_some()
+    }
+
+    /// The cases as guards and the actions' branches, and the share of the cases that this sets right.
+    pub(super) fn tree(&self) -> Result<(Tree, f64), Error> {
+        let cases = self.learner.cases();
+        let rules = Rules::learn(cases, Pruning::to(MOST_NODES))
+            .map_err(|_| refusal("nothing has been taught yet"))?;
+        let (mut tree, names) = (rules.tree().bare(), rules.leaf_names());
+        let leaves = tree.walk().filter_map(|own| {
+            Some((own.index, names.iter().position(|name| name == own.node.name())?))
+        });
+        let branches: Vec<&Node> = self.query.actions().map(|(_, branch)| branch).collect();
+        // From the last, so that the indices of the others hold.
+        for (index, action) in Vec::from_iter(leaves).into_iter().rev() {
+            tree.node_mut(index).into_iter().for_each(|leaf| leaf.clone_from(branches[action]));
+        }
+        Ok((tree, rules.agreement(cases)?))
+    }
+
+    pub(super) fn view(&self) -> Result<Value, Error> {
+        let (cases, mut view) = (self.learner.cases(), self.stage.view()?);
+        let attributes = cases.attributes().iter().zip(self.stage.situation()?).map(|(own, value)| {
+            json!({ "name": own.name(), "range": own.range(), "weight": own.weight(), "value": value })
+        });
+        let count = |action| cases.iter().filter(|(_, own)| *own == action).count();
+        let actions = cases
+            .actions()
+            .iter()
+            .enumerate()
+            .map(|(at, name)| json!({ "name": name, "cases": count(at) }));
+        view["lesson"] = json!({
+            "file": self.file,
+            "is_test": self.learner.mode() == Mode::Execution,
+            "order": self.learner.order(),
+            "action": self.action,
+            "attributes": Vec::from_iter(attributes),
+            "actions": Vec::from_iter(actions),
+            "can_take_back": !self.earlier.is_empty(),
+            "cases_key": self.query.cases_key(),
+        });
+        Ok(view)
+    }
+}

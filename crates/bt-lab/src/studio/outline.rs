@@ -1,0 +1,314 @@
+//! The edits that the page makes to the trees of a file.
+//!
+//! A node goes by its number, counted depth first through all the file's trees as they are written.
+
+use bt_chromosome::{Document, Library, Lock, Node, Role, Source, Tree, Value};
+use bt_evolve::Error;
+use serde::Deserialize;
+
+use super::refusal;
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Edit {
+    /// `text` is KDL.
+    Insert {
+        text: String,
+        target: usize,
+        place: Place,
+    },
+    Move {
+        node: usize,
+        target: usize,
+        place: Place,
+    },
+    Copy {
+        node: usize,
+    },
+    Delete {
+        node: usize,
+    },
+    /// Leaves its children in its place.
+    Unwrap {
+        node: usize,
+    },
+    Set {
+        node: usize,
+        param: String,
+        value: Value,
+    },
+    Lock {
+        node: usize,
+        lock: Option<Lock>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Place {
+    Before,
+    After,
+    /// As the last child.
+    Inside,
+    /// As the parent.
+    Around,
+}
+
+impl Edit {
+    /// Whether nodes may have other numbers after it.
+    pub(super) fn renumbers(&self) -> bool {
+        !matches!(self, Self::Set { .. } | Self::Lock { .. })
+    }
+
+    /// Returns the number of the node to select.
+    pub(super) fn apply(self, document: &mut Document, library: &Library) -> Result<usize, Error> {
+        let mut outline = Outline { trees: trees(document), library };
+        let selected = outline.apply(self)?;
+        for (definition, tree) in document.trees_mut().iter_mut().zip(outline.trees) {
+            // One that is written without a root stays so until it gets a node.
+            if definition.root().is_some() || tree != Tree::default() {
+                *definition.root_mut() = Some(tree.into());
+            }
+        }
+        Ok(selected)
+    }
+}
+
+/// A file's trees as they are written.
+pub(super) fn trees(document: &Document) -> Vec<Tree> {
+    let roots = document.trees().iter().map(|definition| definition.root().cloned());
+    roots.map(|root| root.map_or_else(Tree::default, Tree::new)).collect()
+}
+
+pub(super) struct Outline<'a> {
+    pub trees: Vec<Tree>,
+    pub library: &'a Library,
+}
+
+impl Outline<'_> {
+    fn apply(&mut self, edit: Edit) -> Result<usize, Error> {
+        match edit {
+            Edit::Insert { text, target, place } => {
+                let node = Source::new("<node>", &text).parse_kdl()?.pop();
+                self.insert(node.ok_or_else(|| refusal("there is no node to add"))?, target, place)
+            }
+            Edit::Move { node, target, place } => self.shift(node, target, place),
+            Edit::Copy { node } => {
+                let copy = Tree::new(self.node(node)?.clone()).bare();
+                self.insert(copy.into(), node, Place::After)
+            }
+            Edit::Delete { node } => self.replace(node, Vec::new()).map(|_| node.saturating_sub(1)),
+            Edit::Unwrap { node } => {
+                let children = self.node(node)?.children().to_vec();
+                if children.len() > 1 && self.holder(node)?.is_some() {
+                    return Err(refusal(
+                        "only one node fits here, so move or delete the other children first",
+                    ));
+                }
+                self.replace(node, children).map(|_| node)
+            }
+            Edit::Set { node, param, value } => self.set(node, &param, value).map(|()| node),
+            Edit::Lock { node, lock } => {
+                self.node(node).map(|own| own.set_lock(lock)).map(|()| node)
+            }
+        }
+    }
+
+    /// The tree that a number is in, and the node's index there.
+    fn find(&mut self, mut number: usize) -> Result<(&mut Tree, usize), Error> {
+        for tree in &mut self.trees {
+            match number.checked_sub(tree.size()) {
+                Some(rest) => number = rest,
+                None => return Ok((tree, number)),
+            }
+        }
+        Err(refusal("the tree has no such node"))
+    }
+
+    fn node(&mut self, number: usize) -> Result<&mut Node, Error> {
+        self.find(number).map(|(tree, index)| tree.node_mut(index).expect("it has been found"))
+    }
+
+    /// Where only one node fits: the composite that would hold several there.
+    fn holder(&mut self, number: usize) -> Result<Option<Node>, Error> {
+        let (library, (tree, index)) = (self.library, self.find(number)?);
+        let parent = tree.walk().nth(index).and_then(|visit| tree.node(visit.parent?));
+        Ok(match parent {
+            None => Some(Node::new("selector")),
+            Some(parent) => (library.role(parent).is_some_and(Role::wraps)
+                && parent.children().len() == 1)
+                .then(|| Node::new("sequence")),
+        })
+    }
+
+    /// Puts any number of nodes in a branch's place, and returns the branch. What stands above a root may
+    /// be about the whole file, so it stays there.
+    pub(super) fn replace(&mut self, number: usize, mut nodes: Vec<Node>) -> Result<Node, Error> {
+        let (tree, index) = self.find(number)?;
+        if index > 0 {
+            return Ok(tree.splice(index, nodes).expect("it has been found"));
+        }
+        let mut old =
+            std::mem::replace(tree.root_mut(), nodes.pop().unwrap_or(Tree::default().into()));
+        let (mut theirs, mut ours) = (old.comments().clone(), tree.root().comments().clone());
+        ours.above.splice(..0, std::mem::take(&mut theirs.above));
+        tree.root_mut().set_comments(ours);
+        old.set_comments(theirs);
+        Ok(old)
+    }
+
+    /// Returns the number of the new node.
+    pub(super) fn insert(
+        &mut self,
+        mut new: Node,
+        target: usize,
+        place: Place,
+    ) -> Result<usize, Error> {
+        let (library, holder) = (self.library, self.holder(target)?);
+        let takes_children = |node: &Node| library.role(node).is_some_and(|role| !role.is_leaf());
+        let own = self.node(target)?;
+        let (size, is_full) =
+            (own.size(), library.role(own).is_some_and(Role::wraps) && own.children().len() == 1);
+        match place {
+            Place::Inside if !takes_children(own) => {
+                Err(refusal(format!("`{}` takes no children", own.name())))
+            }
+            Place::Inside
+                if is_full && library.role(&own.children()[0]) == Some(Role::Composite) =>
+            {
+                self.insert(new, target + 1, Place::Inside)
+            }
+            Place::Inside if is_full => self.insert(new, target + 1, Place::After),
+            Place::Inside => {
+                own.children_mut().push(new);
+                Ok(target + size)
+            }
+            Place::Around if !takes_children(&new) || !new.children().is_empty() => {
+                Err(refusal(format!("`{}` cannot wrap a node", new.name())))
+            }
+            Place::Around => {
+                new.children_mut().push(Node::new("succeed"));
+                let wrapped = self.replace(target, vec![new])?;
+                *self.node(target + 1)? = wrapped;
+                Ok(target)
+            }
+            Place::Before | Place::After => {
+                let target = match holder {
+                    Some(holder) => self.insert(holder, target, Place::Around)? + 1,
+                    None => target,
+                };
+                let mut pair = vec![new, self.node(target)?.clone()];
+                pair.rotate_left(usize::from(place == Place::After));
+                self.replace(target, pair)?;
+                Ok(if place == Place::After { target + size } else { target })
+            }
+        }
+    }
+
+    fn shift(&mut self, node: usize, target: usize, place: Place) -> Result<usize, Error> {
+        let (size, is_root) = (self.node(node)?.size(), self.find(node)?.1 == 0);
+        if (node..node + size).contains(&target) {
+            return Err(refusal("a branch cannot be moved into itself"));
+        }
+        self.find(target)?;
+        let branch = self.replace(node, Vec::new())?;
+        // A root leaves the empty tree behind.
+        let target = if target > node { target - size + usize::from(is_root) } else { target };
+        self.insert(branch, target, place)
+    }
+
+    fn set(&mut self, number: usize, param: &str, value: Value) -> Result<(), Error> {
+        let (library, node) = (self.library, self.node(number)?);
+        let range = library
+            .resolve(node)
+            .ok()
+            .and_then(|call| call.params().find(|own| own.name() == param));
+        if let Some(range) = range.map(|own| own.range()).filter(|range| !range.contains(&value)) {
+            return Err(refusal(format!("`{param}` must be {range}, not {value}")));
+        }
+        library.set_value(node, param, value);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bt_chromosome::Document;
+    use serde_json::{Value, json};
+
+    use super::Edit;
+
+    /// The file after an edit, and the node that is selected.
+    fn edited(text: &str, edit: Value) -> Result<(String, usize), String> {
+        let library =
+            "action a; action b; action c { float speed min=0 max=2 default=1 }".parse().unwrap();
+        let (mut document, edit): (Document, Edit) =
+            (text.parse().unwrap(), serde_json::from_value(edit).unwrap());
+        let selected = edit.apply(&mut document, &library).map_err(|error| format!("{error:#}"))?;
+        Ok((document.to_string(), selected))
+    }
+
+    #[track_caller]
+    fn check(before: &str, edit: Value, after: &str, selected: usize) {
+        assert_eq!(
+            edited(before, edit),
+            Ok((after.parse::<Document>().unwrap().to_string(), selected))
+        );
+    }
+
+    fn insert(text: &str, place: &str, target: usize) -> Value {
+        json!({ "op": "insert", "text": text, "place": place, "target": target })
+    }
+
+    fn shift(node: usize, place: &str, target: usize) -> Value {
+        json!({ "op": "move", "node": node, "place": place, "target": target })
+    }
+
+    #[test]
+    fn a_second_child_of_a_decorator_or_a_second_root_gets_a_composite() {
+        check("invert { a }", insert("b", "inside", 0), "invert { sequence { a; b } }", 3);
+        check("invert { a }", insert("b", "before", 1), "invert { sequence { b; a } }", 2);
+        check(
+            "invert { selector { a } }",
+            insert("b", "inside", 0),
+            "invert { selector { a; b } }",
+            3,
+        );
+        check("a", insert("b", "after", 0), "selector { a; b }", 2);
+    }
+
+    #[test]
+    fn a_branch_moves_either_way_and_between_trees_with_its_comments() {
+        let before = "sequence {\ninvert { a } // why\nb; c }";
+        check(before, shift(1, "after", 3), "sequence { b\ninvert { a } // why\nc }", 2);
+        check(before, shift(4, "before", 1), "sequence { c\ninvert { a } // why\nb }", 1);
+        let two = "tree one { a }; tree two { sequence { b } }";
+        check(
+            two,
+            shift(0, "after", 2),
+            "tree one { selector }; tree two { sequence { b; a } }",
+            3,
+        );
+    }
+
+    #[test]
+    fn the_comment_at_the_top_of_a_file_outlasts_its_root() {
+        check("// Mine.\na", insert("invert", "around", 0), "// Mine.\ninvert { a }", 0);
+        check("// Mine.\ninvert { a }", json!({ "op": "unwrap", "node": 0 }), "// Mine.\na", 0);
+        check("// Mine.\na", json!({ "op": "delete", "node": 0 }), "// Mine.\nselector", 0);
+    }
+
+    #[test]
+    fn an_edit_that_makes_no_sense_is_refused() {
+        let set = json!({ "op": "set", "node": 2, "param": "speed", "value": 3 });
+        for (edit, message) in [
+            (shift(0, "inside", 1), "a branch cannot be moved into itself"),
+            (shift(1, "after", 9), "the tree has no such node"),
+            (insert("b", "inside", 1), "`a` takes no children"),
+            (insert("b", "around", 1), "`b` cannot wrap a node"),
+            (set, "`speed` must be a number from 0 to 2, not 3"),
+        ] {
+            assert_eq!(edited("sequence { a; c }", edit), Err(message.to_owned()));
+        }
+    }
+}

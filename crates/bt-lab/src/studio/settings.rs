@@ -1,0 +1,218 @@
+//! The experiment's keys that the page shows, and changing them without disturbing the rest of its file.
+
+use bt_chromosome::{Library, Node, Source, Template, Tree};
+use bt_evolve::Error;
+use bt_evolve::fitness::{TREE_SIZE, Term};
+use serde::Deserialize;
+use serde_json::json;
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use super::setup::{Game, Setup};
+use super::{palette, refusal};
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Change {
+    /// Without a term, it is removed.
+    Term { name: String, term: Option<Term> },
+    /// A key of `[world]`. The text is a TOML value, or else a string.
+    World { key: Vec<String>, text: String },
+    /// Whether evolution may add the nodes of a name.
+    Offer { name: String, is_offered: bool },
+}
+
+impl Change {
+    /// Returns the new text of the experiment. `start` is the tree that evolution would start from.
+    pub(super) fn apply(
+        self,
+        text: &str,
+        setup: &Setup,
+        start: Option<&Tree>,
+    ) -> Result<String, Error> {
+        let mut file: DocumentMut = text.parse().map_err(|error| refusal(format!("{error}")))?;
+        match self {
+            Self::Term { name, term } => {
+                // A file's fitness function is the whole of it, so the default one is written out first.
+                let defaults =
+                    setup.experiment.fitness().terms().filter(|_| !file.contains_key("fitness"));
+                let defaults = Vec::from_iter(defaults);
+                let fitness = table(&mut file, &["fitness"])?;
+                defaults.into_iter().for_each(|(name, term)| set_term(fitness, name, term));
+                match term {
+                    Some(term) => set_term(fitness, &name, &term),
+                    None => _ = fitness.remove(&name),
+                }
+            }
+            Self::World { key, text } => {
+                let path =
+                    Vec::from_iter(["world"].into_iter().chain(key.iter().map(String::as_str)));
+                let (last, within) = path.split_last().expect("it begins with a table");
+                set(
+                    table(&mut file, within)?,
+                    last,
+                    text.trim().parse().unwrap_or_else(|_| text.trim().into()),
+                );
+            }
+            Self::Offer { name, is_offered } => {
+                set_offer(table(&mut file, &["library"])?, setup, start, &name, is_offered)
+            }
+        }
+        Ok(file.to_string())
+    }
+}
+
+fn table<'a>(file: &'a mut DocumentMut, path: &[&str]) -> Result<&'a mut dyn TableLike, Error> {
+    path.iter().try_fold(file.as_table_mut() as &mut dyn TableLike, |outer, key| {
+        if !outer.contains_key(key) {
+            outer.insert(key, Item::Table(Table::new()));
+        }
+        outer
+            .get_mut(key)
+            .and_then(Item::as_table_like_mut)
+            .ok_or_else(|| refusal(format!("`{key}` is no table")))
+    })
+}
+
+/// The comments round a key stay.
+fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => _ = table.insert(key, value.into()),
+    }
+}
+
+fn set_term(fitness: &mut dyn TableLike, name: &str, term: &Term) {
+    let number =
+        |x: f64| if x.fract() == 0.0 && x.abs() < 1e15 { Value::from(x as i64) } else { x.into() };
+    let pair = |pair: [f64; 2]| Value::from_iter(pair.map(number));
+    let keys = [
+        ("weight", term.band().is_none().then(|| number(term.weight()))),
+        ("measure", (term.measure() != name).then(|| term.measure().into())),
+        ("curve", term.curve().map(|curve| curve.points().iter().copied().map(pair).collect())),
+        ("band", term.band().map(pair)),
+        ("penalty", term.band().map(|_| number(-term.weight()))),
+    ];
+    if let Some(own) = fitness.get_mut(name).and_then(Item::as_table_mut) {
+        for (key, value) in keys {
+            match value {
+                Some(value) => set(own, key, value),
+                None => _ = own.remove(key),
+            }
+        }
+        return;
+    }
+    let own =
+        InlineTable::from_iter(keys.into_iter().filter_map(|(key, value)| Some((key, value?))));
+    let bare = own.get("weight").filter(|_| own.len() == 1).cloned();
+    set(fitness, name, bare.unwrap_or(own.into()));
+}
+
+fn set_offer(
+    table: &mut dyn TableLike,
+    setup: &Setup,
+    start: Option<&Tree>,
+    name: &str,
+    is_offered: bool,
+) {
+    let list = |key: &str| {
+        let all = setup.resolved["library"][key].as_array().into_iter().flatten();
+        Vec::from_iter(all.filter_map(|own| Some(own.as_str()?.to_owned())))
+    };
+    let is_other = |text: &String| {
+        !Source::new("", text).parse_kdl().unwrap_or_default().iter().any(|node| node.goes_by(name))
+    };
+    let mut lists = ["exclude", "mapped", "generated"].map(|key| (key, list(key)));
+    let [(_, exclude), (_, mapped), (_, generated)] = &mut lists;
+    let mut library = setup.experiment.world().role().library().clone();
+    start.iter().for_each(|start| _ = library.adopt(start));
+    exclude.retain(|own| own != name);
+    mapped.retain(|text| is_offered || is_other(text));
+    generated.retain(|text| is_offered || is_other(text));
+    if !is_offered {
+        exclude.push(name.to_owned());
+    } else if !offers(&library, name) {
+        mapped.extend(palette::first_form(&library, name).as_ref().map(Node::to_string));
+    }
+    for (key, texts) in lists.into_iter().filter(|(key, texts)| *texts != list(key)) {
+        set(table, key, Array::from_iter(texts).into());
+    }
+}
+
+fn offers(library: &Library, name: &str) -> bool {
+    library
+        .mapped()
+        .iter()
+        .chain(library.generated().iter().map(Template::node))
+        .any(|own| own.goes_by(name))
+}
+
+/// `files` are those of the project that may serve as a value.
+pub(super) fn view(
+    game: &Game,
+    setup: &Setup,
+    text: &str,
+    start: Option<&Tree>,
+    files: &[String],
+) -> serde_json::Value {
+    let mut experiment = setup.experiment.clone();
+    start.into_iter().for_each(|start| experiment.set_start(start.clone()));
+    let (role, offer) = (experiment.world().role(), experiment.offer().unwrap_or_default());
+    let nodes = role
+        .library()
+        .signatures()
+        .filter(|own| palette::first_form(role.library(), own.name()).is_some());
+    let nodes = nodes.map(|own| json!({ "name": own.name(), "about": own.about(), "is_offered": offers(&offer, own.name()) }));
+    let terms =
+        experiment.fitness().terms().map(|(name, term)| json!({ "name": name, "term": term }));
+
+    let (file, mut rules) = (text.parse::<DocumentMut>().unwrap_or_default(), Vec::new());
+    list_rules(&setup.resolved["world"], file.get("world"), &mut Vec::new(), &mut rules);
+    let rules = rules.into_iter().map(|(key, text, is_given)| {
+        let mut choices = (game.choices)(&key.join("."));
+        if !choices.is_empty() {
+            choices.extend(files.iter().filter(|file| file.ends_with(".kdl")).cloned());
+        }
+        json!({ "key": key, "text": text, "is_given": is_given, "choices": choices })
+    });
+    let evolution = experiment.evolution();
+    json!({
+        "role": role.name(),
+        "terms": Vec::from_iter(terms),
+        "measures": Vec::from_iter(role.measures().names().chain([TREE_SIZE])),
+        "rules": Vec::from_iter(rules),
+        "nodes": Vec::from_iter(nodes),
+        "preset": evolution.preset,
+        "has_axes": !evolution.axes.is_empty(),
+        "is_stepped": experiment.world().is_stepped(),
+        "controls": experiment.world().controls(),
+        "can_teach": experiment.world().query().is_some(),
+        "world_key": setup.world_key.to_string(),
+    })
+}
+
+/// Each key with its value as text, and whether the file gives it. A path is as the file has it.
+fn list_rules(
+    resolved: &Item,
+    given: Option<&Item>,
+    key: &mut Vec<String>,
+    rules: &mut Vec<(Vec<String>, String, bool)>,
+) {
+    let Some(table) = resolved.as_table_like() else {
+        let item = given.unwrap_or(resolved);
+        let bare = item.as_value().map(|value| value.clone().decorated("", "").to_string());
+        return rules.extend(
+            item.as_str()
+                .map(str::to_owned)
+                .or(bare)
+                .map(|text| (key.clone(), text, given.is_some())),
+        );
+    };
+    for (name, item) in table.iter() {
+        key.push(name.to_owned());
+        list_rules(item, given.and_then(|own| own.get(name)), key, rules);
+        key.pop();
+    }
+}

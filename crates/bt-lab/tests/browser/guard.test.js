@@ -1,0 +1,160 @@
+// What the studio refuses, and what it does not lose.
+
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { request } from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { expectTree, field, node, notice, press, project, read, save, soon, withStudio, write } from "./designer.js";
+import { folder, serve } from "./lab.js";
+
+const ONE_WAIT = { "start.kdl": "sequence {\n    wait 1\n}\n" };
+
+function call({ port }, path, { headers, command } = {}) {
+  const options = { host: "127.0.0.1", port, path, method: command ? "POST" : "GET", agent: false };
+  return new Promise((resolve, reject) => {
+    request({ ...options, headers: { "content-type": "application/json", ...headers } }, async (response) => {
+      resolve({ status: response.statusCode, text: Buffer.concat(await response.toArray()).toString() });
+    })
+      .on("error", reject)
+      .end(JSON.stringify(command));
+  });
+}
+
+const server = await serve("btlab", project("guarded", ONE_WAIT));
+const send = (command, headers) => call(server, "/api/command", { command, headers });
+const unsaved = async () => JSON.parse((await call(server, "/api/view")).text).unsaved;
+const TYPING = { do: "type", file: "start.kdl", text: "wait 9" };
+
+test("it listens on 127.0.0.1 alone", { skip: process.platform !== "linux" }, async () => {
+  const port = Number(server.port).toString(16).toUpperCase().padStart(4, "0");
+  const tables = await Promise.all(
+    ["tcp", "tcp6"].map((name) => readFile(`/proc/net/${name}`, "utf8").catch(() => "")),
+  );
+  const listeners = [...tables.join("").matchAll(new RegExp(`(\\w+):${port} 0+:0000 0A`, "g"))];
+  assert.deepEqual(
+    listeners.map((own) => own[1]),
+    ["0100007F"],
+  );
+});
+
+test("a foreign Host is refused on every route", async () => {
+  for (const path of ["/", "/web/dom.js", "/api/view"]) {
+    assert.equal((await call(server, path, { headers: { host: `localhost:${server.port}` } })).status, 200);
+    for (const host of [`other.example:${server.port}`, `localhost.example:${server.port}`, "127.0.0.1:1"]) {
+      assert.equal((await call(server, path, { headers: { host } })).status, 403, `${host}${path}`);
+    }
+  }
+});
+
+test("a foreign Origin changes nothing", async () => {
+  const origins = ["http://other.example", "null", "http://127.0.0.1:1", `https://127.0.0.1:${server.port}`];
+  for (const headers of [...origins.map((origin) => ({ origin })), { "sec-fetch-site": "cross-site" }]) {
+    assert.deepEqual(await send(TYPING, headers), { status: 403, text: "the studio answers only its own page" });
+  }
+  assert.equal((await send(TYPING, { "content-type": "text/plain" })).status, 415);
+  assert.deepEqual(await unsaved(), []);
+  assert.equal((await send({ do: "refresh" }, { origin: `http://127.0.0.1:${server.port}` })).status, 200);
+});
+
+test("nothing outside the folder is read or written, not through a link either", async () => {
+  write("outside/secret.kdl", "wait 7 // private\n");
+  symlinkSync(join(folder, "outside"), join(folder, "guarded/door"));
+  symlinkSync(join(folder, "outside/secret.kdl"), join(folder, "guarded/alias.kdl"));
+  assert.doesNotMatch((await send({ do: "refresh" })).text, /secret|alias|private/);
+  for (const file of ["../outside/secret.kdl", join(folder, "outside/secret.kdl"), "door/secret.kdl", "alias.kdl"]) {
+    const commands = [
+      { do: "open", file },
+      { do: "type", file, text: "" },
+      { do: "new", file: file.replace("secret", "new"), is_copy: false },
+      { do: "change", change: { op: "world", key: ["map"], text: JSON.stringify(file) } },
+    ];
+    for (const command of commands) {
+      const { status, text } = await send(command);
+      assert.deepEqual([status, /outside the project's folder/.test(text)], [400, true], text);
+    }
+  }
+  assert.equal((await call(server, "/web/../../outside/secret.kdl")).status, 404);
+  await send({ do: "save", replace: [] });
+  assert.deepEqual(readdirSync(join(folder, "outside")), ["secret.kdl"]);
+  assert.equal(read("outside/secret.kdl"), "wait 7 // private\n");
+});
+
+test("a request or a file that is too large is refused", async () => {
+  const typing = (mebibytes) => send({ ...TYPING, text: " ".repeat(mebibytes << 20) });
+  assert.deepEqual(await typing(17), { status: 400, text: "a file can have at most 16 MiB" });
+  // The server may hang up before it has all been sent.
+  assert.match(
+    await typing(21).then(
+      ({ status }) => String(status),
+      ({ code }) => code,
+    ),
+    /^(413|EPIPE|ECONNRESET)$/,
+  );
+  assert.deepEqual(await unsaved(), []);
+});
+
+test("a port in use and a folder in use each get a clear message", async () => {
+  const message = new RegExp(`port ${server.port} is in use.*--port`, "s");
+  await assert.rejects(serve("btlab", "second", "--port", server.port), { status: 1, message });
+  assert.ok(!existsSync(join(folder, "second")));
+  await assert.rejects(serve("btlab", "guarded"), { status: 1, message: /another studio has `guarded` open/ });
+});
+
+test("a file that changed on disk is replaced only when the designer says so", () =>
+  withStudio(project("changed", ONE_WAIT), async (page) => {
+    const conflict = async (text, answer) => {
+      write("changed/start.kdl", text);
+      await press(page, "Save");
+      await page.getByRole("dialog", { name: "Changed on disk" }).waitFor();
+      assert.equal(read("changed/start.kdl"), text);
+      await press(page, answer);
+    };
+    await node(page, "wait").click();
+    await press(page, "Copy");
+    await expectTree(page, ["sequence", " wait 1", " wait 1"]);
+    await conflict("wait 2\n", "Cancel");
+    await conflict("wait 3\n", "Load it from disk");
+    await expectTree(page, ["wait 3"]);
+    await press(page, "Undo");
+    await expectTree(page, ["sequence", " wait 1", " wait 1"]);
+    await conflict("wait 4\n", "Replace it with mine");
+    await notice(page, "Saved");
+    assert.match(read("changed/start.kdl"), /wait 1\s+wait 1/);
+    assert.deepEqual(
+      readdirSync(join(folder, "changed")).filter((name) => name.includes("start")),
+      ["start.kdl"],
+    );
+  }));
+
+test("edits outlive a reload, and a studio that is killed", () =>
+  withStudio(project("kept", ONE_WAIT), async (page, first) => {
+    await node(page, "wait").click();
+    await press(page, "Copy");
+    await expectTree(page, ["sequence", " wait 1", " wait 1"]);
+    await page.reload();
+    await expectTree(page, ["sequence", " wait 1", " wait 1"]);
+    await first.stop();
+    await page.getByText("The studio does not answer. Start it again").waitFor();
+    assert.equal(read("kept/start.kdl"), ONE_WAIT["start.kdl"]);
+    await serve("btlab", "kept", "--port", first.port);
+    await page.locator(".trouble").waitFor({ state: "hidden" });
+    await save(page);
+    assert.match(read("kept/start.kdl"), /wait 1\s+wait 1/);
+  }));
+
+test("a draft of version 1 opens whole, and a newer one is refused", async () => {
+  const sample = new URL("../data/v1/draft.json", import.meta.url);
+  cpSync(sample, join(folder, project("draft"), ".studio/draft.json"));
+  await withStudio("draft", async (page) => {
+    await expectTree(page, ["sequence", " make_noise", " wait 2"]);
+    assert.equal(await field(page, "Open tree").inputValue(), "mine.kdl");
+    await press(page, "Evolve");
+    await soon(async () =>
+      assert.equal(await field(page, "Favourite runs/1: winner").getAttribute("aria-pressed"), "true"),
+    );
+  });
+  write("draft/.studio/draft.json", read("draft/.studio/draft.json").replace('"version":1', '"version":2'));
+  await assert.rejects(serve("btlab", "draft"), { message: /version 2/ });
+});

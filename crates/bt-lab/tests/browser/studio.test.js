@@ -1,0 +1,291 @@
+// The studio, as a designer uses it.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  drag,
+  enter,
+  expectScoreOf,
+  expectTree,
+  field,
+  fromPalette,
+  node,
+  notice,
+  press,
+  project,
+  read,
+  save,
+  soon,
+  withStudio,
+  write,
+} from "./designer.js";
+import { folder } from "./lab.js";
+
+const START = [
+  "selector",
+  " sequence",
+  "  pick_waypoint",
+  "  guard has_waypoint",
+  "   sequence",
+  "    pick_patrol_point",
+  "    wait 0.5",
+  " wait 1",
+];
+const CHASE = [" guard has_enemy abort=both", "  move_to target=enemy"];
+
+const ranking = (page) => page.locator(".ranking th span").allInnerTexts();
+const settled = (page) => soon(async () => assert.equal(await page.locator('[aria-busy="true"]').count(), 0));
+const phase = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor({ timeout: 120_000 });
+
+test("a chase branch is built by mouse and locked, evolution keeps it, and eval gives the saved suggestion the page's score", () =>
+  withStudio("loop", async (page) => {
+    await press(page, "Create the starter project");
+    await expectTree(page, START);
+    await drag(await fromPalette(page, "guard has_enemy"), node(page, "sequence"), 0.1);
+    await node(page, "has_enemy").locator(".problem").waitFor();
+    await field(page, "abort").selectOption("both");
+    await drag(await fromPalette(page, "move_to"), node(page, "abort=both"));
+    await field(page, "target").selectOption("enemy");
+    await node(page, "has_enemy").click();
+    await field(page, "Lock").selectOption("branch");
+    await node(page, "locked with all under it").waitFor();
+    await expectTree(page, [START[0], ...CHASE, ...START.slice(1)]);
+    await save(page);
+    const own = await expectScoreOf(page, "loop", "start.kdl");
+
+    await press(page, "Evolve");
+    await field(page, "Budget").selectOption("300");
+    await press(page, "Start evolution");
+    await page.getByRole("img", { name: "Fitness by generation" }).waitFor();
+    await phase(page, "Done");
+    await press(page, "Compare runs/1: winner");
+    await page.locator(".differences .tag:is(.added, .removed, .edited, .moved)").first().waitFor();
+    await press(page, "Replays");
+    await soon(async () => assert.equal(await page.locator("canvas").count(), 2));
+    await press(page, "Take all of it");
+    await notice(page, "It is your tree now");
+    await save(page);
+
+    assert.ok((await expectScoreOf(page, "loop", "start.kdl")) > own);
+    assert.match(read("loop/start.kdl"), /guard has_enemy abort=both _lock=branch {\s+move_to target=enemy\s+}/);
+    assert.match(read("loop/start.kdl"), /^\/\/ The start tree/);
+  }));
+
+test("nodes are moved, wrapped, set and deleted, undone and redone, and the comments are saved", () =>
+  withStudio(
+    project("edits", {
+      "start.kdl":
+        "// Mine.\nsequence {\n    // Rest first.\n    wait 1\n    pick_waypoint // Anywhere.\n    make_noise\n}\n",
+    }),
+    async (page) => {
+      await drag(node(page, "wait"), node(page, "pick_waypoint"), 0.9);
+      await expectTree(page, ["sequence", " pick_waypoint", " wait 1", " make_noise"]);
+      await drag(await fromPalette(page, "invert"), node(page, "wait"));
+      await expectTree(page, ["sequence", " pick_waypoint", " invert", "  wait 1", " make_noise"]);
+      await node(page, "wait").click();
+      await enter(page, "seconds", "-3");
+      assert.ok(await field(page, "seconds").evaluate((input) => input.validity.rangeUnderflow));
+      await enter(page, "seconds", "2.5");
+      await node(page, "make_noise").click();
+      await page.keyboard.press("Alt+ArrowUp");
+      await expectTree(page, ["sequence", " pick_waypoint", " make_noise", " invert", "  wait 2.5"]);
+      await page.keyboard.press("Delete");
+      const edited = ["sequence", " pick_waypoint", " invert", "  wait 2.5"];
+      await expectTree(page, edited);
+      for (let step = 0; step < 5; step++) await page.keyboard.press("Control+z");
+      await expectTree(page, ["sequence", " wait 1", " pick_waypoint", " make_noise"]);
+      for (let step = 0; step < 5; step++) await press(page, "Redo");
+      await expectTree(page, edited);
+      await save(page);
+      assert.match(
+        read("edits/start.kdl"),
+        /^\/\/ Mine\.\n.*pick_waypoint \/\/ Anywhere\.\n.*\/\/ Rest first\.\s+wait 2\.5/s,
+      );
+    },
+  ));
+
+test("the text and the tree stay in step, and an error shows on its node", () =>
+  withStudio(project("text", { "start.kdl": "sequence {\n    wait 1\n}\n" }), async (page) => {
+    await press(page, "Text");
+    const text = field(page, "The tree as text");
+    await (await fromPalette(page, "pick_waypoint")).click();
+    await soon(async () => assert.match(await text.inputValue(), /wait 1\n {4}pick_waypoint\n/));
+    await text.fill("");
+    await text.pressSequentially('sequence { mvoe_to; "<img src=x>" }');
+    assert.match(await node(page, "mvoe_to").locator(".problem").innerText(), /Did you mean `move_to`/);
+    await expectTree(page, ["sequence", " mvoe_to", ' "<img src=x>"']);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.match(await page.locator(".score").innerText(), /has errors/);
+    await text.fill("sequence {\n wait 1");
+    await page.getByText("The text cannot be read").waitFor();
+  }));
+
+test("weights, bands and curves rank the known trees anew without a trial, and the map and the offer are saved", () =>
+  withStudio(project("fitness"), async (page) => {
+    await press(page, "Fitness");
+    await soon(async () => assert.equal((await ranking(page)).at(-1), "start.kdl"));
+    await settled(page);
+    await page.evaluate(() =>
+      new MutationObserver(() => (window.wasBusy ||= Boolean(document.querySelector('[aria-busy="true"]')))).observe(
+        document.body,
+        { childList: true, subtree: true },
+      ),
+    );
+    await enter(page, "standing_still weight", "500");
+    await soon(async () => assert.equal((await ranking(page))[0], "start.kdl"));
+    await enter(page, "distance point 2 at", "20");
+    await soon(async () => assert.match(await field(page, "distance point 2 at").getAttribute("value"), /20/));
+    await field(page, "standing_still kind").selectOption("band");
+    await enter(page, "standing_still to", "5");
+    await soon(async () => assert.equal((await ranking(page)).at(-1), "start.kdl"));
+    assert.equal(await page.evaluate(() => window.wasBusy), false);
+
+    await press(page, "World");
+    await field(page, "map").selectOption("small");
+    await field(page, "Offer make_noise").uncheck();
+    await enter(page, "humans", "many");
+    await notice(page, /humans/);
+    await soon(async () => assert.equal(await field(page, "humans").inputValue(), "6"));
+    await save(page);
+    for (const line of ['map = "small"  # small,', 'exclude = ["make_noise"]', "band = [0, 5]", "[20, 50]"]) {
+      assert.ok(read("fitness/experiment.toml").includes(line), line);
+    }
+    await expectScoreOf(page, "fitness", "start.kdl");
+  }));
+
+test("one branch of another tree is taken", () =>
+  withStudio(
+    project("branch", {
+      "other.kdl": "selector {\n guard has_enemy abort=both { move_to target=enemy; }\n make_noise\n}\n",
+    }),
+    async (page) => {
+      await press(page, "Compare");
+      await field(page, "Compare with").selectOption("other.kdl");
+      await page.getByRole("heading", { name: "other.kdl" }).waitFor();
+      await page.getByRole("button", { name: "Take make_noise" }).waitFor();
+      await press(page, "Take guard has_enemy abort=both");
+      await notice(page, "The branch is in your tree");
+      await press(page, "Edit");
+      await expectTree(page, [START[0], ...CHASE, ...START.slice(1)]);
+    },
+  ));
+
+test("an evolution from favourites outlives a reload, pauses, goes on and stops with a winner", () =>
+  withStudio(project("steer"), async (page) => {
+    const generation = async () => Number(/generation (\d+)/.exec(await field(page, "The run").innerText())[1]);
+    await press(page, "Evolve");
+    await press(page, "Favourite manual/r1.kdl");
+    await press(page, "Favourite manual/r3.kdl");
+    await field(page, "Start from").selectOption("2 favourites");
+    await field(page, "Budget").selectOption("100000");
+    await press(page, "Start evolution");
+    const first = await soon(generation);
+    await page.reload();
+    await soon(async () => assert.ok((await generation()) > first));
+    await press(page, "Pause");
+    await phase(page, "Paused");
+    const paused = await generation();
+    await settled(page);
+    await page.reload();
+    await phase(page, "Paused");
+    assert.equal(await generation(), paused);
+    await press(page, "Go on");
+    await soon(async () => assert.ok((await generation()) > paused));
+    await press(page, "Stop");
+    await phase(page, "Done");
+    assert.ok((await ranking(page)).includes("runs/1: winner"));
+    assert.match(read("steer/runs/1/experiment.toml"), /start = \[[^\]]*,[^\]]*\]/);
+    assert.ok(existsSync(join(folder, "steer/runs/1/report.html")));
+  }));
+
+test("the keyboard moves a human in real time", () =>
+  withStudio(project("play"), async (page) => {
+    let frame;
+    page.on(
+      "response",
+      async (response) => response.url().endsWith("/api/live") && (frame = await response.json().catch(() => frame)),
+    );
+    const place = () =>
+      frame.recording.replay.actors.find(({ name }) => name === frame.focus).pose.map((steps) => steps[0]);
+    await press(page, "Play");
+    await page.locator("canvas").waitFor();
+    await field(page, "The game").press("Space");
+    // By key: the axis, and which way.
+    const ways = { ArrowLeft: [0, -1], ArrowRight: [0, 1], w: [1, -1], s: [1, 1] };
+    const moved = [];
+    for (const [key, [axis, sign]] of Object.entries(ways)) {
+      const [before, began] = [place(), frame.seconds];
+      await page.keyboard.down(key);
+      await soon(() => assert.ok(frame.seconds > began + 1));
+      await page.keyboard.up(key);
+      moved.push(sign * (place()[axis] - before[axis]));
+    }
+    // A wall may be in the way of the first of two opposite keys.
+    assert.ok(moved[1] > 0 && moved[3] > 0 && moved[0] + moved[2] > 0, String(moved));
+    await page.locator('.field [data-state="running"]').first().waitFor();
+    await page.keyboard.press("Space");
+    await page.getByRole("button", { name: "Run", exact: true }).waitFor();
+    assert.match(await page.getByRole("timer").innerText(), /^([4-9]|\d\d)\.\d s$/);
+  }));
+
+test("a robot is given orders, repeats them, is corrected and reweighted, and becomes a tree", () =>
+  withStudio(
+    "teach",
+    async (page) => {
+      await press(page, "Create the starter project");
+      await press(page, "Teach");
+      const orders = page.locator(".order");
+      const cases = async (index) => parseInt(await orders.nth(index).locator("small").innerText());
+      const teach = async (index, count) => {
+        const before = await soon(() => cases(index));
+        await page.keyboard.press(String(index + 1));
+        await soon(async () => assert.ok((await cases(index)) >= before + count));
+      };
+      await field(page, "Speed").selectOption("4×");
+      await field(page, "The game").focus();
+      await teach(0, 3);
+      await press(page, "Test");
+      await page.getByText("It acts on what it has learned").waitFor();
+      await soon(async () => assert.equal(await orders.first().getAttribute("aria-current"), "true"));
+      await teach(1, 10);
+      await page.getByText("You are correcting it").waitFor();
+      await press(page, "Pause");
+      const weight = page.locator(".attribute input").first();
+      await weight.fill("0.25");
+      await weight.press("Enter");
+      await press(page, "Use in query nodes");
+      await notice(page, "now follow");
+      await press(page, "Turn it into a tree");
+      await notice(page, /gives your order in \d+%/);
+      await press(page, "Take all of it");
+      await notice(page, "It is your tree now");
+      await save(page);
+      assert.equal(JSON.parse(read("teach/cases.json")).attributes[0].weight, 0.25);
+      const file = await field(page, "Open tree").inputValue();
+      assert.match(read(`teach/${file}`), /guard \w+_(below|at_least)/);
+      await expectScoreOf(page, "teach", file, "tower-defense");
+    },
+    "tower-defense",
+  ));
+
+test("with a library alone it is an editor for that game's trees", () => {
+  write("bare/nodes.kdl", 'action bark about="Warns the house" {\n    integer times min=1 max=5 default=2\n}\n');
+  return withStudio(
+    "bare",
+    async (page) => {
+      await press(page, "Create a tree");
+      await field(page, "Search nodes").fill("house");
+      await press(page, "Add bark");
+      await field(page, "times slider").fill("4");
+      await expectTree(page, ["selector", " bark times=4"]);
+      assert.deepEqual(await page.locator("nav button").allInnerTexts(), ["Edit"]);
+      await save(page);
+      assert.match(read("bare/tree.kdl"), /bark times=4/);
+    },
+    "btlab",
+    "--library",
+    "bare/nodes.kdl",
+  );
+});

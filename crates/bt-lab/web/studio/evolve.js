@@ -1,0 +1,105 @@
+// Starts and steers evolution, and shows what it finds.
+
+import { drawChart } from "../chart.js";
+import { html, refill } from "../dom.js";
+import { counted } from "../format.js";
+import { progressCharts } from "../progress.js";
+import { drawTree } from "../tree.js";
+import { latest, request, send } from "./api.js";
+import { sentence } from "./dialog.js";
+import { blank, button, panel } from "./form.js";
+import { plan, planForm } from "./plan.js";
+import { ranked, ranking } from "./ranking.js";
+import { follow, ownTree, part } from "./store.js";
+
+const CHART_HEIGHT = 200;
+const PHASES = { running: "Evolving", paused: "Paused", finishing: "Scoring the best trees", over: "Done" };
+
+/** @param {Evolution["phase"]} phase */
+function controls(phase) {
+  const steer = (/** @type {string} */ wish) => () => send("steer", { wish });
+  const attributes = { class: "primary", "data-key": "go", disabled: phase === "finishing" };
+  if (phase === "over") return button("Start evolution", () => send("evolve", { plan: plan() }), attributes);
+  return [
+    phase === "paused" ? button("Go on", steer("run"), attributes) : button("Pause", steer("pause"), attributes),
+    button("Stop", steer("stop"), { disabled: phase === "finishing", title: "End it, and keep what it has found" }),
+  ];
+}
+
+/** @param {Evolution} evolution */
+function status({ phase, progress, generations, folder, has_report, error }) {
+  const last = generations.at(-1);
+  return [
+    html("h2", {}, error ? "Failed" : PHASES[phase]),
+    html("small", {}, folder, last && ` · generation ${last.number} · ${counted(last.trials, "trial")}`),
+    phase !== "over" && html("progress", { value: progress, "aria-label": "Progress" }),
+    has_report && html("a", { href: "/report", target: "_blank" }, "Open the report"),
+  ];
+}
+
+function curve() {
+  return part(
+    html("div", { class: "course" }),
+    ({ evolution }) => {
+      const { score, done, all } = ownTree()?.standing ?? {};
+      const own = score && done === all ? { mean: score.mean, stderr: null } : null;
+      return { rows: evolution?.generations.filter((row) => row.role === 0) ?? [], error: evolution?.error, own };
+    },
+    ({ rows, error, own }) => {
+      if (error) return html("p", { class: "problem error" }, sentence(error));
+      if (rows.length === 0) return blank("The scores of each generation will be drawn here.");
+      const [chart] = progressCharts(rows, [{ name: "your tree", kind: "start", score: own }]);
+      const { element, mark, draw } = drawChart({ ...chart, height: CHART_HEIGHT }, (index) => mark(index));
+      mark(rows.length - 1);
+      // Before the next frame, so that it does not flicker.
+      queueMicrotask(() => draw(element.clientWidth));
+      return element;
+    },
+  );
+}
+
+/** The best suggestion so far, with what it changes in the open tree. */
+function leader() {
+  const element = html("div", { class: "body" });
+  const load = latest(async (/** @type {string[] | undefined} */ [id, name] = []) => {
+    /** @type {Comparison | null} */
+    const comparison = id ? await request(`comparison?${new URLSearchParams({ id })}`).catch(() => null) : null;
+    refill(
+      element,
+      comparison ? [html("h3", {}, name), drawTree(comparison.other, undefined, true).element] : blank("None yet."),
+    );
+  });
+  follow(
+    element,
+    ({ known, editor }) => {
+      const best = ranked(known).find(({ kind, standing }) => kind === "suggestion" && standing.done === standing.all);
+      return { best: best && [best.id, best.name], text: editor?.text };
+    },
+    ({ best }) => load(best),
+  );
+  return element;
+}
+
+export function evolveView() {
+  const buttons = part(html("div", { class: "row stretch" }), (view) => view.evolution?.phase ?? "over", controls);
+  const heading = part(
+    html("div", { class: "row status", role: "group", "aria-label": "The run" }),
+    (view) => view.evolution,
+    (own) => (own ? status(own) : html("h2", {}, "No run yet")),
+  );
+  const clear = part(
+    html("div", { class: "row spread" }),
+    ({ known }) => known.some((own) => own.kind === "suggestion" && !own.is_favourite),
+    (hasAny) => [
+      html("h2", {}, "Known trees"),
+      button("Clear suggestions", () => send("clear"), { disabled: !hasAny, title: "Favourites stay" }),
+    ],
+  );
+  return html(
+    "div",
+    { class: "view evolve" },
+    panel(buttons, planForm()),
+    html("div", { class: "stack" }, panel(heading, curve()), panel(clear, ranking())),
+    panel("The best suggestion", leader()),
+  );
+}

@@ -1,0 +1,110 @@
+// Puts the studio together.
+
+import { html, refill } from "../dom.js";
+import { poll, send } from "./api.js";
+import { compareView } from "./compare.js";
+import { notice, sentence } from "./dialog.js";
+import { editView } from "./edit.js";
+import { evolveView } from "./evolve.js";
+import { fitnessView } from "./fitness.js";
+import { header } from "./header.js";
+import { playView } from "./play.js";
+import { follow, goTo, part, state } from "./store.js";
+import { teachView } from "./teach.js";
+import { welcomeView } from "./welcome.js";
+import { worldView } from "./world.js";
+
+/** @typedef {{name: string, hint: string, make: () => HTMLElement, isThere: (view: ProjectView) => unknown}} Tab */
+
+/** @type {Record<string, Tab>} */
+const TABS = {
+  edit: {
+    name: "Edit",
+    hint: "Drag nodes from the left into the tree, and click one to set its properties.",
+    make: editView,
+    isThere: (view) => view.editor,
+  },
+  fitness: {
+    name: "Fitness",
+    hint: "Say what good behavior is. The trees on the right take their new places at once.",
+    make: fitnessView,
+    isThere: (view) => view.settings,
+  },
+  world: {
+    name: "World",
+    hint: "Choose where the trees are tried, and which nodes evolution may add.",
+    make: worldView,
+    isThere: (view) => view.experiment,
+  },
+  evolve: {
+    name: "Evolve",
+    hint: "Start from your tree, and compare the suggestions with it as they arrive. Locked nodes stay as they are.",
+    make: evolveView,
+    isThere: (view) => view.settings,
+  },
+  compare: {
+    name: "Compare",
+    hint: "Take a whole suggestion into your tree, or point at one of its branches and take only that.",
+    make: compareView,
+    isThere: (view) => view.settings,
+  },
+  play: {
+    name: "Play",
+    hint: "Judge a tree by playing against it.",
+    make: playView,
+    isThere: (view) => view.settings?.controls,
+  },
+  teach: {
+    name: "Teach",
+    hint: "Give orders as the situation changes. Then test what was learned, correct it, and turn it into a tree.",
+    make: teachView,
+    isThere: (view) => view.settings?.can_teach,
+  },
+};
+
+function isEmpty() {
+  const { editor, experiment, has_game } = state.view;
+  return !editor || (has_game && !experiment);
+}
+
+/** The ids of the views that this project has, and the one on show. */
+function places() {
+  const ids = isEmpty() ? [] : Object.keys(TABS).filter((id) => TABS[id].isThere(state.view));
+  const isHidden = state.tab in TABS && ids.includes("world");
+  return { ids, current: ids.includes(state.tab) ? state.tab : isHidden ? "world" : ids.at(0) };
+}
+
+/** @param {ProjectView} view */
+function trouble({ warning, experiment }) {
+  if (!state.isConnected) return "The studio does not answer. Start it again, and this page goes on where it was.";
+  return experiment?.error
+    ? `The experiment cannot be used. Mend it under World.\n${sentence(experiment.error)}`
+    : warning;
+}
+
+const body = html("main");
+/** @type {Map<string | undefined, HTMLElement>} */
+const made = new Map();
+follow(
+  body,
+  (view) => ({ id: places().current, folder: view.folder }),
+  ({ id, folder }) => {
+    if (!made.has(id)) made.set(id, id ? TABS[id].make() : welcomeView());
+    refill(body, made.get(id));
+    document.title = `${folder} · btlab studio`;
+  },
+);
+document.body.append(
+  header(() => places().ids.map((id) => ({ id, name: TABS[id].name, isCurrent: id === places().current }))),
+  part(html("div", { class: "trouble", role: "alert" }), trouble, (text) => text),
+  part(
+    html("p", { class: "hint" }),
+    (view) => ({ id: places().current, hasGame: view.has_game }),
+    ({ id, hasGame }) => id && [TABS[id].hint, id === "edit" && hasGame && " Then let Evolve improve on it."],
+  ),
+  body,
+  notice,
+);
+addEventListener("hashchange", () => goTo(location.hash.slice(1)));
+addEventListener("focus", () => state.isConnected && send("refresh"));
+if (!(await send("refresh"))) poll();

@@ -1,0 +1,62 @@
+// The nodes that can be added.
+
+import { html } from "../dom.js";
+import { edit } from "./api.js";
+import { draggable } from "./drag.js";
+import { blank, button, panel } from "./form.js";
+import { part, state, update } from "./store.js";
+
+const GROUPS = ["Composites", "Guards", "Actions", "Conditions", "Decorators", "Subtrees"];
+
+/**
+ * Adds a node as the last child of the selected one, or after it if that takes none.
+ * @param {PaletteEntry} entry
+ */
+function add({ text }) {
+  const nodes = state.view.editor?.nodes ?? [];
+  const target = state.selected < nodes.length ? state.selected : 0;
+  edit("insert", { text, target, place: nodes[target]?.is_leaf ? "after" : "inside" });
+}
+
+/**
+ * Those with all the words, and first those that have them in their names.
+ * @param {PaletteEntry[]} entries
+ * @param {string} query
+ * @returns {[string, PaletteEntry[]][]}
+ */
+function grouped(entries, query) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length === 0) return GROUPS.map((group) => [group, entries.filter((entry) => entry.group === group)]);
+  const has = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+  return [
+    ["By name", entries.filter(({ name }) => has(name))],
+    ["By description", entries.filter(({ name, about, group }) => !has(name) && has(`${name} ${about} ${group}`))],
+  ];
+}
+
+/** @param {PaletteEntry} entry */
+function item(entry) {
+  const content = [html("code", {}, entry.name), html("small", {}, entry.about)];
+  return draggable(
+    button(content, () => add(entry), { class: "entry", "aria-label": `Add ${entry.name}` }),
+    { entry },
+  );
+}
+
+export function palette() {
+  const search = html("input", { type: "search", placeholder: "Search nodes", "aria-label": "Search nodes" });
+  const list = part(
+    html("div", { class: "body palette" }),
+    ({ editor }) => grouped(editor?.palette ?? [], search.value).filter(([, entries]) => entries.length > 0),
+    (groups) =>
+      groups.length === 0
+        ? blank("No node has those words.")
+        : groups.map(([name, entries]) => [html("h3", {}, name), entries.map(item)]),
+  );
+  search.addEventListener("input", () => {
+    update();
+    list.scrollTop = 0;
+  });
+  search.addEventListener("keydown", ({ key }) => key === "Enter" && list.querySelector("button")?.click());
+  return panel(search, list);
+}

@@ -1,0 +1,118 @@
+// What the next evolution is to do.
+
+import { html } from "../dom.js";
+import { counted } from "../format.js";
+import { ceiling } from "./fitness.js";
+import { labelled, menu, numberField } from "./form.js";
+import { part, state, update } from "./store.js";
+
+const PRESETS = {
+  explore: ["Explore", "Search widely for the best tree."],
+  "fine-tune": ["Fine-tune", "Stay within a few changes of the start."],
+  "map-elites": ["Variety", "Find the best tree for each mix of two measures."],
+  "gp-bt": ["Grow rules", "Play, and add a rule wherever the score stalls."],
+  paper: ["Paper", "The algorithm of the EvolvingBehavior paper."],
+};
+const BUDGETS = [300, 1000, 3500, 10_000, 35_000, 100_000];
+const AXIS_CELLS = 5;
+
+/** What has been chosen. The rest is as the experiment says. */
+const chosen = { preset: "", trials: 0, fromFavourites: false, axes: /** @type {Axis[]} */ ([]) };
+
+/** @param {Partial<typeof chosen>} change */
+function choose(change) {
+  Object.assign(chosen, change);
+  update();
+}
+
+/**
+ * @param {string} measure
+ * @returns {Axis}
+ */
+function axisOf(measure) {
+  return { measure, range: [0, ceiling(measure)], cells: AXIS_CELLS };
+}
+
+/** In the form that the server takes. */
+export function plan() {
+  const { settings, known } = state.view;
+  const preset = chosen.preset || (settings?.preset ?? "explore");
+  const needsAxes = preset === "map-elites" && settings && !settings.has_axes;
+  if (needsAxes && chosen.axes.length === 0) {
+    const weightiest = settings.terms.toSorted((one, other) => (other.term.weight ?? 0) - (one.term.weight ?? 0));
+    chosen.axes = [...new Set([weightiest.at(0)?.term.measure ?? settings.measures[0], "size"])].map(axisOf);
+  }
+  return {
+    preset,
+    trials: chosen.trials || null,
+    axes: needsAxes ? chosen.axes : null,
+    from_favourites: chosen.fromFavourites && known.some((own) => own.is_favourite),
+  };
+}
+
+/**
+ * @param {Axis} axis
+ * @param {number} index
+ * @param {string[]} measures
+ */
+function axisFields(axis, index, measures) {
+  const set = (/** @type {Axis} */ own) => choose({ axes: chosen.axes.with(index, own) });
+  const [name, [low, high]] = [`Axis ${index + 1}`, axis.range];
+  return html(
+    "div",
+    { class: "row axis" },
+    menu(name, measures, axis.measure, (measure) => set(axisOf(measure))),
+    numberField(`${name} from`, low, (own) => set({ ...axis, range: [own, high] })),
+    html("small", {}, "to"),
+    numberField(`${name} to`, high, (own) => set({ ...axis, range: [low, own] })),
+  );
+}
+
+/**
+ * @param {string} preset
+ * @param {string[]} words
+ * @param {boolean} checked
+ */
+function presetField(preset, [name, about], checked) {
+  const input = html("input", { type: "radio", name: "preset", checked, "aria-label": name });
+  input.addEventListener("change", () => choose({ preset }));
+  return html("label", { class: "option" }, input, html("div", {}, name, html("small", {}, about)));
+}
+
+export function planForm() {
+  return part(
+    html("div", { class: "body plan" }),
+    ({ settings, known }) => ({
+      ...plan(),
+      isStepped: settings?.is_stepped,
+      measures: settings?.measures ?? [],
+      favourites: known.filter((own) => own.is_favourite).length,
+    }),
+    ({ preset, trials, axes, from_favourites, isStepped, measures, favourites }) => {
+      const presets = Object.entries(PRESETS).filter(([id]) => id !== "gp-bt" || isStepped);
+      const budgets = BUDGETS.map((own) => /** @type {[string, string]} */ ([String(own), counted(own, "trial")]));
+      const starts = menu(
+        "Start from",
+        [
+          ["own", "your tree"],
+          ["favourites", counted(favourites, "favourite")],
+        ],
+        from_favourites ? "favourites" : "own",
+        (own) => choose({ fromFavourites: own !== "own" }),
+      );
+      starts.options[1].disabled = favourites === 0;
+      return [
+        labelled("Start from", starts),
+        labelled(
+          "Budget",
+          menu("Budget", [["0", "the experiment’s"], ...budgets], String(trials ?? 0), (own) =>
+            choose({ trials: Number(own) }),
+          ),
+        ),
+        html("h3", {}, "Preset"),
+        presets.map(([id, words]) => presetField(id, words, id === preset)),
+        axes && [html("h3", {}, "The measures"), axes.map((axis, index) => axisFields(axis, index, measures))],
+      ];
+    },
+  );
+}

@@ -1,0 +1,82 @@
+// The known trees, the best first.
+
+import { html } from "../dom.js";
+import { decimalsFor, estimate } from "../format.js";
+import { send } from "./api.js";
+import { sentence } from "./dialog.js";
+import { button } from "./form.js";
+import { goTo, part } from "./store.js";
+
+/**
+ * A score, which is faint until all its trials have been played.
+ * @param {Known["standing"]} standing
+ * @param {number} [decimals]
+ */
+export function standing({ done, all, score, error }, decimals) {
+  if (error) return html("em", { class: "error", title: sentence(error) }, "failed");
+  const attributes = {
+    "aria-busy": String(done < all),
+    title: `${done} of ${all} trials`,
+    style: `--done: ${done / (all || 1)}`,
+  };
+  return html("strong", { class: "standing", ...attributes }, score ? estimate(score, decimals) : "…");
+}
+
+/** @param {Known[]} known */
+export function ranked(known) {
+  const mean = (/** @type {Known} */ own) => own.standing.score?.mean ?? -Number.MAX_VALUE;
+  return known.toSorted((one, other) => mean(other) - mean(one));
+}
+
+/** @param {Known} known */
+export function star({ id, name, is_favourite }) {
+  const attributes = {
+    class: "bare star",
+    "aria-label": `Favourite ${name}`,
+    "aria-pressed": String(is_favourite),
+    title: "Favourite",
+  };
+  return button(is_favourite ? "★" : "☆", () => send("favour", { id, is_favourite: !is_favourite }), attributes);
+}
+
+/**
+ * @param {Known} known
+ * @param {number} decimals
+ */
+function row(known, decimals) {
+  const { id, name, kind, nodes } = known;
+  const compare = button("Compare", () => goTo("compare", { compared: id }), { "aria-label": `Compare ${name}` });
+  return html(
+    "tr",
+    { class: kind },
+    html("th", { scope: "row" }, html("div", { class: "row" }, star(known), html("span", {}, name))),
+    html("td", {}, standing(known.standing, decimals)),
+    html("td", {}, String(nodes)),
+    html("td", {}, kind === "open" ? html("small", {}, "your tree") : compare),
+  );
+}
+
+export function ranking() {
+  return part(
+    html("div", { class: "body" }),
+    (view) => ranked(view.known),
+    (known) => {
+      const decimals = decimalsFor(known.map((own) => own.standing.score?.mean));
+      const head = ["Tree", "Score", "Nodes", ""].map((name) => html("th", { scope: "col" }, name));
+      const failure = known.find((own) => own.standing.error);
+      return [
+        failure && html("small", { class: "problem error" }, `${failure.name}: ${failure.standing.error}`),
+        html(
+          "table",
+          { class: "ranking", "aria-label": "Ranking" },
+          html("thead", {}, html("tr", {}, head)),
+          html(
+            "tbody",
+            {},
+            known.map((own) => row(own, decimals)),
+          ),
+        ),
+      ];
+    },
+  );
+}

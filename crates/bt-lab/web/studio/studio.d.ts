@@ -1,0 +1,140 @@
+// What the studio's server tells its page. `src/studio/` writes it.
+
+type Value = string | number | boolean;
+type Place = "before" | "after" | "inside" | "around";
+type Term = NamedTerm["term"];
+
+interface Param {
+  name: string;
+  range: "boolean" | "text" | "any" | { float?: Pair; integer?: Pair; key?: string[]; choice?: string[] };
+  value: Value | null;
+}
+
+interface NodeFacts {
+  about: string | null;
+  params: Param[];
+  is_leaf: boolean;
+  line: number | null;
+}
+
+interface Problem {
+  node: number | null;
+  line: number | null;
+  is_error: boolean;
+  message: string;
+  help: string | null;
+}
+
+interface PaletteEntry {
+  name: string;
+  text: string;
+  about: string;
+  group: string;
+  wraps: boolean;
+}
+
+interface Editor {
+  file: string;
+  text: string;
+  main: string | null;
+  /** None while the text cannot be read. */
+  trees: { name: string; drawing: Drawing }[];
+  /** Those of all trees, one after the other. */
+  nodes: NodeFacts[];
+  problems: Problem[];
+  palette: PaletteEntry[];
+}
+
+interface Rule {
+  key: string[];
+  text: string;
+  is_given: boolean;
+  choices: string[];
+}
+
+interface Settings {
+  role: string;
+  terms: { name: string; term: Term }[];
+  measures: string[];
+  rules: Rule[];
+  nodes: { name: string; about: string; is_offered: boolean }[];
+  preset: string;
+  has_axes: boolean;
+  is_stepped: boolean;
+  controls: string | null;
+  can_teach: boolean;
+  /** It changes with anything that changes how a trial goes. */
+  world_key: string;
+}
+
+interface Score extends Estimate {
+  terms: Record<string, number | null>;
+  measures: Record<string, number | null>;
+}
+
+interface Known {
+  id: string;
+  name: string;
+  kind: "open" | "suggestion" | "file";
+  is_favourite: boolean;
+  nodes: number;
+  digest: string;
+  standing: { done: number; all: number; score?: Score | null; error?: string };
+}
+
+interface Evolution {
+  folder: string;
+  phase: "running" | "paused" | "finishing" | "over";
+  progress: number;
+  generations: Generation[];
+  error: string | null;
+  has_report: boolean;
+}
+
+interface ProjectView {
+  folder: string;
+  has_game: boolean;
+  files: string[];
+  unsaved: string[];
+  can_undo: boolean;
+  can_redo: boolean;
+  revision: number;
+  warning: string | null;
+  editor: Editor | null;
+  experiment: { text: string; error: string | null } | null;
+  settings: Settings | null;
+  known: Known[];
+  evolution: Evolution | null;
+}
+
+interface Answer {
+  selected?: number;
+  conflicts?: string[];
+  id?: string;
+  agreement?: number;
+}
+
+interface Comparison {
+  own: Drawing;
+  other: Drawing;
+  changes: { change: "added" | "removed" | "edited" | "moved"; old?: number; new?: number }[];
+}
+
+interface Lesson {
+  file: string;
+  is_test: boolean;
+  order: number | null;
+  action: number | null;
+  attributes: { name: string; range: Pair; weight: number; value: number }[];
+  actions: { name: string; cases: number }[];
+  can_take_back: boolean;
+  cases_key: string | null;
+}
+
+interface LiveFrame {
+  recording: Recording;
+  focus: string;
+  seconds: number;
+  ending: "won" | "lost" | null;
+  lesson?: Lesson;
+}

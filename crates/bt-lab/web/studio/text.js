@@ -1,0 +1,54 @@
+// A file as text, in step with the other views of it.
+
+import { html, refill } from "../dom.js";
+import { send } from "./api.js";
+import { problemNote } from "./outline.js";
+import { follow, part, state } from "./store.js";
+
+/** @typedef {{file: string, text: string, problems: Problem[], line?: number | null}} Shown */
+
+/**
+ * @param {string} label
+ * @param {(view: ProjectView) => Shown | null} select
+ */
+export function textView(label, select) {
+  const area = html("textarea", { "aria-label": label, wrap: "off", spellcheck: "false", autocapitalize: "off" });
+  const gutter = html("div", { class: "gutter", "aria-hidden": "true" });
+  const notes = part(
+    html("div", { class: "notes" }),
+    (view) => select(view)?.problems ?? [],
+    (problems) => problems.map((problem) => problemNote({ ...problem, node: null })),
+  );
+  const element = html("div", { class: "text" }, html("div", { class: "source" }, gutter, area), notes);
+  /** The keystrokes that the server has yet to answer. Until it has, its text is behind. */
+  let ahead = 0;
+
+  function show() {
+    const shown = select(state.view);
+    if (!shown) return;
+    if (ahead === 0 && area.value !== shown.text) {
+      const caret = area.selectionStart;
+      area.value = shown.text;
+      area.setSelectionRange(caret, caret);
+    }
+    const marks = new Map(shown.problems.map(({ line, is_error }) => [line, is_error ? "error" : "warning"]));
+    const number = (/** @type {number} */ line) =>
+      html("div", { class: marks.get(line) ?? (line === shown.line && "current") }, String(line));
+    refill(
+      gutter,
+      area.value.split("\n").map((_, index) => number(index + 1)),
+    );
+    gutter.scrollTop = area.scrollTop;
+  }
+
+  follow(element, select, show);
+  area.addEventListener("scroll", () => (gutter.scrollTop = area.scrollTop));
+  area.addEventListener("input", async () => {
+    ahead++;
+    const answer = await send("type", { file: select(state.view)?.file, text: area.value });
+    ahead--;
+    // Text that was refused stays, so that it is not lost.
+    if (answer && ahead === 0 && select(state.view)?.text === area.value) show();
+  });
+  return element;
+}

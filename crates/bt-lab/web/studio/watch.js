@@ -1,0 +1,48 @@
+// The replays of known trees, which follow every change to them.
+
+import { html, refill } from "../dom.js";
+import { Viewer } from "../viewer.js";
+import { latest, request } from "./api.js";
+import { sentence } from "./dialog.js";
+import { blank, button } from "./form.js";
+import { follow, update } from "./store.js";
+
+/** @param {() => (Known | undefined)[]} select */
+export function watch(select) {
+  const [viewer, element, note] = [new Viewer(), html("div", { class: "body watch" }), html("div")];
+  const parts = html("div", { hidden: true }, viewer.transport, viewer.controls, viewer.keys, viewer.stage);
+  const place = html("small");
+  let trial = 0;
+  viewer.controls.append(
+    button("Next trial", () => (trial++, update())),
+    place,
+  );
+  element.append(note, parts);
+
+  const load = latest(async (/** @type {(string | undefined)[]} */ ids) => {
+    parts.classList.toggle("stale", ids.includes(undefined));
+    if (ids.includes(undefined)) return refill(note, blank("A tree with errors cannot run."));
+    try {
+      const route = (id = "") => `replay?${new URLSearchParams({ id, trial: String(trial) })}`;
+      /** @type {Recording[]} */
+      const recordings = await Promise.all(ids.map((id) => request(route(id))));
+      if (!recordings.every(Boolean)) throw new Error("this game records no replays.");
+      const isFirst = viewer.panes.length === 0;
+      [parts.hidden, place.textContent] = [false, recordings[0].case];
+      refill(note);
+      viewer.load(recordings);
+      if (viewer.view.seconds >= viewer.end) viewer.view.seconds = 0;
+      viewer.show(recordings);
+      if (isFirst && !matchMedia("(prefers-reduced-motion)").matches) viewer.toggle();
+    } catch (error) {
+      parts.hidden = true;
+      refill(note, blank(sentence(/** @type {Error} */ (error).message)));
+    }
+  });
+  follow(
+    element,
+    (view) => ({ trees: select().map((own) => own && [own.id, own.digest]), world: view.settings?.world_key, trial }),
+    ({ trees }) => load(trees.map((own) => own?.[0])),
+  );
+  return element;
+}

@@ -1,0 +1,150 @@
+//! The game with a person in it, who plays a human or teaches a zombie.
+
+use std::sync::LazyLock;
+
+use bt_chromosome::{Document, Tree};
+use bt_evolve::live::{Input, Live, Query};
+use bt_evolve::replay::{Color, Recorder, Shape};
+use bt_evolve::{Ending, Failure};
+
+use super::replay::{actor_name, describe_bodies, scenery};
+use super::{HUMAN, ZOMBIE};
+use crate::zombie::{Attribute, Scene};
+use crate::{Arena, Brain, Simulation, TreeBrain, Zombie, ZombieNode};
+
+pub(super) const CONTROLS: &str = "You are a human: stay alive until the time is up. Walk with the arrow \
+    keys or W, A, S and D, and hold Shift to sprint while your stamina lasts.";
+
+const ATTRIBUTES: [(&str, Attribute); 2] =
+    [("enemy_distance", Attribute::EnemyDistance), ("since_sensed", Attribute::SinceSensed)];
+
+static ORDERS: LazyLock<Document> =
+    LazyLock::new(|| include_str!("../../data/orders.kdl").parse().expect("it is tested"));
+
+pub(super) fn query() -> Query {
+    let query = ATTRIBUTES.into_iter().fold(Query::new(), |query, (name, attribute)| {
+        query.with_attribute(name, [0.0, attribute.most().into()], 1.0)
+    });
+    let orders = ORDERS.trees().iter().filter_map(|own| Some((own.name(), own.root()?.clone())));
+    orders.fold(query, |query, (name, root)| query.with_action(name, Tree::new(root).bare().into()))
+}
+
+/// A person plays the last human.
+pub(super) struct Hunt<'a> {
+    arena: &'a Arena,
+    simulation: Simulation<'a, TreeBrain>,
+    name: String,
+}
+
+impl<'a> Hunt<'a> {
+    pub(super) fn new(
+        arena: &'a Arena,
+        brains: Vec<TreeBrain>,
+        seed: u64,
+    ) -> Result<Self, Failure> {
+        let last =
+            arena.rules.humans.checked_sub(1).ok_or(Failure::new("there is no human to play"))?;
+        let simulation = Simulation::new(arena, brains, seed);
+        Ok(Self { arena, simulation, name: actor_name(HUMAN, last) })
+    }
+}
+
+impl Live for Hunt<'_> {
+    fn scenery(&self) -> Recorder {
+        scenery(self.arena, 1)
+    }
+
+    fn step(&mut self, input: Input) -> Option<Ending> {
+        self.simulation.steer(input.direction, input.is_hurrying);
+        self.simulation.step();
+        match self.simulation.humans().last() {
+            Some(own) if !own.alive => Some(Ending::Lost),
+            _ => (self.simulation.step == self.arena.steps()).then_some(Ending::Won),
+        }
+    }
+
+    fn draw(&self, recorder: &mut Recorder) {
+        describe_bodies(self.arena, &self.simulation, recorder);
+        for (index, brain) in self.simulation.brains.iter().enumerate() {
+            recorder.actor(&actor_name(ZOMBIE, index)).plays(ZOMBIE, index).runs(brain);
+        }
+        recorder.actor(&self.name).show("you", Shape::text("you").colored(Color::Blue));
+    }
+
+    fn focus(&self) -> &str {
+        &self.name
+    }
+}
+
+/// One zombie follows orders. The humans follow their script, but for the last once a key has moved it.
+pub(super) struct Lesson<'a> {
+    arena: &'a Arena,
+    simulation: Simulation<'a, Pupil>,
+    is_steered: bool,
+}
+
+struct Pupil {
+    trees: Vec<bt_runtime::Tree<ZombieNode>>,
+    agent: TreeBrain,
+    order: Option<usize>,
+    /// The order that the agent's tree is for.
+    following: usize,
+}
+
+impl Brain for Pupil {
+    fn think(&mut self, zombie: &mut Zombie<'_>) {
+        let Some(order) = self.order.filter(|&order| order < self.trees.len()) else { return };
+        if order != std::mem::replace(&mut self.following, order) {
+            self.agent.swap(&self.trees[order], zombie);
+        }
+        self.agent.tick(zombie);
+    }
+}
+
+impl<'a> Lesson<'a> {
+    pub(super) fn new(arena: &'a Arena, seed: u64) -> Result<Self, Failure> {
+        let trees = ORDERS.trees().iter().map(|order| crate::compile(&ORDERS.link_tree(order)?));
+        let trees = trees.collect::<Result<Vec<_>, _>>()?;
+        let pupil = Pupil { agent: TreeBrain::new(&trees[0]), trees, order: None, following: 0 };
+        Ok(Self { arena, simulation: Simulation::new(arena, vec![pupil], seed), is_steered: false })
+    }
+}
+
+impl Live for Lesson<'_> {
+    fn scenery(&self) -> Recorder {
+        scenery(self.arena, 1)
+    }
+
+    fn step(&mut self, input: Input) -> Option<Ending> {
+        self.is_steered |= input.direction != [0.0; 2];
+        if self.is_steered {
+            self.simulation.steer(input.direction, input.is_hurrying);
+        }
+        self.simulation.brains[0].order = input.action;
+        self.simulation.step();
+        (self.simulation.step == self.arena.steps()).then_some(Ending::Won)
+    }
+
+    fn draw(&self, recorder: &mut Recorder) {
+        describe_bodies(self.arena, &self.simulation, recorder);
+        if let Some(last) = self.arena.rules.humans.checked_sub(1).filter(|_| self.is_steered) {
+            recorder
+                .actor(&actor_name(HUMAN, last))
+                .show("you", Shape::text("you").colored(Color::Blue));
+        }
+    }
+
+    fn focus(&self) -> &str {
+        "zombie 1"
+    }
+
+    fn situation(&self) -> Vec<f64> {
+        let Simulation { minds, crowd, step, .. } = &self.simulation;
+        let scene = Scene { arena: self.arena, humans: crowd.humans(), step: *step };
+        // In tenths, as the teacher reads them.
+        let value = |own: Attribute| {
+            (10.0 * f64::from(own.of(&minds[0], &crowd.bodies[0], &scene))).round() / 10.0
+        };
+        ATTRIBUTES.map(|(_, attribute)| value(attribute)).into()
+    }
+}

@@ -1,0 +1,74 @@
+//! The game in the studio, where a person plays the hero or teaches the robot.
+
+use bt_lab::evolve::Ending;
+use bt_lab::evolve::chromosome::Node;
+use bt_lab::evolve::chromosome::runtime::Agent;
+use bt_lab::evolve::live::{Input, Live, Query};
+use bt_lab::evolve::replay::Recorder;
+use bt_lab::imitate::CaseBase;
+
+use crate::picture;
+use crate::robot::{Mind, Op, Play};
+
+pub(crate) const CONTROLS: &str = "You are the hero, beside a robot that runs the tree. Walk with the arrow keys, and keep the ship whole.";
+
+pub(crate) fn query(terms: &CaseBase) -> Query {
+    let query = terms.attributes().iter().fold(Query::new(), |query, own| {
+        query.with_attribute(own.name(), own.range(), own.weight())
+    });
+    let with_action = |query: Query, name: &String| query.with_action(name, Node::new(name));
+    terms.actions().iter().fold(query, with_action).with_cases_key("cases")
+}
+
+/// The action that the studio has picked.
+#[derive(Default)]
+pub(crate) struct Told(Option<usize>);
+
+impl Mind for Told {
+    fn choose(&mut self, _situation: &[f64]) -> Option<usize> {
+        self.0
+    }
+
+    fn tell(&mut self, action: Option<usize>) {
+        self.0 = action;
+    }
+}
+
+pub(crate) struct Session<'a, M> {
+    pub play: Play<M>,
+    pub agent: Agent<Op>,
+    pub terms: &'a CaseBase,
+    /// The actor to follow. If that is not the hero, he plays on his own until a key moves him.
+    pub focus: &'static str,
+}
+
+impl<M: Mind> Live for Session<'_, M> {
+    fn scenery(&self) -> Recorder {
+        picture::scenery()
+    }
+
+    fn step(&mut self, input: Input) -> Option<Ending> {
+        let steering = &mut self.play.battle.hero.steering;
+        if self.focus == "hero" || steering.is_some() || input.direction != [0.0; 2] {
+            *steering = Some(input.direction.into());
+        }
+        self.play.mind.tell(input.action);
+        self.agent.tick(&mut self.play);
+        self.play.battle.step()
+    }
+
+    fn draw(&self, recorder: &mut Recorder) {
+        picture::draw(&self.play.battle, self.terms.attributes(), recorder);
+        if self.focus == "hero" {
+            recorder.actor("robot").plays("robot", 0).runs(&self.agent);
+        }
+    }
+
+    fn focus(&self) -> &str {
+        self.focus
+    }
+
+    fn situation(&self) -> Vec<f64> {
+        self.play.battle.situation().into()
+    }
+}
