@@ -22,7 +22,11 @@ impl Threshold {
         for (attribute, is_below) in attributes.iter().flat_map(|own| [(own, true), (own, false)]) {
             let (name, [low, high]) = (name(attribute, is_below), attribute.range());
             let value = Param::new(VALUE, Range::Float(f64::MIN, f64::MAX)).positional();
-            library.declare(Signature::new(Role::Condition, &name).with_param(value))?;
+            let relation = if is_below { "below" } else { "at least" };
+            let about =
+                format!("Is {} {relation} this? It runs from {low} to {high}", attribute.name());
+            let signature = Signature::new(Role::Condition, &name).with_about(&about);
+            library.declare(signature.with_param(value))?;
             library.add_generated(
                 Template::new(guard(&name)).with_range(VALUE, Range::Float(low, high)),
             )?;

@@ -17,6 +17,7 @@ export const MOST_RATIO = 3;
  * @property {string | undefined} selected
  * @property {number} zoom
  * @property {string} [followed] The actor to keep in the middle, if that is not the selected one.
+ * @property {(actor: Actor | undefined, states: Map<number, string> | undefined) => void} [onDraw]
  */
 
 export class Pane {
@@ -84,7 +85,7 @@ export class Pane {
     if (selected) painter.path(selected, frame);
     for (const figure of selected?.figures(frame, true) ?? []) painter.figure(figure);
     painter.crowd(this.actors.map((actor) => actor.figures(frame, false)));
-    if (selected) painter.highlight(selected.position(frame));
+    if (followed ?? selected) painter.highlight(focus);
     this.inspect(selected);
   }
 
@@ -97,6 +98,7 @@ export class Pane {
       this.shown = { key, boxes: tree?.boxes ?? [] };
     }
     const states = actor?.states(this.frame);
+    this.view.onDraw?.(actor, states);
     this.shown.boxes.forEach((box, index) => {
       const state = states?.get(index) ?? "";
       box.dataset.state = state;

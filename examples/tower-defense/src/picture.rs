@@ -24,7 +24,7 @@ pub(crate) fn draw(battle: &Battle, attributes: &[Attribute], recorder: &mut Rec
     for (name, place, life) in
         [("ship", SHIP, battle.ship_life), ("tower", TOWER, battle.tower_life)]
     {
-        let label = Shape::text(&format!("{name} {}", life.floor())).at([place.x + 5.5, place.y]);
+        let label = Shape::text(&format!("{name} {}", life.floor())).at([place.x + 8.0, place.y]);
         recorder.actor(name).show("life", label);
     }
     for droid in &battle.droids {

@@ -64,7 +64,10 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run<W: Loadable>(self, as_json: bool) -> Result<ExitCode, Error> {
+    pub(crate) fn run<W: Loadable>(
+        self,
+        #[cfg_attr(not(feature = "studio"), expect(unused_variables))] as_json: bool,
+    ) -> Result<ExitCode, Error> {
         let output = match self {
             Self::New(command) => command.run::<W>(),
             #[cfg(feature = "studio")]

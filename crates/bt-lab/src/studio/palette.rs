@@ -17,9 +17,7 @@ pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_
         json!({ "name": name, "text": node.to_string(), "about": about, "group": group, "wraps": wraps })
     };
     let mut entries = Vec::new();
-    let builtins = Library::new().signatures().count();
-    let all = || library.signatures();
-    for signature in all().skip(builtins).chain(all().take(builtins)) {
+    for signature in signatures(library) {
         for node in forms(signature) {
             let (name, node) = (node.to_string(), fill_in(library, node));
             let group = match (node.name(), library.role(&node)) {
@@ -37,6 +35,12 @@ pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_
         entries.push(entry(&node, node.to_string(), "Runs another tree of this file", "Subtrees"));
     }
     entries
+}
+
+/// The game's own first.
+pub(super) fn signatures(library: &Library) -> impl Iterator<Item = &Signature> {
+    let builtins = Library::new().signatures().count();
+    library.signatures().skip(builtins).chain(library.signatures().take(builtins))
 }
 
 /// The ways in which it stands in a tree, without values.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use bt_chromosome::Tree;
+use bt_evolve::fitness::TREE_SIZE;
 use bt_evolve::{AskTell, Driver, Error, Evaluation, Outcome, Trial};
 use serde_json::{Value, json};
 
@@ -71,7 +72,12 @@ impl Scores {
         match lock(&self.0.0).records.get(tree).map(|record| &record.evaluation) {
             Some(Ok(evaluation)) => {
                 let (done, all) = evaluation.progress();
-                json!({ "done": done, "all": all, "score": evaluation.scores().first().filter(|_| done > 0) })
+                let mut view = json!({ "done": done, "all": all });
+                if let Some(score) = evaluation.scores().first().filter(|_| done > 0) {
+                    view["score"] = json!(score);
+                    view["score"]["measures"][TREE_SIZE] = tree.size().into();
+                }
+                view
             }
             Some(Err(error)) => json!({ "done": 0, "all": 0, "error": error }),
             None => json!({ "done": 0, "all": 0 }),

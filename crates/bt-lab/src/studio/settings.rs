@@ -160,9 +160,7 @@ pub(super) fn view(
     let mut experiment = setup.experiment.clone();
     start.into_iter().for_each(|start| experiment.set_start(start.clone()));
     let (role, offer) = (experiment.world().role(), experiment.offer().unwrap_or_default());
-    let nodes = role
-        .library()
-        .signatures()
+    let nodes = palette::signatures(role.library())
         .filter(|own| palette::first_form(role.library(), own.name()).is_some());
     let nodes = nodes.map(|own| json!({ "name": own.name(), "about": own.about(), "is_offered": offers(&offer, own.name()) }));
     let terms =

@@ -249,7 +249,7 @@ test("a robot is given orders, repeats them, is corrected and reweighted, and be
       await press(page, "Test");
       await page.getByText("It acts on what it has learned").waitFor();
       await soon(async () => assert.equal(await orders.first().getAttribute("aria-current"), "true"));
-      await teach(1, 10);
+      await teach(1, 1);
       await page.getByText("You are correcting it").waitFor();
       await press(page, "Pause");
       const weight = page.locator(".attribute input").first();
@@ -264,11 +264,29 @@ test("a robot is given orders, repeats them, is corrected and reweighted, and be
       await save(page);
       assert.equal(JSON.parse(read("teach/cases.json")).attributes[0].weight, 0.25);
       const file = await field(page, "Open tree").inputValue();
-      assert.match(read(`teach/${file}`), /guard \w+_(below|at_least)/);
+      assert.match(read(`teach/${file}`), /protect_tower/);
       await expectScoreOf(page, "teach", file, "tower-defense");
     },
     "tower-defense",
   ));
+
+test("a zombie that a script tells to chase whoever is near becomes a tree with that guard", () =>
+  withStudio(project("pupil"), async (page, { url }) => {
+    const live = async (data) => (await page.request.post(`${url}api/live`, { data })).json();
+    const [chase, patrol] = [0, 2];
+    for (let frame = await live({ do: "learn", keys: {} }); !frame.ending;) {
+      const action = frame.lesson.attributes[0].value < 15 ? chase : patrol;
+      if (action !== frame.lesson.order) await live({ do: "teach", teaching: { op: "order", action } });
+      frame = await live({ do: "learn", keys: { seconds: 0.1 } });
+    }
+    await press(page, "Teach");
+    await page.getByText("This game is over").waitFor();
+    await press(page, "Turn it into a tree");
+    await notice(page, "gives your order in 100%");
+    for (const text of ["guard enemy_distance_", "move_to target=enemy", "pick_waypoint"]) {
+      await field(page, "The other tree").getByText(text).first().waitFor();
+    }
+  }));
 
 test("with a library alone it is an editor for that game's trees", () => {
   write("bare/nodes.kdl", 'action bark about="Warns the house" {\n    integer times min=1 max=5 default=2\n}\n');

@@ -1,6 +1,6 @@
 // The view in which a tree is built.
 
-import { html } from "../dom.js";
+import { colorKey, html } from "../dom.js";
 import { panel, switcher } from "./form.js";
 import { inspector } from "./inspector.js";
 import { outline } from "./outline.js";
@@ -20,12 +20,33 @@ export function editView() {
         line: editor.nodes[state.selected]?.line,
       },
   );
-  const sheets = state.view.has_game ? switcher({ Replay: watch(() => [ownTree()]), Text: text }) : null;
+  const tree = outline();
+  const replay = watch(
+    () => [ownTree()],
+    (actor, states) => {
+      // The agent's tree is not drawn a second time if it is the one in the editor, node for node.
+      const isOwn = state.view.editor?.trees.map(({ drawing }) => drawing.text).join() === actor?.drawing?.text;
+      replay.classList.toggle("mirrored", isOwn);
+      tree
+        .querySelectorAll(".node")
+        .forEach((box, node) => box.classList.toggle("running", isOwn && states?.get(node) === "running"));
+    },
+  );
+  const sheets = state.view.has_game ? switcher({ Replay: replay, Text: text }) : null;
   return html(
     "div",
     { class: "view edit" },
     palette(),
-    panel("Tree", outline(), inspector()),
+    panel(
+      html(
+        "div",
+        { class: "row spread" },
+        html("h2", {}, "Tree"),
+        sheets && html("small", {}, colorKey("running in the replay", "green", true)),
+      ),
+      tree,
+      inspector(),
+    ),
     sheets ? panel(sheets.buttons, sheets.body) : panel("Text", text),
   );
 }

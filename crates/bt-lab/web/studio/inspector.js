@@ -7,8 +7,8 @@ import { button, checkbox, labelled, menu, numberField, textField } from "./form
 import { allNodes, step } from "./outline.js";
 import { part, state } from "./store.js";
 
-/** A range that is wider than this has no slider. */
-const MOST_SLIDE = 10_000;
+/** The widest range that has a slider, and the widest that is worth a mention. */
+const [MOST_SLIDE, MOST_TOLD] = [400, 1e6];
 
 /**
  * @param {string} name
@@ -19,7 +19,8 @@ const MOST_SLIDE = 10_000;
  */
 function numberControls(name, value, [min, max], isWhole, set) {
   const field = numberField(name, value, set, { min, max, step: isWhole ? 1 : "any" });
-  if (max - min > MOST_SLIDE) return field;
+  const limits = max - min <= MOST_TOLD && html("small", {}, `${plain(min)} to ${plain(max)}`);
+  if (max - min > MOST_SLIDE) return [field, limits];
   const fine = 10 ** Math.floor(Math.log10((max - min) / 50 || 1));
   const slider = html("input", {
     type: "range",
@@ -31,7 +32,7 @@ function numberControls(name, value, [min, max], isWhole, set) {
   });
   slider.addEventListener("input", () => (field.value = slider.value));
   slider.addEventListener("change", () => set(slider.valueAsNumber));
-  return [field, slider, html("small", {}, `${plain(min)} to ${plain(max)}`)];
+  return [field, slider, limits];
 }
 
 /**
@@ -86,7 +87,7 @@ function tools(editor, node) {
     ),
     menu(
       "Wrap in",
-      [["", "Wrap in…"], ...wrappers.map(({ text, name }) => /** @type {[string, string]} */ ([text, name]))],
+      [["", "Wrap…"], ...wrappers.map(({ text, name }) => /** @type {[string, string]} */ ([text, name]))],
       "",
       (text) => edit("insert", { text, target: node, place: "around" }),
     ),

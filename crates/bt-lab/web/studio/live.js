@@ -53,7 +53,7 @@ export class LiveGame {
     this.queue = Promise.resolve();
 
     this.field = html("div", { class: "field", tabindex: 0, role: "application", "aria-label": "The game" });
-    this.keys = html("div");
+    this.keys = html("p", { class: "legend" });
     this.clock = html("span", { class: "clock", role: "timer" });
     this.button = button("Run", () => this.run(!this.isRunning), { class: "play", title: "Space" });
     this.zooms = factorChoice("Zoom", ZOOMS, (zoom) => (this.view.zoom = zoom));
@@ -126,8 +126,9 @@ export class LiveGame {
       this.zooms.select.selectedIndex = ZOOMS.indexOf((this.view.zoom = firstZoom(recording)));
       this.pane = new Pane(recording, this.view, () => {});
       refill(this.field, this.pane.element);
-      refill(this.keys, legend([recording]));
     }
+    const known = [...this.keys.children].map((key) => key.textContent);
+    this.keys.append(...[...legend([recording]).children].filter((key) => !known.includes(key.textContent)));
     this.pane.load(recording);
     if (seconds !== this.frame?.seconds || seconds === 0) {
       const before = seconds > 0 ? this.poses : new Map();

@@ -60,7 +60,7 @@ export function playView() {
   const help = part(
     html("p", { class: "remark" }),
     (view) => view.settings?.controls,
-    (text) => [text, " Space runs and pauses. Beside the field is the tree of the nearest opponent."],
+    (text) => [text, " Space runs and pauses. Beside the field is the tree of the nearest agent."],
   );
   live.button.classList.add("primary");
   const element = html(

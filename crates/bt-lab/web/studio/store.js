@@ -38,15 +38,13 @@ addEventListener(
   },
   true,
 );
-for (const name of ["pointerup", "dragend", "blur"]) {
-  addEventListener(name, () =>
-    setTimeout(() => {
-      const change = held;
-      held = null;
-      if (change) update(change);
-    }),
-  );
+function release() {
+  const change = held;
+  held = null;
+  if (change) update(change);
 }
+for (const name of ["pointerup", "dragend", "blur"]) addEventListener(name, () => setTimeout(release));
+addEventListener("keydown", release, true);
 
 /**
  * Calls `act` whenever what `select` picks has changed, as long as an element is on the page.

@@ -12,14 +12,15 @@ import { follow, part, state } from "./store.js";
  * @param {(view: ProjectView) => Shown | null} select
  */
 export function textView(label, select) {
-  const area = html("textarea", { "aria-label": label, wrap: "off", spellcheck: "false", autocapitalize: "off" });
-  const gutter = html("div", { class: "gutter", "aria-hidden": "true" });
+  const area = html("textarea", { "aria-label": label, spellcheck: "false", autocapitalize: "off" });
+  // The same text lies unseen under the field, and gives each line its number and its tint wherever it wraps.
+  const lines = html("div", { class: "lines", "aria-hidden": "true" });
   const notes = part(
     html("div", { class: "notes" }),
     (view) => select(view)?.problems ?? [],
     (problems) => problems.map((problem) => problemNote({ ...problem, node: null })),
   );
-  const element = html("div", { class: "text" }, html("div", { class: "source" }, gutter, area), notes);
+  const element = html("div", { class: "text" }, html("div", { class: "source" }, html("div", {}, lines, area)), notes);
   /** The keystrokes that the server has yet to answer. Until it has, its text is behind. */
   let ahead = 0;
 
@@ -32,19 +33,17 @@ export function textView(label, select) {
       area.setSelectionRange(caret, caret);
     }
     const marks = new Map(shown.problems.map(({ line, is_error }) => [line, is_error ? "error" : "warning"]));
-    const number = (/** @type {number} */ line) =>
-      html("div", { class: marks.get(line) ?? (line === shown.line && "current") }, String(line));
+    const mark = (/** @type {number} */ line) => marks.get(line) ?? (line === shown.line && "current");
     refill(
-      gutter,
-      area.value.split("\n").map((_, index) => number(index + 1)),
+      lines,
+      area.value.split("\n").map((text, index) => html("div", { class: mark(index + 1) }, text)),
     );
-    gutter.scrollTop = area.scrollTop;
   }
 
   follow(element, select, show);
-  area.addEventListener("scroll", () => (gutter.scrollTop = area.scrollTop));
   area.addEventListener("input", async () => {
     ahead++;
+    show();
     const answer = await send("type", { file: select(state.view)?.file, text: area.value });
     ahead--;
     // Text that was refused stays, so that it is not lost.

@@ -7,12 +7,16 @@ import { sentence } from "./dialog.js";
 import { blank, button } from "./form.js";
 import { follow, update } from "./store.js";
 
-/** @param {() => (Known | undefined)[]} select */
-export function watch(select) {
+/**
+ * @param {() => (Known | undefined)[]} select
+ * @param {import("../pane.js").View["onDraw"]} [onDraw]
+ */
+export function watch(select, onDraw) {
   const [viewer, element, note] = [new Viewer(), html("div", { class: "body watch" }), html("div")];
   const parts = html("div", { hidden: true }, viewer.transport, viewer.controls, viewer.keys, viewer.stage);
   const place = html("small");
   let trial = 0;
+  viewer.view.onDraw = onDraw;
   viewer.controls.append(
     button("Next trial", () => (trial++, update())),
     place,

@@ -188,3 +188,16 @@ fn a_moving_body_is_pushed_aside_and_a_standing_one_is_not() {
     assert_eq!(scene.at(1).to_array(), [53.0, 50.1]);
     assert!(scene.at(0).x > 59.0);
 }
+
+#[test]
+fn thresholds_ask_how_far_the_enemy_is_and_how_long_ago_one_was_sensed() {
+    let holds = |stage: Stage, condition: &str| {
+        result(stage, &format!("wait 1; {condition}"), 20).expect("it ends").0
+    };
+    let company = || Stage::new().human([50.0, 53.0]);
+    assert!(holds(company(), "enemy_distance_below 3.1; enemy_distance_at_least 2.9"));
+    assert!(holds(company(), "since_sensed_below 0.6"));
+    assert!(!holds(company(), "enemy_distance_below 2.9"));
+    assert!(holds(Stage::new(), "enemy_distance_at_least 15; since_sensed_at_least 30"));
+    assert!(!holds(Stage::new(), "since_sensed_below 30"));
+}
