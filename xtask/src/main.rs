@@ -1,4 +1,6 @@
-//! `cargo xtask`: builds the right program in release mode, and runs it from the current folder.
+//! `cargo xtask`: builds the right program, and runs it.
+
+mod fuzz;
 
 use std::env;
 use std::ffi::OsString;
@@ -8,43 +10,51 @@ const USAGE: &str = "\
 Usage: cargo xtask <COMMAND>
 
 Commands:
-  experiment [ARGS]          Evolve zombies: runs `btlab evolve [ARGS]`
-  experiment --paper [ARGS]  Run the paper's whole study: runs `btlab paper [ARGS]`
-  measure NAME [--json]      Measure the figures that the docs quote; --help lists the names
+  experiment [ARGS]              Evolve zombies: runs `btlab evolve [ARGS]`
+  experiment --paper [ARGS]      Run the paper's whole study: runs `btlab paper [ARGS]`
+  measure NAME [--json]          Measure the figures that the docs quote; --help lists the names
+  fuzz [TARGET…] [--seconds N]   Fuzz some targets or all, each for N seconds [default: 60]. It needs cargo-fuzz
+  fuzz [TARGET…] --replay        Only build them and run their seeds, without cargo-fuzz
 ";
 
 fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
     let command = arguments.next().unwrap_or_default();
-    match command.to_str() {
+    let result = match command.to_str() {
         Some("experiment") => {
             let (paper, others): (Vec<_>, Vec<_>) = arguments.partition(|own| own == "--paper");
             let command = if paper.is_empty() { "evolve" } else { "paper" };
             run("bt-lab", "btlab", [command.into()].into_iter().chain(others))
         }
         Some("measure") => run("btlab-benches", "measure", arguments),
+        Some("fuzz") => fuzz::run(arguments.map(|own| own.to_string_lossy().into_owned())),
         Some("help" | "--help" | "-h") => {
             print!("{USAGE}");
-            ExitCode::SUCCESS
+            Ok(ExitCode::SUCCESS)
         }
-        _ => {
-            eprint!("error: unknown command {command:?}\n\n{USAGE}");
-            ExitCode::from(2)
-        }
-    }
+        _ => Err(format!("unknown command {command:?}\n\n{USAGE}")),
+    };
+    result.inspect_err(|error| eprintln!("error: {error}")).unwrap_or(ExitCode::from(2))
 }
 
-fn run(package: &str, binary: &str, arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    let cargo = env::var_os("CARGO").unwrap_or("cargo".into());
-    let status = Command::new(cargo)
-        .args(["run", "--release", "--package", package, "--bin", binary, "--"])
-        .args(arguments)
-        .status();
-    match status {
-        Ok(status) => status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)),
-        Err(cause) => {
-            eprintln!("error: cannot run cargo: {cause}");
-            ExitCode::FAILURE
-        }
-    }
+fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+fn finish(command: &mut Command) -> Result<ExitCode, String> {
+    let status = command.status().map_err(|cause| format!("cannot run cargo: {cause}"))?;
+    Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+}
+
+/// In release mode, and from the current folder.
+fn run(
+    package: &str,
+    binary: &str,
+    arguments: impl Iterator<Item = OsString>,
+) -> Result<ExitCode, String> {
+    finish(
+        cargo()
+            .args(["run", "--release", "--package", package, "--bin", binary, "--"])
+            .args(arguments),
+    )
 }

@@ -7,12 +7,15 @@ use bt_chromosome::{Call, Diagnostic, Role, Source};
 use bt_evolve::operators::Random;
 use serde::Deserialize;
 
+const VERSION: u32 = 1;
 const MAX_TICKS: usize = 100_000;
 
 /// Each list of answers starts over when it runs out.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a script")]
 pub(crate) struct Script {
+    #[serde(default)]
+    version: u64,
     pub ticks: usize,
     /// The game time between two ticks.
     #[serde(default = "tenth")]
@@ -80,6 +83,8 @@ impl Script {
             let offset = source.text().find(&format!("\"{key}\"")).unwrap_or(0);
             Err(Diagnostic::error(format!("`{key}` {problem}")).at(source.location(offset)))
         };
+        Diagnostic::check_version("script", script.version, VERSION)
+            .map_err(|error| error.at(source.location(0)))?;
         if script.ticks > MAX_TICKS {
             return refuse("ticks", format!("must be at most {MAX_TICKS}"));
         }

@@ -10,6 +10,7 @@ use survival_sim::Survival;
 
 pub(super) const PLAN_FILE: &str = "study.json";
 const VERSION: u32 = 1;
+const MAX_RUNS: u16 = 1000;
 
 /// The paper's budget, which is one trial in each of its generations.
 const TRIALS: u64 = 1000;
@@ -73,13 +74,14 @@ impl Default for Plan {
 impl Plan {
     /// The plan of the study in a folder.
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
-        let source = Source::read(&folder.join(PLAN_FILE))?;
-        let plan: Self = source.parse_json()?;
-        if plan.version > VERSION || plan.runs == 0 {
-            let message = format!(
-                "this is no study of version {VERSION}, the newest that this program reads"
-            );
-            return Err(Diagnostic::error(message).at(source.location(0)).into());
+        Ok(Self::parse(&Source::read(&folder.join(PLAN_FILE))?)?)
+    }
+
+    pub(crate) fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let plan: Self = source.parse_stored("study", VERSION)?;
+        if !(1..=MAX_RUNS).contains(&plan.runs) {
+            let message = format!("a study has from 1 to {MAX_RUNS} runs");
+            return Err(Diagnostic::error(message).at(source.location(0)));
         }
         Ok(plan)
     }

@@ -49,15 +49,15 @@ impl Plan {
                 Diagnostic::error(format!("`{}` holds no sweep to resume", folder.display()));
             return Err(error.with_help("name its folder with --out").into());
         }
-        let source = Source::read(&folder.join(PLAN_FILE))?;
-        Ok(source.parse_json::<Self>()?.checked().map_err(|error| error.at(source.location(0)))?)
+        Ok(Self::parse(&Source::read(&folder.join(PLAN_FILE))?)?)
+    }
+
+    pub(crate) fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let plan: Self = source.parse_stored("sweep", VERSION)?;
+        plan.checked().map_err(|error| error.at(source.location(0)))
     }
 
     fn checked(self) -> Result<Self, Diagnostic> {
-        if self.version > VERSION {
-            let message = format!("this program reads sweeps up to version {VERSION}");
-            return Err(Diagnostic::error(message).with_help("upgrade btlab"));
-        }
         if self.keys.is_empty() || !(1..=MAX_RUNS).contains(&self.runs()) {
             return Err(Diagnostic::error(format!(
                 "a sweep has a key, and from 1 to {MAX_RUNS} runs"

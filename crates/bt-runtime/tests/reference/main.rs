@@ -1,77 +1,19 @@
 //! Holds the engine to a plain interpreter, call for call, on random trees.
 
+mod compare;
 mod interpreter;
 mod recorder;
 mod spec;
+mod strategies;
 
 use std::collections::HashSet;
 
 use bt_runtime::{Abort, Agent, NodeId, Observed, Pool};
-use interpreter::{Node, Now};
+use compare::compare;
 use proptest::prelude::*;
 use recorder::{Call, Recorder};
-use spec::{Kind, Spec, specs};
-
-#[derive(Clone, Copy, Debug)]
-enum Event {
-    /// A tick, after this much time.
-    Tick(u64),
-    Interrupt,
-    Reset,
-    Snapshot,
-    Swap,
-}
-
-fn events() -> impl Strategy<Value = Vec<Event>> {
-    let event = prop_oneof![
-        60 => (0..3u64).prop_map(Event::Tick), 15 => Just(Event::Snapshot),
-        2 => Just(Event::Interrupt), 1 => Just(Event::Reset), 1 => Just(Event::Swap),
-    ];
-    prop::collection::vec(event, 1..80)
-}
-
-/// Through JSON where the crate can do that.
-fn save_and_restore(agent: &Agent<usize, u32>) -> Agent<usize, u32> {
-    let snapshot = agent.snapshot();
-    #[cfg(feature = "serde")]
-    let snapshot = serde_json::from_str(&serde_json::to_string(&snapshot).unwrap()).unwrap();
-    Agent::restore(agent.tree(), snapshot).unwrap()
-}
-
-fn compare(mut specs: [Spec; 2], events: &[Event], seed: u64, is_observed: bool) {
-    let (mut real, mut model) =
-        (Recorder::new(seed, is_observed), Recorder::new(seed, is_observed));
-    let (mut agent, mut root) = (Agent::new(&specs[0].compile()), Node::new(&specs[0], &mut 0));
-    for (number, &event) in (1..).zip(events) {
-        match event {
-            Event::Tick(time) => {
-                (real.now, model.now) = (real.now + time, model.now + time);
-                let statuses =
-                    (agent.tick(&mut real), root.tick_root(&mut Now(&mut model, number)));
-                assert_eq!((statuses.0, &real.calls), (statuses.1, &model.calls), "event {number}");
-                assert!(agent.active_nodes().iter().map(|id| id.index()).eq(root.active_nodes()));
-            }
-            Event::Snapshot => agent = save_and_restore(&agent),
-            Event::Interrupt => agent.interrupt(&mut real),
-            Event::Reset => agent.reset(&mut real),
-            Event::Swap => {
-                specs.swap(0, 1);
-                agent.swap(&specs[0].compile(), &mut real);
-            }
-        }
-        if let Event::Interrupt | Event::Reset | Event::Swap = event {
-            root.abort(&mut model);
-        }
-        if let Event::Reset | Event::Swap = event {
-            root = Node::new(&specs[0], &mut 0);
-        }
-        assert_eq!(
-            std::mem::take(&mut real.calls),
-            std::mem::take(&mut model.calls),
-            "event {number}"
-        );
-    }
-}
+use spec::{Kind, Spec};
+use strategies::{events, specs};
 
 fn play(agent: &mut Agent<usize, u32>, game: &mut Recorder, ticks: u32) {
     for _ in 0..ticks {

@@ -1,0 +1,52 @@
+//! What only `bt-lab` reads: scripts, tables of scores, the plans of sweeps and studies, and the studio's shelf.
+#![no_main]
+#![allow(dead_code, reason = "only their parsers are fuzzed")]
+
+#[path = "../../crates/bt-lab/src/stats/scores.rs"]
+mod scores;
+#[path = "../../crates/bt-lab/src/script.rs"]
+mod script;
+#[path = "../../crates/bt-lab/src/studio/shelf.rs"]
+mod shelf;
+#[path = "../../crates/bt-lab/src/study/plan.rs"]
+mod study;
+#[path = "../../crates/bt-lab/src/sweep/plan.rs"]
+mod sweep;
+
+use bt_chromosome::{Source, Tree};
+use bt_runtime::Agent;
+use btlab_fuzz::{accepted, source};
+
+fn trace(source: &Source) -> Option<()> {
+    let script = accepted(script::Script::parse(source))?;
+    let library = "condition near; action shoot; chooser pick; scorer worth".parse().unwrap();
+    let tree = "selector { guard near { switch pick { shoot; wait 1 } }; utility_selector worth { shoot; fail } }";
+    let tree = accepted(bt_chromosome::compile(&tree.parse().unwrap(), &library, |call| {
+        script.bind(call)
+    }))?;
+    let (mut agent, mut stage) = (Agent::new(&tree), script.stage());
+    for _ in 0..script.ticks.min(50) {
+        agent.tick(&mut stage);
+        stage.end_tick();
+    }
+    Some(())
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some(source) = source(bytes) else { return };
+    trace(&source);
+    if let Some((table, _)) = accepted(scores::Scores::parse(&source)) {
+        assert!(table.rows.iter().all(
+            |row| row.len() == table.algorithms.len() && row.iter().all(|own| own.is_finite())
+        ));
+    }
+    let typed = sweep::Plan::new(&Vec::from_iter(source.text().lines().map(str::to_owned)), 2);
+    for plan in accepted(sweep::Plan::parse(&source)).into_iter().chain(accepted(typed)) {
+        assert_eq!(plan.settings(plan.runs() - 1).len(), plan.keys.len());
+    }
+    accepted(study::Plan::parse(&source));
+    if let Some(mut shelf) = accepted(source.parse_json::<shelf::Shelf>()) {
+        shelf.add("new".to_owned(), Tree::default());
+        assert!(!shelf.is_empty());
+    }
+});

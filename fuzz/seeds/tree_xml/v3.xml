@@ -1,0 +1,1 @@
+<root main_tree_to_execute="M"><include path="x.xml"/><BehaviorTree ID="M"><SequenceStar><Decorator ID="D"><SubTreePlus ID="M"/></Decorator><![CDATA[x]]></SequenceStar></BehaviorTree></root>

@@ -1,0 +1,100 @@
+//! What several targets hold their results to.
+
+use std::hint::black_box;
+use std::path::PathBuf;
+
+use bt_chromosome::runtime::{Agent, Game, Status, Tree as Compiled};
+use bt_chromosome::{Diff, Document, Format, Source, compile, compile_to_bytes};
+use bt_evolve::{Ask, AskTell, World};
+use gp_ops::Random;
+
+/// Larger trees add nothing but time.
+const MOST_NODES: usize = 300;
+
+/// The text of an input, in any encoding that users' files may have.
+pub fn source(bytes: &[u8]) -> Option<Source> {
+    Source::decode("input", bytes).ok()
+}
+
+/// Keeps what was accepted. A refusal must be fit to print.
+pub fn accepted<T>(result: Result<T, impl ToString>) -> Option<T> {
+    result.map_err(|error| assert!(!error.to_string().is_empty())).ok()
+}
+
+/// A file by its path from the workspace's root.
+pub fn path(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// A game that answers by chance.
+pub struct Dice(Random, u64);
+
+impl Game for Dice {
+    type Node = ();
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        self.1
+    }
+
+    fn random(&mut self) -> u32 {
+        self.0.bits() as u32
+    }
+
+    fn check(&mut self, (): &()) -> bool {
+        self.random().is_multiple_of(2)
+    }
+
+    fn tick(&mut self, (): &(), (): &mut ()) -> Status {
+        [Status::Success, Status::Failure, Status::Running][self.random() as usize % 3]
+    }
+
+    fn choose(&mut self, (): &(), children: usize) -> Option<usize> {
+        self.0.index(children + 1)
+    }
+}
+
+/// Ticks an agent, and restores it from a snapshot after each tick.
+pub fn play(mut agent: Agent<()>) -> Agent<()> {
+    let mut game = Dice(Random::new(1), 0);
+    for _ in 0..12 {
+        game.1 += 200_000;
+        agent.tick(&mut game);
+        agent = Agent::restore(agent.tree(), agent.snapshot()).unwrap();
+    }
+    agent
+}
+
+/// A tree file that is accepted survives being written, and every tool that takes a tree.
+pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
+    let document = accepted(Document::parse(&source(bytes)?, format))?;
+    for other in [Format::Kdl, Format::Json, Format::Xml] {
+        let Some(text) = accepted(document.to_text(other)) else { continue };
+        let back = Document::parse(&Source::new("written", &text), other).expect(&text);
+        // XML has other names and no types, so only what came from there returns as it was.
+        assert!(back == document || other == Format::Xml && format != other, "{text}");
+    }
+    black_box([Format::Dot, Format::Mermaid].map(|diagram| document.to_text(diagram).unwrap()));
+
+    let tree = accepted(document.link()).filter(|tree| tree.size() <= MOST_NODES)?;
+    let library = document.infer_library(|_| None);
+    black_box(library.lint(&tree));
+    accepted(library.validate(&tree))?;
+    let simple = library.simplify(&tree);
+    library.validate(&simple).unwrap();
+    assert!(simple.size() <= tree.size());
+    assert_eq!(Diff::new(&tree, &simple).changes().count() == 0, tree == simple);
+    play(Agent::new(&accepted(compile(&tree, &library, |_| Ok(())))?));
+    let bytes = compile_to_bytes(&tree, &library).unwrap();
+    assert_eq!(Compiled::from_bytes(&bytes, |_| Ok(())).unwrap().size(), tree.size());
+    Some(())
+}
+
+/// Plays a few trials, until one is refused.
+pub fn go_on(search: &mut impl AskTell, world: &impl World, trials: usize) -> Option<()> {
+    for _ in 0..trials {
+        let Ask::Trial(trial) = search.ask() else { break };
+        accepted(search.tell(trial.id(), world.play(&trial)))?;
+    }
+    Some(())
+}
