@@ -307,3 +307,31 @@ test("with a library alone it is an editor for that game's trees", () => {
     "bare/nodes.kdl",
   );
 });
+
+test("no edit is lost to a quick click, and no comment to a removed term or to undoing past an outside change", () => {
+  project("quick");
+  return withStudio("quick", async (page) => {
+    await node(page, "pick_waypoint").click();
+    await field(page, "Lock").selectOption("node");
+    await page.locator(".mirrored").waitFor();
+    await (await fromPalette(page, "wander")).click();
+    await soon(async () => assert.match(await page.locator(".node:focus").innerText(), /^wander/));
+    await page.keyboard.press("Delete");
+    await expectTree(page, START);
+    await save(page);
+    write("quick/start.kdl", `${read("quick/start.kdl")}// From outside.\n`);
+    await page.evaluate(() => globalThis.dispatchEvent(new Event("focus")));
+    await soon(async () => assert.ok(await page.getByRole("button", { name: "Undo" }).isDisabled()));
+
+    await press(page, "Fitness");
+    await field(page, "chasing weight").fill("250");
+    await field(page, "chasing curve").click();
+    await press(page, "Remove survival_time");
+    await field(page, "escaped kind").selectOption("band");
+    await enter(page, "escaped from", "5");
+    await soon(async () => assert.ok(Number(await field(page, "escaped to").inputValue()) > 5));
+    await save(page);
+    assert.match(read("quick/experiment.toml"), /chasing = { weight = 250, curve/);
+    assert.match(read("quick/experiment.toml"), /# kills = 0\n(#.*\n)+escaped/);
+  });
+});

@@ -18,6 +18,8 @@ export async function request(route, command) {
     throw new Error("the studio does not answer");
   });
   if (response.status === 413) throw new Error("that is more than a file may hold");
+  // What is wrong with a value comes last, after the way to it.
+  if (response.status === 422) throw new Error((await response.text()).replace(/^.*?: \S+: | at line \d+.*$/g, ""));
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
@@ -56,6 +58,14 @@ export function poll() {
       if (state.view.files) update({ isConnected: false });
     }),
   );
+}
+
+/** Waits for a studio that does not answer to be back. Returns whether it was gone. */
+export async function outlastAbsence() {
+  await poll();
+  const wasGone = !state.isConnected;
+  while (!state.isConnected) await new Promise((resume) => setTimeout(resume, BUSY_REST));
+  return wasGone;
 }
 
 /**

@@ -32,10 +32,12 @@ function picture(points) {
  * @param {(points: Pair[]) => unknown} onChange
  */
 export function curveEditor(name, points, onChange) {
+  // A click can follow a field's change before the rows are drawn anew, and must build on it.
+  const set = (/** @type {Pair[]} */ own) => onChange((points = own).toSorted((one, other) => one[0] - other[0]));
   const field = (/** @type {number} */ index, /** @type {number} */ axis) =>
     numberField(`${name} point ${index + 1} ${axis ? "counts as" : "at"}`, points[index][axis], (value) => {
       const point = /** @type {Pair} */ (points[index].with(axis, value));
-      onChange(points.with(index, point).sort((one, other) => one[0] - other[0]));
+      set(points.with(index, point));
     });
   const rows = points.map((_, index) => {
     const attributes = {
@@ -49,11 +51,14 @@ export function curveEditor(name, points, onChange) {
       field(index, 0),
       html("small", {}, "counts as"),
       field(index, 1),
-      button("×", () => onChange(points.toSpliced(index, 1)), attributes),
+      button("×", () => set(points.toSpliced(index, 1)), attributes),
     );
   });
-  const [x, y] = points[points.length - 1];
-  const more = button("Add a point", () => onChange([...points, [x + (x - points[0][0] || 1), y]]), {
+  const add = () => {
+    const [x, y] = points[points.length - 1];
+    set([...points, [x + (x - points[0][0] || 1), y]]);
+  };
+  const more = button("Add a point", add, {
     "aria-label": `Add a point to ${name}`,
   });
   return html("div", { class: "curve" }, picture(points), html("div", {}, rows), more);

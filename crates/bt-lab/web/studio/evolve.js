@@ -53,7 +53,10 @@ function curve() {
       mark(rows.length - 1);
       // Before the next frame, so that it does not flicker.
       queueMicrotask(() => draw(element.clientWidth));
-      return element;
+      return [
+        element,
+        html("small", {}, "A generation's best has had luck in a few trials. The scores below are from fresh ones."),
+      ];
     },
   );
 }

@@ -25,7 +25,11 @@ export async function save(replace = []) {
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   const conflicts = (await send("save", { replace }))?.conflicts;
   if (!conflicts) return;
-  if (conflicts.length === 0) return notify("Saved.");
+  if (conflicts.length === 0) {
+    const { editor, experiment } = state.view;
+    const hasErrors = experiment?.error || editor?.problems.some(({ is_error }) => is_error);
+    return notify(hasErrors ? "Saved, with its errors." : "Saved.");
+  }
   const [keep, load] = ["Replace it with mine", "Load it from disk"];
   const answer = await ask(
     "Changed on disk",

@@ -22,38 +22,38 @@ export function ceiling(measure) {
 /**
  * @param {string} name
  * @param {Term} term
- * @param {(term: Term) => unknown} set
+ * @param {(changed: Partial<Term>) => unknown} set
  */
-function amounts(name, term, set) {
-  const { band, penalty, weight } = term;
+function amounts(name, { band, penalty, weight }, set) {
   if (!band)
-    return [
-      numberField(`${name} weight`, weight, (weight) => set({ ...term, weight })),
-      html("small", {}, "points each"),
-    ];
+    return [numberField(`${name} weight`, weight, (weight) => set({ weight })), html("small", {}, "points each")];
+  // An end that is moved past the other takes that along.
+  const [low, high] = band;
+  const moved = (/** @type {number} */ by) => Number(by.toPrecision(12));
   return [
-    numberField(`${name} from`, band[0], (low) => set({ ...term, band: [low, band[1]] })),
+    numberField(`${name} from`, low, (own) => set({ band: [own, own < high ? high : moved(own + high - low)] })),
     html("small", {}, "to"),
-    numberField(`${name} to`, band[1], (high) => set({ ...term, band: [band[0], high] })),
+    numberField(`${name} to`, high, (own) => set({ band: [own > low ? low : moved(own - high + low), own] })),
     html("small", { title: "For each width of the band by which it is missed" }, "or lose"),
-    numberField(`${name} penalty`, penalty, (penalty) => set({ ...term, penalty }), { min: 0 }),
+    numberField(`${name} penalty`, penalty, (penalty) => set({ penalty }), { min: 0 }),
   ];
 }
 
 /** @param {Settings["terms"][0]} named */
-function termRows({ name, term }) {
-  const set = (/** @type {Term | null} */ term) => change("term", { name, term });
+function termRows({ name, term, about }) {
+  // A click can follow a field's change before these rows are drawn anew, and must build on it.
+  const set = (/** @type {Partial<Term>} */ changed) =>
+    change("term", { name, term: (term = { ...term, ...changed }) });
   const { measure, curve, band } = term;
   const setKind = (/** @type {string} */ kind) =>
-    set({
-      measure,
-      curve,
-      ...(kind === "band" ? { band: [0, ceiling(measure)], penalty: USUAL_PENALTY } : { weight: 1 }),
-    });
+    set(
+      kind === "band"
+        ? { band: [0, ceiling(measure)], penalty: USUAL_PENALTY, weight: undefined }
+        : { band: undefined, penalty: undefined, weight: 1 },
+    );
   const setCurved = (/** @type {boolean} */ isCurved) => {
     const top = ceiling(measure);
     return set({
-      ...term,
       curve: isCurved
         ? [
             [0, 0],
@@ -68,7 +68,12 @@ function termRows({ name, term }) {
     html(
       "tr",
       {},
-      html("th", { scope: "row" }, html("code", {}, name), measure !== name && html("small", {}, `of ${measure}`)),
+      html(
+        "th",
+        { scope: "row" },
+        html("code", {}, name),
+        (about || measure !== name) && html("small", {}, about || `of ${measure}`),
+      ),
       html(
         "td",
         {},
@@ -85,7 +90,7 @@ function termRows({ name, term }) {
       html(
         "td",
         {},
-        button("×", () => set(null), { class: "bare", "aria-label": `Remove ${name}` }),
+        button("×", () => change("term", { name, term: null }), { class: "bare", "aria-label": `Remove ${name}` }),
       ),
     ),
     curve &&
@@ -96,7 +101,7 @@ function termRows({ name, term }) {
         html(
           "td",
           { colspan: 5 },
-          curveEditor(name, curve, (curve) => set({ ...term, curve })),
+          curveEditor(name, curve, (curve) => set({ curve })),
         ),
       ),
   );

@@ -45,7 +45,10 @@ export function header(tabs) {
     const key = event.key.toLowerCase();
     // A field has a history of its own.
     const isInField = event.target instanceof HTMLInputElement && event.target.value !== event.target.defaultValue;
+    // So has a lesson.
+    const lessonUndo = document.querySelector("[data-undo]");
     if (key === "s") save();
+    else if (key === "z" && !isInField && lessonUndo instanceof HTMLElement) lessonUndo.click();
     else if (["z", "y"].includes(key) && !isInField) send(key === "y" || event.shiftKey ? "redo" : "undo");
     else return;
     event.preventDefault();

@@ -75,8 +75,9 @@ export class LiveGame {
     addEventListener("keydown", (event) => {
       if (!this.hears(event)) return;
       this.isHurrying = event.shiftKey;
+      const isOnButton = event.target instanceof HTMLButtonElement && event.target.ariaCurrent !== "page";
       if (event.code in DIRECTIONS) for (const keys of [this.held, this.tapped]) keys.add(event.code);
-      else if (event.code === "Space" && !(event.target instanceof HTMLButtonElement)) this.run(!this.isRunning);
+      else if (event.code === "Space" && !isOnButton) this.run(!this.isRunning);
       else return;
       event.preventDefault();
     });

@@ -77,7 +77,8 @@ function places() {
 /** @param {ProjectView} view */
 function trouble({ warning, experiment }) {
   if (!state.isConnected) return "The studio does not answer. Start it again, and this page goes on where it was.";
-  return experiment?.error
+  // World shows it under the text, where it moves nothing while one types.
+  return experiment?.error && places().current !== "world"
     ? `The experiment cannot be used. Mend it under World.\n${sentence(experiment.error)}`
     : warning;
 }

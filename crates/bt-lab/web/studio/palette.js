@@ -12,10 +12,13 @@ const GROUPS = ["Composites", "Guards", "Actions", "Conditions", "Decorators", "
  * Adds a node as the last child of the selected one, or after it if that takes none.
  * @param {PaletteEntry} entry
  */
-function add({ text }) {
+async function add({ text }) {
   const nodes = state.view.editor?.nodes ?? [];
   const target = state.selected < nodes.length ? state.selected : 0;
-  edit("insert", { text, target, place: nodes[target]?.is_leaf ? "after" : "inside" });
+  await edit("insert", { text, target, place: nodes[target]?.is_leaf ? "after" : "inside" });
+  // The keys now work on the new node, unless they are wanted for the next search.
+  const added = document.querySelector('.outline [aria-selected="true"]');
+  if (added instanceof HTMLElement && document.activeElement?.matches(".entry")) added.focus();
 }
 
 /**

@@ -53,7 +53,7 @@ export function playView() {
     ({ all, id }) =>
       labelled(
         "Against",
-        menu("Against", all, id, (opponent) => update({ opponent })),
+        menu("Against", all, id, (opponent) => (live.field.focus({ preventScroll: true }), update({ opponent }))),
       ),
   );
   const again = button("New game", () => (game++, host().then(() => live.run(true))));

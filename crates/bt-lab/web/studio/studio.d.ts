@@ -54,7 +54,7 @@ interface Rule {
 
 interface Settings {
   role: string;
-  terms: { name: string; term: Term }[];
+  terms: { name: string; term: Term; about: string | null }[];
   measures: string[];
   rules: Rule[];
   nodes: { name: string; about: string; is_offered: boolean }[];

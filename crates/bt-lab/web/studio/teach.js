@@ -78,7 +78,11 @@ function lessonForm(lesson, teach, order) {
       { class: "row wraps actions" },
       button("Turn it into a tree", conclude, { class: "primary", disabled: !hasCases }),
       cases_key !== null && button("Use in query nodes", () => useCases(lesson), { disabled: !hasCases }),
-      button("Take back an order", () => teach("take_back"), { disabled: !can_take_back }),
+      button("Take back", () => teach("take_back"), {
+        disabled: !can_take_back,
+        "data-undo": true,
+        title: "The last order, or forgetting. Ctrl+Z",
+      }),
       button("Forget all", () => teach("forget"), { disabled: !hasCases }),
     ),
   ];

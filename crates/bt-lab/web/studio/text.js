@@ -1,7 +1,7 @@
 // A file as text, in step with the other views of it.
 
 import { html, refill } from "../dom.js";
-import { send } from "./api.js";
+import { outlastAbsence, send } from "./api.js";
 import { problemNote } from "./outline.js";
 import { follow, part, state } from "./store.js";
 
@@ -44,7 +44,10 @@ export function textView(label, select) {
   area.addEventListener("input", async () => {
     ahead++;
     show();
-    const answer = await send("type", { file: select(state.view)?.file, text: area.value });
+    const file = select(state.view)?.file;
+    let answer;
+    do answer = await send("type", { file, text: area.value });
+    while (!answer && (await outlastAbsence()));
     ahead--;
     // Text that was refused stays, so that it is not lost.
     if (answer && ahead === 0 && select(state.view)?.text === area.value) show();

@@ -35,6 +35,16 @@ function offerField({ name, about, is_offered }) {
   return html("label", { class: "option" }, box, html("div", {}, html("code", {}, name), html("small", {}, about)));
 }
 
+/**
+ * @param {string | null} error
+ * @returns {Problem[]}
+ */
+function problems(error) {
+  if (!error) return [];
+  const line = Number(/--> experiment\.toml:(\d+)/.exec(error)?.[1]) || null;
+  return [{ node: null, line, is_error: true, message: line ? error.replace(/\s*--> .*/, "") : error, help: null }];
+}
+
 export function worldView() {
   const unfit = () => blank("Mend the experiment first.");
   const rules = part(
@@ -50,7 +60,7 @@ export function worldView() {
   const file = "experiment.toml";
   const text = textView(
     "The experiment as text",
-    ({ experiment }) => experiment && { file, text: experiment.text, problems: [] },
+    ({ experiment }) => experiment && { file, text: experiment.text, problems: problems(experiment.error) },
   );
   return html(
     "div",
