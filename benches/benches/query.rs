@@ -1,19 +1,19 @@
 //! A query on 6,000 cases of 7 attributes, by the index and by a plain scan.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
-use bt_imitate::Strategy;
+use bt_imitate::Policy;
 use btlab_benches::query::{Scan, Workload};
 use criterion::{Criterion, criterion_group, criterion_main};
 
 fn queries(criterion: &mut Criterion) {
     for Workload { name, cases, queries } in [Workload::demonstration(), Workload::scattered()] {
-        let (index, mut scan) = (Strategy::new(&cases), Scan::new(&cases));
+        let (index, mut scan) = (Policy::new(&cases), Scan::new(&cases));
         let mut queries = queries.iter().cycle();
         criterion
             .benchmark_group(name)
             .bench_function("index", |own| own.iter(|| queries.next().map(|at| index.choose(at))))
             .bench_function("scan", |own| own.iter(|| queries.next().map(|at| scan.choose(at))))
-            .bench_function("build", |own| own.iter(|| Strategy::new(&cases)));
+            .bench_function("build", |own| own.iter(|| Policy::new(&cases)));
     }
 }
 

@@ -69,7 +69,7 @@ impl Scan {
         Self { attributes, cases, nearest: Vec::with_capacity(CASES) }
     }
 
-    /// The same answer as `Strategy::choose`.
+    /// The same answer as `Policy::choose`.
     pub fn choose(&mut self, situation: &Situation) -> usize {
         let (at, mut edge) = (scaled(&self.attributes, situation), f64::INFINITY);
         let nearest = &mut self.nearest;
@@ -104,7 +104,7 @@ mod tests {
     fn scan_and_index_give_the_same_answers() {
         for Workload { cases, queries, .. } in [Workload::demonstration(), Workload::scattered()] {
             assert_eq!((cases.len(), queries.len()), (CASES, QUERIES));
-            let (mut scan, index) = (Scan::new(&cases), bt_imitate::Strategy::new(&cases));
+            let (mut scan, index) = (Scan::new(&cases), bt_imitate::Policy::new(&cases));
             queries
                 .iter()
                 .for_each(|query| assert_eq!(Ok(scan.choose(query)), index.choose(query)));

@@ -2,7 +2,7 @@
 
 use crate::library::{Builtin, builtin, caller_of};
 use crate::link::SUBTREE;
-use crate::{Access, Diagnostic, Library, Node, Param, Role, Signature, Value};
+use crate::{Access, Diagnostic, Library, Node, NodeRole, Param, Signature, Value};
 
 /// A node whose name a library knows. It finds the node's values, whether they were given by name,
 /// by position or not at all. For a guard it stands for the condition, and likewise for a service.
@@ -40,13 +40,13 @@ impl Library {
             });
         };
         match (signature.role(), caller_of(signature.role())) {
-            (Role::Condition, _) | (_, None) => Ok(signature),
+            (NodeRole::Condition, _) | (_, None) => Ok(signature),
             (role, Some(caller)) => Err(Diagnostic::error(format!("`{name}` is a {role}"))
                 .with_help(format!("write `{} {name} {{ … }}`", caller.name()))),
         }
     }
 
-    fn callee(&self, node: &Node, role: Role) -> Result<&Signature, Diagnostic> {
+    fn callee(&self, node: &Node, role: NodeRole) -> Result<&Signature, Diagnostic> {
         let Some(name) = node.arguments().first().and_then(Value::as_text) else {
             return Err(node.error(format!("`{}` must be followed by a {role}", node.name())));
         };
@@ -63,7 +63,7 @@ impl Library {
     }
 
     /// The part that a node plays in its tree, if the library knows the node.
-    pub fn role(&self, node: &Node) -> Option<Role> {
+    pub fn role(&self, node: &Node) -> Option<NodeRole> {
         let builtin = builtin(node.name()).map(|(_, signature)| signature);
         builtin.or_else(|| self.declared(node.name())).map(Signature::role)
     }
@@ -143,7 +143,7 @@ impl<'a> Call<'a> {
         self.value(param).and_then(read).ok_or_else(missing)
     }
 
-    pub(crate) fn role(&self) -> Role {
+    pub(crate) fn role(&self) -> NodeRole {
         self.own.role()
     }
 

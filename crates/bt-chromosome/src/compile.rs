@@ -7,7 +7,7 @@ use bt_runtime::file::{Literal, Named};
 use bt_runtime::{Abort, Count};
 
 use crate::library::{Builtin, WEIGHT};
-use crate::{Call, Diagnostic, Diagnostics, Library, Node, Range, Role, Tree, Value};
+use crate::{Call, Diagnostic, Diagnostics, Library, Node, NodeRole, Range, Tree, Value};
 
 /// Validates a tree and compiles it. `bind` is called once for each of the game's nodes, depth
 /// first, and turns it into the game's own type; an error of its own gets the node's place.
@@ -94,7 +94,7 @@ fn lower<N>(
         (Some(own), None) => Ok(match (call.builtin, call.role()) {
             (Some(Builtin::Switch), _) => build::switch(own, children),
             (Some(_), _) => build::utility_selector(own, children),
-            (None, Role::Condition) => build::condition(own),
+            (None, NodeRole::Condition) => build::condition(own),
             (None, _) => build::action(own),
         }),
         (None, None) => composite_or_leaf(call, children),

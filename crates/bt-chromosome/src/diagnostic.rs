@@ -38,17 +38,22 @@ impl Diagnostic {
 
     /// The error that a serde deserializer's message stands for, with a suggestion if it is about
     /// an unknown field or variant.
+    #[doc(hidden)]
     pub fn from_serde(message: &str) -> Self {
         let mut quoted = message.split('`').skip(1).step_by(2);
         match (message.split(" `").next(), quoted.next()) {
             (Some("unknown field"), Some(name)) => Self::unknown("key", name, quoted),
             (Some("unknown variant"), Some(name)) => Self::unknown("value", name, quoted),
-            _ => Self::error(message.trim()),
+            // It may quote a text that is as long as its file.
+            _ => Self::error(message[..message.floor_char_boundary(1000)].trim()),
         }
     }
 
     /// Refuses a stored `what`, such as "report", whose format is newer than this program's.
     pub fn check_version(what: &str, version: u64, newest: u32) -> Result<(), Self> {
+        if version == 0 {
+            return Err(Self::error("format versions start at 1"));
+        }
         if version <= newest.into() {
             return Ok(());
         }
@@ -95,6 +100,7 @@ impl Diagnostic {
     }
 
     /// Whether the fault is only that the tree needs something of another engine's to run.
+    #[doc(hidden)]
     pub fn is_unsupported(&self) -> bool {
         self.is_unsupported
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::census::Census;
 use crate::properties::Properties;
 use crate::{Comments, Diagnostic, Location, Node, Tree, Value};
 
@@ -63,19 +64,13 @@ impl Document {
         }
     }
 
-    /// Adds a line of comment at the top.
-    #[must_use]
-    pub fn with_comment(mut self, text: &str) -> Self {
-        self.comments.above.push(text.to_owned());
-        self
-    }
-
     /// What was odd about the file that it was read from.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
     /// Whether it was first written as BehaviorTree.CPP XML.
+    #[doc(hidden)]
     pub fn is_foreign(&self) -> bool {
         self.xml.is_some()
     }
@@ -113,6 +108,7 @@ impl Document {
     /// Finds what makes a document unfit, whatever its format.
     pub(crate) fn check(&self) -> Result<(), Diagnostic> {
         check_version(self.version.map(i64::from))?;
+        Census { trees: self.trees.len(), ..Census::default() }.check("the file has")?;
         let mut names = BTreeSet::new();
         if let Some(twin) = self.trees.iter().find(|tree| !names.insert(&*tree.name)) {
             let message = format!("there are two trees called `{}`", twin.name);
@@ -129,14 +125,8 @@ impl Document {
 }
 
 pub(crate) fn check_version(version: Option<i64>) -> Result<(), Diagnostic> {
-    match version {
-        Some(..=0) => Err(Diagnostic::error("format versions start at 1")),
-        Some(newer) if newer > VERSION.into() => Err(Diagnostic::error(format!(
-            "the file has format version {newer}, and this program reads up to version {VERSION}"
-        ))
-        .with_help("upgrade btlab")),
-        _ => Ok(()),
-    }
+    let version = version.unwrap_or(1).try_into().unwrap_or(0);
+    Diagnostic::check_version("file", version, VERSION)
 }
 
 impl From<Tree> for Document {

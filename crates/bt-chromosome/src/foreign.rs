@@ -43,11 +43,11 @@ pub(crate) fn reference(text: &str) -> Option<&str> {
 
 /// The element that declares nodes, and the tags of its entries with the roles that they stand for.
 pub(crate) const MODEL: &str = "TreeNodesModel";
-pub(crate) const KINDS: [(&str, crate::Role); 4] = [
-    ("Action", crate::Role::Action),
-    ("Condition", crate::Role::Condition),
-    ("Control", crate::Role::Composite),
-    ("Decorator", crate::Role::Decorator),
+pub(crate) const KINDS: [(&str, crate::NodeRole); 4] = [
+    ("Action", crate::NodeRole::Action),
+    ("Condition", crate::NodeRole::Condition),
+    ("Control", crate::NodeRole::Composite),
+    ("Decorator", crate::NodeRole::Decorator),
 ];
 
 /// A foreign node that has the name of one of ours gets this in front.

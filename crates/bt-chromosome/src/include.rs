@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::census::Census;
 use crate::foreign::MODEL;
 use crate::{Diagnostic, Document, Format, Location, MAX_FILE_BYTES, Node, Value};
 
@@ -39,6 +40,7 @@ struct Reader {
     open: Vec<PathBuf>,
     seen: HashSet<PathBuf>,
     bytes: usize,
+    census: Census,
 }
 
 impl Reader {
@@ -55,6 +57,12 @@ impl Reader {
             )));
         }
         let mut document = Document::parse(&source, format)?;
+        self.census.trees += document.trees.len();
+        let roots = document.trees.iter().filter_map(|tree| tree.root());
+        roots.chain(&document.xml).for_each(|root| self.census.add(root));
+        if !self.open.is_empty() {
+            self.census.check("the includes come to")?;
+        }
         let Some(mut xml) = document.xml.take() else { return Ok(document) };
         self.open.push(path.canonicalize().unwrap_or_default());
         let mut adopted = Vec::new();

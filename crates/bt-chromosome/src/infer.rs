@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use crate::foreign::{self, CLASH_PREFIX, KINDS};
 use crate::library::builtin;
 use crate::link::SUBTREE;
-use crate::{Document, Library, Node, Param, Range, Role, Signature};
+use crate::{Document, Library, Node, NodeRole, Param, Range, Signature};
 
 /// How one of the game's nodes is used.
 pub(crate) struct Usage<'a> {
-    pub role: Role,
+    pub role: NodeRole,
     /// Whether the role is more than a guess from the number of children.
     is_certain: bool,
     pub properties: Vec<&'a str>,
@@ -20,7 +20,7 @@ impl Document {
     /// A library for when the game's own is not at hand. A node's role is what `role_of` says, or else
     /// what the document's model says, or else what its place in the trees suggests. It takes any value
     /// for each property that is used.
-    pub fn infer_library(&self, role_of: impl Fn(&str) -> Option<Role>) -> Library {
+    pub fn infer_library(&self, role_of: impl Fn(&str) -> Option<NodeRole>) -> Library {
         let mut library = Library::new();
         for (name, usage) in self.usages() {
             let role = role_of(name).filter(|_| usage.role.is_leaf()).unwrap_or(usage.role);
@@ -47,7 +47,7 @@ impl Document {
         let role_of =
             |entry: &Node| KINDS.iter().find(|(tag, _)| *tag == entry.name()).map(|kind| kind.1);
         let entries = self.xml.iter().flat_map(foreign::model_entries);
-        let modelled: BTreeMap<&str, Role> =
+        let modelled: BTreeMap<&str, NodeRole> =
             entries.filter_map(|(id, entry)| Some((id, role_of(entry)?))).collect();
         let mut usages = BTreeMap::new();
         for node in self.nodes().filter(|node| node.name() != SUBTREE) {
@@ -65,15 +65,15 @@ impl Document {
                     _ => continue,
                 },
             };
-            let guess =
-                [Role::Action, Role::Decorator, Role::Composite][node.children().len().min(2)];
+            let guess = [NodeRole::Action, NodeRole::Decorator, NodeRole::Composite]
+                [node.children().len().min(2)];
             let usage = usages.entry(name).or_insert(Usage {
                 role: guess,
                 is_certain: false,
                 properties: Vec::new(),
                 arguments: 0,
             });
-            if !usage.is_certain && (role.is_some() || guess == Role::Composite) {
+            if !usage.is_certain && (role.is_some() || guess == NodeRole::Composite) {
                 (usage.role, usage.is_certain) = (role.unwrap_or(guess), role.is_some());
             }
             usage.arguments =

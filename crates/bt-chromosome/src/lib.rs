@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 mod call;
+mod census;
 mod compile;
 mod diagnostic;
 mod diff;
+mod disk;
 mod document;
 mod foreign;
 mod formats;
@@ -28,13 +30,14 @@ pub use call::Call;
 pub use compile::{compile, compile_to_bytes};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use diff::{Change, Diff};
+pub use disk::write_file;
 pub use document::{Definition, Document};
 pub use formats::Format;
 #[cfg(feature = "csv")]
 pub use formats::sheet::{Row, Sheet};
-pub use library::{Access, Key, Library, Param, Range, Role, Signature, Template};
+pub use library::{Access, Key, Library, NodeRole, Param, Range, Signature, Template};
 pub use lock::Lock;
 pub use node::{Comments, Node};
-pub use source::{Location, MAX_FILE_BYTES, Source, write_file};
+pub use source::{Location, MAX_FILE_BYTES, Source};
 pub use tree::{Tree, Visit};
 pub use value::Value;

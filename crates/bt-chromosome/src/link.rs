@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::census::MAX_VALUES;
 use crate::foreign;
 use crate::library::builtin;
 use crate::properties::Properties;
 use crate::{Definition, Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Tree, Value};
 
 pub(crate) const SUBTREE: &str = "subtree";
-
-/// The most arguments and properties in a linked tree, where subtrees can multiply them.
-const MAX_VALUES: usize = 10 * MAX_NODES;
 
 impl Document {
     /// The [main](Self::main) tree, with a copy of the named tree in place of each `subtree` node.

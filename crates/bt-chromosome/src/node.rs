@@ -176,7 +176,7 @@ impl Node {
     }
 
     /// Whether the two are equal but for their children.
-    pub fn same_head(&self, other: &Self) -> bool {
+    pub(crate) fn same_head(&self, other: &Self) -> bool {
         self.name == other.name
             && self.arguments == other.arguments
             && self.properties == other.properties

@@ -1,7 +1,7 @@
 //! What each branch of a tree may do, whatever the game answers.
 
 use crate::library::{Builtin, UNLIMITED};
-use crate::{Call, Library, Node, Role, Tree, compile};
+use crate::{Call, Library, Node, NodeRole, Tree, compile};
 
 /// The answers that a branch may give. It errs on the side of "may".
 #[derive(Clone, Copy)]
@@ -109,7 +109,7 @@ impl<'a> Branch<'a> {
         };
         let (ends, is_counted) = (succeed || fail, self.call.integer("count") != Ok(UNLIMITED));
         let Some(builtin) = self.call.builtin else {
-            return May { run: self.call.role() != Role::Condition, ..May::ANYTHING };
+            return May { run: self.call.role() != NodeRole::Condition, ..May::ANYTHING };
         };
         match builtin {
             Builtin::Sequence | Builtin::ReactiveSequence => May { succeed: all(true), ..inner },

@@ -2,7 +2,7 @@
 
 use crate::library::{Builtin, WEIGHT};
 use crate::outlook::Branch;
-use crate::{Library, Lock, Node, Role, Tree};
+use crate::{Library, Lock, Node, NodeRole, Tree};
 
 impl Library {
     /// A tree that makes the same calls to the game and gives the same status on every tick, with
@@ -70,7 +70,7 @@ impl Branch<'_> {
     fn is_inert(&self) -> bool {
         use Builtin::{Cooldown, Interrupt, RandomSelector, Service, Switch, UtilitySelector};
         let is_quiet = match self.call.builtin {
-            None => self.call.role() == Role::Condition,
+            None => self.call.role() == NodeRole::Condition,
             Some(Cooldown | Interrupt | RandomSelector | Service | Switch | UtilitySelector) => {
                 false
             }

@@ -1,6 +1,6 @@
 //! Text that came from a file, and places in it.
 
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
@@ -9,6 +9,13 @@ use crate::Diagnostic;
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+pub(crate) const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+
+pub(crate) const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
+
+/// The start of a file, from which UTF-16 without a mark is told.
+const SAMPLE_BYTES: usize = 4096;
 
 /// A file, or a line and column in one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,9 +72,15 @@ impl Source {
 
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        // In UTF-16, one half of each ASCII character is zero.
+        let sample = &bytes[..bytes.len().min(SAMPLE_BYTES)];
+        let zeros = |half| sample.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count();
+        let is_zero_in = |half: usize| zeros(half) > zeros(1 - half) + sample.len() / 16;
         let decoded = match bytes {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+            [0xff, 0xfe, ..] => utf16(bytes, u16::from_le_bytes),
+            [0xfe, 0xff, ..] => utf16(bytes, u16::from_be_bytes),
+            _ if is_zero_in(1) => utf16(bytes, u16::from_le_bytes),
+            _ if is_zero_in(0) => utf16(bytes, u16::from_be_bytes),
             _ => str::from_utf8(bytes)
                 .map(str::to_owned)
                 .map_err(|error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into()),
@@ -95,24 +108,25 @@ impl Source {
         self.locator().locate(offset)
     }
 
+    /// Gives a syntax error other help if its line has a character that a word processor puts for a plain one.
+    #[doc(hidden)]
+    pub fn with_look_alike(&self, error: Diagnostic) -> Diagnostic {
+        let place = error.location().and_then(Location::line_and_column);
+        let line = place.and_then(|(line, _)| self.text.lines().nth(line as usize - 1));
+        match line.unwrap_or_default() {
+            line if line.contains(CURLY_QUOTES) => {
+                error.with_help("the line has curly quotation marks; type straight ones")
+            }
+            line if line.contains(NO_BREAK_SPACES) => {
+                error.with_help("the line has a no-break space; type a plain one")
+            }
+            _ => error,
+        }
+    }
+
     pub(crate) fn locator(&self) -> Locator<'_> {
         Locator { source: self, offset: 0, line: 1, column: 1 }
     }
-}
-
-/// Writes a file whole or not at all, by way of a draft beside it, and makes the folders that lead to it.
-pub fn write_file(path: &Path, text: &str) -> io::Result<()> {
-    let draft = path.with_added_extension("part");
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        // One that was left behind may be a link, which must not be followed.
-        _ = fs::remove_file(&draft);
-        let mut file = fs::File::create_new(&draft)?;
-        file.write_all(text.as_bytes())?;
-        file.sync_data()?;
-        fs::rename(&draft, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// A file's name for messages, and its bytes.

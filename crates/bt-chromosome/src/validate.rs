@@ -5,7 +5,7 @@ use bt_runtime::Flaw;
 use crate::foreign;
 use crate::library::{Builtin, UNLIMITED, WEIGHT};
 use crate::{
-    Call, Diagnostic, Diagnostics, Library, MAX_DEPTH, MAX_NODES, Node, Role, Tree, Visit,
+    Call, Diagnostic, Diagnostics, Library, MAX_DEPTH, MAX_NODES, Node, NodeRole, Tree, Visit,
 };
 
 impl Library {
@@ -66,17 +66,17 @@ fn check_children(call: Call<'_>) -> Result<(), Diagnostic> {
     let node = call.node();
     let (name, children) = (node.name(), node.children().len());
     match call.role() {
-        Role::Condition if children > 0 => Err(node
+        NodeRole::Condition if children > 0 => Err(node
             .error(format!("the condition `{name}` takes no children"))
             .with_help(format!("write `guard {name} {{ … }}`"))),
-        Role::Action if children > 0 => {
+        NodeRole::Action if children > 0 => {
             Err(node.error(format!("the action `{name}` takes no children")))
         }
         role if role.wraps() && children != 1 => {
             let error = node.error(format!("`{name}` takes one child, and has {children}"));
             Err(if children == 0 { error } else { error.with_help("put them in a `sequence`") })
         }
-        Role::Composite if call.builtin.is_none() => Err(node
+        NodeRole::Composite if call.builtin.is_none() => Err(node
             .error(format!("`{name}` is a composite of another engine, and cannot run here"))
             .unsupported()),
         _ if call.builtin == Some(Builtin::Parallel) => {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bt_chromosome::runtime::{Agent, Exit, Game, Status, Tree};
-use bt_chromosome::{Document, Role, compile};
+use bt_chromosome::{Document, NodeRole, compile};
 
 /// Answers are given as `name=LETTERS`. A name that starts with `is_` is a condition, with a letter for
 /// each tick; others have one for each call, and run for ever by default. The last letter stays.
@@ -93,7 +93,8 @@ impl Game for Script {
 
 fn tree(text: &str) -> Tree<String> {
     let document: Document = text.parse().unwrap();
-    let library = document.infer_library(|name| name.starts_with("is_").then_some(Role::Condition));
+    let library =
+        document.infer_library(|name| name.starts_with("is_").then_some(NodeRole::Condition));
     compile(&document.link().unwrap(), &library, |call| Ok(call.name().to_owned())).unwrap()
 }
 

@@ -21,7 +21,7 @@ impl Batch {
 
     /// Returns the index that it is found by.
     pub(crate) fn add(&mut self, evaluation: Evaluation) -> usize {
-        let (_, trials) = evaluation.progress();
+        let (_, trials) = evaluation.trials_done();
         self.parts.push((self.next_id, evaluation.starting_at(self.next_id)));
         self.next_id += trials as u64;
         self.progress.1 += trials;
@@ -72,10 +72,10 @@ impl AskTell for Batch {
         let begun = self.parts.partition_point(|(first, _)| *first <= id.0);
         let index = begun.checked_sub(1).ok_or(Error::UnknownTrial(id))?;
         let (_, part) = &mut self.parts[index];
-        let (before, _) = part.progress();
+        let (before, _) = part.trials_done();
         // A trial that has failed is asked for again.
         part.tell(id, outcome).inspect_err(|_| self.open = self.open.min(index))?;
-        self.progress.0 += part.progress().0 - before;
+        self.progress.0 += part.trials_done().0 - before;
         Ok(())
     }
 }

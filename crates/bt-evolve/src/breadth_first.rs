@@ -35,7 +35,7 @@ impl BreadthFirstPruning {
     /// Fails if the experiment or the tree is unfit.
     pub fn new(experiment: Experiment, tree: Tree) -> Result<Self, Error> {
         let scorer = experiment.check()?;
-        experiment.world().role().library().validate(&tree)?;
+        experiment.description().role().library().validate(&tree)?;
         Ok(Self::of(experiment, scorer, tree, 0))
     }
 
@@ -63,7 +63,7 @@ impl BreadthFirstPruning {
 
     /// How many trials have been played.
     pub fn trials(&self) -> u64 {
-        self.spent.0 + self.trials.progress().0 as u64
+        self.spent.0 + self.trials.trials_done().0 as u64
     }
 
     /// How many times trees have been ticked.
@@ -98,7 +98,7 @@ impl BreadthFirstPruning {
     }
 
     fn next_cut(&mut self) -> Option<Tree> {
-        let library = self.experiment.world().role().library();
+        let library = self.experiment.description().role().library();
         loop {
             let mut order =
                 Vec::from_iter(self.tree.walk().map(|visit| (visit.depth, visit.index)));

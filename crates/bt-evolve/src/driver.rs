@@ -35,7 +35,8 @@ impl Driver {
         Ok(Self { pool: pool.transpose().map_err(|cause| refuse(&cause.to_string()))? })
     }
 
-    /// Plays all of `source`'s trials. A trial that fails or panics ends it with an error.
+    /// Plays all of `source`'s trials. A trial that fails or panics ends it with an error. If several trees
+    /// shared that trial, it is played again with fewer, and the error has the fewest with which it failed.
     pub fn run(
         &self,
         world: &(impl World + ?Sized),
@@ -56,19 +57,30 @@ impl Driver {
         loop {
             let ask = || if let Ask::Trial(trial) = source.ask() { Some(trial) } else { None };
             let trials: Vec<Trial> = std::iter::from_fn(ask).take(most).collect();
-            let outcomes = match (&self.pool, trials.len()) {
-                (_, 0) => return Ok(()),
+            let outcomes: Vec<_> = match (&self.pool, trials.len()) {
+                (_, 0) if source.ask() == Ask::Done => return Ok(()),
+                (_, 0) => {
+                    let waits =
+                        "the driver cannot go on until the trials that are out have been told";
+                    return Err(Diagnostic::error(waits).into());
+                }
                 (Some(pool), 2..) => pool.install(|| {
                     trials.par_iter().with_max_len(1).map(|trial| play(world, trial)).collect()
                 }),
                 _ => Vec::from_iter(trials.iter().map(|trial| play(world, trial))),
             };
+            let unplayable = outcomes.iter().position(Result::is_err).map(|at| trials[at].id());
             // All are told even after an error, so that none is left out for good.
             let told = trials
                 .iter()
                 .zip(outcomes)
                 .map(|(trial, outcome)| source.tell(trial.id(), outcome));
-            told.collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
+            match told.collect::<Vec<_>>().into_iter().collect() {
+                Err(Error::Trial { trial, failure }) if Some(trial.id()) == unplayable => {
+                    return Err(narrow(world, *trial, failure));
+                }
+                other => other?,
+            }
             if watch(source).is_break() {
                 return Ok(());
             }
@@ -78,4 +90,21 @@ impl Driver {
 
 fn play(world: &(impl World + ?Sized), trial: &Trial) -> Result<Outcome, Failure> {
     Failure::catch(|| world.play(trial))
+}
+
+/// Halves the trees of each role for as long as one half fails alone.
+fn narrow(world: &(impl World + ?Sized), mut trial: Trial, mut failure: Failure) -> Error {
+    for role in 0..trial.casts.len() {
+        let failing = |trial: &Trial| {
+            trial.casts[role].halves()?.into_iter().find_map(|half| {
+                let mut smaller = trial.clone();
+                smaller.casts[role] = half;
+                play(world, &smaller).err().map(|failure| (smaller, failure))
+            })
+        };
+        while let Some(smaller) = failing(&trial) {
+            (trial, failure) = smaller;
+        }
+    }
+    Error::Trial { trial: Box::new(trial), failure }
 }

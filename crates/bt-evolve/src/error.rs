@@ -22,8 +22,12 @@ pub enum Error {
     },
     /// This trial is not out: it was never asked for, or has been told already.
     UnknownTrial(TrialId),
-    /// No tree had a finite score in the generation of this number.
-    NoScores(usize),
+    /// No tree had a finite score.
+    #[non_exhaustive]
+    NoScores {
+        /// The number of the generation.
+        generation: usize,
+    },
     /// The experiment differs from the one that a checkpoint was made with.
     #[non_exhaustive]
     Changed {
@@ -48,7 +52,7 @@ impl fmt::Display for Error {
             Self::Input(errors) => return errors.fmt(f),
             Self::Trial { trial, failure } => describe_failure(trial, failure),
             Self::UnknownTrial(id) => format!("trial {id} is not waiting for an outcome"),
-            Self::NoScores(generation) => {
+            Self::NoScores { generation } => {
                 format!("every score in generation {generation} is NaN or infinite")
             }
             Self::Changed { key, was } => {
@@ -67,11 +71,16 @@ impl fmt::Display for Error {
 
 fn describe_failure(trial: &Trial, failure: &Failure) -> String {
     let (id, seed, case) = (trial.id(), trial.seed(), trial.case());
-    let message = format!("trial {id} (seed {seed}, case `{case}`) failed: {failure}");
-    match &trial.casts.iter().flat_map(|cast| cast.trees()).collect::<Vec<_>>()[..] {
-        [tree] => format!("{message}\nIts tree was:\n{tree}"),
-        _ => message,
+    let mut message = format!("trial {id} (seed {seed}, case `{case}`) failed: {failure}");
+    for cast in &trial.casts {
+        let (role, trees) = (cast.role(), cast.trees());
+        message += &match trees.len() {
+            1 => format!("\nThe tree of `{role}` was:"),
+            count => format!("\nThe {count} trees of `{role}` were:"),
+        };
+        message.extend(trees.iter().map(|tree| format!("\n{tree}")));
     }
+    message
 }
 
 // The same as `Display`, because this is what `unwrap` and a failing `main` show.

@@ -52,7 +52,7 @@ impl Plan {
         Self {
             seeds: 0..seeds,
             is_fresh: true,
-            cases: experiment.world().cases().to_vec(),
+            cases: experiment.description().cases().to_vec(),
             opposition: experiment.opposition(),
             size: None,
             wants_coverage: false,
@@ -62,7 +62,7 @@ impl Plan {
 
     /// The same without the cases that are held out.
     pub(crate) fn open(experiment: &Experiment, seeds: usize) -> Self {
-        let cases = experiment.world().open_cases().cloned().collect();
+        let cases = experiment.description().open_cases().cloned().collect();
         Self { cases, ..Self::new(experiment, seeds) }
     }
 }
@@ -71,7 +71,7 @@ impl Evaluation {
     /// Fails if the experiment or one of the trees is unfit.
     pub fn new(experiment: &Experiment, trees: Vec<Tree>) -> Result<Self, Error> {
         let scorer = experiment.check()?;
-        let library = experiment.world().role().library();
+        let library = experiment.description().role().library();
         Diagnostics::check(trees.iter().filter_map(|tree| library.validate(tree).err()).flatten())?;
         Ok(Self::of(experiment, &scorer, trees, Plan::new(experiment, experiment.final_seeds())))
     }
@@ -82,7 +82,8 @@ impl Evaluation {
         trees: Vec<Tree>,
         plan: Plan,
     ) -> Self {
-        let (role, is_exact) = (experiment.world().role(), experiment.world().is_deterministic());
+        let (role, is_exact) =
+            (experiment.description().role(), experiment.description().is_deterministic());
         let holds_out = plan.cases.iter().any(Case::is_held_out);
         let score = |tree| {
             let mut score = Score::new(tree, scorer, role.measures(), is_exact);
@@ -114,7 +115,7 @@ impl Evaluation {
     }
 
     /// How many trials have been counted, and how many there are.
-    pub fn progress(&self) -> (usize, usize) {
+    pub fn trials_done(&self) -> (usize, usize) {
         self.round.progress()
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use bt_chromosome::{Diagnostic, Diagnostics, Format, Library};
 use fitness_events::{Measures, TREE_SIZE};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::{
     Case, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
@@ -32,7 +33,7 @@ const MAX_AGENTS: usize = 100_000;
 #[derive(Clone, Debug)]
 pub struct External {
     description: Description,
-    settings: serde_json::Value,
+    settings: toml::Table,
 }
 
 #[derive(Deserialize)]
@@ -47,9 +48,12 @@ struct Declared {
 }
 
 impl External {
-    /// The table `[world.game]`, as a JSON object.
-    pub fn settings(&self) -> &serde_json::Value {
-        &self.settings
+    /// Reads the table `[world.game]`.
+    pub fn settings<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        serde_path_to_error::deserialize(self.settings.clone()).map_err(|error| {
+            let cause = error.inner().message();
+            Diagnostic::error(format!("in `world.game`, at `{}`: {cause}", error.path()))
+        })
     }
 }
 
@@ -94,8 +98,7 @@ impl Loadable for External {
         if table.take("deterministic")?.unwrap_or(false) {
             description = description.deterministic();
         }
-        let settings =
-            table.take("game")?.map_or_else(|| serde_json::json!({}), serde_json::Value::Object);
+        let settings = table.take("game")?.unwrap_or_default();
         Ok(Self { description, settings })
     }
 }
@@ -114,10 +117,7 @@ impl Declared {
             .ok_or_else(|| table.error(&key("nodes"), "must name the game's node library"))?;
         let library =
             Library::parse(&table.read_file(&key("nodes"), &path)?, Format::of(Path::new(&path))?)?;
-        let agents = self.agents.unwrap_or(1);
-        if !(1..=MAX_AGENTS).contains(&agents) {
-            return Err(table.error(&key("agents"), &format!("must be from 1 to {MAX_AGENTS}")));
-        }
+        let agents = table.within(&key("agents"), self.agents.unwrap_or(1), 1..=MAX_AGENTS)?;
         let mut measures = Measures::from_iter(self.measures.iter().map(String::as_str));
         self.trial_measures.iter().for_each(|name| _ = measures.register_for_trial(name));
         let listed = self.measures.len() + self.trial_measures.len();

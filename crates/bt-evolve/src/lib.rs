@@ -48,7 +48,7 @@ pub use replay::Replay;
 pub use review::{Drawing, Recording, Report, Review};
 pub use run::Run;
 pub use score::Score;
-pub use search::{Cell, Checkpoint, Generation, Hall, Search, Stage, Summary};
+pub use search::{Cell, Champion, Checkpoint, Generation, Hall, Search, Stage, Summary};
 pub use stepped::{Ending, Stepped};
 pub use tally::Tally;
 pub use trial::{Cast, Trial, TrialId};

@@ -2,8 +2,8 @@
 
 use bt_chromosome::Node;
 
-use crate::Ending;
 use crate::replay::Recorder;
+use crate::{Ending, Failure};
 
 /// A game under way. It is stepped in real time, and shown a frame at a time.
 pub trait Live {
@@ -11,7 +11,7 @@ pub trait Live {
     fn scenery(&self) -> Recorder;
 
     /// Plays one step. The ending is as the person sees it.
-    fn step(&mut self, input: Input) -> Option<Ending>;
+    fn step(&mut self, input: Input) -> Result<Option<Ending>, Failure>;
 
     /// Describes the game as it is now, [running nodes](crate::replay::Actor::runs) included.
     fn draw(&self, recorder: &mut Recorder);
@@ -32,7 +32,7 @@ pub struct Input {
     /// Where the arrow keys point, to the right and down. Its length is 1, or 0 while none is held.
     pub direction: [f32; 2],
     /// Whether the shift key is held.
-    pub is_hurrying: bool,
+    pub is_shift_held: bool,
     /// In a lesson, the index of the action to take. It is the teacher's order, or what was learned.
     pub action: Option<usize>,
 }
@@ -73,16 +73,19 @@ impl Query {
     }
 
     /// The name, the range and the weight of each attribute.
+    #[doc(hidden)]
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&str, [f64; 2], f64)> {
         self.attributes.iter().map(|(name, range, weight)| (name.as_str(), *range, *weight))
     }
 
     /// The name and the branch of each action.
+    #[doc(hidden)]
     pub fn actions(&self) -> impl ExactSizeIterator<Item = (&str, &Node)> {
         self.actions.iter().map(|(name, branch)| (name.as_str(), branch))
     }
 
     /// The key of `[world]` that takes a file of cases.
+    #[doc(hidden)]
     pub fn cases_key(&self) -> Option<&str> {
         self.cases_key.as_deref()
     }

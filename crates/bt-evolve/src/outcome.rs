@@ -111,7 +111,8 @@ impl Outcome {
     }
 }
 
-/// Why a trial could not be played. Any error turns into one with `?`.
+/// Why a trial could not be played. Any type that implements `Error` turns into one with `?`, and it turns
+/// into a boxed error in the same way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure(String);
 
@@ -134,6 +135,18 @@ impl Failure {
 impl<E: std::error::Error> From<E> for Failure {
     fn from(error: E) -> Self {
         Self(error.to_string())
+    }
+}
+
+impl From<Failure> for Box<dyn std::error::Error + Send + Sync> {
+    fn from(failure: Failure) -> Self {
+        failure.0.into()
+    }
+}
+
+impl From<Failure> for Box<dyn std::error::Error> {
+    fn from(failure: Failure) -> Self {
+        failure.0.into()
     }
 }
 

@@ -54,7 +54,7 @@ impl Padding {
 
 /// The terms that depend on nothing but a tree's size.
 pub(crate) fn size_terms(experiment: &Experiment) -> impl Iterator<Item = (&str, &Term)> {
-    let is_own_measure = experiment.world().role().measures().key(TREE_SIZE).is_some();
+    let is_own_measure = experiment.description().role().measures().key(TREE_SIZE).is_some();
     experiment.fitness().terms().filter(move |(_, t)| t.measure() == TREE_SIZE && !is_own_measure)
 }
 
@@ -62,7 +62,7 @@ pub(crate) fn size_terms(experiment: &Experiment) -> impl Iterator<Item = (&str,
 pub(crate) fn mark(padded: &Tree, core: &Tree) -> Tree {
     let mut tree = padded.clone();
     for change in Diff::new(core, padded).changes() {
-        if let Change::Added { new } = change
+        if let Change::Added { new, .. } = change
             && let Some(node) = tree.node_mut(new)
         {
             *node = marked(node.clone());

@@ -31,7 +31,7 @@ pub(crate) trait Playthrough<'a> {
     fn situation(&mut self) -> Vec<bool>;
 
     /// Ticks the tree, and plays the rest of the frame.
-    fn step(&mut self, observer: Option<&mut dyn Observer>) -> Option<Ending>;
+    fn step(&mut self, observer: Option<&mut dyn Observer>) -> Result<Option<Ending>, Failure>;
 
     fn weigh_record(&self, weigh: &dyn Fn(&[f64]) -> f64) -> f64;
 }
@@ -80,7 +80,7 @@ impl<'a, W: Stepped> Playthrough<'a> for Typed<'a, W> {
         self.conditions.iter().map(|condition| self.episode.check(condition)).collect()
     }
 
-    fn step(&mut self, observer: Option<&mut dyn Observer>) -> Option<Ending> {
+    fn step(&mut self, observer: Option<&mut dyn Observer>) -> Result<Option<Ending>, Failure> {
         match observer {
             Some(observer) => self.agent.tick(&mut Observed::new(&mut self.episode, observer)),
             None => self.agent.tick(&mut self.episode),

@@ -63,7 +63,7 @@ enum Task {
 impl Pruning {
     /// Fails if the experiment or the tree is unfit.
     pub fn new(experiment: Experiment, tree: Tree) -> Result<Self, Error> {
-        let (scorer, library) = (experiment.check()?, experiment.world().role().library());
+        let (scorer, library) = (experiment.check()?, experiment.description().role().library());
         library.validate(&tree)?;
         let exact = library.simplify(&tree);
         let help =
@@ -98,7 +98,7 @@ impl Pruning {
 
     /// How many trials have been played.
     pub fn trials(&self) -> u64 {
-        self.played + self.trials.progress().0 as u64
+        self.played + self.trials.trials_done().0 as u64
     }
 
     /// The scores of the original and of the result, once there is nothing left to ask.
@@ -132,7 +132,7 @@ impl Pruning {
             }
             _ => {
                 self.baseline = points;
-                let library = self.experiment.world().role().library();
+                let library = self.experiment.description().role().library();
                 let trimmed = self.trials.scores()[0].coverage.trimmed(library, self.smallest());
                 self.steps.extend(trimmed.map(|tree| (Reason::NeverRan, tree)));
             }
@@ -153,7 +153,7 @@ impl Pruning {
                 std::mem::take(&mut self.has_cut).then_some(())?;
                 self.place = 0;
             }
-            let library = self.experiment.world().role().library();
+            let library = self.experiment.description().role().library();
             self.cuts = gp_ops::cuts(library, self.smallest(), self.place);
             self.cuts.reverse();
             self.place += 1;
@@ -176,7 +176,7 @@ impl Pruning {
     }
 
     fn cases(&self) -> usize {
-        self.experiment.world().open_cases().count()
+        self.experiment.description().open_cases().count()
     }
 
     /// Whether these points differ measurably from the whole tree's on the same seeds.

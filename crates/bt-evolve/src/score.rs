@@ -95,6 +95,7 @@ impl Score {
 
     /// The indices of the tree's nodes that are marked as padding: they change no behavior, and are
     /// there only because a fitness term pays for them.
+    #[doc(hidden)]
     pub fn padding(&self) -> Vec<usize> {
         crate::padding::find(&self.tree)
     }

@@ -36,7 +36,7 @@ pub trait Stepped: Send + Sync + 'static {
     fn begin(&self, case: &str, seed: u64) -> Result<Self::Episode, Failure>;
 
     /// Plays the rest of a frame in which the tree has been ticked. An episode must end within a million frames.
-    fn step(&self, episode: &mut Self::Episode) -> Option<Ending>;
+    fn step(&self, episode: &mut Self::Episode) -> Result<Option<Ending>, Failure>;
 
     /// The value so far of each of the role's measures.
     fn record(&self, episode: &Self::Episode) -> impl AsRef<[f64]>;
@@ -102,7 +102,7 @@ fn play<W: Stepped + ?Sized>(
         watch.tick((role, place), &mut agent, episode);
         // The picture is that which the tree has just seen.
         film(watch, episode);
-        if world.step(episode).is_some() {
+        if world.step(episode)?.is_some() {
             film(watch, episode);
             return Ok(frame);
         }

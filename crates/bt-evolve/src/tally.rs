@@ -1,7 +1,7 @@
 //! The books of one trial, for a game that keeps its own loop.
 
 use bt_chromosome::{Diagnostic, Diagnostics, compile_to_bytes};
-use fitness_events::{Key, Ledger, Measures};
+use fitness_events::{Ledger, MeasureKey, Measures};
 
 use crate::replay::Recorder;
 use crate::{Description, Outcome, Trial, Watch};
@@ -144,7 +144,7 @@ impl Tally {
         &mut self,
         seat: (&str, usize),
         measure: &str,
-    ) -> Result<(&mut Book, Key), Diagnostic> {
+    ) -> Result<(&mut Book, MeasureKey), Diagnostic> {
         let cast = self.find(seat)?;
         let book = &mut self.books[cast];
         let key = book.measures.key(measure);

@@ -31,7 +31,8 @@ impl fmt::Display for TrialId {
     }
 }
 
-/// One game to play. It is plain data, and can be sent to another process.
+/// One game to play. It is plain data, and can be sent to another process in a format that describes
+/// itself, such as JSON, CBOR or MessagePack with names. So can an [`Outcome`](crate::Outcome).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     pub(crate) id: TrialId,
@@ -128,6 +129,16 @@ impl Cast {
     pub(crate) fn alike(role: &Role, case: &Case, tree: &Tree) -> Self {
         let seats = vec![0; case.agents(role)];
         Self { role: role.name().to_owned(), trees: vec![tree.clone()], seats }
+    }
+
+    /// As many agents with each half of the trees, if there are several.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn halves(&self) -> Option<[Self; 2]> {
+        let (first, second) = self.trees.split_at(self.trees.len() / 2);
+        let cast = |trees: &[Tree]| {
+            Self::new(&self.role, trees, self.seats.iter().map(|seat| seat % trees.len()))
+        };
+        (!first.is_empty()).then(|| [first, second].map(cast))
     }
 
     /// The name of the role.

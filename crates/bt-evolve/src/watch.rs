@@ -72,11 +72,6 @@ impl Watch {
         }
     }
 
-    /// Whether it wants to hear what trees do.
-    pub fn is_watching(&self) -> bool {
-        !self.casts.is_empty()
-    }
-
     /// Takes what an agent's tree has done in a tick elsewhere, such as on another thread.
     pub fn observe(
         &mut self,
@@ -126,7 +121,9 @@ impl Watch {
 
     /// Adds to an outcome what the trial has asked for.
     pub fn finish(self, outcome: Outcome) -> Outcome {
-        let counted = self.casts.into_iter().filter(|_| self.counts);
+        // Of a role whose agents were never ticked here, nothing is known.
+        let has_run = |own: &Watched| own.entries.iter().flatten().any(|&count| count > 0);
+        let counted = self.casts.into_iter().filter(|own| self.counts && has_run(own));
         let outcome = counted.fold(outcome, |all, own| all.with_coverage(&own.role, own.entries));
         self.recorder.map(Recorder::finish).into_iter().fold(outcome, Outcome::with_replay)
     }

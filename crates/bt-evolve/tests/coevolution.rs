@@ -45,7 +45,8 @@ fn siege(preset: Preset) -> Experiment {
         Experiment::new(Siege.describe(), tree("sequence { ladder }"), fitness.clone());
     experiment.evolve_role("builder", tree("sequence { wall }"), fitness);
     let evolution = experiment.evolution_mut();
-    (evolution.preset, evolution.population, evolution.rivals) = (preset, Some(12), 8);
+    *evolution = bt_evolve::Evolution::new(preset);
+    (evolution.population, evolution.rivals, evolution.generations) = (Some(12), 8, None);
     (evolution.trials, evolution.era_trials, evolution.patience) = (Some(1800), 300, 5);
     experiment
 }
@@ -65,7 +66,7 @@ fn each_side_outgrows_the_other_and_its_last_champion_beats_the_early_ones() {
         assert!(counts.len() == 4 && counts.is_sorted() && counts[3] >= 4, "{role}: {counts:?}");
     }
     for hall in search.summary().unwrap().halls() {
-        let rows = Vec::from_iter(hall.champions().map(|(.., scores)| scores));
+        let rows = Vec::from_iter(hall.champions().iter().map(|own| own.scores()));
         assert!(rows[0].iter().all(|score| score.mean() < 0.0));
         assert!(rows[3][..2].iter().all(|score| score.mean() > 0.0), "{}", hall.role());
     }

@@ -27,7 +27,7 @@ fn settings_override_the_file_and_the_file_the_defaults() {
         from_file(text, &["world.agents=5", "evolution.preset=random"]).unwrap();
     assert_eq!((mine.agents, mine.noise), (5, 2.0));
     assert_eq!(
-        (experiment.evolution().preset, experiment.evolution().generations),
+        (experiment.evolution().preset(), experiment.evolution().generations),
         (Preset::Random, Some(10))
     );
     assert_eq!(experiment.start().size(), 3);

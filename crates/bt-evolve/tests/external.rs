@@ -54,7 +54,7 @@ fn run_folder_holds_all_that_describes_the_game() {
     drop(run);
 
     let (again, world) = Experiment::load::<External>(Some(folder.path()), &[]).unwrap();
-    assert_eq!(world.settings()["speed"], 2.5);
+    assert_eq!(world.settings::<serde_json::Value>().unwrap()["speed"], 2.5);
     let (without_files, _) =
         Experiment::load_over::<External>(again.to_starter(), None, &[]).unwrap();
     Run::resume(&folder, without_files).unwrap();

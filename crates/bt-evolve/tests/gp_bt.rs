@@ -88,7 +88,7 @@ impl Stepped for Corridor {
         Ok(Walk { cells, place: 0, frame: 0, done: Vec::new() })
     }
 
-    fn step(&self, walk: &mut Walk) -> Option<Ending> {
+    fn step(&self, walk: &mut Walk) -> Result<Option<Ending>, Failure> {
         let (is_alarm, mut done) = (walk.check(&"alarm".into()), std::mem::take(&mut walk.done));
         self.counts.frames.fetch_add(1, Relaxed);
         self.counts.alarms.fetch_add(is_alarm.into(), Relaxed);
@@ -103,7 +103,8 @@ impl Stepped for Corridor {
             _ => done == ["crawl"],
         });
         let is_late = walk.frame >= 60;
-        (walk.place == walk.cells.len()).then_some(Ending::Won).or(is_late.then_some(Ending::Lost))
+        let won = (walk.place == walk.cells.len()).then_some(Ending::Won);
+        Ok(won.or(is_late.then_some(Ending::Lost)))
     }
 
     fn record(&self, walk: &Walk) -> impl AsRef<[f64]> {

@@ -54,8 +54,8 @@ fn every_cell_ends_with_the_best_tree_that_truly_belongs_there() {
         let mut search = Search::new(mapping(&world, 200)).unwrap();
         finish(&mut search, &world);
         let summary = search.summary().unwrap();
-        assert_eq!(summary.map().len(), 16);
-        for cell in summary.map() {
+        assert_eq!(summary.cells().len(), 16);
+        for cell in summary.cells() {
             let tree = cell.score().tree();
             assert_eq!(cell.place(), [count(tree, "dig"), count(tree, "nap")], "{tree}");
             assert_eq!(cell.fresh_place(), Some(cell.place()));
@@ -96,7 +96,7 @@ fn a_resume_changes_nothing_and_a_new_run_leaves_no_old_cell_behind() {
     let mut run = Run::start(&folder, mapping(&world, 30)).unwrap();
     finish(&mut run, &world);
     assert_eq!(result(run.search()), result(&finish_with_stops(&mapping(&world, 30), &world)));
-    assert_eq!(files(), run.summary().unwrap().map().len());
+    assert_eq!(files(), run.summary().unwrap().cells().len());
     drop(run);
 
     std::fs::write(folder.path().join("map/favorite.kdl"), "dig").unwrap();

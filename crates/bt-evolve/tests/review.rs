@@ -96,7 +96,7 @@ fn a_run_has_its_results_before_the_review_and_can_do_without_one() {
 
     let mut run = Run::start(&bare, common::load(&["evolution.report_trials=0"]).0).unwrap();
     finish(&mut run, &mine);
-    assert!(run.review().unwrap().progress() == (0, 0) && Run::report_file(&bare).exists());
+    assert!(run.review().unwrap().trials_done() == (0, 0) && Run::report_file(&bare).exists());
 }
 
 #[test]

@@ -143,6 +143,36 @@ fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
     assert_eq!(results(stopped.path()), results(whole.path()));
 }
 
+#[cfg(feature = "rayon")]
+#[test]
+fn a_panic_in_a_shared_trial_names_the_seed_and_the_one_tree_at_fault() {
+    use bt_evolve::{Description, Driver, Error, Failure, Outcome, Search, Trial, World};
+
+    struct Touchy(Mine);
+
+    impl World for Touchy {
+        fn describe(&self) -> Description {
+            self.0.describe()
+        }
+
+        fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+            let trees = trial.cast("miner").unwrap().trees();
+            assert!(trees.iter().all(|tree| common::count(tree, "dig") < 2), "too deep");
+            self.0.play(trial)
+        }
+    }
+
+    let (experiment, mine) = load(&[]);
+    let error = Driver::new(2).unwrap().run(&Touchy(mine), &mut Search::new(experiment).unwrap());
+    let error = error.unwrap_err();
+    let Error::Trial { trial, .. } = &error else { panic!("{error}") };
+    let [tree] = trial.cast("miner").unwrap().trees() else { panic!("{error}") };
+    assert!(common::count(tree, "dig") >= 2);
+    for part in [format!("seed {}", trial.seed()), format!("`miner` was:\n{tree}")] {
+        assert!(error.to_string().contains(&part), "{error}");
+    }
+}
+
 #[test]
 fn a_new_lock_reaches_the_folder_and_numbered_files_of_the_user_stay() {
     let [folder, inputs] = [(); 2].map(|()| tempfile::tempdir().unwrap());

@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 
-use bt_runtime::Role;
+use bt_runtime::NodeRole;
 use bt_runtime::file::{BindError, Literal, Named};
 
 use crate::code::{BtCode, Fault, c_text, guarded};
@@ -53,11 +53,11 @@ impl Tree {
 fn bind(Game { names, callbacks }: &Game, named: &Named) -> Result<Node, BindError> {
     let kind = names.iter().position(|name| name == named.name()).ok_or(BindError::Unknown)?;
     let lacking = match named.role() {
-        Role::Condition => callbacks.check.is_none().then_some("check"),
-        Role::Action => callbacks.tick.is_none().then_some("tick"),
-        Role::Service => callbacks.serve.is_none().then_some("serve"),
-        Role::Chooser => callbacks.choose.is_none().then_some("choose"),
-        Role::Scorer => callbacks.score.is_none().then_some("score"),
+        NodeRole::Condition => callbacks.check.is_none().then_some("check"),
+        NodeRole::Action => callbacks.tick.is_none().then_some("tick"),
+        NodeRole::Service => callbacks.serve.is_none().then_some("serve"),
+        NodeRole::Chooser => callbacks.choose.is_none().then_some("choose"),
+        NodeRole::Scorer => callbacks.score.is_none().then_some("score"),
         _ => None,
     };
     if let Some(callback) = lacking {

@@ -1,5 +1,7 @@
 //! Cases as a table: a column for each attribute, and one called `action`.
 
+use std::cmp::Reverse;
+
 use bt_chromosome::{Diagnostic, Row, Sheet, Source};
 
 use crate::cases::{ACTION, is_name, is_same_column};
@@ -17,8 +19,8 @@ impl CaseBase {
     }
 
     /// The same without some columns.
-    pub fn from_csv_without(source: &Source, ignored: &[&str]) -> Result<Self, Diagnostic> {
-        let sheet = Sheet::new(source);
+    pub(crate) fn from_csv_without(source: &Source, ignored: &[&str]) -> Result<Self, Diagnostic> {
+        let sheet = Sheet::new(source)?;
         let table = Table::new(&sheet)?;
         let mut actions: Vec<&str> = Vec::new();
         for row in table.rows() {
@@ -60,7 +62,7 @@ impl CaseBase {
     /// Adds the rows of a table, all or none. Its columns may stand in any order, and those that are no
     /// attribute here are left out.
     pub fn add_csv(&mut self, source: &Source) -> Result<(), Diagnostic> {
-        self.add_table(&Table::new(&Sheet::new(source))?)
+        self.add_table(&Table::new(&Sheet::new(source)?)?)
     }
 
     /// The cases as a table. Ranges, weights and the number of neighbours are not in it.
@@ -104,10 +106,12 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn new(sheet: &'a Sheet<'a>) -> Result<Self, Diagnostic> {
         let first = || sheet.rows().enumerate().take(HEADER_WITHIN);
-        let header = (first()
-            .find(|(_, row)| row.cells().any(|cell| is_same_column(cell, ACTION))))
-        .or_else(|| first().find(|(_, row)| row.cells().len() > 1))
-        .or_else(|| first().next());
+        // A title may have the word too, but is narrower.
+        let named = first().filter(|(_, row)| row.cells().any(|cell| is_same_column(cell, ACTION)));
+        let header = named
+            .min_by_key(|(_, row)| Reverse(row.cells().len()))
+            .or_else(|| first().find(|(_, row)| row.cells().len() > 1))
+            .or_else(|| first().next());
         let (place, header) = header.ok_or_else(|| {
             let error = Diagnostic::error("the table is empty").at(sheet.location());
             error.with_help("begin with a line such as `energy,enemies,action`")
@@ -121,11 +125,8 @@ impl<'a> Table<'a> {
 
     fn number(&self, row: Row<'_>, column: usize) -> Result<f64, Diagnostic> {
         let is_cell = |word: &&str| word.eq_ignore_ascii_case(row.cell(column));
-        let truth = || ["false", "true"].iter().position(is_cell).map(|own| own as f64);
-        row.number(column).or_else(truth).ok_or_else(|| match row.cell(column) {
-            "" => self.error(row, column, "has no value"),
-            cell => self.error(row, column, &format!("must be a number, not `{}`", start(cell))),
-        })
+        let truth = ["false", "true"].iter().position(is_cell).map(|own| Ok(own as f64));
+        truth.unwrap_or_else(|| row.number(column, || self.place(row, column)))
     }
 
     fn action(&self, row: Row<'a>) -> Result<&'a str, Diagnostic> {
@@ -147,7 +148,11 @@ impl<'a> Table<'a> {
 
     /// `problem` finishes the sentence that the cell's place begins.
     fn error(&self, row: Row<'_>, column: usize, problem: &str) -> Diagnostic {
-        row.error(format!("row {}, column `{}` {problem}", row.line(), self.header.cell(column)))
+        row.error(format!("{} {problem}", self.place(row, column)))
+    }
+
+    fn place(&self, row: Row<'_>, column: usize) -> String {
+        format!("row {}, column `{}`", row.line(), self.header.cell(column))
     }
 }
 

@@ -7,6 +7,7 @@ use std::fmt;
 #[non_exhaustive]
 pub enum Error {
     /// The situation does not have one value for each attribute.
+    #[non_exhaustive]
     WrongLength {
         /// The number of attributes.
         expected: usize,

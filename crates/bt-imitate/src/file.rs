@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bt_chromosome::{Diagnostic, Location, MAX_FILE_BYTES, Source};
+use bt_chromosome::{Diagnostic, Location, MAX_FILE_BYTES, Sheet, Source};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -84,8 +84,9 @@ impl CaseBase {
         let text = if is_json(path) { self.to_json() } else { self.to_csv() };
         let refuse =
             |cause| Diagnostic::error(format!("cannot write `{}`: {cause}", path.display()));
-        if text.len() > MAX_FILE_BYTES {
-            let error = refuse(format!("it would be larger than {} MiB", MAX_FILE_BYTES >> 20));
+        if text.len() > MAX_FILE_BYTES || self.len() >= Sheet::MAX_ROWS {
+            let (size, rows) = (MAX_FILE_BYTES >> 20, Sheet::MAX_ROWS);
+            let error = refuse(format!("it would be larger than {size} MiB or {rows} rows"));
             return Err(error.with_help("round the values, or keep fewer cases"));
         }
         bt_chromosome::write_file(path, &text).map_err(|cause| refuse(cause.to_string()))

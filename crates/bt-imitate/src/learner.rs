@@ -1,6 +1,6 @@
 //! Training, execution and corrections.
 
-use crate::{CaseBase, Error, Strategy};
+use crate::{CaseBase, Error, Policy};
 
 /// Cases give way to a correction within this share of the longest distance. Those further off only vote
 /// for want of nearer ones, and may well be right where they are.
@@ -16,12 +16,12 @@ pub enum Mode {
     Execution,
 }
 
-/// The mind behind a trained query node while it can still be taught. A shipped game needs only a [`Strategy`].
+/// The mind behind a trained query node while it can still be taught. A shipped game needs only a [`Policy`].
 #[derive(Clone, Debug)]
 pub struct Learner {
     cases: CaseBase,
     /// `None` if the cases have changed since it was made.
-    strategy: Option<Strategy>,
+    policy: Option<Policy>,
     mode: Mode,
     order: Option<usize>,
 }
@@ -29,7 +29,7 @@ pub struct Learner {
 impl Learner {
     /// A learner that knows these cases, which may be none.
     pub fn new(cases: CaseBase, mode: Mode) -> Self {
-        Self { cases, strategy: None, mode, order: None }
+        Self { cases, policy: None, mode, order: None }
     }
 
     /// The mode.
@@ -60,7 +60,7 @@ impl Learner {
 
     /// The same, to change weights or to add cases.
     pub fn cases_mut(&mut self) -> &mut CaseBase {
-        self.strategy = None;
+        self.policy = None;
         &mut self.cases
     }
 
@@ -70,8 +70,8 @@ impl Learner {
     }
 
     /// What the cases say now. The first call after a change builds the index.
-    pub fn strategy(&mut self) -> &Strategy {
-        self.strategy.get_or_insert_with(|| Strategy::new(&self.cases))
+    pub fn policy(&mut self) -> &Policy {
+        self.policy.get_or_insert_with(|| Policy::new(&self.cases))
     }
 
     /// The action to take in this tick. In training that is the order, which is recorded. In execution it is
@@ -82,7 +82,7 @@ impl Learner {
             (Mode::Training, Some(order)) => {
                 self.cases_mut().record(situation, order).map(|()| order)
             }
-            (Mode::Execution, None) => self.strategy().choose(situation),
+            (Mode::Execution, None) => self.policy().choose(situation),
             (Mode::Execution, Some(order)) => self.correct(situation, order).map(|_| order),
         }
     }
@@ -93,12 +93,12 @@ impl Learner {
     /// enough to win there from now on.
     pub fn correct(&mut self, situation: &[f64], action: usize) -> Result<usize, Error> {
         self.cases.check(situation, action)?;
-        let strategy = self.strategy.get_or_insert_with(|| Strategy::new(&self.cases));
-        if strategy.choose(situation) == Ok(action) {
+        let policy = self.policy.get_or_insert_with(|| Policy::new(&self.cases));
+        if policy.choose(situation) == Ok(action) {
             return Ok(0);
         }
         let (is_close_voter, before) =
-            (strategy.close_voters(situation, CORRECTION_REACH), self.cases.len());
+            (policy.close_voters(situation, CORRECTION_REACH), self.cases.len());
         self.cases.retain(move |other, own| own == action || !is_close_voter(other));
         let removed = before - self.cases.len();
         for _ in 0..=self.cases.neighbours() / 2 {

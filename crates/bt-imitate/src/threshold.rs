@@ -1,7 +1,7 @@
 //! The conditions of an explicit tree.
 
 use bt_chromosome::{
-    Call, Diagnostic, Library, Node, Param, Range, Role, Signature, Template, Value,
+    Call, Diagnostic, Library, Node, NodeRole, Param, Range, Signature, Template, Value,
 };
 
 use crate::Attribute;
@@ -25,7 +25,7 @@ impl Threshold {
             let relation = if is_below { "below" } else { "at least" };
             let about =
                 format!("Is {} {relation} this? It runs from {low} to {high}", attribute.name());
-            let signature = Signature::new(Role::Condition, &name).with_about(&about);
+            let signature = Signature::new(NodeRole::Condition, &name).with_about(&about);
             library.declare(signature.with_param(value))?;
             library.add_generated(
                 Template::new(guard(&name)).with_range(VALUE, Range::Float(low, high)),

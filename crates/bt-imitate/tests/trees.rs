@@ -4,7 +4,7 @@ mod common;
 
 use bt_imitate::chromosome::runtime::{Agent, Exit, Game, Status};
 use bt_imitate::chromosome::{Library, Tree, compile};
-use bt_imitate::{Attribute, CaseBase, Learner, Mode, Pruning, QueryNode, Rules, Threshold};
+use bt_imitate::{Attribute, CaseBase, Learner, Mode, QueryNode, RuleLimits, Rules, Threshold};
 use common::{cases, grid};
 use proptest::prelude::*;
 
@@ -164,7 +164,7 @@ fn explicit_tree_gives_the_teachers_rule_and_leaves_out_slips() {
         guard x1_at_least 11 abort=both { flee }
         fight
     }";
-    let rules = Rules::learn(&taught, Pruning::to(25)).unwrap();
+    let rules = Rules::learn(&taught, RuleLimits::new(25)).unwrap();
     assert_eq!(rules.tree(), expected.parse().unwrap());
     assert_eq!(rules.agreement(&taught), Ok(1024.0 / 1025.0));
 }
@@ -173,7 +173,7 @@ fn explicit_tree_gives_the_teachers_rule_and_leaves_out_slips() {
 fn more_nodes_never_agree_less_and_a_tight_limit_is_still_used() {
     let board = grid(|x, y| (x as usize / 5 + y as usize / 5) % 2);
     let agreement =
-        |nodes| Rules::learn(&board, Pruning::to(nodes)).unwrap().agreement(&board).unwrap();
+        |nodes| Rules::learn(&board, RuleLimits::new(nodes)).unwrap().agreement(&board).unwrap();
     let shares = Vec::from_iter((1..=50).map(agreement));
     assert!(shares.is_sorted() && shares[24] > 0.8 && shares[49] == 1.0, "{shares:?}");
 }
@@ -182,10 +182,10 @@ fn more_nodes_never_agree_less_and_a_tight_limit_is_still_used() {
 fn held_out_agreement_does_not_reward_learning_by_heart() {
     let arbitrary = |n: u32| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 16) as usize % 3;
     let noise = cases((0..200).map(|n| ([f64::from(n) / 16.0], arbitrary(n))));
-    assert!(Rules::learn(&noise, Pruning::to(999)).unwrap().agreement(&noise).unwrap() > 0.9);
-    assert!(Rules::held_out_agreement(&noise, Pruning::to(999)).unwrap() < 0.5);
+    assert!(Rules::learn(&noise, RuleLimits::new(999)).unwrap().agreement(&noise).unwrap() > 0.9);
+    assert!(Rules::held_out_agreement(&noise, RuleLimits::new(999)).unwrap() < 0.5);
     assert_eq!(
-        Rules::held_out_agreement(&grid(|_, y| usize::from(y < 5.0)), Pruning::to(25)),
+        Rules::held_out_agreement(&grid(|_, y| usize::from(y < 5.0)), RuleLimits::new(25)),
         Some(1.0)
     );
 }
@@ -202,7 +202,7 @@ proptest! {
         walk in prop::collection::vec(situation(), 40),
     ) {
         let taught = cases(rows);
-        let rules = Rules::learn(&taught, Pruning::to(max_nodes)).unwrap();
+        let rules = Rules::learn(&taught, RuleLimits::new(max_nodes)).unwrap();
         let tree: Tree = rules.tree().to_string().parse().unwrap();
         prop_assert!(tree.size() <= max_nodes);
         let library: Library = rules.library().to_string().parse().unwrap();

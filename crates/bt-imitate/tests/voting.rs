@@ -9,7 +9,7 @@ use common::{cases, grid};
 use proptest::prelude::*;
 
 fn vote(cases: &CaseBase, situation: &[f64]) -> usize {
-    bt_imitate::Strategy::new(cases).choose(situation).unwrap()
+    bt_imitate::Policy::new(cases).choose(situation).unwrap()
 }
 
 /// The rules of the vote, with no index. Whole values and square weights keep its distances exact.
@@ -55,9 +55,9 @@ proptest! {
         let mut cases = cases(rows);
         cases.set_neighbours(neighbours).unwrap();
         cases.set_weight("x1", weight).unwrap();
-        let strategy = bt_imitate::Strategy::new(&cases);
+        let policy = bt_imitate::Policy::new(&cases);
         for query in queries {
-            prop_assert_eq!(strategy.choose(&query), Ok(vote_by_scan(&cases, &query)));
+            prop_assert_eq!(policy.choose(&query), Ok(vote_by_scan(&cases, &query)));
         }
     }
 
@@ -84,7 +84,7 @@ fn ten_nearest_outvote_the_very_nearest() {
     let rows =
         repeat_n(([1.0], 0), 4).chain(repeat_n(([3.0], 1), 6)).chain(repeat_n(([9.0], 0), 99));
     let mut cases = cases(rows);
-    let won = bt_imitate::Strategy::new(&cases).vote(&[0.0]).unwrap();
+    let won = bt_imitate::Policy::new(&cases).vote(&[0.0]).unwrap();
     assert_eq!((won.action, won.share, won.distance), (1, 0.6, 3.0 / 16.0));
     cases.set_neighbours(7).unwrap();
     assert_eq!(vote(&cases, &[0.0]), 0);
@@ -152,7 +152,7 @@ fn unsound_situations_and_orders_are_refused_and_not_recorded() {
     for mode in [Mode::Training, Mode::Execution] {
         learner.set_mode(mode);
         learner.set_order(Some(0));
-        assert_eq!(learner.choose(&[1.0]), Err(Error::WrongLength { expected: 2 }));
+        assert!(matches!(learner.choose(&[1.0]), Err(Error::WrongLength { expected: 2, .. })));
         assert_eq!(learner.choose(&[1.0, f64::NAN]), Err(Error::NotFinite(1)));
         learner.set_order(Some(3));
         assert_eq!(learner.choose(&[1.0, 1.0]), Err(Error::NoSuchAction(3)));

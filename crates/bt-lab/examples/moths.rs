@@ -147,7 +147,7 @@ impl Loadable for Porch {
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
         let mut library: Library = NODES.parse()?;
         for name in table.take::<Vec<String>>("rests")?.unwrap_or_default() {
-            library.declare(chromosome::Signature::new(chromosome::Role::Action, &name))?;
+            library.declare(chromosome::Signature::new(chromosome::NodeRole::Action, &name))?;
             library.add_mapped(Node::new(&name))?;
         }
         Ok(Self(library))

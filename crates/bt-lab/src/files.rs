@@ -50,7 +50,8 @@ pub(crate) fn check_not_input(path: &Path, input: &Path) -> Result<(), Error> {
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::File::create_new(path)?.write_all(bytes)
+        let mut file = fs::File::create_new(path)?;
+        file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path)))
     };
     write().map_err(|cause| Error::Io(path.to_owned(), cause))
 }
@@ -58,6 +59,30 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// Writes a file of our own whole or not at all, whether or not it is there.
 pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
     bt_chromosome::write_file(path, text).map_err(|cause| Error::Io(path.to_owned(), cause))
+}
+
+/// Refuses a folder that holds anything but a draft of the first file of a `job`, such as "study".
+pub(crate) fn check_vacant(folder: &Path, job: &str, first: &str) -> Result<(), Error> {
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    if entries.all(|entry| entry.file_name() == *format!("{first}.part")) {
+        return Ok(());
+    }
+    Err(refuse(folder, "holds other files", &format!("give the {job} a folder of its own")))
+}
+
+pub(crate) fn refuse(path: &Path, problem: &str, help: &str) -> Error {
+    Diagnostic::error(format!("`{}` {problem}", path.display())).with_help(help).into()
+}
+
+/// Keeps other programs that ask the same out of a folder, for as long as the result lives.
+#[cfg(feature = "survival")]
+pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
+    let file = fs::File::create(folder.join(".lock"));
+    let file = file.map_err(|cause| Error::Io(folder.to_owned(), cause))?;
+    match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Err(Error::Busy(folder.to_owned())),
+        _ => Ok(file),
+    }
 }
 
 /// Where runs go that are given no folder: the last of `runs/1`, `runs/2` and so on, or the one after it.

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::ffi::OsString;
+use std::fmt;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
@@ -24,7 +25,25 @@ struct Cli {
     json: bool,
 }
 
-type Handler = Box<dyn FnOnce(Vec<OsString>) -> Result<String, Box<dyn Error>>>;
+type Handler = Box<dyn FnOnce(Invocation) -> Result<String, Box<dyn Error>>>;
+
+/// A call of one of a game's [own commands](Lab::with_command).
+///
+/// It iterates over the words of the command line, as an argument parser takes them: first the program's name with
+/// the command's as one word, and then the arguments, `--help` and `--json` too.
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    words: Vec<OsString>,
+}
+
+impl IntoIterator for Invocation {
+    type Item = OsString;
+    type IntoIter = std::vec::IntoIter<OsString>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.words.into_iter()
+    }
+}
 
 /// The command line for the world `W`, to which a game can add flags and commands of its own.
 pub struct Lab<W> {
@@ -60,14 +79,13 @@ impl<W: Loadable> Lab<W> {
         self
     }
 
-    /// Adds a command. `run` gets the program's name with the command's as one word, and then the arguments,
-    /// `--help` too. It returns what to print.
+    /// Adds a command. `run` returns what to print.
     #[must_use]
     pub fn with_command(
         mut self,
         name: &'static str,
         about: &'static str,
-        run: impl FnOnce(Vec<OsString>) -> Result<String, Box<dyn Error>> + 'static,
+        run: impl FnOnce(Invocation) -> Result<String, Box<dyn Error>> + 'static,
     ) -> Self {
         self.cli = self.cli.subcommand(clap::Command::new(name).about(about));
         self.commands.push((name, Box::new(run)));
@@ -93,7 +111,7 @@ impl<W: Loadable> Lab<W> {
             let name = words.remove(position);
             words[0].extend([" ".into(), name]);
             let plain = |error: Box<dyn Error>| Diagnostic::error(format!("{error:#}"));
-            let text = run(words).map_err(|error| plain(error).into());
+            let text = run(Invocation { words }).map_err(|error| plain(error).into());
             return conclude(text.and_then(|text| Output::new(text, Value::Null).print(false)));
         }
         if let Some((_, given)) = self.cli.clone().get_matches_from(&words).subcommand() {
@@ -103,14 +121,20 @@ impl<W: Loadable> Lab<W> {
             };
             words.splice(position + 1..position + 1, self.flags.iter().filter_map(setting));
         }
-        let cli = Cli::from_arg_matches(&self.cli.get_matches_from(words));
+        let cli = Cli::from_arg_matches(&self.cli.clone().get_matches_from(words));
         let cli = cli.unwrap_or_else(|error| error.exit());
-        conclude(cli.command.run::<W>(cli.json))
+        conclude(cli.command.run::<W>(self.cli, cli.json))
     }
 }
 
 fn conclude(result: Result<ExitCode, bt_evolve::Error>) -> ExitCode {
     result.inspect_err(note).unwrap_or(ExitCode::FAILURE)
+}
+
+impl<W> fmt::Debug for Lab<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lab").field("flags", &self.flags).finish_non_exhaustive()
+    }
 }
 
 impl<W: Loadable> Default for Lab<W> {

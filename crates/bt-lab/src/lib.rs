@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod interrupt;
 mod jobs;
 mod lab;
 mod output;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 pub use bt_evolve as evolve;
 use bt_evolve::Loadable;
 pub use bt_imitate as imitate;
-pub use lab::Lab;
+pub use lab::{Invocation, Lab};
 
 /// Reads the command line and carries it out for the world `W`.
 pub fn main<W: Loadable>() -> ExitCode {

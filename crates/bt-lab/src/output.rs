@@ -41,3 +41,8 @@ pub(crate) fn note(text: &impl Display) {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The program as it was called.
+pub(crate) fn program() -> String {
+    std::env::args_os().next().map_or("btlab".into(), |word| word.to_string_lossy().into_owned())
+}

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use bt_chromosome::runtime::{Exit, Game, Status};
-use bt_chromosome::{Call, Diagnostic, Role, Source};
+use bt_chromosome::{Call, Diagnostic, NodeRole, Source};
 use bt_evolve::operators::Random;
 use serde::Deserialize;
 
@@ -14,8 +14,7 @@ const MAX_TICKS: usize = 100_000;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a script")]
 pub(crate) struct Script {
-    #[serde(default)]
-    version: u64,
+    version: Option<u64>,
     pub ticks: usize,
     /// The game time between two ticks.
     #[serde(default = "tenth")]
@@ -83,7 +82,7 @@ impl Script {
             let offset = source.text().find(&format!("\"{key}\"")).unwrap_or(0);
             Err(Diagnostic::error(format!("`{key}` {problem}")).at(source.location(offset)))
         };
-        Diagnostic::check_version("script", script.version, VERSION)
+        Diagnostic::check_version("script", script.version.unwrap_or(1), VERSION)
             .map_err(|error| error.at(source.location(0)))?;
         if script.ticks > MAX_TICKS {
             return refuse("ticks", format!("must be at most {MAX_TICKS}"));
@@ -97,28 +96,28 @@ impl Script {
         }
     }
 
-    pub(crate) fn role(&self, name: &str) -> Option<Role> {
-        let is_condition = self.conditions.contains_key(name).then_some(Role::Condition);
-        is_condition.or(self.actions.contains_key(name).then_some(Role::Action))
+    pub(crate) fn role(&self, name: &str) -> Option<NodeRole> {
+        let is_condition = self.conditions.contains_key(name).then_some(NodeRole::Condition);
+        is_condition.or(self.actions.contains_key(name).then_some(NodeRole::Action))
     }
 
     /// A node is its name, once it is sure that the script has answers for it.
     pub(crate) fn bind(&self, call: Call<'_>) -> Result<String, Diagnostic> {
         let (name, role) = (call.name(), call.signature().role());
         let (is_scripted, list) = match role {
-            Role::Action => (self.actions.contains_key(name), "`actions` or `conditions`"),
-            Role::Condition => (self.conditions.contains_key(name), "`conditions`"),
-            Role::Chooser => {
+            NodeRole::Action => (self.actions.contains_key(name), "`actions` or `conditions`"),
+            NodeRole::Condition => (self.conditions.contains_key(name), "`conditions`"),
+            NodeRole::Chooser => {
                 (self.choices.get(name).is_some_and(|picks| !picks.is_empty()), "`choices`")
             }
-            Role::Scorer => {
+            NodeRole::Scorer => {
                 let is_whole = |scores: &Vec<f32>| scores.len() >= call.node().children().len();
                 (
                     self.scores.get(name).is_some_and(is_whole),
                     "`scores`, with a score for each child",
                 )
             }
-            Role::Service => (true, ""),
+            NodeRole::Service => (true, ""),
             _ => {
                 return Err(Diagnostic::error(format!(
                     "the {role} `{name}` needs its game, and cannot be scripted"

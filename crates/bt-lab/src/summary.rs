@@ -36,7 +36,7 @@ pub(crate) fn text(
         table::explained(experiment, &columns, ""),
         missed_bands(experiment, summary.best()),
         smaller(summary, folder),
-        map(experiment, summary.map(), folder),
+        map(experiment, summary.cells(), folder),
         String::from_iter(halls),
         folder.join("best.kdl").display(),
         summary.seconds().unwrap_or_default(),
@@ -105,11 +105,12 @@ fn hall(hall: &Hall, home: &Path) -> String {
         0 => "start".to_owned(),
         _ => format!("era {era}"),
     };
-    let decimals = table::decimals(hall.champions().flat_map(|(.., all)| all).map(Score::mean));
+    let decimals =
+        table::decimals(hall.champions().iter().flat_map(|own| own.scores()).map(Score::mean));
     let header = [String::new()].into_iter().chain(hall.opponents().iter().copied().map(name));
-    let rows = hall.champions().map(|(era, _, scores)| {
-        let cells = scores.iter().map(|score| table::number(score.mean(), decimals));
-        Vec::from_iter([name(era)].into_iter().chain(cells))
+    let rows = hall.champions().iter().map(|own| {
+        let cells = own.scores().iter().map(|score| table::number(score.mean(), decimals));
+        Vec::from_iter([name(own.era())].into_iter().chain(cells))
     });
     format!(
         "Each row is a champion of `{}`, from {}, against earlier and later opponents:\n\n{}\n",

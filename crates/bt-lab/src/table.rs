@@ -120,7 +120,7 @@ pub(crate) fn explained(
     columns: &[(&str, &Score)],
     source: &str,
 ) -> String {
-    let (world, trials) = (experiment.world(), experiment.evolution().final_trials);
+    let (world, trials) = (experiment.description(), experiment.evolution().final_trials);
     let mut method = format!("Mean points for each {}", world.role().name());
     if !world.is_deterministic() {
         method += &format!(" in {}", counted(trials, "fresh trial"));

@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Document, Library};
+use bt_chromosome::{Diagnostic, Document, Library, MAX_NODES};
 use bt_evolve::{Description, Error, Experiment, Loadable};
 
 use crate::output::note;
+
+/// Many trees can each use one that is large, so checking them all must end somewhere.
+const MOST_LINKED_NODES: usize = 10 * MAX_NODES;
 
 /// Reads a tree file, and prints its warnings.
 pub(crate) fn read(path: &Path) -> Result<Document, Diagnostic> {
@@ -19,9 +22,12 @@ pub(crate) fn read(path: &Path) -> Result<Document, Diagnostic> {
 /// so only the main tree is searched for them.
 pub(crate) fn findings(document: &Document, library: &Library) -> Vec<Diagnostic> {
     let mut found = document.warnings().to_vec();
-    found.extend(document.link().map_or_else(|error| vec![error], |main| library.lint(&main)));
-    let check = |tree| library.validate(&document.link_tree(tree)?);
-    found.extend(document.trees().iter().filter_map(|tree| check(tree).err()).flatten());
+    match document.link() {
+        Ok(main) => found.extend(library.lint(&main)),
+        Err(error) if error.is_unsupported() => found.push(error),
+        Err(error) => return [found, vec![error]].concat(),
+    }
+    found.extend(errors_of_each_tree(document, library));
     // What belongs to another engine is no mistake in its files.
     let excuse = |found: Diagnostic| {
         if found.is_unsupported() && document.is_foreign() { found.into_warning() } else { found }
@@ -29,6 +35,35 @@ pub(crate) fn findings(document: &Document, library: &Library) -> Vec<Diagnostic
     // A subtree's fault shows in every tree that uses it.
     let mut seen = HashSet::new();
     found.into_iter().map(excuse).filter(|found| seen.insert(found.to_string())).collect()
+}
+
+fn errors_of_each_tree(document: &Document, library: &Library) -> Vec<Diagnostic> {
+    let (mut found, mut linked) = (Vec::new(), 0);
+    for tree in document.trees() {
+        if linked > MOST_LINKED_NODES {
+            let message = format!(
+                "the trees from `{}` on were checked only where others use them",
+                tree.name()
+            );
+            found.push(
+                Diagnostic::warning(message)
+                    .at(tree.root().and_then(|root| root.location().cloned())),
+            );
+            break;
+        }
+        match document.link_tree(tree) {
+            Ok(tree) => {
+                linked += tree.size();
+                found.extend(library.validate(&tree).err().into_iter().flatten());
+            }
+            Err(error) => {
+                // It may have come as far as the limit.
+                linked += if error.is_unsupported() { MAX_NODES / 100 } else { MAX_NODES };
+                found.push(error);
+            }
+        }
+    }
+    found
 }
 
 /// The flag of every command that must know a tree's nodes.
@@ -50,7 +85,7 @@ impl LibraryFlag {
     pub(crate) fn load<W: Loadable>(&self) -> Result<Libraries, Error> {
         Ok(match &self.library {
             Some(path) => Libraries { known: Library::read(path)?, others: vec![], is_given: true },
-            None => Libraries::of_game(Experiment::load::<W>(None, &[])?.0.world()),
+            None => Libraries::of_game(Experiment::load::<W>(None, &[])?.0.description()),
         })
     }
 }

@@ -35,8 +35,11 @@ fn stats_corrects_for_ties_and_reads_a_european_spreadsheet() {
     assert!((stats["friedman"]["statistic"].as_f64().unwrap() - 3.25 * 8.0 / 7.0).abs() < 1e-12);
     assert_eq!(stats["pairs"][0]["b"], "b; c");
     lab.write("grouped.csv", "c\ta\tb\n1\t2,710\t950\n2\t1,200\t800");
-    let [_, warnings] = lab.ends(0, "stats grouped.csv");
-    common::assert_says(&warnings, &["`2,710` is taken to begin decimals", "first column"]);
+    lab.fails("stats grouped.csv", &["grouped.csv:2:1", "`2,710`, whose mark may", "thousands"]);
+    lab.write("shown.csv", "c\ta\tb\n1\t2,710\t0,5\n2\t1,200\t800");
+    common::assert_says(&lab.ends(0, "stats shown.csv")[1], &["first column"]);
+    lab.write("both.csv", "c;a;b\nx;2.710;0,5\ny;1,200;800");
+    lab.fails("stats both.csv", &["`2.710`, whose mark may"]);
     lab.write("level.csv", "c,a,b\nx,1,1\ny,2,2");
     assert_eq!(lab.json("stats level.csv")["friedman"]["p"], 1.0);
 }
@@ -46,7 +49,7 @@ fn a_bad_table_gets_its_line_and_the_cause() {
     let lab = Lab::new();
     let tables = [
         ("c,a,b\r\nx,1,2\r\ny,1,nan", "t.csv:3:1", "`b` in `y` must be a number"),
-        ("c,a,b\n\nx,1\ny,1,2", "t.csv:3:1", "no score for `b`"),
+        ("c,a,b\n\nx,1\ny,1,2", "t.csv:3:1", "`b` in `x` has no value"),
         ("c,a,a\nx,1,2", "t.csv:1:1", "column 3 needs a name"),
         ("c,a,b\nx,1,2", "t.csv:1:1", "two conditions"),
         ("", "t.csv", "2 to 200 algorithms"),

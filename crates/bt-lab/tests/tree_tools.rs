@@ -186,3 +186,11 @@ fn path_can_name_one_of_a_files_trees() {
         (Some(3), 4)
     );
 }
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Lab::new().run(&format!("completions {shell}"));
+        common::assert_says(&script, &["btlab", "simplify", "resume"]);
+    }
+}

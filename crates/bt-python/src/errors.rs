@@ -23,7 +23,7 @@ pub(crate) fn error(cause: impl Display) -> PyErr {
 
 pub(crate) fn of_search(cause: bt_evolve::Error) -> PyErr {
     match cause {
-        bt_evolve::Error::Trial { .. } | bt_evolve::Error::NoScores(_) => {
+        bt_evolve::Error::Trial { .. } | bt_evolve::Error::NoScores { .. } => {
             TrialError::new_err(message(cause))
         }
         _ => error(cause),

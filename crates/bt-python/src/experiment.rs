@@ -15,6 +15,7 @@ use crate::tree::{Library, Tree};
 /// The path and the text of each.
 type Files = Vec<(String, String)>;
 
+#[allow(clippy::large_enum_variant, reason = "an experiment has one, behind an `Arc`")]
 pub(crate) enum Game {
     Survival(Survival),
     External(External),
@@ -52,7 +53,7 @@ impl Experiment {
 
     /// The main one, unless another is named.
     pub(crate) fn role<'a>(&'a self, named: Option<&'a str>) -> &'a str {
-        named.unwrap_or(self.0.experiment.world().role().name())
+        named.unwrap_or(self.0.experiment.description().role().name())
     }
 }
 
@@ -93,7 +94,7 @@ impl Experiment {
 
     #[getter]
     fn library(&self) -> Library {
-        Library(self.0.experiment.world().role().library().clone())
+        Library(self.0.experiment.description().role().library().clone())
     }
 
     #[getter]
@@ -110,7 +111,9 @@ impl Experiment {
     #[getter]
     fn game<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         match &self.0.game {
-            Game::External(own) => from_json(py, own.settings()),
+            Game::External(own) => {
+                from_json(py, &own.settings::<serde_json::Value>().map_err(error)?)
+            }
             Game::Survival(_) => Ok(PyDict::new(py).into_any()),
         }
     }

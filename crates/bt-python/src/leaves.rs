@@ -1,7 +1,7 @@
 //! Passes the runtime's calls on to Python.
 
 use bt_evolve::chromosome::runtime::file::{BindError, Literal, Named};
-use bt_evolve::chromosome::runtime::{self, Directive, Game, Role, Tree};
+use bt_evolve::chromosome::runtime::{self, Directive, Game, NodeRole, Tree};
 use bt_evolve::operators::Random;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -85,7 +85,7 @@ impl Leaf {
                 _ => values.set_item(name, node.text(name).ok()),
             }?;
         }
-        let is_function = node.role() == Role::Action && !callable.is_instance_of::<PyType>();
+        let is_function = node.role() == NodeRole::Action && !callable.is_instance_of::<PyType>();
         Ok(Some(Self {
             name: name.to_owned(),
             callable: callable.unbind(),

@@ -33,7 +33,7 @@ impl Kind {
         match self {
             Self::Run(own) => own.search().progress(),
             Self::Search(own) => own.progress(),
-            Self::Evaluation(own) => own.progress().0 as f64 / own.progress().1.max(1) as f64,
+            Self::Evaluation(own) => own.trials_done().0 as f64 / own.trials_done().1.max(1) as f64,
         }
     }
 }
@@ -90,8 +90,8 @@ impl Source {
                 Search::new(own).map(|own| Kind::Search(own.into())).map_err(of_search)
             }
             (Some(out), false, _) | (Some(out), true, false) => {
-                let open = if resume && Run::exists(&out) {
-                    Run::resume
+                let open = if resume {
+                    Run::resume_or_start
                 } else if force {
                     Run::replace
                 } else {

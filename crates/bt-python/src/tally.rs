@@ -38,7 +38,7 @@ impl Tally {
     #[new]
     fn new(trial: &Trial) -> PyResult<Self> {
         let tally =
-            bt_evolve::Tally::new(trial.experiment.0.experiment.world(), trial.trial.clone());
+            bt_evolve::Tally::new(trial.experiment.0.experiment.description(), trial.trial.clone());
         Ok(Self { open: Some(tally.map_err(error)?), experiment: trial.experiment.clone() })
     }
 

@@ -34,7 +34,8 @@ impl Trial {
 
     #[pyo3(signature = (role=None))]
     fn trees(&self, role: Option<&str>) -> PyResult<Vec<Tree>> {
-        let (role, world) = (self.experiment.role(role), self.experiment.0.experiment.world());
+        let (role, world) =
+            (self.experiment.role(role), self.experiment.0.experiment.description());
         let roles = || world.roles().iter().map(bt_evolve::Role::name);
         roles()
             .find(|own| *own == role)

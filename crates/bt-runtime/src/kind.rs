@@ -50,7 +50,7 @@ impl Count {
 /// How a tree uses one of the game's nodes, which decides the [`Game`](crate::Game) methods that get it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Role {
+pub enum NodeRole {
     /// `check`, for a leaf or a guard.
     Condition,
     /// `enter`, `tick` and `exit`.
@@ -96,14 +96,14 @@ pub(crate) enum Kind {
 
 impl Kind {
     /// `None` for a node that does not call the game.
-    pub(crate) fn role(self) -> Option<Role> {
+    pub(crate) fn role(self) -> Option<NodeRole> {
         Some(match self {
-            Self::Condition | Self::Guard { .. } => Role::Condition,
-            Self::Action => Role::Action,
-            Self::Decorator => Role::Decorator,
-            Self::Service(_) => Role::Service,
-            Self::Switch => Role::Chooser,
-            Self::UtilitySelector => Role::Scorer,
+            Self::Condition | Self::Guard { .. } => NodeRole::Condition,
+            Self::Action => NodeRole::Action,
+            Self::Decorator => NodeRole::Decorator,
+            Self::Service(_) => NodeRole::Service,
+            Self::Switch => NodeRole::Chooser,
+            Self::UtilitySelector => NodeRole::Scorer,
             _ => return None,
         })
     }

@@ -27,7 +27,7 @@ mod view;
 pub use agent::Agent;
 pub use error::{Flaw, TreeError};
 pub use game::Game;
-pub use kind::{Abort, Count, Role};
+pub use kind::{Abort, Count, NodeRole};
 pub use observer::{NodeId, Observed, Observer, Transition};
 pub use pool::{AgentId, Pool, StaleAgent};
 pub use snapshot::{Snapshot, SnapshotError};

@@ -5,7 +5,7 @@ use core::fmt;
 
 use crate::kind::Kind;
 use crate::layout::{NO_NODE, Step};
-use crate::{Agent, NodeId, Role, Tree};
+use crate::{Agent, NodeId, NodeRole, Tree};
 
 /// One node of a compiled tree.
 pub struct NodeView<'a, N> {
@@ -37,7 +37,7 @@ impl<'a, N> NodeView<'a, N> {
     }
 
     /// The game's node in it and that node's role, if it calls the game.
-    pub fn call(&self) -> Option<(&'a N, Role)> {
+    pub fn call(&self) -> Option<(&'a N, NodeRole)> {
         self.tree.0.call(self.index).zip(self.tree.0.layout.node(self.index).kind.role())
     }
 

@@ -142,7 +142,7 @@ fn blackboard_keys_are_checked_by_name_and_type_and_cost_no_allocation() {
     let speed = schema.declare::<f32>("speed", Scope::Agent).unwrap();
     assert_eq!(schema.declare::<bool>("speed", Scope::Squad), Err(KeyError::Taken("speed".into())));
     assert_eq!(schema.key::<bool>("sped"), Err(KeyError::Unknown("sped".into())));
-    assert!(matches!(schema.key::<i64>("speed"), Err(KeyError::WrongType(..))));
+    assert!(matches!(schema.key::<i64>("speed"), Err(KeyError::WrongType { .. })));
 
     let mut board = schema.board(Scope::Agent);
     assert_eq!(allocation_counter::measure(|| board.set(speed, 1.5)).count_total, 0);
@@ -152,12 +152,12 @@ fn blackboard_keys_are_checked_by_name_and_type_and_cost_no_allocation() {
 #[cfg(feature = "file")]
 #[test]
 fn a_binder_sees_each_role_and_a_missing_value_is_named() {
-    use bt_runtime::Role;
+    use bt_runtime::NodeRole;
     use bt_runtime::file::Named;
     let root =
         sequence([bt_runtime::build::condition(Named::new("near")), action(Named::new("walk"))]);
     let loaded = Tree::from_bytes(&Tree::new(root).unwrap().to_bytes(), |node| match node.role() {
-        Role::Condition => Ok(0.0),
+        NodeRole::Condition => Ok(0.0),
         _ => node.float("speed"),
     });
     assert_eq!(loaded.unwrap_err().to_string(), "in `walk`, node 2: `speed` must be a number");

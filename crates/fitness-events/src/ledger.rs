@@ -1,6 +1,6 @@
 //! The running record of every agent in a trial.
 
-use crate::{Key, Measures};
+use crate::{MeasureKey, Measures};
 
 /// One record for each agent, numbered from 0, with one number for each measure. All start at zero.
 ///
@@ -21,29 +21,29 @@ impl Ledger {
 
     /// Adds to an agent's measure.
     #[inline]
-    pub fn add(&mut self, agent: usize, key: Key, amount: f64) {
+    pub fn add(&mut self, agent: usize, key: MeasureKey, amount: f64) {
         *self.value(agent, key) += amount;
     }
 
     /// Replaces an agent's measure.
     #[inline]
-    pub fn set(&mut self, agent: usize, key: Key, value: f64) {
+    pub fn set(&mut self, agent: usize, key: MeasureKey, value: f64) {
         *self.value(agent, key) = value;
     }
 
     /// Adds to a measure of the whole trial.
-    pub fn add_for_trial(&mut self, key: Key, amount: f64) {
+    pub fn add_for_trial(&mut self, key: MeasureKey, amount: f64) {
         (0..self.agents).for_each(|agent| self.add(agent, key, amount));
     }
 
     /// Replaces a measure of the whole trial.
-    pub fn set_for_trial(&mut self, key: Key, value: f64) {
+    pub fn set_for_trial(&mut self, key: MeasureKey, value: f64) {
         (0..self.agents).for_each(|agent| self.set(agent, key, value));
     }
 
     /// One of an agent's measures.
     #[inline]
-    pub fn get(&self, agent: usize, key: Key) -> f64 {
+    pub fn get(&self, agent: usize, key: MeasureKey) -> f64 {
         self.record(agent)[key.0]
     }
 
@@ -64,7 +64,7 @@ impl Ledger {
     }
 
     #[inline]
-    fn value(&mut self, agent: usize, key: Key) -> &mut f64 {
+    fn value(&mut self, agent: usize, key: MeasureKey) -> &mut f64 {
         &mut self.values[agent * self.measures..][..self.measures][key.0]
     }
 }

@@ -13,7 +13,7 @@ pub use curve::Curve;
 pub use error::Error;
 pub use fitness::{Combiner, Fitness};
 pub use ledger::Ledger;
-pub use measures::{Key, Measures, TREE_SIZE};
+pub use measures::{MeasureKey, Measures, TREE_SIZE};
 pub use roster::Roster;
 pub use scorer::Scorer;
 pub use term::Term;

@@ -6,9 +6,9 @@ pub const TREE_SIZE: &str = "size";
 
 /// A registered measure. Sending an event by key looks nothing up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(pub(crate) usize);
+pub struct MeasureKey(pub(crate) usize);
 
-impl Key {
+impl MeasureKey {
     /// The measure's place in a record.
     pub fn index(self) -> usize {
         self.0
@@ -19,7 +19,7 @@ impl Key {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Measures {
     names: Vec<String>,
-    of_trial: Vec<Key>,
+    of_trial: Vec<MeasureKey>,
 }
 
 impl Measures {
@@ -29,29 +29,29 @@ impl Measures {
     }
 
     /// Adds a measure. A name that is already there gets the key that it has.
-    pub fn register(&mut self, name: &str) -> Key {
+    pub fn register(&mut self, name: &str) -> MeasureKey {
         self.key(name).unwrap_or_else(|| {
             self.names.push(name.to_owned());
-            Key(self.names.len() - 1)
+            MeasureKey(self.names.len() - 1)
         })
     }
 
     /// Adds a measure of the whole trial, such as how long the player lasts. Every agent's record has
     /// the same value for it: see [`Ledger::set_for_trial`](crate::Ledger::set_for_trial).
-    pub fn register_for_trial(&mut self, name: &str) -> Key {
+    pub fn register_for_trial(&mut self, name: &str) -> MeasureKey {
         let key = self.register(name);
         self.of_trial.extend((!self.is_of_trial(key)).then_some(key));
         key
     }
 
     /// Whether a measure belongs to the whole trial, so that it cannot tell agents apart.
-    pub fn is_of_trial(&self, key: Key) -> bool {
+    pub fn is_of_trial(&self, key: MeasureKey) -> bool {
         self.of_trial.contains(&key)
     }
 
     /// The key of a registered measure.
-    pub fn key(&self, name: &str) -> Option<Key> {
-        self.names().position(|own| own == name).map(Key)
+    pub fn key(&self, name: &str) -> Option<MeasureKey> {
+        self.names().position(|own| own == name).map(MeasureKey)
     }
 
     /// The names, in the order of a record.

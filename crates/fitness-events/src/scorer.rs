@@ -1,13 +1,13 @@
 //! Weighs records.
 
-use crate::{Error, Fitness, Key, Measures, TREE_SIZE};
+use crate::{Error, Fitness, MeasureKey, Measures, TREE_SIZE};
 
 /// A [`Fitness`] whose measures have been looked up. A measure that a record lacks counts as NaN.
 #[derive(Clone, Debug)]
 pub struct Scorer {
     fitness: Fitness,
     /// For each term its measure, or `None` for the size of the tree.
-    keys: Vec<Option<Key>>,
+    keys: Vec<Option<MeasureKey>>,
 }
 
 impl Scorer {
@@ -31,7 +31,7 @@ impl Scorer {
     /// The points of each term for an agent with this record and a tree of this many nodes.
     pub fn points(&self, record: &[f64], tree_size: usize) -> impl ExactSizeIterator<Item = f64> {
         self.fitness.terms().zip(&self.keys).map(move |((_, term), key)| {
-            let measured = |key: Key| record.get(key.0).copied().unwrap_or(f64::NAN);
+            let measured = |key: MeasureKey| record.get(key.0).copied().unwrap_or(f64::NAN);
             term.points(key.map_or(tree_size as f64, measured))
         })
     }

@@ -1,6 +1,6 @@
 //! Mutators that change a tree's shape.
 
-use bt_chromosome::{Node, Role, Tree};
+use bt_chromosome::{Node, NodeRole, Tree};
 
 use crate::{Context, Operator, Part, graft};
 
@@ -83,7 +83,7 @@ fn hoist(tree: &mut Tree, context: &mut Context<'_>) -> Option<()> {
 fn decision(context: &mut Context<'_>) -> Option<Node> {
     let library = context.library;
     let mut leaf = |role| context.new_node_where(|node| library.role(node) == Some(role));
-    let leaves = [leaf(Role::Condition)?, leaf(Role::Action)?];
+    let leaves = [leaf(NodeRole::Condition)?, leaf(NodeRole::Action)?];
     Some(context.new_node(Part::Composite)?.with_children(leaves))
 }
 

@@ -1,6 +1,6 @@
 //! The parts that nodes play, as operators see them.
 
-use bt_chromosome::{Library, Node, Role, Tree};
+use bt_chromosome::{Library, Node, NodeRole, Tree};
 
 /// Nodes of one part can stand in for each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,10 +20,10 @@ impl Part {
     /// The part that a node plays, if the library knows the node.
     pub fn of(library: &Library, node: &Node) -> Option<Self> {
         match library.role(node)? {
-            Role::Action | Role::Condition => Some(Self::Action),
-            Role::Composite => Some(Self::Composite),
-            Role::Decorator => Some(Self::Decorator),
-            Role::Service => Some(Self::Service),
+            NodeRole::Action | NodeRole::Condition => Some(Self::Action),
+            NodeRole::Composite => Some(Self::Composite),
+            NodeRole::Decorator => Some(Self::Decorator),
+            NodeRole::Service => Some(Self::Service),
             _ => None,
         }
     }

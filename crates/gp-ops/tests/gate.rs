@@ -3,9 +3,9 @@
 mod common;
 mod rig;
 
-use bt_chromosome::{Document, Format, Lock, Source, Tree};
+use bt_chromosome::{Document, Format, Library, Lock, Node, Source, Tree};
 use common::tree;
-use gp_ops::{Limits, Random, Variation};
+use gp_ops::{BranchMutator, Crossover, Limits, PointMutator, Random, Variation};
 use proptest::prelude::*;
 use rig::{assert_fit, library, locked_parts, operators};
 

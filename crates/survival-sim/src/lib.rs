@@ -32,3 +32,4 @@ pub use tally::measures;
 #[cfg(feature = "evolve")]
 pub use world::Survival;
 pub use zombie::{Brain, Key, Memory, TreeBrain, Zombie, ZombieNode, compile};
+pub use {bt_chromosome as chromosome, fitness_events};

@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::rules::MAX_BODIES;
 use crate::space::Rect;
 
-const VERSION: i64 = 1;
+const VERSION: u32 = 1;
 
 /// Positions are `f32`, which past this many metres no longer tell millimetres apart.
 const MAX_SIDE_M: f64 = 10_000.0;
@@ -58,11 +58,9 @@ impl Map {
                 (first, None) => Ok(first),
             }
         };
-        if let Some(node) = sole("version")?
-            && count(node, i64::MAX)? > VERSION
-        {
-            let message = format!("this program reads maps up to version {VERSION}");
-            return Err(node.error(message).with_help("upgrade btlab"));
+        if let Some(node) = sole("version")? {
+            Diagnostic::check_version("map", count(node, i64::MAX)?.unsigned_abs(), VERSION)
+                .map_err(|error| error.at(node.location().cloned()))?;
         }
         let known = ["version", "size", "zombies", "obstacle", "waypoint"];
         if let Some(node) = nodes.iter().find(|node| !known.contains(&node.name())) {

@@ -183,6 +183,7 @@ fn within(key: &'static str, value: f64, bounds: Bounds) -> Result<(), BadRule> 
     if bounds.contains(&value) {
         return Ok(());
     }
+    let value = if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") };
     let problem = format!("must be from {} to {}, not {value}", bounds.start(), bounds.end());
     Err(BadRule { key, problem })
 }

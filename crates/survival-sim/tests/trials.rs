@@ -175,3 +175,18 @@ fn bad_maps_are_refused_with_their_line() {
     check("zombies 3", "twice", 3);
     check("version 2", "upgrade", 3);
 }
+
+#[test]
+fn large_obstacles_that_lie_over_each_other_still_block() {
+    let slab =
+        |i| format!("obstacle x={} y=5 width=9000 height=9000\n", 5.0 + f64::from(i) / 100.0);
+    let text = format!(
+        "size width=10000 height=10000; zombies 5\n{}",
+        String::from_iter((0..2000).map(slab))
+    );
+    let map = Map::parse(&Source::new("slabs", &text)).unwrap();
+    let slabs = arena(&map, |rules| rules.trial_seconds = 1.0);
+    let mut trial = trial(&slabs, &mixed_trees(), 1);
+    trial.run();
+    assert!(trial.humans().all(|own| own.position.iter().any(|at| !(5.0..9005.0).contains(at))));
+}

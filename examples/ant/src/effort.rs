@@ -83,7 +83,7 @@ impl Runs {
 
     /// Of a control that draws every tree afresh.
     pub fn of_chance(self, experiment: &Experiment, world: &Meadow) -> Result<Effort, Error> {
-        let offered = experiment.world().role().library();
+        let offered = experiment.description().role().library();
         let is_leaf = |node: &&Node| offered.role(node).is_some_and(|role| role.is_leaf());
         let (leaves, composites): (Vec<_>, Vec<_>) = offered.mapped().iter().partition(is_leaf);
         self.effort(|seed| {

@@ -27,6 +27,11 @@ impl Trail {
         };
         let (mut food, mut offset) = (vec![false; width * height], header.len());
         for (y, line) in lines.enumerate() {
+            if let Some(at) = line.trim_end().find('\t') {
+                let error =
+                    refuse(offset + at, "a tab does not say how many cells it is".to_owned());
+                return Err(error.with_help("put a space or a `.` for each"));
+            }
             for (x, (at, _)) in
                 line.char_indices().enumerate().filter(|(_, (_, sign))| *sign == '#')
             {

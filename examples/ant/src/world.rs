@@ -47,12 +47,12 @@ impl Stepped for Meadow {
         Ok(Ant::new(self.trail.clone()))
     }
 
-    fn step(&self, ant: &mut Ant) -> Option<Ending> {
+    fn step(&self, ant: &mut Ant) -> Result<Option<Ending>, Failure> {
         ant.idle += 1;
-        match ant.trail.pellets {
+        Ok(match ant.trail.pellets {
             0 => Some(Ending::Won),
             _ => (ant.steps >= self.steps || ant.idle > MOST_IDLE_TICKS).then_some(Ending::Lost),
-        }
+        })
     }
 
     fn record(&self, ant: &Ant) -> impl AsRef<[f64]> {
@@ -102,12 +102,11 @@ impl Loadable for Meadow {
 
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
         let path: String = table.take("trail")?.unwrap_or_default();
-        let steps = table.take("steps")?.filter(|steps| (1..=MAX_STEPS).contains(steps));
+        let steps = table.take("steps")?;
         Ok(Self {
             library: include_str!("../data/nodes.kdl").parse()?,
             trail: Trail::parse(&table.read_file("trail", &path)?)?,
-            steps: steps
-                .ok_or_else(|| table.error("steps", &format!("must be from 1 to {MAX_STEPS}")))?,
+            steps: table.within("steps", steps, 1..=MAX_STEPS)?,
         })
     }
 }

@@ -58,6 +58,7 @@ fn faulty_trail_is_refused_with_place_and_cause() {
         ("2000 2\n#", "1:1", "from 1 to 1000"),
         ("2 2\n..\n..#", "3:3", "outside the grid"),
         ("2 2\n..", "1:1", "no pellet"),
+        ("9 1\n\t#", "2:1", "a tab"),
     ] {
         let error = on_trail(text).unwrap_err();
         assert!(error.contains(&format!("mine.trl:{place}")) && error.contains(cause), "{error}");

@@ -52,7 +52,7 @@ fn ask(
     let (seed, seats) =
         (trial.seed(), trial.cast(ROLE).ok_or("`world.role` must be `forager`")?.seats().len());
     let (mut tally, mut trees) =
-        (Tally::new(evolution.0.search().experiment().world(), trial)?, Vec::new());
+        (Tally::new(evolution.0.search().experiment().description(), trial)?, Vec::new());
     for seat in 0..seats {
         trees.push(brain::load(tally.tree((ROLE, seat))?)?);
     }

@@ -67,8 +67,7 @@ fn set_up(app: &mut App, command: Command) -> Result<&mut App, Box<dyn Error>> {
             use bt_evolve::{Experiment, External, Run};
             use foragers::evolve::{self, Evolution};
             let (experiment, _) = Experiment::load::<External>(Some(&experiment), &settings)?;
-            let open = if Run::exists(&folder) { Run::resume } else { Run::start };
-            app.insert_resource(Evolution(open(folder.clone(), experiment)?))
+            app.insert_resource(Evolution(Run::resume_or_start(&folder, experiment)?))
                 .add_plugins(evolve::plugin);
             let announce = move |evolution: Res<Evolution>| {
                 if let Some(best) =

@@ -27,9 +27,9 @@ fn evolve(folder: &Path, frames: usize) -> App {
     let settings =
         ["trials=150", "final_trials=20", "report_trials=0"].map(|own| format!("evolution.{own}"));
     let (experiment, _) = Experiment::load::<External>(Some(Path::new("data")), &settings).unwrap();
-    let open = if Run::exists(folder) { Run::resume } else { Run::start };
     let mut app = app();
-    app.insert_resource(Evolution(open(folder, experiment).unwrap())).add_plugins(evolve::plugin);
+    app.insert_resource(Evolution(Run::resume_or_start(folder, experiment).unwrap()))
+        .add_plugins(evolve::plugin);
     _ = (0..frames).any(|_| {
         app.update();
         app.should_exit().is_some()

@@ -45,11 +45,7 @@ impl Level {
         let demand = |holds: bool, key, problem: &str| {
             holds.then_some(()).ok_or_else(|| table.error(key, problem))
         };
-        demand(
-            (1..=MAX_SECONDS).contains(&settings.seconds),
-            "seconds",
-            &format!("must be from 1 to {MAX_SECONDS}"),
-        )?;
+        table.within("seconds", settings.seconds, 1..=MAX_SECONDS)?;
         demand(
             (1..=MAX_GUARDS).contains(&settings.guards.len()),
             "guards",

@@ -2,7 +2,7 @@
 
 use bt_lab::evolve::Watch;
 use bt_lab::evolve::chromosome::runtime::Agent;
-use bt_lab::evolve::fitness::{Key, Ledger, Measures};
+use bt_lab::evolve::fitness::{Ledger, MeasureKey, Measures};
 use bt_lab::evolve::operators::Random;
 use glam::Vec2;
 
@@ -19,10 +19,10 @@ pub(crate) const FRAME_S: f32 = 1.0 / FRAMES_A_SECOND as f32;
 /// What is measured about each guard.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Keys {
-    pub hits: Key,
-    pub patrol_points: Key,
-    pub times_shot: Key,
-    pub flinches: Key,
+    pub hits: MeasureKey,
+    pub patrol_points: MeasureKey,
+    pub times_shot: MeasureKey,
+    pub flinches: MeasureKey,
 }
 
 impl Keys {

@@ -1,7 +1,7 @@
 //! What a hero's tree can ask and do.
 
 use bt_lab::evolve::chromosome::runtime::{Exit, Game, Status};
-use bt_lab::evolve::fitness::{Key, Ledger, Measures};
+use bt_lab::evolve::fitness::{Ledger, MeasureKey, Measures};
 use glam::Vec2;
 
 use crate::hero::{FULL_LIFE, Goal, Hero, REACH_M};
@@ -24,14 +24,14 @@ const HIDING_S: f32 = 3.0;
 /// What is measured about each hero.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Keys {
-    kills: Key,
-    chests: Key,
-    purchases: Key,
-    potions: Key,
-    flights: Key,
-    pub deaths: Key,
+    kills: MeasureKey,
+    chests: MeasureKey,
+    purchases: MeasureKey,
+    potions: MeasureKey,
+    flights: MeasureKey,
+    pub deaths: MeasureKey,
     /// The seconds spent in each.
-    pub behaviors: [Key; Behavior::NAMES.len()],
+    pub behaviors: [MeasureKey; Behavior::NAMES.len()],
 }
 
 impl Keys {
@@ -115,7 +115,7 @@ impl Turn<'_> {
         &mut self.land.heroes[self.index]
     }
 
-    fn count(&mut self, key: Key) -> Option<bool> {
+    fn count(&mut self, key: MeasureKey) -> Option<bool> {
         self.ledger.add(self.index, key, 1.0);
         Some(true)
     }

@@ -96,9 +96,8 @@ impl Loadable for Kingdom {
     }
 
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
-        let seconds = table.take("seconds")?.filter(|seconds| (1..=MAX_SECONDS).contains(seconds));
-        let seconds = seconds
-            .ok_or_else(|| table.error("seconds", &format!("must be from 1 to {MAX_SECONDS}")))?;
+        let seconds = table.take("seconds")?;
+        let seconds = table.within("seconds", seconds, 1..=MAX_SECONDS)?;
         Ok(Self { library: include_str!("../data/nodes.kdl").parse()?, seconds })
     }
 }

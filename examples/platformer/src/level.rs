@@ -111,16 +111,18 @@ fn rows(source: &Source) -> Result<Vec<(usize, &str)>, Diagnostic> {
         Some((std::mem::replace(offset, *offset + line.len()), line.trim_end()))
     });
     let lines = lines.filter(|(_, line)| !line.starts_with("//"));
-    let mut rows = Vec::from_iter(lines.skip_while(|(_, line)| line.is_empty()));
+    let mut lines = lines.skip_while(|(_, line)| line.is_empty());
+    // With the version, that is enough to show that there are too many.
+    let mut rows = Vec::from_iter(lines.by_ref().take(MAX_ROWS + 1));
+    rows.extend(lines.find(|(_, line)| !line.is_empty()));
     while rows.pop_if(|(_, line)| line.is_empty()).is_some() {}
     if let Some((at, version)) =
         rows.first().and_then(|(at, line)| Some((*at, line.strip_prefix("version")?)))
     {
-        if !version.trim().parse().is_ok_and(|version: u32| version <= VERSION) {
-            let message =
-                format!("the level has version{version}, and this program reads up to {VERSION}");
-            return Err(Diagnostic::error(message).at(source.location(at)));
-        }
+        let version = version.trim().parse();
+        (version.map_err(|_| Diagnostic::error("`version` takes a whole number")))
+            .and_then(|version| Diagnostic::check_version("level", version, VERSION))
+            .map_err(|error| error.at(source.location(at)))?;
         rows.remove(0);
     }
     Ok(rows)

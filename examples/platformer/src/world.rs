@@ -76,9 +76,9 @@ impl Stepped for Platformer {
         Ok(Attempt::new(level.clone()))
     }
 
-    fn step(&self, attempt: &mut Attempt) -> Option<Ending> {
+    fn step(&self, attempt: &mut Attempt) -> Result<Option<Ending>, Failure> {
         let buttons = std::mem::take(&mut attempt.pressed);
-        attempt.step(buttons)
+        Ok(attempt.step(buttons))
     }
 
     fn record(&self, attempt: &Attempt) -> impl AsRef<[f64]> {
@@ -110,14 +110,8 @@ impl Loadable for Platformer {
         let settings: Settings = table.settings()?;
         let scenario = Scenario::new(settings.scenario)
             .ok_or_else(|| table.error("scenario", "must be from 1 to 5"))?;
-        for (key, count, least) in [("levels", settings.levels, 1), ("unseen", settings.unseen, 0)]
-        {
-            if !(least..=MAX_LEVELS).contains(&count) {
-                return Err(table
-                    .error(key, &format!("must be from {least} to {MAX_LEVELS}"))
-                    .into());
-            }
-        }
+        table.within("levels", settings.levels, 1..=MAX_LEVELS)?;
+        table.within("unseen", settings.unseen, 0..=MAX_LEVELS)?;
         if levels.is_empty() {
             let numbers = (u64::from(settings.first_level)..).take(settings.levels as usize);
             levels.extend(numbers.map(|n| (Case::new(&format!("level {n}")), scenario.level(n))));

@@ -73,3 +73,24 @@ fn faulty_settings_are_refused() {
         assert!(errors.contains(cause), "{errors}");
     }
 }
+
+/// The files in `data/v1` are frozen.
+#[test]
+fn a_level_and_a_run_of_the_first_release_still_open() {
+    let (folder, stored) = (tempfile::tempdir().unwrap(), Path::new("tests/data/v1"));
+    let here = folder.path();
+    for name in ["checkpoint.json", "experiment.toml", "start.kdl"] {
+        fs::copy(stored.join("run").join(name), here.join(name)).unwrap();
+    }
+    let more = "--set evolution.generations=5";
+    run(here, &format!("evolve --out . --resume {more}")).unwrap();
+    let read = |path: &Path| fs::read_to_string(path).unwrap();
+    let [before, after] = [&stored.join("run"), here].map(|own| read(&own.join("generations.csv")));
+    assert!(after.starts_with(&before) && after.len() > before.len(), "{after}");
+
+    let level = read(&stored.join("level.txt"));
+    fs::write(here.join("old.txt"), &level).unwrap();
+    run(here, "eval best.kdl --level old.txt").unwrap();
+    fs::write(here.join("new.txt"), level.replacen("version 1", "version 2", 1)).unwrap();
+    assert!(run(here, "eval best.kdl --level new.txt").unwrap_err().contains("has version 2"));
+}

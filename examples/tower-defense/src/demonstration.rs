@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bt_lab::imitate::{CaseBase, Error, Learner, Mode, Pruning, Rules, Strategy, similarity};
+use bt_lab::imitate::{CaseBase, Error, Learner, Mode, Policy, RuleLimits, Rules, similarity};
 
 use crate::battle::Battle;
 use crate::robot::{self, Mind, Play};
@@ -56,7 +56,7 @@ impl Exam {
     /// Tests a robot that knows some cases on the games of some seeds.
     pub fn new(cases: &CaseBase, style: Style, tests: Range<u64>) -> Result<Self, Error> {
         let (strategy, rules) =
-            (Arc::new(Strategy::new(cases)), Rules::learn(cases, Pruning::to(MAX_NODES))?);
+            (Arc::new(Policy::new(cases)), Rules::learn(cases, RuleLimits::new(MAX_NODES))?);
         let count = |cases: &CaseBase, action| cases.iter().filter(|own| own.1 == action).count();
         let commonest = (0..Behavior::ALL.len()).max_by_key(|&action| count(cases, action));
         let (nodes, games) = (rules.tree().size(), tests.clone().count() as f64);

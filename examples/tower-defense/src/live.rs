@@ -1,10 +1,10 @@
 //! The game in the studio, where a person plays the hero or teaches the robot.
 
-use bt_lab::evolve::Ending;
 use bt_lab::evolve::chromosome::Node;
 use bt_lab::evolve::chromosome::runtime::Agent;
 use bt_lab::evolve::live::{Input, Live, Query};
 use bt_lab::evolve::replay::Recorder;
+use bt_lab::evolve::{Ending, Failure};
 use bt_lab::imitate::CaseBase;
 
 use crate::picture;
@@ -47,14 +47,14 @@ impl<M: Mind> Live for Session<'_, M> {
         picture::scenery()
     }
 
-    fn step(&mut self, input: Input) -> Option<Ending> {
+    fn step(&mut self, input: Input) -> Result<Option<Ending>, Failure> {
         let steering = &mut self.play.battle.hero.steering;
         if self.focus == "hero" || steering.is_some() || input.direction != [0.0; 2] {
             *steering = Some(input.direction.into());
         }
         self.play.mind.tell(input.action);
         self.agent.tick(&mut self.play);
-        self.play.battle.step()
+        Ok(self.play.battle.step())
     }
 
     fn draw(&self, recorder: &mut Recorder) {

@@ -30,7 +30,7 @@ struct Training {
 type Printed = Result<String, Box<dyn Error>>;
 
 impl Training {
-    fn parse_as(about: &'static str, words: Vec<std::ffi::OsString>) -> Self {
+    fn parse_as(about: &'static str, words: bt_lab::Invocation) -> Self {
         use clap::{CommandFactory, FromArgMatches};
         let matches = Self::command().about(about).get_matches_from(words);
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bt_lab::evolve::chromosome::runtime::{Agent, Exit, Game, Status};
 use bt_lab::evolve::chromosome::{Call, Diagnostic, Library, Tree, compile};
-use bt_lab::imitate::{CaseBase, Learner, QueryNode, Strategy, Threshold};
+use bt_lab::imitate::{CaseBase, Learner, Policy, QueryNode, Threshold};
 
 use crate::battle::Battle;
 use crate::field::FRAMES_A_SECOND;
@@ -60,9 +60,9 @@ impl Mind for Learner {
     }
 }
 
-impl Mind for Arc<Strategy> {
+impl Mind for Arc<Policy> {
     fn choose(&mut self, situation: &[f64]) -> Option<usize> {
-        Strategy::choose(self, situation).ok()
+        Policy::choose(self, situation).ok()
     }
 }
 

@@ -10,7 +10,7 @@ use bt_lab::evolve::{
     Description, Ending, Failure, Loadable, Outcome, Role, Starter, Stepped, Trial, World,
     WorldTable,
 };
-use bt_lab::imitate::{CaseBase, Strategy};
+use bt_lab::imitate::{CaseBase, Policy};
 
 use crate::battle::Battle;
 use crate::live::{self, Session, Told};
@@ -27,12 +27,12 @@ pub struct Outpost {
     library: Library,
     /// The attributes and the actions.
     terms: CaseBase,
-    strategy: Arc<Strategy>,
+    strategy: Arc<Policy>,
     style: Style,
 }
 
 impl Stepped for Outpost {
-    type Episode = Play<Arc<Strategy>>;
+    type Episode = Play<Arc<Policy>>;
 
     fn library(&self) -> &Library {
         &self.library
@@ -46,8 +46,8 @@ impl Stepped for Outpost {
         Ok(Play::new(Battle::new(self.style, seed), self.strategy.clone()))
     }
 
-    fn step(&self, play: &mut Self::Episode) -> Option<Ending> {
-        play.battle.step()
+    fn step(&self, play: &mut Self::Episode) -> Result<Option<Ending>, Failure> {
+        Ok(play.battle.step())
     }
 
     fn record(&self, Play { battle, .. }: &Self::Episode) -> impl AsRef<[f64]> {
@@ -108,7 +108,7 @@ impl Loadable for Outpost {
         if cases.is_empty() {
             return Err(table.error("cases", "names a file without cases").into());
         }
-        let strategy = Arc::new(Strategy::new(&cases));
+        let strategy = Arc::new(Policy::new(&cases));
         Ok(Self { library: robot::library(), terms: no_cases(), strategy, style })
     }
 

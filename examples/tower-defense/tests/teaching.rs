@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use bt_lab::imitate::Strategy;
+use bt_lab::imitate::Policy;
 use tower_defense::demonstration::{Exam, record};
 use tower_defense::{Key, Lesson, Style, no_cases};
 
@@ -45,7 +45,7 @@ fn person_trains_tests_and_corrects_by_keyboard() {
         assert!(parts.iter().all(|part| screen.contains(part)), "{parts:?}:\n{screen}");
     }
     let (situation, _) = lesson.cases().iter().next().unwrap();
-    assert_eq!(Strategy::new(lesson.cases()).choose(situation), Ok(2));
+    assert_eq!(Policy::new(lesson.cases()).choose(situation), Ok(2));
     let undone = press(&mut lesson, "u", 1);
     assert!(undone.contains("TEST, 40 cases") && undone.contains("> 2"), "{undone}");
 }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use bt_imitate::Strategy;
+use bt_imitate::Policy;
 use btlab_benches::query::{Scan, Workload};
 use rayon::prelude::*;
 use tower_defense::Style;
@@ -59,7 +59,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
 
 /// The seconds of one query by the index, and by the scan.
 fn time(Workload { cases, queries, .. }: Workload) -> Rounds<2> {
-    let (index, mut scan) = (Strategy::new(&cases), Scan::new(&cases));
+    let (index, mut scan) = (Policy::new(&cases), Scan::new(&cases));
     Rounds::new(41, |_| {
         let by_index = seconds(|| queries.iter().for_each(|at| _ = black_box(index.choose(at))));
         let by_scan = seconds(|| queries.iter().for_each(|at| _ = black_box(scan.choose(at))));

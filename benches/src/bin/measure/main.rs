@@ -9,6 +9,7 @@ mod guards;
 mod gymnasium;
 mod parts;
 mod platformer;
+mod scale;
 mod search;
 mod sim;
 mod steering;
@@ -38,6 +39,8 @@ enum Name {
     Sim,
     /// The speed of the tick engine against hand-written code and two peers
     Tick,
+    /// How a search's own time and memory grow with trees, population and generations (about a minute)
+    Scale,
     /// What the search finds, against the paper's algorithm and the hand-made trees (about 25 minutes)
     Search,
     /// What each part of `explore` adds (about 25 minutes)
@@ -59,6 +62,9 @@ enum Name {
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
+    /// One of the runs that `scale` gives a process each
+    #[value(hide = true)]
+    ScaledRun,
 }
 
 fn main() -> ExitCode {
@@ -66,6 +72,8 @@ fn main() -> ExitCode {
     let figures = match cli.name {
         Name::Sim => sim::measure(),
         Name::Tick => tick::measure(),
+        Name::Scale => scale::measure(),
+        Name::ScaledRun => scale::run(),
         Name::Search => search::measure(),
         Name::SearchParts => parts::measure(),
         Name::Steering => steering::measure(),

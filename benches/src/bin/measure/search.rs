@@ -139,7 +139,7 @@ fn default_run() -> Result<Vec<Figure>> {
         let mut search = Search::new(load(1 + u64::from(run))?.0)?;
         Driver::new(1)?.run(&world, &mut search)?;
         let (scoring, _) = search.scoring().unwrap_or_default();
-        let (_, review) = Review::of_search(&search)?.progress();
+        let (_, review) = Review::of_search(&search)?.trials_done();
         let summary = search.summary().expect("the driver has played every trial");
         let hand_made = Vec::from_iter(summary.references().map(|(_, score)| score.clone()));
         Ok((

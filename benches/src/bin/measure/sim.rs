@@ -10,7 +10,7 @@ use survival_sim::{Arena, Brain, Survival};
 
 use crate::Result;
 use crate::figure::Figure;
-use crate::timing::{Rounds, seconds};
+use crate::timing::{Rounds, peak_megabytes, seconds};
 
 const COUNTED_TRIALS: u64 = 20;
 
@@ -92,18 +92,11 @@ fn two_thread_speedup() -> Result<f64> {
     Ok(Rounds::new(9, |_| drivers.each_ref().map(time)).median(|[one, two]| one / two))
 }
 
-/// The time of a whole default run, and the most memory that the process has held, where Linux tells.
+/// The time of a whole default run, and the most memory that the process has held.
 fn default_run() -> Result<(Option<f64>, Option<f64>)> {
     let (experiment, world) = Experiment::load::<Survival>(None, &[])?;
     let folder = tempfile::tempdir()?;
     let mut run = Run::start(folder.path(), experiment)?;
     Driver::new(0)?.run(&world, &mut run)?;
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse::<f64>().ok()
-    });
-    Ok((
-        run.summary().and_then(|summary| summary.seconds()),
-        peak.map(|kibibytes| kibibytes * 1024.0 / 1e6),
-    ))
+    Ok((run.summary().and_then(|summary| summary.seconds()), peak_megabytes()))
 }

@@ -46,7 +46,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     }
     let escaped = measured(fair.best(), "escaped");
     let usual = measured(fair.start(), "near_misses");
-    let cells = BTreeSet::from_iter(variety.map().iter().filter_map(Cell::fresh_place));
+    let cells = BTreeSet::from_iter(variety.cells().iter().filter_map(Cell::fresh_place));
     figures.extend([
         Figure::new("r3_near_misses", usual),
         Figure::new("fair_near_misses", measured(fair.best(), "near_misses"))
@@ -55,7 +55,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         Figure::new("fair_escaped", escaped),
         Figure::new("fair_escaped_outside_band", (escaped - escaped.clamp(0.75, 0.85)).abs())
             .at_most(0.0),
-        Figure::new("map_filled", variety.map().len() as f64),
+        Figure::new("map_filled", variety.cells().len() as f64),
         Figure::new("map_fresh_cells", cells.len() as f64).at_least(12.0),
     ]);
     Ok(figures)

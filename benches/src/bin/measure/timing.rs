@@ -1,4 +1,4 @@
-//! Timing rivals against each other on a machine that is never quite quiet.
+//! What work costs, on a machine that is never quite quiet.
 
 use std::time::Instant;
 
@@ -6,6 +6,13 @@ pub(crate) fn seconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     start.elapsed().as_secs_f64()
+}
+
+/// The most memory that this process has held, where Linux tells.
+pub(crate) fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(line.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 /// The times of several rivals, which take turns so that all meet the same disturbances.

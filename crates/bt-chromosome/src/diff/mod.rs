@@ -17,12 +17,16 @@ use matching::Matching;
 #[allow(missing_docs, reason = "the fields are explained above")]
 pub enum Change {
     /// Only the new tree has it.
+    #[non_exhaustive]
     Added { new: usize },
     /// Only the old tree has it.
+    #[non_exhaustive]
     Removed { old: usize },
     /// Its values differ.
+    #[non_exhaustive]
     Edited { old: usize, new: usize },
     /// It has another parent, or another place among its siblings. Its children went along.
+    #[non_exhaustive]
     Moved { old: usize, new: usize },
 }
 

@@ -17,8 +17,8 @@ fn draw(
 ) -> String {
     let Some(tree) = definition.root().cloned().map(Tree::new) else { return String::new() };
     let lines = tree.walk().map(|visit| {
-        let is_composite =
-            builtin(visit.node.name()).is_some_and(|(_, own)| own.role() == crate::Role::Composite);
+        let is_composite = builtin(visit.node.name())
+            .is_some_and(|(_, own)| own.role() == crate::NodeRole::Composite);
         let shape = match visit.node.children().len() {
             0 if !is_composite => Shape::Leaf,
             1 if !is_composite => Shape::Decorator,

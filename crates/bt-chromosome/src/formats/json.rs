@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use crate::census::Census;
 use crate::document::{VERSION, check_version};
-use crate::{Diagnostic, Document, MAX_DEPTH, Node, Source, Tree};
+use crate::{Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Source, Tree};
 
 /// A level of a tree is an object and an array, and a few more levels may lie round the tree.
 const MAX_NESTING: usize = 2 * MAX_DEPTH + 16;
@@ -17,6 +18,7 @@ impl Source {
     }
 
     /// Parses a stored `what`, such as "report", unless it is damaged or its `version` is above `newest`.
+    #[doc(hidden)]
     pub fn parse_stored<T: DeserializeOwned>(
         &self,
         what: &str,
@@ -52,7 +54,8 @@ fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
         let message = text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message);
         let lines = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        Diagnostic::from_serde(message).at(source.location(offset))
+        let found = Diagnostic::from_serde(message).at(source.location(offset));
+        if error.is_syntax() { source.with_look_alike(found) } else { found }
     })
 }
 
@@ -65,7 +68,11 @@ pub(super) fn document(source: &Source) -> Result<Document, Diagnostic> {
         name: Option<IgnoredAny>,
     }
 
-    let mut offsets = outline(source)?;
+    let Outline { mut offsets, objects, commas } = outline(source)?;
+    // A node is at most three objects, and has up to five commas besides those between its values.
+    let nodes = offsets.len().max(objects / 4);
+    Census { nodes, values: commas.saturating_sub(5 * MAX_NODES), ..Census::default() }
+        .check("the file has")?;
     let peek: Peek = deserialize(source)?;
     check_version(peek.version)?;
     // A program may also store a `Tree` as it is, which is its bare root.
@@ -90,10 +97,18 @@ pub(super) fn document_text(document: &Document) -> Result<String, Diagnostic> {
     text.map(|text| text + "\n").map_err(|error| Diagnostic::error(error.to_string()))
 }
 
-/// Checks the nesting, and returns the offset of each object that is a `root` or among `children`.
-fn outline(source: &Source) -> Result<Vec<usize>, Diagnostic> {
+#[derive(Default)]
+struct Outline {
+    /// Of each object that is a `root` or among `children`.
+    offsets: Vec<usize>,
+    objects: usize,
+    commas: usize,
+}
+
+/// Checks the nesting.
+fn outline(source: &Source) -> Result<Outline, Diagnostic> {
     let text = source.text().as_bytes();
-    let mut offsets = Vec::new();
+    let mut outline = Outline::default();
     // For each open bracket, whether it is a list of children.
     let mut open = Vec::new();
     let mut last_string: &[u8] = b"";
@@ -115,15 +130,16 @@ fn outline(source: &Source) -> Result<Vec<usize>, Diagnostic> {
             }
             b'{' | b'[' => {
                 if byte == b'{' && (last_string == b"root" || open.last() == Some(&true)) {
-                    offsets.push(at);
+                    outline.offsets.push(at);
                 }
+                outline.objects += usize::from(byte == b'{');
                 open.push(byte == b'[' && last_string == b"children");
             }
             b'}' | b']' => drop(open.pop()),
-            b',' => last_string = b"",
+            b',' => (last_string, outline.commas) = (b"", outline.commas + 1),
             _ => {}
         }
         at += 1;
     }
-    Ok(offsets)
+    Ok(outline)
 }

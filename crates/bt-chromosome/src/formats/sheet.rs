@@ -9,13 +9,23 @@ use crate::{Diagnostic, Location, Source};
 /// The lines from which the mark between cells is told.
 const SAMPLE_LINES: usize = 20;
 
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 16_384;
+
+/// A cell may be as long as its file, so a message shows only its start.
+const SHOWN_BYTES: usize = 60;
+
 /// The rows of a CSV file that are not empty.
 ///
 /// Commas, semicolons or tabs stand between cells, and with the last two a number may have a decimal comma.
+/// A number such as `1,890` is refused where the table does not show whether its mark groups thousands.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Sheet<'a> {
     source: &'a Source,
     delimiter: u8,
+    /// The marks that may group thousands here.
+    doubtful: Vec<char>,
     /// One cell after another, and where each begins and the last ends.
     text: String,
     bounds: Vec<usize>,
@@ -25,21 +35,31 @@ pub struct Sheet<'a> {
 
 /// One row of a [`Sheet`].
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Row<'a> {
     sheet: &'a Sheet<'a>,
     index: usize,
 }
 
 impl<'a> Sheet<'a> {
-    /// Any text is a table, so this cannot fail.
-    pub fn new(source: &'a Source) -> Self {
-        let delimiter = delimiter(source.text());
-        let mut sheet =
-            Self { source, delimiter, text: String::new(), bounds: vec![0], rows: vec![] };
+    /// The most rows that are read.
+    pub const MAX_ROWS: usize = 1_000_000;
+
+    /// Any text is a table, so this fails only for one that is too large.
+    pub fn new(source: &'a Source) -> Result<Self, Diagnostic> {
+        // Excel takes the mark between cells from a first line such as `sep=;`.
+        let (delimiter, skipped) = match source.text().as_bytes() {
+            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', mark, b'\n', ..] => (*mark, 1),
+            _ => (delimiter(source.text()), 0),
+        };
+        check_size(source, delimiter)?;
+        let (doubtful, text, rows) = Default::default();
+        let mut sheet = Self { source, delimiter, doubtful, text, bounds: vec![0], rows };
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
         let (mut reader, mut record) =
             (builder.from_reader(source.text().as_bytes()), StringRecord::new());
+        (0..skipped).for_each(|_| _ = reader.read_record(&mut record));
         while reader.read_record(&mut record).unwrap_or(false) {
             let width =
                 record.len() - record.iter().rev().take_while(|cell| cell.is_empty()).count();
@@ -51,7 +71,28 @@ impl<'a> Sheet<'a> {
                 sheet.bounds.push(sheet.text.len());
             }
         }
-        sheet
+        sheet.doubtful = sheet.doubtful_marks();
+        Ok(sheet)
+    }
+
+    /// A mark begins decimals if some number shows that, or if it is the usual one and the only one in use.
+    fn doubtful_marks(&self) -> Vec<char> {
+        if self.delimiter == b',' {
+            return Vec::new();
+        }
+        let numbers = |mark: char| {
+            let cells = self.rows().flat_map(Row::cells);
+            cells.filter(move |cell| cell.contains(mark) && self.parse(cell).is_some())
+        };
+        let (usual, other) = if self.delimiter == b';' { (',', '.') } else { ('.', ',') };
+        let suspects = [other].into_iter().chain(numbers(other).next().map(|_| usual));
+        suspects.filter(|&mark| numbers(mark).all(|cell| may_group(cell, mark))).collect()
+    }
+
+    fn parse(&self, cell: &str) -> Option<f64> {
+        let comma = if self.delimiter == b',' { "," } else { "." };
+        let plain = cell.replace(',', comma).replace('−', "-");
+        plain.parse().ok().filter(|number: &f64| number.is_finite())
     }
 
     /// The rows, from the top.
@@ -99,11 +140,22 @@ impl<'a> Row<'a> {
             .map_or("", |cell| &text[bounds[cell]..bounds[cell + 1]])
     }
 
-    /// The finite number in a cell.
-    pub fn number(self, column: usize) -> Option<f64> {
-        let comma = if self.sheet.delimiter == b',' { "," } else { "." };
-        let plain = self.cell(column).replace(',', comma).replace('−', "-");
-        plain.parse().ok().filter(|number: &f64| number.is_finite())
+    /// The finite number in a cell. An error begins with what `name` calls the cell.
+    pub fn number(self, column: usize, name: impl FnOnce() -> String) -> Result<f64, Diagnostic> {
+        let cell = self.cell(column);
+        let refuse = |problem: &str| self.error(format!("{} {problem}", name()));
+        match self.sheet.parse(cell) {
+            Some(_) if cell.contains(&self.sheet.doubtful[..]) => Err(refuse(&format!(
+                "is `{cell}`, whose mark may begin decimals or group thousands"
+            ))
+            .with_help("leave out marks between thousands, or add a 0 to the decimals")),
+            Some(number) => Ok(number),
+            None if cell.is_empty() => Err(refuse("has no value")),
+            None => {
+                let start = &cell[..cell.floor_char_boundary(SHOWN_BYTES)];
+                Err(refuse(&format!("must be a number, not `{start}`")))
+            }
+        }
     }
 
     /// Where it begins.
@@ -125,15 +177,41 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Commas prove nothing, since they may be decimal ones or part of a title.
+fn check_size(source: &Source, delimiter: u8) -> Result<(), Diagnostic> {
+    let (mut rows, mut cells, mut last) = (0, 0, b'\n');
+    for (offset, byte) in source.text().bytes().enumerate() {
+        rows += usize::from(last == b'\n' && byte != b'\n');
+        cells = if byte == b'\n' { 0 } else { cells + usize::from(byte == delimiter) };
+        last = byte;
+        if rows > Sheet::MAX_ROWS || cells >= MAX_COLUMNS {
+            let message =
+                format!("a table has at most {} rows of {MAX_COLUMNS} cells", Sheet::MAX_ROWS);
+            return Err(Diagnostic::error(message).at(source.location(offset)));
+        }
+    }
+    Ok(())
+}
+
+/// Commas prove nothing, since they may be decimal ones or part of a title. Nor does a title need any mark.
 fn delimiter(text: &str) -> u8 {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(SAMPLE_LINES);
     let unquoted = |line: &str| String::from_iter(line.split('"').step_by(2)).replace(",\t", ",");
     let lines = Vec::from_iter(lines.map(unquoted));
     let is_common = |mark: &u8| {
-        2 * lines.iter().filter(|line| line.as_bytes().contains(mark)).count() > lines.len()
+        let has_it = |line: &&String| line.as_bytes().contains(mark);
+        2 * lines.iter().filter(has_it).count() > lines.len()
+            || lines.iter().rev().take_while(has_it).count() >= 2
     };
     [b';', b'\t'].into_iter().find(is_common).unwrap_or(b',')
+}
+
+fn may_group(number: &str, mark: char) -> bool {
+    number.trim_start_matches(['-', '−', '+']).split_once(mark).is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && rest.bytes().all(|byte| byte.is_ascii_digit())
+    })
 }
 
 fn needs_mark(cell: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Param, Range, Role, Signature};
+use super::{NodeRole, Param, Range, Signature};
 
 /// The count that stands for "all" or "for ever".
 pub(crate) const UNLIMITED: i64 = -1;
@@ -39,12 +39,12 @@ pub(crate) enum Builtin {
 
 impl Builtin {
     /// The role of the game's node that this one names in its first argument.
-    pub(crate) fn callee(self) -> Option<Role> {
+    pub(crate) fn callee(self) -> Option<NodeRole> {
         match self {
-            Self::Guard => Some(Role::Condition),
-            Self::Service => Some(Role::Service),
-            Self::Switch => Some(Role::Chooser),
-            Self::UtilitySelector => Some(Role::Scorer),
+            Self::Guard => Some(NodeRole::Condition),
+            Self::Service => Some(NodeRole::Service),
+            Self::Switch => Some(NodeRole::Chooser),
+            Self::UtilitySelector => Some(NodeRole::Scorer),
             _ => None,
         }
     }
@@ -72,8 +72,8 @@ impl Builtin {
 }
 
 #[rustfmt::skip]
-const TABLE: [(Builtin, Role, &str, &str); 23] = {
-    use {Builtin::*, Role::{Action, Composite, Decorator}};
+const TABLE: [(Builtin, NodeRole, &str, &str); 23] = {
+    use {Builtin::*, NodeRole::{Action, Composite, Decorator}};
     [
         (Sequence, Composite, "sequence", "Runs its children in order until one fails"),
         (Selector, Composite, "selector", "Tries its children in order until one succeeds"),
@@ -93,7 +93,7 @@ const TABLE: [(Builtin, Role, &str, &str); 23] = {
         (Cooldown, Decorator, "cooldown", "Fails for a time after its branch is left"),
         (TimeLimit, Decorator, "time_limit", "Aborts its child and fails after a time"),
         (Delay, Decorator, "delay", "Waits, then runs its child"),
-        (Service, Role::Service, "service", "Calls the game at an interval while its branch is active"),
+        (Service, NodeRole::Service, "service", "Calls the game at an interval while its branch is active"),
         (Wait, Action, "wait", "Does nothing for a time, then succeeds"),
         (Succeed, Action, "succeed", "Succeeds at once"),
         (Fail, Action, "fail", "Fails at once"),
@@ -117,6 +117,6 @@ pub(crate) fn builtin(name: &str) -> Option<&'static (Builtin, Signature)> {
 }
 
 /// The built-in node that names game nodes of a role.
-pub(crate) fn caller_of(role: Role) -> Option<&'static Signature> {
+pub(crate) fn caller_of(role: NodeRole) -> Option<&'static Signature> {
     BUILTINS.iter().find(|(builtin, _)| builtin.callee() == Some(role)).map(|(_, caller)| caller)
 }

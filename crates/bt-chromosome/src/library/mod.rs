@@ -13,11 +13,19 @@ use std::collections::{BTreeMap, HashSet};
 pub(crate) use builtin::MAX_SECONDS;
 pub(crate) use builtin::{BUILTINS, Builtin, UNLIMITED, WEIGHT, builtin, caller_of};
 pub use param::{Param, Range};
-pub use signature::{Access, Key, Role, Signature};
+pub use signature::{Access, Key, NodeRole, Signature};
 pub use template::Template;
 
 use crate::link::SUBTREE;
 use crate::{Diagnostic, Node, Tree};
+
+/// Keys and mapped nodes are searched one by one.
+const MAX_ENTRIES: usize = 4096;
+
+fn check_room(count: usize, what: &str) -> Result<(), Diagnostic> {
+    let full = || Diagnostic::error(format!("a library has at most {MAX_ENTRIES} {what}"));
+    (count < MAX_ENTRIES).then_some(()).ok_or_else(full)
+}
 
 /// What a game offers. It is checked as it is put together, so a library is always sound.
 ///
@@ -44,6 +52,7 @@ impl Library {
         if self.key(key.name()).is_some() {
             return Err(Diagnostic::error(format!("the key `{}` is declared twice", key.name())));
         }
+        check_room(self.keys.len(), "keys")?;
         self.keys.push(key);
         Ok(())
     }
@@ -91,6 +100,7 @@ impl Library {
         }
         self.check_head(&node)?;
         if !self.mapped.contains(&node) {
+            check_room(self.mapped.len(), "mapped nodes")?;
             self.mapped.push(node.head());
         }
         Ok(())

@@ -10,7 +10,7 @@ use super::Param;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Role {
+pub enum NodeRole {
     /// A leaf that does something, and may take many ticks.
     Action,
     /// A question. It stands as a leaf, or is named by a `guard`.
@@ -27,7 +27,7 @@ pub enum Role {
     Scorer,
 }
 
-impl Role {
+impl NodeRole {
     pub(crate) const ALL: [Self; 7] = [
         Self::Action,
         Self::Condition,
@@ -61,7 +61,7 @@ impl Role {
     }
 }
 
-impl fmt::Display for Role {
+impl fmt::Display for NodeRole {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.word())
     }
@@ -100,7 +100,7 @@ impl Access {
 #[serde(deny_unknown_fields)]
 pub struct Signature {
     name: String,
-    role: Role,
+    role: NodeRole,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     about: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -111,7 +111,7 @@ pub struct Signature {
 
 impl Signature {
     /// A node without parameters.
-    pub fn new(role: Role, name: &str) -> Self {
+    pub fn new(role: NodeRole, name: &str) -> Self {
         Self { name: name.to_owned(), role, about: String::new(), params: vec![], keys: vec![] }
     }
 
@@ -142,7 +142,7 @@ impl Signature {
     }
 
     /// The role.
-    pub fn role(&self) -> Role {
+    pub fn role(&self) -> NodeRole {
         self.role
     }
 

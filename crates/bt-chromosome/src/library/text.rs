@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Access, Key, Library, Param, Range, Role, Signature, Template};
+use super::{Access, Key, Library, NodeRole, Param, Range, Signature, Template};
 use crate::document::VERSION;
 use crate::formats::read_version;
 use crate::{Diagnostic, Node, Value};
@@ -37,11 +37,11 @@ impl Library {
             }
             "mapped" => children.try_for_each(|child| self.add_mapped(child.clone())),
             "generated" => children.try_for_each(|child| self.add_generated(child.try_into()?)),
-            word => match Role::ALL.into_iter().find(|role| role.word() == word) {
+            word => match NodeRole::ALL.into_iter().find(|role| role.word() == word) {
                 Some(role) => self.declare(read_signature(role, node)?),
                 None => {
                     let known = ["version", "key", "mapped", "generated"];
-                    let known = known.into_iter().chain(Role::ALL.map(Role::word));
+                    let known = known.into_iter().chain(NodeRole::ALL.map(NodeRole::word));
                     Err(Diagnostic::unknown("library entry", word, known))
                 }
             },
@@ -61,7 +61,7 @@ impl TryFrom<&Node> for Template {
     }
 }
 
-fn read_signature(role: Role, node: &Node) -> Result<Signature, Diagnostic> {
+fn read_signature(role: NodeRole, node: &Node) -> Result<Signature, Diagnostic> {
     let mut signature = Signature::new(role, sole_name(node, &["about"])?);
     if let Some(about) = node.property("about") {
         let about = about.as_text().ok_or_else(|| node.error("`about` must be text"))?;

@@ -95,8 +95,7 @@ pub enum PerturbBy {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Evolution {
-    /// The way to search.
-    pub preset: Preset,
+    pub(crate) preset: Preset,
     /// The seed of all chance in the run.
     pub seed: u64,
     /// The most rounds of trials.
@@ -169,6 +168,11 @@ pub struct Evolution {
 }
 
 impl Evolution {
+    /// The way to search. It is set by [`new`](Self::new), since all other defaults follow from it.
+    pub fn preset(&self) -> Preset {
+        self.preset
+    }
+
     /// A preset's default settings.
     pub fn new(preset: Preset) -> Self {
         let paper = Self {

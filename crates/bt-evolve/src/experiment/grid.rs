@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bt_chromosome::Diagnostic;
-use fitness_events::{Key, TREE_SIZE};
+use fitness_events::{MeasureKey, TREE_SIZE};
 use serde::{Deserialize, Serialize};
 
 use super::{Experiment, Preset, Problem};
@@ -46,7 +46,7 @@ impl Axis {
 
 /// Each axis with its measure, or with `None` for the size of the tree.
 #[derive(Clone, Debug)]
-pub(crate) struct Grid(Vec<(Axis, Option<Key>)>);
+pub(crate) struct Grid(Vec<(Axis, Option<MeasureKey>)>);
 
 impl Grid {
     pub(super) fn new(experiment: &Experiment) -> Result<Self, Problem> {
@@ -77,7 +77,8 @@ impl Grid {
 
     /// A tree's value on each axis, given the mean of each place in its records.
     pub(crate) fn values(&self, size: usize, mean: impl Fn(usize) -> Option<f64>) -> Vec<f64> {
-        let value = |key: Option<Key>| key.map_or(Some(size as f64), |key| mean(key.index()));
+        let value =
+            |key: Option<MeasureKey>| key.map_or(Some(size as f64), |key| mean(key.index()));
         self.0.iter().map(|(_, key)| value(*key).unwrap_or(f64::NAN)).collect()
     }
 
@@ -92,8 +93,9 @@ impl Grid {
     }
 }
 
-fn find(experiment: &Experiment, name: &str) -> Result<Option<Key>, Diagnostic> {
-    let (measures, terms) = (experiment.world().role().measures(), || experiment.fitness().terms());
+fn find(experiment: &Experiment, name: &str) -> Result<Option<MeasureKey>, Diagnostic> {
+    let (measures, terms) =
+        (experiment.description().role().measures(), || experiment.fitness().terms());
     match (measures.key(name), terms().find(|(term, _)| *term == name)) {
         (Some(key), _) => Ok(Some(key)),
         _ if name == TREE_SIZE => Ok(None),

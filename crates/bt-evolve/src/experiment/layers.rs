@@ -14,6 +14,9 @@ use super::{Evolution, Preset, Starter, terms};
 
 const MAX_KEYS: usize = 2000;
 
+/// Parsing TOML takes a hundred times its size in memory.
+const MAX_BYTES: usize = 512 << 10;
+
 pub(super) const BUDGET_KEYS: [&str; 4] = ["generations", "trials", "agent_steps", "minutes"];
 
 #[derive(Clone, Debug)]
@@ -62,6 +65,10 @@ impl<'a> Layers<'a> {
     pub(super) fn add_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let path = &if path.is_dir() { path.join(super::EXPERIMENT_FILE) } else { path.to_owned() };
         let source = self.read_file(path)?;
+        if source.text().len() > MAX_BYTES {
+            let message = format!("an experiment file has at most {} KiB", MAX_BYTES >> 10);
+            return Err(Diagnostic::error(message).at(Location::whole(source.name())));
+        }
         self.home = path.parent().map(Path::to_owned);
         // A file's fitness function is the whole of it, so that deleting a term turns it off.
         for fitness in terms::paths(&source.text().parse().unwrap_or_default()) {
@@ -97,7 +104,8 @@ impl<'a> Layers<'a> {
     ) -> Result<(), Diagnostic> {
         let invalid = |error: toml::de::Error| {
             let location = locate(error.span().map_or(0, |span| span.start));
-            Diagnostic::error(format!("this is not valid TOML: {}", error.message())).at(location)
+            let message = format!("this is not valid TOML: {}", error.message());
+            source.with_look_alike(Diagnostic::error(message).at(location))
         };
         let mut keys = Vec::new();
         list_keys(

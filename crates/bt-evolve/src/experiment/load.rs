@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Source, Tree};
+use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, MAX_NODES, Source, Tree};
 use fitness_events::Fitness;
 use serde::Deserialize;
 use toml::{Table, Value};
@@ -13,6 +13,8 @@ use super::roles::Mode;
 use super::{EXPERIMENT_FILE, Evolution, Experiment, Party, WorldTable};
 use crate::World;
 use crate::run::top_files;
+
+const MAX_LISTED_TREES: usize = 1000;
 
 /// A [`World`] that can be set up from an experiment file.
 pub trait Loadable: World + Send + Sized + 'static {
@@ -92,6 +94,7 @@ impl Experiment {
 
     /// The same, with `read` giving the text of each file. It can serve what an editor has not saved yet,
     /// or refuse a path.
+    #[doc(hidden)]
     pub fn load_through<W: Loadable>(
         starter: Starter,
         file: Option<&Path>,
@@ -125,13 +128,12 @@ impl Experiment {
         let mut given = table(layers, &["evolution"])?;
         given.remove("start");
         if let Some(paths) = given.remove("references") {
-            for path in layers.parse::<Vec<String>>(&["evolution", "references"], paths, &[])? {
-                let (file, tree) = Document::split_path(Path::new(&path));
+            let key = ["evolution", "references"];
+            let paths: Vec<String> = layers.parse(&key, paths, &[])?;
+            for (path, tree) in paths.iter().zip(read_trees(layers, &key, &paths)?) {
+                let (file, name) = Document::split_path(Path::new(path));
                 let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-                self.add_reference(
-                    tree.unwrap_or(&stem),
-                    read_tree(layers, &["evolution", "references"], &path)?,
-                );
+                self.add_reference(name.unwrap_or(&stem), tree);
             }
         }
         let preset = given
@@ -244,10 +246,10 @@ fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic
         Some(list) => layers.parse(key, list, &[])?,
     };
     let role = if let ["roles", name] = within { role_folder(name) } else { String::new() };
-    let mut starts = Vec::new();
+    let mut all = Vec::new();
     for path in paths {
         let Some(folder) = layers.find(key, &path).filter(|found| found.is_dir()) else {
-            starts.push(read_tree(layers, key, &path)?);
+            all.push(path);
             continue;
         };
         let files = Vec::from_iter(top_files(&role).filter(|file| folder.join(file).exists()));
@@ -259,11 +261,25 @@ fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic
                 .at(layers.location(key))
                 .with_help("give a run's own folder, or tree files"));
         }
-        for file in files {
-            starts.push(read_tree(layers, key, &format!("{path}/{file}"))?);
-        }
+        all.extend(files.iter().map(|file| format!("{path}/{file}")));
     }
+    let starts = read_trees(layers, key, &all)?;
     Ok(if starts.is_empty() { vec![Tree::default()] } else { starts })
+}
+
+fn read_trees(layers: &Layers, key: &[&str], paths: &[String]) -> Result<Vec<Tree>, Diagnostic> {
+    let mut nodes = 0;
+    let read = |path: &String| {
+        let tree = read_tree(layers, key, path)?;
+        nodes += tree.size();
+        if paths.len() > MAX_LISTED_TREES || nodes > MAX_NODES {
+            let most = format!("{MAX_LISTED_TREES} trees, with {MAX_NODES} nodes in all");
+            let error = Diagnostic::error(format!("`{}` takes at most {most}", key.join(".")));
+            return Err(error.at(layers.location(key)));
+        }
+        Ok(tree)
+    };
+    paths.iter().map(read).collect()
 }
 
 fn read_tree(layers: &Layers, key: &[&str], path: &str) -> Result<Tree, Diagnostic> {

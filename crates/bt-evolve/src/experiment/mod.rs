@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bt_chromosome::{Library, Tree};
-use fitness_events::{Fitness, Key};
+use fitness_events::{Fitness, MeasureKey};
 use gp_ops::{Operator, Variation};
 
 use check::Problem;
@@ -106,7 +106,7 @@ impl Experiment {
     }
 
     /// What the game said about itself.
-    pub fn world(&self) -> &Description {
+    pub fn description(&self) -> &Description {
         &self.world
     }
 
@@ -164,7 +164,7 @@ impl Experiment {
     }
 
     /// The game's measures that count for the score.
-    pub(crate) fn weighed(&self) -> impl Iterator<Item = Key> {
+    pub(crate) fn weighed(&self) -> impl Iterator<Item = MeasureKey> {
         let active = self.fitness().terms().filter(|(_, term)| term.is_on());
         active.filter_map(|(_, term)| self.world.role().measures().key(term.measure()))
     }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use bt_chromosome::{Document, Tree};
+use bt_chromosome::Tree;
 use serde::Serialize;
 use toml::{Table, Value};
 
 use super::roles::Mode;
 use super::{Experiment, Party};
 use crate::digest::Fingerprint;
+use crate::run::kdl;
 
 pub(crate) const EXPERIMENT_FILE: &str = "experiment.toml";
 pub(super) const VERSION: u32 = 1;
@@ -35,7 +36,6 @@ impl Experiment {
     /// The path and the text of each file. Loading the last gives this experiment again, but for a
     /// combiner and operators that were added in code.
     pub(crate) fn files(&self) -> Vec<(String, String)> {
-        let kdl = |tree: &Tree| Document::from(tree.clone()).to_string();
         let starts = self.parties().flat_map(|(folder, party)| party.start_files(folder));
         let mut files = Vec::from_iter(starts.map(|(path, tree)| (path, kdl(tree))));
         files.extend(self.references().map(|(name, tree)| (reference_file(name), kdl(tree))));
@@ -66,7 +66,7 @@ impl Experiment {
         ])
     }
 
-    fn resolved(&self) -> Table {
+    pub(crate) fn resolved(&self) -> Table {
         let mut evolution = to_table(&self.evolution);
         let references = self.references().map(|(name, _)| Value::from(reference_file(name)));
         evolution.insert("start".to_owned(), self.own.start_paths(String::new()));

@@ -1,5 +1,7 @@
 //! The table `[world]`, which belongs to the game.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Source};
@@ -85,6 +87,18 @@ impl<'a> WorldTable<'a> {
             Table::try_from(&settings).map_err(|error| Diagnostic::error(error.to_string()))?;
         merge(&mut self.resolved.table, filled_in);
         Ok(settings)
+    }
+
+    /// Returns the value of a key if there is one and it lies in a range, and else an [error](Self::error).
+    pub fn within<T: PartialOrd + Display>(
+        &self,
+        key: &str,
+        value: impl Into<Option<T>>,
+        range: RangeInclusive<T>,
+    ) -> Result<T, Diagnostic> {
+        let outside =
+            || self.error(key, &format!("must be from {} to {}", range.start(), range.end()));
+        value.into().filter(|value| range.contains(value)).ok_or_else(outside)
     }
 
     /// An error about a key, such as `zombie.speed`, at the place where it was given. `problem`

@@ -89,10 +89,10 @@ impl Drawing {
         let (before, mut removed) = (Vec::from_iter(start.walk()), Vec::new());
         for change in changes {
             match change {
-                Change::Removed { old } => removed.push(label(before[old].node)),
-                Change::Added { new } => self.nodes[new].marks.push(Mark::Added),
+                Change::Removed { old, .. } => removed.push(label(before[old].node)),
+                Change::Added { new, .. } => self.nodes[new].marks.push(Mark::Added),
                 Change::Moved { new, .. } => self.nodes[new].marks.push(Mark::Moved),
-                Change::Edited { old, new } => {
+                Change::Edited { old, new, .. } => {
                     self.nodes[new].marks.push(Mark::Edited);
                     self.nodes[new].was = Some(label(before[old].node));
                 }

@@ -61,11 +61,11 @@ impl Review {
     ) -> Result<Self, Error> {
         let mut review = Self::empty(experiment, 0)?;
         for (name, score) in scores {
-            experiment.world().role().library().validate(score.tree())?;
+            experiment.description().role().library().validate(score.tree())?;
             let terms = score.terms().map(|(name, _)| name);
             let measures = score.measures().map(|(name, _)| name);
             if !terms.eq(review.scorer.terms())
-                || !measures.eq(experiment.world().role().measures().names())
+                || !measures.eq(experiment.description().role().measures().names())
             {
                 let message = format!("the score of `{name}` comes from another experiment");
                 return Err(Diagnostic::error(message).into());
@@ -154,7 +154,7 @@ impl Review {
     }
 
     /// How many trials have been counted, and how many there are.
-    pub fn progress(&self) -> (usize, usize) {
+    pub fn trials_done(&self) -> (usize, usize) {
         self.batch.progress()
     }
 

@@ -164,7 +164,7 @@ impl Report {
 
     /// One without trees yet. `scores` are those that its warnings go by.
     pub(super) fn new(experiment: &Experiment, scores: &[&Score]) -> Self {
-        let (world, fitness) = (experiment.world(), experiment.fitness());
+        let (world, fitness) = (experiment.description(), experiment.fitness());
         let measures = world.role().measures();
         let is_of_trial = |name| measures.key(name).is_some_and(|key| measures.is_of_trial(key));
         let named = |((name, term), warning): ((&str, &Term), _)| NamedTerm {
@@ -207,7 +207,7 @@ impl Report {
         for (number, (score, differs_in)) in (1..).zip(different) {
             self.trees.push(Entry { differs_in, ..other(&format!("alternative {number}"), score) });
         }
-        let cells = summary.map().iter().map(|cell| MapCell {
+        let cells = summary.cells().iter().map(|cell| MapCell {
             place: cell.place().to_vec(),
             fresh_place: cell.fresh_place().map(<[usize]>::to_vec),
             values: cell.values().iter().copied().map(finite).collect(),
@@ -237,7 +237,7 @@ impl Entry {
         Self {
             name: name.to_owned(),
             kind,
-            drawing: Drawing::new(experiment.world().role().library(), score.tree()),
+            drawing: Drawing::new(experiment.description().role().library(), score.tree()),
             score: Estimate::of(score),
             held_out: score.held_out().and_then(Estimate::of),
             trials: score.samples.len(),
@@ -249,7 +249,7 @@ impl Entry {
 }
 
 fn library<'a>(experiment: &'a Experiment, role: &str) -> &'a Library {
-    let world = experiment.world();
+    let world = experiment.description();
     world.find_role(role).unwrap_or(world.role()).library()
 }
 
@@ -289,10 +289,10 @@ impl Chronicle {
 
 impl Ladder {
     fn new(experiment: &Experiment, hall: &Hall) -> Self {
-        let champions = hall.champions().map(|(era, tree, scores)| Rung {
-            era,
-            drawing: Drawing::new(library(experiment, hall.role()), tree),
-            scores: scores.iter().map(Estimate::of).collect(),
+        let champions = hall.champions().iter().map(|own| Rung {
+            era: own.era(),
+            drawing: Drawing::new(library(experiment, hall.role()), own.tree()),
+            scores: own.scores().iter().map(Estimate::of).collect(),
         });
         let (role, opponents) = (hall.role().to_owned(), hall.opponents().to_vec());
         Self { role, opponents, champions: champions.collect() }

@@ -40,7 +40,7 @@ impl Inspection {
         plan: Plan,
         batch: &mut Batch,
     ) -> Self {
-        let (role, visits) = (experiment.world().role(), Vec::from_iter(tree.walk()));
+        let (role, visits) = (experiment.description().role(), Vec::from_iter(tree.walk()));
         let (mut cuts, mut places) = (Vec::new(), vec![None; visits.len()]);
         let mut highest = visits.clone();
         highest.sort_by_key(|visit| visit.depth);

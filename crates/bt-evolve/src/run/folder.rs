@@ -5,6 +5,8 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use bt_chromosome::Source;
+
 use crate::Error;
 
 const LOCK_FILE: &str = ".lock";
@@ -47,15 +49,22 @@ impl Folder {
         }
     }
 
-    pub(super) fn read(&self, name: &str) -> Result<String, Error> {
+    /// Whether a run has ever taken a folder, even one that was stopped before its first checkpoint.
+    pub(super) fn was_taken(path: &Path) -> bool {
+        path.join(LOCK_FILE).exists()
+    }
+
+    /// Reads a file of any size, in whatever form an editor has saved it.
+    pub(super) fn read(&self, name: &str) -> Result<Source, Error> {
         let path = self.path.join(name);
-        fs::read_to_string(&path).map_err(at(&path))
+        Ok(Source::decode(&path.display().to_string(), &fs::read(&path).map_err(at(&path))?)?)
     }
 
     /// Writes a file whole or not at all, unless it already has this text.
     pub(super) fn write(&self, name: &str, text: &str) -> Result<(), Error> {
         let path = self.path.join(name);
         if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            self.remove_draft(name);
             return Ok(());
         }
         bt_chromosome::write_file(&path, text).map_err(at(&path))
@@ -74,10 +83,16 @@ impl Folder {
     }
 
     pub(super) fn remove(&self, name: &str) -> Result<(), Error> {
+        self.remove_draft(name);
         let path = self.path.join(name);
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(at(&path)(cause)),
             _ => Ok(()),
         }
+    }
+
+    /// A run that is killed while it writes leaves one. It does no harm if it stays.
+    fn remove_draft(&self, name: &str) {
+        _ = fs::remove_file(self.path.join(name).with_added_extension("part"));
     }
 }

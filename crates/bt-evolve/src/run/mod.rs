@@ -1,6 +1,7 @@
 //! A search that keeps a run folder. This module and those under it are the crate's only ones that
 //! write files.
 
+mod clearing;
 mod folder;
 mod results;
 
@@ -9,16 +10,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use bt_chromosome::{Diagnostic, Source, Tree};
+use bt_chromosome::Tree;
 
 use crate::experiment::EXPERIMENT_FILE;
 use crate::{
     Ask, AskTell, Checkpoint, Error, Experiment, Failure, Outcome, Report, Review, Search, Summary,
     TrialId,
 };
-use folder::{Folder, numbered_trees};
+use folder::Folder;
 use results::{GENERATIONS_FILE, Owned};
-pub(crate) use results::{cell_file, top_files};
+pub(crate) use results::{cell_file, kdl, top_files};
 
 const CHECKPOINT_FILE: &str = "checkpoint.json";
 const REPORT_FILE: &str = "report.json";
@@ -43,7 +44,7 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | `generations.csv` | A row for each [`Generation`](crate::Generation) |
 /// | `checkpoint.json` | The [`Checkpoint`] |
 /// | `smaller/` | The [smaller trees](Summary::smaller), once the run is over |
-/// | `map/` | In MAP-Elites the tree of each [cell](Summary::map), once the run is over |
+/// | `map/` | In MAP-Elites the tree of each [cell](Summary::cells), once the run is over |
 /// | `report.json` | The [`Report`], once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
 #[derive(Debug)]
@@ -77,19 +78,28 @@ impl Run {
             return Err(Error::NoRun(path.to_owned()));
         }
         let folder = Folder::open(path)?;
-        let name = path.join(CHECKPOINT_FILE).display().to_string();
-        let checkpoint =
-            Checkpoint::from_json(&Source::new(&name, &folder.read(CHECKPOINT_FILE)?))?;
+        let checkpoint = Checkpoint::from_json(&folder.read(CHECKPOINT_FILE)?)?;
         Self::begin(folder, Search::resume(experiment, checkpoint)?)
+    }
+
+    /// [Resumes](Self::resume) the folder's run if it holds one, and else [starts](Self::start) one.
+    pub fn resume_or_start(
+        folder: impl AsRef<Path>,
+        experiment: Experiment,
+    ) -> Result<Self, Error> {
+        let open = if Self::exists(&folder) { Self::resume } else { Self::start };
+        open(folder, experiment)
     }
 
     /// Whether a folder holds a run.
     pub fn exists(folder: impl AsRef<Path>) -> bool {
-        let (mut start, expected) = (String::new(), "{\"version\":");
+        let mut start = Vec::new();
         let file = File::open(folder.as_ref().join(CHECKPOINT_FILE));
-        // An empty one has been cut off, which resuming will say.
-        file.and_then(|file| file.take(expected.len() as u64).read_to_string(&mut start)).is_ok()
-            && expected.starts_with(&start)
+        let is_read = file.and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
+        // Whatever its encoding and layout. An empty one has been cut off, which resuming will say.
+        let mut signs = start.iter().filter(|byte| byte.is_ascii_graphic()).zip(b"{\"version\":");
+        is_read
+            && (signs.all(|(own, expected)| own == expected) || Folder::was_taken(folder.as_ref()))
     }
 
     /// The file from which a run's experiment can be [loaded](Experiment::load) again.
@@ -104,40 +114,13 @@ impl Run {
 
     fn create(path: &Path, experiment: Experiment, may_replace: bool) -> Result<Self, Error> {
         let search = Search::new(experiment)?;
-        let inputs = search.experiment().files().into_iter().map(|(name, _)| name);
-        let is_source = |file: &PathBuf| {
-            file.canonicalize().is_ok_and(|file| search.experiment().sources.contains(&file))
-        };
-        let holds_run = Self::exists(path);
-        let old = std::fs::read_to_string(Self::experiment_file(path)).ok().filter(|_| holds_run);
-        let owned = [Some(owned_by(&search)), old.as_deref().map(Owned::by)];
-        let trees = owned.iter().flatten().flat_map(|Owned { running, last, best }| {
-            running.iter().chain(last).flat_map(|own| numbered_trees(path, own)).chain(best.clone())
-        });
-        let others = FINAL_FILES.into_iter().chain([GENERATIONS_FILE]).map(str::to_owned);
-        let results = Vec::from_iter(trees.chain(others));
-        let mut files = inputs
-            .chain(results.clone())
-            .chain([CHECKPOINT_FILE.to_owned()])
-            .map(|name| path.join(name));
-        if let Some(file) = files
-            .find(|file| if holds_run { may_replace && is_source(file) } else { file.exists() })
-        {
-            let error = Diagnostic::error(format!("a run would replace `{}`", file.display()));
-            return Err(error.with_help("give the run a folder of its own").into());
-        }
-        let folder = Folder::open(path)?;
-        if Self::exists(path) && !may_replace {
-            return Err(Error::RunExists(path.to_owned()));
-        }
-        results.iter().try_for_each(|name| folder.remove(name))?;
-        Self::begin(folder, search)
+        Self::begin(clearing::take(path, &search, may_replace)?, search)
     }
 
     fn begin(folder: Folder, search: Search) -> Result<Self, Error> {
         let now = Instant::now();
         let mut run = Self {
-            owned: owned_by(&search),
+            owned: Owned::of(&search),
             search,
             folder,
             started: now,
@@ -147,19 +130,23 @@ impl Run {
             summary: None,
             report: None,
         };
-        // The checkpoint comes first, as it marks the folder as a run's.
-        run.write_checkpoint()?;
-        run.saved_generations = run.search.history().len();
-        if run.folder.read(GENERATIONS_FILE).ok() != Some(results::csv(&run.search)) {
-            run.save()?;
-        }
         FINAL_FILES.iter().try_for_each(|name| run.folder.remove(name))?;
         run.owned.last.iter().try_for_each(|name| run.folder.remove_trees(name, &[]))?;
         for (name, text) in run.search.experiment().files() {
             // On a resume, the user's comments in a file that still says the same must stay.
-            if !run.folder.read(&name).is_ok_and(|old| say_the_same(&old, &text)) {
+            if !run.folder.read(&name).is_ok_and(|old| say_the_same(old.text(), &text)) {
                 run.folder.write(&name, &text)?;
             }
+        }
+        // The checkpoint marks the folder as a run's, so all that resuming needs is there before it.
+        run.write_checkpoint()?;
+        run.saved_generations = run.search.history().len();
+        if !run
+            .folder
+            .read(GENERATIONS_FILE)
+            .is_ok_and(|old| old.text() == results::csv(&run.search))
+        {
+            run.save()?;
         }
         Ok(run)
     }
@@ -264,10 +251,6 @@ impl AskTell for Run {
         told?;
         self.search.summary().map_or(Ok(()), |summary| self.begin_review(summary))
     }
-}
-
-fn owned_by(search: &Search) -> Owned {
-    Owned::by(&search.experiment().files().pop().unwrap_or_default().1)
 }
 
 /// Whether two texts are the same experiment, or the same tree with the same locks.

@@ -23,6 +23,10 @@ pub(super) struct Owned {
 }
 
 impl Owned {
+    pub(super) fn of(search: &Search) -> Self {
+        Self::by(&search.experiment().resolved().to_string())
+    }
+
     /// Goes by a resolved experiment's text, so that it serves for a run that is being replaced too.
     pub(super) fn by(experiment: &str) -> Self {
         let experiment = Value::Table(experiment.parse().unwrap_or_default());
@@ -54,7 +58,7 @@ pub(crate) fn cell_file(place: &[usize]) -> String {
     format!("map/{}.kdl", Vec::from_iter(place.iter().map(usize::to_string)).join("-"))
 }
 
-fn kdl(tree: &Tree) -> String {
+pub(crate) fn kdl(tree: &Tree) -> String {
     Document::from(tree.clone()).to_string()
 }
 
@@ -75,7 +79,7 @@ pub(super) fn running_trees(search: &Search) -> Vec<(String, String)> {
 pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, String)> {
     let smaller =
         (1..).zip(summary.smaller()).map(|(rank, own)| (format!("smaller/{rank}.kdl"), own));
-    let cells = summary.map().iter().map(|cell| (cell_file(cell.place()), cell.score()));
+    let cells = summary.cells().iter().map(|cell| (cell_file(cell.place()), cell.score()));
     smaller.chain(cells).map(|(path, score)| (path, kdl(score.tree())))
 }
 

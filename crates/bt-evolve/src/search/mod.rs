@@ -22,7 +22,7 @@ use bt_chromosome::{Diagnostic, Tree};
 
 pub use checkpoint::Checkpoint;
 pub use generation::{Generation, Stage};
-pub use summary::{Cell, Hall, Summary};
+pub use summary::{Cell, Champion, Hall, Summary};
 
 use crate::{Ask, AskTell, BreadthFirstPruning, Error, Experiment, Failure, Outcome, TrialId};
 use budget::Budget;

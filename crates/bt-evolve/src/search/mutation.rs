@@ -1,6 +1,6 @@
 //! How our search makes a new tree from an old one.
 
-use bt_chromosome::{Diff, Role, Template, Tree};
+use bt_chromosome::{Diff, NodeRole, Template, Tree};
 use gp_ops::BranchMutator::{Decide, Delete, Grow, Hoist, Insert, Reorder};
 use gp_ops::Part::{Action, Decorator, Service};
 use gp_ops::{Crossover, KeyMutator, PointMutator, Random, Variation};
@@ -37,7 +37,8 @@ impl<'a> Mutation<'a> {
         let evolution = setup.evolution();
         let weight = |technique, weight| if evolution.uses(technique) { weight } else { 0.0 };
         let branch = |times| weight(Technique::BranchMutators, times);
-        let is_condition = |own: Template| gate.library().role(own.node()) == Some(Role::Condition);
+        let is_condition =
+            |own: Template| gate.library().role(own.node()) == Some(NodeRole::Condition);
         let has_conditions = gate.offers().any(is_condition);
         let gate = || gate.clone();
         // Changes that add no node, or add a whole behavior, are the likeliest gains.

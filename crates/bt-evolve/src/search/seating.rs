@@ -71,7 +71,7 @@ impl Seating {
         generation: usize,
         first_id: u64,
     ) -> Self {
-        let world = experiment.world();
+        let world = experiment.description();
         let cases = Vec::from_iter(world.open_cases().cloned());
         let random =
             &mut seeds::stream(experiment.evolution().seed, Purpose::Seating, generation as u64);
@@ -105,7 +105,7 @@ impl Seating {
         id: TrialId,
         outcome: Result<Outcome, Failure>,
     ) -> Result<(), Error> {
-        let (role, tables) = (experiment.world().role(), &self.tables);
+        let (role, tables) = (experiment.description().role(), &self.tables);
         let check =
             |index: usize, outcome: &Outcome| outcome.check(role, tables[index].seats.len());
         let told = self.round.tell(id, outcome, check);
@@ -143,7 +143,7 @@ impl Seating {
         // There are no more of these than trials, so no other generation has them.
         let number = u64::from(self.round.id(0)) + (seed * self.cases.len() + case) as u64;
         let agents = seats.iter().map(|&tree| self.firsts[tree]);
-        let own = Cast::new(experiment.world().role().name(), &self.trees, agents);
+        let own = Cast::new(experiment.description().role().name(), &self.trees, agents);
         Trial {
             id: self.round.id(index),
             seed: seeds::searching(experiment.evolution().seed, number),

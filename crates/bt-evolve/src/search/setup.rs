@@ -1,7 +1,7 @@
 //! All that stays the same for one population throughout a search.
 
 use bt_chromosome::{Lock, Tree};
-use fitness_events::{Key, Scorer};
+use fitness_events::{MeasureKey, Scorer};
 use gp_ops::Variation;
 
 use super::growth::{Frame, Vocabulary};
@@ -46,7 +46,7 @@ impl Setup {
             frame: vocabulary.map(|vocabulary| Frame::new(experiment.start(), vocabulary)),
             starts: experiment.locked_starts()?,
             gate,
-            weighed: experiment.weighed().map(Key::index).collect(),
+            weighed: experiment.weighed().map(MeasureKey::index).collect(),
             grid: experiment.grid()?,
             padding: Padding::new(&experiment),
             experiment,
@@ -58,12 +58,12 @@ impl Setup {
     }
 
     pub(super) fn role(&self) -> &str {
-        self.experiment.world().role().name()
+        self.experiment.description().role().name()
     }
 
     /// Whether a tree always gets the same score. Opponents that are drawn from a hall are chance too.
     pub(super) fn is_exact(&self) -> bool {
-        self.experiment.world().is_deterministic() && !self.experiment.coevolves()
+        self.experiment.description().is_deterministic() && !self.experiment.coevolves()
     }
 
     /// Whether trees are to stay near the start tree, so that no change is made without a gain.
@@ -73,7 +73,7 @@ impl Setup {
 
     /// The most trees that can share a trial.
     pub(super) fn seats(&self) -> usize {
-        let world = self.experiment.world();
+        let world = self.experiment.description();
         let most = world.open_cases().map(|case| case.agents(world.role())).max();
         most.filter(|_| self.experiment.mixes_trees()).unwrap_or(1)
     }

@@ -115,7 +115,7 @@ impl State {
         let (played, side, setup) = (seating.sheet()?, self.era.0, self.playing(setups));
         let recalled = setup.is_exact().then(|| {
             self.memory.learn(seating.trees(), played);
-            self.memory.recall(trees, setup.experiment.world().open_cases().count(), seating)
+            self.memory.recall(trees, setup.experiment.description().open_cases().count(), seating)
         });
         let (sheet, strategy) =
             (recalled.as_ref().unwrap_or(played), &mut self.sides[side].strategy);
@@ -124,7 +124,7 @@ impl State {
         let Some(generation) = Generation::new(previous, purpose, trees, &sheet.scores(), seating)
         else {
             self.memory.forget(seating.trees());
-            return Some(Err(Error::NoScores(self.history.len() + 1)));
+            return Some(Err(Error::NoScores { generation: self.history.len() + 1 }));
         };
         let leader = strategy.top(setup).first().map(|&tree| tree.clone());
         if let Err(error) = strategy.advance(setup, sheet, &generation) {

@@ -82,12 +82,30 @@ pub struct Hall {
     pub(super) champions: Vec<Champion>,
 }
 
+/// A role's best tree at the end of one era.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Champion {
-    pub era: usize,
+pub struct Champion {
+    pub(super) era: usize,
     #[serde(serialize_with = "as_text")]
-    pub tree: Tree,
-    pub scores: Vec<Score>,
+    pub(super) tree: Tree,
+    pub(super) scores: Vec<Score>,
+}
+
+impl Champion {
+    /// The era. 0 stands for the start tree.
+    pub fn era(&self) -> usize {
+        self.era
+    }
+
+    /// The tree.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// Its score against each set of [opponents](Hall::opponents).
+    pub fn scores(&self) -> &[Score] {
+        &self.scores
+    }
 }
 
 fn as_text<S: Serializer>(tree: &Tree, serializer: S) -> Result<S::Ok, S::Error> {
@@ -105,10 +123,9 @@ impl Hall {
         &self.opponents
     }
 
-    /// Up to six champions from the first to the last: the era of each, its tree, and its score
-    /// against each set of opponents.
-    pub fn champions(&self) -> impl ExactSizeIterator<Item = (usize, &Tree, &[Score])> {
-        self.champions.iter().map(|own| (own.era, &own.tree, &own.scores[..]))
+    /// Up to six champions from the first to the last.
+    pub fn champions(&self) -> &[Champion] {
+        &self.champions
     }
 }
 
@@ -213,7 +230,7 @@ impl Summary {
     }
 
     /// In MAP-Elites, the filled cells.
-    pub fn map(&self) -> &[Cell] {
+    pub fn cells(&self) -> &[Cell] {
         &self.map
     }
 

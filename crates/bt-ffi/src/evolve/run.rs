@@ -53,7 +53,7 @@ impl Run {
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         match error {
-            Error::Trial { .. } | Error::NoScores(_) => {
+            Error::Trial { .. } | Error::NoScores { .. } => {
                 Self(BtCode::BtErrorTrial, error.to_string())
             }
             _ => Self::input(error),
@@ -79,9 +79,9 @@ pub unsafe extern "C" fn bt_run_open(
         let (experiment, world) =
             Experiment::load(Some(Path::new(file)), &settings).map_err(Fault::input)?;
         let is = |own: BtOpening| opening == own as i32;
-        let run = if is(BtOpening::BtResume) && bt_evolve::Run::exists(folder) {
-            bt_evolve::Run::resume(folder, experiment)?
-        } else if is(BtOpening::BtStart) || is(BtOpening::BtResume) {
+        let run = if is(BtOpening::BtResume) {
+            bt_evolve::Run::resume_or_start(folder, experiment)?
+        } else if is(BtOpening::BtStart) {
             bt_evolve::Run::start(folder, experiment)?
         } else if is(BtOpening::BtReplace) {
             bt_evolve::Run::replace(folder, experiment)?
@@ -100,7 +100,7 @@ pub unsafe extern "C" fn bt_run_ask(run: BtRun, trial: *mut BtTrial) -> BtCode {
         let handle = unsafe { place(trial, "trial") }?.write(BtTrial::default());
         Run::with(run, |own| match own.run.ask() {
             Ask::Trial(trial) => {
-                let game = own.run.search().experiment().world();
+                let game = own.run.search().experiment().description();
                 let tally = Tally::new(game, trial).map_err(Fault::input)?;
                 handle.id = TRIALS.add(Trial::new(run, game.role().name(), tally));
                 Ok(BtCode::BtOk)
@@ -165,9 +165,12 @@ pub unsafe extern "C" fn bt_run_text(
     })
 }
 
-fn setting<'a>(world: &'a External, key: &str) -> Result<&'a serde_json::Value, Fault> {
-    let found = world.settings().pointer(&format!("/{}", key.replace('.', "/")));
-    found.ok_or_else(|| unset(key, "given"))
+fn setting(world: &External, key: &str) -> Result<serde_json::Value, Fault> {
+    let settings: serde_json::Value = world.settings().map_err(Fault::input)?;
+    settings
+        .pointer(&format!("/{}", key.replace('.', "/")))
+        .cloned()
+        .ok_or_else(|| unset(key, "given"))
 }
 
 fn unset(key: &str, what: &str) -> Fault {

@@ -1,7 +1,7 @@
 //! Grows a decision tree from cases.
 
 use super::decision::{Case, Decision};
-use super::prune::{Pruning, prune};
+use super::prune::{RuleLimits, prune};
 use crate::Threshold;
 
 /// A level takes up to two of a behavior tree's.
@@ -11,12 +11,12 @@ const MAX_DEPTH: usize = 40;
 pub(super) fn decide(
     mut cases: Vec<Case<'_>>,
     actions: usize,
-    pruning: Pruning,
+    limits: RuleLimits,
 ) -> Option<Decision> {
     let attributes = cases.first()?.0.len();
-    let least_gain = pruning.least_gain(cases.len());
+    let least_gain = limits.least_gain(cases.len());
     let mut root = Grower { attributes, actions, least_gain }.grow(&mut cases, MAX_DEPTH);
-    prune(&mut root, pruning.max_nodes, least_gain);
+    prune(&mut root, limits.max_nodes, least_gain);
     Some(root)
 }
 

@@ -4,11 +4,11 @@ mod decision;
 mod grow;
 mod prune;
 
-use bt_chromosome::{Comments, Diagnostic, Library, Node, Role, Signature, Tree};
+use bt_chromosome::{Comments, Diagnostic, Library, Node, NodeRole, Signature, Tree};
 
 use crate::{CaseBase, Error, Threshold};
 use decision::Decision;
-pub use prune::Pruning;
+pub use prune::RuleLimits;
 
 /// Rows are held out a fifth at a time, in runs, since a row is much like the one before it.
 const FOLDS: usize = 5;
@@ -16,7 +16,7 @@ const RUNS: usize = 50;
 
 /// A few thresholds that say what a [`CaseBase`] says, as nearly as their number allows.
 ///
-/// A decision tree is grown by Gini impurity. Of all the ways to [prune](Pruning) it, the one that sets
+/// A decision tree is grown by Gini impurity. Of all the ways to [prune](RuleLimits) it, the one that sets
 /// the most cases right is kept. Weights play no part.
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -27,21 +27,21 @@ pub struct Rules {
 
 impl Rules {
     /// It needs at least one case.
-    pub fn learn(cases: &CaseBase, pruning: Pruning) -> Result<Self, Error> {
-        let root = grow::decide(cases.iter().collect(), cases.actions().len(), pruning);
+    pub fn learn(cases: &CaseBase, limits: RuleLimits) -> Result<Self, Error> {
+        let root = grow::decide(cases.iter().collect(), cases.actions().len(), limits);
         Ok(Self { terms: cases.without_cases(), root: root.ok_or(Error::NoCases)? })
     }
 
     /// The share of cases that are set right by rules that were learned without them. Every case is held out
     /// once, together with those recorded just before and after it. It takes at least two.
-    pub fn held_out_agreement(cases: &CaseBase, pruning: Pruning) -> Option<f64> {
+    pub fn held_out_agreement(cases: &CaseBase, limits: RuleLimits) -> Option<f64> {
         let run = cases.len().div_ceil(RUNS);
         let part = |fold: usize, is_held_out: bool| {
             let is_in = move |(row, _): &(usize, _)| (row / run % FOLDS == fold) == is_held_out;
             cases.iter().enumerate().filter(is_in).map(|(_, case)| case)
         };
         let right = |fold| {
-            let root = grow::decide(part(fold, false).collect(), cases.actions().len(), pruning)?;
+            let root = grow::decide(part(fold, false).collect(), cases.actions().len(), limits)?;
             Some(root.agreeing(part(fold, true)))
         };
         Some((0..FOLDS).map(right).sum::<Option<usize>>()? as f64 / cases.len() as f64)
@@ -79,6 +79,7 @@ impl Rules {
 
     /// For each action, the name of its leaf. That is the action's own, with `do_` in front if another kind
     /// of node has it, as `wait` does.
+    #[doc(hidden)]
     pub fn leaf_names(&self) -> Vec<String> {
         self.declare().1
     }
@@ -90,7 +91,8 @@ impl Rules {
         Threshold::offer(self.terms.attributes(), &mut library).expect(SOUND);
         for (index, name) in names.iter_mut().enumerate() {
             let is_anothers = |name: &str| self.terms.action(name).is_ok_and(|own| own != index);
-            while is_anothers(name) || library.declare(Signature::new(Role::Action, name)).is_err()
+            while is_anothers(name)
+                || library.declare(Signature::new(NodeRole::Action, name)).is_err()
             {
                 name.insert_str(0, "do_");
             }

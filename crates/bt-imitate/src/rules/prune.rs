@@ -8,22 +8,22 @@ const CASES_FOR_EACH: usize = 400;
 /// How small and how sure [`Rules`](super::Rules) must be. The default allows 25 nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Pruning {
+pub struct RuleLimits {
     /// The most nodes of the tree. It always has one.
     pub max_nodes: usize,
     /// The cases that a guard must set right to be worth its place. Without it, one in 400.
     pub min_cases: Option<usize>,
 }
 
-impl Default for Pruning {
+impl Default for RuleLimits {
     fn default() -> Self {
-        Self::to(25)
+        Self::new(25)
     }
 }
 
-impl Pruning {
-    /// To at most so many nodes.
-    pub fn to(max_nodes: usize) -> Self {
+impl RuleLimits {
+    /// At most so many nodes.
+    pub fn new(max_nodes: usize) -> Self {
         Self { max_nodes, min_cases: None }
     }
 

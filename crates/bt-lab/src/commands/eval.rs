@@ -46,15 +46,15 @@ impl Eval {
         let mut evaluation = Evaluation::new(&experiment, trees.clone()).inspect_err(|_| {
             let fits =
                 |role: &&Role| trees.iter().all(|tree| role.library().validate(tree).is_ok());
-            if let Some(role) = experiment.world().roles()[1..].iter().find(fits) {
+            if let Some(role) = experiment.description().roles()[1..].iter().find(fits) {
                 note(&format!("note: for trees of `{0}`, give --role {0}\n", role.name()));
             }
         })?;
 
         let (driver, mut progress) =
-            (self.play.driver()?, Progress::new("trial", 0, evaluation.progress().1));
+            (self.play.driver()?, Progress::new("trial", 0, evaluation.trials_done().1));
         driver.run_with(&world, &mut evaluation, |evaluation| {
-            progress.show(evaluation.progress().0, "");
+            progress.show(evaluation.trials_done().0, "");
             ControlFlow::Continue(())
         })?;
         drop(progress);
@@ -82,9 +82,9 @@ impl Eval {
         }
         if let Some(path) = &self.report {
             let mut review = Review::new(&experiment, columns)?;
-            let mut progress = Progress::new("report trial", 0, review.progress().1);
+            let mut progress = Progress::new("report trial", 0, review.trials_done().1);
             driver.run_with(&world, &mut review, |review| {
-                progress.show(review.progress().0, "");
+                progress.show(review.trials_done().0, "");
                 ControlFlow::Continue(())
             })?;
             let report = review.report().expect("the driver has played every trial");

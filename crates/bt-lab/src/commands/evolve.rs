@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::Diagnostic;
-use bt_evolve::{Error, Evolution, Generation, Loadable, Run};
+use bt_evolve::{Driver, Error, Evolution, Generation, Loadable, Run, World};
 use serde_json::json;
 
 use super::Play;
+use crate::interrupt::{Interruptible, resumable};
 use crate::output::{Output, counted, note};
 use crate::progress::Progress;
 use crate::{files, page, summary, table};
@@ -36,24 +37,7 @@ impl Evolve {
         let driver = self.play.driver()?;
         let (mut run, world) = self.open::<W>(&folder).map_err(with_help)?;
 
-        let percent = |run: &Run| (100.0 * run.search().progress()) as usize;
-        let mut shown: Option<(&str, Progress)> = None;
-        let mut evolving = Some(Progress::percent(percent(&run)));
-        driver.run_with(&world, &mut run, |run| {
-            if let (Some(progress), Some(last)) = (&mut evolving, run.search().history().last()) {
-                progress.show(percent(run), &describe(run, last));
-            }
-            let reviewing = run.review().map(|review| ("report trial", review.progress()));
-            if let Some((unit, (done, all))) =
-                reviewing.or(run.search().scoring().map(|at| ("fresh trial", at)))
-            {
-                evolving = None;
-                shown.take_if(|(own, _)| *own != unit);
-                shown.get_or_insert_with(|| (unit, Progress::new(unit, 0, all))).1.show(done, "");
-            }
-            ControlFlow::Continue(())
-        })?;
-        drop(shown);
+        resumable("evolve", &folder, || play(&driver, &Interruptible(&world), &mut run))?;
 
         let (summary, report) =
             run.summary().zip(run.report()).expect("the driver has played every trial");
@@ -66,7 +50,7 @@ impl Evolve {
         if self.resume && !Run::exists(folder) {
             return Err(Error::NoRun(folder.to_owned()));
         }
-        let own = Some(Run::experiment_file(folder)).filter(|file| self.resume && file.exists());
+        let own = self.resume.then(|| Run::experiment_file(folder));
         let (experiment, world) = self.play.load(self.experiment.as_deref().or(own.as_deref()))?;
         let run = match (self.resume, self.force) {
             (true, _) => Run::resume(folder, experiment)?,
@@ -98,6 +82,27 @@ impl Evolve {
         }
         Ok((run, world))
     }
+}
+
+/// Plays a run to its end, and shows how far it is.
+fn play(driver: &Driver, world: &impl World, run: &mut Run) -> Result<(), Error> {
+    let percent = |run: &Run| (100.0 * run.search().progress()) as usize;
+    let mut shown: Option<(&str, Progress)> = None;
+    let mut evolving = Some(Progress::percent(percent(run)));
+    driver.run_with(world, run, |run| {
+        if let (Some(progress), Some(last)) = (&mut evolving, run.search().history().last()) {
+            progress.show(percent(run), &describe(run, last));
+        }
+        let reviewing = run.review().map(|review| ("report trial", review.trials_done()));
+        if let Some((unit, (done, all))) =
+            reviewing.or(run.search().scoring().map(|at| ("fresh trial", at)))
+        {
+            evolving = None;
+            shown.take_if(|(own, _)| *own != unit);
+            shown.get_or_insert_with(|| (unit, Progress::new(unit, 0, all))).1.show(done, "");
+        }
+        ControlFlow::Continue(())
+    })
 }
 
 /// Says which flag is the way out.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use bt_chromosome::{Diagnostic, Document, Format, Location, Tree};
 use bt_evolve::Error;
-use bt_imitate::{CaseBase, Pruning, Rules};
+use bt_imitate::{CaseBase, RuleLimits, Rules};
 use clap::value_parser;
 use serde_json::json;
 
@@ -40,16 +40,16 @@ pub(crate) struct Learn {
 impl Learn {
     pub(super) fn run(self) -> Result<Output, Error> {
         let format = self.check_outputs()?;
-        let (cases, mut pruning) = (self.read()?, Pruning::to(self.max_nodes.into()));
-        pruning.min_cases = self.min_cases.map(|cases| cases as usize);
-        let rules = Rules::learn(&cases, pruning).map_err(|_| empty(&self.cases[0]))?;
+        let (cases, mut limits) = (self.read()?, RuleLimits::new(self.max_nodes.into()));
+        limits.min_cases = self.min_cases.map(|cases| cases as usize);
+        let rules = Rules::learn(&cases, limits).map_err(|_| empty(&self.cases[0]))?;
         let mut tested = cases.without_cases();
         let (agreement, tested, whence) = if let Some(path) = &self.test {
             tested.add_file(path)?;
             let agreement = rules.agreement(&tested).map_err(|_| empty(path))?;
             (Some(agreement), &tested, format!("of {}", path.display()))
         } else {
-            (Rules::held_out_agreement(&cases, pruning), &cases, "when held out".to_owned())
+            (Rules::held_out_agreement(&cases, limits), &cases, "when held out".to_owned())
         };
 
         let (tree, (commonest, share)) = (rules.tree(), commonest(&cases, tested));

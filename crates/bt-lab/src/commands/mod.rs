@@ -2,6 +2,7 @@
 
 mod check;
 mod compile;
+mod completions;
 mod convert;
 mod diff;
 mod eval;
@@ -61,12 +62,15 @@ pub(crate) enum Command {
     Paper(paper::Paper),
     /// Rank tests on a table of conditions by algorithms
     Stats(stats::Stats),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
     pub(crate) fn run<W: Loadable>(
         self,
-        #[cfg_attr(not(feature = "studio"), expect(unused_variables))] as_json: bool,
+        cli: clap::Command,
+        as_json: bool,
     ) -> Result<ExitCode, Error> {
         let output = match self {
             Self::New(command) => command.run::<W>(),
@@ -84,6 +88,7 @@ impl Command {
             #[cfg(feature = "survival")]
             Self::Paper(command) => command.run(),
             Self::Stats(command) => command.run(),
+            Self::Completions(command) => Ok(command.run(cli)),
             Self::Trace(command) => command.run(),
             Self::Convert(command) => command.run::<W>(),
             Self::Compile(command) => command.run::<W>(),

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use bt_chromosome::Diagnostic;
 use bt_evolve::{Error, Loadable};
 use serde_json::json;
 
@@ -20,8 +19,7 @@ impl New {
         let starter = W::starter();
         let paths: Vec<PathBuf> = starter.files().map(|(name, _)| self.dir.join(name)).collect();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-            let error = Diagnostic::error(format!("`{}` already exists", taken.display()));
-            return Err(error.with_help("name another folder").into());
+            return Err(files::refuse(taken, "already exists", "name another folder"));
         }
         paths
             .iter()

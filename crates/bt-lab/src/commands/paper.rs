@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bt_evolve::Error;
 
 use super::Play;
+use crate::interrupt::resumable;
 use crate::output::Output;
 use crate::study::{Plan, Study};
 
@@ -32,6 +33,7 @@ impl Paper {
         if !self.play.set.is_empty() {
             plan.settings = self.play.set;
         }
-        Study::open(self.out, plan)?.run(threads)
+        let study = Study::open(self.out.clone(), plan)?;
+        resumable("paper", &self.out, || study.run(threads))
     }
 }

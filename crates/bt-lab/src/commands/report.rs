@@ -28,10 +28,9 @@ impl Report {
             };
             return Err(error.into());
         }
-        let text =
-            std::fs::read_to_string(&file).map_err(|cause| Error::Io(file.clone(), cause))?;
-        let report =
-            bt_evolve::Report::from_json(&Source::new(&file.display().to_string(), &text))?;
+        let bytes = std::fs::read(&file).map_err(|cause| Error::Io(file.clone(), cause))?;
+        let source = Source::decode(&file.display().to_string(), &bytes)?;
+        let report = bt_evolve::Report::from_json(&source)?;
         let path = page::write_for_run(&self.dir, &report)?.display().to_string();
         Ok(Output::new(format!("wrote {path}\n"), json!({ "file": path })))
     }

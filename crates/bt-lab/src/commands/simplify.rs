@@ -104,7 +104,7 @@ fn removed(original: &Tree, steps: &[(Reason, Tree)], result: &Tree) -> Vec<(Rea
     for (before, (reason, after)) in befores.zip(steps).filter(|_| result != original) {
         let nodes = Vec::from_iter(before.walk());
         for change in Diff::new(before, after).changes() {
-            if let Change::Removed { old } = change {
+            if let Change::Removed { old, .. } = change {
                 removed.push((*reason, nodes[old].node.head()));
             }
         }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bt_evolve::{Error, Loadable};
 
 use super::Play;
+use crate::interrupt::resumable;
 use crate::output::Output;
 use crate::sweep::{self, Plan};
 
@@ -40,6 +41,6 @@ impl Sweep {
             })?;
             plan
         };
-        sweep::run::<W>(&self.out, &plan, self.play.threads())
+        resumable("sweep", &self.out, || sweep::run::<W>(&self.out, &plan, self.play.threads()))
     }
 }

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use bt_chromosome::runtime::Agent;
-use bt_chromosome::{Library, Source};
+use bt_chromosome::{Library, MAX_FILE_BYTES, Source};
 use bt_evolve::Error;
 use serde_json::json;
 
 use crate::output::Output;
 use crate::script::{Script, letter};
-use crate::trees;
+use crate::{files, trees};
+
+const MAX_CALLS: usize = 500_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Trace {
@@ -34,10 +36,20 @@ impl Trace {
         let tree = bt_chromosome::compile(&document.link()?, &library, |call| script.bind(call))?;
 
         let (mut agent, mut stage) = (Agent::new(&tree), script.stage());
-        let (mut text, mut ticks) = (String::new(), Vec::new());
+        let (mut text, mut ticks, mut calls) = (String::new(), Vec::new(), 0);
         for tick in 0..script.ticks {
             let status = letter(agent.tick(&mut stage));
             let events = stage.end_tick();
+            calls += events.len();
+            if calls > MAX_CALLS || text.len() > MAX_FILE_BYTES {
+                let most = MAX_FILE_BYTES >> 20;
+                let problem = format!("gives a trace of more than {MAX_CALLS} calls or {most} MiB");
+                return Err(files::refuse(
+                    &self.script,
+                    &problem,
+                    &format!("let it run up to {} ticks", tick.saturating_sub(1)),
+                ));
+            }
             text += format!("{tick:>4}  {status}  {}", events.join(", ")).trim_end();
             text.push('\n');
             ticks.push(json!({ "status": status, "events": events }));

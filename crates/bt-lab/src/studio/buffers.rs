@@ -84,8 +84,13 @@ impl Buffers {
             return Ok(());
         }
         match (self.folder.read(name)?, self.all.get_mut(name)) {
-            (Some(text), _) => {
-                _ = self.all.insert(name.into(), Buffer { saved: Some(text.clone()), text })
+            (Some(text), old) => {
+                // A step is a whole text, so going back would drop what someone else has just written.
+                if old.is_some_and(|old| old.text != text) {
+                    self.undos.retain(|(own, _)| own != name);
+                    self.redos.retain(|(own, _)| own != name);
+                }
+                self.all.insert(name.into(), Buffer { saved: Some(text.clone()), text });
             }
             (None, Some(buffer)) if is_kept => buffer.saved = None,
             (None, _) => _ = self.all.remove(name),

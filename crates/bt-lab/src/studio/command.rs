@@ -1,23 +1,18 @@
 //! What the page can ask the project to do.
 
 use std::path::Path;
-use std::time::Duration;
 
 use bt_chromosome::{Document, Format, MAX_FILE_BYTES, Source, Tree};
-use bt_evolve::{Axis, Error, Preset};
+use bt_evolve::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::evolution::{Evolution, Wish};
-use super::lesson::{Lesson, Teaching};
+use super::evolution::Wish;
+use super::launch::Plan;
 use super::outline::{self, Edit};
 use super::settings::Change;
-use super::stage::{Keys, Stage};
 use super::{EXPERIMENT, Project, graft, refusal};
 use crate::files;
-
-/// How much of a lesson a server that is killed can lose.
-const KEEP_LESSON_EVERY: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
@@ -70,36 +65,6 @@ pub(super) enum Command {
     },
     /// Turns the lesson into a suggestion.
     Conclude,
-}
-
-/// What a run has of its own. All else is the experiment's.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Plan {
-    preset: Preset,
-    trials: Option<u64>,
-    axes: Option<Vec<Axis>>,
-    from_favourites: bool,
-}
-
-/// What the page can ask of a game in real time.
-#[derive(Deserialize)]
-#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum LiveCommand {
-    /// Begins a game against a known tree.
-    Host {
-        id: String,
-        game: usize,
-    },
-    Play {
-        keys: Keys,
-    },
-    Learn {
-        keys: Keys,
-    },
-    Teach {
-        teaching: Teaching,
-    },
 }
 
 impl Project {
@@ -227,12 +192,14 @@ impl Project {
         let editor = self.editor()?;
         let (tree, index) =
             graft::take(&editor.library, &editor.linked()?, &self.find(id)?.tree, node)?;
-        let (text, before) = editor.rewrite(|document| {
+        let (text, number) = editor.rewrite(|document| {
+            let written = outline::trees(document);
+            let (tree, index) = graft::fold(document, &written[editor.main()], tree, index);
             *document.trees_mut()[editor.main()].root_mut() = Some(tree.into());
-            Ok(outline::trees(document)[..editor.main()].iter().map(Tree::size).sum::<usize>())
+            Ok(written[..editor.main()].iter().map(Tree::size).sum::<usize>() + index)
         })?;
         self.buffers.edit(&editor.file.clone(), text, false);
-        Ok(before + index)
+        Ok(number)
     }
 
     /// A change that would leave the experiment unfit is refused.
@@ -265,95 +232,4 @@ impl Project {
         self.look_at_disk();
         Ok(())
     }
-
-    fn evolve(&mut self, plan: Plan) -> Result<(), Error> {
-        if self.evolution.as_ref().is_some_and(|own| !own.is_over()) {
-            return Err(refusal("an evolution is under way, so stop that first"));
-        }
-        self.collect();
-        let favourites =
-            self.known.iter().filter(|known| self.shelf.favourites.contains(&known.id));
-        let mut starts = match plan.from_favourites {
-            true => Vec::from_iter(favourites.map(|known| known.tree.clone())),
-            false => Vec::from_iter(self.own_tree().cloned()),
-        };
-        let first = starts.drain(..starts.len().min(1)).next();
-        let first = first.ok_or_else(|| refusal("there is no valid tree to start from"))?;
-
-        let folder =
-            self.buffers.folder.resolve(files::numbered_run(&self.buffers.folder.root, false))?;
-        let name = self.buffers.folder.name(&folder)?;
-        let mut settings = vec![format!("evolution.preset={}", json!(plan.preset))];
-        settings.extend(plan.trials.map(|trials| format!("evolution.trials={trials}")));
-        let axes = plan.axes.or((plan.preset != Preset::MapElites).then(Vec::new));
-        settings.extend(axes.map(|axes| {
-            format!("evolution.axes=[{}]", Vec::from_iter(axes.iter().map(toml)).join(","))
-        }));
-        let game = self.game.as_ref().ok_or_else(|| refusal("the project has no experiment"))?;
-        let setup = game.load(&self.buffers, &settings)?;
-
-        let mut experiment = setup.experiment.clone();
-        // Each run is to find something else.
-        let number =
-            name.rsplit('/').next().and_then(|number| number.parse::<u64>().ok()).unwrap_or(1);
-        experiment.evolution_mut().seed =
-            (experiment.evolution().seed + number - 1) % i64::MAX as u64;
-        experiment.set_start(first);
-        starts.into_iter().for_each(|tree| experiment.add_start(tree));
-        self.evolution = Some(Evolution::start(setup, experiment, (folder, name))?);
-        Ok(())
-    }
-
-    fn lesson(&mut self) -> Result<&mut Lesson, Error> {
-        if self.lesson.is_none() {
-            let setup = self.setup()?.clone();
-            let key = setup.experiment.world().query().and_then(|query| query.cases_key());
-            let named = key.and_then(|key| self.setting("world", key));
-            self.lesson = Some(Lesson::new(&setup, &mut self.buffers, named)?);
-        }
-        Ok(self.lesson.as_mut().expect("it has just been made"))
-    }
-
-    /// Returns the frame after it, or null where no game has begun.
-    pub(super) fn apply_live(&mut self, command: LiveCommand) -> Result<Value, Error> {
-        match command {
-            LiveCommand::Host { id, game } => {
-                let (setup, known) = (self.setup()?, self.find(&id)?);
-                let trial = setup.trial(&known.tree, game)?;
-                let stage =
-                    Stage::new(setup.clone(), known.name.clone(), trial, |world, trial| {
-                        world.host(trial)
-                    })?;
-                self.hunt.insert(stage).view()
-            }
-            LiveCommand::Play { keys } => self.hunt.as_mut().map_or(Ok(Value::Null), |stage| {
-                stage.advance(keys, |_| Ok(None)).and_then(|()| stage.view())
-            }),
-            LiveCommand::Learn { keys } => {
-                self.lesson()?.advance(keys)?;
-                self.after_teaching(self.kept_at.elapsed() > KEEP_LESSON_EVERY)
-            }
-            LiveCommand::Teach { teaching } => {
-                let setup = self.setup()?.clone();
-                self.lesson()?.apply(teaching, &setup)?;
-                self.after_teaching(true)
-            }
-        }
-    }
-
-    fn after_teaching(&mut self, keeps: bool) -> Result<Value, Error> {
-        if keeps && self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.buffers)) {
-            self.keep_draft();
-        }
-        self.lesson()?.view()
-    }
-}
-
-fn toml(axis: &Axis) -> String {
-    let [low, high] = axis.range();
-    format!(
-        "{{ measure = {}, range = [{low:?}, {high:?}], cells = {} }}",
-        json!(axis.measure()),
-        axis.cells()
-    )
 }

@@ -1,6 +1,8 @@
 //! The file that is open: its trees as they are written, and what is wrong with each node.
 
-use bt_chromosome::{Definition, Diagnostic, Document, Format, Library, Node, Role, Source, Tree};
+use bt_chromosome::{
+    Definition, Diagnostic, Document, Format, Library, Node, NodeRole, Source, Tree,
+};
 use bt_evolve::{Drawing, Error};
 use serde_json::{Value, json};
 
@@ -90,7 +92,7 @@ fn describe(library: &Library, node: &Node) -> Value {
     json!({
         "about": call.map(|call| call.signature().about()),
         "params": Vec::from_iter(params),
-        "is_leaf": role.is_none_or(Role::is_leaf),
+        "is_leaf": role.is_none_or(NodeRole::is_leaf),
         "line": node.location().and_then(|own| own.line_and_column()).map(|(line, _)| line),
     })
 }

@@ -163,7 +163,7 @@ impl Worker {
         if let Some(summary) = run.summary().filter(|_| !self.has_summed_up) {
             self.has_summed_up = true;
             // The last to come is the first to be scored, and gives a tree its name.
-            let mut cells = Vec::from_iter(summary.map().iter().map(|cell| cell.score()));
+            let mut cells = Vec::from_iter(summary.cells().iter().map(|cell| cell.score()));
             cells.sort_by(|one, other| other.mean().total_cmp(&one.mean()));
             let cells = (1..)
                 .zip(cells)

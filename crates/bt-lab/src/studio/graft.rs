@@ -1,6 +1,6 @@
 //! Takes a suggestion, or one branch of it, into the designer's tree.
 
-use bt_chromosome::{Diff, Library, Node, Tree};
+use bt_chromosome::{Definition, Diff, Document, Library, Lock, Node, Tree};
 use bt_evolve::Error;
 
 use super::outline::{Outline, Place};
@@ -21,7 +21,13 @@ pub(super) fn take(
         let mut comments = ours[old].node.comments().clone();
         // Those stay at the top, whatever becomes of the root.
         comments.above.retain(|_| old > 0);
-        commented.node_mut(new).into_iter().for_each(|node| node.set_comments(comments.clone()));
+        let (was, is) = (ours[old].node, theirs[new].node);
+        let holds =
+            |lock: &Lock| if *lock == Lock::Branch { was == is } else { was.head() == is.head() };
+        if let Some(node) = commented.node_mut(new) {
+            node.set_comments(comments);
+            node.set_lock(was.lock().filter(holds).or(is.lock()));
+        }
     }
     let branch: Node =
         commented.node(index).ok_or_else(|| refusal("the tree has no such node"))?.clone();
@@ -60,6 +66,25 @@ pub(super) fn take(
         }
     };
     Ok((outline.trees.remove(0), at))
+}
+
+/// Puts back each `subtree` node of a tree as it is `written`, wherever `taken` still has what that stood for.
+/// Returns the tree, and what has become of an index in it.
+pub(super) fn fold(
+    document: &Document,
+    written: &Tree,
+    mut taken: Tree,
+    mut index: usize,
+) -> (Tree, usize) {
+    for node in written.walk().map(|visit| visit.node).filter(|node| node.name() == "subtree") {
+        let Ok(meant) = document.link_tree(&Definition::new("", node.clone().into())) else {
+            continue;
+        };
+        let Some(at) = taken.walk().position(|visit| visit.node == meant.root()) else { continue };
+        taken.node_mut(at).into_iter().for_each(|own| *own = node.clone());
+        index -= index.saturating_sub(at).min(meant.size() - 1);
+    }
+    (taken, index)
 }
 
 #[cfg(test)]
@@ -101,6 +126,32 @@ mod tests {
             2,
             "selector { a; invert { b } }",
         );
+    }
+
+    #[test]
+    fn a_lock_stays_on_what_has_not_changed() {
+        check(
+            "selector { invert _lock=branch { a }; sequence _lock=branch { b } }",
+            "selector { invert { a }; sequence { b; c } }",
+            0,
+            "selector { invert _lock=branch { a }; sequence { b; c } }",
+        );
+    }
+
+    #[test]
+    fn a_subtree_that_is_untouched_stays_one() {
+        let written = "selector {\n// First.\nsubtree t\nsubtree u\n}";
+        let file =
+            format!("{written}\ntree t {{ sequence {{ a; b }} }}\ntree u {{ invert {{ c }} }}");
+        let document: bt_chromosome::Document = file.parse().unwrap();
+        let written = Tree::from(document.trees()[0].root().unwrap().clone());
+        let taken = "selector { sequence { a; b }; invert { d } }".parse().unwrap();
+        let (folded, index) = super::fold(&document, &written, taken, 5);
+        assert_eq!(
+            folded.to_string(),
+            "selector {\n    // First.\n    subtree t\n    invert {\n        d\n    }\n}"
+        );
+        assert_eq!(folded.node(index).unwrap().name(), "d");
     }
 
     #[test]

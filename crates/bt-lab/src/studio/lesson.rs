@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bt_chromosome::{Node, Tree};
 use bt_evolve::Error;
 use bt_evolve::live::Query;
-use bt_imitate::{Attribute, CaseBase, Learner, Mode, Pruning, Rules};
+use bt_imitate::{Attribute, CaseBase, Learner, Mode, RuleLimits, Rules};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -68,7 +68,7 @@ impl Lesson {
     ) -> Result<Self, Error> {
         let query = setup
             .experiment
-            .world()
+            .description()
             .query()
             .ok_or_else(|| refusal("this game has nothing to teach"))?;
         let attributes = query
@@ -179,7 +179,7 @@ impl Lesson {
     /// The cases as guards and the actions' branches, and the share of the cases that this sets right.
     pub(super) fn tree(&self) -> Result<(Tree, f64), Error> {
         let cases = self.learner.cases();
-        let rules = Rules::learn(cases, Pruning::to(MOST_NODES))
+        let rules = Rules::learn(cases, RuleLimits::new(MOST_NODES))
             .map_err(|_| refusal("nothing has been taught yet"))?;
         let (mut tree, names) = (rules.tree().bare(), rules.leaf_names());
         let leaves = tree.walk().filter_map(|own| {

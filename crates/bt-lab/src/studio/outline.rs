@@ -2,7 +2,7 @@
 //!
 //! A node goes by its number, counted depth first through all the file's trees as they are written.
 
-use bt_chromosome::{Document, Library, Lock, Node, Role, Source, Tree, Value};
+use bt_chromosome::{Document, Library, Lock, Node, NodeRole, Source, Tree, Value};
 use bt_evolve::Error;
 use serde::Deserialize;
 
@@ -135,7 +135,7 @@ impl Outline<'_> {
         let parent = tree.walk().nth(index).and_then(|visit| tree.node(visit.parent?));
         Ok(match parent {
             None => Some(Node::new("selector")),
-            Some(parent) => (library.role(parent).is_some_and(Role::wraps)
+            Some(parent) => (library.role(parent).is_some_and(NodeRole::wraps)
                 && parent.children().len() == 1)
                 .then(|| Node::new("sequence")),
         })
@@ -167,14 +167,16 @@ impl Outline<'_> {
         let (library, holder) = (self.library, self.holder(target)?);
         let takes_children = |node: &Node| library.role(node).is_some_and(|role| !role.is_leaf());
         let own = self.node(target)?;
-        let (size, is_full) =
-            (own.size(), library.role(own).is_some_and(Role::wraps) && own.children().len() == 1);
+        let (size, is_full) = (
+            own.size(),
+            library.role(own).is_some_and(NodeRole::wraps) && own.children().len() == 1,
+        );
         match place {
             Place::Inside if !takes_children(own) => {
                 Err(refusal(format!("`{}` takes no children", own.name())))
             }
             Place::Inside
-                if is_full && library.role(&own.children()[0]) == Some(Role::Composite) =>
+                if is_full && library.role(&own.children()[0]) == Some(NodeRole::Composite) =>
             {
                 self.insert(new, target + 1, Place::Inside)
             }

@@ -1,14 +1,14 @@
 //! The nodes that a designer can add, each as it starts out.
 
-use bt_chromosome::{Document, Library, Node, Range, Role, Signature, Value};
+use bt_chromosome::{Document, Library, Node, NodeRole, Range, Signature, Value};
 use serde_json::json;
 
 /// The built-in nodes that name one of the game's.
-const CALLERS: [(Role, &str); 4] = [
-    (Role::Condition, "guard"),
-    (Role::Service, "service"),
-    (Role::Chooser, "switch"),
-    (Role::Scorer, "utility_selector"),
+const CALLERS: [(NodeRole, &str); 4] = [
+    (NodeRole::Condition, "guard"),
+    (NodeRole::Service, "service"),
+    (NodeRole::Chooser, "switch"),
+    (NodeRole::Scorer, "utility_selector"),
 ];
 
 pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_json::Value> {
@@ -22,9 +22,9 @@ pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_
             let (name, node) = (node.to_string(), fill_in(library, node));
             let group = match (node.name(), library.role(&node)) {
                 ("guard", _) => "Guards",
-                (_, Some(Role::Action)) => "Actions",
-                (_, Some(Role::Condition)) => "Conditions",
-                (_, Some(Role::Composite)) => "Composites",
+                (_, Some(NodeRole::Action)) => "Actions",
+                (_, Some(NodeRole::Condition)) => "Conditions",
+                (_, Some(NodeRole::Composite)) => "Composites",
                 _ => "Decorators",
             };
             entries.push(entry(&node, name, signature.about(), group));
@@ -51,7 +51,7 @@ fn forms(signature: &Signature) -> Vec<Node> {
         return Vec::new();
     }
     let called = caller.map(|(_, caller)| Node::new(caller).with_argument(name));
-    let plain = (caller.is_none() || role == Role::Condition).then(|| Node::new(name));
+    let plain = (caller.is_none() || role == NodeRole::Condition).then(|| Node::new(name));
     called.into_iter().chain(plain).collect()
 }
 

@@ -157,7 +157,7 @@ impl Project {
         self.setup =
             game.map(|game| game.load(&self.buffers, &[]).map_err(|error| format!("{error:#}")));
         if let Some(Ok(setup)) = &self.setup {
-            self.libraries = Libraries::of_game(setup.experiment.world());
+            self.libraries = Libraries::of_game(setup.experiment.description());
         }
     }
 

@@ -71,7 +71,7 @@ impl Scores {
     pub(super) fn view(&self, tree: &Tree) -> Value {
         match lock(&self.0.0).records.get(tree).map(|record| &record.evaluation) {
             Some(Ok(evaluation)) => {
-                let (done, all) = evaluation.progress();
+                let (done, all) = evaluation.trials_done();
                 let mut view = json!({ "done": done, "all": all });
                 if let Some(score) = evaluation.scores().first().filter(|_| done > 0) {
                     view["score"] = json!(score);
@@ -107,7 +107,7 @@ impl Board {
     fn job(&self, size: usize) -> Option<Job> {
         self.trees[..self.wanted].iter().find_map(|tree| {
             let evaluation = self.records.get(tree)?.evaluation.as_ref().ok()?;
-            let (done, _) = Some(evaluation.progress()).filter(|(done, all)| done < all)?;
+            let (done, _) = Some(evaluation.trials_done()).filter(|(done, all)| done < all)?;
             let trials = trials(&mut evaluation.clone()).take(size).collect();
             Some(Job { setup: self.setup.clone()?, tree: tree.clone(), done, trials })
         })

@@ -14,7 +14,8 @@ use bt_evolve::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::command::{Command, LiveCommand};
+use super::command::Command;
+use super::live::LiveCommand;
 use super::{Project, guard, lock, refusal};
 use crate::page;
 

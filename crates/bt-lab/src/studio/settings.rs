@@ -5,7 +5,7 @@ use bt_evolve::Error;
 use bt_evolve::fitness::{TREE_SIZE, Term};
 use serde::Deserialize;
 use serde_json::json;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value};
 
 use super::setup::{Game, Setup};
 use super::{palette, refusal};
@@ -40,7 +40,7 @@ impl Change {
                 defaults.into_iter().for_each(|(name, term)| set_term(fitness, name, term));
                 match term {
                     Some(term) => set_term(fitness, &name, &term),
-                    None => _ = fitness.remove(&name),
+                    None => remove(fitness, &name),
                 }
             }
             Self::World { key, text } => {
@@ -81,6 +81,28 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
             *old = value;
         }
         None => _ = table.insert(key, value.into()),
+    }
+}
+
+/// The comments above a key may be about others, so they go to the next key, or else below the one before.
+fn remove(table: &mut dyn TableLike, key: &str) {
+    let names = Vec::from_iter(table.iter().map(|(name, _)| name.to_owned()));
+    let Some(at) = names.iter().position(|name| name == key) else { return };
+    let text =
+        |own: Option<&RawString>| own.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    let above = text(table.key(key).and_then(|key| key.leaf_decor().prefix()));
+    table.remove(key);
+    if !above.contains('#') {
+        return;
+    }
+    if let Some(mut next) = names.get(at + 1).and_then(|name| table.key_mut(name)) {
+        let own = text(next.leaf_decor().prefix());
+        next.leaf_decor_mut().set_prefix(above + &own);
+    } else if let Some(last) =
+        names[..at].last().and_then(|name| table.get_mut(name)?.as_value_mut())
+    {
+        let own = text(last.decor().suffix());
+        last.decor_mut().set_suffix(format!("{own}\n{}", above.trim_end()));
     }
 }
 
@@ -126,7 +148,7 @@ fn set_offer(
     };
     let mut lists = ["exclude", "mapped", "generated"].map(|key| (key, list(key)));
     let [(_, exclude), (_, mapped), (_, generated)] = &mut lists;
-    let mut library = setup.experiment.world().role().library().clone();
+    let mut library = setup.experiment.description().role().library().clone();
     start.iter().for_each(|start| _ = library.adopt(start));
     exclude.retain(|own| own != name);
     mapped.retain(|text| is_offered || is_other(text));
@@ -159,14 +181,18 @@ pub(super) fn view(
 ) -> serde_json::Value {
     let mut experiment = setup.experiment.clone();
     start.into_iter().for_each(|start| experiment.set_start(start.clone()));
-    let (role, offer) = (experiment.world().role(), experiment.offer().unwrap_or_default());
+    let (role, offer) = (experiment.description().role(), experiment.offer().unwrap_or_default());
     let nodes = palette::signatures(role.library())
         .filter(|own| palette::first_form(role.library(), own.name()).is_some());
     let nodes = nodes.map(|own| json!({ "name": own.name(), "about": own.about(), "is_offered": offers(&offer, own.name()) }));
-    let terms =
-        experiment.fitness().terms().map(|(name, term)| json!({ "name": name, "term": term }));
-
     let (file, mut rules) = (text.parse::<DocumentMut>().unwrap_or_default(), Vec::new());
+    // The comment beside a term says what it counts.
+    let about = |name: &str| {
+        let beside = file.get("fitness")?.get(name)?.as_value()?.decor().suffix()?.as_str()?;
+        Some(beside.lines().next()?.trim().strip_prefix('#')?.trim())
+    };
+    let terms = (experiment.fitness().terms())
+        .map(|(name, term)| json!({ "name": name, "term": term, "about": about(name) }));
     list_rules(&setup.resolved["world"], file.get("world"), &mut Vec::new(), &mut rules);
     let rules = rules.into_iter().map(|(key, text, is_given)| {
         let mut choices = (game.choices)(&key.join("."));
@@ -182,11 +208,11 @@ pub(super) fn view(
         "measures": Vec::from_iter(role.measures().names().chain([TREE_SIZE])),
         "rules": Vec::from_iter(rules),
         "nodes": Vec::from_iter(nodes),
-        "preset": evolution.preset,
+        "preset": evolution.preset(),
         "has_axes": !evolution.axes.is_empty(),
-        "is_stepped": experiment.world().is_stepped(),
-        "controls": experiment.world().controls(),
-        "can_teach": experiment.world().query().is_some(),
+        "is_stepped": experiment.description().is_stepped(),
+        "controls": experiment.description().controls(),
+        "can_teach": experiment.description().query().is_some(),
         "world_key": setup.world_key.to_string(),
     })
 }

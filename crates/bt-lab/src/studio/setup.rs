@@ -82,7 +82,7 @@ impl Setup {
     /// One of the trials behind a tree's score. The numbers go round.
     pub(super) fn trial(&self, tree: &Tree, number: usize) -> Result<Trial, Error> {
         let mut evaluation = self.evaluation(tree)?;
-        let number = number % evaluation.progress().1.max(1);
+        let number = number % evaluation.trials_done().1.max(1);
         trials(&mut evaluation).nth(number).ok_or_else(|| refusal("the experiment has no trial"))
     }
 

@@ -87,7 +87,7 @@ impl Stage {
         let [x, y] = keys.direction.map(|own| f32::from(own.signum()));
         let mut input = Input::default();
         input.direction = [x, y].map(|own| own / (x * x + y * y).sqrt().max(1.0));
-        input.is_hurrying = keys.is_hurrying;
+        input.is_shift_held = keys.is_hurrying;
         self.owed += keys.seconds.clamp(0.0, MOST_SECONDS);
         let due = (self.owed / self.step_seconds + 1e-6).floor();
         self.owed -= due * self.step_seconds;
@@ -96,7 +96,9 @@ impl Stage {
                 break;
             }
             input.action = choose(self)?;
-            self.ending = self.with(move |live| live.step(input))?;
+            self.ending = self
+                .with(move |live| live.step(input))?
+                .map_err(|failure| refusal(failure.to_string()))?;
             self.steps += 1;
         }
         Ok(())

@@ -19,7 +19,7 @@ impl Project {
                 "kind": kind,
                 "is_favourite": self.shelf.favourites.contains(id),
                 "nodes": tree.size(),
-                "digest": BuildHasherDefault::<DefaultHasher>::new().hash_one(tree).to_string(),
+                "digest": BuildHasherDefault::<DefaultHasher>::new().hash_one(tree.to_string()).to_string(),
             });
             view["standing"] = self.scores.view(tree);
             view

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::plan::{ALGORITHMS, Condition, Origin, Plan};
 use crate::files;
+use crate::interrupt::Interruptible;
 
 #[derive(Clone, Copy)]
 pub(super) struct Job {
@@ -66,7 +67,7 @@ impl Job {
         // The study's own seed, so that all trees of a condition meet the same fresh trials.
         let (experiment, world) = plan.load(self.condition, "paper", plan.seed)?;
         let mut evaluation = Evaluation::new(&experiment, vec![tree.clone()])?;
-        driver.run(&world, &mut evaluation)?;
+        driver.run(&Interruptible(&world), &mut evaluation)?;
         let score = &evaluation.scores()[0];
         (finding.nodes, finding.mean, finding.stderr) = (tree.size(), score.mean(), score.stderr());
         files::put(&self.file(folder, "kdl"), &Document::from(tree).to_string())?;
@@ -79,7 +80,7 @@ impl Job {
         let seed = Random::stream(plan.seed, &[place as u64, self.run.into()]).bits() >> 32;
         let (experiment, world) = plan.load(self.condition, preset, seed)?;
         let mut search = Search::new(experiment)?;
-        driver.run_with(&world, &mut search, |search| match search.scoring() {
+        driver.run_with(&Interruptible(&world), &mut search, |search| match search.scoring() {
             Some(_) => ControlFlow::Break(()),
             None => ControlFlow::Continue(()),
         })?;

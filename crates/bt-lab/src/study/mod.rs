@@ -5,9 +5,9 @@ mod job;
 mod plan;
 mod results;
 
+use std::fs::File;
 use std::path::PathBuf;
 
-use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
 use serde_json::json;
 
@@ -22,28 +22,22 @@ use results::Results;
 pub(crate) struct Study {
     folder: PathBuf,
     plan: Plan,
+    _lock: File,
 }
 
 impl Study {
     /// Takes a folder that is new, empty, or holds a study of the same plan.
     pub(crate) fn open(folder: PathBuf, plan: Plan) -> Result<Self, Error> {
         plan.check()?;
-        let refuse = |problem: &str, help| {
-            Err(Diagnostic::error(format!("`{}` {problem}", folder.display()))
-                .with_help(help)
-                .into())
-        };
-        if folder.join(PLAN_FILE).exists() {
-            if Plan::read(&folder)? != plan {
-                let help = "go on with --resume alone, or give another --out";
-                return refuse("holds a study with another seed, number of runs or settings", help);
-            }
-        } else if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-            return refuse("holds other files", "give the study a folder of its own");
-        } else {
+        if !folder.join(PLAN_FILE).exists() {
+            files::check_vacant(&folder, "study", PLAN_FILE)?;
             files::put(&folder.join(PLAN_FILE), &format!("{:#}\n", json!(plan)))?;
+        } else if Plan::read(&folder)? != plan {
+            let problem = "holds a study with another seed, number of runs or settings";
+            let help = "go on with --resume alone, or give another --out";
+            return Err(files::refuse(&folder, problem, help));
         }
-        Ok(Self { folder, plan })
+        Ok(Self { _lock: files::lock(&folder)?, folder, plan })
     }
 
     pub(crate) fn run(self, threads: usize) -> Result<Output, Error> {

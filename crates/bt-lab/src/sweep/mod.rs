@@ -7,16 +7,20 @@ mod results;
 use std::fs;
 use std::path::Path;
 
-use bt_chromosome::{Diagnostic, Source};
+use bt_chromosome::Source;
 use bt_evolve::{Driver, Error, Experiment, Loadable, Run, Search};
 use serde_json::json;
 
 pub(crate) use plan::Plan;
 
+use crate::interrupt::Interruptible;
 use crate::output::{Output, note};
 use crate::{files, jobs, page};
 use plan::PLAN_FILE;
 use results::Finding;
+
+/// The newest summary that a [`Finding`] can be read from.
+const SUMMARY_VERSION: u32 = 1;
 
 /// Checks every combination, and only then makes the folders. `load` takes a combination's settings.
 /// From then on the sweep needs no file outside its folder.
@@ -25,25 +29,23 @@ pub(crate) fn set_up(
     plan: &Plan,
     load: impl Fn(&[String]) -> Result<Experiment, Error>,
 ) -> Result<(), Error> {
-    let refuse = |problem: &str, help| {
-        Err(Diagnostic::error(format!("`{}` {problem}", folder.display())).with_help(help).into())
-    };
     if folder.join(PLAN_FILE).exists() {
-        return refuse(
-            "already holds a sweep",
-            "go on with --out and --resume alone, or give another --out",
-        );
+        let help = "go on with --out and --resume alone, or give another --out";
+        return Err(files::refuse(folder, "already holds a sweep", help));
     }
-    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-        return refuse("holds other files", "give the sweep a folder of its own");
-    }
-    let first_runs = (0..plan.runs()).step_by(plan.repeats.into());
+    files::check_vacant(folder, "sweep", PLAN_FILE)?;
+    // Each value is tried beside the first of the other keys early, so that a bad one is found at once.
+    let (mut first_runs, first) =
+        (Vec::from_iter((0..plan.runs()).step_by(plan.repeats.into())), plan.values(0));
+    first_runs.sort_by_cached_key(|&run| {
+        plan.values(run).iter().zip(&first).filter(|(own, first)| own != first).count()
+    });
     let checked = |run| {
         let experiment = load(&plan.settings(run))?;
         let last = repeat(experiment.clone(), usize::from(plan.repeats) - 1);
         Search::new(last).map(|_| (run, experiment))
     };
-    let experiments = first_runs.map(checked).collect::<Result<Vec<_>, Error>>()?;
+    let experiments = first_runs.into_iter().map(checked).collect::<Result<Vec<_>, Error>>()?;
 
     // It is made elsewhere and moved here, so that it is there whole or not at all.
     let unusable = |cause| Error::Io(folder.to_owned(), cause);
@@ -55,7 +57,9 @@ pub(crate) fn set_up(
         Run::start(draft.join(plan.folder(run)), experiment)?;
     }
     files::put(&draft.join(PLAN_FILE), &format!("{:#}\n", json!(plan)))?;
-    fs::create_dir_all(folder).map_err(unusable)?;
+    if !folder.exists() {
+        return fs::rename(draft, folder).map_err(unusable);
+    }
     ["runs", PLAN_FILE]
         .iter()
         .try_for_each(|name| fs::rename(draft.join(name), folder.join(name)))
@@ -95,13 +99,12 @@ fn finish<W: Loadable>(
     let (folder, (_, number)) = (&sweep.join(plan.folder(run)), plan.place(run));
     let file = Run::experiment_file(sweep.join(plan.folder(run - number)));
     let (experiment, world) = Experiment::load::<W>(Some(&file), &[])?;
-    let open = if Run::exists(folder) { Run::resume } else { Run::start };
-    let mut run = open(folder, repeat(experiment, number))?;
-    Driver::new(threads)?.run(&world, &mut run)?;
+    let mut run = Run::resume_or_start(folder, repeat(experiment, number))?;
+    Driver::new(threads)?.run(&Interruptible(&world), &mut run)?;
     page::write_for_run(folder, run.report().expect("the driver has played every trial"))?;
     recall(folder)
 }
 
 fn recall(folder: &Path) -> Result<Finding, Error> {
-    Ok(Source::read(&folder.join("summary.json"))?.parse_json()?)
+    Ok(Source::read(&folder.join("summary.json"))?.parse_stored("summary", SUMMARY_VERSION)?)
 }

@@ -64,7 +64,11 @@ pub struct Blackboard<'a> {
 
 impl<'a> Blackboard<'a> {
     /// Joins an agent's board and a squad's, given in either order.
+    ///
+    /// # Panics
+    /// If both boards have the same scope.
     pub fn new(agent: &'a mut Board, squad: &'a mut Board) -> Self {
+        assert_ne!(agent.scope, squad.scope, "one board must be an agent's, and one a squad's");
         if agent.scope == Scope::Agent {
             Self { agent, squad }
         } else {

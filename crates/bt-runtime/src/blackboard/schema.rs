@@ -55,8 +55,16 @@ pub enum KeyError {
     Unknown(String),
     /// The name has been declared before.
     Taken(String),
-    /// The key of this name has the first type, and was asked for as the second.
-    WrongType(String, Type, Type),
+    /// The key was asked for as another type than it has.
+    #[non_exhaustive]
+    WrongType {
+        /// The key's name.
+        name: String,
+        /// The type that it was declared with.
+        has: Type,
+        /// The type that it was asked for as.
+        wanted: Type,
+    },
 }
 
 impl fmt::Display for KeyError {
@@ -64,7 +72,7 @@ impl fmt::Display for KeyError {
         match self {
             Self::Unknown(name) => write!(f, "the blackboard has no key `{name}`"),
             Self::Taken(name) => write!(f, "the blackboard already has a key `{name}`"),
-            Self::WrongType(name, has, wanted) => {
+            Self::WrongType { name, has, wanted } => {
                 write!(f, "the key `{name}` has the type {has:?}, not {wanted:?}")
             }
         }
@@ -100,7 +108,7 @@ impl Schema {
         let index = index.ok_or_else(|| KeyError::Unknown(name.into()))?;
         let (_, has, scope) = self.keys[index];
         if has != T::TYPE {
-            return Err(KeyError::WrongType(name.into(), has, T::TYPE));
+            return Err(KeyError::WrongType { name: name.into(), has, wanted: T::TYPE });
         }
         Ok(Key { scope, slot: slots(&self.keys[..index], scope) as u32, datum: PhantomData })
     }

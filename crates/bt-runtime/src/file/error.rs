@@ -36,7 +36,11 @@ pub enum LoadError {
     /// It holds a tree that cannot run.
     Tree(TreeError),
     /// The game has no nodes of these names.
-    Unbound(Vec<String>),
+    #[non_exhaustive]
+    Unbound {
+        /// The names.
+        names: Vec<String>,
+    },
     /// The game has refused a node whose name it knows.
     #[non_exhaustive]
     Unfit {
@@ -62,7 +66,9 @@ impl fmt::Display for LoadError {
             }
             Self::Damaged => f.write_str("the compiled tree file is damaged"),
             Self::Tree(error) => error.fmt(f),
-            Self::Unbound(names) => write!(f, "the game has no node for `{}`", names.join("`, `")),
+            Self::Unbound { names } => {
+                write!(f, "the game has no node for `{}`", names.join("`, `"))
+            }
             Self::Unfit { node, name, cause } => {
                 write!(f, "in `{name}`, node {}: {cause}", node.index())
             }

@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 
 use super::BindError;
-use crate::Role;
+use crate::NodeRole;
 
 /// A value in a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,14 +23,14 @@ pub enum Literal {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
     pub(super) name: String,
-    pub(super) role: Role,
+    pub(super) role: NodeRole,
     pub(super) values: Vec<(String, Literal)>,
 }
 
 impl Named {
     /// A node without values.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), role: Role::Action, values: Vec::new() }
+        Self { name: name.into(), role: NodeRole::Action, values: Vec::new() }
     }
 
     /// Adds a value.
@@ -46,7 +46,7 @@ impl Named {
     }
 
     /// How the tree that is being loaded uses it, and so which of the game's methods will get it.
-    pub fn role(&self) -> Role {
+    pub fn role(&self) -> NodeRole {
         self.role
     }
 

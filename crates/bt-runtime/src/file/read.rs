@@ -7,7 +7,7 @@ use super::{BindError, Literal, LoadError, MAGIC, Named, VERSION};
 use crate::build::Branch;
 use crate::fnv::Fnv;
 use crate::kind::{Kind, Shape};
-use crate::{MAX_NODES, NodeId, Role, Tree};
+use crate::{MAX_NODES, NodeId, NodeRole, Tree};
 
 impl<N> Tree<N> {
     /// Loads a [file](crate::file). `bind` turns each of the game's nodes into the game's own type. If
@@ -40,7 +40,8 @@ impl<N> Tree<N> {
                 }
             }
         }
-        let unbound = (!unbound.is_empty()).then(|| LoadError::Unbound(Vec::from_iter(unbound)));
+        let unbound =
+            (!unbound.is_empty()).then(|| LoadError::Unbound { names: Vec::from_iter(unbound) });
         match unbound.or(unfit) {
             Some(error) => Err(error),
             None => Self::with_identity(Branch { nodes: bound }, bytes).map_err(LoadError::Tree),
@@ -66,7 +67,7 @@ impl Reader<'_> {
         (awaited == 0 && self.0.len() == size_of::<u64>()).then_some(nodes)
     }
 
-    fn named(&mut self, role: Role) -> Option<Named> {
+    fn named(&mut self, role: NodeRole) -> Option<Named> {
         let name = self.text()?;
         let values = (0..self.count()?).map(|_| Some((self.text()?, self.literal()?)));
         Some(Named { name, role, values: values.collect::<Option<_>>()? })

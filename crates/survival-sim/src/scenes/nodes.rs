@@ -194,10 +194,11 @@ fn thresholds_ask_how_far_the_enemy_is_and_how_long_ago_one_was_sensed() {
     let holds = |stage: Stage, condition: &str| {
         result(stage, &format!("wait 1; {condition}"), 20).expect("it ends").0
     };
-    let company = || Stage::new().human([50.0, 53.0]);
+    let alone = || waypoint_at([20.0, 20.0]);
+    let company = || alone().human([53.0, 50.0]);
     assert!(holds(company(), "enemy_distance_below 3.1; enemy_distance_at_least 2.9"));
     assert!(holds(company(), "since_sensed_below 0.6"));
     assert!(!holds(company(), "enemy_distance_below 2.9"));
-    assert!(holds(Stage::new(), "enemy_distance_at_least 15; since_sensed_at_least 30"));
-    assert!(!holds(Stage::new(), "since_sensed_below 30"));
+    assert!(holds(alone(), "enemy_distance_at_least 15; since_sensed_at_least 30"));
+    assert!(!holds(alone(), "since_sensed_below 30"));
 }

@@ -27,7 +27,7 @@ pub(crate) struct Surroundings {
 
 impl Surroundings {
     pub(crate) fn new(bounds: Rect, obstacles: &[Rect], reach: f32) -> Self {
-        let grid = Grid::new(bounds.size(), reach / 2.0, 64 * obstacles.len().max(1));
+        let mut grid = Grid::new(bounds.size(), reach / 2.0, 64 * obstacles.len().max(1));
         Self { cells: grid.bin(obstacles, reach), grid }
     }
 

@@ -8,6 +8,9 @@ use super::Rect;
 /// where `as` takes eight, for every line of sight.
 const SHIFT: f32 = (1 << 23) as f32;
 
+/// The most obstacles that all cells list together.
+const MOST_ENTRIES: usize = 1 << 21;
+
 /// Numbers the cells row by row, with a border of one cell round the field.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grid {
@@ -40,18 +43,34 @@ impl Grid {
         row.wrapping_add(shifted.x.to_bits()).wrapping_sub(self.bias) as usize
     }
 
-    /// For each cell, the obstacles within `reach` of it along both axes.
-    pub(super) fn bin(&self, obstacles: &[Rect], reach: f32) -> Vec<Vec<Rect>> {
+    /// For each cell, the obstacles within `reach` of it along both axes. Where large obstacles lie over each
+    /// other, the cells become wider until the lists are short enough.
+    pub(super) fn bin(&mut self, obstacles: &[Rect], reach: f32) -> Vec<Vec<Rect>> {
+        let entries = |grid: &Self| {
+            let spans = obstacles.iter().map(|own| grid.span(own.grown(reach)));
+            spans.map(|(rows, width)| rows.len() * width).sum::<usize>()
+        };
+        while entries(self) > MOST_ENTRIES.max(4 * obstacles.len()) {
+            *self = Self::new(self.size, 2.0 / self.per_metre.x, usize::MAX);
+        }
         let mut cells = vec![Vec::new(); self.cells()];
-        let field = Rect { min: Vec2::ZERO, max: self.size };
         for &obstacle in obstacles {
-            let Rect { min, max } = obstacle.grown(reach + 0.01);
-            let (min, max) = (field.clamp(min), field.clamp(max));
-            let width = self.cell(min.with_x(max.x)) - self.cell(min);
-            for row in (self.cell(min)..=self.cell(max)).step_by(self.columns as usize) {
-                cells[row..=row + width].iter_mut().for_each(|cell| cell.push(obstacle));
+            let (rows, width) = self.span(obstacle.grown(reach + 0.01));
+            for row in rows {
+                cells[row..row + width].iter_mut().for_each(|cell| cell.push(obstacle));
             }
         }
         cells
+    }
+
+    /// The first cell of each row that a box touches, and the number of cells in such a row.
+    fn span(
+        &self,
+        Rect { min, max }: Rect,
+    ) -> (impl ExactSizeIterator<Item = usize> + use<>, usize) {
+        let field = Rect { min: Vec2::ZERO, max: self.size };
+        let (min, max) = (field.clamp(min), field.clamp(max));
+        let rows = (self.cell(min)..self.cell(max) + 1).step_by(self.columns as usize);
+        (rows, self.cell(min.with_x(max.x)) - self.cell(min) + 1)
     }
 }

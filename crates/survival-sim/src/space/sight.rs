@@ -29,7 +29,7 @@ pub(crate) struct Sight {
 impl Sight {
     pub(crate) fn new(bounds: Rect, obstacles: &[Rect]) -> Self {
         let most = (CELLS_FOR_EACH_OBSTACLE * obstacles.len()).clamp(1, 1 << 20);
-        let grid = Grid::new(bounds.size(), CELL_M, most);
+        let mut grid = Grid::new(bounds.size(), CELL_M, most);
         let (mut cells, mut fours) = (Vec::<[u32; 2]>::new(), Vec::new());
         let near = grid.bin(obstacles, REACH_M);
         for (cell, list) in near.iter().enumerate() {

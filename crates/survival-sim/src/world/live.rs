@@ -54,13 +54,13 @@ impl Live for Hunt<'_> {
         scenery(self.arena, 1)
     }
 
-    fn step(&mut self, input: Input) -> Option<Ending> {
-        self.simulation.steer(input.direction, input.is_hurrying);
+    fn step(&mut self, input: Input) -> Result<Option<Ending>, Failure> {
+        self.simulation.steer(input.direction, input.is_shift_held);
         self.simulation.step();
-        match self.simulation.humans().last() {
+        Ok(match self.simulation.humans().last() {
             Some(own) if !own.alive => Some(Ending::Lost),
             _ => (self.simulation.step == self.arena.steps()).then_some(Ending::Won),
-        }
+        })
     }
 
     fn draw(&self, recorder: &mut Recorder) {
@@ -115,14 +115,14 @@ impl Live for Lesson<'_> {
         scenery(self.arena, 1)
     }
 
-    fn step(&mut self, input: Input) -> Option<Ending> {
+    fn step(&mut self, input: Input) -> Result<Option<Ending>, Failure> {
         self.is_steered |= input.direction != [0.0; 2];
         if self.is_steered {
-            self.simulation.steer(input.direction, input.is_hurrying);
+            self.simulation.steer(input.direction, input.is_shift_held);
         }
         self.simulation.brains[0].order = input.action;
         self.simulation.step();
-        (self.simulation.step == self.arena.steps()).then_some(Ending::Won)
+        Ok((self.simulation.step == self.arena.steps()).then_some(Ending::Won))
     }
 
     fn draw(&self, recorder: &mut Recorder) {

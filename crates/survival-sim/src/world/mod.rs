@@ -158,8 +158,13 @@ impl Loadable for Survival {
     }
 }
 
+const MAX_MAPS: usize = 100;
+
 fn read_maps(table: &mut WorldTable<'_>, key: &str) -> Result<Vec<(Case, Map)>, Diagnostic> {
     let names = table.take_list(key)?;
+    if names.len() > MAX_MAPS {
+        return Err(table.error(key, &format!("must list at most {MAX_MAPS} maps")));
+    }
     let case =
         |name: &str| Case::from(Path::new(name).file_name().unwrap_or_default().to_string_lossy());
     names.iter().map(|name| Ok((case(name), read_map(table, key, name)?))).collect()

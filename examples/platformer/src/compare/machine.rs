@@ -61,7 +61,7 @@ pub(super) fn learn(
     world: &Platformer,
     budget: u64,
 ) -> Result<Entry, Error> {
-    let scorer = experiment.fitness().scorer(experiment.world().role().measures());
+    let scorer = experiment.fitness().scorer(experiment.description().role().measures());
     let scorer = scorer.expect("the experiment has been checked");
     let mut learner =
         Learner { safe: compile(experiment.start(), world.library(), bind)?, scorer, frames: 0 };

@@ -5,10 +5,14 @@ use std::ops::Range;
 use kdl::{KdlEntry, KdlError, KdlNode, KdlValue};
 
 use crate::properties::MAX_PROPERTIES;
+use crate::source::CURLY_QUOTES;
 use crate::{Diagnostic, Node, Source, Value};
 
 /// Enough for every property to be written as `name = value`.
 const MAX_WORDS: usize = 4 * MAX_PROPERTIES;
+
+/// The `kdl` crate takes seconds for each megabyte of nonsense.
+const MAX_HEAD_BYTES: usize = 128 << 10;
 
 /// `words` are the spans of the node's words, from its name on.
 pub(super) fn parse_head(source: &Source, words: &[Range<usize>]) -> Result<Node, Diagnostic> {
@@ -16,6 +20,22 @@ pub(super) fn parse_head(source: &Source, words: &[Range<usize>]) -> Result<Node
     let error = |offset, message| Diagnostic::error(message).at(source.location(start + offset));
     if words.len() > MAX_WORDS {
         return Err(error(0, "this node has too many values".to_owned()));
+    }
+    if words[words.len() - 1].end - start > MAX_HEAD_BYTES {
+        let most = MAX_HEAD_BYTES >> 10;
+        return Err(error(0, format!("this node's name and values are longer than {most} KiB")));
+    }
+    // To KDL these are letters, so the text would keep them.
+    let is_curled = |word: &&Range<usize>| {
+        source.text()[(*word).clone()]
+            .split('"')
+            .next()
+            .is_some_and(|bare| bare.contains(CURLY_QUOTES))
+    };
+    if let Some(word) = words.iter().find(is_curled) {
+        return Err(
+            source.with_look_alike(error(word.start - start, "this is not quoted text".to_owned()))
+        );
     }
     // Spaces stand in for comments, so that offsets stay true.
     let mut text = String::new();

@@ -77,9 +77,9 @@ fn name(node: &Node) -> Result<String, Diagnostic> {
 }
 
 fn second_root(node: &Node) -> Diagnostic {
-    let declares = |role: crate::Role| role.word() == node.name();
-    let help = if node.name() == "key" || crate::Role::ALL.into_iter().any(declares) {
-        "this looks like a node library, which goes with `--library`"
+    let declares = |role: crate::NodeRole| role.word() == node.name();
+    let help = if node.name() == "key" || crate::NodeRole::ALL.into_iter().any(declares) {
+        "this looks like a node library, not a tree file; the command line takes it with `--library`"
     } else {
         "put both under a `selector` or a `sequence`, if this is meant as a tree file"
     };

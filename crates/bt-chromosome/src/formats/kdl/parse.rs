@@ -8,12 +8,14 @@ use std::ops::Range;
 
 use super::head::parse_head;
 use super::scan::{Kind, Scanner, Token};
+use crate::census::Census;
 use crate::source::Locator;
-use crate::{Comments, Diagnostic, MAX_DEPTH, MAX_NODES, Node, Source};
+use crate::{Comments, Diagnostic, MAX_DEPTH, Node, Source};
 
 pub(in crate::formats) fn parse(source: &Source) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
+    check_size(source)?;
     let scanner = Scanner::new(source.text());
-    let mut parser = Parser { source, scanner, locator: source.locator(), nodes: 0 };
+    let mut parser = Parser { source, scanner, locator: source.locator() };
     let parsed = parser.nodes(0)?;
     match parser.scanner.next() {
         Some(stray) => Err(parser.error(&stray, "this `}` closes nothing")),
@@ -21,11 +23,35 @@ pub(in crate::formats) fn parse(source: &Source) -> Result<(Vec<Node>, Vec<Strin
     }
 }
 
+/// Counts by tokens alone, which is many times faster than parsing. What a `/-` takes out counts too.
+fn check_size(source: &Source) -> Result<(), Diagnostic> {
+    let (mut census, mut depth, mut last) = (Census::default(), 0usize, Kind::Newline);
+    for Token { kind, span } in Scanner::new(source.text()) {
+        match (kind, last) {
+            (Kind::Comment | Kind::Slashdash, _) => census.comments += 1,
+            (Kind::Newline, Kind::Backslash) => last = Kind::Word,
+            (Kind::Word, Kind::Word) => census.values += 1,
+            (Kind::Word, _) => {
+                last = kind;
+                match (&source.text()[span.clone()], depth) {
+                    ("tree", 0) => census.trees += 1,
+                    ("version" | "main", 0) => census.values += 1,
+                    _ => census.nodes += 1,
+                }
+            }
+            (Kind::Open, _) => (depth, last) = (depth + 1, kind),
+            (Kind::Close, _) => (depth, last) = (depth.saturating_sub(1), kind),
+            _ => last = kind,
+        }
+        census.check("the file has").map_err(|error| error.at(source.location(span.start)))?;
+    }
+    Ok(())
+}
+
 struct Parser<'a> {
     source: &'a Source,
     scanner: Scanner<'a>,
     locator: Locator<'a>,
-    nodes: usize,
 }
 
 impl Parser<'_> {
@@ -56,13 +82,9 @@ impl Parser<'_> {
     }
 
     fn node(&mut self, name: Token, above: Vec<String>, depth: usize) -> Result<Node, Diagnostic> {
-        self.nodes += 1;
         // One more level than a tree has, for the `tree NAME { … }` round it.
         if depth > MAX_DEPTH {
             return Err(self.error(&name, format!("the file is more than {MAX_DEPTH} nodes deep")));
-        }
-        if self.nodes > 2 * MAX_NODES {
-            return Err(self.error(&name, format!("the file has more than {MAX_NODES} nodes")));
         }
         let location = self.locator.locate(name.span.start);
         let mut comments = Comments { above, ..Comments::default() };

@@ -3,7 +3,8 @@
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::source::Locator;
+use crate::census::Census;
+use crate::source::{Locator, NO_BREAK_SPACES};
 use crate::{Comments, Diagnostic, MAX_DEPTH, MAX_NODES, Node, Source};
 
 /// Decodes by the byte-order mark or the declaration. Text that should be UTF-8 and is not is taken as
@@ -25,10 +26,14 @@ pub(in crate::formats) fn decode(name: &str, bytes: &[u8]) -> Result<Source, Dia
 
 /// The root element, and warnings.
 pub(super) fn parse(source: &Source) -> Result<(Node, Vec<Diagnostic>), Diagnostic> {
+    let count = |pattern| source.text().matches(pattern).count();
+    let (values, comments) = (count("=\"") + count("='"), count("<!--"));
+    Census { values, comments, ..Census::default() }.check("the file has")?;
     let mut reader = Reader::from_str(source.text());
     reader.config_mut().allow_dangling_amp = true;
     let open = vec![(Node::new("file"), String::new())];
     let mut builder = Builder {
+        source,
         locator: source.locator(),
         open,
         comments: Vec::new(),
@@ -65,6 +70,7 @@ pub(super) fn comment_lines(text: &str) -> impl Iterator<Item = String> {
 }
 
 struct Builder<'a> {
+    source: &'a Source,
     locator: Locator<'a>,
     /// The unfinished elements with their text, under one that stands for the file.
     open: Vec<(Node, String)>,
@@ -77,6 +83,9 @@ impl Builder<'_> {
     fn start(&mut self, tag: &BytesStart<'_>, offset: usize) -> Result<(), Diagnostic> {
         let mut node = Node::new(tag.name().as_ref());
         node.location = Some(self.locator.locate(offset));
+        if node.name().contains(NO_BREAK_SPACES) {
+            return Err(node.error("a no-break space follows the element's name; type a plain one"));
+        }
         self.elements += 1;
         // The file, `root` and `BehaviorTree` lie round a tree.
         if self.open.len() > MAX_DEPTH + 2 || self.elements > 2 * MAX_NODES {
@@ -86,9 +95,15 @@ impl Builder<'_> {
         }
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(|cause| {
-                node.error(format!("`{}` has a broken attribute: {cause}", node.name()))
+                let message = format!("`{}` has a broken attribute: {cause}", node.name());
+                self.source.with_look_alike(node.error(message))
             })?;
             let name: &str = attribute.key.as_ref();
+            if name.contains(NO_BREAK_SPACES) {
+                return Err(
+                    node.error("a no-break space stands by an attribute's name; type a plain one")
+                );
+            }
             let (value, is_sound) = unescape(&attribute.value.replace(['\n', '\t'], " "));
             if !is_sound {
                 let warning =

@@ -7,7 +7,7 @@ use super::names;
 use crate::foreign::{CLASH_PREFIX, KINDS, MODEL};
 use crate::infer::Usage;
 use crate::link::SUBTREE;
-use crate::{Comments, Document, Library, Node, Role};
+use crate::{Comments, Document, Library, Node, NodeRole};
 
 /// Marks the model that import makes from generic tags.
 pub(super) const INFERRED: &str = "_inferred";
@@ -62,7 +62,7 @@ impl<'a> Model<'a> {
     /// The generic tag for a node.
     pub(super) fn kind(&self, node: &Node) -> &'static str {
         let role = self.library.role(node).or(self.usages.get(node.name()).map(|usage| usage.role));
-        let role = role.map(|role| if role.wraps() { Role::Decorator } else { role });
+        let role = role.map(|role| if role.wraps() { NodeRole::Decorator } else { role });
         KINDS.iter().find(|kind| Some(kind.1) == role).map_or("Action", |kind| kind.0)
     }
 

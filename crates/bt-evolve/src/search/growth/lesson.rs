@@ -177,7 +177,7 @@ impl Lesson<'_> {
             let is_new = moments.back().is_none_or(|last| last.situation != situation);
             let moment = is_new.then(|| Moment { frame, situation, play: play.save() });
             turn.has_ended = false;
-            let ending = play.step(Some(&mut turn));
+            let ending = play.step(Some(&mut turn))?;
             self.steps += 1;
             if let Some(moment) = moment.filter(|_| turn.is_running || turn.has_ended) {
                 seen.entry(moment.situation.clone()).or_insert(frame);
@@ -198,9 +198,9 @@ impl Lesson<'_> {
     fn play_out(&mut self, play: &mut dyn Playthrough<'_>) -> Result<Ending, Failure> {
         let step = |_| {
             self.steps += 1;
-            play.step(None)
+            play.step(None).transpose()
         };
-        (0..MAX_FRAMES).find_map(step).ok_or_else(stepped::endless)
+        (0..MAX_FRAMES).find_map(step).unwrap_or_else(|| Err(stepped::endless()))
     }
 
     /// Plays on from a moment with one more branch. That helps if it wins, or if it beats `to_beat` and is
@@ -216,7 +216,7 @@ impl Lesson<'_> {
         play.swap(&self.frame.tree(&self.learned.with_branch(clause, action)))?;
         let (mut record, mut beaten) = (Record { reward: self.reward(&*play), frame: 0 }, None);
         for frame in 1..MAX_FRAMES {
-            let ending = play.step(None);
+            let ending = play.step(None)?;
             self.steps += 1;
             let idle = record.note(self.reward(&*play), frame);
             beaten = beaten.or((record.reward > to_beat).then_some(frame));

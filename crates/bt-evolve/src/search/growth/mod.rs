@@ -56,7 +56,7 @@ impl Candidate {
 impl Growth {
     pub(super) fn new(setup: &Setup, frame: &Frame) -> Self {
         let (proposals, lesson_steps, best, stalled, is_over) = Default::default();
-        let wins = vec![None; setup.experiment.world().open_cases().count()];
+        let wins = vec![None; setup.experiment.description().open_cases().count()];
         let holder = Candidate::new(frame, Learned::default());
         Self { holder, proposals, lesson_steps, best, wins, stalled, is_over }
     }
@@ -85,7 +85,7 @@ impl Growth {
             learned.is_within(frame.vocabulary.conditions.len()) && frame.tree(learned) == *tree
         };
         self.candidates().all(fits)
-            && self.wins.len() == setup.experiment.world().open_cases().count()
+            && self.wins.len() == setup.experiment.description().open_cases().count()
     }
 
     /// What it is after a generation and the next lesson.
@@ -129,7 +129,7 @@ impl Growth {
         by_case: &[f64],
         random: &mut Random,
     ) -> Result<(), Error> {
-        let world = setup.experiment.world();
+        let world = setup.experiment.description();
         let Some(stepper) = world.stepper.as_deref() else { return Ok(()) };
         let open = world.open_cases().enumerate().filter(|(place, _)| self.wins[*place].is_none());
         let mut open = Vec::from_iter(open);

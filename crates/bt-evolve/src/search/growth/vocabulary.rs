@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bt_chromosome::{Diagnostic, Library, Node, Range, Role, Template, Value};
+use bt_chromosome::{Diagnostic, Library, Node, NodeRole, Range, Template, Value};
 use gp_ops::Variation;
 
 /// The most values that are taken from one range of numbers, and the most nodes from one template.
@@ -27,9 +27,9 @@ impl Vocabulary {
         let nodes = offers.iter().flat_map(|template| spread(library, template));
         for node in nodes.map(|node| as_leaf(library, node)).filter(|n| known.insert(n.clone())) {
             match library.role(&node) {
-                Some(Role::Condition) => conditions.push(node),
-                Some(Role::Action) => actions.push(node),
-                Some(Role::Composite) => controls.push(node),
+                Some(NodeRole::Condition) => conditions.push(node),
+                Some(NodeRole::Action) => actions.push(node),
+                Some(NodeRole::Composite) => controls.push(node),
                 _ => {}
             }
         }
@@ -38,7 +38,7 @@ impl Vocabulary {
                 .with_help("list at least one among its mapped or generated nodes"));
         }
         let fits = |node: &Node| {
-            matches!(library.role(node), Some(Role::Action | Role::Composite))
+            matches!(library.role(node), Some(NodeRole::Action | NodeRole::Composite))
                 && offers.iter().any(|template| template.node() == node)
         };
         let gate = gate.clone().with_node_weights(|node| f64::from(fits(node)))?;
@@ -49,7 +49,7 @@ impl Vocabulary {
 /// The condition of a guard or of a leaf with all its values spelt out, or else the node as it is.
 fn as_leaf(library: &Library, node: Node) -> Node {
     let call = library.resolve(&node).ok();
-    let Some(call) = call.filter(|call| call.signature().role() == Role::Condition) else {
+    let Some(call) = call.filter(|call| call.signature().role() == NodeRole::Condition) else {
         return node;
     };
     let mut leaf = Node::new(call.name());

@@ -21,7 +21,7 @@ type Point = SmallVec<[f64; MAX_ATTRIBUTES]>;
 /// places, so the order of recording plays no part. Of actions with equal votes the one with the nearest case
 /// wins, and then the one that is listed first.
 #[derive(Clone, Debug)]
-pub struct Strategy {
+pub struct Policy {
     attributes: Vec<Attribute>,
     actions: Vec<String>,
     /// The number of votes, which is less than the neighbours where there are too few cases.
@@ -54,7 +54,7 @@ struct Votes {
     nearest: f64,
 }
 
-impl Strategy {
+impl Policy {
     /// Sorts the cases and builds their index, so it is not for every frame.
     pub fn new(cases: &CaseBase) -> Self {
         let attributes = cases.attributes().to_vec();

@@ -1,0 +1,112 @@
+//! `measure scale`
+
+use std::env;
+use std::ops::ControlFlow;
+use std::process::Command;
+
+use bt_chromosome::{Library, Node, Tree};
+use bt_evolve::fitness::{Fitness, Term};
+use bt_evolve::{
+    Description, Driver, Evolution, Experiment, Failure, Outcome, Preset, Role, Run, Trial, World,
+};
+use gp_ops::Random;
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::figure::Figure;
+use crate::timing::{peak_megabytes, seconds};
+
+/// Tells a process which run is its own.
+const PLAN: &str = "BTLAB_SCALED_RUN";
+
+const DIMENSIONS: [&str; 3] = ["nodes", "population", "generations"];
+
+/// The defaults of `max_nodes` and `population`, and about the generations of a default run.
+const USUAL: [usize; 3] = [100, 100, 100];
+
+const ROUNDS: usize = 3;
+
+/// A game that costs next to nothing, so that all time is the search's. Every `dig` pays, so trees stay large.
+struct Mine(Library);
+
+impl World for Mine {
+    fn describe(&self) -> Description {
+        Description::new(Role::new("miner", 50, self.0.clone(), ["gold"].into_iter().collect()))
+    }
+
+    fn play(&self, trial: &Trial) -> std::result::Result<Outcome, Failure> {
+        let cast = trial.cast("miner").ok_or(Failure::new("there are no miners"))?;
+        let gold = cast.compile(|tree| {
+            let depths = tree.walk().filter_map(|own| own.node.property("depth")?.as_float());
+            Ok::<f64, Failure>(depths.sum())
+        })?;
+        let mut random = Random::new(trial.seed());
+        let records = gold.iter().map(|gold| [gold + random.gaussian()]);
+        Ok(Outcome::new(1).with_records("miner", records))
+    }
+}
+
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
+    for preset in ["explore", "paper"] {
+        for (index, dimension) in DIMENSIONS.into_iter().enumerate() {
+            let mut tenfold = USUAL;
+            tenfold[index] *= 10;
+            let round = |_| Ok([cost(preset, USUAL)?, cost(preset, tenfold)?]);
+            let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
+            for key in ["work", "seconds", "megabytes"] {
+                let ratio =
+                    |[usual, more]: &[Value; 2]| Some(more[key].as_f64()? / usual[key].as_f64()?);
+                let mut ratios = Vec::from_iter(rounds.iter().filter_map(ratio));
+                ratios.sort_by(f64::total_cmp);
+                let median = ratios.get(ROUNDS / 2).copied();
+                figures.push(Figure::new(format!("{preset}_{dimension}_{key}"), median));
+            }
+        }
+    }
+    Ok(figures)
+}
+
+/// A process of its own, since only its most memory can be read.
+fn cost(preset: &str, sizes: [usize; 3]) -> Result<Value> {
+    let mut command = Command::new(env::current_exe()?);
+    command.args(["scaled-run", "--json"]).env(PLAN, json!([preset, sizes]).to_string());
+    let output = command.output()?;
+    serde_json::from_slice(&output.stdout)
+        .map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned().into())
+}
+
+/// Searches with a run folder, up to the final scoring. The work is the nodes of all trees that were played.
+pub(crate) fn run() -> Result<Vec<Figure>> {
+    let (preset, [nodes, population, generations]): (Preset, [usize; 3]) =
+        serde_json::from_str(&env::var(PLAN)?)?;
+    let library = "action dig { float depth min=0 max=1 }
+        mapped { sequence; selector }
+        generated { dig { float depth min=0 max=1 } }";
+    let mine = Mine(library.parse()?);
+    let dig = Node::new("dig").with_property("depth", 0.5);
+    let shift = Node::new("sequence").with_children(vec![dig; 9]);
+    let start = Tree::from(Node::new("sequence").with_children(vec![shift; nodes * 8 / 100]));
+    let fitness = Fitness::new().with_term("gold", Term::new("gold", 1.0));
+    let mut experiment = Experiment::new(mine.describe(), start, fitness);
+    let evolution = experiment.evolution_mut();
+    *evolution = Evolution::new(preset);
+    (evolution.max_nodes, evolution.population) = (nodes, Some(population));
+    (evolution.generations, evolution.trials) = (Some(generations), None);
+
+    let (folder, driver) = (tempfile::tempdir()?, Driver::new(1)?);
+    let (mut run, mut played) = (Run::start(&folder, experiment)?, Ok(()));
+    let seconds = seconds(|| {
+        played = driver.run_with(&mine, &mut run, |run| match run.search().scoring() {
+            Some(_) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        });
+    });
+    played?;
+    let work = run.search().history().iter().map(|own| own.trees as f64 * own.mean_nodes);
+    Ok(vec![
+        Figure::new("work", work.sum::<f64>()),
+        Figure::new("seconds", seconds),
+        Figure::new("megabytes", peak_megabytes()),
+    ])
+}

@@ -1,0 +1,243 @@
+//! Runs that are killed, interrupted or kept from writing.
+#![cfg(all(unix, feature = "survival"))]
+
+mod common;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::{Lab, assert_says};
+
+const EVOLVE: &str = "evolve --seed 5 --set world.map=yard.kdl --set world.trial_seconds=5 \
+    --set evolution.final_trials=4 --set evolution.report_trials=2";
+const SHORT: &str = "--set evolution.trials=300";
+
+fn lab() -> Lab {
+    let lab = Lab::new();
+    lab.write("yard.kdl", "size width=20 height=20; zombies 10; waypoint x=5 y=5");
+    lab
+}
+
+/// Every file of a folder, without the two facts that tell how a run went and not what it found.
+fn contents(lab: &Lab, folder: &str) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(lab.0.path().join(folder)).unwrap() {
+        let (entry, is_about_the_process) = (entry.unwrap(), ["\"seconds\"", "\"resumed_from\""]);
+        let name = entry.file_name().into_string().unwrap();
+        let path = format!("{folder}/{name}");
+        if entry.path().is_dir() {
+            let inner = contents(lab, &path).into_iter();
+            files.extend(inner.map(|(own, text)| (format!("{name}/{own}"), text)));
+            continue;
+        }
+        let text = lab.read(&path);
+        let is_kept = |line: &&str| {
+            name != "summary.json" || !is_about_the_process.iter().any(|key| line.contains(key))
+        };
+        files.insert(name.clone(), Vec::from_iter(text.lines().filter(is_kept)).join("\n"));
+    }
+    files
+}
+
+#[track_caller]
+fn assert_same(lab: &Lab, folder: &str, whole: &str) {
+    let [own, whole] = [folder, whole].map(|folder| contents(lab, folder));
+    let differs = |name: &&String| own.get(*name) != whole.get(*name);
+    let different = Vec::from_iter(own.keys().chain(whole.keys()).filter(differs));
+    assert!(different.is_empty(), "in {folder}: {different:?}");
+}
+
+/// Goes on as the messages say: with `--resume`, or with the same command if no run has begun.
+#[track_caller]
+fn go_on(lab: &Lab, folder: &str, command: &str) {
+    if lab.has(&format!("{folder}/checkpoint.json")) {
+        lab.run(&format!("evolve --out {folder} --resume"));
+    } else {
+        lab.fails(&format!("evolve --out {folder} --resume"), &["no run to resume"]);
+        lab.run(command);
+    }
+}
+
+fn start(lab: &Lab, arguments: &str) -> Child {
+    lab.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn wait_for(lab: &Lab, child: &mut Child, file: &str) {
+    while !lab.has(file) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before it wrote {file}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Presses Ctrl-C, and returns the words of the command that the program says to go on with.
+fn interrupt(child: Child) -> Vec<String> {
+    let press = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &press]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(130), "{said}");
+    assert_says(&said, &["Stopped and saved"]);
+    shlex::split(said.lines().last().unwrap()).unwrap()
+}
+
+#[test]
+fn a_run_that_is_killed_at_any_of_many_moments_resumes_to_the_same_folder() {
+    const MOMENTS: u32 = 16;
+    let (lab, began) = (lab(), Instant::now());
+    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    let length = began.elapsed();
+    for moment in 0..MOMENTS {
+        let command = format!("{EVOLVE} {SHORT} --out {moment}");
+        let mut child = start(&lab, &command);
+        // Close together at the start, where most files are written.
+        std::thread::sleep(length * moment.pow(2) / MOMENTS.pow(2));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        go_on(&lab, &moment.to_string(), &command);
+        assert_same(&lab, &moment.to_string(), "whole");
+    }
+}
+
+#[test]
+fn a_run_that_is_cut_off_at_each_of_its_files_in_turn_resumes_to_the_same_folder() {
+    let lab = lab();
+    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    let names = Vec::from_iter(contents(&lab, "whole").into_keys().filter(|name| name != ".lock"));
+    assert!(names.len() > 12, "{names:?}");
+    for (folder, name) in names.iter().enumerate() {
+        let command = format!("{EVOLVE} {SHORT} --out {folder}");
+        let draft = lab.0.path().join(format!("{folder}/{name}.part"));
+        // A folder in the place of a file's draft stops the run when it comes to that file.
+        fs::create_dir_all(&draft).unwrap();
+        lab.fails(&command, &[name]);
+        fs::remove_dir(&draft).unwrap();
+        fs::write(&draft, "half a fi").unwrap();
+        go_on(&lab, &folder.to_string(), &command);
+        assert_same(&lab, &folder.to_string(), "whole");
+    }
+}
+
+#[test]
+fn a_replacement_that_is_cut_off_can_be_repeated() {
+    let lab = lab();
+    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    lab.run(&format!("{EVOLVE} --set evolution.trials=40 --set world.humans=2 --out run"));
+    let (command, draft) =
+        (format!("{EVOLVE} {SHORT} --out run --force"), "run/experiment.toml.part");
+    fs::create_dir(lab.0.path().join(draft)).unwrap();
+    lab.fails(&command, &["experiment.toml"]);
+    fs::remove_dir(lab.0.path().join(draft)).unwrap();
+    go_on(&lab, "run", &command);
+    assert_same(&lab, "run", "whole");
+}
+
+#[test]
+fn ctrl_c_saves_and_says_how_to_go_on_and_a_second_run_is_kept_out() {
+    let lab = lab();
+    let endless =
+        format!("{EVOLVE} --set evolution.preset=paper --set evolution.generations=1000000");
+    let mut command = lab.command(&endless);
+    let mut child = command.args(["--out", "été's run"]).stderr(Stdio::piped()).spawn().unwrap();
+    wait_for(&lab, &mut child, "été's run/best.kdl");
+    for flag in ["--resume", "--force"] {
+        let second = lab.command(&endless).args([flag, "--out", "été's run"]).output().unwrap();
+        assert_says(&String::from_utf8_lossy(&second.stderr), &["another run is using"]);
+    }
+    let words = interrupt(child);
+
+    let reached = lab.read("été's run/generations.csv").lines().count() - 1;
+    let budget = format!("--set=evolution.generations={}", reached + 5);
+    let mut resumed = Command::new(&words[0]);
+    let resumed = resumed.args(&words[1..]).arg(&budget).current_dir(&lab.0).output().unwrap();
+    let said = String::from_utf8_lossy(&resumed.stderr);
+    assert_says(&said, &[&format!("resuming after generation {reached} ")]);
+    lab.run(&format!("{endless} {budget} --out whole"));
+    assert_same(&lab, "été's run", "whole");
+}
+
+#[test]
+fn ctrl_c_ends_a_sweep_and_a_study_too() {
+    let lab = lab();
+    let endless = "--set evolution.generations=1000000 --out";
+    let sweep = format!("sweep --vary world.humans=1,2 --set evolution.preset=paper {endless} a");
+    let mut child = start(&lab, &sweep);
+    wait_for(&lab, &mut child, "a/runs/1-1/best.kdl");
+    assert_eq!(interrupt(child)[1..], ["sweep", "--out", "a", "--resume"]);
+
+    let mut child = start(&lab, &format!("paper {endless} b"));
+    let mut first = [0];
+    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut first).unwrap();
+    lab.fails("paper --out b --resume", &["another run is using `b`"]);
+    assert_eq!(interrupt(child)[1..], ["paper", "--out", "b", "--resume"]);
+}
+
+/// A limit on the size of files fails a write half way, as a full disk does.
+#[test]
+fn a_full_disk_is_named_and_damages_nothing() {
+    let lab = lab();
+    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    for blocks in [0, 2, 8, 64] {
+        let command = format!("{EVOLVE} {SHORT} --out {blocks}");
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {command}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_btlab")]).current_dir(&lab.0);
+        let output = shell.output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{blocks} blocks");
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_says(&said, &[&format!("cannot use `{blocks}/"), "too large"]);
+        go_on(&lab, &blocks.to_string(), &command);
+        assert_same(&lab, &blocks.to_string(), "whole");
+    }
+}
+
+#[test]
+fn a_read_only_folder_is_named_and_left_as_it_is() {
+    const NOBODY: u32 = 65534;
+    let lab = lab();
+    lab.run(&format!("{EVOLVE} {SHORT} --out run"));
+    // The checkout may lie where nobody else can look.
+    fs::copy(env!("CARGO_BIN_EXE_btlab"), lab.0.path().join("btlab")).unwrap();
+    let before = contents(&lab, "run");
+    let allow = |mode| {
+        for folder in ["", "run"] {
+            fs::set_permissions(lab.0.path().join(folder), fs::Permissions::from_mode(mode))
+                .unwrap();
+        }
+    };
+    allow(0o555);
+    let outputs = ["--out run --resume", "--out run --force", "--out new"].map(|flags| {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("./btlab evolve {flags}")]).current_dir(&lab.0);
+        // Root may write anywhere.
+        if fs::metadata(&lab.0).unwrap().uid() == 0 {
+            command.uid(NOBODY);
+        }
+        command.output().unwrap()
+    });
+    allow(0o755);
+    for output in outputs {
+        assert_says(
+            &String::from_utf8_lossy(&output.stderr),
+            &["cannot use `", "ermission denied"],
+        );
+        assert_eq!(output.status.code(), Some(1));
+    }
+    assert_eq!(contents(&lab, "run"), before);
+}
+
+#[test]
+fn a_cut_off_checkpoint_is_named_and_the_results_stay() {
+    let lab = lab();
+    lab.run(&format!("{EVOLVE} {SHORT} --out run"));
+    let whole = lab.read("run/checkpoint.json");
+    for length in [0, 5, whole.len() / 2, whole.len() - 2] {
+        lab.write("run/checkpoint.json", &whole[..length]);
+        let before = contents(&lab, "run");
+        lab.fails("evolve --out run --resume", &["checkpoint is damaged", "run/checkpoint.json"]);
+        assert_eq!(contents(&lab, "run"), before);
+    }
+}

@@ -1,0 +1,158 @@
+//! What earlier releases have stored still opens, and what later ones store is refused.
+//!
+//! The files in `data/v1` are frozen. A new version of a format gets a folder of its own beside them.
+#![cfg(feature = "survival")]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+
+use bt_lab::evolve::chromosome::runtime::file::LoadError;
+use bt_lab::evolve::chromosome::runtime::{Agent, Game, SnapshotError, Status, Tree};
+use bt_lab::evolve::chromosome::{Format, Library, Source};
+use common::{Lab, assert_says};
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
+fn samples() -> Lab {
+    let lab = Lab::new();
+    copy(Path::new("tests/data/v1"), lab.0.path());
+    lab
+}
+
+#[test]
+fn trees_libraries_and_scripts_open_and_agree() {
+    let lab = samples();
+    lab.run("convert tree.json from-json.kdl --library library.kdl");
+    assert_eq!(lab.read("from-json.kdl"), lab.read("tree.kdl"));
+    let library = |name: &str, format| Library::parse(&Source::new(name, &lab.read(name)), format);
+    let [kdl, json] = [("library.kdl", Format::Kdl), ("library.json", Format::Json)]
+        .map(|(name, format)| library(name, format).unwrap().to_string());
+    assert_eq!(kdl, json);
+    assert_says(&json, &["Is it close?", "choice stance", "clears home", "boolean aim"]);
+    let trace = lab.json("trace scripted.kdl --script script.json");
+    assert_eq!(trace, serde_json::from_str::<serde_json::Value>(&lab.read("trace.json")).unwrap());
+}
+
+/// A game in which the enemy is near, and every action runs on. It notes what is entered and ticked.
+#[derive(Default)]
+struct Standoff {
+    now: u64,
+    calls: Vec<String>,
+}
+
+impl Game for Standoff {
+    type Node = String;
+    type Memory = ();
+
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    fn random(&mut self) -> u32 {
+        0
+    }
+
+    fn check(&mut self, _: &String) -> bool {
+        true
+    }
+
+    fn enter(&mut self, action: &String, (): &mut ()) {
+        self.calls.push(format!("enter {action}"));
+    }
+
+    fn tick(&mut self, action: &String, (): &mut ()) -> Status {
+        self.calls.push(format!("tick {action}"));
+        Status::Running
+    }
+}
+
+fn compiled(bytes: &[u8]) -> Result<Tree<String>, LoadError> {
+    Tree::from_bytes(bytes, |node| Ok(node.name().to_owned()))
+}
+
+#[test]
+fn a_compiled_tree_opens_and_a_saved_agent_goes_on_in_it() {
+    let lab = samples();
+    let mut bytes = fs::read(lab.0.path().join("tree.btree")).unwrap();
+    let tree = compiled(&bytes).unwrap();
+    let restore = |text: &str| Agent::restore(&tree, serde_json::from_str(text).unwrap());
+    let (text, mut game) = (lab.read("snapshot.json"), Standoff { now: 100_000, calls: vec![] });
+    assert_eq!(restore(&text).unwrap().tick(&mut game), Status::Running);
+    assert_eq!(game.calls, ["tick shoot"]);
+
+    let newer = restore(&text.replacen("\"version\":1", "\"version\":2", 1));
+    assert_eq!(newer.err(), Some(SnapshotError::Newer(2)));
+    bytes[4] = 2;
+    assert_says(&compiled(&bytes).unwrap_err().to_string(), &["version 2"]);
+}
+
+#[test]
+fn a_run_of_each_kind_goes_on_from_its_checkpoint() {
+    let lab = samples();
+    for run in ["explore", "paper", "map", "duel"] {
+        let before = lab.read(&format!("{run}/generations.csv"));
+        let done = before.lines().count() - 1;
+        let more = format!("--set evolution.generations={}", done + 3);
+        assert_eq!(lab.json(&format!("evolve --out {run} --resume {more}"))["resumed_from"], done);
+        let after = lab.read(&format!("{run}/generations.csv"));
+        assert!(after.starts_with(&before) && after.lines().count() == done + 4, "{after}");
+    }
+}
+
+#[test]
+fn a_report_becomes_a_page() {
+    let lab = samples();
+    lab.run("report explore");
+    let report: serde_json::Value = serde_json::from_str(&lab.read("explore/report.json")).unwrap();
+    let frames = &report["recordings"][0]["replay"]["frames"];
+    assert_says(
+        &lab.read("explore/report.html"),
+        &[&format!("\"frames\":{}", frames.as_u64().unwrap())],
+    );
+}
+
+#[test]
+fn a_sweep_and_a_study_keep_their_results() {
+    let lab = samples();
+    let table = lab.read("sweep/sweep.csv");
+    lab.write("sweep/runs/1-1/report.html", "");
+    assert_says(&lab.ends(0, "sweep --out sweep --resume")[1], &["1 of 1 runs are over"]);
+    assert_eq!(lab.read("sweep/sweep.csv"), table);
+    assert_says(&lab.ends(0, "paper --out study --resume")[1], &["6 of 54 results are there"]);
+}
+
+#[test]
+fn a_newer_version_of_each_format_is_refused_and_left_as_it_is() {
+    let commands = [
+        ("tree.kdl", "check tree.kdl --library library.kdl"),
+        ("tree.json", "check tree.json --library library.kdl"),
+        ("library.kdl", "check tree.kdl --library library.kdl"),
+        ("library.json", "check tree.kdl --library library.json"),
+        ("script.json", "trace scripted.kdl --script script.json"),
+        ("map.kdl", "eval --set world.map=map.kdl"),
+        ("explore/experiment.toml", "evolve --out explore --resume"),
+        ("explore/checkpoint.json", "evolve --out explore --resume"),
+        ("explore/report.json", "report explore"),
+        ("sweep/sweep.json", "sweep --out sweep --resume"),
+        ("study/study.json", "paper --out study --resume"),
+    ];
+    for (file, command) in commands {
+        let lab = samples();
+        let text = lab.read(file);
+        let (before, rest) = text.split_once("version").unwrap();
+        let newer = format!("{before}version{}", rest.replacen('1', "2", 1));
+        lab.write(file, &newer);
+        lab.fails(command, &[file, "has version 2", "reads up to 1"]);
+        assert_eq!(lab.read(file), newer);
+    }
+}

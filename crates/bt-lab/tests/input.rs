@@ -1,0 +1,191 @@
+//! Files as people really save them, and files past the limits.
+#![cfg(feature = "survival")]
+
+mod common;
+
+use std::fs;
+
+use common::{Lab, assert_says};
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+/// What editors and other systems make of a text.
+fn forms(text: &str) -> [Vec<u8>; 8] {
+    let (marked, windows) = (format!("\u{feff}{text}"), text.replace('\n', "\r\n"));
+    [
+        utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
+        marked.into(),
+        windows.into(),
+        text.replace("\n    ", "\n\t").into(),
+        format!("{text}\n\n \n").into(),
+    ]
+}
+
+const SCORES: &str = "Évaluation\nmap,côté,b\nx,1.5,2\ny,3,2.25\nz,1,2\n";
+const CASES: &str = "énergie,action\n1.5,rest\n2,rest\n7.25,aller vite\n9,aller vite\n";
+const EVAL: &str = "eval --trials 2 --set world.trial_seconds=2 --json";
+
+#[test]
+fn every_kind_of_file_means_the_same_in_every_form() {
+    let lab = Lab::new();
+    lab.run("new z");
+    lab.run("convert z/manual/r3.kdl r3.json");
+    lab.run("convert z/manual/r3.kdl r3.xml");
+    lab.write("leaf.kdl", "sequence { \"déjà vu\"; b }");
+    let script = "{\n    \"ticks\": 3,\n    \"actions\": {\"déjà vu\": \"RS\", \"b\": \"F\"}\n}\n";
+    let map = "// Cour à l'ouest\nsize width=20 height=20\nzombies 5\nwaypoint x=5 y=5\n";
+    let files = [
+        ("mon été.kdl", lab.read("z/manual/r3.kdl"), format!("{EVAL} {{}}")),
+        ("mon été.json", lab.read("r3.json"), format!("{EVAL} {{}}")),
+        ("mon été.xml", lab.read("r3.xml"), format!("{EVAL} {{}}")),
+        ("z/mon été.toml", lab.read("z/experiment.toml"), format!("{EVAL} --experiment {{}}")),
+        ("la cour.kdl", map.to_owned(), format!("{EVAL} --set world.map={{}}")),
+        ("le script.json", script.to_owned(), "trace leaf.kdl --script {}".to_owned()),
+        ("les notes.csv", SCORES.to_owned(), "stats {}".to_owned()),
+        ("les cas.csv", CASES.to_owned(), "learn --min-cases 1 {}".to_owned()),
+    ];
+    for (name, text, command) in files {
+        let result = |bytes: &[u8]| {
+            fs::write(lab.0.path().join(name), bytes).unwrap();
+            let words = command.split(' ').map(|word| word.replace("{}", name));
+            let output = lab.command("").args(words).output().unwrap();
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            String::from_utf8(output.stdout).unwrap()
+        };
+        let plain = result(text.as_bytes());
+        forms(&text).iter().for_each(|form| assert_eq!(result(form), plain, "{name}"));
+    }
+}
+
+#[test]
+fn a_table_means_the_same_as_any_spreadsheet_saves_it() {
+    let lab = Lab::new();
+    for (text, command) in [(SCORES, "stats t.csv"), (CASES, "learn --min-cases 1 t.csv")] {
+        let text = text.replace("Évaluation\n", "");
+        lab.write("t.csv", &text);
+        let plain = lab.run(command);
+        let with = |mark: &str| text.replace(',', mark);
+        let european = with(";").replace('.', ",");
+        for form in [
+            format!("Results, May\nby hand\n\n{european}"),
+            format!("one\ntwo\nthree\nfour\nfive\n{european}"),
+            format!("Results;;\n;;\n{}", european.replace('\n', "\n;;\n")),
+            format!("sep=|\n{}", with("|")),
+            format!("Results\n{}", text.replace("action", "ACTION")),
+            with("\t"),
+        ] {
+            lab.write("t.csv", &form);
+            assert_eq!(lab.run(command), plain, "{form}");
+        }
+    }
+}
+
+#[test]
+fn a_table_that_may_be_meant_otherwise_says_how_it_was_read() {
+    let lab = Lab::new();
+    lab.write("t.csv", "Results, May\nmap,a,b\nx,1,2\ny,1,2\nTotal,2,4");
+    assert_says(&lab.ends(0, "stats t.csv")[1], &["t.csv:5:1", "`Total` counts as a condition"]);
+    lab.write("t.csv", "x,1,2\ny,1,2\nz,1,2");
+    assert_says(&lab.ends(0, "stats t.csv")[1], &["t.csv:1:1", "taken for the header"]);
+    lab.write("t.csv", "gold\taction\n1,890\tbuy\n950\twait");
+    lab.fails("learn t.csv", &["row 2, column `gold` is `1,890`", "thousands"]);
+}
+
+#[test]
+fn what_a_word_processor_has_put_in_is_named() {
+    let lab = Lab::new();
+    let xml = |node| format!("<root><BehaviorTree ID=\"a\">{node}</BehaviorTree></root>");
+    for (name, text, cause) in [
+        ("t.kdl", "fail _note=“hi”".to_owned(), "curly"),
+        ("t.json", "{“name”: “fail”}".to_owned(), "curly"),
+        ("t.json", "{\"name\":\u{a0}\"fail\"}".to_owned(), "no-break"),
+        ("t.toml", "[world]\nmap = “small”".to_owned(), "curly"),
+        ("t.xml", xml("<Sleep\u{a0}msec=\"100\"/>"), "no-break"),
+        ("t.xml", xml("<Sleep msec=“100”/>"), "curly"),
+    ] {
+        lab.write(name, &text);
+        lab.fails(&format!("check {name}"), &[name, cause]);
+    }
+    lab.write("t.kdl", "fail _note=\"say “hi”\"");
+    lab.run("check t.kdl");
+}
+
+#[test]
+fn a_run_folder_resumes_and_reports_in_every_form() {
+    let lab = Lab::new();
+    let short = "--set evolution.generations=2 --set evolution.final_trials=2";
+    lab.run(&format!("evolve --out run {short} --set world.trial_seconds=1"));
+    let names = ["checkpoint.json", "experiment.toml", "start.kdl", "report.json"];
+    let (texts, best) =
+        (names.map(|name| lab.read(&format!("run/{name}"))), lab.read("run/best.kdl"));
+    for form in 0..forms("").len() {
+        for (name, text) in names.iter().zip(&texts) {
+            fs::write(lab.0.path().join("run").join(name), &forms(text)[form]).unwrap();
+        }
+        _ = fs::remove_file(lab.0.path().join("run/.lock"));
+        lab.run("report run");
+        assert_eq!(lab.json("evolve --out run --resume")["resumed_from"], 2);
+        assert_eq!(lab.read("run/best.kdl"), best);
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused_with_that_limit() {
+    let lab = Lab::new();
+    let numbered = |count, line: &dyn Fn(usize) -> String| String::from_iter((0..count).map(line));
+    lab.write("wide.kdl", &format!("sequence {{\n{}}}", "a\n".repeat(1000)));
+    let part = |n| {
+        format!(
+            "<BehaviorTree ID=\"t{n}\"><Sequence>{}</Sequence></BehaviorTree>",
+            "<a/>".repeat(40_000)
+        )
+    };
+    (0..3).for_each(|n| lab.write(&format!("{n}.xml"), &format!("<root>{}</root>", part(n))));
+    let includes = numbered(3, &|n| format!("<include path=\"{n}.xml\"/>"));
+    let json = |items: String| format!("{{\"name\":\"a\",\"arguments\":[{items}1]}}");
+    let cases = [
+        ("f.kdl", format!("sequence {{ {} }}", "fail;".repeat(100_000)), "check", "100000 nodes"),
+        ("f.kdl", numbered(1001, &|n| format!("tree t{n}\n")), "check", "1000 trees"),
+        ("f.kdl", format!("a{}\n", " 1".repeat(200)).repeat(5001), "check", "1000000 values"),
+        ("f.kdl", "//\n".repeat(1_000_001), "check", "1000000 comments"),
+        ("f.kdl", "(".repeat(200_000), "check", "128 KiB"),
+        ("f.json", json("1,".repeat(2_000_000)), "check", "1000000 values"),
+        (
+            "f.xml",
+            format!("<root>{includes}</root>"),
+            "check",
+            "includes come to more than 100000 nodes",
+        ),
+        ("f.toml", "a=[".repeat(200_000), "check", "512 KiB"),
+        (
+            "f.toml",
+            format!("[evolution]\nstart = [{}]", "'wide.kdl',".repeat(1001)),
+            "check",
+            "1000 trees",
+        ),
+        ("f.toml", format!("[world]\nmap = [{}]", "'large',".repeat(101)), "check", "100 maps"),
+        (
+            "f.kdl",
+            numbered(4097, &|n| format!("key k{n}\n")),
+            "check wide.kdl --library",
+            "4096 keys",
+        ),
+        (
+            "f.json",
+            r#"{"ticks": 100000, "actions": {"a": "S"}}"#.to_owned(),
+            "trace wide.kdl --script",
+            "500000 calls",
+        ),
+        ("f.csv", "1\n".repeat(1_000_001), "stats", "1000000 rows"),
+        ("f.csv", ",".repeat(20_000), "learn", "16384 cells"),
+    ];
+    for (name, text, command, limit) in cases {
+        lab.write(name, &text);
+        lab.fails(&format!("{command} {name}"), &[name, limit]);
+    }
+}
