@@ -35,9 +35,7 @@ impl Tally {
     pub fn new(game: &Description, trial: Trial) -> Result<Self, Diagnostics> {
         let mut books = Vec::new();
         for cast in &trial.casts {
-            let role = game.roles().iter().find(|role| role.name() == cast.role());
-            let names = game.roles().iter().map(|role| role.name());
-            let role = role.ok_or_else(|| Diagnostic::unknown("role", cast.role(), names))?;
+            let role = game.find_role(cast.role())?;
             let compiled = cast.trees().iter().map(|tree| compile_to_bytes(tree, role.library()));
             books.push(Book {
                 compiled: compiled.collect::<Result<_, _>>()?,

@@ -1,7 +1,6 @@
 //! Trials and outcomes, which can go to another process.
 
 use bt_evolve::World;
-use bt_evolve::chromosome::Diagnostic;
 use pyo3::prelude::*;
 
 use crate::errors::{TrialError, error};
@@ -36,10 +35,7 @@ impl Trial {
     fn trees(&self, role: Option<&str>) -> PyResult<Vec<Tree>> {
         let (role, world) =
             (self.experiment.role(role), self.experiment.0.experiment.description());
-        let roles = || world.roles().iter().map(bt_evolve::Role::name);
-        roles()
-            .find(|own| *own == role)
-            .ok_or_else(|| error(Diagnostic::unknown("role", role, roles())))?;
+        world.find_role(role).map_err(error)?;
         Ok(self
             .trial
             .cast(role)

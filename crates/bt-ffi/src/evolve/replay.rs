@@ -104,6 +104,12 @@ pub unsafe extern "C" fn bt_replay_begin(
 ) -> BtCode {
     guarded(|| {
         let is_wanted = unsafe { place(is_wanted, "is_wanted") }?;
+        if ![width.into(), height.into(), frame_seconds]
+            .iter()
+            .all(|own| own.is_finite() && *own > 0.0)
+        {
+            return Err(Fault::input("`width`, `height` and `frame_seconds` must be above 0"));
+        }
         Trial::with(trial, |tally| {
             tally.begin_replay(|| Recorder::new([width, height], frame_seconds));
             is_wanted.write(tally.trial().wants_replay().into());

@@ -128,6 +128,14 @@ fn word(text: &str) -> Option<usize> {
     let mut at = 0;
     while let Some(character) = text[at..].chars().next() {
         let rest = &text[at..];
+        let is_plain = |byte: &u8| {
+            byte.is_ascii_graphic()
+                && !matches!(byte, b'{' | b'}' | b';' | b'\\' | b'/' | b'#' | b'"')
+        };
+        if let plain @ 1.. = rest.bytes().take_while(is_plain).count() {
+            at += plain;
+            continue;
+        }
         let comment = || ["//", "/*", "/-"].iter().any(|start| rest.starts_with(start));
         if character.is_whitespace() || "{};\\".contains(character) || comment() {
             break;
