@@ -2,7 +2,7 @@
 #![no_main]
 
 use bt_chromosome::Source;
-use bt_imitate::{CaseBase, Pruning, Rules, Strategy};
+use bt_imitate::{CaseBase, Policy, RuleLimits, Rules};
 use btlab_fuzz::{accepted, source};
 
 fn check(cases: CaseBase) {
@@ -12,12 +12,12 @@ fn check(cases: CaseBase) {
     back.add_csv(&Source::new("written", &csv)).expect(&csv);
     assert!(back.iter().eq(cases.iter()), "{csv}");
 
-    let Some(rules) = accepted(Rules::learn(&cases, Pruning::to(25))) else { return };
+    let Some(rules) = accepted(Rules::learn(&cases, RuleLimits::new(25))) else { return };
     rules.library().validate(&rules.tree()).unwrap();
-    let strategy = Strategy::new(&cases);
+    let policy = Policy::new(&cases);
     for (situation, _) in cases.iter().take(20) {
         assert!(
-            strategy.choose(situation).unwrap().max(rules.choose(situation).unwrap())
+            policy.choose(situation).unwrap().max(rules.choose(situation).unwrap())
                 < cases.actions().len()
         );
     }

@@ -71,8 +71,12 @@ pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
     for other in [Format::Kdl, Format::Json, Format::Xml] {
         let Some(text) = accepted(document.to_text(other)) else { continue };
         let back = Document::parse(&Source::new("written", &text), other).expect(&text);
-        // XML has other names and no types, so only what came from there returns as it was.
-        assert!(back == document || other == Format::Xml && format != other, "{text}");
+        if other != Format::Xml {
+            assert!(back == document, "{text}");
+        } else if format == other {
+            // XML has other names and no types, so only what came from there returns. Its model grows.
+            assert_eq!(back.trees(), document.trees(), "{text}");
+        }
     }
     black_box([Format::Dot, Format::Mermaid].map(|diagram| document.to_text(diagram).unwrap()));
 

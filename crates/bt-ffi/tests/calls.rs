@@ -205,8 +205,9 @@ fn null_pointers_and_stale_handles_get_codes() {
             bt_game_new(null(), 0, &empty, &mut new_game),
             bt_tree_load(game, b"BTRE".as_ptr(), 4, &mut new_tree),
             bt_tree_read(game, c"\xff".as_ptr(), c"".as_ptr(), &mut new_tree),
+            bt_replay_begin(BtTrial::default(), 9.0, 9.0, f64::NAN, &mut 0),
         ];
-        assert_eq!(unfit, [BtErrorInput; 3]);
+        assert_eq!(unfit, [BtErrorInput; 4]);
         assert_eq!([bt_game_free(game), bt_agent_free(agent)], [BtOk; 2]);
         let stale = [
             bt_game_free(game),

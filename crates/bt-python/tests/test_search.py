@@ -60,6 +60,8 @@ def test_ctrl_c_stops_a_run_that_can_then_be_resumed(zombies, is_like_the_comman
             pass
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A process that was started in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=press_ctrl_c, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         btlab.evolve(zombies, out=tmp_path, threads=1, progress=shares.append)
