@@ -1,11 +1,19 @@
 //! Compiled tree files, as a shipped game loads them.
 #![no_main]
 
+#[path = "../../crates/bt-runtime/src/fnv.rs"]
+mod fnv;
+
 use bt_runtime::{Agent, Tree};
 use btlab_fuzz::{accepted, play};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Some(tree) = accepted(Tree::from_bytes(bytes, |_| Ok(()))) {
-        play(Agent::new(&tree));
+    // Hardly any input would get past the hash at a file's end by itself.
+    let body = &bytes[..bytes.len().saturating_sub(8)];
+    let sealed = [body, &fnv::Fnv::new().add(body).0.to_le_bytes()].concat();
+    for bytes in [bytes, &sealed] {
+        if let Some(tree) = accepted(Tree::from_bytes(bytes, |_| Ok(()))) {
+            play(Agent::new(&tree));
+        }
     }
 });

@@ -58,7 +58,8 @@ fn fuzz(home: &Path, target: &str, seconds: u32) -> Result<Command, String> {
     let mut command = cargo();
     command.args(["fuzz", "run", "--sanitizer", "none", target]);
     command.args([corpus, home.join("seeds").join(target)]);
-    command.args(["--", &format!("-max_total_time={seconds}"), "-print_final_stats=1"]);
+    command.args(["--", "-dict=words.dict", "-print_final_stats=1"]);
+    command.arg(format!("-max_total_time={seconds}"));
     Ok(command)
 }
 

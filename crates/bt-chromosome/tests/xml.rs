@@ -283,3 +283,20 @@ fn a_slip_in_a_built_in_node_gets_a_warning() {
     assert!(warning("<Sleep msec='1s'/>").contains("a plain whole number for `msec`"));
     assert!(warning("<Sequnce><A/></Sequnce>").contains("did you mean `Sequence`?"));
 }
+
+#[test]
+fn a_missing_count_is_no_limit_and_gets_a_warning() {
+    let document = v4("<Repeat num_cyles='3'><A/></Repeat>");
+    assert!(document.warnings()[0].to_string().contains("`Repeat` has no `num_cycles`"));
+    assert_eq!(parse(&xml(&document)).unwrap().trees(), document.trees());
+    reads_as(document, "repeat -1 num_cyles=3 { A }");
+}
+
+#[test]
+fn what_is_written_can_be_read() {
+    let empty = parse(&xml(&"".parse().unwrap())).unwrap();
+    assert_eq!(empty.link().unwrap(), Tree::default());
+    let nameless: Document = "invert {\nsubtree\n}".parse().unwrap();
+    let error = nameless.to_text(Format::Xml).unwrap_err().to_string();
+    assert!(error.contains("needs the name of a tree") && error.contains("2:1"), "{error}");
+}

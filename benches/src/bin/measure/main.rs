@@ -9,6 +9,7 @@ mod guards;
 mod gymnasium;
 mod parts;
 mod platformer;
+mod refusals;
 mod scale;
 mod search;
 mod sim;
@@ -41,6 +42,8 @@ enum Name {
     Tick,
     /// How a search's own time and memory grow with trees, population and generations (about a minute)
     Scale,
+    /// The time and memory that it takes to refuse input past the limits
+    Refusals,
     /// What the search finds, against the paper's algorithm and the hand-made trees (about 25 minutes)
     Search,
     /// What each part of `explore` adds (about 25 minutes)
@@ -65,6 +68,9 @@ enum Name {
     /// One of the runs that `scale` gives a process each
     #[value(hide = true)]
     ScaledRun,
+    /// One of the files that `refusals` gives a process each
+    #[value(hide = true)]
+    Refusal,
 }
 
 fn main() -> ExitCode {
@@ -74,6 +80,8 @@ fn main() -> ExitCode {
         Name::Tick => tick::measure(),
         Name::Scale => scale::measure(),
         Name::ScaledRun => scale::run(),
+        Name::Refusals => refusals::measure(),
+        Name::Refusal => refusals::run(),
         Name::Search => search::measure(),
         Name::SearchParts => parts::measure(),
         Name::Steering => steering::measure(),

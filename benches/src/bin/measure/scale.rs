@@ -2,7 +2,6 @@
 
 use std::env;
 use std::ops::ControlFlow;
-use std::process::Command;
 
 use bt_chromosome::{Library, Node, Tree};
 use bt_evolve::fitness::{Fitness, Term};
@@ -14,10 +13,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 use crate::figure::Figure;
-use crate::timing::{peak_megabytes, seconds};
-
-/// Tells a process which run is its own.
-const PLAN: &str = "BTLAB_SCALED_RUN";
+use crate::timing::{ORDER, apart, peak_megabytes, seconds};
 
 const DIMENSIONS: [&str; 3] = ["nodes", "population", "generations"];
 
@@ -52,7 +48,8 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         for (index, dimension) in DIMENSIONS.into_iter().enumerate() {
             let mut tenfold = USUAL;
             tenfold[index] *= 10;
-            let round = |_| Ok([cost(preset, USUAL)?, cost(preset, tenfold)?]);
+            let cost = |sizes| apart("scaled-run", &json!([preset, sizes]));
+            let round = |_| Ok([cost(USUAL)?, cost(tenfold)?]);
             let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
             for key in ["work", "seconds", "megabytes"] {
                 let ratio =
@@ -67,19 +64,10 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// A process of its own, since only its most memory can be read.
-fn cost(preset: &str, sizes: [usize; 3]) -> Result<Value> {
-    let mut command = Command::new(env::current_exe()?);
-    command.args(["scaled-run", "--json"]).env(PLAN, json!([preset, sizes]).to_string());
-    let output = command.output()?;
-    serde_json::from_slice(&output.stdout)
-        .map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned().into())
-}
-
 /// Searches with a run folder, up to the final scoring. The work is the nodes of all trees that were played.
 pub(crate) fn run() -> Result<Vec<Figure>> {
     let (preset, [nodes, population, generations]): (Preset, [usize; 3]) =
-        serde_json::from_str(&env::var(PLAN)?)?;
+        serde_json::from_str(&env::var(ORDER)?)?;
     let library = "action dig { float depth min=0 max=1 }
         mapped { sequence; selector }
         generated { dig { float depth min=0 max=1 } }";

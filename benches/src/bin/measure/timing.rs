@@ -1,6 +1,13 @@
 //! What work costs, on a machine that is never quite quiet.
 
+use std::env;
+use std::process::Command;
 use std::time::Instant;
+
+use serde_json::Value;
+
+/// The variable that tells a process of [`apart`] what to do.
+pub(crate) const ORDER: &str = "BTLAB_MEASURE_ORDER";
 
 pub(crate) fn seconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
@@ -13,6 +20,14 @@ pub(crate) fn peak_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
     Some(line.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+/// The figures of a hidden measurement. It gets a process of its own, since only a process's most memory can be read.
+pub(crate) fn apart(name: &str, order: &Value) -> crate::Result<Value> {
+    let mut command = Command::new(env::current_exe()?);
+    let output = command.args([name, "--json"]).env(ORDER, order.to_string()).output()?;
+    serde_json::from_slice(&output.stdout)
+        .map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned().into())
 }
 
 /// The times of several rivals, which take turns so that all meet the same disturbances.

@@ -3,6 +3,7 @@
 use super::markup::{self, is_name};
 use super::model::Model;
 use super::names::{ARGUMENT_PREFIX, EQUALS, LABEL, OWN_NAME, OWN_PREFIX, Port};
+use crate::document::MAIN;
 use crate::foreign::{CLASH_PREFIX, KINDS, MODEL};
 use crate::library::builtin;
 use crate::link::SUBTREE;
@@ -36,6 +37,10 @@ pub(in crate::formats) fn write(
             .extend(tree.root().map(|node| branch(node, tree, &mut model)).transpose()?);
         root.children_mut().push(element);
     }
+    // Here a file without a tree is the empty tree, and there it is an error.
+    if !root.children().iter().any(|own| ["BehaviorTree", "include"].contains(&own.name())) {
+        root.children_mut().push(Node::new("BehaviorTree").with_property("ID", MAIN));
+    }
     root.children_mut().push(model.finish());
     markup::to_text(&root)
 }
@@ -51,6 +56,9 @@ fn branch(node: &Node, tree: &Definition, model: &mut Model<'_>) -> Result<Node,
 
 #[inline(never)] // Its locals must not be on the stack at every level of a deep tree.
 fn head(node: &Node, tree: &Definition, model: &mut Model<'_>) -> Result<Node, Diagnostic> {
+    if node.name() == SUBTREE && node.arguments().is_empty() {
+        return Err(node.error("`subtree` needs the name of a tree"));
+    }
     let mut rest = node.head();
     let translated = EQUALS
         .iter()

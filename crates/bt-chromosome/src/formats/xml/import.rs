@@ -9,7 +9,7 @@ use super::names::{
 };
 use crate::document::MAIN;
 use crate::foreign::{self, CLASH_PREFIX, KINDS, MODEL};
-use crate::library::builtin;
+use crate::library::{UNLIMITED, builtin};
 use crate::link::SUBTREE;
 use crate::properties::Properties;
 use crate::{Comments, Definition, Diagnostic, Document, Node, Source, Value};
@@ -198,6 +198,12 @@ impl Importer {
                 .unwrap_or(&text);
             ports.add(name, text.into()).map_err(|message| element.error(message))?;
         }
+        for (port, ..) in
+            numeric.filter(|port| port.1 == "count" && element.property(port.0).is_none())
+        {
+            let warning = element.error(format!("`{tag}` has no `{port}`, so it has no limit"));
+            self.warnings.push(warning.into_warning());
+        }
         // The oldest parallel failed only once success was out of reach.
         if tag == "Parallel"
             && element.property("threshold").is_some()
@@ -283,6 +289,7 @@ fn equal(name: &str, own: &[Port], ports: &Properties) -> Option<Node> {
                 crate::Library::new().set_value(&mut node, param, unit.import(text.as_text()?)?)
             }
             None if param == "seconds" => return None,
+            None if param == "count" => node.arguments.push(UNLIMITED.into()),
             None => {}
         }
     }

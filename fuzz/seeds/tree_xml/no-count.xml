@@ -1,0 +1,1 @@
+<root><BehaviorTree><Repeat><A/></Repeat></BehaviorTree></root>
