@@ -9,6 +9,9 @@ pub(crate) const MAX_VALUES: usize = 10 * MAX_NODES;
 
 const MAX_COMMENTS: usize = 10 * MAX_NODES;
 
+/// Counts for one kind of file. It gets the name and depth of each KDL node.
+pub(crate) type Admit<'a> = &'a mut dyn FnMut(&str, usize) -> Result<(), Diagnostic>;
+
 /// What a file, or the part of it that has been looked at, holds at least.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Census {

@@ -191,7 +191,10 @@ pub(crate) fn is_same_column(one: &str, other: &str) -> bool {
 
 /// Whether a name comes back from a CSV file as it was.
 pub(crate) fn is_name(name: &str) -> bool {
-    !name.is_empty() && name.trim() == name && !name.contains(char::is_control)
+    !name.is_empty()
+        && name.trim() == name
+        && !name.contains(char::is_control)
+        && !name.starts_with('\u{feff}')
 }
 
 fn check_names(what: &str, names: &[String], most: usize) -> Result<(), Diagnostic> {

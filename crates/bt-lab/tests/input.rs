@@ -77,6 +77,7 @@ fn a_table_means_the_same_as_any_spreadsheet_saves_it() {
             format!("Results;;\n;;\n{}", european.replace('\n', "\n;;\n")),
             format!("sep=|\n{}", with("|")),
             format!("Results\n{}", text.replace("action", "ACTION")),
+            format!("Results\n\u{feff}{text}"),
             with("\t"),
         ] {
             lab.write("t.csv", &form);

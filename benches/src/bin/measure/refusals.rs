@@ -32,8 +32,8 @@ fn files() -> Vec<(&'static str, String, &'static str)> {
     let entity = |n| format!("<!ENTITY e{} '&e{n};&e{n};'>", n + 1);
     vec![
         ("large.kdl", "fail\n".repeat(BYTES), "16 MiB"),
-        ("deep.kdl", filled("", "invert {\n", ""), "256"),
-        ("deep.json", filled("", r#"{"name":"invert","children":["#, ""), "256"),
+        ("deep.kdl", "invert {\n".repeat(99_000), "256"),
+        ("deep.json", r#"{"name":"invert","children":["#.repeat(99_000), "256"),
         ("deep.xml", filled(open, "<Inverter>", ""), "256"),
         ("deep.toml", format!("a={}", "[".repeat(500_000)), "recurs"),
         ("wide.kdl", filled("sequence {", "a;", "}"), "100000 nodes"),
@@ -45,6 +45,7 @@ fn files() -> Vec<(&'static str, String, &'static str)> {
         ("includes.xml", format!("<root>{}</root>", numbered(3, |n| format!("<include path='part{n}.xml'/>"))), "100000 nodes"),
         ("entities.xml", format!("<!DOCTYPE r [{}]><root>&e60;</root>", numbered(60, entity)), "entities"),
         ("keys.library.kdl", numbered(99_000, |n| format!("key k{n}\n")), "4096 keys"),
+        ("mapped.library.kdl", format!("mapped {{\n{}}}", numbered(99_000, |n| format!("wait {n}\n"))), "4096 mapped"),
         ("population.toml", "evolution.population = 1000000000000".to_owned(), "population"),
         ("zombies.toml", "world.zombies = 1000000000".to_owned(), "zombies"),
         ("map.toml", "world.map = 'vast.kdl'".to_owned(), "vast.kdl"),

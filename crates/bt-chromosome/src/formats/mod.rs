@@ -11,7 +11,11 @@ mod xml;
 
 use std::path::Path;
 
+#[cfg(feature = "kdl")]
+use kdl::parse as parse_kdl;
+
 use crate::document::check_version;
+use crate::library::count_entries;
 use crate::{Diagnostic, Document, Library, Location, Node, Source};
 
 /// A format of tree and library files. Reading KDL, and JSON and XML, each need a cargo feature.
@@ -117,7 +121,7 @@ impl Library {
     /// Parses a text.
     pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
         match format {
-            Format::Kdl => Self::from_nodes(&Node::parse_all(source)?.0),
+            Format::Kdl => Self::from_nodes(&parse_kdl(source, &mut count_entries())?.0),
             #[cfg(feature = "json")]
             Format::Json => source.parse_json(),
             Format::Xml | Format::Dot | Format::Mermaid => {
@@ -139,11 +143,16 @@ impl Source {
 impl Node {
     /// The top-level nodes of a KDL text, and the comments after the last.
     fn parse_all(source: &Source) -> Result<(Vec<Self>, Vec<String>), Diagnostic> {
-        #[cfg(feature = "kdl")]
-        return kdl::parse(source);
-        #[cfg(not(feature = "kdl"))]
-        Err(Format::Kdl.left_out().at(Location::whole(source.name())))
+        parse_kdl(source, &mut |_, _| Ok(()))
     }
+}
+
+#[cfg(not(feature = "kdl"))]
+fn parse_kdl(
+    source: &Source,
+    _: crate::census::Admit<'_>,
+) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
+    Err(Format::Kdl.left_out().at(Location::whole(source.name())))
 }
 
 /// Reads the node `version N`.

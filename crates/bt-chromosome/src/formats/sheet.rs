@@ -67,6 +67,9 @@ impl<'a> Sheet<'a> {
             let first = sheet.bounds.len() - 1;
             sheet.rows.extend((width > 0).then_some((offset, first..first + width)));
             for cell in record.iter().take(width) {
+                // Joining two files leaves the second one's byte-order mark in a cell.
+                let cell =
+                    cell.trim_start_matches(|own: char| own == '\u{feff}' || own.is_whitespace());
                 sheet.text += cell.strip_prefix('\'').filter(|own| needs_mark(own)).unwrap_or(cell);
                 sheet.bounds.push(sheet.text.len());
             }

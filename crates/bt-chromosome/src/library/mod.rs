@@ -27,6 +27,21 @@ fn check_room(count: usize, what: &str) -> Result<(), Diagnostic> {
     (count < MAX_ENTRIES).then_some(()).ok_or_else(full)
 }
 
+/// Refuses a KDL file with too many entries [before it is parsed](crate::census::Admit).
+pub(crate) fn count_entries() -> impl FnMut(&str, usize) -> Result<(), Diagnostic> {
+    let (mut keys, mut mapped, mut is_in_mapped) = (0, 0, false);
+    move |name, depth| {
+        is_in_mapped = if depth == 0 { name == "mapped" } else { is_in_mapped };
+        let (count, what) = match (name, depth) {
+            ("key", 0) => (&mut keys, "keys"),
+            (_, 1) if is_in_mapped => (&mut mapped, "mapped nodes"),
+            _ => return Ok(()),
+        };
+        *count += 1;
+        check_room(*count - 1, what)
+    }
+}
+
 /// What a game offers. It is checked as it is put together, so a library is always sound.
 ///
 /// *Keys* and *signatures* say which trees are valid; the built-in nodes need no declaring. *Mapped*

@@ -8,12 +8,15 @@ use std::ops::Range;
 
 use super::head::parse_head;
 use super::scan::{Kind, Scanner, Token};
-use crate::census::Census;
+use crate::census::{Admit, Census};
 use crate::source::Locator;
 use crate::{Comments, Diagnostic, MAX_DEPTH, Node, Source};
 
-pub(in crate::formats) fn parse(source: &Source) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
-    check_size(source)?;
+pub(in crate::formats) fn parse(
+    source: &Source,
+    admit: Admit<'_>,
+) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
+    check_size(source, admit)?;
     let scanner = Scanner::new(source.text());
     let mut parser = Parser { source, scanner, locator: source.locator() };
     let parsed = parser.nodes(0)?;
@@ -24,7 +27,7 @@ pub(in crate::formats) fn parse(source: &Source) -> Result<(Vec<Node>, Vec<Strin
 }
 
 /// Counts by tokens alone, which is many times faster than parsing. What a `/-` takes out counts too.
-fn check_size(source: &Source) -> Result<(), Diagnostic> {
+fn check_size(source: &Source, admit: Admit<'_>) -> Result<(), Diagnostic> {
     let (mut census, mut depth, mut last) = (Census::default(), 0usize, Kind::Newline);
     for Token { kind, span } in Scanner::new(source.text()) {
         match (kind, last) {
@@ -33,7 +36,9 @@ fn check_size(source: &Source) -> Result<(), Diagnostic> {
             (Kind::Word, Kind::Word) => census.values += 1,
             (Kind::Word, _) => {
                 last = kind;
-                match (&source.text()[span.clone()], depth) {
+                let name = &source.text()[span.clone()];
+                admit(name, depth).map_err(|error| error.at(source.location(span.start)))?;
+                match (name, depth) {
                     ("tree", 0) => census.trees += 1,
                     ("version" | "main", 0) => census.values += 1,
                     _ => census.nodes += 1,

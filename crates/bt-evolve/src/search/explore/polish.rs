@@ -30,6 +30,9 @@ const FURTHER_CHANGES: f64 = 0.3;
 /// the second four times, and so on up to this.
 const MOST_PATIENCE: usize = 16;
 
+/// When more places in a row find no new neighbour, few are left, and looking would cost more than playing.
+const MOST_MISSES: usize = 3;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Polish {
@@ -137,12 +140,17 @@ impl Polish {
         let places = if evolution.uses(Technique::LocalSearch) { evolution.rivals } else { 0 };
         let tuned_places = (evolution.tuning_share * places as f64).ceil() as usize;
         let untaken = tuned_places.saturating_sub(self.race.shares_of(Origin::Tuned));
-        let reshapes = evolution.tuning_share < 1.0;
+        let (reshapes, mut misses) = (evolution.tuning_share < 1.0, 0);
         for place in 0..places.saturating_sub(self.race.shares()) {
             let neighbour = (place < untaken).then(|| self.tuned(mutation, random)).flatten();
             let reshaped = || reshapes.then(|| self.reshaped(mutation, random)).flatten();
             if let Some((tree, origin)) = neighbour.or_else(reshaped) {
                 self.race.enter(mutation.setup, tree, origin);
+                misses = 0;
+            } else if misses == MOST_MISSES {
+                break;
+            } else {
+                misses += 1;
             }
         }
     }
