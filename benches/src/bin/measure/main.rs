@@ -40,7 +40,7 @@ enum Name {
     Sim,
     /// The speed of the tick engine against hand-written code and two peers
     Tick,
-    /// How a search's own time and memory grow with trees, population and generations (about a minute)
+    /// How a search's own time and memory grow with trees, population and generations (about 3 minutes)
     Scale,
     /// The time and memory that it takes to refuse input past the limits
     Refusals,
