@@ -30,8 +30,9 @@ const FURTHER_CHANGES: f64 = 0.3;
 /// the second four times, and so on up to this.
 const MOST_PATIENCE: usize = 16;
 
-/// When more places in a row find no new neighbour, few are left, and looking would cost more than playing.
-const MOST_MISSES: usize = 3;
+/// Looking for a new neighbour costs in step with the holder's size. So a round gives up once the places
+/// in a row that found none, times that size, pass this.
+const MOST_MISSED_NODES: usize = 300;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -147,7 +148,7 @@ impl Polish {
             if let Some((tree, origin)) = neighbour.or_else(reshaped) {
                 self.race.enter(mutation.setup, tree, origin);
                 misses = 0;
-            } else if misses == MOST_MISSES {
+            } else if (misses + 1) * self.race.holder().size() > MOST_MISSED_NODES {
                 break;
             } else {
                 misses += 1;
