@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::path::PathBuf;
 
 use bt_chromosome::runtime::{Agent, Game, Status, Tree as Compiled};
-use bt_chromosome::{Diff, Document, Format, Source, Tree, compile, compile_to_bytes};
+use bt_chromosome::{Diff, Document, Format, Source, compile, compile_to_bytes};
 use bt_evolve::{Ask, AskTell, World};
 use gp_ops::Random;
 
@@ -75,18 +75,7 @@ pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
             assert!(back == document, "{text}");
         } else if format == other {
             // XML has other names and no types, so only what came from there returns. Its model grows.
-            let trees = |own: &Document| {
-                Vec::from_iter(
-                    own.trees()
-                        .iter()
-                        .map(|own| own.root().cloned().map_or_else(Tree::default, Tree::new)),
-                )
-            };
-            let (old, new) = (trees(&document), trees(&back));
-            assert_eq!(old.len(), new.len(), "{text}");
-            old.iter().zip(&new).for_each(|(old, new)| {
-                assert_eq!(Diff::new(old, new).changes().count(), 0, "{text}")
-            });
+            assert_eq!(back.trees(), document.trees(), "{text}");
         }
     }
     black_box([Format::Dot, Format::Mermaid].map(|diagram| document.to_text(diagram).unwrap()));
