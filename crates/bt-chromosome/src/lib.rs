@@ -30,7 +30,7 @@ pub use call::Call;
 pub use compile::{compile, compile_to_bytes};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use diff::{Change, Diff};
-pub use disk::write_file;
+pub use disk::{Draft, write_file};
 pub use document::{Definition, Document};
 pub use formats::Format;
 #[cfg(feature = "csv")]

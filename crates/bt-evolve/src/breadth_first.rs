@@ -4,7 +4,8 @@ use bt_chromosome::Tree;
 use fitness_events::Scorer;
 
 use crate::evaluation::Plan;
-use crate::{Ask, AskTell, Error, Evaluation, Experiment, Failure, Outcome, TrialId};
+use crate::seeds::Seeds;
+use crate::{Ask, AskTell, Error, Evaluation, Experiment, Failure, Outcome, Score, TrialId};
 
 /// Deletes a tree's branches in breadth-first order by [ask and tell](AskTell), and keeps each deletion
 /// that costs no score. Then it [simplifies](bt_chromosome::Library::simplify) the tree, and goes over it
@@ -19,7 +20,7 @@ pub struct BreadthFirstPruning {
     original_size: usize,
     tree: Tree,
     /// `None` until it has played.
-    score: Option<f64>,
+    score: Option<Score>,
     /// How many nodes, in breadth-first order, have been found to be needed.
     needed: usize,
     /// The tree's size when this pass began.
@@ -36,7 +37,9 @@ impl BreadthFirstPruning {
     pub fn new(experiment: Experiment, tree: Tree) -> Result<Self, Error> {
         let scorer = experiment.check()?;
         experiment.description().role().library().validate(&tree)?;
-        Ok(Self::of(experiment, scorer, tree, 0))
+        let seeds = experiment.evolution().final_trials;
+        let pruning = Self::of(experiment, scorer, tree, 0);
+        Ok(Self { trials: pruning.trials.checked(seeds), ..pruning })
     }
 
     pub(crate) fn of(experiment: Experiment, scorer: Scorer, tree: Tree, first_id: u64) -> Self {
@@ -81,10 +84,14 @@ impl BreadthFirstPruning {
 
     /// Takes what the last trials have shown, and sets up the next.
     fn advance(&mut self) {
+        if self.trials.has_refuted_claim() {
+            self.experiment.distrust();
+        }
         let tried = &self.trials.scores()[0];
-        let score = if tried.invalid() == 0 { tried.mean() } else { f64::NAN };
-        if self.score.is_none_or(|held| score >= held) {
-            (self.tree, self.score) = (tried.tree().clone(), Some(score));
+        let is_as_good =
+            |held: &Score| tried.mean() >= held.mean() && tried.invalid() <= held.invalid();
+        if self.score.as_ref().is_none_or(is_as_good) {
+            (self.tree, self.score) = (tried.tree().clone(), Some(tried.clone()));
         } else {
             self.needed += 1;
         }
@@ -128,7 +135,7 @@ fn trials(experiment: &Experiment, scorer: &Scorer, tree: Tree, size: usize) -> 
         experiment,
         scorer,
         vec![tree],
-        Plan { is_fresh: false, size: Some(size), ..plan },
+        Plan { set: Seeds::Searching, size: Some(size), ..plan },
     )
 }
 

@@ -22,11 +22,15 @@ pub enum Error {
     },
     /// This trial is not out: it was never asked for, or has been told already.
     UnknownTrial(TrialId),
-    /// No tree had a finite score.
+    /// No tree of a generation had a finite score, though it was tried on several seeds.
     #[non_exhaustive]
     NoScores {
         /// The number of the generation.
         generation: usize,
+        /// The seed of a trial with such a score.
+        seed: Option<u64>,
+        /// The measure that was not finite there. Without one, the weighed sum has overflowed.
+        measure: Option<String>,
     },
     /// The experiment differs from the one that a checkpoint was made with.
     #[non_exhaustive]
@@ -52,8 +56,15 @@ impl fmt::Display for Error {
             Self::Input(errors) => return errors.fmt(f),
             Self::Trial { trial, failure } => describe_failure(trial, failure),
             Self::UnknownTrial(id) => format!("trial {id} is not waiting for an outcome"),
-            Self::NoScores { generation } => {
-                format!("every score in generation {generation} is NaN or infinite")
+            Self::NoScores { generation, seed, measure } => {
+                let cause = match (seed, measure) {
+                    (Some(seed), Some(name)) => format!(", as `{name}` is with the seed {seed}"),
+                    (Some(seed), None) => {
+                        format!(", as with the seed {seed}, where the points overflow")
+                    }
+                    (None, _) => String::new(),
+                };
+                format!("every score in generation {generation} is NaN or infinite{cause}")
             }
             Self::Changed { key, was } => {
                 let was =

@@ -7,16 +7,27 @@ use fitness_events::Scorer;
 
 use crate::experiment::Opposition;
 use crate::round::Round;
+use crate::seeds::Seeds;
 use crate::{
     Ask, AskTell, Case, Cast, Error, Experiment, Failure, Outcome, Replay, Role, Score, Trial,
-    TrialId, seeds,
+    TrialId,
 };
+
+/// How often a world that claims to be deterministic plays each trial, to show that it is.
+pub(crate) const REPEATS: usize = 2;
+
+/// The warning for a world that has not kept that claim.
+pub(crate) const NOT_DETERMINISTIC: &str = "the world says that it is deterministic, but a tree scored \
+    differently when it played again, so it was treated as a game of chance";
 
 /// Scores trees, each with every agent running it, and all on the same seeds.
 ///
 /// The experiment's `seed` picks the seeds and its `final_trials` says how many there are for each
 /// case. No search ever uses these seeds, and a run's final scores come from them too. Other roles
 /// that run trees run their start trees.
+///
+/// A [deterministic](crate::Description::deterministic) world plays two seeds. If any tree's scores differ
+/// between them, all go on to `final_trials` seeds, and no score is [exact](Score::is_exact).
 #[derive(Clone, Debug)]
 pub struct Evaluation {
     role: Role,
@@ -26,6 +37,9 @@ pub struct Evaluation {
     round: Round,
     scores: Vec<Score>,
     agent_steps: u64,
+    /// While a claim to be deterministic is being checked: the seeds to go on to if it is false.
+    seeds_if_noisy: Option<usize>,
+    has_refuted_claim: bool,
     /// For each trial on a search's seeds, the mean points from each term.
     pub(crate) points: Vec<Vec<f64>>,
     pub(crate) replays: Vec<(Trial, Replay)>,
@@ -36,8 +50,8 @@ pub struct Evaluation {
 pub(crate) struct Plan {
     /// Their numbers.
     pub seeds: Range<usize>,
-    /// If not, they are a search's seeds.
-    pub is_fresh: bool,
+    /// The set that they are from.
+    pub set: Seeds,
     pub cases: Vec<Case>,
     pub opposition: Opposition,
     /// The size that every tree is scored at, if not its own.
@@ -51,7 +65,7 @@ impl Plan {
     pub(crate) fn new(experiment: &Experiment, seeds: usize) -> Self {
         Self {
             seeds: 0..seeds,
-            is_fresh: true,
+            set: Seeds::Fresh,
             cases: experiment.description().cases().to_vec(),
             opposition: experiment.opposition(),
             size: None,
@@ -73,7 +87,8 @@ impl Evaluation {
         let scorer = experiment.check()?;
         let library = experiment.description().role().library();
         Diagnostics::check(trees.iter().filter_map(|tree| library.validate(tree).err()).flatten())?;
-        Ok(Self::of(experiment, &scorer, trees, Plan::new(experiment, experiment.final_seeds())))
+        let plan = Plan::new(experiment, experiment.final_seeds());
+        Ok(Self::of(experiment, &scorer, trees, plan).checked(experiment.evolution().final_trials))
     }
 
     pub(crate) fn of(
@@ -98,9 +113,32 @@ impl Evaluation {
             scores: trees.into_iter().map(score).collect(),
             plan,
             agent_steps: 0,
+            seeds_if_noisy: None,
+            has_refuted_claim: false,
             points: Vec::new(),
             replays: Vec::new(),
         }
+    }
+
+    /// Does not take a world's word that it is deterministic, but plays everything twice. If the scores
+    /// differ, it goes on to `seeds_if_noisy` seeds.
+    pub(crate) fn checked(mut self, seeds_if_noisy: usize) -> Self {
+        if self.scores.iter().any(Score::is_exact) {
+            self.scores.iter_mut().for_each(|score| score.set_exact(false));
+            self.seeds_if_noisy = Some(seeds_if_noisy.max(REPEATS));
+            self.set_seeds(REPEATS);
+        }
+        self
+    }
+
+    /// Adds its trials to the score that its one tree has from earlier seeds.
+    pub(crate) fn continuing(self, score: Score) -> Self {
+        Self { scores: vec![score], ..self }
+    }
+
+    fn set_seeds(&mut self, seeds: usize) {
+        self.plan.seeds = 0..seeds;
+        self.round.resize(seeds * self.scores.len() * self.plan.cases.len());
     }
 
     /// Numbers its trials from here on.
@@ -124,6 +162,16 @@ impl Evaluation {
         self.agent_steps
     }
 
+    /// What a user should know about these scores, in whole sentences.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.has_refuted_claim.then_some(NOT_DETERMINISTIC).into_iter()
+    }
+
+    /// Whether it has [found](Self::checked) that the world is not deterministic as it claims.
+    pub(crate) fn has_refuted_claim(&self) -> bool {
+        self.has_refuted_claim
+    }
+
     pub(crate) fn is_over(&self) -> bool {
         self.round.is_over()
     }
@@ -136,12 +184,11 @@ impl Evaluation {
 
     fn trial(&self, index: usize) -> Trial {
         let ([seed, tree, place], plan) = (self.place(index), &self.plan);
-        let seeds = if plan.is_fresh { seeds::fresh } else { seeds::searching };
         let case = &plan.cases[place];
         let own = Cast::alike(&self.role, case, self.scores[tree].tree());
         Trial {
             id: self.round.id(index),
-            seed: seeds(self.seed, (seed * plan.cases.len() + place) as u64),
+            seed: plan.set.get(self.seed, (seed * plan.cases.len() + place) as u64),
             case: case.name().to_owned(),
             casts: [own].into_iter().chain(plan.opposition.casts(case)).collect(),
             coverage: plan.wants_coverage,
@@ -166,7 +213,7 @@ impl Evaluation {
             score.end_seed();
         }
         self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
-        self.points.extend(Some(points).filter(|_| !self.plan.is_fresh));
+        self.points.extend(Some(points).filter(|_| self.plan.set == Seeds::Searching));
         if let Some(replay) = outcome.replay.filter(|_| self.plan.wants_replay) {
             self.replays.push((self.trial(index), *replay));
         }
@@ -190,6 +237,16 @@ impl AskTell for Evaluation {
         told.map_err(|refusal| refusal.into_error(|index| self.trial(index)))?;
         while let Some((index, outcome)) = self.round.pass_on() {
             self.count(index, outcome);
+        }
+        if self.is_over()
+            && let Some(seeds) = self.seeds_if_noisy.take()
+        {
+            if self.scores.iter().all(Score::repeats) {
+                self.scores.iter_mut().for_each(|score| score.set_exact(true));
+            } else {
+                self.has_refuted_claim = true;
+                self.set_seeds(seeds);
+            }
         }
         Ok(())
     }

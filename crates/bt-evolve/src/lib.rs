@@ -11,6 +11,7 @@ mod error;
 mod evaluation;
 mod experiment;
 mod external;
+mod invalid;
 pub mod live;
 mod moments;
 mod outcome;
@@ -48,7 +49,9 @@ pub use replay::Replay;
 pub use review::{Drawing, Recording, Report, Review};
 pub use run::Run;
 pub use score::Score;
-pub use search::{Cell, Champion, Checkpoint, Generation, Hall, Search, Stage, Summary};
+pub use search::{
+    Cell, Champion, Checkpoint, Confirmation, Generation, Hall, Search, Stage, Summary,
+};
 pub use stepped::{Ending, Stepped};
 pub use tally::Tally;
 pub use trial::{Cast, Trial, TrialId};

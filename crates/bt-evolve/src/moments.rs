@@ -84,3 +84,13 @@ pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, n), x| (sum + x, n + 1.0));
     sum / count
 }
+
+/// Whether two means differ by no more than rounding. All that are not finite count as the same.
+pub(crate) fn is_same(one: f64, other: f64) -> bool {
+    const ROUNDING: f64 = 1e-9;
+    if one.is_finite() && other.is_finite() {
+        (one - other).abs() <= ROUNDING * one.abs().max(other.abs())
+    } else {
+        one.is_finite() == other.is_finite()
+    }
+}

@@ -6,6 +6,7 @@ use fitness_events::Scorer;
 use crate::evaluation::Plan;
 use crate::moments::{Moments, mean};
 use crate::padding::{self, Padding};
+use crate::seeds::Seeds;
 use crate::{Ask, AskTell, Error, Evaluation, Experiment, Failure, Outcome, Score, TrialId};
 
 /// A cut is looked at after so many seeds, and given up if it is off by so many standard errors. Most
@@ -71,8 +72,9 @@ impl Pruning {
         let within_limits = experiment.evolution().limits().check(&exact);
         within_limits.map_err(|error: Diagnostic| error.with_help(help))?;
         let plan = Plan::open(&experiment, experiment.final_seeds());
-        let plan = Plan { is_fresh: false, wants_coverage: true, ..plan };
+        let plan = Plan { set: Seeds::Searching, wants_coverage: true, ..plan };
         let trials = Evaluation::of(&experiment, &scorer, vec![exact.clone()], plan);
+        let trials = trials.checked(experiment.evolution().final_trials);
         let steps = Vec::from_iter((exact != tree).then_some((Reason::Exact, exact)));
         let (baseline, place, cuts, has_cut, played) = Default::default();
         let (original, task) = (tree, Task::Baseline);
@@ -131,7 +133,11 @@ impl Pruning {
                 }
             }
             _ => {
+                if self.trials.has_refuted_claim() {
+                    self.experiment.distrust();
+                }
                 self.baseline = points;
+                self.baseline.truncate(self.experiment.final_seeds() * self.cases());
                 let library = self.experiment.description().role().library();
                 let trimmed = self.trials.scores()[0].coverage.trimmed(library, self.smallest());
                 self.steps.extend(trimmed.map(|tree| (Reason::NeverRan, tree)));
@@ -165,7 +171,7 @@ impl Pruning {
         let (done, all) = (points.len() / self.cases(), self.experiment.final_seeds());
         let look = EARLY_LOOKS.iter().map(|(seeds, _)| *seeds).find(|&seeds| seeds > done);
         let seeds = done..look.unwrap_or(all).min(all);
-        let plan = Plan { seeds, is_fresh: false, ..Plan::open(&self.experiment, 0) };
+        let plan = Plan { seeds, set: Seeds::Searching, ..Plan::open(&self.experiment, 0) };
         self.play(vec![cut.clone()], plan);
         self.task = Task::Cut(cut, points);
     }
@@ -189,6 +195,8 @@ impl Pruning {
                 terms.iter().map(|&term| cut[term] - whole[term]).sum::<f64>()
             };
             let seeds = points.chunks(self.cases()).zip(self.baseline.chunks(self.cases()));
+            // A seed on which the whole tree has no valid score says nothing about a cut.
+            let seeds = seeds.filter(|(_, whole)| whole.iter().flatten().all(|x| x.is_finite()));
             let gaps: Moments =
                 seeds.map(|(cut, whole)| mean(cut.iter().zip(whole).map(gap))).collect();
             let gap = gaps.mean().unwrap_or(f64::NAN).abs();

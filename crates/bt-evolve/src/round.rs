@@ -27,6 +27,11 @@ impl Round {
         self.first_id = first_id;
     }
 
+    /// Changes how many trials it has, to no fewer than have been asked for.
+    pub(crate) fn resize(&mut self, len: usize) {
+        self.len = len;
+    }
+
     pub(crate) fn id(&self, index: usize) -> TrialId {
         TrialId(self.first_id + index as u64)
     }

@@ -5,7 +5,8 @@ use fitness_events::{Measures, Scorer};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::coverage::Coverage;
-use crate::moments::Moments;
+use crate::invalid::Plays;
+use crate::moments::{Moments, is_same, mean};
 
 /// How a tree did when every agent ran it. Every case weighs the same.
 ///
@@ -14,20 +15,28 @@ use crate::moments::Moments;
 #[derive(Clone, Debug)]
 pub struct Score {
     tree: Tree,
-    /// The agents of one seed affect each other, so it is their means that are independent samples.
-    seeds: Moments,
-    /// Those means, in order. One is NaN where no score was finite.
-    pub(crate) samples: Vec<f64>,
-    this_seed: Moments,
+    /// The agents' scores in each trial: every case on the first seed, then on the second, and so on.
+    trials: Vec<Plays>,
+    /// Those of all trials together.
+    total: Plays,
+    /// How many seeds have been played in every case.
+    seeds: usize,
     is_exact: bool,
-    invalid: usize,
     terms: Vec<(String, Moments)>,
     /// For each term, the points of every single agent.
     pub(crate) spreads: Vec<Moments>,
     pub(crate) coverage: Coverage,
     pub(crate) measures: Vec<(String, Moments)>,
-    cases: Vec<(String, Moments)>,
+    cases: Vec<String>,
     pub(crate) held_out: Option<Box<Score>>,
+}
+
+/// How a tree did on one seed. The agents of a trial affect each other, so only these are independent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub score: f64,
+    /// The share of the agents' scores that were NaN or infinite.
+    pub invalid: f64,
 }
 
 impl Score {
@@ -35,11 +44,10 @@ impl Score {
         let unmeasured = |name: &str| (name.to_owned(), Moments::default());
         Self {
             tree,
-            seeds: Moments::default(),
-            samples: Vec::new(),
-            this_seed: Moments::default(),
+            trials: Vec::new(),
+            total: Plays::default(),
+            seeds: 0,
             is_exact,
-            invalid: 0,
             terms: scorer.terms().map(unmeasured).collect(),
             spreads: vec![Moments::default(); scorer.terms().len()],
             coverage: Coverage::default(),
@@ -49,7 +57,8 @@ impl Score {
         }
     }
 
-    /// Takes the records of one trial, and returns the mean points from each term in it.
+    /// Takes the records of one trial, and returns the mean points from each term in it. Those are NaN if
+    /// any agent's score is invalid.
     pub(crate) fn add<'a>(
         &mut self,
         scorer: &Scorer,
@@ -57,35 +66,60 @@ impl Score {
         size: usize,
         records: impl Iterator<Item = &'a [f64]>,
     ) -> Vec<f64> {
-        let mut trial = vec![Moments::default(); 1 + self.terms.len() + self.measures.len()];
+        let mut plays = Plays::default();
+        let mut trial = vec![Moments::default(); self.terms.len() + self.measures.len()];
         for record in records {
             let score = scorer.score(record, size);
-            if !score.is_finite() {
-                self.invalid += 1;
-                continue;
+            plays.add(score);
+            if score.is_finite() {
+                let values = scorer.points(record, size).chain(record.iter().copied());
+                trial.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
             }
-            let values = [score].into_iter().chain(scorer.points(record, size));
-            let values = values.chain(record.iter().copied());
-            trial.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
         }
-        let place = self.cases.iter().position(|(name, _)| name == case).unwrap_or_else(|| {
-            self.cases.push((case.to_owned(), Moments::default()));
-            self.cases.len() - 1
-        });
-        let named = [&mut self.cases[place]].into_iter().chain(&mut self.terms);
-        for ((_, all), trial) in named.chain(&mut self.measures).zip(&trial) {
+        self.trials.push(plays);
+        self.total = self.total.with(plays);
+        if self.seeds == 0 {
+            self.cases.push(case.to_owned());
+        }
+        for ((_, all), trial) in self.terms.iter_mut().chain(&mut self.measures).zip(&trial) {
             trial.mean().into_iter().for_each(|mean| all.add(mean));
         }
-        self.spreads.iter_mut().zip(&trial[1..]).for_each(|(all, new)| *all = all.with(*new));
-        trial[0].mean().into_iter().for_each(|mean| self.this_seed.add(mean));
-        trial[1..=self.terms.len()].iter().map(|term| term.mean().unwrap_or(f64::NAN)).collect()
+        self.spreads.iter_mut().zip(&trial).for_each(|(all, new)| *all = all.with(*new));
+        let points = |term: &Moments| term.mean().filter(|_| plays.invalid == 0);
+        trial[..self.terms.len()].iter().map(|term| points(term).unwrap_or(f64::NAN)).collect()
     }
 
     pub(crate) fn end_seed(&mut self) {
-        let mean = std::mem::take(&mut self.this_seed).mean();
-        mean.into_iter().for_each(|mean| self.seeds.add(mean));
-        self.samples.push(mean.unwrap_or(f64::NAN));
+        self.seeds += 1;
         self.held_out.iter_mut().for_each(|score| score.end_seed());
+    }
+
+    /// One for each seed, in order.
+    pub(crate) fn samples(&self) -> impl ExactSizeIterator<Item = Sample> {
+        let stand_in = self.total.stand_in();
+        let sample = move |trials: &[Plays]| Sample {
+            score: mean(trials.iter().map(|trial| trial.mean(stand_in))),
+            invalid: mean(trials.iter().map(|trial| trial.invalid as f64 / trial.count() as f64)),
+        };
+        self.trials.chunks(self.cases.len().max(1)).take(self.seeds).map(sample)
+    }
+
+    /// Whether it had the same score on every seed of each case.
+    pub(crate) fn repeats(&self) -> bool {
+        let scores = self.trials.iter().map(|trial| trial.mean(f64::NAN));
+        scores.clone().zip(scores.skip(self.cases.len())).all(|(one, other)| is_same(one, other))
+            && self.held_out().is_none_or(Self::repeats)
+    }
+
+    pub(crate) fn set_exact(&mut self, is_exact: bool) {
+        self.is_exact = is_exact;
+        self.held_out.iter_mut().for_each(|score| score.set_exact(is_exact));
+    }
+
+    /// Those of the samples, unless too many scores are invalid.
+    fn moments(&self) -> Option<Moments> {
+        let moments: Moments = self.samples().map(|sample| sample.score).collect();
+        (self.total.is_sound() && self.total.finite > 0).then_some(moments)
     }
 
     /// The tree.
@@ -100,27 +134,36 @@ impl Score {
         crate::padding::find(&self.tree)
     }
 
-    /// The mean of the agents' finite scores, or NaN if there were none.
+    /// The mean of the agents' scores.
+    ///
+    /// One that is NaN or infinite counts as far below the tree's lowest. If more than a fifth are, the
+    /// mean is NaN.
     pub fn mean(&self) -> f64 {
-        self.seeds.mean().unwrap_or(f64::NAN)
+        self.moments().and_then(Moments::mean).unwrap_or(f64::NAN)
     }
 
     /// The standard error of the mean. One trial of a game of chance cannot give it.
     pub fn stderr(&self) -> Option<f64> {
-        if self.is_exact { Some(0.0) } else { self.seeds.standard_error() }
+        let moments = self.moments()?;
+        if self.is_exact { Some(0.0) } else { moments.standard_error() }
     }
 
-    /// How many agents' scores were NaN or infinite, and were left out.
+    /// Whether the world is deterministic: it says so, and trials that were played twice bore that out.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    /// How many agents' scores were NaN or infinite.
     pub fn invalid(&self) -> usize {
-        self.invalid
+        self.total.invalid
     }
 
-    /// The mean points from each fitness term.
+    /// The mean points from each fitness term, for the agents whose scores were finite.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         means(&self.terms)
     }
 
-    /// The mean of each of the game's measures.
+    /// The mean of each of the game's measures, for the same agents.
     pub fn measures(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         means(&self.measures)
     }
@@ -132,7 +175,10 @@ impl Score {
 
     /// The mean score in each case.
     pub fn cases(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
-        means(&self.cases)
+        self.cases.iter().enumerate().map(|(place, name)| {
+            let trials = self.trials[place..].iter().step_by(self.cases.len());
+            (name.as_str(), mean(trials.map(|trial| trial.mean(self.total.stand_in()))))
+        })
     }
 
     /// The score in the cases that are held out, if there are any. All other figures leave them out.
@@ -147,11 +193,11 @@ fn means(named: &[(String, Moments)]) -> impl ExactSizeIterator<Item = (&str, f6
 
 impl Serialize for Score {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Means<'a>(&'a [(String, Moments)]);
+        struct Means<'a>(Vec<(&'a str, f64)>);
 
         impl Serialize for Means<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_map(means(self.0))
+                serializer.collect_map(self.0.iter().copied())
             }
         }
 
@@ -159,10 +205,10 @@ impl Serialize for Score {
         score.serialize_entry("nodes", &self.tree.size())?;
         score.serialize_entry("mean", &self.mean())?;
         score.serialize_entry("stderr", &self.stderr())?;
-        score.serialize_entry("invalid", &self.invalid)?;
-        score.serialize_entry("terms", &Means(&self.terms))?;
-        score.serialize_entry("measures", &Means(&self.measures))?;
-        score.serialize_entry("cases", &Means(&self.cases))?;
+        score.serialize_entry("invalid", &self.invalid())?;
+        score.serialize_entry("terms", &Means(self.terms().collect()))?;
+        score.serialize_entry("measures", &Means(self.measures().collect()))?;
+        score.serialize_entry("cases", &Means(self.cases().collect()))?;
         self.held_out.iter().try_for_each(|other| score.serialize_entry("held_out", other))?;
         score.end()
     }

@@ -9,18 +9,32 @@ pub(crate) enum Purpose {
     Searching = 3,
     Scoring = 4,
     Opposing = 5,
+    Confirming = 6,
 }
 
 pub(crate) fn stream(seed: u64, purpose: Purpose, number: u64) -> Random {
     Random::stream(seed, &[purpose as u64, number])
 }
 
-/// The seed of a trial of the search. It is even.
-pub(crate) fn searching(seed: u64, number: u64) -> u64 {
-    stream(seed, Purpose::Searching, number).bits() >> 11 & !1
+/// The three sets of seeds that trials are played on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Seeds {
+    /// Those on which a search or a pruning picks its trees. They are even.
+    Searching,
+    /// Those on which the best trees of a search meet the start trees. They are even too.
+    Confirming,
+    /// Those behind a reported score. They are odd, so no tree was ever picked on them.
+    Fresh,
 }
 
-/// The seed of a trial that gives a reported score. It is odd, so no search has ever seen it.
-pub(crate) fn fresh(seed: u64, number: u64) -> u64 {
-    stream(seed, Purpose::Scoring, number).bits() >> 11 | 1
+impl Seeds {
+    /// The seed of a trial, from the run's seed and a number.
+    pub(crate) fn get(self, seed: u64, number: u64) -> u64 {
+        let bits = |purpose| stream(seed, purpose, number).bits() >> 11;
+        match self {
+            Self::Searching => bits(Purpose::Searching) & !1,
+            Self::Confirming => bits(Purpose::Confirming) & !1,
+            Self::Fresh => bits(Purpose::Scoring) | 1,
+        }
+    }
 }

@@ -158,11 +158,16 @@ impl Description {
         self
     }
 
-    /// Promises that a tree's record depends on nothing but the tree and the case.
+    /// Promises that a tree's record depends on nothing but the tree and the case. That saves most trials.
+    /// It is checked by playing some twice, and a world that breaks it is treated as a game of chance.
     #[must_use]
     pub fn deterministic(mut self) -> Self {
         self.deterministic = true;
         self
+    }
+
+    pub(crate) fn withdraw_determinism(&mut self) {
+        self.deterministic = false;
     }
 
     /// Lets a search play the main role's game a frame at a time, as [GP-BT](crate::Preset::GpBt) must.

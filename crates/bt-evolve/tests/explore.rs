@@ -23,7 +23,7 @@ fn explore(settings: &[&str]) -> (Experiment, Mine) {
 fn finished((experiment, world): (Experiment, impl World)) -> (Search, Vec<Trial>) {
     let mut search = Search::new(experiment).unwrap();
     let mut trials = finish(&mut search, &world);
-    trials.truncate(search.summary().unwrap().trials() as usize);
+    trials.truncate(search.history().last().unwrap().trials as usize);
     (search, trials)
 }
 
@@ -56,7 +56,9 @@ fn it_takes_turns_and_a_resume_after_every_generation_changes_nothing() {
 #[test]
 fn a_budget_of_trials_is_never_passed_and_raising_it_extends_the_run() {
     let (short, trials) = finished(explore(&["evolution.trials=101"]));
-    assert!((90..=101).contains(&trials.len()), "{}", trials.len());
+    // A quarter is kept back for the confirmation.
+    assert!((66..=76).contains(&trials.len()), "{}", trials.len());
+    assert!(short.summary().unwrap().trials() <= 101);
     let (experiment, mine) = explore(&["evolution.trials=300"]);
     let mut extended = Search::resume(experiment.clone(), stored(&short)).unwrap();
     finish(&mut extended, &mine);
@@ -88,7 +90,7 @@ fn rivals_meet_the_same_seeds() {
 }
 
 #[test]
-fn a_deterministic_world_never_plays_a_tree_twice_in_any_preset() {
+fn a_deterministic_world_plays_a_tree_twice_only_to_check_it_in_any_preset() {
     for preset in ["explore", "fine-tune", "paper"] {
         let preset = format!("evolution.preset={preset}");
         let (_, trials) = finished(load(&[
@@ -98,7 +100,9 @@ fn a_deterministic_world_never_plays_a_tree_twice_in_any_preset() {
             "evolution.generations=60",
         ]));
         let different = HashSet::<&Tree>::from_iter(trials.iter().map(|trial| &trees(trial)[0]));
-        assert!(trials.len() > 20 && different.len() == trials.len(), "{preset}");
+        // Up to two trees play again after the generations 1, 4 and 16.
+        let repeats = trials.len() - different.len();
+        assert!(trials.len() > 20 && (3..=6).contains(&repeats), "{preset}: {repeats}");
     }
 }
 
@@ -148,7 +152,7 @@ fn a_winner_is_padded_where_the_fitness_pays_for_that_and_says_so() {
     assert_eq!(search.history().last().unwrap().best, 24.0);
 
     // Without simplifying, a winner keeps the padding that it has evolved.
-    let start = "sequence { sequence { sequence { dig; dig; dig } } }".parse().unwrap();
+    let start = "sequence { sequence { sequence { dig; dig; nap } } }".parse().unwrap();
     let mut close = Experiment::new(mine.describe(), start, experiment.fitness().clone());
     (close.evolution_mut().max_changes, close.evolution_mut().generations) = (Some(1), Some(5));
     assert_eq!(finished((close, mine)).0.summary().unwrap().best().padding().len(), 2);

@@ -330,7 +330,8 @@ fn pruning_tries_a_shallow_branch_before_a_deep_one() {
     let (experiment, world) = load(&["..b."], &[]);
     let trials = finish(&mut BreadthFirstPruning::new(experiment, tree(twice)).unwrap(), &world);
     let sizes = trials.iter().map(|trial| trial.cast("walker").unwrap().trees()[0].size());
-    assert_eq!(Vec::from_iter(sizes.take(4)), [10, 2, 9, 6]);
+    // The whole tree plays twice, to check that the world is deterministic.
+    assert_eq!(Vec::from_iter(sizes.take(5)), [10, 10, 2, 9, 6]);
     assert_eq!(
         pruned(twice),
         tree("reactive_selector { reactive_sequence { beam; crawl }; walk }")

@@ -5,7 +5,7 @@ mod common;
 use std::fs;
 use std::path::Path;
 
-use bt_evolve::{Error, Experiment, Run};
+use bt_evolve::{Ask, AskTell, Error, Experiment, Run, World};
 use common::{Mine, finish, load};
 
 fn run(folder: &Path, settings: &[&str]) {
@@ -115,7 +115,7 @@ fn a_damaged_or_newer_checkpoint_is_refused() {
 #[cfg(feature = "rayon")]
 #[test]
 fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
-    use bt_evolve::{Description, Driver, Failure, Outcome, Trial, World};
+    use bt_evolve::{Description, Driver, Failure, Outcome, Trial};
 
     struct Collapsing(Mine);
 
@@ -146,7 +146,7 @@ fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
 #[cfg(feature = "rayon")]
 #[test]
 fn a_panic_in_a_shared_trial_names_the_seed_and_the_one_tree_at_fault() {
-    use bt_evolve::{Description, Driver, Error, Failure, Outcome, Search, Trial, World};
+    use bt_evolve::{Description, Driver, Failure, Outcome, Search, Trial};
 
     struct Touchy(Mine);
 
@@ -184,4 +184,134 @@ fn a_new_lock_reaches_the_folder_and_numbered_files_of_the_user_stay() {
     Run::replace(&folder, load(&[&format!("evolution.start={}", start.display())]).0).unwrap();
     assert!(fs::read_to_string(folder.path().join("start.kdl")).unwrap().contains("_lock=node"));
     assert!(folder.path().join("map/1.kdl").exists());
+}
+
+fn write(folder: &Path, name: &str, text: &str) {
+    fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+    fs::write(folder.join(name), text).unwrap();
+}
+
+fn read(folder: &Path, name: &str) -> String {
+    fs::read_to_string(folder.join(name)).unwrap()
+}
+
+const EXPLORE: &str = "evolution.preset=explore";
+
+#[test]
+fn a_games_own_checkpoint_and_lock_do_not_make_its_folder_a_run() {
+    for checkpoint in [r#"{"version": 3, "level": "cave"}"#, r#"{"version":1}"#, ""] {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [("checkpoint.json", checkpoint), (".lock", ""), ("start.kdl", "mine")];
+        files.iter().for_each(|(name, text)| write(folder.path(), name, text));
+        assert!(!Run::exists(&folder));
+        let error = Run::replace(&folder, load(&[]).0).unwrap_err().to_string();
+        assert!(error.contains("would replace"), "{error}");
+        assert!(files.iter().all(|(name, text)| read(folder.path(), name) == *text));
+    }
+}
+
+#[test]
+fn replacing_a_run_removes_what_it_wrote_and_keeps_what_it_did_not() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    run(folder, &[EXPLORE]);
+    let moved = ["best.kdl", "start.kdl", "top/2.kdl", "generations.csv", "report.html"];
+    let left = ["top/9.kdl", "notes.txt"];
+    moved.iter().chain(&left).for_each(|name| write(folder, name, "mine"));
+    assert!(folder.join("top/1.kdl").exists());
+
+    let replacing = Run::replace(folder, load(&[]).0).unwrap();
+    assert!(moved.iter().all(|name| read(&folder.join("kept"), name) == "mine"));
+    assert!(left.iter().all(|name| read(folder, name) == "mine"));
+    assert_eq!(
+        replacing.warnings().filter(|warning| warning.contains("kept/")).count(),
+        moved.len()
+    );
+    assert!(!folder.join("top/1.kdl").exists() && !folder.join("kept/top/1.kdl").exists());
+}
+
+#[test]
+fn each_edit_of_the_winner_is_kept_when_an_extended_run_has_a_new_one() {
+    // Without a manifest the folder is as release 0.1 has left it.
+    for has_manifest in [true, false] {
+        let temporary = tempfile::tempdir().unwrap();
+        let folder = temporary.path();
+        run(folder, &["evolution.generations=1"]);
+        if !has_manifest {
+            fs::remove_file(folder.join(".manifest.json")).unwrap();
+        }
+        for (generations, place) in [(10, "kept/best.kdl"), (60, "kept/2/best.kdl")] {
+            write(folder, "best.kdl", place);
+            let (experiment, mine) = load(&[&format!("evolution.generations={generations}")]);
+            let mut resumed = Run::resume(folder, experiment).unwrap();
+            finish(&mut resumed, &mine);
+            assert_eq!(read(folder, place), place);
+            assert_eq!(read(folder, "best.kdl"), read(folder, "top/1.kdl"));
+            let warnings = Vec::from_iter(resumed.summary().unwrap().warnings());
+            assert!(matches!(warnings[..], [only] if only.contains(place)), "{warnings:?}");
+        }
+    }
+}
+
+#[test]
+fn the_start_tree_stands_in_for_the_winner_until_the_confirmation() {
+    let (folder, (experiment, mine)) = (tempfile::tempdir().unwrap(), load(&[EXPLORE]));
+    let mut run = Run::start(&folder, experiment.clone()).unwrap();
+    while run.search().confirming().is_none() {
+        let Ask::Trial(trial) = run.ask() else { panic!("it has trials") };
+        run.tell(trial.id(), mine.play(&trial)).unwrap();
+    }
+    let trees = || ["best.kdl", "top/1.kdl"].map(|name| common::tree(&read(folder.path(), name)));
+    assert!(trees()[0] == *experiment.start() && trees()[1] != *experiment.start());
+    finish(&mut run, &mine);
+    assert!(trees().iter().all(|tree| tree == run.summary().unwrap().best().tree()));
+    assert_ne!(trees()[0], *experiment.start());
+}
+
+/// A folder in a file's place cannot be replaced, just as a file that a spreadsheet holds on Windows.
+#[test]
+fn files_that_are_held_for_a_while_cost_neither_the_run_nor_its_checkpoint() {
+    let [held, whole] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let (experiment, mine) = load(&[]);
+    let mut run = Run::start(&held, experiment).unwrap();
+    let generations = || read(held.path(), "checkpoint.json").matches("\"stage\"").count();
+    for (number, name) in (1..).zip(["generations.csv", "best.kdl", "checkpoint.json"]) {
+        let path = held.path().join(name);
+        fs::remove_file(&path).unwrap();
+        fs::create_dir(&path).unwrap();
+        for trial in common::ask_all(&mut run) {
+            run.tell(trial.id(), mine.play(&trial)).unwrap();
+        }
+        run.save().unwrap();
+        assert!(run.warnings().any(|warning| warning.contains(name)));
+        assert!(name == "checkpoint.json" || generations() == number);
+        fs::remove_dir(&path).unwrap();
+        run.save().unwrap();
+        assert!(path.is_file() && run.warnings().count() == 0);
+    }
+    finish(&mut run, &mine);
+    self::run(whole.path(), &[]);
+    assert_eq!(results(held.path()), results(whole.path()));
+}
+
+#[test]
+fn a_table_that_is_held_to_the_end_is_a_warning_and_a_winner_that_is_an_error() {
+    let ending = |name: &str| {
+        let (folder, (experiment, mine)) = (tempfile::tempdir().unwrap(), load(&[]));
+        let mut run = Run::start(&folder, experiment).unwrap();
+        _ = fs::remove_file(folder.path().join(name));
+        fs::create_dir(folder.path().join(name)).unwrap();
+        let mut told = Ok(());
+        while let Ask::Trial(trial) = run.ask() {
+            told = run.tell(trial.id(), mine.play(&trial));
+        }
+        assert!(read(folder.path(), "summary.json").contains(&format!("`{name}` is out of date")));
+        told.map_err(|error| error.to_string())
+    };
+    let [table, winner] = std::thread::scope(|scope| {
+        ["generations.csv", "best.kdl"]
+            .map(|name| scope.spawn(move || ending(name)))
+            .map(|own| own.join().unwrap())
+    });
+    assert!(table.is_ok() && winner.unwrap_err().contains("best.kdl"));
 }

@@ -72,8 +72,8 @@ fn a_score_is_the_mean_over_the_cases() {
         Evaluation::new(&experiment, vec!["sequence { dig }".parse().unwrap()]).unwrap();
     assert_eq!(
         finish(&mut evaluation, &mine).len(),
-        2,
-        "a deterministic world needs one trial a case"
+        4,
+        "a deterministic world needs one trial a case, and one to check it"
     );
     let score = &evaluation.scores()[0];
     assert_eq!((score.mean(), score.stderr()), (18.0, Some(0.0)));
@@ -147,10 +147,13 @@ fn a_score_that_is_not_finite_is_counted_and_never_best() {
 fn a_generation_without_a_finite_score_is_an_error_that_loses_nothing() {
     let settings = ["evolution.population=8"];
     let (mut search, mine) = start(&settings);
-    let id = ask_all(&mut search)[0].id();
-    let error =
-        search.tell(id, Ok(Outcome::new(1).with_records("miner", [[f64::NAN]; 8]))).unwrap_err();
-    assert_eq!(error.to_string(), "error: every score in generation 1 is NaN or infinite");
+    let [first, second, third] = [(); 3].map(|()| {
+        let id = ask_all(&mut search)[0].id();
+        search.tell(id, Ok(Outcome::new(1).with_records("miner", [[f64::NAN]; 8])))
+    });
+    assert!(first.is_ok() && second.is_ok());
+    let error = third.unwrap_err().to_string();
+    assert!(error.starts_with("error: every score in generation 1 is NaN or infinite"), "{error}");
     finish(&mut search, &mine);
     assert_eq!(result(&search), result(&finished(&settings)));
 }

@@ -24,7 +24,9 @@ pub use evolution::{Evolution, PerturbBy, Preset, Selection, Technique};
 pub use grid::Axis;
 pub(crate) use grid::Grid;
 pub use load::{Loadable, Starter};
-pub(crate) use resolved::{DIGEST_PREFIX, EXPERIMENT_FILE, role_folder, start_name};
+pub(crate) use resolved::{
+    DIGEST_PREFIX, EXPERIMENT_FILE, RESOLVED_HEADER, role_folder, start_name,
+};
 pub(crate) use roles::Opposition;
 pub use world_table::WorldTable;
 
@@ -167,6 +169,11 @@ impl Experiment {
     pub(crate) fn weighed(&self) -> impl Iterator<Item = MeasureKey> {
         let active = self.fitness().terms().filter(|(_, term)| term.is_on());
         active.filter_map(|(_, term)| self.world.role().measures().key(term.measure()))
+    }
+
+    /// Treats the world as a game of chance from now on, whatever it has claimed.
+    pub(crate) fn distrust(&mut self) {
+        self.world.withdraw_determinism();
     }
 
     /// How many seeds of each case give a final score.

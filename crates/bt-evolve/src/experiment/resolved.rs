@@ -14,6 +14,10 @@ use crate::run::kdl;
 pub(crate) const EXPERIMENT_FILE: &str = "experiment.toml";
 pub(super) const VERSION: u32 = 1;
 
+/// The first line of a run's experiment file.
+pub(crate) const RESOLVED_HEADER: &str =
+    "# The experiment of this run, with every default filled in.";
+
 /// Marks a value that stands for a long text.
 pub(crate) const DIGEST_PREFIX: char = '#';
 
@@ -42,8 +46,7 @@ impl Experiment {
         files.extend(
             self.world_settings.files.iter().map(|(_, path, text)| (path.clone(), text.clone())),
         );
-        let header = "# The experiment of this run, with every default filled in.";
-        files.push((EXPERIMENT_FILE.to_owned(), format!("{header}\n{}", self.resolved())));
+        files.push((EXPERIMENT_FILE.to_owned(), format!("{RESOLVED_HEADER}\n{}", self.resolved())));
         files
     }
 
@@ -66,7 +69,7 @@ impl Experiment {
         ])
     }
 
-    pub(crate) fn resolved(&self) -> Table {
+    fn resolved(&self) -> Table {
         let mut evolution = to_table(&self.evolution);
         let references = self.references().map(|(name, _)| Value::from(reference_file(name)));
         evolution.insert("start".to_owned(), self.own.start_paths(String::new()));

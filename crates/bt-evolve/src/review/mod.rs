@@ -70,6 +70,9 @@ impl Review {
                 let message = format!("the score of `{name}` comes from another experiment");
                 return Err(Diagnostic::error(message).into());
             }
+            if !score.is_exact() {
+                review.experiment.distrust();
+            }
             review.add(name, Kind::Given, score);
         }
         review.record(Vec::from_iter(0..review.subjects.len()));
@@ -82,9 +85,10 @@ impl Review {
     pub fn of_search(search: &Search) -> Result<Self, Error> {
         let summary = search.summary().ok_or(Diagnostic::error("the search is not over"))?;
         let mut review = Self::empty(search.experiment(), search.next_id())?;
-        for (role, tree) in &mut review.opposition.0 {
-            search.champions(role.name()).pop().into_iter().for_each(|last| *tree = last);
+        if !summary.best().is_exact() {
+            review.experiment.distrust();
         }
+        review.opposition = search.last_champions();
         review.add("winner", Kind::Winner, summary.best());
         summary.starts().for_each(|(name, score)| review.add(&name, Kind::Start, score));
         summary.references().for_each(|(name, score)| review.add(name, Kind::Reference, score));

@@ -8,7 +8,8 @@ use super::drawing::Drawing;
 use super::warnings::{self, Warning};
 use crate::outcome::MAX_FRAMES;
 use crate::{
-    Axis, Cast, Experiment, Generation, Hall, Preset, Replay, Score, Search, Summary, Trial,
+    Axis, Cast, Confirmation, Experiment, Generation, Hall, Preset, Replay, Score, Search, Summary,
+    Trial,
 };
 
 const VERSION: u32 = 1;
@@ -112,6 +113,9 @@ pub(super) struct Chronicle {
     roles: Vec<String>,
     generations: Vec<Generation>,
     best_generation: usize,
+    /// Whether the winner has beaten the start trees. `None` without a confirmation.
+    #[serde(default)]
+    found_better: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -240,7 +244,7 @@ impl Entry {
             drawing: Drawing::new(experiment.description().role().library(), score.tree()),
             score: Estimate::of(score),
             held_out: score.held_out().and_then(Estimate::of),
-            trials: score.samples.len(),
+            trials: score.samples().len(),
             points: score.terms().map(|(_, points)| finite(points)).collect(),
             measures: measures.collect(),
             differs_in: Vec::new(),
@@ -283,7 +287,8 @@ impl Chronicle {
         let mut generations = Vec::from_iter(history.iter().rev().step_by(stride).copied());
         generations.reverse();
         let (preset, best_generation) = (experiment.evolution().preset, summary.best_generation());
-        Self { preset, roles, generations, best_generation }
+        let found_better = summary.confirmation().map(Confirmation::found_better);
+        Self { preset, roles, generations, best_generation, found_better }
     }
 }
 

@@ -69,8 +69,8 @@ impl Inspection {
         }
         for (node, place) in drawing.nodes.iter_mut().zip(&self.places) {
             node.worth = place.and_then(|place| {
-                let pairs = whole.samples.iter().zip(&batch[self.cuts].scores()[place].samples);
-                let losses: Moments = pairs.map(|(whole, cut)| whole - cut).collect();
+                let pairs = whole.samples().zip(batch[self.cuts].scores()[place].samples());
+                let losses: Moments = pairs.map(|(whole, cut)| whole.score - cut.score).collect();
                 Estimate::new(losses.mean()?, losses.standard_error().or(whole.stderr()))
             });
         }

@@ -5,52 +5,57 @@ use std::path::Path;
 
 use bt_chromosome::Diagnostic;
 
-use super::folder::{Folder, numbered_trees};
-use super::results::{GENERATIONS_FILE, Owned};
-use super::{CHECKPOINT_FILE, FINAL_FILES, Run};
+use super::folder::{Folder, LOCK_FILE};
+use super::results::{self, GENERATIONS_FILE};
+use super::{CHECKPOINT_FILE, FINAL_FILES, Run, migration};
 use crate::{Error, Search};
 
-/// Takes a folder, and removes the run that it holds if that is allowed. Wherever this is cut off, the
-/// same call works again.
+/// Takes a folder. If it is allowed to replace the run that the folder holds, it removes the checkpoint at
+/// once and the other files with the next flush. Wherever this is cut off, the same call works again.
 pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Folder, Error> {
-    let was_taken = Folder::was_taken(path);
-    let is_a_runs = Run::exists(path) || may_replace && was_taken;
-    let old = fs::read_to_string(Run::experiment_file(path)).ok().filter(|_| is_a_runs);
-    let results = results(path, [Some(Owned::of(search)), old.as_deref().map(Owned::by)]);
-
-    let is_in_the_way = |name: &str, text: Option<&str>| {
-        let file = path.join(name);
-        if is_a_runs {
-            let sources = &search.experiment().sources;
-            return may_replace && file.canonicalize().is_ok_and(|file| sources.contains(&file));
-        }
-        // A start that was cut off has written some of its inputs.
-        let is_own = |text| was_taken && fs::read_to_string(&file).is_ok_and(|old| old == text);
-        file.exists() && !text.is_some_and(is_own)
-    };
+    let is_a_runs = Run::exists(path) || Folder::has_manifest(path);
     let inputs = search.experiment().files();
-    let inputs = inputs.iter().map(|(name, text)| (name, Some(text.as_str())));
-    let mut files = inputs.chain(results.iter().map(|name| (name, None)));
-    if let Some((name, _)) = files.find(|(name, text)| is_in_the_way(name, *text)) {
+    let mut results = results::trees_in(path, search.experiment().evolution().preset);
+    results.extend(
+        [CHECKPOINT_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES).map(str::to_owned),
+    );
+    let refuse = |name: &str| {
         let message = format!("a run would replace `{}`", path.join(name).display());
-        return Err(Diagnostic::error(message)
-            .with_help("give the run a folder of its own")
-            .into());
+        Err(Diagnostic::error(message).with_help("give the run a folder of its own").into())
+    };
+    if !is_a_runs {
+        // A start that was cut off has written some of its inputs.
+        let is_own = |name: &str, text: &str| {
+            path.join(LOCK_FILE).exists()
+                && fs::read_to_string(path.join(name)).is_ok_and(|old| old == text)
+        };
+        let inputs = inputs.iter().filter(|(name, text)| !is_own(name, text)).map(|(name, _)| name);
+        if let Some(name) = inputs.chain(&results).find(|name| path.join(name).exists()) {
+            return refuse(name);
+        }
     }
 
-    let folder = Folder::open(path)?;
-    if Run::exists(path) && !may_replace {
-        return Err(Error::RunExists(path.to_owned()));
+    let mut folder = Folder::open(path)?;
+    // Without its checkpoint a run cannot go on, but its results are still worth something.
+    if !may_replace && let Some(name) = results.iter().find(|name| path.join(name).exists()) {
+        return if Run::exists(path) {
+            Err(Error::RunExists(path.to_owned()))
+        } else {
+            refuse(name)
+        };
     }
-    results.iter().try_for_each(|name| folder.remove(name))?;
+    migration::infer_manifest(&mut folder, None);
+    let is_source = |name: &&str| {
+        path.join(name).canonicalize().is_ok_and(|file| search.experiment().sources.contains(&file))
+    };
+    let inputs = inputs.iter().map(|(name, _)| name.as_str());
+    if let Some(name) = inputs.chain(folder.manifest.names()).find(is_source) {
+        return refuse(name);
+    }
+    // It goes first, so that a run that is half removed cannot be resumed.
+    folder.remove(CHECKPOINT_FILE);
+    folder.wait_for_held()?;
+    folder.check_held(|name| name == CHECKPOINT_FILE)?;
+    folder.remove_where(|_| true);
     Ok(folder)
-}
-
-/// The checkpoint comes first, so that a run that is half removed cannot be resumed.
-fn results(path: &Path, runs: [Option<Owned>; 2]) -> Vec<String> {
-    let trees = runs.iter().flatten().flat_map(|Owned { running, last, best }| {
-        running.iter().chain(last).flat_map(|own| numbered_trees(path, own)).chain(best.clone())
-    });
-    let others = [CHECKPOINT_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES);
-    others.map(str::to_owned).chain(trees).collect()
 }

@@ -1,36 +1,49 @@
-//! A folder that one run owns, and whose files are replaced whole or not at all.
+//! A folder that one run owns. Its files are replaced whole or not at all, and only if the run wrote them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bt_chromosome::Source;
 
+use super::CHECKPOINT_FILE;
+use super::manifest::{MANIFEST_FILE, Manifest};
 use crate::Error;
 
-const LOCK_FILE: &str = ".lock";
+pub(super) const LOCK_FILE: &str = ".lock";
+
+/// Where a file goes that is in the run's way, but is not as the run wrote it.
+const KEPT_FOLDER: &str = "kept";
+
+/// How often the run tries again, and after what pause, when it waits for a file that is held.
+const LAST_TRIES: (u32, Duration) = (20, Duration::from_millis(250));
 
 #[derive(Debug)]
 pub(super) struct Folder {
     pub path: PathBuf,
+    pub manifest: Manifest,
+    /// The text that each file is still to get, or `None` if it is to go.
+    pending: BTreeMap<String, Option<String>>,
+    /// Why those could not be changed the last time, as when a spreadsheet holds one on Windows.
+    held: BTreeMap<String, io::Error>,
+    /// A sentence on each file that is somebody else's work.
+    remarks: BTreeSet<String>,
     /// The system lets go of it when the process ends, however that happens.
     _lock: File,
 }
 
-fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| Error::Io(path.to_owned(), cause)
+/// Why a file could not be changed.
+enum Hindrance {
+    /// The file itself is in use, which may pass.
+    Held(io::Error),
+    /// Nothing can be written, as on a full disk.
+    Fatal(io::Error),
 }
 
-/// The paths from `root` of the files such as `3.kdl` and `0-2.kdl` in a folder.
-pub(super) fn numbered_trees(root: &Path, folder: &str) -> Vec<String> {
-    let is_number = |stem: &str| stem.split('-').all(|part| part.parse::<usize>().is_ok());
-    let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    names
-        .filter(|name| name.strip_suffix(".kdl").is_some_and(is_number))
-        .map(|name| format!("{folder}/{name}"))
-        .collect()
+fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Io(path.to_owned(), cause)
 }
 
 impl Folder {
@@ -42,16 +55,24 @@ impl Folder {
             .create(true)
             .open(path.join(LOCK_FILE))
             .map_err(at(path))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Error::Busy(path.to_owned())),
-            // Some network file systems have no locks, which is no reason to refuse to work.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path: path.to_owned(), _lock: lock }),
+        // Some network file systems have no locks, which is no reason to refuse to work.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::Busy(path.to_owned()));
         }
+        let (manifest, pending, held, remarks) = Default::default();
+        let mut folder =
+            Self { path: path.to_owned(), manifest, pending, held, remarks, _lock: lock };
+        if Self::has_manifest(path) {
+            let mut manifest = Manifest::parse(&folder.read(MANIFEST_FILE)?)?;
+            manifest.catch_up(|name| folder.read(name).ok());
+            folder.manifest = manifest;
+        }
+        Ok(folder)
     }
 
-    /// Whether a run has ever taken a folder, even one that was stopped before its first checkpoint.
-    pub(super) fn was_taken(path: &Path) -> bool {
-        path.join(LOCK_FILE).exists()
+    /// Whether a run has begun to write in a folder, even one that was stopped before its first checkpoint.
+    pub(super) fn has_manifest(path: &Path) -> bool {
+        path.join(MANIFEST_FILE).is_file()
     }
 
     /// Reads a file of any size, in whatever form an editor has saved it.
@@ -60,39 +81,143 @@ impl Folder {
         Ok(Source::decode(&path.display().to_string(), &fs::read(&path).map_err(at(&path))?)?)
     }
 
-    /// Writes a file whole or not at all, unless it already has this text.
-    pub(super) fn write(&self, name: &str, text: &str) -> Result<(), Error> {
-        let path = self.path.join(name);
-        if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
-            self.remove_draft(name);
-            return Ok(());
+    /// Gives a file a text with the next [`flush`](Self::flush).
+    pub(super) fn write(&mut self, name: &str, text: String) {
+        self.pending.insert(name.to_owned(), Some(text));
+    }
+
+    /// Removes a file with the next [`flush`](Self::flush).
+    pub(super) fn remove(&mut self, name: &str) {
+        self.pending.insert(name.to_owned(), None);
+    }
+
+    /// The same for some of the files that the run has written.
+    pub(super) fn remove_where(&mut self, is_stale: impl Fn(&str) -> bool) {
+        let stale = self.manifest.names().filter(|name| is_stale(name));
+        self.pending.extend(stale.map(|name| (name.to_owned(), None)));
+    }
+
+    /// Makes the changes. A file that is held waits for the next time.
+    pub(super) fn flush(&mut self) -> Result<(), Error> {
+        for (name, text) in &self.pending {
+            text.iter().for_each(|text| self.manifest.announce(name, text));
         }
-        bt_chromosome::write_file(&path, text).map_err(at(&path))
+        self.held.clear();
+        self.store_manifest()?;
+        for name in Vec::from_iter(self.pending.keys().cloned()) {
+            let text = self.pending[&name].clone();
+            let changed = self.change(&name, text.as_deref());
+            if self.note_hindrance(&name, changed)? {
+                self.pending.remove(&name);
+            }
+        }
+        Ok(())
     }
 
-    /// Removes the numbered trees under a folder, but for those in `kept`.
-    pub(super) fn remove_trees(
-        &self,
-        folder: &str,
-        kept: &[(String, String)],
-    ) -> Result<(), Error> {
-        let kept = HashSet::<&String>::from_iter(kept.iter().map(|(name, _)| name));
-        let mut stale =
-            numbered_trees(&self.path, folder).into_iter().filter(|name| !kept.contains(name));
-        stale.try_for_each(|name| self.remove(&name))
+    /// Like [`flush`](Self::flush), but waits a few seconds for files that are held.
+    pub(super) fn wait_for_held(&mut self) -> Result<(), Error> {
+        let (tries, pause) = LAST_TRIES;
+        self.flush()?;
+        for _ in 0..tries {
+            if self.held.is_empty() {
+                break;
+            }
+            std::thread::sleep(pause);
+            self.flush()?;
+        }
+        Ok(())
     }
 
-    pub(super) fn remove(&self, name: &str) -> Result<(), Error> {
-        self.remove_draft(name);
-        let path = self.path.join(name);
-        match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(at(&path)(cause)),
-            _ => Ok(()),
+    /// Fails if a file that is needed was held at the last flush.
+    pub(super) fn check_held(&mut self, is_needed: impl Fn(&str) -> bool) -> Result<(), Error> {
+        match self.held.extract_if(.., |name, _| is_needed(name)).next() {
+            Some((name, cause)) => Err(Error::Io(self.path.join(name), cause)),
+            None => Ok(()),
         }
     }
 
-    /// A run that is killed while it writes leaves one. It does no harm if it stays.
-    fn remove_draft(&self, name: &str) {
-        _ = fs::remove_file(self.path.join(name).with_added_extension("part"));
+    /// A sentence on each file that is not as the run would have it.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        let held = self.held.iter().map(|(name, cause)| {
+            format!("`{name}` is out of date, as it cannot be replaced for now: {cause}")
+        });
+        self.remarks.iter().cloned().chain(held)
+    }
+
+    fn store_manifest(&mut self) -> Result<(), Error> {
+        let json = self.manifest.to_json();
+        let is_stored = self.read(MANIFEST_FILE).is_ok_and(|old| old.text() == json);
+        let stored = if is_stored { Ok(()) } else { self.replace(MANIFEST_FILE, &json) };
+        self.note_hindrance(MANIFEST_FILE, stored).map(drop)
+    }
+
+    /// Returns whether the file has been changed.
+    fn note_hindrance(
+        &mut self,
+        name: &str,
+        changed: Result<(), Hindrance>,
+    ) -> Result<bool, Error> {
+        match changed {
+            Ok(()) => Ok(true),
+            Err(Hindrance::Held(cause)) => {
+                self.held.insert(name.to_owned(), cause);
+                Ok(false)
+            }
+            Err(Hindrance::Fatal(cause)) => Err(Error::Io(self.path.join(name), cause)),
+        }
+    }
+
+    fn change(&mut self, name: &str, text: Option<&str>) -> Result<(), Hindrance> {
+        let path = self.path.join(name);
+        // A run that is killed while it writes leaves a draft.
+        _ = fs::remove_file(path.with_added_extension("part"));
+        let old = match self.read(name) {
+            Ok(old) => Some(old),
+            Err(Error::Io(_, cause)) if path.exists() => return Err(Hindrance::Held(cause)),
+            Err(_) => None,
+        };
+        let old = old.as_ref().map(Source::text);
+        let is_own =
+            name == CHECKPOINT_FILE || old.is_some_and(|old| self.manifest.is_own(name, old));
+        if path.exists() && !is_own && (old.is_none() || old != text) {
+            if text.is_some_and(|text| self.manifest.was_written(name, text)) {
+                self.remarks.insert(format!("`{name}` has been edited, and stays as it is"));
+                return Ok(());
+            }
+            self.keep(name).map_err(Hindrance::Held)?;
+        }
+        match text {
+            Some(text) if old == Some(text) => {}
+            Some(text) => self.replace(name, text)?,
+            None if path.exists() => fs::remove_file(&path).map_err(Hindrance::Held)?,
+            None => {}
+        }
+        match text {
+            Some(_) => self.manifest.record(name, text),
+            None => self.manifest.forget(name),
+        }
+        Ok(())
+    }
+
+    fn replace(&self, name: &str, text: &str) -> Result<(), Hindrance> {
+        let path = self.path.join(name);
+        let draft = bt_chromosome::Draft::write(&path, text).map_err(Hindrance::Fatal)?;
+        draft.put_in_place().map_err(Hindrance::Held)
+    }
+
+    /// Moves a file out of the way, to a place where it replaces no other.
+    fn keep(&mut self, name: &str) -> io::Result<()> {
+        let place = |number| match number {
+            1 => format!("{KEPT_FOLDER}/{name}"),
+            _ => format!("{KEPT_FOLDER}/{number}/{name}"),
+        };
+        let is_free = |place: &String| self.path.join(place).symlink_metadata().is_err();
+        let place = (1..).map(place).find(is_free).unwrap_or_default();
+        let target = self.path.join(&place);
+        target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::rename(self.path.join(name), target)?;
+        self.remarks
+            .insert(format!("`{name}` was not as the run wrote it, so it is kept as `{place}`"));
+        Ok(())
     }
 }

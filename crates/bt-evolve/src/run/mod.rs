@@ -3,6 +3,8 @@
 
 mod clearing;
 mod folder;
+mod manifest;
+mod migration;
 mod results;
 
 use std::fs::File;
@@ -10,15 +12,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use bt_chromosome::Tree;
+use bt_chromosome::{Source, Tree};
 
-use crate::experiment::EXPERIMENT_FILE;
+use crate::experiment::{EXPERIMENT_FILE, RESOLVED_HEADER};
 use crate::{
     Ask, AskTell, Checkpoint, Error, Experiment, Failure, Outcome, Report, Review, Search, Summary,
     TrialId,
 };
-use folder::Folder;
-use results::{GENERATIONS_FILE, Owned};
+use folder::{Folder, LOCK_FILE};
+use results::{FINAL_FOLDERS, GENERATIONS_FILE, RUNNING_FOLDERS};
 pub(crate) use results::{cell_file, kdl, top_files};
 
 const CHECKPOINT_FILE: &str = "checkpoint.json";
@@ -26,7 +28,8 @@ const REPORT_FILE: &str = "report.json";
 const SUMMARY_FILE: &str = "summary.json";
 
 /// `bt-lab` makes the page, and a run only takes away one that is out of date.
-const FINAL_FILES: [&str; 3] = [SUMMARY_FILE, REPORT_FILE, "report.html"];
+const PAGE_FILE: &str = "report.html";
+const FINAL_FILES: [&str; 3] = [SUMMARY_FILE, REPORT_FILE, PAGE_FILE];
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
@@ -39,7 +42,8 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | File | Holds |
 /// | --- | --- |
 /// | `experiment.toml` | The experiment with every default filled in; its inputs lie beside it |
-/// | `best.kdl`, `top/` | The winner so far, and a few other good trees |
+/// | `best.kdl` | The winner. Until the [confirmation](crate::Confirmation) it is the start tree, or an earlier winner |
+/// | `top/` | The [best trees](Search::top) so far |
 /// | `hall/`, `roles/` | Where several roles evolve: the [champions](Search::champions), and each other role's trees |
 /// | `generations.csv` | A row for each [`Generation`](crate::Generation) |
 /// | `checkpoint.json` | The [`Checkpoint`] |
@@ -47,14 +51,18 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | `map/` | In MAP-Elites the tree of each [cell](Summary::cells), once the run is over |
 /// | `report.json` | The [`Report`], once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
+/// | `kept/` | Files that were in the run's way, but were edited or not its own |
+/// | `.manifest.json` | What the run has written, by which it tells those |
+///
+/// A file that cannot be replaced for a while is tried again with each save.
 #[derive(Debug)]
 pub struct Run {
     search: Search,
     folder: Folder,
-    owned: Owned,
     started: Instant,
     next_save: Instant,
-    saved_generations: usize,
+    /// The generations in the folder, and whether it has the winner.
+    saved: (usize, bool),
     review: Option<Review>,
     summary: Option<Summary>,
     report: Option<Report>,
@@ -66,7 +74,8 @@ impl Run {
         Self::create(folder.as_ref(), experiment, false)
     }
 
-    /// Like [`start`](Self::start), but takes the place of a run that the folder holds.
+    /// Like [`start`](Self::start), but takes the place of a run that the folder holds. It removes only
+    /// what that run wrote.
     pub fn replace(folder: impl AsRef<Path>, experiment: Experiment) -> Result<Self, Error> {
         Self::create(folder.as_ref(), experiment, true)
     }
@@ -77,9 +86,11 @@ impl Run {
         if !Self::exists(path) {
             return Err(Error::NoRun(path.to_owned()));
         }
-        let folder = Folder::open(path)?;
+        let mut folder = Folder::open(path)?;
         let checkpoint = Checkpoint::from_json(&folder.read(CHECKPOINT_FILE)?)?;
-        Self::begin(folder, Search::resume(experiment, checkpoint)?)
+        let search = Search::resume(experiment, checkpoint)?;
+        migration::infer_manifest(&mut folder, Some(&search));
+        Self::begin(folder, search)
     }
 
     /// [Resumes](Self::resume) the folder's run if it holds one, and else [starts](Self::start) one.
@@ -93,13 +104,22 @@ impl Run {
 
     /// Whether a folder holds a run.
     pub fn exists(folder: impl AsRef<Path>) -> bool {
-        let mut start = Vec::new();
-        let file = File::open(folder.as_ref().join(CHECKPOINT_FILE));
-        let is_read = file.and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
-        // Whatever its encoding and layout. An empty one has been cut off, which resuming will say.
-        let mut signs = start.iter().filter(|byte| byte.is_ascii_graphic()).zip(b"{\"version\":");
-        is_read
-            && (signs.all(|(own, expected)| own == expected) || Folder::was_taken(folder.as_ref()))
+        let folder = folder.as_ref();
+        let start_of = |name| {
+            let mut start = Vec::new();
+            _ = File::open(folder.join(name))
+                .and_then(|file| file.take(256).read_to_end(&mut start));
+            String::from_utf8_lossy(&start).into_owned()
+        };
+        // A game may have a file of this name too. One of ours may be damaged, which resuming will say.
+        folder.join(CHECKPOINT_FILE).exists()
+            && (Folder::has_manifest(folder)
+                || manifest::begins_with(
+                    &start_of(CHECKPOINT_FILE),
+                    r#"{"version":1,"experiment":{"evolution."#,
+                )
+                || folder.join(LOCK_FILE).exists()
+                    && start_of(EXPERIMENT_FILE).contains(RESOLVED_HEADER))
     }
 
     /// The file from which a run's experiment can be [loaded](Experiment::load) again.
@@ -117,35 +137,33 @@ impl Run {
         Self::begin(clearing::take(path, &search, may_replace)?, search)
     }
 
-    fn begin(folder: Folder, search: Search) -> Result<Self, Error> {
+    fn begin(mut folder: Folder, search: Search) -> Result<Self, Error> {
+        FINAL_FILES.iter().for_each(|name| folder.remove(name));
+        folder.remove_where(|name| results::is_in(name, FINAL_FOLDERS));
+        let is_resumed = !search.history().is_empty();
+        for (name, text) in search.experiment().files() {
+            // On a resume, the user's comments in a file that still says the same must stay.
+            let has_comments = |old: Source| old.text() != text && say_the_same(old.text(), &text);
+            if !(is_resumed && folder.read(&name).is_ok_and(has_comments)) {
+                folder.write(&name, text);
+            }
+        }
+        folder.flush()?;
         let now = Instant::now();
         let mut run = Self {
-            owned: Owned::of(&search),
+            saved: (search.history().len(), false),
             search,
             folder,
             started: now,
             next_save: now + SAVE_EVERY,
-            saved_generations: 0,
             review: None,
             summary: None,
             report: None,
         };
-        FINAL_FILES.iter().try_for_each(|name| run.folder.remove(name))?;
-        run.owned.last.iter().try_for_each(|name| run.folder.remove_trees(name, &[]))?;
-        for (name, text) in run.search.experiment().files() {
-            // On a resume, the user's comments in a file that still says the same must stay.
-            if !run.folder.read(&name).is_ok_and(|old| say_the_same(old.text(), &text)) {
-                run.folder.write(&name, &text)?;
-            }
-        }
         // The checkpoint marks the folder as a run's, so all that resuming needs is there before it.
         run.write_checkpoint()?;
-        run.saved_generations = run.search.history().len();
-        if !run
-            .folder
-            .read(GENERATIONS_FILE)
-            .is_ok_and(|old| old.text() == results::csv(&run.search))
-        {
+        let csv = run.folder.read(GENERATIONS_FILE);
+        if !csv.is_ok_and(|old| old.text() == results::csv(&run.search)) {
             run.save()?;
         }
         Ok(run)
@@ -156,7 +174,7 @@ impl Run {
         &self.search
     }
 
-    /// [Stops](Search::stop) the search. The final scoring and the review still follow.
+    /// [Stops](Search::stop) the search. The confirmation, the final scoring and the review still follow.
     pub fn stop(&mut self) {
         self.search.stop();
     }
@@ -176,30 +194,39 @@ impl Run {
         self.report.as_ref()
     }
 
+    /// What a user should know about the search and its folder so far, in whole sentences.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.search.warnings().map(str::to_owned).chain(self.folder.warnings())
+    }
+
     /// Brings the folder up to the last whole generation now.
     pub fn save(&mut self) -> Result<(), Error> {
         let began = Instant::now();
-        let trees = results::running_trees(&self.search);
-        trees.iter().try_for_each(|(name, text)| self.folder.write(name, text))?;
-        self.owned
-            .running
-            .iter()
-            .try_for_each(|folder| self.folder.remove_trees(folder, &trees))?;
-        self.folder.write(GENERATIONS_FILE, &results::csv(&self.search))?;
+        self.folder.remove_where(|name| results::is_in(name, RUNNING_FOLDERS));
+        let path = self.folder.path.clone();
+        let stand_ins =
+            results::stand_ins(&self.search).filter(|(name, _)| !path.join(name).exists());
+        for (name, text) in stand_ins.chain(results::running_trees(&self.search)) {
+            self.folder.write(&name, text);
+        }
+        self.folder.write(GENERATIONS_FILE, results::csv(&self.search));
+        self.folder.flush()?;
         // Last, so that the results are never behind it.
         self.write_checkpoint()?;
-        self.saved_generations = self.search.history().len();
+        self.saved = self.to_be_saved();
         self.next_save = Instant::now() + SAVE_EVERY.max(began.elapsed() * WORK_FOR_EACH_SAVE);
         Ok(())
     }
 
+    fn to_be_saved(&self) -> (usize, bool) {
+        (self.search.history().len(), self.search.scoring().is_some())
+    }
+
     /// Writes the search's results, so that no trial of the review can keep them back.
     fn begin_review(&mut self, summary: Summary) -> Result<(), Error> {
-        if summary.nodes_before_pruning().is_some() {
-            self.save()?;
-        }
-        results::final_trees(&summary)
-            .try_for_each(|(name, text)| self.folder.write(&name, &text))?;
+        results::final_trees(&summary).for_each(|(name, text)| self.folder.write(&name, text));
+        // A world that proves not to be deterministic can change the winner after it has been saved.
+        self.save()?;
         (self.summary, self.review) = (Some(summary), Some(Review::of_search(&self.search)?));
         self.write_summary()?;
         self.finish_if_over()
@@ -209,23 +236,29 @@ impl Run {
         self.report = self.review.as_ref().and_then(Review::report);
         let Some(report) = &self.report else { return Ok(()) };
         self.write_json(REPORT_FILE, serde_json::to_string(report))?;
-        self.write_summary()
+        self.folder.wait_for_held()?;
+        self.write_summary()?;
+        // Nothing depends on the table, so a spreadsheet may keep it open for good.
+        self.folder.check_held(|name| name != GENERATIONS_FILE)
     }
 
     fn write_summary(&mut self) -> Result<(), Error> {
-        self.summary
-            .iter_mut()
-            .for_each(|own| own.seconds = Some(self.started.elapsed().as_secs_f64()));
+        let warnings = Vec::from_iter(self.warnings());
+        if let Some(summary) = &mut self.summary {
+            (summary.seconds, summary.warnings) =
+                (Some(self.started.elapsed().as_secs_f64()), warnings);
+        }
         self.write_json(SUMMARY_FILE, serde_json::to_string_pretty(&self.summary))
     }
 
-    fn write_checkpoint(&self) -> Result<(), Error> {
+    fn write_checkpoint(&mut self) -> Result<(), Error> {
         self.write_json(CHECKPOINT_FILE, serde_json::to_string(&self.search.checkpoint()))
     }
 
-    fn write_json(&self, name: &str, json: serde_json::Result<String>) -> Result<(), Error> {
+    fn write_json(&mut self, name: &str, json: serde_json::Result<String>) -> Result<(), Error> {
         let json = json.map_err(|cause| Error::Io(self.folder.path.join(name), cause.into()))?;
-        self.folder.write(name, &(json + "\n"))
+        self.folder.write(name, json + "\n");
+        self.folder.flush()
     }
 }
 
@@ -245,7 +278,7 @@ impl AskTell for Run {
         let told = self.search.tell(id, outcome);
         let is_due =
             told.is_err() || !self.search.is_evolving() || Instant::now() >= self.next_save;
-        if is_due && self.search.history().len() > self.saved_generations {
+        if is_due && self.saved != self.to_be_saved() {
             self.save()?;
         }
         told?;

@@ -1,52 +1,53 @@
 //! The files in which a run gives its results.
 
 use std::fmt::Write;
+use std::fs;
+use std::path::Path;
 
 use bt_chromosome::{Document, Tree};
-use toml::Value;
 
 use crate::experiment::role_folder;
 use crate::search::TOP_TREES;
-use crate::{Generation, Search, Summary};
+use crate::{Generation, Preset, Search, Summary};
 
-const BEST_FILE: &str = "best.kdl";
+pub(super) const BEST_FILE: &str = "best.kdl";
 pub(super) const GENERATIONS_FILE: &str = "generations.csv";
+pub(super) const CSV_HEADER: &str = "generation,best,mean,deviation,best_nodes,mean_nodes,trees,distinct,invalid,trials,agent_steps,stage,role\n";
 
-/// The folders that a run fills with numbered trees, and the files of its roles' best. It leaves all else
-/// alone.
-#[derive(Debug)]
-pub(super) struct Owned {
-    pub running: Vec<String>,
-    /// Those that it fills at its end.
-    pub last: Vec<String>,
-    pub best: Vec<String>,
+/// The folders of numbered trees that a run keeps up to date for each role, and those that it fills at its end.
+pub(super) const RUNNING_FOLDERS: [&str; 2] = ["top", "hall"];
+pub(super) const FINAL_FOLDERS: [&str; 2] = ["smaller", "map"];
+
+/// What stands above the start tree in `best.kdl` until the confirmation.
+const NOT_CONFIRMED: &str =
+    "// The start tree. The run has not confirmed a better one yet; its leaders are in top/.\n";
+
+/// Whether a file lies in one of these folders, of whichever role.
+pub(super) fn is_in(name: &str, folders: [&str; 2]) -> bool {
+    match Vec::from_iter(name.split('/'))[..] {
+        [folder, _] | ["roles", _, folder, _] => folders.contains(&folder),
+        _ => false,
+    }
 }
 
-impl Owned {
-    pub(super) fn of(search: &Search) -> Self {
-        Self::by(&search.experiment().resolved().to_string())
-    }
-
-    /// Goes by a resolved experiment's text, so that it serves for a run that is being replaced too.
-    pub(super) fn by(experiment: &str) -> Self {
-        let experiment = Value::Table(experiment.parse().unwrap_or_default());
-        let says = |table: Option<&Value>, key, word| {
-            table.and_then(|own| own.get(key)?.as_str()) == Some(word)
-        };
-        let roles = experiment.get("roles").and_then(Value::as_table).into_iter().flatten();
-        let evolving = roles.filter(|(name, role)| {
-            says(Some(role), "mode", "evolve") && !name.contains(['.', '/'])
-        });
-        let others = Vec::from_iter(evolving.map(|(name, _)| role_folder(name)));
-        let homes = || [""].into_iter().chain(others.iter().map(String::as_str));
-        let halls = homes().filter(|_| !others.is_empty()).map(|home| format!("{home}hall"));
-        let map = says(experiment.get("evolution"), "preset", "map-elites").then_some("map");
-        Self {
-            running: homes().map(|home| format!("{home}top")).chain(halls).collect(),
-            last: ["smaller"].into_iter().chain(map).map(str::to_owned).collect(),
-            best: homes().map(|home| format!("{home}{BEST_FILE}")).collect(),
+/// The files in a folder that have the names of the trees of a run with this preset.
+pub(super) fn trees_in(root: &Path, preset: Preset) -> Vec<String> {
+    let names_in = |folder: &str| {
+        let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok())
+    };
+    let is_number = |stem: &str| stem.split('-').all(|part| part.parse::<usize>().is_ok());
+    let mut trees = Vec::new();
+    for home in names_in("roles").map(|role| role_folder(&role)).chain([String::new()]) {
+        trees.extend(Some(format!("{home}{BEST_FILE}")).filter(|name| root.join(name).exists()));
+        let folders = RUNNING_FOLDERS.into_iter().chain(FINAL_FOLDERS);
+        for folder in folders.filter(|&folder| folder != "map" || preset == Preset::MapElites) {
+            let numbered = names_in(&format!("{home}{folder}"))
+                .filter(|name| name.strip_suffix(".kdl").is_some_and(is_number));
+            trees.extend(numbered.map(|name| format!("{home}{folder}/{name}")));
         }
     }
+    trees
 }
 
 /// `home` is empty for the main role.
@@ -62,18 +63,34 @@ pub(crate) fn kdl(tree: &Tree) -> String {
     Document::from(tree.clone()).to_string()
 }
 
-/// The path and the text of each tree so far.
+/// Each role that evolves, with the folder for its files.
+fn homes(search: &Search) -> impl Iterator<Item = (&str, String)> {
+    let roles = search.experiment().evolving_roles().enumerate();
+    roles.map(|(side, role)| (role, if side == 0 { String::new() } else { role_folder(role) }))
+}
+
+/// The path and the text of each tree so far. A leader that awaits its confirmation is not yet a winner.
 pub(super) fn running_trees(search: &Search) -> Vec<(String, String)> {
+    let has_winner =
+        search.scoring().is_some() || search.experiment().evolution().preset.is_papers();
     let mut files = Vec::new();
-    for (side, role) in search.experiment().evolving_roles().enumerate() {
-        let (home, top) =
-            (if side == 0 { String::new() } else { role_folder(role) }, search.top_of(role));
+    for (role, home) in homes(search) {
+        let top = search.top_of(role);
         files.extend(top_files(&home).zip(top.iter().map(kdl)));
-        files.extend(top.first().map(|best| (format!("{home}{BEST_FILE}"), kdl(best))));
+        let winner = top.first().filter(|_| has_winner);
+        files.extend(winner.map(|winner| (format!("{home}{BEST_FILE}"), kdl(winner))));
         let champions = search.champions(role).into_iter().enumerate();
         files.extend(champions.map(|(era, tree)| (format!("{home}hall/{era}.kdl"), kdl(&tree))));
     }
     files
+}
+
+/// What each role's `best.kdl` holds while it has never had a winner.
+pub(super) fn stand_ins(search: &Search) -> impl Iterator<Item = (String, String)> {
+    homes(search).filter(|_| !search.history().is_empty()).filter_map(|(role, home)| {
+        let start = kdl(search.experiment().for_role(role).ok()?.start());
+        Some((format!("{home}{BEST_FILE}"), format!("{NOT_CONFIRMED}{start}")))
+    })
 }
 
 pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, String)> {
@@ -85,7 +102,7 @@ pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, St
 
 pub(super) fn csv(search: &Search) -> String {
     let roles = Vec::from_iter(search.experiment().evolving_roles());
-    let mut csv = "generation,best,mean,deviation,best_nodes,mean_nodes,trees,distinct,invalid,trials,agent_steps,stage,role\n".to_owned();
+    let mut csv = CSV_HEADER.to_owned();
     for row in search.history() {
         let Generation { number, best, mean, deviation, best_nodes, mean_nodes, .. } = row;
         let Generation { trees, distinct, invalid, trials, agent_steps, stage, role, .. } = row;

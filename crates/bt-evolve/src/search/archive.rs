@@ -14,6 +14,7 @@ use super::mutation::{Mutation, attempts};
 use super::seating::Lineup;
 use super::setup::Setup;
 use super::sheet::Sheet;
+use crate::invalid::Plays;
 use crate::moments::Moments;
 use crate::profile::Profile;
 
@@ -60,6 +61,13 @@ impl Entry {
         self.scores.count() >= PROVEN
     }
 
+    /// A single invalid score does not cost a tree its place on the map, unless it is its first.
+    fn add_score(&mut self, score: f64) {
+        let mut so_far = Plays::default();
+        self.scores.mean().into_iter().for_each(|mean| so_far.add(mean));
+        self.scores.add(if score.is_finite() { score } else { so_far.stand_in() });
+    }
+
     /// Its mean plus so many standard errors, where one score has a deviation of `noise`.
     fn bound(&self, errors: f64, noise: f64) -> f64 {
         self.scores.mean().unwrap_or(f64::MIN) + errors * noise / self.scores.weight().sqrt()
@@ -89,6 +97,23 @@ impl Archive {
         self.holders().map(|(_, tree)| tree).chain(any).collect()
     }
 
+    /// The holders by their ratings alone. The best tree may be a new one, which is not yet proven.
+    pub(super) fn candidates(&self) -> Vec<&Tree> {
+        let mut holders = Vec::from_iter(self.cells.iter().map(|cell| &cell.holder));
+        let noise = noise(self.entries());
+        holders.sort_by(|a, b| b.bound(-1.0, noise).total_cmp(&a.bound(-1.0, noise)));
+        holders.into_iter().map(|holder| &holder.tree).collect()
+    }
+
+    /// Every holder has to earn its cell again in the next generation.
+    pub(super) fn forget_scores(&mut self) {
+        for Cell { holder, contenders, .. } in &mut self.cells {
+            (holder.scores, holder.profile) = Default::default();
+            contenders.clear();
+            self.playing.push(holder.tree.clone());
+        }
+    }
+
     pub(super) fn trees(&self) -> Vec<&Tree> {
         self.entries().map(|entry| &entry.tree).chain(&self.playing).collect()
     }
@@ -103,7 +128,7 @@ impl Archive {
 
     pub(super) fn advance(&mut self, setup: &Setup, sheet: &Sheet, random: &mut Random) {
         let entries = self.count(sheet);
-        let noise = noise(&entries);
+        let noise = noise(entries.iter());
         self.sort_in(setup, entries, noise);
         if !setup.is_exact() {
             self.add_retests(setup.experiment.population().div_ceil(PLAYS_FOR_EACH_RETEST));
@@ -111,7 +136,7 @@ impl Archive {
         self.add_children(&Mutation::new(setup), random);
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
+    fn entries(&self) -> impl Iterator<Item = &Entry> + Clone {
         self.cells.iter().flat_map(|cell| [&cell.holder].into_iter().chain(&cell.contenders))
     }
 
@@ -139,7 +164,7 @@ impl Archive {
                 });
                 entries.len() - 1
             });
-            entries[known].scores.add(score - luck);
+            entries[known].add_score(score - luck);
             entries[known].profile.merge(profile);
         }
         entries.retain(|entry| entry.scores.is_finite());
@@ -212,8 +237,8 @@ impl Archive {
 }
 
 /// The standard deviation of one score, pooled over all trees that have several.
-fn noise(entries: &[Entry]) -> f64 {
-    let squares: f64 = entries.iter().map(|entry| entry.scores.squares()).sum();
-    let freedom: usize = entries.iter().map(|entry| entry.scores.count().saturating_sub(1)).sum();
+fn noise<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> f64 {
+    let squares: f64 = entries.clone().map(|entry| entry.scores.squares()).sum();
+    let freedom: usize = entries.map(|entry| entry.scores.count().saturating_sub(1)).sum();
     Some((squares / freedom as f64).sqrt()).filter(|noise| noise.is_finite()).unwrap_or(0.0)
 }

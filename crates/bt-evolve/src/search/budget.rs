@@ -1,12 +1,49 @@
-//! When a search ends.
+//! When the generations of a search end, and what is then left for its confirmation.
 
+use std::ops::Add;
 use std::time::{Duration, Instant};
 
-use super::Generation;
-use crate::Evolution;
+use serde::Serialize;
 
-/// After this many generations in a row without a new tree, a deterministic search has run dry.
-const IDLE_GENERATIONS: usize = 1000;
+use super::Generation;
+use super::confirmation::Demand;
+use super::setup::Setup;
+
+/// A deterministic search has run dry if, of the last so many generations, fewer than so many had a new tree.
+const DRY_SPELL: (usize, usize) = (100, 20);
+
+/// A game that reports no agent-step in this many trials in a row would never use up a budget of them.
+const TRIALS_WITHOUT_STEPS: u64 = 200;
+
+/// The warning for a search that has ended for that reason.
+pub(super) const NO_STEPS: &str = "the search ended early: the game reports no agent-steps, so it \
+    would never use up `evolution.agent_steps`; count them, or set `evolution.trials` instead";
+
+/// What has been played.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Cost {
+    pub trials: u64,
+    pub agent_steps: u64,
+}
+
+impl Cost {
+    /// That of all generations.
+    pub(super) fn of(history: &[Generation]) -> Self {
+        let cost = |last: &Generation| Self { trials: last.trials, agent_steps: last.agent_steps };
+        history.last().map(cost).unwrap_or_default()
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            trials: self.trials + other.trials,
+            agent_steps: self.agent_steps.saturating_add(other.agent_steps),
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Budget {
@@ -15,11 +52,15 @@ pub(super) struct Budget {
     agent_steps: Option<u64>,
     /// When the search began, and how long it may take. Only this makes it read the clock.
     time: Option<(Instant, Duration)>,
+    /// The trials that had been played by then.
+    trials_before: u64,
+    pub demand: Demand,
     pub is_stopped: bool,
 }
 
 impl Budget {
-    pub(super) fn new(evolution: &Evolution) -> Self {
+    pub(super) fn new(setups: &[Setup], history: &[Generation]) -> Self {
+        let evolution = setups[0].evolution();
         let time =
             evolution.minutes.map(|all| (Instant::now(), Duration::from_secs_f64(60.0 * all)));
         Self {
@@ -27,35 +68,82 @@ impl Budget {
             trials: evolution.trials,
             agent_steps: evolution.agent_steps,
             time,
+            trials_before: Cost::of(history).trials,
+            demand: Demand::new(setups),
             is_stopped: false,
         }
     }
 
-    /// Whether there is room for another generation of so many trials.
+    /// Whether there is room for another generation of so many trials. The first may use those that are
+    /// kept back for the confirmation.
     pub(super) fn allows(&self, history: &[Generation], trials: u64) -> bool {
-        let played = history.last().map_or(0, |last| last.trials);
-        let is_dry = history.iter().nth_back(IDLE_GENERATIONS).is_some_and(|g| g.trials == played);
-        let is_due =
-            self.is_stopped || self.share_of_steps(history).max(self.share_of_time()) >= 1.0;
-        self.generations.map_or(!is_dry, |most| history.len() < most)
-            && self.trials.is_none_or(|most| played + trials <= most)
-            && (history.is_empty() || !is_due)
+        if history.is_empty() {
+            return self.trials.is_none_or(|most| trials <= most);
+        }
+        let is_due = self.share_of_steps(history).max(self.share_of_time(history)) >= 1.0;
+        self.generations.map_or_else(|| !self.is_dry(history), |most| history.len() < most)
+            && self.search_trials().is_none_or(|most| Cost::of(history).trials + trials <= most)
+            && !(is_due || self.is_stopped || self.lacks_steps(history))
+    }
+
+    /// The trials that the confirmation may take, after `played` of them.
+    pub(super) fn allowance(&self, history: &[Generation], played: u64) -> u64 {
+        let Some(most) = self.trials else { return self.demand.after(played) };
+        let (left, reserve) = (most.saturating_sub(played), self.demand.within(most));
+        // The checkpoint of a finished run may have left none, and its winner must not be lost for that.
+        let left = if history.len() > 1 { left.max(reserve) } else { left };
+        // Up to a generation's trials are left over beside the reserve. After an early stop far more are.
+        left.min(2 * self.demand.after(played))
     }
 
     /// The share that is used of whichever limit is nearest.
     pub(super) fn share(&self, history: &[Generation]) -> f64 {
-        let played = history.last().map_or(0, |last| last.trials);
+        let played = Cost::of(history).trials;
         let generations = self.generations.map_or(0.0, |most| history.len() as f64 / most as f64);
-        let trials = self.trials.map_or(0.0, |most| played as f64 / most as f64);
-        generations.max(trials).max(self.share_of_steps(history)).max(self.share_of_time()).min(1.0)
+        let trials = self.search_trials().map_or(0.0, |most| played as f64 / most as f64);
+        let others = self.share_of_steps(history).max(self.share_of_time(history));
+        generations.max(trials).max(others).min(1.0)
+    }
+
+    /// Whether only agent-steps could end the search, and the game has stopped reporting any.
+    pub(super) fn lacks_steps(&self, history: &[Generation]) -> bool {
+        let now = Cost::of(history);
+        let last_rise = history.partition_point(|row| row.agent_steps < now.agent_steps);
+        let then = if now.agent_steps == 0 { 0 } else { history[last_rise].trials };
+        (self.generations.is_none() && self.trials.is_none() && self.time.is_none())
+            && now.trials - then >= TRIALS_WITHOUT_STEPS
+    }
+
+    /// Generations whose trees are all remembered cost no trials, so they bring no budget nearer its end.
+    fn is_dry(&self, history: &[Generation]) -> bool {
+        let (length, least) = DRY_SPELL;
+        let has_cost = |pair: &&[Generation]| {
+            pair[1].trials > pair[0].trials
+                || self.agent_steps.is_some() && pair[1].agent_steps > pair[0].agent_steps
+        };
+        history.len() > length
+            && history.windows(2).rev().take(length).filter(has_cost).count() < least
+    }
+
+    /// The most trials for the generations.
+    fn search_trials(&self) -> Option<u64> {
+        self.trials.map(|most| most - self.demand.within(most))
     }
 
     fn share_of_steps(&self, history: &[Generation]) -> f64 {
-        let played = history.last().map_or(0, |last| last.agent_steps);
-        self.agent_steps.map_or(0.0, |most| played as f64 / most as f64)
+        let played = Cost::of(history);
+        let share = self.agent_steps.map_or(0.0, |most| played.agent_steps as f64 / most as f64);
+        share * self.with_confirmation(played.trials, played.trials)
     }
 
-    fn share_of_time(&self) -> f64 {
-        self.time.map_or(0.0, |(start, all)| start.elapsed().div_duration_f64(all))
+    fn share_of_time(&self, history: &[Generation]) -> f64 {
+        let played = Cost::of(history).trials;
+        let share = self.time.map_or(0.0, |(start, all)| start.elapsed().div_duration_f64(all));
+        share * self.with_confirmation(played, played - self.trials_before)
+    }
+
+    /// The factor by which a confirmation would raise what `measured` of the trials so far have cost.
+    fn with_confirmation(&self, played: u64, measured: u64) -> f64 {
+        1.0 + (self.demand.after(played) as f64 / measured.max(1) as f64).min(1.0)
     }
 }

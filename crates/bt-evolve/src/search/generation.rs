@@ -6,7 +6,8 @@ use std::fmt;
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
-use super::seating::Seating;
+use super::budget::Cost;
+use super::sheet::Sheet;
 use crate::moments::Moments;
 
 /// What a generation's trials were for.
@@ -57,7 +58,8 @@ pub struct Generation {
     pub trees: usize,
     /// How many different trees there are.
     pub distinct: usize,
-    /// How many trees had a score that is NaN or infinite. The other figures leave them out.
+    /// How many trees had a score that is NaN or infinite. The other figures leave out those that
+    /// have [no mean](crate::Score::mean) for that.
     pub invalid: usize,
     /// The trials of the search so far.
     pub trials: u64,
@@ -66,19 +68,16 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// `other_steps` were played for it outside its trials. `None` if no score is finite.
+    /// `cost` is that of the search so far, this generation included. `None` if no score is finite.
     pub(super) fn new(
-        previous: Option<&Self>,
-        (stage, role, other_steps): (Stage, usize, u64),
+        number: usize,
+        (stage, role): (Stage, usize),
         trees: &[Tree],
-        scores: &[f64],
-        seating: &Seating,
+        sheet: &Sheet,
+        cost: Cost,
     ) -> Option<Self> {
-        let (trials, agent_steps) =
-            (seating.trials(), seating.agent_steps().saturating_add(other_steps));
-        let number = previous.map_or(0, |previous| previous.number) + 1;
-        let finite = || scores.iter().copied().filter(|score| score.is_finite());
-        let moments: Moments = finite().collect();
+        let scores = &sheet.scores();
+        let moments: Moments = scores.iter().copied().filter(|score| score.is_finite()).collect();
         let best = *gp_ops::elites(scores, 1).first()?;
         // Finite scores can still be so large that their sums are not, which JSON cannot store.
         let storable = |figure: Option<f64>| figure.filter(|figure| figure.is_finite());
@@ -93,10 +92,9 @@ impl Generation {
             mean_nodes: trees.iter().map(Tree::size).sum::<usize>() as f64 / trees.len() as f64,
             trees: trees.len(),
             distinct: trees.iter().collect::<HashSet<_>>().len(),
-            invalid: scores.len() - finite().count(),
-            trials: previous.map_or(0, |previous| previous.trials) + trials,
-            agent_steps: agent_steps
-                .saturating_add(previous.map_or(0, |previous| previous.agent_steps)),
+            invalid: sheet.invalid_trees(),
+            trials: cost.trials,
+            agent_steps: cost.agent_steps,
         })
     }
 }

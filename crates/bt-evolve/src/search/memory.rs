@@ -15,6 +15,14 @@ use crate::digest::Fingerprint;
 pub(super) struct Memory(BTreeMap<Fingerprint, Vec<Option<f64>>>);
 
 impl Memory {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn knows(&self, tree: &Tree) -> bool {
+        self.0.contains_key(&Fingerprint::of(tree))
+    }
+
     /// The trees that have yet to play, each once.
     pub(super) fn unknown(&self, trees: &[Tree]) -> Vec<Tree> {
         let mut seen = HashSet::new();

@@ -6,7 +6,7 @@ use super::setup::Setup;
 use super::state::State;
 use super::summary::{Cell, Champion, Hall};
 use crate::batch::Batch;
-use crate::evaluation::Plan;
+use crate::evaluation::{Plan, REPEATS};
 use crate::{Evaluation, Score};
 
 /// The most champions of one role that meet the others'.
@@ -32,23 +32,25 @@ struct Tournament {
 }
 
 impl Scoring {
-    pub(super) fn new(setups: &[Setup], state: &State, winner: Tree, first_id: u64) -> Self {
+    pub(super) fn new(
+        setups: &[Setup],
+        state: &State,
+        (winner, cells): (Tree, Vec<(Vec<usize>, Tree)>),
+        first_id: u64,
+    ) -> Self {
         let (setup, strategy) = (&setups[0], &state.sides[0].strategy);
         let Setup { experiment, scorer, .. } = setup;
         let references = experiment.references().map(|(_, tree)| tree);
-        let others = experiment.starts().iter().chain(references).chain(strategy.smaller(setup));
+        let size = winner.size();
+        let smaller = strategy.smaller(setup).into_iter().filter(|tree| tree.size() < size);
+        let others = experiment.starts().iter().chain(references).chain(smaller);
         let trees = [winner].into_iter().chain(others.cloned()).collect();
         let mut batch = Batch::new(first_id);
-        batch.add(Evaluation::of(
-            experiment,
-            scorer,
-            trees,
-            Plan::new(experiment, experiment.final_seeds()),
-        ));
+        let plan = Plan::new(experiment, experiment.final_seeds());
+        // If the check fails, the search starts its closing again.
+        batch.add(Evaluation::of(experiment, scorer, trees, plan).checked(REPEATS));
 
-        let cells = strategy.cells().into_iter();
-        let (places, trees) =
-            cells.map(|(place, tree)| (place.to_vec(), setup.finish(tree))).unzip();
+        let (places, trees) = cells.into_iter().unzip();
         batch.add(Evaluation::of(
             experiment,
             scorer,
@@ -61,6 +63,11 @@ impl Scoring {
         let tournaments =
             sides.map(|side| Tournament::new(setups, &halls, side, &mut batch)).collect();
         Self { batch, places, tournaments }
+    }
+
+    /// Whether it is over, and has found that the world is not deterministic as it claims.
+    pub(super) fn has_refuted_claim(&self) -> bool {
+        self.batch.is_over() && self.batch[0].has_refuted_claim()
     }
 
     pub(super) fn scores(&self) -> &[Score] {

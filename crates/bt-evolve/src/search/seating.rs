@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use bt_chromosome::Tree;
-use fitness_events::Scorer;
+use fitness_events::{MeasureKey, Scorer};
 
+use super::budget::Cost;
 use super::sheet::Sheet;
 use crate::experiment::Opposition;
 use crate::round::Round;
-use crate::seeds::{self, Purpose};
+use crate::seeds::{self, Purpose, Seeds};
 use crate::{Ask, Case, Cast, Error, Experiment, Failure, Outcome, Trial, TrialId};
 
 /// The trees that a strategy wants scored in a generation.
@@ -50,7 +51,11 @@ pub(super) struct Seating {
     round: Round,
     tables: Vec<Table>,
     sheet: Sheet,
+    /// The number of its first seed.
+    first_seed: u64,
     agent_steps: u64,
+    /// The first trial with an invalid score, and the place of a weighed measure that was not finite there.
+    first_invalid: Option<(usize, Option<usize>)>,
 }
 
 /// One trial.
@@ -69,7 +74,7 @@ impl Seating {
         sizes: Vec<usize>,
         oppositions: Vec<Opposition>,
         generation: usize,
-        first_id: u64,
+        first_seed: u64,
     ) -> Self {
         let world = experiment.description();
         let cases = Vec::from_iter(world.open_cases().cloned());
@@ -87,11 +92,34 @@ impl Seating {
             }
         }
         let sheet = Sheet::new(lineup.trees.len(), lineup.deals.len(), cases.len());
-        let round = Round::new(first_id, tables.len());
+        let round = Round::new(0, tables.len());
         let trees = lineup.trees;
         let mut places = HashMap::new();
         let firsts = (0..).zip(&trees).map(|(i, tree)| *places.entry(tree).or_insert(i)).collect();
-        Self { trees, firsts, sizes, cases, oppositions, round, tables, sheet, agent_steps: 0 }
+        Self {
+            trees,
+            firsts,
+            sizes,
+            cases,
+            oppositions,
+            round,
+            tables,
+            sheet,
+            first_seed,
+            agent_steps: 0,
+            first_invalid: None,
+        }
+    }
+
+    /// Numbers its trials from here on.
+    pub(super) fn starting_at(mut self, first_id: u64) -> Self {
+        self.round.start_at(first_id);
+        self
+    }
+
+    /// Whether one of its trials has this id.
+    pub(super) fn has_trial(&self, id: TrialId) -> bool {
+        (self.round.id(0)..self.round.id(self.tables.len())).contains(&id)
     }
 
     pub(super) fn ask(&mut self, experiment: &Experiment) -> Ask {
@@ -114,11 +142,30 @@ impl Seating {
             self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
             let Table { seed, case, seats } = &self.tables[index];
             for (&tree, record) in seats.iter().zip(outcome.records(role.name())) {
-                self.sheet.add(tree, *seed, *case, scorer.score(record, self.sizes[tree]));
+                let score = scorer.score(record, self.sizes[tree]);
+                self.sheet.add(tree, *seed, *case, score);
                 self.sheet.profiles[tree].add(record);
+                if !score.is_finite() && self.first_invalid.is_none() {
+                    let mut weighed = experiment.weighed().map(MeasureKey::index);
+                    self.first_invalid = Some((index, weighed.find(|&at| !record[at].is_finite())));
+                }
             }
         }
+        // Without chance, an invalid score is the tree's own doing, and no other seed would mend it.
+        if self.round.is_over() && !experiment.description().is_deterministic() {
+            self.sheet.drop_spoilt_seeds();
+        }
         Ok(())
+    }
+
+    /// The error for a generation in which no score was finite.
+    pub(super) fn no_scores(&self, experiment: &Experiment, generation: usize) -> Error {
+        let mut names = experiment.description().role().measures().names();
+        Error::NoScores {
+            generation,
+            seed: self.first_invalid.map(|(index, _)| self.trial(experiment, index).seed),
+            measure: self.first_invalid.and_then(|(_, place)| names.nth(place?)).map(str::to_owned),
+        }
     }
 
     pub(super) fn trees(&self) -> &[Tree] {
@@ -130,23 +177,20 @@ impl Seating {
         self.round.is_over().then_some(&self.sheet)
     }
 
-    pub(super) fn agent_steps(&self) -> u64 {
-        self.agent_steps
-    }
-
-    pub(super) fn trials(&self) -> u64 {
-        self.tables.len() as u64
+    /// All its trials, and the agent-steps of those that have been counted.
+    pub(super) fn cost(&self) -> Cost {
+        Cost { trials: self.tables.len() as u64, agent_steps: self.agent_steps }
     }
 
     fn trial(&self, experiment: &Experiment, index: usize) -> Trial {
         let Table { seed, case, seats } = &self.tables[index];
         // There are no more of these than trials, so no other generation has them.
-        let number = u64::from(self.round.id(0)) + (seed * self.cases.len() + case) as u64;
+        let number = self.first_seed + (seed * self.cases.len() + case) as u64;
         let agents = seats.iter().map(|&tree| self.firsts[tree]);
         let own = Cast::new(experiment.description().role().name(), &self.trees, agents);
         Trial {
             id: self.round.id(index),
-            seed: seeds::searching(experiment.evolution().seed, number),
+            seed: Seeds::Searching.get(experiment.evolution().seed, number),
             case: self.cases[*case].name().to_owned(),
             casts: [own]
                 .into_iter()

@@ -1,61 +1,108 @@
 //! The scores of one generation.
 
-use crate::moments::mean;
+use crate::invalid::Plays;
+use crate::moments::{is_same, mean};
 use crate::profile::Profile;
 
-/// Each tree's mean score on each seed of each case. One score that is not finite makes every mean
-/// that it is part of so too.
+/// Each tree's scores on each seed of each case. Invalid ones count as [`crate::invalid`] says.
 #[derive(Clone, Debug)]
 pub(super) struct Sheet {
     seeds: usize,
     cases: usize,
-    /// Sums and counts.
-    cells: Vec<(f64, f64)>,
+    cells: Vec<Plays>,
+    /// For each tree, all its scores.
+    totals: Vec<Plays>,
+    /// For each tree, whether any of its scores was invalid, even on a seed that does not count.
+    has_invalid: Vec<bool>,
     /// For each tree.
     pub profiles: Vec<Profile>,
 }
 
 impl Sheet {
     pub(super) fn new(trees: usize, seeds: usize, cases: usize) -> Self {
-        let cells = vec![(0.0, 0.0); trees * seeds * cases];
-        Self { seeds, cases, cells, profiles: vec![Profile::default(); trees] }
+        Self {
+            seeds,
+            cases,
+            cells: vec![Plays::default(); trees * seeds * cases],
+            totals: vec![Plays::default(); trees],
+            has_invalid: vec![false; trees],
+            profiles: vec![Profile::default(); trees],
+        }
     }
 
     pub(super) fn add(&mut self, tree: usize, seed: usize, case: usize, score: f64) {
         let place = self.place(tree, seed, case);
-        let (sum, count) = &mut self.cells[place];
-        (*sum, *count) = (*sum + score, *count + 1.0);
+        self.cells[place].add(score);
+        self.totals[tree].add(score);
+        self.has_invalid[tree] |= !score.is_finite();
+    }
+
+    /// Forgets each seed on which, in some case, no tree had a finite score. That is the game's fault, and
+    /// says nothing about the trees.
+    pub(super) fn drop_spoilt_seeds(&mut self) {
+        let trees = 0..self.totals.len();
+        for seed in 0..self.seeds {
+            let is_spoilt = |case| {
+                let cells = trees.clone().map(|tree| self.cells[self.place(tree, seed, case)]);
+                Plays::from_iter(cells).finite == 0
+            };
+            if !(0..self.cases).any(is_spoilt) {
+                continue;
+            }
+            for tree in trees.clone() {
+                let (first, own) = (self.place(tree, 0, 0), self.place(tree, seed, 0));
+                self.cells[own..][..self.cases].fill(Plays::default());
+                let left = &self.cells[first..][..self.seeds * self.cases];
+                self.totals[tree] = left.iter().copied().collect();
+            }
+        }
     }
 
     pub(super) fn seeds(&self) -> usize {
         self.seeds
     }
 
+    /// How many trees had a score that is NaN or infinite.
+    pub(super) fn invalid_trees(&self) -> usize {
+        self.has_invalid.iter().filter(|&&has_invalid| has_invalid).count()
+    }
+
     /// A tree's mean over the cases on one seed of each, and how often it played a case there. `None`
     /// if it did not play.
     pub(super) fn on_seed(&self, tree: usize, seed: usize) -> Option<(f64, f64)> {
         let cells = &self.cells[self.place(tree, seed, 0)..][..self.cases];
-        let plays = mean(cells.iter().map(|(_, count)| *count));
-        (plays > 0.0).then(|| (mean(cells.iter().map(|(sum, count)| sum / count)), plays))
+        let plays = mean(cells.iter().map(|cell| cell.count() as f64));
+        let stand_in = self.stand_in(tree);
+        (plays > 0.0).then(|| (mean(cells.iter().map(|cell| cell.mean(stand_in))), plays))
     }
 
     /// A tree's mean over all its plays, for each case.
     fn by_case(&self, tree: usize) -> Vec<f64> {
         let in_case = |case| {
             let cells = (0..self.seeds).map(|seed| self.cells[self.place(tree, seed, case)]);
-            cells.clone().map(|(sum, _)| sum).sum::<f64>() / cells.map(|(_, n)| n).sum::<f64>()
+            Plays::from_iter(cells).mean(self.stand_in(tree))
         };
         (0..self.cases).map(in_case).collect()
     }
 
     /// Each tree's mean in each case.
     pub(super) fn rows(&self) -> Vec<Vec<f64>> {
-        (0..self.profiles.len()).map(|tree| self.by_case(tree)).collect()
+        (0..self.totals.len()).map(|tree| self.by_case(tree)).collect()
     }
 
     /// Each tree's mean over all.
     pub(super) fn scores(&self) -> Vec<f64> {
         self.rows().into_iter().map(mean).collect()
+    }
+
+    /// Whether every tree has the same mean in every case on both sheets.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        let (own, other) = (self.rows().concat(), other.rows().concat());
+        own.into_iter().zip(other).all(|(one, other)| is_same(one, other))
+    }
+
+    fn stand_in(&self, tree: usize) -> f64 {
+        if self.totals[tree].is_sound() { self.totals[tree].stand_in() } else { f64::NAN }
     }
 
     fn place(&self, tree: usize, seed: usize, case: usize) -> usize {

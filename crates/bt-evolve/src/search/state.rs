@@ -7,9 +7,11 @@
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
+use super::budget::Cost;
 use super::memory::Memory;
 use super::seating::{Lineup, Seating};
 use super::setup::Setup;
+use super::sheet::Sheet;
 use super::strategy::Strategy;
 use super::{Generation, TOP_TREES};
 use crate::Error;
@@ -28,7 +30,7 @@ pub(super) struct State {
     pub sides: Vec<Side>,
     /// The side whose era it is, and the trials before that began.
     era: (usize, u64),
-    memory: Memory,
+    pub memory: Memory,
     /// The generation in which the best tree so far took the lead.
     pub best_generation: usize,
 }
@@ -52,7 +54,21 @@ impl State {
     }
 
     pub(super) fn trials(&self) -> u64 {
-        self.history.last().map_or(0, |last| last.trials)
+        Cost::of(&self.history).trials
+    }
+
+    /// Whether the search has found that its world is not deterministic as it claims. Only then does it
+    /// remember no score after a generation.
+    pub(super) fn distrusts(&self, setups: &[Setup]) -> bool {
+        setups[0].is_exact() && !self.history.is_empty() && self.memory.is_empty()
+    }
+
+    /// Forgets all scores that were taken as exact.
+    pub(super) fn forget_exact_scores(&mut self, setups: &[Setup]) {
+        if !self.memory.is_empty() {
+            self.memory = Memory::default();
+            self.sides[0].strategy.forget_scores(&setups[0]);
+        }
     }
 
     /// The setup of the side that plays the next generation.
@@ -62,9 +78,40 @@ impl State {
 
     /// A side's best trees as they are handed out.
     pub(super) fn top(&self, setups: &[Setup], side: usize) -> Vec<Tree> {
+        self.handed_out(setups, side, Strategy::top).take(TOP_TREES).collect()
+    }
+
+    /// A side's trees that may be the best of all, as they are handed out.
+    pub(super) fn candidates(&self, setups: &[Setup], side: usize) -> Vec<Tree> {
+        self.handed_out(setups, side, Strategy::candidates).collect()
+    }
+
+    fn handed_out<'a>(
+        &'a self,
+        setups: &'a [Setup],
+        side: usize,
+        pick: fn(&'a Strategy, &Setup) -> Vec<&'a Tree>,
+    ) -> impl Iterator<Item = Tree> {
         let (setup, has_played) = (&setups[side], self.history.iter().any(|row| row.role == side));
-        let top = if has_played { self.sides[side].strategy.top(setup) } else { Vec::new() };
-        top.into_iter().take(TOP_TREES).map(|tree| setup.finish(tree)).collect()
+        let trees = if has_played { pick(&self.sides[side].strategy, setup) } else { Vec::new() };
+        trees.into_iter().map(|tree| setup.finish(tree))
+    }
+
+    /// The filled cells of a side's map, with their trees as they are handed out.
+    pub(super) fn cells(&self, setups: &[Setup], side: usize) -> Vec<(Vec<usize>, Tree)> {
+        let cells = self.sides[side].strategy.cells().into_iter();
+        cells.map(|(place, tree)| (place.to_vec(), setups[side].finish(tree))).collect()
+    }
+
+    /// A side's opponents, with each role that evolves running its last champion.
+    pub(super) fn last_champions(&self, setups: &[Setup], side: usize) -> Opposition {
+        let mut opposition = setups[side].experiment.opposition();
+        for (role, tree) in &mut opposition.0 {
+            let other = setups.iter().position(|setup| setup.role() == role.name());
+            let last = other.and_then(|other| self.champions(setups, other).pop());
+            last.into_iter().for_each(|last| *tree = last);
+        }
+        opposition
     }
 
     /// A side's hall of fame, with its best tree so far if it is in the middle of an era.
@@ -75,18 +122,21 @@ impl State {
     }
 
     /// The trees of the next generation, and the trials that it takes.
-    pub(super) fn seat(&self, setups: &[Setup]) -> (Vec<Tree>, Box<Seating>) {
+    pub(super) fn seat(&self, setups: &[Setup], first_seed: u64) -> (Vec<Tree>, Seating) {
         let setup = self.playing(setups);
         let lineup = self.sides[self.era.0].strategy.lineup(setup);
         let trees = lineup.trees.clone();
         let lineup =
             if setup.is_exact() { Lineup::even(self.memory.unknown(&trees), 1) } else { lineup };
+        (trees, self.deal(setups, lineup, first_seed))
+    }
+
+    /// The trials in which trees of the side that is playing get their scores.
+    pub(super) fn deal(&self, setups: &[Setup], lineup: Lineup, first_seed: u64) -> Seating {
+        let setup = self.playing(setups);
         let sizes = lineup.trees.iter().map(|tree| setup.size(tree)).collect();
         let oppositions = self.draw_oppositions(setups, lineup.deals.len());
-        let (generation, first_id) = (self.history.len(), self.trials());
-        let seating =
-            Seating::new(&setup.experiment, lineup, sizes, oppositions, generation, first_id);
-        (trees, Box::new(seating))
+        Seating::new(&setup.experiment, lineup, sizes, oppositions, self.history.len(), first_seed)
     }
 
     fn draw_oppositions(&self, setups: &[Setup], count: usize) -> Vec<Opposition> {
@@ -105,32 +155,29 @@ impl State {
         oppositions
     }
 
-    /// `None` while trials are out. After an error nothing has changed.
+    /// Ends a generation, whose trials gave the sheet `played`. `cost` is all that was played since the last.
+    /// After an error nothing has changed.
     pub(super) fn advance(
         &mut self,
         setups: &[Setup],
         trees: &[Tree],
-        seating: &Seating,
-    ) -> Option<Result<(), Error>> {
-        let (played, side, setup) = (seating.sheet()?, self.era.0, self.playing(setups));
+        (seating, played): (&Seating, &Sheet),
+        cost: Cost,
+    ) -> Result<(), Error> {
+        let (side, setup, number) = (self.era.0, self.playing(setups), self.history.len() + 1);
         let recalled = setup.is_exact().then(|| {
             self.memory.learn(seating.trees(), played);
             self.memory.recall(trees, setup.experiment.description().open_cases().count(), seating)
         });
         let (sheet, strategy) =
             (recalled.as_ref().unwrap_or(played), &mut self.sides[side].strategy);
-        let (previous, purpose) =
-            (self.history.last(), (strategy.stage(), side, strategy.other_steps()));
-        let Some(generation) = Generation::new(previous, purpose, trees, &sheet.scores(), seating)
-        else {
-            self.memory.forget(seating.trees());
-            return Some(Err(Error::NoScores { generation: self.history.len() + 1 }));
-        };
+        let lessons = Cost { trials: 0, agent_steps: strategy.other_steps() };
+        let cost = Cost::of(&self.history) + cost + lessons;
         let leader = strategy.top(setup).first().map(|&tree| tree.clone());
-        if let Err(error) = strategy.advance(setup, sheet, &generation) {
-            self.memory.forget(seating.trees());
-            return Some(Err(error));
-        }
+        let generation = Generation::new(number, (strategy.stage(), side), trees, sheet, cost)
+            .ok_or_else(|| seating.no_scores(&setup.experiment, number))
+            .and_then(|generation| strategy.advance(setup, sheet, &generation).map(|()| generation))
+            .inspect_err(|_| self.memory.forget(seating.trees()))?;
         let has_new_leader = strategy.top(setup).first().copied() != leader.as_ref();
         if self.history.is_empty() || side == 0 && has_new_leader {
             self.best_generation = generation.number;
@@ -139,7 +186,7 @@ impl State {
         if setups.len() > 1 && self.trials() - self.era.1 >= setup.evolution().era_trials {
             self.end_era(setups);
         }
-        Some(Ok(()))
+        Ok(())
     }
 
     fn end_era(&mut self, setups: &[Setup]) {
@@ -164,6 +211,9 @@ impl State {
             && self.sides.iter().zip(setups).all(is_fit)
             && (self.era.0 < setups.len() && self.era.1 <= self.trials())
             && (1..).zip(&self.history).all(is_in_order)
+            && self
+                .history
+                .is_sorted_by(|a, b| a.trials <= b.trials && a.agent_steps <= b.agent_steps)
             && (self.history.is_empty() || !self.top(setups, 0).is_empty())
     }
 }

@@ -86,13 +86,14 @@ impl Strategy {
         Ok(())
     }
 
-    /// Is told that the opponents have changed, so that old scores cannot be compared with new ones.
+    /// Is told that old scores cannot be compared with new ones: the opponents have changed, or the world
+    /// has turned out not to be deterministic.
     pub(super) fn forget_scores(&mut self, setup: &Setup) {
         match self {
             Self::Paper(paper) => paper.forget_scores(),
             Self::Explore(explorer) => explorer.forget_scores(setup),
-            // Their opponents never do.
-            Self::Map(_) | Self::Growth(_) => {}
+            Self::Map(archive) => archive.forget_scores(),
+            Self::Growth(growth) => growth.forget_scores(),
         }
     }
 
@@ -104,6 +105,11 @@ impl Strategy {
             Self::Growth(growth) => growth.top(),
             Self::Map(archive) => archive.top(),
         }
+    }
+
+    /// The trees that may be the best of all, the likeliest first.
+    pub(super) fn candidates(&self, setup: &Setup) -> Vec<&Tree> {
+        if let Self::Map(archive) = self { archive.candidates() } else { self.top(setup) }
     }
 
     /// Many trees that may be good, the likeliest first.

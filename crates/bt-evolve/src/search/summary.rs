@@ -4,6 +4,8 @@ use bt_chromosome::Tree;
 use serde::{Serialize, Serializer};
 
 use super::Search;
+use super::budget::Cost;
+use super::closing::Closing;
 use super::scoring::Scoring;
 use crate::experiment::start_name;
 use crate::{Preset, Score};
@@ -22,9 +24,11 @@ pub struct Summary {
     trials: u64,
     agent_steps: u64,
     pruning: Option<Pruned>,
+    confirmation: Option<Confirmation>,
     scoring_trials: usize,
     scoring_agent_steps: u64,
     pub(crate) seconds: Option<f64>,
+    pub(crate) warnings: Vec<String>,
     best: Best,
     start: Score,
     other_starts: Vec<Score>,
@@ -32,6 +36,33 @@ pub struct Summary {
     smaller: Vec<Written>,
     map: Vec<Cell>,
     halls: Vec<Hall>,
+}
+
+/// How the best trees of a search did against its start trees, on seeds that the search had not used and
+/// with every agent running the tree.
+#[derive(Clone, Debug, Serialize)]
+pub struct Confirmation {
+    found_better: bool,
+    seeds: usize,
+    #[serde(flatten)]
+    cost: Cost,
+}
+
+impl Confirmation {
+    /// Whether a tree has beaten the start trees. If not, the best of those is the winner.
+    pub fn found_better(&self) -> bool {
+        self.found_better
+    }
+
+    /// On how many seeds the best tree that was found met the best start tree.
+    pub fn seeds(&self) -> usize {
+        self.seeds
+    }
+
+    /// The trials that it took. They are part of the [summary's](Summary::trials).
+    pub fn trials(&self) -> u64 {
+        self.cost.trials
+    }
 }
 
 /// What the pruning at the end of GP-BT began with, and what it took.
@@ -159,9 +190,18 @@ struct Reference {
 }
 
 impl Summary {
-    pub(super) fn new(search: &Search, scoring: &Scoring) -> Self {
-        let (experiment, scores, last) =
-            (search.experiment(), scoring.scores(), search.history().last());
+    pub(super) fn new(search: &Search, closing: &Closing, scoring: &Scoring) -> Self {
+        let (experiment, scores, verdict) =
+            (search.experiment(), scoring.scores(), closing.verdicts.first());
+        let cost = Cost::of(search.history()) + search.wasted.1 + closing.spent;
+        let is_leader = |winner| {
+            closing.pruning.is_some() || search.state.top(&search.setups, 0).first() == Some(winner)
+        };
+        let generation = match verdict {
+            Some(verdict) if !verdict.found_better => 0,
+            Some(verdict) if !is_leader(&verdict.top[0]) => search.history().len(),
+            _ => search.state.best_generation,
+        };
         let (starts, rest) = scores[1..].split_at(experiment.starts().len());
         let (references, smaller) = rest.split_at(experiment.references().len());
         let reference = |((name, _), score): ((&str, _), &Score)| Reference {
@@ -174,9 +214,14 @@ impl Summary {
             seed: experiment.evolution().seed,
             generations: search.history().len(),
             resumed_from: search.resumed_from,
-            trials: last.map_or(0, |last| last.trials),
-            agent_steps: last.map_or(0, |last| last.agent_steps),
-            pruning: search.pruning.as_ref().map(|pruning| Pruned {
+            trials: cost.trials,
+            agent_steps: cost.agent_steps,
+            confirmation: verdict.map(|verdict| Confirmation {
+                found_better: verdict.found_better,
+                seeds: verdict.seeds,
+                cost: closing.spent,
+            }),
+            pruning: closing.pruning.as_ref().map(|pruning| Pruned {
                 nodes_before: pruning.original_size(),
                 trials: pruning.trials(),
                 agent_steps: pruning.agent_steps(),
@@ -184,11 +229,8 @@ impl Summary {
             scoring_trials: scoring.batch.progress().1,
             scoring_agent_steps: scoring.batch.agent_steps(),
             seconds: None,
-            best: Best {
-                written: (&scores[0]).into(),
-                generation: search.state.best_generation,
-                padding: scores[0].padding(),
-            },
+            warnings: search.warnings().map(str::to_owned).collect(),
+            best: Best { written: (&scores[0]).into(), generation, padding: scores[0].padding() },
             start: starts[0].clone(),
             other_starts: starts[1..].to_vec(),
             references: experiment.references().zip(references).map(reference).collect(),
@@ -209,7 +251,18 @@ impl Summary {
         self.smaller.iter().map(|written| &written.score)
     }
 
-    /// The number of the generation in which the winner took the lead.
+    /// What the confirmation found. The paper's presets have none.
+    pub fn confirmation(&self) -> Option<&Confirmation> {
+        self.confirmation.as_ref()
+    }
+
+    /// What a user should know about this result, in whole sentences.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    /// The number of the generation in which the winner took the lead. It is 0 for a start tree, and the
+    /// last for a tree that only the confirmation put first.
     pub fn best_generation(&self) -> usize {
         self.best.generation
     }
@@ -249,12 +302,12 @@ impl Summary {
         self.generations
     }
 
-    /// The trials that the search took, without any pruning and the final scoring.
+    /// The trials that the search and its confirmation took, without any pruning and the final scoring.
     pub fn trials(&self) -> u64 {
         self.trials
     }
 
-    /// The agent-steps that the search took, without any pruning and the final scoring.
+    /// The agent-steps of those trials.
     pub fn agent_steps(&self) -> u64 {
         self.agent_steps
     }

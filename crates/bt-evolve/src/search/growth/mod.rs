@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 use super::seating::Lineup;
 use super::setup::Setup;
 use super::sheet::Sheet;
-use crate::{Error, Failure, Technique, seeds};
+use crate::seeds::Seeds;
+use crate::{Error, Failure, Technique};
 pub(super) use learned::Frame;
 use learned::Learned;
 use lesson::{Finding, Lesson};
@@ -70,6 +71,11 @@ impl Growth {
             self.candidates().map(|own| own.tree.clone()).collect(),
             setup.evolution().plays,
         )
+    }
+
+    pub(super) fn forget_scores(&mut self) {
+        self.wins.fill(None);
+        (self.best, self.is_over) = (None, false);
     }
 
     pub(super) fn top(&self) -> Vec<&Tree> {
@@ -137,7 +143,7 @@ impl Growth {
         let mut lesson = Lesson { setup, frame, learned: &self.holder.learned, steps: 0 };
         let mut overruled = 0;
         for (place, case) in open {
-            let seed = seeds::searching(setup.evolution().seed, random.bits());
+            let seed = Seeds::Searching.get(setup.evolution().seed, random.bits());
             let finding = Failure::catch(|| lesson.take(stepper, case.name(), seed, random));
             match finding.map_err(|failure| self.error(case.name(), seed, &failure))? {
                 Finding::Won => {

@@ -1,0 +1,233 @@
+//! Decides who plays on in a confirmation, and who wins it.
+//!
+//! It is successive halving among the challengers, and among the start trees. The best challenger then has
+//! to beat the best start tree in a one-sided paired test.
+
+use std::collections::HashMap;
+
+use bt_chromosome::Tree;
+use fitness_events::Term;
+
+use super::entrant::{Entrant, max_evidence};
+use crate::digest::Fingerprint;
+use crate::padding::size_terms;
+use crate::search::TOP_TREES;
+use crate::search::setup::Setup;
+
+/// The evidence that beats a start tree, if there is one challenger. A tree that is no better gets there
+/// once in 50 runs. With more challengers it rises so as to keep that rate.
+const PROOF: f64 = 2.05;
+
+/// The evidence at which two trees need no further trials.
+const DECISIVE: f64 = 3.3;
+
+/// The search has seen far more of its leader than a confirmation will. So it takes this much evidence for
+/// another challenger to pass that one, and for another start tree to pass the first.
+const HEAD_START: f64 = 1.0;
+
+/// A challenger is let in for each so many seeds that there are to share out. On a map, where the search has
+/// not compared its trees with care, more get fewer.
+const SEEDS_PER_CHALLENGER: usize = 20;
+const SEEDS_PER_CELL: usize = 8;
+
+/// Entrants go by their indices.
+#[derive(Debug)]
+pub(super) struct Contest {
+    /// The start trees come first.
+    pub entrants: Vec<Entrant>,
+    start_count: usize,
+    /// Those that are still in the running, the best first.
+    starts: Vec<usize>,
+    challengers: Vec<usize>,
+    /// The challengers that are out, the last to go first, and then those that were never let in.
+    others: Vec<usize>,
+    /// The search's best tree, unless it has a map.
+    leader: Option<usize>,
+    /// How many challengers were let in.
+    admitted: usize,
+    /// Each filled cell of the map, with its tree.
+    cells: Vec<(Vec<usize>, usize)>,
+}
+
+/// The trees that a search hands out for one role.
+#[derive(Clone, Debug)]
+pub(in crate::search) struct Verdict {
+    /// The winner, and then other good trees.
+    pub top: Vec<Tree>,
+    /// Whether the winner is not a start tree.
+    pub found_better: bool,
+    /// On how many seeds the best challenger met the best start tree.
+    pub seeds: usize,
+    /// Whether those were too few for any lead to count.
+    pub is_starved: bool,
+    pub cells: Vec<(Vec<usize>, Tree)>,
+}
+
+impl Contest {
+    /// `seeds` is how many there are to share out among all trees.
+    pub(super) fn new(
+        setup: &Setup,
+        candidates: Vec<Tree>,
+        cells: Vec<(Vec<usize>, Tree)>,
+        seeds: usize,
+    ) -> Self {
+        let terms = Vec::from_iter(size_terms(&setup.experiment).map(|(_, term)| term));
+        let entrant = |tree: Tree| {
+            let points = |term: &&Term| term.points(tree.size() as f64);
+            Entrant { size_points: terms.iter().map(points).sum(), tree, scores: Vec::new() }
+        };
+        let mut entrants = Vec::from_iter(setup.starts.iter().cloned().map(entrant));
+        let start_count = entrants.len();
+        let starts = setup.starts.iter().map(Fingerprint::of).zip(0..start_count);
+        let mut known = HashMap::<_, _>::from_iter(starts.rev());
+        let mut enter = |tree: Tree| {
+            *known.entry(Fingerprint::of(&tree)).or_insert_with(|| {
+                entrants.push(entrant(tree));
+                entrants.len() - 1
+            })
+        };
+        let ranked = Vec::from_iter(candidates.into_iter().map(&mut enter));
+        let cells = Vec::from_iter(cells.into_iter().map(|(place, tree)| (place, enter(tree))));
+        let most = if setup.experiment.description().is_deterministic() {
+            seeds.saturating_sub(start_count).min(TOP_TREES)
+        } else {
+            seeds / if cells.is_empty() { SEEDS_PER_CHALLENGER } else { SEEDS_PER_CELL }
+        };
+        let mut challengers = Vec::from_iter(start_count..entrants.len());
+        let others = challengers.split_off(most.max(1).min(challengers.len()));
+        Self {
+            leader: ranked.first().copied().filter(|_| cells.is_empty()),
+            admitted: challengers.len(),
+            starts: Vec::from_iter(0..start_count),
+            entrants,
+            start_count,
+            challengers,
+            others,
+            cells,
+        }
+    }
+
+    /// How many rounds it takes to halve the field down to one of each kind, and to compare those.
+    pub(super) fn rounds(&self) -> usize {
+        2 + self.admitted.max(self.start_count).next_power_of_two().ilog2() as usize
+    }
+
+    /// The entrants that need more trials.
+    pub(super) fn playing(&self, setup: &Setup) -> Vec<usize> {
+        let mut playing = self.challengers.clone();
+        if !self.are_starts_beaten() {
+            playing.extend(&self.starts);
+        }
+        if playing.len() == 1 {
+            playing.clear();
+        }
+        for (start, place) in self.starts_on_map(setup) {
+            let holder = self.cells.iter().find(|(own, _)| *own == place).map(|(_, own)| *own);
+            let open = holder.filter(|&holder| self.evidence(holder, start).abs() < DECISIVE);
+            playing.extend(open.into_iter().flat_map(|holder| [holder, start]));
+        }
+        playing.sort_unstable();
+        playing.dedup();
+        playing
+    }
+
+    /// After a round, drops the worse half of each kind, and those that have clearly lost.
+    pub(super) fn narrow(&mut self) {
+        let (mut starts, mut challengers) =
+            (self.ranked(&self.starts, Some(0)), self.ranked(&self.challengers, self.leader));
+        starts.truncate(starts.len().div_ceil(2));
+        self.starts = starts;
+        // Once the start trees are out, the trials that are left can tell the best two apart.
+        let least = if self.are_starts_beaten() { 2 } else { 1 };
+        let kept = challengers.len().div_ceil(2).max(least).min(challengers.len());
+        let mut out = challengers.split_off(kept);
+        let best = [Some(self.starts[0]), challengers.first().copied()];
+        let has_lost = |&mut own: &mut usize| {
+            best.into_iter().flatten().any(|other| self.evidence(other, own) >= DECISIVE)
+        };
+        out.splice(..0, Vec::from_iter(challengers.extract_if(.., has_lost)));
+        self.others.splice(..0, out);
+        self.challengers = challengers;
+    }
+
+    pub(super) fn verdict(&self, setup: &Setup) -> Verdict {
+        let start = self.starts[0];
+        let proof = (PROOF * PROOF + 2.0 * libm::log(self.admitted.max(1) as f64)).sqrt();
+        let better = self.challengers.iter().copied().find(|&own| self.beats(own, start, proof));
+        let winner = better.unwrap_or(start);
+        let rivals = || self.challengers.iter().chain(&self.others).copied();
+        let top = [winner].into_iter().chain(rivals().filter(|&own| own != winner)).take(TOP_TREES);
+        let seeds = |own: usize| self.entrants[own].seeds().min(self.entrants[start].seeds());
+        let seeds = better.or(rivals().next()).map_or(0, seeds);
+        let can_decide = match setup.experiment.description().is_deterministic() {
+            true => seeds > 0,
+            false => max_evidence(seeds) >= proof,
+        };
+        let tree = |own: usize| self.entrants[own].tree.clone();
+        let cells = self.settled_cells(setup, winner).into_iter();
+        Verdict {
+            top: top.map(tree).collect(),
+            found_better: better.is_some(),
+            seeds,
+            is_starved: better.is_none() && !self.challengers.is_empty() && !can_decide,
+            cells: cells.map(|(place, own)| (place, tree(own))).collect(),
+        }
+    }
+
+    /// A start tree keeps the cell that it belongs in, unless the tree there beats it.
+    fn settled_cells(&self, setup: &Setup, winner: usize) -> Vec<(Vec<usize>, usize)> {
+        let mut cells = self.cells.clone();
+        for (start, place) in self.starts_on_map(setup) {
+            match cells.iter_mut().find(|(own, _)| *own == place) {
+                None => cells.push((place, start)),
+                Some((_, holder)) if *holder == winner || self.beats(*holder, start, PROOF) => {}
+                Some((_, holder)) => *holder = start,
+            }
+        }
+        cells.sort_by_key(|(_, own)| *own != winner);
+        cells
+    }
+
+    /// The start trees that hold no cell, each with the one that its trials put it in.
+    fn starts_on_map(&self, setup: &Setup) -> Vec<(usize, Vec<usize>)> {
+        let place = |start: usize| {
+            let Entrant { tree, scores, .. } = &self.entrants[start];
+            let measures = &scores.first()?.measures;
+            Some((
+                start,
+                setup.grid.cell(&setup.grid.values(tree.size(), |at| measures[at].1.mean()))?,
+            ))
+        };
+        let is_off_map = |start: &usize| {
+            !self.cells.is_empty() && self.cells.iter().all(|(_, holder)| holder != start)
+        };
+        (0..self.start_count).filter(is_off_map).filter_map(place).collect()
+    }
+
+    fn are_starts_beaten(&self) -> bool {
+        !self.challengers.is_empty()
+            && self.challengers.iter().all(|&own| self.beats(own, self.starts[0], DECISIVE))
+    }
+
+    /// By mean score, but with the favourite first unless it is passed by more than its head start.
+    fn ranked(&self, entrants: &[usize], favourite: Option<usize>) -> Vec<usize> {
+        let mut ranked = entrants.to_vec();
+        ranked.sort_by(|&a, &b| self.entrants[b].mean().total_cmp(&self.entrants[a].mean()));
+        if let Some(place) = ranked.iter().position(|&own| Some(own) == favourite)
+            && self.evidence(ranked[0], ranked[place]) < HEAD_START
+        {
+            ranked[..=place].rotate_right(1);
+        }
+        ranked
+    }
+
+    fn beats(&self, one: usize, other: usize, proof: f64) -> bool {
+        let meets_others = self.entrants[one].scores.len() > 1;
+        self.evidence(one, other) >= proof
+            && !(meets_others && self.entrants[one].trails_as_reported(&self.entrants[other]))
+    }
+
+    fn evidence(&self, one: usize, other: usize) -> f64 {
+        self.entrants[one].evidence_against(&self.entrants[other])
+    }
+}
