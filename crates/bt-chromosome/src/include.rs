@@ -1,6 +1,6 @@
 //! Reads a tree file together with the files that it includes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::census::Census;
@@ -16,12 +16,17 @@ impl Document {
     /// The trees and models of the files that XML includes are added, each file once. An include that
     /// cannot be found stays as it is, with a warning.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let (file, tree) = Self::split_path(path.as_ref());
-        let mut document = Reader::default().read(&file)?;
+        Self::read_with_includes(path).map(|(document, _)| document)
+    }
+
+    /// Like [`read`](Self::read), and also gives the paths of the files that were included.
+    pub fn read_with_includes(path: impl AsRef<Path>) -> Result<(Self, Vec<PathBuf>), Diagnostic> {
+        let ((file, tree), mut reader) = (Self::split_path(path.as_ref()), Reader::default());
+        let mut document = reader.read(&file)?;
         let whole = || Location::whole(&file.display().to_string());
         tree.iter()
             .try_for_each(|name| document.set_main(name).map_err(|error| error.at(whole())))?;
-        Ok(document)
+        Ok((document, Vec::from_iter(reader.seen)))
     }
 
     /// The file and the tree of a path such as `heroes.kdl#rogue`. Any other `#` is part of a file's name.
@@ -38,7 +43,7 @@ impl Document {
 struct Reader {
     /// The files that are being read, outermost first.
     open: Vec<PathBuf>,
-    seen: HashSet<PathBuf>,
+    seen: BTreeSet<PathBuf>,
     bytes: usize,
     census: Census,
 }

@@ -1,13 +1,13 @@
 //! Reads an experiment from TOML.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, MAX_NODES, Source, Tree};
 use fitness_events::Fitness;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::layers::{BUDGET_KEYS, Layers, merge};
+use super::layers::{BUDGET_KEYS, Layers, Reader, merge};
 use super::resolved::{VERSION, role_folder};
 use super::roles::Mode;
 use super::{EXPERIMENT_FILE, Evolution, Experiment, Party, WorldTable};
@@ -88,8 +88,19 @@ impl Experiment {
         file: Option<&Path>,
         settings: &[String],
     ) -> Result<(Self, W), Diagnostics> {
-        let read = |path: &Path| Format::of(path).unwrap_or(Format::Kdl).read(path);
-        Self::load_through(starter, file, settings, read)
+        Self::load_through(starter, file, settings, read_from_disk)
+    }
+
+    /// Sets up an experiment's world alone, without reading its trees. It also gives the files that it read.
+    pub fn load_world<W: Loadable>(
+        file: Option<&Path>,
+        settings: &[String],
+    ) -> Result<(W, Vec<PathBuf>), Diagnostics> {
+        let layers = stack(W::starter(), file, settings, &read_from_disk)?;
+        let mut world_table = WorldTable::new(&layers, table(&layers, &["world"])?);
+        let world = W::load(&mut world_table)?;
+        world_table.finish()?;
+        Ok((world, layers.files_read.take()))
     }
 
     /// The same, with `read` giving the text of each file. It can serve what an editor has not saved yet,
@@ -101,11 +112,7 @@ impl Experiment {
         settings: &[String],
         read: impl Fn(&Path) -> Result<Source, Diagnostic>,
     ) -> Result<(Self, W), Diagnostics> {
-        let mut layers = Layers::new(starter, &read)?;
-        file.into_iter().try_for_each(|file| layers.add_file(file))?;
-        settings.iter().try_for_each(|setting| layers.add_override(setting))?;
-        check_top_level(&layers)?;
-
+        let layers = stack(starter, file, settings, &read)?;
         let mut world_table = WorldTable::new(&layers, table(&layers, &["world"])?);
         let world = W::load(&mut world_table)?;
         let mut experiment = Self::new(world.describe(), Tree::default(), Fitness::new());
@@ -177,6 +184,23 @@ impl Experiment {
         }
         Ok(())
     }
+}
+
+fn read_from_disk(path: &Path) -> Result<Source, Diagnostic> {
+    Format::of(path).unwrap_or(Format::Kdl).read(path)
+}
+
+fn stack<'a>(
+    starter: Starter,
+    file: Option<&Path>,
+    settings: &[String],
+    read: Reader<'a>,
+) -> Result<Layers<'a>, Diagnostic> {
+    let mut layers = Layers::new(starter, read)?;
+    file.into_iter().try_for_each(|file| layers.add_file(file))?;
+    settings.iter().try_for_each(|setting| layers.add_override(setting))?;
+    check_top_level(&layers)?;
+    Ok(layers)
 }
 
 fn check_top_level(layers: &Layers) -> Result<(), Diagnostic> {

@@ -105,6 +105,11 @@ impl Experiment {
         self.operators.push((Arc::new(operator), probability));
     }
 
+    /// The files that it was loaded from: its own, and those that it names.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
     /// What the game said about itself.
     pub fn description(&self) -> &Description {
         &self.world
