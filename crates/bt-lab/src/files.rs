@@ -4,91 +4,96 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Document};
+use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
+use tempfile::NamedTempFile;
 
-/// Replaces a file, or the one that it links to, and keeps its permissions.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || -> io::Result<()> {
-        let target = fs::canonicalize(path)?;
-        let permissions = fs::metadata(&target)?.permissions();
-        if permissions.readonly() {
-            return Err(io::ErrorKind::PermissionDenied.into());
+use crate::paths;
+
+/// A file's whole new content, on the disk beside it. Dropping it changes nothing.
+pub(crate) struct Draft {
+    /// As the user has given it.
+    path: PathBuf,
+    file: NamedTempFile,
+    is_new: bool,
+}
+
+impl Draft {
+    /// Of a file that must not exist when the draft takes its place. It makes the folders that lead there.
+    pub(crate) fn creating(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        Self::write(path, bytes, true).map_err(|cause| Error::Io(path.to_owned(), cause))
+    }
+
+    /// Of a file that exists, or the one that it links to. That keeps its permissions.
+    pub(crate) fn replacing(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        Self::write(path, bytes, false).map_err(|cause| Error::Io(path.to_owned(), cause))
+    }
+
+    fn write(path: &Path, bytes: &[u8], is_new: bool) -> io::Result<Self> {
+        let target = paths::resolve(path);
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        // A temporary file would be private, where this one gets the permissions of any new file.
+        let mut file = tempfile::Builder::new().make_in(folder, |own| fs::File::create_new(own))?;
+        if !is_new {
+            let permissions = fs::metadata(&target)?.permissions();
+            if permissions.readonly() {
+                return Err(io::ErrorKind::PermissionDenied.into());
+            }
+            file.as_file().set_permissions(permissions)?;
         }
-        let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-        draft.write_all(bytes)?;
-        draft.as_file().set_permissions(permissions)?;
-        draft.as_file().sync_data()?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    write().map_err(|cause| Error::Io(path.to_owned(), cause))
-}
+        file.as_file_mut().write_all(bytes)?;
+        file.as_file().sync_data()?;
+        Ok(Self { path: path.to_owned(), file, is_new })
+    }
 
-/// Replaces a text file, and keeps its kind of line ends too.
-pub(crate) fn rewrite(path: &Path, text: &str) -> Result<(), Error> {
-    let has_crlf = fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
-    replace(path, text.replace('\n', if has_crlf { "\r\n" } else { "\n" }).as_bytes())
-}
-
-/// Writes what a command has made of `input`. It may replace an older result, but never its input.
-pub(crate) fn write_result(path: &Path, bytes: &[u8], input: &Path) -> Result<(), Error> {
-    check_not_input(path, input)?;
-    if path.exists() { replace(path, bytes) } else { create(path, bytes) }
-}
-
-pub(crate) fn check_not_input(path: &Path, input: &Path) -> Result<(), Error> {
-    match (path.canonicalize(), Document::split_path(input).0.canonicalize()) {
-        (Ok(target), Ok(input)) if target == input => {
-            Err(Diagnostic::error(format!("`{}` is the input too", path.display())).into())
-        }
-        _ => Ok(()),
+    pub(crate) fn commit(self) -> Result<(), Error> {
+        let Self { path, file, is_new } = self;
+        let target = paths::resolve(&path);
+        let moved = if is_new { file.persist_noclobber(target) } else { file.persist(target) };
+        moved.map(drop).map_err(|failure| Error::Io(path, failure.error))
     }
 }
 
-/// Writes a file that must not exist yet, and the folders that lead to it.
-pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = fs::File::create_new(path)?;
-        file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path)))
-    };
-    write().map_err(|cause| Error::Io(path.to_owned(), cause))
+/// Puts drafts in their places. If one fails, the files that the others have created go again.
+pub(crate) fn commit_all(mut drafts: Vec<Draft>) -> Result<(), Error> {
+    // Creating can be undone and replacing cannot, so it comes first.
+    drafts.sort_by_key(|draft| !draft.is_new);
+    let mut created = Vec::new();
+    for draft in drafts {
+        let (target, is_new) = (paths::resolve(&draft.path), draft.is_new);
+        if let Err(error) = draft.commit() {
+            created.iter().for_each(|file| _ = fs::remove_file(file));
+            return Err(error);
+        }
+        if is_new {
+            created.push(target);
+        }
+    }
+    Ok(())
 }
 
-/// Writes a file of our own whole or not at all, whether or not it is there.
+/// Writes files into a folder, all or none. It replaces nothing.
+pub(crate) fn create_all<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Result<(), Error> {
+    let draft = |(name, text): (&str, &str)| Draft::creating(&folder.join(name), text.as_bytes());
+    commit_all(files.into_iter().map(draft).collect::<Result<_, _>>()?)
+}
+
+/// Replaces a text file, and keeps its kind of line ends.
+pub(crate) fn rewrite(path: &Path, text: &str) -> Result<(), Error> {
+    let has_crlf = fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
+    let text = text.replace('\n', if has_crlf { "\r\n" } else { "\n" });
+    Draft::replacing(path, text.as_bytes())?.commit()
+}
+
+/// Writes a file in a folder of our own whole or not at all, whether or not it is there.
 pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
     bt_chromosome::write_file(path, text).map_err(|cause| Error::Io(path.to_owned(), cause))
 }
 
-/// Refuses a folder that holds anything but a draft of the first file of a `job`, such as "study".
-pub(crate) fn check_vacant(folder: &Path, job: &str, first: &str) -> Result<(), Error> {
-    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    if entries.all(|entry| entry.file_name() == *format!("{first}.part")) {
-        return Ok(());
-    }
-    Err(refuse(folder, "holds other files", &format!("give the {job} a folder of its own")))
-}
-
 pub(crate) fn refuse(path: &Path, problem: &str, help: &str) -> Error {
     Diagnostic::error(format!("`{}` {problem}", path.display())).with_help(help).into()
-}
-
-/// Keeps other programs that ask the same out of a folder, for as long as the result lives.
-#[cfg(feature = "survival")]
-pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
-    let file = fs::File::create(folder.join(".lock"));
-    let file = file.map_err(|cause| Error::Io(folder.to_owned(), cause))?;
-    match file.try_lock() {
-        Err(fs::TryLockError::WouldBlock) => Err(Error::Busy(folder.to_owned())),
-        _ => Ok(file),
-    }
-}
-
-/// Where runs go that are given no folder: the last of `runs/1`, `runs/2` and so on, or the one after it.
-pub(crate) fn numbered_run(home: &Path, last: bool) -> PathBuf {
-    let runs = home.join("runs");
-    let entries = fs::read_dir(&runs).into_iter().flatten().flatten();
-    let highest = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok()).max();
-    runs.join(highest.map_or(1, |highest| u64::from(highest) + u64::from(!last)).to_string())
 }

@@ -1,11 +1,11 @@
 //! Makes a report into one HTML file that needs nothing else.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::Diagnostic;
 use bt_evolve::{Error, Report};
+use serde::Deserialize;
 
+use crate::destination::{Destination, Kind, Writer};
 use crate::files;
 
 pub(crate) const RUN_PAGE: &str = "report.html";
@@ -43,25 +43,33 @@ pub(crate) const MODULES: [(&str, &str); 17] = web_files![
     "main.js",
 ];
 
-/// What every page of ours says near its start.
-const SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
-
 /// Writes a run folder's page, and returns its path.
 pub(crate) fn write_for_run(folder: &Path, report: &Report) -> Result<PathBuf, Error> {
-    let path = folder.join(RUN_PAGE);
-    check_place(&path)?;
-    files::put(&path, &render(report)).map(|()| path)
+    let page = Destination::new(&folder.join(RUN_PAGE), Kind::Report).evidently_own(true);
+    Writer::new(&[], None).check(&page)?;
+    // It is written as the run's other files are, so that a resume clears away a draft that was cut off.
+    files::put(&page.path, &render(report)).map(|()| page.path)
 }
 
-/// Fails if a page would replace a file that is not one.
-pub(crate) fn check_place(path: &Path) -> Result<(), Error> {
-    let mut start = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
-    if path.exists() && !(read.is_ok() && String::from_utf8_lossy(&start).contains(SIGNATURE)) {
-        let error = Diagnostic::error(format!("`{}` exists, and is no report", path.display()));
-        return Err(error.with_help("move it away, or name another file").into());
-    }
-    Ok(())
+/// Whether a file is a page that shows no trees but those of these names.
+pub(crate) fn shows_only(file: &Path, names: &[String]) -> bool {
+    let shown = || -> Option<Shown> {
+        // Opening a pipe would wait for its other end.
+        let page = std::fs::read_to_string(Some(file).filter(|own| own.is_file())?).ok()?;
+        let (_, rest) = page.split_once(r#" id="report">"#)?;
+        serde_json::from_str(rest.split_once("</script>")?.0).ok()
+    };
+    shown().is_some_and(|shown| shown.trees.iter().all(|tree| names.contains(&tree.name)))
+}
+
+#[derive(Deserialize)]
+struct Shown {
+    trees: Vec<ShownTree>,
+}
+
+#[derive(Deserialize)]
+struct ShownTree {
+    name: String,
 }
 
 pub(crate) fn render(report: &Report) -> String {

@@ -3,19 +3,25 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Document, Library, MAX_NODES};
-use bt_evolve::{Description, Error, Experiment, Loadable};
+use bt_chromosome::{Diagnostic, Diagnostics, Document, Library, MAX_NODES};
+use bt_evolve::{Description, Error, Loadable};
 
 use crate::output::note;
+use crate::project::{Choice, Game};
 
 /// Many trees can each use one that is large, so checking them all must end somewhere.
 const MOST_LINKED_NODES: usize = 10 * MAX_NODES;
 
 /// Reads a tree file, and prints its warnings.
 pub(crate) fn read(path: &Path) -> Result<Document, Diagnostic> {
-    let document = Document::read(path)?;
+    read_with_includes(path).map(|(document, _)| document)
+}
+
+/// The same, with the files that it includes.
+pub(crate) fn read_with_includes(path: &Path) -> Result<(Document, Vec<PathBuf>), Diagnostic> {
+    let (document, includes) = Document::read_with_includes(path)?;
     document.warnings().iter().for_each(|warning| note(&format!("{warning}\n")));
-    Ok(document)
+    Ok((document, includes))
 }
 
 /// The errors and warnings of every tree of a file, used or not. Traps depend on what is round a subtree,
@@ -69,31 +75,63 @@ fn errors_of_each_tree(document: &Document, library: &Library) -> Vec<Diagnostic
 /// The flag of every command that must know a tree's nodes.
 #[derive(clap::Args)]
 pub(crate) struct LibraryFlag {
-    /// The node library of another game [default: this game's; for XML, the file's own model]
+    /// The node library of another game [default: the experiment's; for XML, the file's own model]
     #[arg(long, value_name = "FILE")]
-    library: Option<PathBuf>,
+    pub library: Option<PathBuf>,
+}
+
+impl LibraryFlag {
+    /// The library that is named, if one is.
+    pub(crate) fn load(&self) -> Result<Option<Libraries>, Error> {
+        let Some(path) = &self.library else { return Ok(None) };
+        let (known, files) = (Library::read(path)?, vec![path.clone()]);
+        Ok(Some(Libraries { known, others: vec![], is_given: true, files }))
+    }
+}
+
+/// The flags of the commands that need a tree's nodes, and play no trials.
+#[derive(clap::Args)]
+pub(crate) struct NodeFlags {
+    #[command(flatten)]
+    pub library: LibraryFlag,
+    /// The experiment whose game has the nodes, or `built-in` [default: that of the run folder or project
+    /// that holds the tree, or else the current folder]
+    #[arg(long, value_name = "FILE", conflicts_with = "library")]
+    pub experiment: Option<PathBuf>,
+}
+
+impl NodeFlags {
+    pub(crate) fn load<W: Loadable>(&self, tree: &Path) -> Result<Libraries, Error> {
+        if let Some(given) = self.library.load()? {
+            return Ok(given);
+        }
+        let choice = Choice::find(self.experiment.as_deref(), Some(tree));
+        Ok(Libraries::of_experiment::<W>(&choice.announced(), &[])?)
+    }
 }
 
 pub(crate) struct Libraries {
     pub known: Library,
     /// Those of the game's other roles.
     others: Vec<Library>,
+    /// Whether they are another game's.
     pub is_given: bool,
-}
-
-impl LibraryFlag {
-    pub(crate) fn load<W: Loadable>(&self) -> Result<Libraries, Error> {
-        Ok(match &self.library {
-            Some(path) => Libraries { known: Library::read(path)?, others: vec![], is_given: true },
-            None => Libraries::of_game(Experiment::load::<W>(None, &[])?.0.description()),
-        })
-    }
+    /// The files that they come from.
+    pub files: Vec<PathBuf>,
 }
 
 impl Libraries {
+    pub(crate) fn of_experiment<W: Loadable>(
+        choice: &Choice,
+        settings: &[String],
+    ) -> Result<Self, Diagnostics> {
+        let Game { description, is_own, files } = choice.load_game::<W>(settings)?;
+        Ok(Self { is_given: !is_own, files, ..Self::of_game(&description) })
+    }
+
     pub(crate) fn of_game(game: &Description) -> Self {
         let others = game.roles()[1..].iter().map(|role| role.library().clone()).collect();
-        Self { known: game.role().library().clone(), others, is_given: false }
+        Self { known: game.role().library().clone(), others, is_given: false, files: Vec::new() }
     }
 
     /// Whether a library is that of this program's game.

@@ -87,9 +87,9 @@ fn facts(xml: &str) -> BTreeSet<String> {
 #[test]
 #[ignore = "needs BTCPP_XML_DIR, a folder of other people's files"]
 fn real_files_go_to_kdl_and_back_with_nothing_lost() {
-    let (lab, mut converted) = (Lab::new(), 0);
+    let mut converted = 0;
     for path in xml_files(Path::new(&std::env::var("BTCPP_XML_DIR").unwrap())) {
-        let original = std::fs::read_to_string(&path).unwrap();
+        let (lab, original) = (Lab::new(), std::fs::read_to_string(&path).unwrap());
         let first = lab.command("convert").arg(&path).arg("1.kdl").output().unwrap();
         if !first.status.success() {
             common::assert_says(&String::from_utf8_lossy(&first.stderr), &["holds no tree"]);

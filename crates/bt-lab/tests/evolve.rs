@@ -2,6 +2,7 @@
 #![cfg(feature = "survival")]
 
 mod common;
+mod projects;
 
 use std::process::Stdio;
 use std::time::Duration;

@@ -5,6 +5,7 @@ mod common;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -169,8 +170,8 @@ fn ctrl_c_ends_a_sweep_and_a_study_too() {
     assert_eq!(interrupt(child)[1..], ["sweep", "--out", "a", "--resume"]);
 
     let mut child = start(&lab, &format!("paper {endless} b"));
-    let mut first = [0];
-    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut first).unwrap();
+    let mut said = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    assert!(said.any(|line| line.unwrap().starts_with("studying in")));
     lab.fails("paper --out b --resume", &["another run is using `b`"]);
     assert_eq!(interrupt(child)[1..], ["paper", "--out", "b", "--resume"]);
 }

@@ -33,7 +33,7 @@ fn a_runs_page_is_rebuilt_from_its_folder_alone() {
 fn eval_replaces_its_own_page_and_no_other_file() {
     let lab = Lab::new();
     lab.run("new z");
-    lab.fails("eval z/start.kdl --report z/start.kdl", &["is no report"]);
+    lab.fails("eval z/start.kdl --report z/human.kdl", &["is no report"]);
     for _ in 0..2 {
         let out = lab.run(&format!("eval z/manual/r3.kdl --report r3.html --measures {SHORT}"));
         assert_says(&out, &["near_misses", "r3.html"]);

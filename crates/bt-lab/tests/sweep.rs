@@ -33,6 +33,11 @@ fn every_combination_runs_as_evolve_would_and_a_resume_does_only_what_is_missing
     std::fs::remove_file(lab.0.path().join("s/runs/2-1/summary.json")).unwrap();
     assert_says(&lab.ends(0, "sweep --out s --resume --threads 1")[1], &["7 of 8 runs are over"]);
     assert_eq!(lab.read("s/sweep.csv"), csv);
+
+    let annotated = format!("{csv}my own remark\n");
+    lab.write("s/sweep.csv", &annotated);
+    lab.fails("sweep --out s --resume", &["`s/sweep.csv` has been changed", "move it away"]);
+    assert_eq!(lab.read("s/sweep.csv"), annotated);
 }
 
 #[test]

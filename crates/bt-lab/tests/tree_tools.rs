@@ -2,6 +2,7 @@
 #![cfg(feature = "survival")]
 
 mod common;
+mod outputs;
 
 use bt_chromosome::runtime::file::{BindError, Named};
 use common::Lab;
@@ -70,7 +71,7 @@ fn a_tree_plays_the_same_after_every_format() {
     }
     let scores = lab.json("eval manual/r1.kdl r1.xml r1.kdl --trials 1");
     assert!((1..3).all(|tree| scores["trees"][tree]["terms"] == scores["trees"][0]["terms"]));
-    lab.fails("convert r1.kdl r1.kdl", &["is the input too"]);
+    lab.fails("convert r1.kdl r1.kdl", &["is an input"]);
     lab.fails("convert r1.dot back.kdl", &["cannot be read"]);
 }
 
@@ -143,7 +144,7 @@ fn simplify_says_why_each_node_went() {
             .ends_with("0 added (+), 4 removed (-), 0 edited (~), 0 moved (>)\n")
     );
     assert_eq!(lab.json("diff t.kdl s.kdl")["changes"][0]["old_node"], "guard is_passive");
-    lab.fails("simplify t.kdl --out t.kdl", &["is the input too"]);
+    lab.fails("simplify t.kdl --out t.kdl", &["is an input"]);
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use ant::Meadow;
 use ant::effort::Runs;
-use bt_lab::evolve::Experiment;
 use clap::Parser;
 
 const EFFORT: &str = "Measure Koza's effort of the search, beside that of random trees";
@@ -14,7 +13,8 @@ const TRAIL: &str = "The trail to eat, in the place of the built-in one";
 #[derive(Parser)]
 #[command(about = EFFORT)]
 struct Measure {
-    /// An experiment file, or a folder with one. Without it, the built-in experiment
+    /// The experiment file or its folder, or `built-in` [default: that of the current folder or the project
+    /// round it, or else the built-in one]
     experiment: Option<PathBuf>,
     #[arg(long, value_name = "FILE", help = TRAIL)]
     trail: Option<String>,
@@ -33,7 +33,7 @@ fn measure(
 ) -> Result<String, Box<dyn Error>> {
     let trail = trail.map(|path| format!("world.trail={}", serde_json::Value::from(path)));
     let settings = Vec::from_iter(trail.into_iter().chain(set));
-    let (experiment, world) = Experiment::load::<Meadow>(experiment.as_deref(), &settings)?;
+    let (experiment, world) = bt_lab::load_experiment::<Meadow>(experiment.as_deref(), &settings)?;
     let (search, random) =
         (runs.of_search(&experiment, &world)?, runs.of_chance(&experiment, &world)?);
     Ok(if json {

@@ -1,10 +1,10 @@
 //! btlab's commands for the platformer, and two of its own.
 
 use std::error::Error;
-use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use bt_lab::ResultFolder;
 use clap::{Parser, value_parser};
 use platformer::compare::{Comparison, Contender, Plan};
 use platformer::{Platformer, Scenario};
@@ -16,9 +16,13 @@ const LEVEL: &str = "Print a generated level as a level file";
 #[derive(Parser)]
 #[command(about = COMPARE)]
 struct Compare {
-    /// A new or empty folder for the tables, the plot and every run's figures
-    #[arg(long, value_name = "DIR", default_value = "comparison")]
-    out: PathBuf,
+    /// The experiment that the contenders vary, or `built-in` [default: that of the current folder or the
+    /// project round it, or else the built-in one]
+    experiment: Option<PathBuf>,
+    /// A new or empty folder for the tables, the plot and every run's figures [default: a new one of
+    /// comparison, comparison-2 and so on]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     plan: Plan,
     /// Only this contender. It can be repeated
@@ -40,24 +44,21 @@ struct Print {
     number: u32,
 }
 
-fn compare(Compare { out, plan, only, json }: Compare) -> Result<String, Box<dyn Error>> {
-    let unusable = |cause| format!("cannot use `{}`: {cause}", out.display());
-    if fs::create_dir_all(&out).and_then(|()| out.read_dir()).map_err(unusable)?.next().is_some() {
-        return Err(format!("`{}` is not empty\nhelp: give another --out", out.display()).into());
-    }
+fn compare(
+    Compare { experiment, out, plan, only, json }: Compare,
+) -> Result<String, Box<dyn Error>> {
+    let files = bt_lab::load_experiment::<Platformer>(experiment.as_deref(), &[])?.0.to_starter();
+    let folder = ResultFolder::take(out.as_deref(), "comparison")?;
     let contenders = Contender::ALL.into_iter().filter(|own| only.is_empty() || only.contains(own));
     let announce = |next: &str| drop(writeln!(io::stderr(), "{next}"));
-    let comparison = Comparison::new(plan, &Vec::from_iter(contenders), announce)?;
+    let comparison = Comparison::new(&files, plan, &Vec::from_iter(contenders), announce)?;
     let (tables, runs) = (comparison.to_string(), serde_json::to_string(&comparison)? + "\n");
-    for (name, text) in
-        [("tables.md", &tables), ("runs.json", &runs), ("reward.svg", &comparison.figure()?)]
-    {
-        fs::write(out.join(name), text).map_err(unusable)?;
-    }
+    let figure = comparison.figure()?;
+    folder.write([("tables.md", &*tables), ("runs.json", &runs), ("reward.svg", &figure)])?;
     Ok(if json {
         runs
     } else {
-        format!("{tables}The plot is {}.\n", out.join("reward.svg").display())
+        format!("{tables}The plot is {}.\n", folder.path().join("reward.svg").display())
     })
 }
 

@@ -56,8 +56,13 @@ fn comparison_keeps_every_contender_to_the_budget_and_writes_its_files() {
             assert!(curve.last().unwrap()[0].as_u64() <= round["frames"].as_u64(), "{contender}");
         }
     }
-    let again = run(folder.path(), "compare --seeds 1 --frames 10000").unwrap_err();
-    assert!(again.contains("`comparison` is not empty"), "{again}");
+    let again = run(folder.path(), "compare --out comparison").unwrap_err();
+    assert!(again.contains("`comparison` holds other files"), "{again}");
+
+    fs::write(folder.path().join("experiment.toml"), "[fitness]\nfinished = 7").unwrap();
+    let printed = run(folder.path(), "compare --seeds 1 --only run-and-jump --json").unwrap();
+    let second = fs::read_to_string(folder.path().join("comparison-2/runs.json")).unwrap();
+    assert!(second == printed && second.contains("[[0,7.0]]"), "{second}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `measure platformer`: GP-BT on fresh levels. `platformer compare` has the other learners too.
 
-use bt_evolve::{Driver, Evaluation, Experiment};
+use bt_evolve::{Driver, Evaluation, Experiment, Loadable};
 use platformer::Platformer;
 use platformer::compare::Contender::GpBt;
 use platformer::compare::{Comparison, Entry, Plan};
@@ -12,7 +12,9 @@ const MOST_NODES: usize = 60;
 const LEAST_UNSEEN: f64 = 0.7;
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let comparison = Comparison::new(Plan::default(), &[GpBt], |next| eprintln!("{next}"))?;
+    let comparison = Comparison::new(&Platformer::starter(), Plan::default(), &[GpBt], |next| {
+        eprintln!("{next}")
+    })?;
     let (several, singles) = comparison.rounds.split_last().ok_or("there are no rounds")?;
     let mut figures = Vec::new();
     for (scenario, round) in (1..).zip(singles) {

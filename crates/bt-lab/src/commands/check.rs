@@ -1,5 +1,6 @@
 //! `btlab check`
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document};
@@ -7,7 +8,8 @@ use bt_evolve::{Error, Experiment, Loadable};
 use serde_json::json;
 
 use crate::output::{Output, counted, note};
-use crate::trees::{self, Libraries, LibraryFlag};
+use crate::project::Choice;
+use crate::trees::{self, Libraries, NodeFlags};
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
@@ -15,7 +17,7 @@ pub(crate) struct Check {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    library: LibraryFlag,
+    nodes: NodeFlags,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -26,19 +28,24 @@ type Findings = (String, Vec<Diagnostic>);
 
 impl Check {
     pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        let libraries = self.library.load::<W>()?;
+        let (given, mut loaded) = (self.nodes.library.load()?, HashMap::new());
         let (mut text, mut files, mut ok) = (String::new(), Vec::new(), true);
         for path in &self.files {
             let is_experiment = path.is_dir()
                 || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
-            let checked = if is_experiment {
-                check_experiment::<W>(path)
-            } else {
-                check_trees(path, &libraries)
+            let libraries = match &given {
+                _ if is_experiment => None,
+                Some(given) => Some(Ok(given)),
+                None => Some(self.libraries_for::<W>(path, &mut loaded)),
+            };
+            let checked = match &libraries {
+                Some(Ok(libraries)) => check_trees(path, libraries),
+                Some(Err(errors)) => Err(errors.clone()),
+                None => check_experiment::<W>(path),
             };
             let (what, found) = checked.unwrap_or_else(|errors| (String::new(), errors.to_vec()));
             found.iter().for_each(|diagnostic| note(&format!("{diagnostic}\n")));
-            libraries.hint(if is_experiment { &[] } else { &found });
+            libraries.iter().flatten().for_each(|libraries| libraries.hint(&found));
             let (errors, warnings): (Vec<_>, Vec<_>) =
                 found.iter().partition(|found| found.is_error());
             if errors.is_empty() {
@@ -55,6 +62,21 @@ impl Check {
             files.push(json!({ "file": path.display().to_string(), "errors": errors, "warnings": warnings }));
         }
         Ok(Output { text, json: json!({ "files": files }), ok })
+    }
+
+    /// Each tree goes by its own experiment, and each experiment is loaded once.
+    fn libraries_for<'a, W: Loadable>(
+        &self,
+        tree: &Path,
+        loaded: &'a mut HashMap<Option<PathBuf>, Libraries>,
+    ) -> Result<&'a Libraries, Diagnostics> {
+        let choice = Choice::find(self.nodes.experiment.as_deref(), Some(tree));
+        Ok(match loaded.entry(choice.file.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(Libraries::of_experiment::<W>(&choice.announced(), &[])?)
+            }
+        })
     }
 }
 

@@ -9,9 +9,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Play, Scoring};
+use crate::destination::{Destination, ForceFlag, Kind, Writer};
 use crate::output::{Output, note};
 use crate::progress::Progress;
-use crate::{files, page, table};
+use crate::project::{self, Choice};
+use crate::{page, table};
 
 #[derive(clap::Args)]
 pub(crate) struct Eval {
@@ -21,6 +23,8 @@ pub(crate) struct Eval {
     /// Also write a page with each tree's nodes, fitness terms and replay
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
     /// Also print the mean of each of the game's measures
     #[arg(long)]
     measures: bool,
@@ -39,10 +43,18 @@ struct Entry<'a> {
 
 impl Eval {
     pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        self.report.iter().try_for_each(|path| page::check_place(path))?;
-        let (experiment, world) = self.scoring.load::<W>(&self.play)?;
+        let choices = Choice::find_each(self.scoring.experiment.as_deref(), &self.trees);
+        let (choice, experiment, world) =
+            project::load_common(choices, |choice| self.scoring.load::<W>(choice, &self.play))?;
+        let sources = if self.trees.is_empty() { choice.file.as_slice() } else { &self.trees };
+        let mut writer = Writer::new(sources, self.force);
+        writer.protect(experiment.sources());
         let (names, trees): (Vec<_>, Vec<_>) =
-            named_trees(&self.trees, &experiment)?.into_iter().unzip();
+            named_trees(&self.trees, &experiment, &mut writer)?.into_iter().unzip();
+        let report_file = self.report.map(|path| {
+            Destination::new(&path, Kind::Report).evidently_own(page::shows_only(&path, &names))
+        });
+        report_file.iter().try_for_each(|file| writer.check(file))?;
         let mut evaluation = Evaluation::new(&experiment, trees.clone()).inspect_err(|_| {
             let fits =
                 |role: &&Role| trees.iter().all(|tree| role.library().validate(tree).is_ok());
@@ -66,21 +78,17 @@ impl Eval {
                 .with_help("check the fitness weights, and what the game measures")
                 .into());
         }
-        let source = self
-            .scoring
-            .experiment
-            .map_or("the default experiment".to_owned(), |path| path.display().to_string());
         let json = json!({
             "seed": experiment.evolution().seed,
             "trials": experiment.evolution().final_trials,
             "agent_steps": evaluation.agent_steps(),
             "trees": Vec::from_iter(columns.iter().map(|&(file, score)| Entry { file, score })),
         });
-        let mut text = table::explained(&experiment, &columns, &format!(" of {source}"));
+        let mut text = table::explained(&experiment, &columns, &format!(" of {choice}"));
         if self.measures {
             text += &format!("\nMean measures:\n\n{}", table::measures(&columns));
         }
-        if let Some(path) = &self.report {
+        if let Some(file) = &report_file {
             let mut review = Review::new(&experiment, columns)?;
             let mut progress = Progress::new("report trial", 0, review.trials_done().1);
             driver.run_with(&world, &mut review, |review| {
@@ -88,8 +96,8 @@ impl Eval {
                 ControlFlow::Continue(())
             })?;
             let report = review.report().expect("the driver has played every trial");
-            files::put(path, &page::render(&report))?;
-            text += &format!("\nThe report is {}.\n", path.display());
+            writer.write(&[(file, page::render(&report).as_bytes())])?;
+            text += &format!("\nThe report is {}.\n", file.path.display());
         }
         Ok(Output::new(text, json))
     }
@@ -98,13 +106,16 @@ impl Eval {
 fn named_trees(
     files: &[PathBuf],
     experiment: &Experiment,
+    writer: &mut Writer,
 ) -> Result<Vec<(String, Tree)>, Diagnostic> {
     if files.is_empty() {
         let own = [("start", experiment.start())].into_iter().chain(experiment.references());
         return Ok(own.map(|(name, tree)| (name.to_owned(), tree.clone())).collect());
     }
-    files
-        .iter()
-        .map(|path| Ok((path.display().to_string(), crate::trees::read(path)?.link()?)))
-        .collect()
+    let read = |path: &PathBuf| {
+        let (document, includes) = crate::trees::read_with_includes(path)?;
+        writer.protect(&includes);
+        Ok((path.display().to_string(), document.link()?))
+    };
+    files.iter().map(read).collect()
 }

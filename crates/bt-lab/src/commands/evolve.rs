@@ -4,18 +4,21 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::Diagnostic;
-use bt_evolve::{Driver, Error, Evolution, Generation, Loadable, Run, World};
+use bt_evolve::{Driver, Error, Evolution, Generation, Loadable, Run, Search, World};
 use serde_json::json;
 
 use super::Play;
+use crate::folders::{self, RUNS, Series};
 use crate::interrupt::{Interruptible, resumable};
-use crate::output::{Output, counted, note};
+use crate::output::{Output, counted, note, program};
 use crate::progress::Progress;
-use crate::{files, page, summary, table};
+use crate::project::{Choice, home};
+use crate::{page, paths, summary, table};
 
 #[derive(clap::Args)]
 pub(crate) struct Evolve {
-    /// The experiment file [default: the game's own, or with --resume the run's]
+    /// The experiment file or its folder, or `built-in` [default: that of the current folder or the project
+    /// round it, or else the built-in one; with --resume, the run's]
     experiment: Option<PathBuf>,
     /// The run folder [default: a new one in runs/, or with --resume the last there]
     #[arg(long, value_name = "DIR")]
@@ -32,10 +35,10 @@ pub(crate) struct Evolve {
 
 impl Evolve {
     pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        let folder =
-            self.out.clone().unwrap_or_else(|| files::numbered_run(Path::new(""), self.resume));
         let driver = self.play.driver()?;
-        let (mut run, world) = self.open::<W>(&folder).map_err(with_help)?;
+        let (folder, mut run, world) =
+            if self.resume { self.reopen::<W>()? } else { self.start::<W>()? };
+        self.announce(&run, &folder);
 
         resumable("evolve", &folder, || play(&driver, &Interruptible(&world), &mut run))?;
 
@@ -46,17 +49,71 @@ impl Evolve {
         Ok(Output::new(text, json!(summary)))
     }
 
-    fn open<W: Loadable>(&self, folder: &Path) -> Result<(Run, W), Error> {
-        if self.resume && !Run::exists(folder) {
-            return Err(Error::NoRun(folder.to_owned()));
-        }
-        let own = self.resume.then(|| Run::experiment_file(folder));
-        let (experiment, world) = self.play.load(self.experiment.as_deref().or(own.as_deref()))?;
-        let run = match (self.resume, self.force) {
-            (true, _) => Run::resume(folder, experiment)?,
-            (_, true) => Run::replace(folder, experiment)?,
-            _ => Run::start(folder, experiment)?,
+    fn start<W: Loadable>(&self) -> Result<(PathBuf, Run, W), Error> {
+        let choice = Choice::find(self.experiment.as_deref(), None).announced();
+        let (experiment, world) = self.play.load(&choice)?;
+        let folder = match &self.out {
+            Some(folder) => folder.clone(),
+            // A search that cannot start must not leave an empty folder.
+            None => Search::new(experiment.clone()).and_then(|_| Series::numbered(RUNS).claim())?,
         };
+        let open = if self.force { Run::replace } else { Run::start };
+        let run =
+            open(folder.clone(), experiment).map_err(|error| self.with_help(error, &folder))?;
+        Ok((folder, run, world))
+    }
+
+    fn reopen<W: Loadable>(&self) -> Result<(PathBuf, Run, W), Error> {
+        let folder = self.out.clone().unwrap_or_else(|| self.last_run());
+        if !Run::exists(&folder) {
+            return Err(folders::nothing_to_resume(&folder, "run"));
+        }
+        let own = Run::experiment_file(&folder);
+        let choice = Choice::find(Some(self.experiment.as_ref().unwrap_or(&own)), None);
+        let (experiment, world) = self.play.load(&choice.announced())?;
+        let run =
+            Run::resume(&folder, experiment).map_err(|error| self.with_help(error, &folder))?;
+        Ok((folder, run, world))
+    }
+
+    /// The last in `runs/`. Without one, it is the run that is named or that the command runs in, or the last
+    /// of that project.
+    fn last_run(&self) -> PathBuf {
+        let last_in = |home: &Path| Series::numbered(home.join(RUNS)).existing().next();
+        let nearby = || {
+            let home = self.experiment.clone().or_else(home::current)?;
+            if Run::exists(&home) { Some(home) } else { last_in(&home) }
+        };
+        last_in(Path::new("")).or_else(nearby).unwrap_or_else(|| PathBuf::from(RUNS))
+    }
+
+    /// Gives a refusal its way out, which is never the command that was refused.
+    fn with_help(&self, error: Error, folder: &Path) -> Error {
+        let (own, shown) = (Run::experiment_file(folder), folder.display());
+        let is_overridden = self.experiment.as_ref().is_some_and(|named| {
+            ![folder, &own].iter().any(|path| paths::is_same_file(named, path))
+        });
+        let has_settings = self.play.seed.is_some() || !self.play.set.is_empty();
+        let help = match error {
+            Error::RunExists(_) => {
+                "go on with --resume, replace it with --force, or give another --out".to_owned()
+            }
+            Error::Changed { .. } if is_overridden || has_settings => format!(
+                "go on as it was with `{} evolve --out {shown} --resume` alone, or start a new run",
+                program()
+            ),
+            Error::Changed { .. } => format!(
+                "{} or a file that it names has been edited, or the game has changed; undo that, or start \
+                a new run from the folder as it is with `{} evolve {shown}`",
+                own.display(),
+                program()
+            ),
+            _ => return error,
+        };
+        Diagnostic::error(format!("{error:#}")).with_help(help).into()
+    }
+
+    fn announce(&self, run: &Run, folder: &Path) {
         let done = run.search().history().len();
         let verb = if self.resume {
             format!("resuming after generation {done}")
@@ -80,7 +137,6 @@ impl Evolve {
                 &"a term weighs a measure of the whole trial, so each tree plays trials of its own",
             );
         }
-        Ok((run, world))
     }
 }
 
@@ -103,21 +159,6 @@ fn play(driver: &Driver, world: &impl World, run: &mut Run) -> Result<(), Error>
         }
         ControlFlow::Continue(())
     })
-}
-
-/// Says which flag is the way out.
-fn with_help(error: Error) -> Error {
-    let help = match error {
-        Error::RunExists(_) => {
-            "go on with --resume, replace it with --force, or give another --out"
-        }
-        Error::NoRun(_) => "name the run's folder with --out, or leave out --resume to start one",
-        Error::Changed { .. } => {
-            "give only --out and --resume to go on as it was, or start a new run"
-        }
-        _ => return error,
-    };
-    Diagnostic::error(format!("{error:#}")).with_help(help).into()
 }
 
 fn describe(run: &Run, generation: &Generation) -> String {

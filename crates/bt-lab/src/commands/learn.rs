@@ -1,6 +1,6 @@
 //! `btlab learn`
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Document, Format, Location, Tree};
 use bt_evolve::Error;
@@ -8,7 +8,7 @@ use bt_imitate::{CaseBase, RuleLimits, Rules};
 use clap::value_parser;
 use serde_json::json;
 
-use crate::files;
+use crate::destination::{Destination, ForceFlag, Kind, Writer};
 use crate::output::{Output, counted, note};
 
 #[derive(clap::Args)]
@@ -35,11 +35,13 @@ pub(crate) struct Learn {
     /// Also write the tree's nodes as a KDL file, for the --library of other commands
     #[arg(long, value_name = "FILE")]
     library_out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 impl Learn {
     pub(super) fn run(self) -> Result<Output, Error> {
-        let format = self.check_outputs()?;
+        let format = self.format()?;
         let (cases, mut limits) = (self.read()?, RuleLimits::new(self.max_nodes.into()));
         limits.min_cases = self.min_cases.map(|cases| cases as usize);
         let rules = Rules::learn(&cases, limits).map_err(|_| empty(&self.cases[0]))?;
@@ -80,14 +82,17 @@ impl Learn {
             Format::Xml => document.to_xml(&rules.library())?,
             _ => document.to_text(format)?,
         };
-        for (path, content) in
-            [(&self.out, written), (&self.library_out, rules.library().to_string())]
-        {
-            if let Some(path) = path {
-                files::write_result(path, content.as_bytes(), &self.cases[0])?;
-                text += &format!("wrote {}\n", path.display());
-            }
-        }
+        let library = rules.library().to_string();
+        let outputs = [
+            self.out.as_ref().map(|path| (Destination::new(path, Kind::Tree(format)), &written)),
+            self.library_out.as_ref().map(|path| (Destination::new(path, Kind::Library), &library)),
+        ];
+        let outputs =
+            Vec::from_iter(outputs.iter().flatten().map(|(file, text)| (file, text.as_bytes())));
+        let mut writer = Writer::new(&self.cases, self.force);
+        writer.protect(self.test.as_slice());
+        writer.write(&outputs)?;
+        text.extend(outputs.iter().map(|(file, _)| format!("wrote {}\n", file.path.display())));
         Ok(Output::new(text, json))
     }
 
@@ -112,17 +117,9 @@ impl Learn {
     }
 
     /// Returns the format of the tree file.
-    fn check_outputs(&self) -> Result<Format, Error> {
-        for output in self.out.iter().chain(&self.library_out) {
-            let mut inputs = self.cases.iter().chain(&self.test);
-            inputs.try_for_each(|input| files::check_not_input(output, input))?;
-        }
-        let is_unfit = |path: &PathBuf| {
-            let is_same = |out: &PathBuf| absolute(out).ok() == absolute(path).ok();
-            Format::of(path) != Ok(Format::Kdl) || self.out.as_ref().is_some_and(is_same)
-        };
-        if self.library_out.as_ref().is_some_and(is_unfit) {
-            return Err(Diagnostic::error("--library-out needs a .kdl file of its own").into());
+    fn format(&self) -> Result<Format, Error> {
+        if self.library_out.as_ref().is_some_and(|path| Format::of(path) != Ok(Format::Kdl)) {
+            return Err(Diagnostic::error("--library-out needs a .kdl file").into());
         }
         Ok(self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?)
     }

@@ -20,11 +20,13 @@ mod studio;
 mod sweep;
 mod trace;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use bt_evolve::{Driver, Error, Experiment, Loadable};
 use clap::{Args, Subcommand, value_parser};
+
+use crate::project::Choice;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -112,8 +114,8 @@ struct Play {
 }
 
 impl Play {
-    fn load<W: Loadable>(&self, file: Option<&Path>) -> Result<(Experiment, W), Error> {
-        let (mut experiment, world) = Experiment::load(file, &self.set)?;
+    fn load<W: Loadable>(&self, choice: &Choice) -> Result<(Experiment, W), Error> {
+        let (mut experiment, world) = choice.load(&self.set)?;
         if let Some(seed) = self.seed {
             experiment.evolution_mut().seed = seed;
         }
@@ -133,7 +135,8 @@ impl Play {
 /// The flags of the commands that score given trees.
 #[derive(Args)]
 struct Scoring {
-    /// The experiment or run folder that gives the world and the fitness [default: the game's own]
+    /// The experiment or run folder that gives the world and the fitness, or `built-in` [default: that of
+    /// the run folder or project that holds the trees, or else the current folder]
     #[arg(long, value_name = "FILE")]
     experiment: Option<PathBuf>,
     /// How many trials each tree plays [default: evolution.final_trials, which is 100]
@@ -145,8 +148,8 @@ struct Scoring {
 }
 
 impl Scoring {
-    fn load<W: Loadable>(&self, play: &Play) -> Result<(Experiment, W), Error> {
-        let (mut experiment, world) = play.load(self.experiment.as_deref())?;
+    fn load<W: Loadable>(&self, choice: &Choice, play: &Play) -> Result<(Experiment, W), Error> {
+        let (mut experiment, world) = play.load(choice)?;
         if let Some(trials) = self.trials {
             experiment.evolution_mut().final_trials = trials as usize;
         }

@@ -21,10 +21,7 @@ impl New {
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Err(files::refuse(taken, "already exists", "name another folder"));
         }
-        paths
-            .iter()
-            .zip(starter.files())
-            .try_for_each(|(path, (_, text))| files::create(path, text.as_bytes()))?;
+        files::create_all(&self.dir, starter.files())?;
 
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let list: String = names.iter().map(|name| format!("wrote {name}\n")).collect();

@@ -3,17 +3,25 @@
 use std::path::PathBuf;
 
 use bt_evolve::Error;
+use survival_sim::Survival;
 
 use super::Play;
+use crate::folders::{RUNS, Series};
 use crate::interrupt::resumable;
-use crate::output::Output;
-use crate::study::{Plan, Study};
+use crate::output::{Output, note};
+use crate::project::Choice;
+use crate::study::{PLAN_FILE, Plan, Study};
 
 #[derive(clap::Args)]
 pub(crate) struct Paper {
-    /// The study's folder. The same command goes on with a study that was stopped
-    #[arg(long, value_name = "DIR", default_value = "runs/paper")]
-    out: PathBuf,
+    /// The experiment that the conditions vary, or `built-in` for the paper's [default: that of the current
+    /// folder or the project round it, or else the built-in one]
+    #[arg(conflicts_with = "resume")]
+    experiment: Option<PathBuf>,
+    /// The study's folder. The same command goes on with a study that was stopped [default: runs/paper, or
+    /// runs/paper-2 and so on for another study]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// How often each algorithm runs in each condition [default: 3]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     runs: Option<u16>,
@@ -26,14 +34,31 @@ pub(crate) struct Paper {
 
 impl Paper {
     pub(super) fn run(self) -> Result<Output, Error> {
-        let mut plan = if self.resume { Plan::read(&self.out)? } else { Plan::default() };
+        let series = Series::named(RUNS, "paper");
+        let (folder, mut plan) = if self.resume {
+            let folder = series.to_resume(self.out.as_deref(), "study", PLAN_FILE)?;
+            note(&format!("using the experiment that {} was set up with", folder.display()));
+            let plan = Plan::read(&folder)?;
+            (Some(folder), plan)
+        } else {
+            (self.out, new_plan(Choice::find(self.experiment.as_deref(), None).announced())?)
+        };
         plan.seed = self.play.seed.unwrap_or(plan.seed);
         plan.runs = self.runs.unwrap_or(plan.runs);
         let threads = self.play.threads();
         if !self.play.set.is_empty() {
             plan.settings = self.play.set;
         }
-        let study = Study::open(self.out.clone(), plan)?;
-        resumable("paper", &self.out, || study.run(threads))
+        let study = Study::open(folder, &series, plan)?;
+        resumable("paper", &study.folder, || study.run(threads))
     }
+}
+
+fn new_plan(choice: Choice) -> Result<Plan, Error> {
+    let mut plan = Plan::default();
+    if choice.file.is_some() {
+        let files = choice.load::<Survival>(&[])?.0.to_starter();
+        plan.experiment.extend(files.files().map(|(name, text)| (name.into(), text.into())));
+    }
+    Ok(plan)
 }

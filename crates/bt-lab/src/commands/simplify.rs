@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use bt_chromosome::{Change, Diff, Document, Format, Library, Node, Tree};
-use bt_evolve::{Error, Loadable, Pruning, Reason};
+use bt_evolve::{Error, Experiment, Loadable, Pruning, Reason, World};
 use serde_json::{Value, json};
 
 use super::{Play, Scoring};
+use crate::destination::{Destination, ForceFlag, Kind, Writer};
 use crate::output::{Output, counted, note};
-use crate::trees::LibraryFlag;
-use crate::{files, table, trees};
+use crate::project::Choice;
+use crate::trees::{Libraries, LibraryFlag};
+use crate::{table, trees};
 
 #[derive(clap::Args)]
 pub(crate) struct Simplify {
@@ -18,9 +20,11 @@ pub(crate) struct Simplify {
     /// The file to write [default: print the tree]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
     /// Only rewrite in ways that keep behavior exactly, and play no trials. That is also all that is
     /// done for a tree of another game
-    #[arg(long, conflicts_with_all = ["experiment", "trials", "set", "seed", "role"])]
+    #[arg(long, conflicts_with_all = ["trials", "set", "seed", "role"])]
     exact: bool,
     #[command(flatten)]
     library: LibraryFlag,
@@ -41,17 +45,28 @@ struct Simplified {
 impl Simplify {
     pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
         let format = self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?;
-        self.out.iter().try_for_each(|out| files::check_not_input(out, &self.tree))?;
-        let (document, libraries) = (trees::read(&self.tree)?, self.library.load::<W>()?);
+        let out = self.out.as_ref().map(|path| Destination::new(path, Kind::Tree(format)));
+        let (document, includes) = trees::read_with_includes(&self.tree)?;
+        let (libraries, choice) = self.surroundings::<W>()?;
+        let mut writer = Writer::new(std::slice::from_ref(&self.tree), self.force);
+        writer.protect(&[&includes[..], &libraries.files].concat());
+
         let (original, library) = (document.link()?, libraries.of(&document));
-        let is_elsewhere = self.scoring.experiment.is_none()
-            && self.scoring.role.is_none()
-            && !libraries.is_own(&library);
-        let Simplified { tree, steps, remarks, mut json } = if self.exact || is_elsewhere {
-            library.validate(&original).inspect_err(|errors| libraries.hint(errors))?;
-            rewrite(&library, &original)
-        } else {
-            self.prune::<W>(&original)?
+        let is_to_be_played = !self.exact
+            && (self.scoring.experiment.is_some()
+                || self.scoring.role.is_some()
+                || libraries.is_own(&library));
+        let Simplified { tree, steps, remarks, mut json } = match choice {
+            Some(choice) if is_to_be_played => {
+                let (experiment, world) = self.scoring.load::<W>(&choice, &self.play)?;
+                writer.protect(experiment.sources());
+                out.iter().try_for_each(|out| writer.check(out))?;
+                self.prune(experiment, &world, &original)?
+            }
+            _ => {
+                library.validate(&original).inspect_err(|errors| libraries.hint(errors))?;
+                rewrite(&library, &original)
+            }
         };
 
         let removed = removed(&original, &steps, &tree);
@@ -68,16 +83,38 @@ impl Simplify {
         json["nodes"] = json!(tree.size());
         json["removed"] = removed.iter().map(entry).collect();
         json["tree"] = json!(tree.to_string());
-        let Some(out) = self.out else { return Ok(Output::new(text, json)) };
-        files::write_result(&out, text.as_bytes(), &self.tree)?;
-        Ok(Output::new(format!("wrote {}\n", out.display()), json))
+        let Some(out) = out else { return Ok(Output::new(text, json)) };
+        writer.write(&[(&out, text.as_bytes())])?;
+        Ok(Output::new(format!("wrote {}\n", out.path.display()), json))
     }
 
-    fn prune<W: Loadable>(&self, original: &Tree) -> Result<Simplified, Error> {
-        let (experiment, world) = self.scoring.load::<W>(&self.play)?;
+    /// The tree's nodes, and its experiment unless the tree is another game's.
+    fn surroundings<W: Loadable>(&self) -> Result<(Libraries, Option<Choice>), Error> {
+        let choose =
+            || Choice::find(self.scoring.experiment.as_deref(), Some(&self.tree)).announced();
+        match self.library.load()? {
+            Some(given) if self.scoring.experiment.is_none() && self.scoring.role.is_none() => {
+                Ok((given, None))
+            }
+            Some(given) => Ok((given, Some(choose()))),
+            None => {
+                let choice = choose();
+                let libraries = Libraries::of_experiment::<W>(&choice, &self.play.set)?;
+                let playable = Some(choice).filter(|_| !libraries.is_given);
+                Ok((libraries, playable))
+            }
+        }
+    }
+
+    fn prune(
+        &self,
+        experiment: Experiment,
+        world: &impl World,
+        original: &Tree,
+    ) -> Result<Simplified, Error> {
         let mut pruning = Pruning::new(experiment.clone(), original.clone())?;
         note(&"trying the tree without each of its nodes");
-        self.play.driver()?.run(&world, &mut pruning)?;
+        self.play.driver()?.run(world, &mut pruning)?;
         let [before, after] = pruning.scores().expect("the driver has played every trial");
         let scores = table::explained(&experiment, &[("before", before), ("after", after)], "");
         Ok(Simplified {

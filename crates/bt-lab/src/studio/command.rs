@@ -148,7 +148,7 @@ impl Project {
         for (name, text) in game.starter.files() {
             let path = self.buffers.folder.resolve(name)?;
             if !path.exists() {
-                files::put(&path, text)?;
+                files::Draft::creating(&path, text.as_bytes())?.commit()?;
             }
         }
         self.open = None;

@@ -67,7 +67,10 @@ impl Folder {
     /// Writes a file whole or not at all. One that is there keeps its permissions and its kind of line ends.
     pub(super) fn write(&self, name: &str, text: &str) -> Result<(), Error> {
         let path = self.resolve(name)?;
-        if path.exists() { files::rewrite(&path, text) } else { files::put(&path, text) }
+        match path.exists() {
+            true => files::rewrite(&path, text),
+            false => files::Draft::creating(&path, text.as_bytes())?.commit(),
+        }
     }
 
     /// The names of the files, in order. Of a run's folder there is only the winner.

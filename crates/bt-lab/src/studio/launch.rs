@@ -1,12 +1,12 @@
 //! Starting an evolution as the page asks.
 
-use bt_evolve::{Axis, Error, Preset};
+use bt_evolve::{Axis, Error, Preset, Search};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::evolution::Evolution;
 use super::{Project, refusal};
-use crate::files;
+use crate::folders::{RUNS, Series};
 
 /// What a run has of its own. All else is the experiment's.
 #[derive(Deserialize)]
@@ -33,9 +33,6 @@ impl Project {
         let first = starts.drain(..starts.len().min(1)).next();
         let first = first.ok_or_else(|| refusal("there is no valid tree to start from"))?;
 
-        let folder =
-            self.buffers.folder.resolve(files::numbered_run(&self.buffers.folder.root, false))?;
-        let name = self.buffers.folder.name(&folder)?;
         let mut settings = vec![format!("evolution.preset={}", json!(plan.preset))];
         settings.extend(plan.trials.map(|trials| format!("evolution.trials={trials}")));
         let axes = plan.axes.or((plan.preset != Preset::MapElites).then(Vec::new));
@@ -46,13 +43,17 @@ impl Project {
         let setup = game.load(&self.buffers, &settings)?;
 
         let mut experiment = setup.experiment.clone();
+        experiment.set_start(first);
+        starts.into_iter().for_each(|tree| experiment.add_start(tree));
+        // A search that cannot start must not leave an empty folder.
+        Search::new(experiment.clone())?;
+        let folder = Series::numbered(self.buffers.folder.resolve(RUNS)?).claim()?;
+        let name = self.buffers.folder.name(&folder)?;
         // Each run is to find something else.
         let number =
             name.rsplit('/').next().and_then(|number| number.parse::<u64>().ok()).unwrap_or(1);
         experiment.evolution_mut().seed =
             (experiment.evolution().seed + number - 1) % i64::MAX as u64;
-        experiment.set_start(first);
-        starts.into_iter().for_each(|tree| experiment.add_start(tree));
         self.evolution = Some(Evolution::start(setup, experiment, (folder, name))?);
         Ok(())
     }

@@ -18,6 +18,7 @@ mod outline;
 mod palette;
 mod project;
 mod scores;
+mod secret;
 mod server;
 mod settings;
 mod setup;

@@ -15,7 +15,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::command::Command;
+use super::guard::Door;
 use super::live::LiveCommand;
+use super::secret::{self, Secret};
 use super::{Project, guard, lock, refusal};
 use crate::page;
 
@@ -57,13 +59,16 @@ type Shared = State<Arc<Mutex<Project>>>;
 
 pub(crate) struct Server {
     listener: TcpListener,
-    port: u16,
+    door: Door,
 }
 
 impl Server {
     pub(crate) fn bind(port: u16) -> Result<Self, Error> {
-        let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .and_then(|listener| Ok(Self { port: listener.local_addr()?.port(), listener }));
+        let (secret, redirect) = (Secret::new()?, Mutex::default());
+        let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| {
+            let door = Door { port: listener.local_addr()?.port(), secret, redirect };
+            Ok(Self { listener, door })
+        });
         bound.map_err(|cause| {
             let message = match cause.kind() {
                 ErrorKind::AddrInUse => format!("port {port} is in use, maybe by another studio"),
@@ -76,7 +81,17 @@ impl Server {
     }
 
     pub(crate) fn url(&self) -> String {
-        format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.port)
+        format!(
+            "http://{}:{}/?{}",
+            Ipv4Addr::LOCALHOST,
+            self.door.port,
+            self.door.secret.parameter()
+        )
+    }
+
+    pub(crate) fn open_in_browser(&self) -> std::io::Result<()> {
+        *lock(&self.door.redirect) = Some(secret::open_privately(&self.url())?);
+        Ok(())
     }
 
     /// It returns only if it fails.
@@ -91,7 +106,7 @@ impl Server {
             .route("/api/command", post(command))
             .route("/api/live", post(live))
             .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
-            .layer(middleware::from_fn_with_state(self.port, guard::guard))
+            .layer(middleware::from_fn_with_state(Arc::new(self.door), guard::guard))
             .with_state(Arc::new(Mutex::new(project)));
         let serve = async {
             self.listener.set_nonblocking(true)?;

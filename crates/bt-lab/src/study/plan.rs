@@ -1,14 +1,15 @@
 //! What the paper's study consists of.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Location, Source};
-use bt_evolve::{Error, Experiment, Search};
+use bt_evolve::{Error, Experiment, Loadable, Search};
 use serde::{Deserialize, Serialize};
 use survival_sim::Survival;
 
-pub(super) const PLAN_FILE: &str = "study.json";
+pub(crate) const PLAN_FILE: &str = "study.json";
 const VERSION: u32 = 1;
 const MAX_RUNS: u16 = 1000;
 
@@ -63,11 +64,20 @@ pub(crate) struct Plan {
     pub runs: u16,
     /// Written `TABLE.KEY=VALUE`.
     pub settings: Vec<String>,
+    /// The path and the text of each file of the experiment, unless that is the built-in one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub experiment: BTreeMap<String, String>,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { version: VERSION, seed: 1, runs: 3, settings: Vec::new() }
+        Self {
+            version: VERSION,
+            seed: 1,
+            runs: 3,
+            settings: Vec::new(),
+            experiment: BTreeMap::new(),
+        }
     }
 }
 
@@ -120,6 +130,10 @@ impl Plan {
         let has_budget =
             self.sets(&["evolution.generations", "evolution.trials", "evolution.minutes"]);
         settings.extend(has_budget.is_none().then(|| format!("evolution.trials={TRIALS}")));
-        Ok(Experiment::load(None, &[settings, self.settings.clone()].concat())?)
+        let files = match self.experiment.is_empty() {
+            true => Survival::starter(),
+            false => self.experiment.clone().into_iter().collect(),
+        };
+        Ok(Experiment::load_over(files, None, &[settings, self.settings.clone()].concat())?)
     }
 }

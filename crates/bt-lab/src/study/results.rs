@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::figures;
 use super::job::{Finding, Job};
-use super::plan::{ALGORITHMS, Condition};
+use super::plan::{ALGORITHMS, Condition, PLAN_FILE};
 use crate::output::Output;
 use crate::stats::{Analysis, Scores};
-use crate::{files, table};
+use crate::{destination, table};
 
 pub(super) struct Results(Vec<(Job, Finding)>);
 
@@ -60,7 +60,7 @@ impl Results {
             ),
             ("figure4.svg", figures::boxes(&scores)?),
         ];
-        files.iter().try_for_each(|(name, text)| files::put(&folder.join(name), text))?;
+        destination::write_results(&folder.join(PLAN_FILE), &files)?;
 
         let text = format!(
             "Mean score on fresh trials:\n\n{}\nThe paper's five algorithms\n\n{papers}\nAll six\n\n{all}\nSaved in {}: {}.\n",

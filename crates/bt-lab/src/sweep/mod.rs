@@ -11,29 +11,31 @@ use bt_chromosome::Source;
 use bt_evolve::{Driver, Error, Experiment, Loadable, Run, Search};
 use serde_json::json;
 
-pub(crate) use plan::Plan;
+pub(crate) use plan::{PLAN_FILE, Plan};
 
 use crate::interrupt::Interruptible;
 use crate::output::{Output, note};
-use crate::{files, jobs, page};
-use plan::PLAN_FILE;
+use crate::{files, folders, jobs, page};
 use results::Finding;
 
 /// The newest summary that a [`Finding`] can be read from.
 const SUMMARY_VERSION: u32 = 1;
 
-/// Checks every combination, and only then makes the folders. `load` takes a combination's settings.
-/// From then on the sweep needs no file outside its folder.
-pub(crate) fn set_up(
-    folder: &Path,
-    plan: &Plan,
-    load: impl Fn(&[String]) -> Result<Experiment, Error>,
-) -> Result<(), Error> {
+/// Refuses a folder that a new sweep cannot have.
+pub(crate) fn check_place(folder: &Path) -> Result<(), Error> {
     if folder.join(PLAN_FILE).exists() {
         let help = "go on with --out and --resume alone, or give another --out";
         return Err(files::refuse(folder, "already holds a sweep", help));
     }
-    files::check_vacant(folder, "sweep", PLAN_FILE)?;
+    folders::check_vacant(folder, &[])
+}
+
+/// Checks every combination, and gives the number and the experiment of its first run. `load` takes a
+/// combination's settings.
+pub(crate) fn check(
+    plan: &Plan,
+    load: impl Fn(&[String]) -> Result<Experiment, Error>,
+) -> Result<Vec<(usize, Experiment)>, Error> {
     // Each value is tried beside the first of the other keys early, so that a bad one is found at once.
     let (mut first_runs, first) =
         (Vec::from_iter((0..plan.runs()).step_by(plan.repeats.into())), plan.values(0));
@@ -45,8 +47,16 @@ pub(crate) fn set_up(
         let last = repeat(experiment.clone(), usize::from(plan.repeats) - 1);
         Search::new(last).map(|_| (run, experiment))
     };
-    let experiments = first_runs.into_iter().map(checked).collect::<Result<Vec<_>, Error>>()?;
+    first_runs.into_iter().map(checked).collect()
+}
 
+/// Makes the folders of the runs that were [checked](check). From then on the sweep needs no file outside its
+/// own folder.
+pub(crate) fn set_up(
+    folder: &Path,
+    plan: &Plan,
+    experiments: Vec<(usize, Experiment)>,
+) -> Result<(), Error> {
     // It is made elsewhere and moved here, so that it is there whole or not at all.
     let unusable = |cause| Error::Io(folder.to_owned(), cause);
     let parent = folder.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));

@@ -6,7 +6,7 @@ use bt_chromosome::{Diagnostic, Location, Source};
 use bt_evolve::Error;
 use serde::{Deserialize, Serialize};
 
-pub(super) const PLAN_FILE: &str = "sweep.json";
+pub(crate) const PLAN_FILE: &str = "sweep.json";
 const VERSION: u32 = 1;
 const MAX_RUNS: usize = 10_000;
 
@@ -44,11 +44,6 @@ impl Plan {
 
     /// The plan of the sweep in a folder.
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
-        if !folder.join(PLAN_FILE).exists() {
-            let error =
-                Diagnostic::error(format!("`{}` holds no sweep to resume", folder.display()));
-            return Err(error.with_help("name its folder with --out").into());
-        }
         Ok(Self::parse(&Source::read(&folder.join(PLAN_FILE))?)?)
     }
 

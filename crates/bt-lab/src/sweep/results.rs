@@ -9,9 +9,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use statrs::statistics::Statistics;
 
-use super::{Plan, figure};
+use super::{PLAN_FILE, Plan, figure};
 use crate::output::{Output, counted};
-use crate::{files, table};
+use crate::{destination, table};
 
 /// What a sweep needs of a run's `summary.json`.
 #[derive(Debug, Deserialize)]
@@ -59,8 +59,8 @@ pub(super) fn write(folder: &Path, plan: &Plan, findings: &[Finding]) -> Result<
         lead: runs.iter().map(Finding::lead).mean(),
         nodes: runs.iter().map(|run| run.best.nodes as f64).mean(),
     }));
-    files::put(&folder.join("sweep.csv"), &csv(plan, findings))?;
-    files::put(&folder.join("sweep.svg"), &figure::draw(plan, findings)?)?;
+    let files = [("sweep.csv", csv(plan, findings)), ("sweep.svg", figure::draw(plan, findings)?)];
+    destination::write_results(&folder.join(PLAN_FILE), &files)?;
     let varies_fitness = plan.keys.iter().any(|(key, _)| key.starts_with("fitness."));
     let caution = if varies_fitness {
         "\nScores under different fitness functions cannot be compared. sweep.csv has the winners' measures.\n"

@@ -1,17 +1,32 @@
 // What the studio refuses, and what it does not lose.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { request } from "node:http";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
-import { expectTree, field, node, notice, press, project, read, save, soon, withStudio, write } from "./designer.js";
-import { folder, serve } from "./lab.js";
+import { pathToFileURL } from "node:url";
+import {
+  SCREEN,
+  expectTree,
+  field,
+  node,
+  notice,
+  press,
+  project,
+  read,
+  save,
+  soon,
+  withStudio,
+  write,
+} from "./designer.js";
+import { folder, serve, start, withPage } from "./lab.js";
 
 const ONE_WAIT = { "start.kdl": "sequence {\n    wait 1\n}\n" };
 
-function call({ port }, path, { headers, command } = {}) {
+function call({ port, search }, route, { headers, command } = {}) {
+  const path = route + search;
   const options = { host: "127.0.0.1", port, path, method: command ? "POST" : "GET", agent: false };
   return new Promise((resolve, reject) => {
     request({ ...options, headers: { "content-type": "application/json", ...headers } }, async (response) => {
@@ -56,6 +71,65 @@ test("a foreign Origin changes nothing", async () => {
   assert.equal((await send(TYPING, { "content-type": "text/plain" })).status, 415);
   assert.deepEqual(await unsaved(), []);
   assert.equal((await send({ do: "refresh" }, { origin: `http://127.0.0.1:${server.port}` })).status, 200);
+});
+
+test("without the secret no route reads or changes anything", async () => {
+  assert.match(server.search, /^\?token=[0-9a-f]{48}$/);
+  for (const search of ["", "?token=", server.search.slice(0, -1), `${server.search}0`, `?token=${"0".repeat(48)}`]) {
+    const stranger = { port: server.port, search };
+    const answers = await Promise.all([
+      ...["/", "/report", "/api/view", "/api/replay", "/api/comparison"].map((route) => call(stranger, route)),
+      ...["/api/command", "/api/live"].map((route) => call(stranger, route, { command: TYPING })),
+    ]);
+    for (const { status, text } of answers) {
+      assert.deepEqual([status, /secret/.test(text), text.includes(server.search)], [403, true, false], text);
+    }
+  }
+  assert.deepEqual(await unsaved(), []);
+});
+
+test("the secret goes into no cookie and no Referer, and the bare address says what to do", () =>
+  withPage(server.url, SCREEN, async (page) => {
+    await expectTree(page, ["sequence", " wait 1"]);
+    const headers = await (await page.waitForRequest(/api\/view/)).allHeaders();
+    assert.deepEqual([headers.referer, await page.context().cookies()], [undefined, []]);
+    await page.goto(new URL("/", server.url).href);
+    await page.getByText("open the whole address that it printed").waitFor();
+  }));
+
+test("a tab of an earlier start cannot write into the project that now has its port", () =>
+  withStudio(project("earlier", ONE_WAIT), async (page, first) => {
+    await node(page, "wait").click();
+    await first.stop();
+    const later = await serve("btlab", project("later", ONE_WAIT), "--port", first.port);
+    const fresh = await page.context().newPage();
+    await fresh.goto(later.url);
+    await expectTree(fresh, ["sequence", " wait 1"]);
+
+    await page.getByText("This tab belongs to an earlier start").waitFor();
+    await press(page, "Copy");
+    await notice(page, "a studio that has ended");
+    await page.reload();
+    await page.getByRole("heading", { name: "This address does not open the studio" }).waitFor();
+    assert.deepEqual(JSON.parse((await call(later, "/api/view")).text).unsaved, []);
+  }));
+
+test("the browser is given a private file, and not the secret", { skip: process.platform !== "linux" }, async () => {
+  write("bin/xdg-open", `#!/bin/sh\necho "$@" > '${join(folder, "opened")}'\n`);
+  chmodSync(join(folder, "bin/xdg-open"), 0o755);
+  const env = { PATH: join(folder, "bin"), TMPDIR: folder };
+  // Without a folder, it opens the project that it is started in.
+  const cwd = join(folder, project("opened-project", ONE_WAIT), "manual");
+  start("btlab", ["studio", "--port", "0"], { cwd, env });
+  const [, file] = await soon(() => [...read("opened").match(/^(\S+\.html)\n$/)]);
+  assert.equal(statSync(file).mode & 0o777, 0o600);
+  const [url] = read(basename(file)).match(/http:[^"]+/);
+  await withPage(url.split("?")[0], SCREEN, async (page) => {
+    const opened = await page.context().newPage();
+    await opened.goto(pathToFileURL(file).href, { waitUntil: "commit" });
+    await expectTree(opened, ["sequence", " wait 1"]);
+  });
+  assert.ok(!existsSync(file));
 });
 
 test("nothing outside the folder is read or written, not through a link either", async () => {
@@ -138,8 +212,8 @@ test("edits outlive a reload, and a studio that is killed", () =>
     await first.stop();
     await page.getByText("The studio does not answer. Start it again").waitFor();
     assert.equal(read("kept/start.kdl"), ONE_WAIT["start.kdl"]);
-    await serve("btlab", "kept", "--port", first.port);
-    await page.locator(".trouble").waitFor({ state: "hidden" });
+    await page.goto((await serve("btlab", "kept", "--port", first.port)).url);
+    await expectTree(page, ["sequence", " wait 1", " wait 1"]);
     await save(page);
     assert.match(read("kept/start.kdl"), /wait 1\s+wait 1/);
   }));

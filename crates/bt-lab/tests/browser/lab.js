@@ -42,13 +42,20 @@ export function run(program, words, ...settings) {
   return execFileSync(programs.get(program), [...words.split(" "), ...flags], { ...TEXT, cwd: folder });
 }
 
-/** Starts a studio, on a free port unless `flags` name one. `stop` kills it without warning. */
+/** Starts a program that runs until `stop` kills it without warning. */
+export function start(program, words, options) {
+  const child = spawn(programs.get(program), words, { cwd: folder, ...options });
+  const ended = once(child, "close");
+  const server = { child, ended, stop: () => (child.kill("SIGKILL"), ended) };
+  servers.push(server);
+  return server;
+}
+
+/** Starts a studio, on a free port unless `flags` name one. */
 export async function serve(program, dir, ...flags) {
   const words = ["--json", "studio", dir, "--no-open", ...flags, ...(flags.includes("--port") ? [] : ["--port", "0"])];
-  const child = spawn(programs.get(program), words, { cwd: folder });
-  const [ended, printed] = [once(child, "close"), { stdout: "", stderr: "" }];
-  const stop = () => (child.kill("SIGKILL"), ended);
-  servers.push({ stop });
+  const { child, ended, stop } = start(program, words);
+  const printed = { stdout: "", stderr: "" };
   child.stderr.on("data", (text) => (printed.stderr += text));
   const url = await new Promise((resolve, reject) => {
     child.stdout.on(
@@ -57,7 +64,8 @@ export async function serve(program, dir, ...flags) {
     );
     ended.then(([status]) => reject(Object.assign(new Error(printed.stderr), { status })));
   });
-  return { url, port: new URL(url).port, stop };
+  const { port, search } = new URL(url);
+  return { url, port, search, stop };
 }
 
 /** Lets `visit` use a page, and fails on any console message, script error or request for anything else. */
@@ -69,7 +77,10 @@ export async function withPage(file, options, visit) {
   const isRefusal = (text) => isServed && text.startsWith("Failed to load resource") && !text.includes("404");
   page.on("console", (message) => isRefusal(message.text()) || troubles.push(message.text()));
   page.on("pageerror", (error) => troubles.push(error.stack));
-  page.on("request", (request) => request.url().startsWith(url) || troubles.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(isServed ? new URL("/", url).href : url) || troubles.push(request.url()),
+  );
   await page.goto(url);
   try {
     await visit(page).finally(() => assert.deepEqual(troubles, []));

@@ -198,6 +198,8 @@ test("an evolution from favourites outlives a reload, pauses, goes on and stops 
     assert.ok((await ranking(page)).includes("runs/1: winner"));
     assert.match(read("steer/runs/1/experiment.toml"), /start = \[[^\]]*,[^\]]*\]/);
     assert.ok(existsSync(join(folder, "steer/runs/1/report.html")));
+    const [report] = await Promise.all([page.waitForEvent("popup"), page.getByText("Open the report").click()]);
+    await report.getByText("winner").first().waitFor();
   }));
 
 test("the keyboard moves a human in real time", () =>

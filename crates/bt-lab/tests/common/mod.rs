@@ -20,7 +20,14 @@ impl Lab {
     /// Returns stdout and stderr of a command that must end with this code.
     #[track_caller]
     pub(crate) fn ends(&self, code: i32, arguments: &str) -> [String; 2] {
-        let output = self.command(arguments).output().unwrap();
+        self.ends_in("", code, arguments)
+    }
+
+    /// The same for a command that runs in one of its folders.
+    #[track_caller]
+    pub(crate) fn ends_in(&self, folder: &str, code: i32, arguments: &str) -> [String; 2] {
+        let output =
+            self.command(arguments).current_dir(self.0.path().join(folder)).output().unwrap();
         let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(code), "{arguments}: {texts:#?}");
         texts
@@ -43,7 +50,9 @@ impl Lab {
     }
 
     pub(crate) fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        let file = self.0.path().join(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
     }
 
     pub(crate) fn read(&self, name: &str) -> String {

@@ -8,15 +8,30 @@ const BUSY_REST = 120;
 const IDLE_REST = 1000;
 
 /**
+ * Adds the secret that this tab was opened with. It is kept nowhere but in the tab's own address, so no other tab
+ * gets it, and a reload keeps it.
+ * @param {string} path
+ */
+export function withSecret(path) {
+  const address = new URL(path, location.href);
+  address.searchParams.set("token", new URLSearchParams(location.search).get("token") ?? "");
+  return address.href;
+}
+
+/**
  * @param {string} route
  * @param {object} [command]
  * @returns {Promise<any>}
  */
 export async function request(route, command) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(command) };
-  const response = await fetch(`/api/${route}`, command && post).catch(() => {
+  const response = await fetch(withSecret(`/api/${route}`), command && post).catch(() => {
     throw new Error("the studio does not answer");
   });
+  if (response.status === 403) {
+    update({ isStale: true, isConnected: false });
+    throw new Error("this tab belongs to a studio that has ended");
+  }
   if (response.status === 413) throw new Error("that is more than a file may hold");
   // What is wrong with a value comes last, after the way to it.
   if (response.status === 422) throw new Error((await response.text()).replace(/^.*?: \S+: | at line \d+.*$/g, ""));
@@ -54,18 +69,18 @@ export function poll() {
   return inTurn(() =>
     request("view").then(receive, () => {
       clearTimeout(timer);
-      timer = setTimeout(poll, IDLE_REST);
+      if (!state.isStale) timer = setTimeout(poll, IDLE_REST);
       if (state.view.files) update({ isConnected: false });
     }),
   );
 }
 
-/** Waits for a studio that does not answer to be back. Returns whether it was gone. */
+/** Waits for a studio that does not answer to be back. Returns whether it was gone, and is back. */
 export async function outlastAbsence() {
   await poll();
   const wasGone = !state.isConnected;
-  while (!state.isConnected) await new Promise((resume) => setTimeout(resume, BUSY_REST));
-  return wasGone;
+  while (!state.isConnected && !state.isStale) await new Promise((resume) => setTimeout(resume, BUSY_REST));
+  return wasGone && !state.isStale;
 }
 
 /**

@@ -5,7 +5,7 @@ import { html, refill } from "../dom.js";
 import { counted } from "../format.js";
 import { progressCharts } from "../progress.js";
 import { drawTree } from "../tree.js";
-import { latest, request, send } from "./api.js";
+import { latest, request, send, withSecret } from "./api.js";
 import { sentence } from "./dialog.js";
 import { blank, button, panel } from "./form.js";
 import { plan, planForm } from "./plan.js";
@@ -33,7 +33,7 @@ function status({ phase, progress, generations, folder, has_report, error }) {
     html("h2", {}, error ? "Failed" : PHASES[phase]),
     html("small", {}, folder, last && ` · generation ${last.number} · ${counted(last.trials, "trial")}`),
     phase !== "over" && html("progress", { value: progress, "aria-label": "Progress" }),
-    has_report && html("a", { href: "/report", target: "_blank" }, "Open the report"),
+    has_report && html("a", { href: withSecret("/report"), target: "_blank" }, "Open the report"),
   ];
 }
 

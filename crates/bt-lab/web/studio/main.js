@@ -62,6 +62,14 @@ const TABS = {
   },
 };
 
+const SILENT =
+  "The studio does not answer. Start it again, and go on at the new address that it prints and opens.\n" +
+  "It has kept the edits that you made while it ran.";
+const STALE =
+  "This tab belongs to an earlier start of the studio, and can no longer read or change anything.\n" +
+  "Open the address that the studio printed when you last started it for this project, and close this tab.\n" +
+  "It has kept the edits that you made while it ran. Copy any text that you have typed here since.";
+
 function isEmpty() {
   const { editor, experiment, has_game } = state.view;
   return !editor || (has_game && !experiment);
@@ -76,7 +84,8 @@ function places() {
 
 /** @param {ProjectView} view */
 function trouble({ warning, experiment }) {
-  if (!state.isConnected) return "The studio does not answer. Start it again, and this page goes on where it was.";
+  if (state.isStale) return STALE;
+  if (!state.isConnected) return SILENT;
   // World shows it under the text, where it moves nothing while one types.
   return experiment?.error && places().current !== "world"
     ? `The experiment cannot be used. Mend it under World.\n${sentence(experiment.error)}`

@@ -15,6 +15,8 @@ export const state = {
   /** It counts the commands that were refused, after which fields show their old values again. */
   refusals: 0,
   isConnected: true,
+  /** Another start of the studio has taken the port, and will never answer this tab. */
+  isStale: false,
 };
 
 /** @type {(() => void)[]} */

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use bt_lab::evolve::chromosome::Tree;
-use bt_lab::evolve::{BreadthFirstPruning, Driver, Error, Evaluation, Experiment, Score, Search};
+use bt_lab::evolve::{
+    BreadthFirstPruning, Driver, Error, Evaluation, Experiment, Score, Search, Starter,
+};
 use serde::Serialize;
 
 use super::{Round, machine};
@@ -78,8 +80,14 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(round: &Round, contender: Contender, seed: u32) -> Result<Self, Error> {
+    pub(super) fn new(
+        files: &Starter,
+        round: &Round,
+        contender: Contender,
+        seed: u32,
+    ) -> Result<Self, Error> {
         let mut settings = vec![
+            "world.level=[]".to_owned(),
             format!("world.scenario={}", round.scenario),
             format!("world.levels={}", round.levels),
             format!("world.first_level={}", seed * round.levels),
@@ -90,16 +98,16 @@ impl Entry {
         let own: &[&str] = match contender {
             Contender::PlainGp => &PLAIN_GP,
             Contender::Explore => &["evolution.preset=explore"],
-            _ => &[],
+            _ => &["evolution.preset=gp-bt"],
         };
         settings.extend(own.iter().copied().map(str::to_owned));
-        let (experiment, world) = Experiment::load::<Platformer>(None, &settings)?;
+        let (experiment, world) = Experiment::load_over(files.clone(), None, &settings)?;
         let field = Field { experiment, world, driver: Driver::new(1)? };
         let entry = match contender {
             Contender::StateMachine => {
                 machine::learn(&field.experiment, &field.world, round.frames)?
             }
-            Contender::RunAndJump => field.play_reference()?,
+            Contender::RunAndJump => field.run_and_jump()?,
             _ => field.search(round.frames)?,
         };
         Ok(Self { seed, ..entry })
@@ -133,8 +141,8 @@ impl Field {
         Ok(evaluation.scores()[0].clone())
     }
 
-    fn play_reference(&self) -> Result<Entry, Error> {
-        let (_, tree) = self.experiment.references().next().expect("the starter has a reference");
+    fn run_and_jump(&self) -> Result<Entry, Error> {
+        let tree = &include_str!("../../data/run-and-jump.kdl").parse()?;
         self.conclude(vec![(0, reward(&self.score(tree)?))], tree, tree, 0)
     }
 

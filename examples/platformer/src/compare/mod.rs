@@ -5,7 +5,7 @@ mod figure;
 mod machine;
 mod tables;
 
-use bt_lab::evolve::Error;
+use bt_lab::evolve::{Error, Starter};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -76,8 +76,9 @@ impl Round {
 }
 
 impl Comparison {
-    /// Plays every run, on all cores. `announce` is told what comes next.
+    /// Plays every run of the experiment in `files`, on all cores. `announce` is told what comes next.
     pub fn new(
+        files: &Starter,
         plan: Plan,
         contenders: &[Contender],
         announce: impl Fn(&str),
@@ -89,7 +90,8 @@ impl Comparison {
             for &contender in contenders {
                 announce(&format!("{}: {}", round.title(), contender.name()));
                 let seeds = (plan.first_seed..plan.first_seed + plan.seeds).into_par_iter();
-                let runs = seeds.with_max_len(1).map(|seed| Entry::new(&round, contender, seed));
+                let runs =
+                    seeds.with_max_len(1).map(|seed| Entry::new(files, &round, contender, seed));
                 round.runs.push((contender, runs.collect::<Result<_, _>>()?));
             }
             Ok(round)

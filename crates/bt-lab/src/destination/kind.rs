@@ -1,0 +1,66 @@
+//! The kinds of files that commands write, and how each is told from all others.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use bt_chromosome::runtime::Tree;
+use bt_chromosome::runtime::file::LoadError;
+use bt_chromosome::{Document, Format, Library};
+
+/// What every page of ours says near its start.
+const PAGE_SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
+const START_BYTES: u64 = 512;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    /// A tree file, or a diagram of one.
+    Tree(Format),
+    Compiled,
+    /// A library as `learn` writes it. One with a comment or a layout of its own is a person's work.
+    Library,
+    Report,
+    /// A table or a figure in the folder of a sweep or a study.
+    Results,
+}
+
+impl Kind {
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Tree(Format::Dot | Format::Mermaid) => "diagram of a tree",
+            Self::Tree(_) => "tree file",
+            Self::Compiled => "compiled tree",
+            Self::Library => "library that `learn` wrote",
+            Self::Report => "report",
+            Self::Results => "file of results",
+        }
+    }
+
+    /// Whether a file is of this kind, by what it holds.
+    pub(super) fn fits(self, file: &Path) -> bool {
+        let mut start = Vec::new();
+        if File::open(file).and_then(|own| own.take(START_BYTES).read_to_end(&mut start)).is_err() {
+            return false;
+        }
+        let says = |words| String::from_utf8_lossy(&start).contains(words);
+        match self {
+            Self::Tree(Format::Dot) => says("subgraph cluster_0 {"),
+            Self::Tree(Format::Mermaid) => says("subgraph t0["),
+            // A library of one node reads as a tree too.
+            Self::Tree(format) => format.read(file).is_ok_and(|source| {
+                Document::parse(&source, format).is_ok_and(|own| !own.trees().is_empty())
+                    && Library::parse(&source, format).is_err()
+            }),
+            Self::Compiled => {
+                !matches!(Tree::from_bytes(&start, |_| Ok(())), Err(LoadError::NotATree))
+            }
+            Self::Library => Format::Kdl.read(file).is_ok_and(|source| {
+                Library::parse(&source, Format::Kdl)
+                    .is_ok_and(|library| library.to_string() == source.text())
+            }),
+            Self::Report => says(PAGE_SIGNATURE),
+            // Only their record tells them from others, and no flag overrides that.
+            Self::Results => true,
+        }
+    }
+}

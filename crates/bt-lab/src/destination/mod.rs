@@ -1,0 +1,159 @@
+//! Decides what a command's outputs may replace, and writes them.
+
+mod kind;
+mod record;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bt_chromosome::Document;
+use bt_evolve::Error;
+
+pub(crate) use kind::Kind;
+
+use crate::files::{self, Draft, refuse};
+use crate::output::note;
+use crate::paths;
+use record::Record;
+
+/// The flag of every command that writes a file where the user says.
+#[derive(Clone, Copy, clap::Args)]
+pub(crate) struct ForceFlag {
+    /// Also replace a file of the same kind that was edited or made from something else. An input, a
+    /// hand-written library and a file of another kind are never replaced
+    #[arg(long)]
+    force: bool,
+}
+
+/// Where an output is to go.
+pub(crate) struct Destination {
+    pub path: PathBuf,
+    kind: Kind,
+    is_evidently_own: bool,
+}
+
+impl Destination {
+    pub(crate) fn new(path: &Path, kind: Kind) -> Self {
+        Self { path: path.to_owned(), kind, is_evidently_own: false }
+    }
+
+    /// Says whether a file that is there shows by itself that it is an earlier output of the same sources.
+    /// That counts where it has no record.
+    pub(crate) fn evidently_own(self, is_evidently_own: bool) -> Self {
+        Self { is_evidently_own, ..self }
+    }
+}
+
+/// Writes the tables and figures of a sweep or a study beside its `plan`.
+pub(crate) fn write_results(plan: &Path, files: &[(&str, String)]) -> Result<(), Error> {
+    let place = |name| Destination::new(&plan.with_file_name(name), Kind::Results);
+    let places = Vec::from_iter(files.iter().map(|(name, _)| place(name)));
+    let outputs = Vec::from_iter(places.iter().zip(files.iter().map(|(_, text)| text.as_bytes())));
+    Writer::new(&[plan.to_owned()], None).write(&outputs)
+}
+
+/// Writes the outputs of one command. An output replaces only an untouched output of the same sources.
+pub(crate) struct Writer {
+    sources: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
+    flag: Option<ForceFlag>,
+}
+
+impl Writer {
+    /// `sources` are the trees or the cases that the outputs are made from. `flag` is `None` where the command
+    /// has none.
+    pub(crate) fn new(sources: &[PathBuf], flag: impl Into<Option<ForceFlag>>) -> Self {
+        let inputs = sources.iter().map(|source| Document::split_path(source).0).collect();
+        Self { sources: sources.to_vec(), inputs, flag: flag.into() }
+    }
+
+    /// Adds other files that the command reads.
+    pub(crate) fn protect(&mut self, inputs: &[PathBuf]) {
+        self.inputs.extend_from_slice(inputs);
+    }
+
+    /// Refuses a destination before its content is known, so that no long work is done in vain.
+    pub(crate) fn check(&self, destination: &Destination) -> Result<(), Error> {
+        self.would_replace(destination, None).map(drop)
+    }
+
+    /// Writes all outputs whole, or none.
+    pub(crate) fn write(&self, outputs: &[(&Destination, &[u8])]) -> Result<(), Error> {
+        let mut replaces = Vec::new();
+        for (index, &(destination, bytes)) in outputs.iter().enumerate() {
+            let path = &destination.path;
+            if outputs[..index].iter().any(|(other, _)| paths::is_same_file(path, &other.path)) {
+                return Err(refuse(path, "is named for two outputs", "give each its own file"));
+            }
+            replaces.push(self.would_replace(destination, Some(bytes))?);
+        }
+        let drafts = outputs.iter().zip(replaces).map(|(&(destination, bytes), replaces)| {
+            let draft = if replaces { Draft::replacing } else { Draft::creating };
+            draft(&destination.path, bytes)
+        });
+        files::commit_all(drafts.collect::<Result<_, _>>()?)?;
+        for (Destination { path, .. }, bytes) in outputs {
+            if let Err(error) = Record::new(path, &self.sources, bytes).write(path) {
+                note(&format!(
+                    "warning: writing {} again may need --force: {error:#}",
+                    path.display()
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a file is there. It fails if that must stay.
+    fn would_replace(&self, destination: &Destination, new: Option<&[u8]>) -> Result<bool, Error> {
+        let (path, file) = (&destination.path, paths::resolve(&destination.path));
+        if self.inputs.iter().any(|input| paths::is_same_file(input, path)) {
+            return Err(refuse(path, "is an input of this command too", "name another file"));
+        }
+        let Ok(metadata) = file.symlink_metadata() else { return Ok(false) };
+        let read = || fs::read(&file).map_err(|cause| Error::Io(path.clone(), cause));
+        let has = |bytes: &[u8]| {
+            metadata.is_file()
+                && metadata.len() == bytes.len() as u64
+                && read().is_ok_and(|old| old == bytes)
+        };
+        if has(b"") || new.is_some_and(has) {
+            return Ok(true);
+        }
+        let help = match self.flag {
+            Some(_) => "name another file, or move that one away",
+            None => "move it away first",
+        };
+        if !metadata.is_file() || !destination.kind.fits(&file) {
+            return Err(refuse(
+                path,
+                &format!("exists, and is no {}", destination.kind.noun()),
+                help,
+            ));
+        }
+        match (self.what_is_lost(destination, &read()?), self.flag) {
+            (None, _) | (_, Some(ForceFlag { force: true })) => Ok(true),
+            (Some(loss), Some(_)) => {
+                Err(refuse(path, &loss, "name another file, or replace it with --force"))
+            }
+            (Some(loss), None) => Err(refuse(path, &loss, help)),
+        }
+    }
+
+    /// Why the command could not make a file with this content again.
+    fn what_is_lost(&self, destination: &Destination, old: &[u8]) -> Option<String> {
+        let path = &destination.path;
+        let own = Record::new(path, &self.sources, old);
+        match Record::read(path) {
+            None if destination.is_evidently_own => None,
+            None => Some("exists, and is not known to be an earlier output of this command".into()),
+            Some(record) if !record.has_same_content(&own) => {
+                Some("has been changed since a command wrote it".into())
+            }
+            Some(record) => {
+                let other = record.sources.difference(&own.sources).next()?;
+                let source = paths::resolve(&paths::resolve(path).with_file_name(other));
+                Some(format!("was made from `{}`", paths::from_current(&source).display()))
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What an output was made from. A compiled tree has no room to say that, so it is kept beside the file.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::hash::Hasher;
+use std::path::{Path, PathBuf};
+
+use bt_chromosome::{Document, Source};
+use bt_evolve::Error;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::{files, paths};
+
+const FOLDER: &str = ".btlab";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    version: u32,
+    /// They are relative to the output's folder, so that a project can be moved.
+    pub sources: BTreeSet<String>,
+    /// That of the output, as it was written.
+    checksum: String,
+}
+
+impl Record {
+    pub(super) fn new(output: &Path, sources: &[PathBuf], bytes: &[u8]) -> Self {
+        let folder = paths::resolve(output).with_file_name("");
+        let name = |source: &PathBuf| {
+            let (file, tree) = Document::split_path(source);
+            let way = paths::relative(&paths::resolve(&file), &folder);
+            let way = Vec::from_iter(way.iter().map(|part| part.to_string_lossy())).join("/");
+            tree.map_or(way.clone(), |tree| format!("{way}#{tree}"))
+        };
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(bytes);
+        let checksum = format!("{:016x}", hasher.finish());
+        Self { version: VERSION, sources: sources.iter().map(name).collect(), checksum }
+    }
+
+    /// One that cannot be read counts as none, which protects the output all the more.
+    pub(super) fn read(output: &Path) -> Option<Self> {
+        Source::read(&file_for(output)).ok()?.parse_stored("record", VERSION).ok()
+    }
+
+    pub(super) fn has_same_content(&self, other: &Self) -> bool {
+        self.checksum == other.checksum
+    }
+
+    /// What is made from no file needs no record.
+    pub(super) fn write(&self, output: &Path) -> Result<(), Error> {
+        let file = file_for(output);
+        if !self.sources.is_empty() {
+            files::put(&file, &format!("{:#}\n", json!(self)))
+        } else if file.exists() {
+            fs::remove_file(&file).map_err(|cause| Error::Io(file, cause))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn file_for(output: &Path) -> PathBuf {
+    let output = paths::resolve(output);
+    let name = output.file_name().unwrap_or_default();
+    output.with_file_name(FOLDER).join(name).with_added_extension("json")
+}

@@ -1,0 +1,149 @@
+//! Gives each run, sweep and study a folder of its own, however many start at once.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use bt_chromosome::Diagnostic;
+use bt_evolve::Error;
+
+use crate::files;
+
+/// Where results go that are given no folder.
+pub(crate) const RUNS: &str = "runs";
+const LOCK_FILE: &str = ".lock";
+
+/// Folders side by side that differ in a number.
+pub(crate) struct Series {
+    parent: PathBuf,
+    name: Option<&'static str>,
+}
+
+impl Series {
+    /// `1`, `2` and so on.
+    pub(crate) fn numbered(parent: impl Into<PathBuf>) -> Self {
+        Self { parent: parent.into(), name: None }
+    }
+
+    /// Such as `sweep`, `sweep-2` and so on.
+    pub(crate) fn named(parent: impl Into<PathBuf>, name: &'static str) -> Self {
+        Self { parent: parent.into(), name: Some(name) }
+    }
+
+    fn folder(&self, number: u64) -> PathBuf {
+        self.parent.join(match self.name {
+            None => number.to_string(),
+            Some(name) if number == 1 => name.to_owned(),
+            Some(name) => format!("{name}-{number}"),
+        })
+    }
+
+    /// The numbers that are taken, in order.
+    fn numbers(&self) -> Vec<u64> {
+        let number = |entry: fs::DirEntry| {
+            let name = entry.file_name().into_string().ok()?;
+            let number = name.rsplit('-').next()?.parse::<u32>().map_or(1, u64::from);
+            Some(number).filter(|&number| self.folder(number) == self.parent.join(&name))
+        };
+        let entries = fs::read_dir(Path::new(".").join(&self.parent)).into_iter().flatten();
+        let mut numbers = Vec::from_iter(entries.flatten().filter_map(number));
+        numbers.sort_unstable();
+        numbers
+    }
+
+    /// The folders that exist, the last first.
+    pub(crate) fn existing(&self) -> impl Iterator<Item = PathBuf> {
+        self.numbers().into_iter().rev().map(|number| self.folder(number))
+    }
+
+    /// The folder of a `job`, such as "sweep", that is to be resumed: the one named, or else the last. A
+    /// folder holds such a job if it has the file `plan`.
+    pub(crate) fn to_resume(
+        &self,
+        named: Option<&Path>,
+        job: &str,
+        plan: &str,
+    ) -> Result<PathBuf, Error> {
+        let folder = named.map(Path::to_owned).or_else(|| self.existing().next());
+        let folder = folder.unwrap_or_else(|| self.folder(1));
+        if folder.join(plan).exists() { Ok(folder) } else { Err(nothing_to_resume(&folder, job)) }
+    }
+
+    /// Makes the next folder. The system lets only one caller make it, and all others go on to later ones.
+    pub(crate) fn claim(&self) -> Result<PathBuf, Error> {
+        fs::create_dir_all(&self.parent).map_err(|cause| Error::Io(self.parent.clone(), cause))?;
+        let mut number = self.numbers().pop().unwrap_or(0);
+        loop {
+            number += 1;
+            let folder = self.folder(number);
+            match fs::create_dir(&folder) {
+                Ok(()) => return Ok(folder),
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+                Err(cause) => return Err(Error::Io(folder, cause)),
+            }
+        }
+    }
+}
+
+pub(crate) fn nothing_to_resume(folder: &Path, job: &str) -> Error {
+    Diagnostic::error(format!("`{}` holds no {job} to resume", folder.display()))
+        .with_help(format!(
+            "start one with a command that has no --resume, or give --out a folder that holds a {job}"
+        ))
+        .into()
+}
+
+/// Refuses a folder that holds anything but a lock, and the `leftovers` of a start that was cut off.
+pub(crate) fn check_vacant(folder: &Path, leftovers: &[&str]) -> Result<(), Error> {
+    let is_harmless = |name: &str| name == LOCK_FILE || leftovers.contains(&name);
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    if entries.all(|entry| is_harmless(&entry.file_name().to_string_lossy())) {
+        return Ok(());
+    }
+    Err(files::refuse(folder, "holds other files", "give --out a new or empty folder"))
+}
+
+/// Makes a folder if need be, and keeps other programs that ask the same out of it for as long as the
+/// result lives.
+pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
+    let open = |()| fs::File::options().append(true).create(true).open(folder.join(LOCK_FILE));
+    let file = fs::create_dir_all(folder).and_then(open);
+    let file = file.map_err(|cause| Error::Io(folder.to_owned(), cause))?;
+    match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Err(Error::Busy(folder.to_owned())),
+        _ => Ok(file),
+    }
+}
+
+/// A folder for the results of one of a game's [own commands](crate::Lab::with_command). Take it before
+/// the work, so that none is lost to a folder that cannot be used.
+#[derive(Debug)]
+pub struct ResultFolder {
+    path: PathBuf,
+    _lock: fs::File,
+}
+
+impl ResultFolder {
+    /// Takes the folder that the user has named with `--out`, which must be new or empty. Without one, it
+    /// makes `default` in the current folder, or if that is taken `default-2` and so on.
+    pub fn take(named: Option<&Path>, default: &'static str) -> Result<Self, Error> {
+        let path = match named {
+            Some(folder) => check_vacant(folder, &[]).map(|()| folder.to_owned())?,
+            None => Series::named("", default).claim()?,
+        };
+        Ok(Self { _lock: lock(&path)?, path })
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes each name's text, all or none. It replaces no file.
+    pub fn write<'a>(
+        &self,
+        files: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<(), Error> {
+        files::create_all(&self.path, files)
+    }
+}
