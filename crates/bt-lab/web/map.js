@@ -1,7 +1,7 @@
 // The map of MAP-Elites.
 
 import { html, remark, table } from "./dom.js";
-import { counted, number, plain, scoreDecimals } from "./format.js";
+import { counted, decimalsFor, number, scoreDecimals } from "./format.js";
 import { heat, opener } from "./heat.js";
 import { method } from "./scores.js";
 import { scoredCard } from "./tree.js";
@@ -12,7 +12,9 @@ import { scoredCard } from "./tree.js";
  * @param {number} index
  */
 function cellRange({ range: [low, high], cells }, index) {
-  const [from, to] = [index, index + 1].map((edge) => plain(low + (edge * (high - low)) / cells));
+  const width = (high - low) / cells;
+  const label = (/** @type {number} */ edge) => Number((low + edge * width).toFixed(decimalsFor([width])));
+  const [from, to] = [index, index + 1].map((edge) => String(label(edge)).replace("-", "−"));
   if (cells === 1) return "any";
   if (index === 0) return `under ${to}`;
   return index === cells - 1 ? `from ${from}` : `${from} to ${to}`;

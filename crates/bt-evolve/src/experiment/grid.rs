@@ -11,6 +11,13 @@ use super::{Experiment, Preset, Problem};
 const MAX_AXES: usize = 4;
 const MAX_CELLS: usize = 10_000;
 
+/// Decimals such as 0.1 have no exact binary form, and a mean adds rounding of its own. So a value that
+/// misses an edge by this share of the range's ends is on it.
+const ROUNDING: f64 = 1e-12;
+
+/// Bounds that allowance where a narrow range lies far from zero.
+const MAX_SLACK_CELLS: f64 = 1e-3;
+
 /// One side of the map of [`Preset::MapElites`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `measure`, `range` and `cells`")]
@@ -21,7 +28,8 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// Cuts a range of a measure into cells of one width. What lies outside counts for the nearest.
+    /// Cuts a range of a measure into cells of one width. A value on an edge belongs to the cell that
+    /// starts there, and what lies outside counts for the nearest.
     ///
     /// `measure` is one of the game's, or `size`, or a fitness term, which stands for its measure.
     pub fn new(measure: &str, range: [f64; 2], cells: usize) -> Self {
@@ -41,6 +49,13 @@ impl Axis {
     /// The number of cells.
     pub fn cells(&self) -> usize {
         self.cells
+    }
+
+    fn cell(&self, value: f64) -> usize {
+        let ([low, high], cells) = (self.range, self.cells as f64);
+        let in_cells = |distance: f64| distance / (high - low) * cells;
+        let slack = in_cells(ROUNDING * low.abs().max(high.abs())).min(MAX_SLACK_CELLS);
+        ((in_cells(value - low) + slack) as usize).min(self.cells - 1)
     }
 }
 
@@ -84,11 +99,8 @@ impl Grid {
 
     /// `None` if a value is not finite.
     pub(crate) fn cell(&self, values: &[f64]) -> Option<Vec<usize>> {
-        let place = |((axis, _), value): (&(Axis, _), &f64)| {
-            let [low, high] = axis.range;
-            let place = ((value - low) * axis.cells as f64 / (high - low)) as usize;
-            value.is_finite().then_some(place.min(axis.cells - 1))
-        };
+        let place =
+            |((axis, _), &value): (&(Axis, _), &f64)| value.is_finite().then(|| axis.cell(value));
         self.0.iter().zip(values).map(place).collect()
     }
 }
@@ -104,5 +116,33 @@ fn find(experiment: &Experiment, name: &str) -> Result<Option<MeasureKey>, Diagn
             let known = measures.names().chain([TREE_SIZE]).chain(terms().map(|(name, _)| name));
             Err(Diagnostic::unknown("measure", name, BTreeSet::from_iter(known)))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Axis;
+
+    #[test]
+    fn a_value_on_an_inner_edge_lands_in_the_cell_that_starts_there() {
+        let typed = |hundredths: i32| format!("{hundredths}e-2").parse::<f64>().unwrap();
+        for low in (-300..=300).chain([100_000, -99_999_990]) {
+            for (width, cells) in [(1, 100), (5, 7), (10, 2), (10, 3), (35, 9), (110, 12)] {
+                let range = [typed(low), typed(low + width * cells)];
+                let axis = Axis::new("x", range, cells as usize);
+                for cell in 1..cells {
+                    let edge = typed(low + width * cell);
+                    assert_eq!(axis.cell(edge), cell as usize, "{edge} on {axis:?}");
+                    assert_eq!(axis.cell(edge - 1e-5), cell as usize - 1, "{edge} on {axis:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_mean_of_values_on_an_edge_is_on_it_too() {
+        let mean = [0.1; 1000].iter().sum::<f64>() / 1000.0;
+        assert!(mean < 0.1);
+        assert_eq!(Axis::new("x", [0.0, 0.2], 2).cell(mean), 1);
     }
 }
