@@ -3,6 +3,8 @@
 use std::fmt;
 
 use crate::Location;
+use crate::slips::number_help;
+use crate::spelling::is_same_name;
 
 /// One error or warning. With `{:#}` it displays without the word `error` or `warning` in front.
 #[derive(Clone, PartialEq, Eq)]
@@ -45,7 +47,12 @@ impl Diagnostic {
             (Some("unknown field"), Some(name)) => Self::unknown("key", name, quoted),
             (Some("unknown variant"), Some(name)) => Self::unknown("value", name, quoted),
             // It may quote a text that is as long as its file.
-            _ => Self::error(message[..message.floor_char_boundary(1000)].trim()),
+            _ => {
+                let error = Self::error(message[..message.floor_char_boundary(1000)].trim());
+                let text = message.strip_prefix("invalid type: string \"");
+                let help = text.and_then(|text| number_help(text.split('"').next()?));
+                help.into_iter().fold(error, Self::with_help)
+            }
         }
     }
 
@@ -81,6 +88,11 @@ impl Diagnostic {
     pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const MOST_LISTED: usize = 40;
         let known: Vec<&str> = known.into_iter().collect();
+        if known.iter().any(|other| *other != name && is_same_name(other, name)) {
+            return self.with_help(
+                "its accents are made of other characters than where it is declared; copy it from there",
+            );
+        }
         let name = shorten(name).to_lowercase();
         let likeness = |other: &str| strsim::jaro(&name, &shorten(other).to_lowercase());
         match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {

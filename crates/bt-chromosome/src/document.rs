@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::census::Census;
 use crate::properties::Properties;
+use crate::spelling::look_up;
 use crate::{Comments, Diagnostic, Location, Node, Tree, Value};
 
 /// The version of the tree and library formats.
@@ -88,20 +89,22 @@ impl Document {
     /// The tree that runs: the one that the file says, or else the one called `main`, or else the
     /// first.
     pub fn main(&self) -> Option<&Definition> {
-        let named = |name: &str| self.trees.iter().find(|tree| tree.name == name);
         match &self.main {
-            Some(name) => named(name),
-            None => named(MAIN).or(self.trees.first()),
+            Some(name) => self.tree(name),
+            None => self.tree(MAIN).or(self.trees.first()),
         }
+    }
+
+    fn tree(&self, name: &str) -> Option<&Definition> {
+        let by_name = self.trees.iter().map(|tree| (tree.name(), tree)).collect();
+        look_up(&by_name, name).copied()
     }
 
     /// Makes another of its trees the main one.
     pub fn set_main(&mut self, name: &str) -> Result<(), Diagnostic> {
-        let names = || self.trees.iter().map(Definition::name);
-        names()
-            .find(|own| *own == name)
-            .ok_or_else(|| Diagnostic::unknown("tree", name, names()))?;
-        self.main = Some(name.to_owned());
+        let names = self.trees.iter().map(Definition::name);
+        let tree = self.tree(name).ok_or_else(|| Diagnostic::unknown("tree", name, names))?;
+        self.main = Some(tree.name.clone());
         Ok(())
     }
 

@@ -19,7 +19,9 @@ mod node;
 mod outlook;
 mod properties;
 mod simplify;
+mod slips;
 mod source;
+mod spelling;
 mod tree;
 mod validate;
 mod value;
@@ -39,5 +41,6 @@ pub use library::{Access, Key, Library, NodeRole, Param, Range, Signature, Templ
 pub use lock::Lock;
 pub use node::{Comments, Node};
 pub use source::{Location, MAX_FILE_BYTES, Source};
+pub use spelling::composed;
 pub use tree::{Tree, Visit};
 pub use value::Value;

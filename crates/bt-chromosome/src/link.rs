@@ -6,6 +6,7 @@ use crate::census::MAX_VALUES;
 use crate::foreign;
 use crate::library::builtin;
 use crate::properties::Properties;
+use crate::spelling::look_up;
 use crate::{Definition, Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Tree, Value};
 
 pub(crate) const SUBTREE: &str = "subtree";
@@ -181,12 +182,12 @@ impl<'a> Linker<'a> {
             _ => return Err(node.error("`subtree` takes the name of a tree, and no children")),
         };
         foreign::refuse_scripts(head)?;
-        let definition = *self.by_name.get(name).ok_or_else(|| {
+        let definition = *look_up(&self.by_name, name).ok_or_else(|| {
             let error = Diagnostic::unknown("tree", name, self.by_name.keys().copied())
                 .at(node.location.clone());
             if self.is_foreign { error.unsupported() } else { error }
         })?;
-        if let Some(start) = self.open.iter().position(|open| *open == name) {
+        if let Some(start) = self.open.iter().position(|open| *open == definition.name) {
             let cycle = self.open[start..].join(" > ");
             return Err(node.error(format!("the tree `{name}` contains itself: {cycle} > {name}")));
         }

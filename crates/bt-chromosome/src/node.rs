@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use crate::library::builtin;
 use crate::properties::Properties;
+use crate::spelling::is_same_name;
 use crate::{Diagnostic, Location, Value};
 
 /// A node and all that lies under it: a name, arguments, properties and children.
@@ -97,8 +98,8 @@ impl Node {
     /// Whether that is its name, or the name of what it calls: `guard has_enemy` goes by both words.
     pub fn goes_by(&self, name: &str) -> bool {
         let calls = builtin(&self.name).is_some_and(|(own, _)| own.callee().is_some());
-        *self.name == *name
-            || calls && self.arguments.first().and_then(Value::as_text) == Some(name)
+        let callee = self.arguments.first().and_then(Value::as_text).filter(|_| calls);
+        is_same_name(&self.name, name) || callee.is_some_and(|callee| is_same_name(callee, name))
     }
 
     /// The values that are given by position.

@@ -83,6 +83,37 @@ fn broken_syntax_says_how_to_mend_it() {
 }
 
 #[test]
+fn a_badly_written_number_is_named_wherever_it_stands() {
+    check("move_to target=enemy radius=1,5", &["`radius=1,5`", "1:22", "no comma"]);
+    check("move_to radius = .5 target=enemy", &["`.5`", "1:18", "both sides of its point"]);
+    check("move_to target=enemy radius=2m", &["`radius=2m`", "without a unit"]);
+    check("wait 1.000.000", &["`1.000.000`", "thousands"]);
+    check("move_to radius=1, target=enemy", &["`radius=1,`", "only spaces"]);
+    let json = r#"{"name": "wait", "properties": {"seconds": 1,5}}"#;
+    assert_says(&error_in("t.json", json), &["`1,5`", "no comma"]);
+    let library = "action a { float x max=2,5 }".parse::<Library>().unwrap_err();
+    assert_says(&library.to_string(), &["`max=2,5`", "no comma"]);
+}
+
+#[test]
+fn a_backslash_in_a_path_is_named() {
+    for path in [r#""C:\Users""#, r#""trees\""#, r"trees\a.kdl"] {
+        check(&format!("fail _note={path}"), &["write a path with `/`"]);
+    }
+}
+
+#[test]
+fn a_slashdash_takes_out_a_whole_and_valid_part() {
+    check("a x = /-1 b", &["1:7", "within a property"]);
+    check("a x /- = 1", &["1:5", "within a property"]);
+    check("a /-{ b } c", &["1:11", "must follow a `}`"]);
+    check("sequence { /-a { b } c }", &["1:22", "must follow a `}`"]);
+    check("a { b } /-{ c } { d }", &["1:17", "must follow a `}`"]);
+    check("a /- /- 1 2", &["nothing whole follows"]);
+    check("/-wait 1s\nfail", &["`1s`"]);
+}
+
+#[test]
 fn a_newer_version_is_refused_before_anything_else() {
     check("version 2\nfuture stuff\nmore stuff", &["version 2", "upgrade"]);
     assert_says(&error_in("t.json", r#"{"version": 2, "forest": []}"#), &["version 2", "upgrade"]);
@@ -105,7 +136,9 @@ fn json_errors_have_lines_too() {
 fn endless_nesting_is_refused_without_overflowing_the_stack() {
     check(&"a {".repeat(100_000), &["more than 256 nodes deep"]);
     check(&"/*".repeat(100_000), &["never ends"]);
-    check(&"a /-{".repeat(100_000), &["`/-`"]);
+    check(&"a /-{".repeat(100_000), &["256 nodes deep", "`/-`"]);
+    check(&"/-a {".repeat(100_000), &["256 nodes deep", "`/-`"]);
+    check(&format!("a{}", "; \\\na".repeat(100_000)), &["100000 nodes"]);
     assert_says(&error_in("t.json", &"[".repeat(100_000)), &["nested deeper"]);
 }
 

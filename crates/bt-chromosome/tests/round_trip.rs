@@ -117,6 +117,43 @@ selector { // close
 }
 
 #[test]
+fn continued_lines_and_slashdashes_read_as_kdl_defines_them() {
+    for (typed, meant) in [
+        ("\\\n\nsequence { a; \\\n b\n \\ // note\n c \\\n} \\", "sequence { a; b; c }"),
+        ("a \\ /* note */\n x \\\n = \\\n 1", "a x=1"),
+        ("a 1 /- \\\n 2 3/-4", "a 1 3"),
+        ("a /-x = \\\n (type) #null y=1", "a y=1"),
+        ("a /- \\\n { b } \\\n { c } /-{ d }", "a { c }"),
+        ("/- \\\n a x=1 x=2\nb", "b"),
+        ("/-a /-\n its_argument\nb", "b"),
+        ("/-a \\\n\nb", "b"),
+    ] {
+        let document: Document = typed.parse().unwrap();
+        assert_eq!(document, meant.parse().unwrap(), "{typed}");
+        assert_eq!(reread(&document, Format::Kdl), document, "{typed}");
+    }
+}
+
+#[test]
+fn comments_on_continued_lines_are_kept() {
+    let typed = "\\ // first\na /- /* why */ 1 2 /-{ b }";
+    let tidy = "// first\n// /- /* why */ 1\na 2 // /-{ b }\n";
+    assert_eq!(typed.parse::<Document>().unwrap().to_string(), tidy);
+}
+
+#[test]
+fn a_node_or_a_tree_has_one_name_however_its_accents_are_spelled() {
+    for (declared, used) in [("caf\u{e9}", "cafe\u{301}"), ("cafe\u{301}", "caf\u{e9}")] {
+        let library: Library = format!("action {declared}").parse().unwrap();
+        let tree: Tree = format!("subtree {used}; tree {declared} {{ {used} }}").parse().unwrap();
+        assert_eq!(library.resolve(tree.root()).unwrap().name(), declared);
+        assert!(tree.root().goes_by(declared));
+        let keyed = format!("key {declared}; action a {{ reads {used} }}").parse::<Library>();
+        assert!(keyed.unwrap_err().help().unwrap().contains("accents"));
+    }
+}
+
+#[test]
 fn comments_places_and_the_order_of_properties_do_not_count() {
     let trees = ["a x=1 y=2 { b }", "// note\n\na y=2.0 x=1 {\n b // too\n}"];
     let trees: std::collections::HashSet<Tree> = trees.iter().map(|t| t.parse().unwrap()).collect();

@@ -124,6 +124,37 @@ fn a_wrong_value_gets_its_place_and_the_cause() {
 }
 
 #[test]
+fn a_badly_written_number_is_named() {
+    check("[fitness]\ngold = 2,5", &[], &["e.toml:2:", "`2,5`", "no comma"]);
+    check("[fitness]\ngold = { weight = 2,5, measure = 'gold' }", &[], &["`2,5`", "no comma"]);
+    check("[fitness]\ngold = [0, .5]", &[], &["`.5`", "both sides of its point"]);
+    let axes = "[evolution]\naxes = [{ measure = 'gold', range = [0,5, 1,5], cells = 2 }]";
+    check(axes, &[], &["e.toml:2:", "decimals with a point"]);
+    check("[evolution]\nminutes = 2m", &[], &["`2m`", "without a unit"]);
+    for number in ["3,500", "3 500", "3'500", "3.500", "1.000.000"] {
+        check(&format!("[evolution]\ntrials = {number}"), &[], &["e.toml:2:", "thousands"]);
+        check("", &[&format!("evolution.trials={number}")], &["--set", "thousands"]);
+    }
+    check("", &["fitness.gold=2,5"], &["--set fitness.gold=2,5", "no comma"]);
+    check("", &["fitness.gold={ weight = 2,5 }"], &["`2,5`", "no comma"]);
+}
+
+#[test]
+fn a_backslash_in_a_path_is_named() {
+    let parts = ["backslash", "with `/`"];
+    for path in [r"trees\r1.kdl", r"trees\tall.kdl", r"a\new.kdl", r"C:\Users\a.kdl", r"a\z", r"a\"]
+    {
+        check(&format!("[evolution]\nreferences = [\"{path}\"]"), &[], &parts);
+        check(&format!("[evolution]\nstart = {path}"), &[], &parts);
+        check("", &[&format!("evolution.references=[\"{path}\"]")], &parts);
+        if !cfg!(windows) {
+            check(&format!("[evolution]\nstart = '{path}'"), &[], &parts);
+            check("", &[&format!("evolution.start={path}")], &parts);
+        }
+    }
+}
+
+#[test]
 fn trees_and_the_library_are_checked_before_any_work() {
     check("[evolution]\nstart = 'trees/bad.kdl'", &[], &["bad.kdl:2:3", "unknown node `dgi`"]);
     check("[evolution]\nreferences = ['trees/none.kdl']", &[], &["e.toml:2:1", "cannot read"]);

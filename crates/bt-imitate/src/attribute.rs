@@ -12,7 +12,7 @@ const MAX_WEIGHT: f64 = 1e6;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attribute {
-    name: String,
+    pub(crate) name: String,
     pub(crate) range: [f64; 2],
     pub(crate) weight: f64,
 }

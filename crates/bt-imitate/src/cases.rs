@@ -1,6 +1,8 @@
 //! What a teacher has shown.
 
-use bt_chromosome::Diagnostic;
+use std::collections::BTreeSet;
+
+use bt_chromosome::{Diagnostic, composed};
 
 use crate::{Attribute, Error};
 
@@ -21,7 +23,8 @@ pub(crate) const ACTION: &str = "action";
 /// Situations, each with the action that a teacher chose in it.
 ///
 /// A *situation* has a value for each attribute, in their order. An action goes by its index. Values are kept
-/// as they were given, so ranges and weights can change at any time.
+/// as they were given, so ranges and weights can change at any time. A name is the same whether its accents
+/// are composed or not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CaseBase {
     attributes: Vec<Attribute>,
@@ -40,8 +43,7 @@ impl CaseBase {
     ) -> Result<Self, Diagnostic> {
         let attributes = Vec::from_iter(attributes);
         let actions = Vec::from_iter(actions.into_iter().map(Into::into));
-        // Columns are found whatever their letter case.
-        let columns = Vec::from_iter(attributes.iter().map(|own| own.name().to_lowercase()));
+        let columns = Vec::from_iter(attributes.iter().map(|own| column_key(own.name())));
         check_names("attribute", &columns, MAX_ATTRIBUTES)?;
         check_names("action", &actions, MAX_ACTIONS)?;
         if columns.iter().any(|name| name == ACTION) {
@@ -137,10 +139,7 @@ impl CaseBase {
 
     /// The index of an action.
     pub fn action(&self, name: &str) -> Result<usize, Diagnostic> {
-        let names = || self.actions.iter().map(String::as_str);
-        names()
-            .position(|own| own == name)
-            .ok_or_else(|| Diagnostic::unknown(ACTION, name, names()))
+        position(ACTION, name, self.actions.iter().map(String::as_str))
     }
 
     /// Changes how much an attribute counts.
@@ -165,9 +164,7 @@ impl CaseBase {
     }
 
     fn change(&mut self, name: &str, change: impl Fn(&mut Attribute)) -> Result<(), Diagnostic> {
-        let names = || self.attributes.iter().map(Attribute::name);
-        let index = names().position(|own| own == name);
-        let index = index.ok_or_else(|| Diagnostic::unknown("attribute", name, names()))?;
+        let index = position("attribute", name, self.attributes.iter().map(Attribute::name))?;
         let mut changed = self.attributes[index].clone();
         change(&mut changed);
         changed.check().map(|()| self.attributes[index] = changed)
@@ -185,8 +182,25 @@ impl CaseBase {
     }
 }
 
+/// `what` is a noun for the error.
+fn position<'a>(
+    what: &str,
+    name: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, Diagnostic> {
+    let wanted = composed(name);
+    let as_spelled = names.clone().position(|known| known == name);
+    let found = as_spelled.or_else(|| names.clone().position(|known| composed(known) == wanted));
+    found.ok_or_else(|| Diagnostic::unknown(what, name, names))
+}
+
+/// Columns are found whatever their letter case.
+fn column_key(name: &str) -> String {
+    composed(name).to_lowercase()
+}
+
 pub(crate) fn is_same_column(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase()
+    column_key(one) == column_key(other)
 }
 
 /// Whether a name comes back from a CSV file as it was.
@@ -198,12 +212,12 @@ pub(crate) fn is_name(name: &str) -> bool {
 }
 
 fn check_names(what: &str, names: &[String], most: usize) -> Result<(), Diagnostic> {
-    let twin = || names.iter().enumerate().find(|(index, name)| names[..*index].contains(name));
+    let mut seen = BTreeSet::new();
     let problem = if !(1..=most).contains(&names.len()) {
         format!("a case base has 1 to {most} {what}s, not {}", names.len())
     } else if let Some(name) = names.iter().find(|name| !is_name(name)) {
         format!("an {what} needs a name on one line, with no space round it, not {name:?}")
-    } else if let Some((_, name)) = twin() {
+    } else if let Some(name) = names.iter().find(|name| !seen.insert(composed(name))) {
         format!("there are two {what}s called `{name}`")
     } else {
         return Ok(());

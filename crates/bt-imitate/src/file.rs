@@ -1,13 +1,14 @@
 //! A whole case base as a versioned JSON file, and files of either format on disk.
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use bt_chromosome::{Diagnostic, Location, MAX_FILE_BYTES, Sheet, Source};
+use bt_chromosome::{Diagnostic, Location, MAX_FILE_BYTES, Sheet, Source, composed};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::cases::is_same_column;
-use crate::{Attribute, CaseBase};
+use crate::{Attribute, CaseBase, MAX_ATTRIBUTES};
 
 const VERSION: u32 = 1;
 
@@ -94,7 +95,28 @@ impl CaseBase {
 }
 
 impl Stored {
-    fn check(self) -> Result<CaseBase, Diagnostic> {
+    /// A file may hold one name with its accents both composed and not. As actions those are one. As
+    /// attributes each has values of its own, so the later gets its number in the list.
+    fn settle_spellings(&mut self) {
+        let mut spellings = HashMap::new();
+        self.actions.retain(|name| {
+            spellings.entry(composed(name).into_owned()).or_insert_with(|| name.clone()) == name
+        });
+        for index in 0..self.attributes.len().min(MAX_ATTRIBUTES) {
+            let (earlier, later) = self.attributes.split_at_mut(index);
+            let name = &mut later[0].name;
+            let is_twin = |other: &Attribute| {
+                is_same_column(other.name(), name)
+                    && other.name().to_lowercase() != name.to_lowercase()
+            };
+            if earlier.iter().any(is_twin) {
+                *name = format!("{name}_{}", index + 1);
+            }
+        }
+    }
+
+    fn check(mut self) -> Result<CaseBase, Diagnostic> {
+        self.settle_spellings();
         let mut cases = CaseBase::new(self.attributes, self.actions)?;
         cases.set_neighbours(self.neighbours)?;
         for (number, (situation, action)) in (1..).zip(&self.cases) {

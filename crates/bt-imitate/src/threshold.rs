@@ -1,7 +1,7 @@
 //! The conditions of an explicit tree.
 
 use bt_chromosome::{
-    Call, Diagnostic, Library, Node, NodeRole, Param, Range, Signature, Template, Value,
+    Call, Diagnostic, Library, Node, NodeRole, Param, Range, Signature, Template, Value, composed,
 };
 
 use crate::Attribute;
@@ -37,8 +37,9 @@ impl Threshold {
     /// For a binder. It fails if the node is none of those conditions.
     pub fn bind(call: Call<'_>, attributes: &[Attribute]) -> Result<Self, Diagnostic> {
         let mut all = (0..attributes.len()).flat_map(|index| [(index, true), (index, false)]);
+        let called = composed(call.name());
         let found =
-            all.find(|&(index, is_below)| name(&attributes[index], is_below) == call.name());
+            all.find(|&(index, is_below)| composed(&name(&attributes[index], is_below)) == called);
         let (attribute, is_below) = found.ok_or_else(|| {
             call.node().error(format!("`{}` is no condition on an attribute", call.name()))
         })?;

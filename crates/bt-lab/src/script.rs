@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use bt_chromosome::runtime::{Exit, Game, Status};
-use bt_chromosome::{Call, Diagnostic, NodeRole, Source};
+use bt_chromosome::{Call, Diagnostic, NodeRole, Source, composed};
 use bt_evolve::operators::Random;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 const VERSION: u32 = 1;
 const MAX_TICKS: usize = 100_000;
@@ -23,17 +23,27 @@ pub(crate) struct Script {
     #[serde(default)]
     seed: u64,
     /// A letter for each tick.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "by_name")]
     conditions: BTreeMap<String, Answers<2>>,
     /// A letter for each call. The place in it outlasts finishes and aborts.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "by_name")]
     actions: BTreeMap<String, Answers<3>>,
     /// The index of a child for each tick, or `null` for none.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "by_name")]
     choices: BTreeMap<String, Vec<Option<usize>>>,
     /// A score for each child.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "by_name")]
     scores: BTreeMap<String, Vec<f32>>,
+}
+
+/// Reads a map, and composes the accents of its names.
+fn by_name<'de, D, T>(deserializer: D) -> Result<BTreeMap<String, T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    let typed = BTreeMap::<String, T>::deserialize(deserializer)?;
+    Ok(typed.into_iter().map(|(name, value)| (composed(&name).into_owned(), value)).collect())
 }
 
 fn tenth() -> f64 {
@@ -97,13 +107,14 @@ impl Script {
     }
 
     pub(crate) fn role(&self, name: &str) -> Option<NodeRole> {
+        let name = &*composed(name);
         let is_condition = self.conditions.contains_key(name).then_some(NodeRole::Condition);
         is_condition.or(self.actions.contains_key(name).then_some(NodeRole::Action))
     }
 
     /// A node is its name, once it is sure that the script has answers for it.
     pub(crate) fn bind(&self, call: Call<'_>) -> Result<String, Diagnostic> {
-        let (name, role) = (call.name(), call.signature().role());
+        let (name, role) = (&*composed(call.name()), call.signature().role());
         let (is_scripted, list) = match role {
             NodeRole::Action => (self.actions.contains_key(name), "`actions` or `conditions`"),
             NodeRole::Condition => (self.conditions.contains_key(name), "`conditions`"),

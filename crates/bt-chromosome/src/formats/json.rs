@@ -54,8 +54,10 @@ fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
         let message = text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message);
         let lines = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        let found = Diagnostic::from_serde(message).at(source.location(offset));
-        if error.is_syntax() { source.with_look_alike(found) } else { found }
+        if error.is_syntax() {
+            return source.syntax_error(offset, message);
+        }
+        Diagnostic::from_serde(message).at(source.location(offset))
     })
 }
 

@@ -17,6 +17,7 @@ pub use signature::{Access, Key, NodeRole, Signature};
 pub use template::Template;
 
 use crate::link::SUBTREE;
+use crate::spelling::look_up;
 use crate::{Diagnostic, Node, Tree};
 
 /// Keys and mapped nodes are searched one by one.
@@ -177,6 +178,6 @@ impl Library {
     }
 
     pub(crate) fn declared(&self, name: &str) -> Option<&Signature> {
-        self.signatures.get(name)
+        look_up(&self.signatures, name)
     }
 }

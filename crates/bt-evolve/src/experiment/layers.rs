@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
+use super::messages::{blame_backslash, is_mistyped_toml, reworded, syntax_error, value_error};
 use super::resolved::to_table;
 use super::{Evolution, Preset, Starter, terms};
 
@@ -87,10 +88,9 @@ impl<'a> Layers<'a> {
                 .with_help("for example `evolution.generations=200`"));
         };
         let value = value.trim();
-        let value = value
-            .parse::<Value>()
-            .map_or_else(|_| Value::from(value).to_string(), |_| value.to_owned());
-        let source = Source::new("--set", &format!("{key} = {value}"));
+        let line = |value: &str| Source::new("--set", &format!("{key} = {value}"));
+        let is_text = value.parse::<Value>().is_err() && !is_mistyped_toml(value, &line(value));
+        let source = if is_text { line(&Value::from(value).to_string()) } else { line(value) };
         self.add(&source, Some(Path::new("")), |_| location.clone())?;
         self.set_keys.extend(key.trim().strip_prefix("evolution.").map(str::to_owned));
         Ok(())
@@ -103,9 +103,8 @@ impl<'a> Layers<'a> {
         locate: impl Fn(usize) -> Location,
     ) -> Result<(), Diagnostic> {
         let invalid = |error: toml::de::Error| {
-            let location = locate(error.span().map_or(0, |span| span.start));
-            let message = format!("this is not valid TOML: {}", error.message());
-            source.with_look_alike(Diagnostic::error(message).at(location))
+            let (offset, cause) = syntax_error(source, &error);
+            reworded(&cause, cause.message()).at(locate(offset))
         };
         let mut keys = Vec::new();
         list_keys(
@@ -179,7 +178,7 @@ impl<'a> Layers<'a> {
     /// there is one, and otherwise the starter's.
     pub(super) fn read(&self, key: &[&str], path: &str) -> Result<Source, Diagnostic> {
         let source = match self.find(key, path) {
-            Some(path) => self.read_file(&path),
+            Some(found) => self.read_file(&found).map_err(|error| blame_backslash(error, path)),
             None => self.starter.source(path),
         };
         source.map_err(|error| error.at(self.location(key)))
@@ -214,11 +213,10 @@ impl<'a> Layers<'a> {
             if is_unknown_key && path.len() == key.len() + 1 {
                 message.extend(siblings.iter().map(|sibling| format!(", `{sibling}`")));
             }
-            let cause = Diagnostic::from_serde(&in_plain_words(&message));
+            let cause = value_error(&message);
             let place =
                 path[..path.len() - usize::from(is_unknown_key && path.len() > 1)].join(".");
-            let error = Diagnostic::error(format!("in `{place}`: {}", cause.message()));
-            cause.help().into_iter().fold(error, Diagnostic::with_help).at(self.location(&path))
+            reworded(&cause, &format!("in `{place}`: {}", cause.message())).at(self.location(&path))
         })
     }
 }
@@ -227,18 +225,6 @@ impl std::fmt::Debug for Layers<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.table.fmt(f)
     }
-}
-
-fn in_plain_words(message: &str) -> String {
-    let words = [
-        ("usize", "a whole number from 0 up"),
-        ("u64", "a whole number from 0 up"),
-        ("f64", "a number"),
-        ("a sequence", "a list in square brackets"),
-    ];
-    words.into_iter().fold(message.to_owned(), |message, (rust, plain)| {
-        message.replace(&format!("expected {rust}"), &format!("expected {plain}"))
-    })
 }
 
 /// Lists each key with its offset, tables before what is in them.

@@ -5,6 +5,7 @@ mod evolution;
 mod grid;
 mod layers;
 mod load;
+mod messages;
 mod offer;
 mod resolved;
 mod roles;

@@ -6,9 +6,10 @@
 
 use std::ops::Range;
 
-use super::head::parse_head;
+use super::head::Head;
 use super::scan::{Kind, Scanner, Token};
 use crate::census::{Admit, Census};
+use crate::slips::BACKSLASH_HELP;
 use crate::source::Locator;
 use crate::{Comments, Diagnostic, MAX_DEPTH, Node, Source};
 
@@ -17,8 +18,7 @@ pub(in crate::formats) fn parse(
     admit: Admit<'_>,
 ) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
     check_size(source, admit)?;
-    let scanner = Scanner::new(source.text());
-    let mut parser = Parser { source, scanner, locator: source.locator() };
+    let mut parser = Parser::new(source);
     let parsed = parser.nodes(0)?;
     match parser.scanner.next() {
         Some(stray) => Err(parser.error(&stray, "this `}` closes nothing")),
@@ -26,16 +26,24 @@ pub(in crate::formats) fn parse(
     }
 }
 
+/// Whether a text is exactly one node behind a `/-`, which can be read at that depth.
+pub(super) fn is_commented_out_node(text: &str, depth: usize) -> bool {
+    // The line end shows that nothing at the end would take the next line with it.
+    let source = Source::new("", &format!("{text}\n//"));
+    Parser::new(&source).nodes(depth).is_ok_and(|(_, comments)| comments == [text, "//"])
+}
+
 /// Counts by tokens alone, which is many times faster than parsing. What a `/-` takes out counts too.
 fn check_size(source: &Source, admit: Admit<'_>) -> Result<(), Diagnostic> {
-    let (mut census, mut depth, mut last) = (Census::default(), 0usize, Kind::Newline);
+    let (mut census, mut depth) = (Census::default(), 0usize);
+    // The last token but for comments and line ends tells whether a line end is passed over.
+    let (mut last, mut is_in_node) = (Kind::Newline, false);
     for Token { kind, span } in Scanner::new(source.text()) {
-        match (kind, last) {
-            (Kind::Comment | Kind::Slashdash, _) => census.comments += 1,
-            (Kind::Newline, Kind::Backslash) => last = Kind::Word,
-            (Kind::Word, Kind::Word) => census.values += 1,
-            (Kind::Word, _) => {
-                last = kind;
+        match kind {
+            Kind::Comment | Kind::Slashdash => census.comments += 1,
+            Kind::Word if is_in_node => census.values += 1,
+            Kind::Word => {
+                is_in_node = true;
                 let name = &source.text()[span.clone()];
                 admit(name, depth).map_err(|error| error.at(source.location(span.start)))?;
                 match (name, depth) {
@@ -44,10 +52,16 @@ fn check_size(source: &Source, admit: Admit<'_>) -> Result<(), Diagnostic> {
                     _ => census.nodes += 1,
                 }
             }
-            (Kind::Open, _) => (depth, last) = (depth + 1, kind),
-            (Kind::Close, _) => (depth, last) = (depth.saturating_sub(1), kind),
-            _ => last = kind,
+            Kind::Newline => is_in_node &= matches!(last, Kind::Backslash | Kind::Slashdash),
+            Kind::Open => (depth, is_in_node) = (depth + 1, false),
+            Kind::Close => (depth, is_in_node) = (depth.saturating_sub(1), false),
+            Kind::Semicolon => is_in_node = false,
+            Kind::Backslash | Kind::Unclosed => {}
         }
+        last = match (last, kind) {
+            (_, Kind::Comment) | (Kind::Slashdash, Kind::Newline | Kind::Backslash) => last,
+            _ => kind,
+        };
         census.check("the file has").map_err(|error| error.at(source.location(span.start)))?;
     }
     Ok(())
@@ -57,9 +71,28 @@ struct Parser<'a> {
     source: &'a Source,
     scanner: Scanner<'a>,
     locator: Locator<'a>,
+    /// Within what a `/-` takes out, only the syntax counts and nothing is kept.
+    is_commented_out: bool,
 }
 
-impl Parser<'_> {
+/// What stands between a node's name and its end or its first `{`.
+#[derive(Default)]
+struct Line {
+    words: Vec<Range<usize>>,
+    /// Each with its place. One that is an entry behind a `/-` covers those within it.
+    comments: Vec<(Range<usize>, String)>,
+    /// Each `/-` before an entry, and where that starts.
+    slashdashes: Vec<(Token, usize)>,
+    /// A `/-` before the first block.
+    before_block: Option<Token>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a Source) -> Self {
+        let (scanner, locator) = (Scanner::new(source.text()), source.locator());
+        Self { source, scanner, locator, is_commented_out: false }
+    }
+
     /// Reads up to a `}` or the end. Returns the nodes, and the comments after the last.
     fn nodes(&mut self, depth: usize) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
         let (mut nodes, mut above) = (Vec::new(), Vec::<String>::new());
@@ -74,118 +107,209 @@ impl Parser<'_> {
             }
             newlines = 0;
             match token.kind {
-                Kind::Word => nodes.push(self.node(token, std::mem::take(&mut above), depth)?),
-                Kind::Comment => above.push(self.text(token.span)),
-                Kind::Slashdash => {
-                    let end = self.scanner.skip_node();
-                    above.push(self.commented_out(&token, end)?);
+                Kind::Word => {
+                    let node = self.node(token, std::mem::take(&mut above), depth)?;
+                    nodes.push(self.finish(node));
                 }
+                Kind::Comment => above.push(self.text(token.span)),
+                Kind::Backslash => above.extend(self.continuation(&token)?),
+                Kind::Slashdash => above.push(self.commented_out_node(&token, depth)?),
                 _ => return Err(self.unexpected(&token)),
             }
         }
         Ok((nodes, above))
     }
 
+    /// Reads from a node's name up to what ends it.
     fn node(&mut self, name: Token, above: Vec<String>, depth: usize) -> Result<Node, Diagnostic> {
         // One more level than a tree has, for the `tree NAME { … }` round it.
         if depth > MAX_DEPTH {
-            return Err(self.error(&name, format!("the file is more than {MAX_DEPTH} nodes deep")));
+            let error = self.error(&name, format!("the file is more than {MAX_DEPTH} nodes deep"));
+            let help = "what a `/-` takes out counts too";
+            return Err(if self.is_commented_out { error.with_help(help) } else { error });
         }
         let location = self.locator.locate(name.span.start);
-        let mut comments = Comments { above, ..Comments::default() };
-        let words = self.line(vec![name.span], &mut comments.beside)?;
-        let mut node = parse_head(self.source, &words)?;
+        let mut line = self.line(vec![name.span])?;
+        let before_block = line.before_block.take();
+        let (mut node, beside) = self.head(line)?;
         node.location = Some(location);
-        if let Some(open) = self.scanner.next_if(|kind| kind == Kind::Open) {
-            self.comments_on_line(&mut comments.beside);
-            (*node.children_mut(), comments.below) = self.nodes(depth + 1)?;
-            if self.scanner.next().is_none() {
-                return Err(
-                    self.error(&open, format!("the `{{` of `{}` is never closed", node.name()))
-                );
-            }
-            self.after_block(&mut comments)?;
-        }
-        if self.scanner.next_if(|kind| kind == Kind::Semicolon).is_some() {
-            self.comments_on_line(&mut comments.beside);
-        }
+        let mut comments = Comments { above, beside, below: Vec::new() };
+        self.blocks(&mut node, &mut comments, before_block, depth)?;
         node.set_comments(comments);
         Ok(node)
     }
 
-    fn after_block(&mut self, comments: &mut Comments) -> Result<(), Diagnostic> {
-        let stray = self.line(Vec::new(), &mut comments.beside)?.first().cloned();
-        match stray.or(self.scanner.next_if(|kind| kind == Kind::Open).map(|open| open.span)) {
-            Some(span) => Err(Diagnostic::error("a new line or a `;` must follow a `}`")
-                .at(self.source.location(span.start))),
-            None => Ok(()),
+    /// Passes over a `;` after a node, and gives the node the comments that follow it.
+    fn finish(&mut self, mut node: Node) -> Node {
+        if self.scanner.next_if(|kind| kind == Kind::Semicolon).is_some() {
+            let mut comments = node.comments().clone();
+            comments.beside.extend(self.comments_on_line());
+            node.set_comments(comments);
         }
+        node
     }
 
-    /// Adds to `words` up to the end of a node or the start of its children.
-    fn line(
-        &mut self,
-        mut words: Vec<Range<usize>>,
-        comments: &mut Vec<String>,
-    ) -> Result<Vec<Range<usize>>, Diagnostic> {
+    /// Adds to `words` up to the end of a node or its next `{`.
+    fn line(&mut self, words: Vec<Range<usize>>) -> Result<Line, Diagnostic> {
+        let mut line = Line { words, ..Line::default() };
         let ends =
             |kind| matches!(kind, Kind::Newline | Kind::Semicolon | Kind::Open | Kind::Close);
         while let Some(token) = self.scanner.next_if(|kind| !ends(kind)) {
-            match token.kind {
-                Kind::Word => words.push(token.span),
-                Kind::Comment => comments.push(self.text(token.span)),
-                Kind::Slashdash => {
-                    let end = self.skip_entry();
-                    comments.push(format!("// {}", self.commented_out(&token, end)?));
+            let offset = token.span.start;
+            let comments = match token.kind {
+                Kind::Word => {
+                    line.words.push(token.span);
+                    continue;
                 }
-                Kind::Backslash => {
-                    self.comments_on_line(comments);
-                    if self.scanner.next().is_some_and(|next| next.kind != Kind::Newline) {
-                        return Err(self.error(&token, "a `\\` outside a string must end its line"));
+                Kind::Comment => vec![self.text(token.span)],
+                Kind::Backslash => self.continuation(&token)?,
+                Kind::Slashdash => {
+                    match self.after_slashdash(&token)? {
+                        Token { kind: Kind::Open, .. } => line.before_block = Some(token),
+                        word => line.slashdashes.push((token, word.span.start)),
                     }
+                    continue;
                 }
                 _ => return Err(self.unexpected(&token)),
+            };
+            line.comments.extend(comments.into_iter().map(|comment| (offset..offset, comment)));
+        }
+        Ok(line)
+    }
+
+    /// The node that a line gives, and its comments. The entries that a `/-` takes out are among those.
+    fn head(&self, line: Line) -> Result<(Node, Vec<String>), Diagnostic> {
+        let (mut head, mut comments) = (Head::parse(self.source, line.words)?, line.comments);
+        for (slashdash, entry) in line.slashdashes {
+            let end = head.remove_entry(entry).ok_or_else(|| {
+                self.error(&slashdash, "this `/-` stands within a property or a value")
+                    .with_help("put it before the whole of it, as in `/-name=value`")
+            })?;
+            let span = slashdash.span.start..end;
+            comments.push((span.clone(), format!("// {}", self.text(span))));
+        }
+        comments.sort_by_key(|(span, _)| span.start);
+        comments.dedup_by(|(later, _), (earlier, _)| earlier.contains(&later.start));
+        let node = if self.is_commented_out { Node::new("/-") } else { head.into_node()? };
+        Ok((node, comments.into_iter().map(|(_, comment)| comment).collect()))
+    }
+
+    /// Reads a node's blocks, of which all but one must have a `/-` in front.
+    fn blocks(
+        &mut self,
+        node: &mut Node,
+        comments: &mut Comments,
+        mut slashdash: Option<Token>,
+        depth: usize,
+    ) -> Result<(), Diagnostic> {
+        const UNENDED: &str = "a new line or a `;` must follow a `}`";
+        let mut has_block = false;
+        while let Some(open) = self.scanner.next_if(|kind| kind == Kind::Open) {
+            if let Some(slashdash) = slashdash {
+                let text =
+                    self.commented_out(&slashdash, |parser| parser.block(&open, node, depth))?;
+                comments.beside.push(format!("// {text}"));
+            } else if has_block {
+                return Err(self.error(&open, UNENDED));
+            } else {
+                has_block = true;
+                comments.beside.extend(self.comments_on_line());
+                (*node.children_mut(), comments.below) = self.block(&open, node, depth)?;
+            }
+            let line = self.line(Vec::new())?;
+            if let Some(stray) = line.words.first() {
+                return Err(Diagnostic::error(UNENDED).at(self.source.location(stray.start)));
+            }
+            comments.beside.extend(line.comments.into_iter().map(|(_, comment)| comment));
+            slashdash = line.before_block;
+        }
+        Ok(())
+    }
+
+    /// Reads from after the `{` of `parent` to after its `}`.
+    fn block(
+        &mut self,
+        open: &Token,
+        parent: &Node,
+        depth: usize,
+    ) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
+        let content = self.nodes(depth + 1)?;
+        let unclosed = || format!("the `{{` of `{}` is never closed", parent.name());
+        self.scanner.next().ok_or_else(|| self.error(open, unclosed()))?;
+        Ok(content)
+    }
+
+    /// Returns the node's text, with the comments on its last line.
+    fn commented_out_node(
+        &mut self,
+        slashdash: &Token,
+        depth: usize,
+    ) -> Result<String, Diagnostic> {
+        let name = self.after_slashdash(slashdash)?;
+        if name.kind != Kind::Word {
+            return Err(self.unexpected(&name));
+        }
+        self.scanner.next();
+        self.commented_out(slashdash, |parser| parser.node(name, Vec::new(), depth))
+    }
+
+    /// Checks with `read` what a `/-` takes out, and returns its text.
+    fn commented_out<T>(
+        &mut self,
+        slashdash: &Token,
+        read: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<String, Diagnostic> {
+        let was_commented_out = std::mem::replace(&mut self.is_commented_out, true);
+        read(self)?;
+        self.is_commented_out = was_commented_out;
+        Ok(self.text(slashdash.span.start..self.scanner.offset()))
+    }
+
+    /// Passes over the space and comments after a `/-`. Returns the word or the `{` that comes next.
+    fn after_slashdash(&mut self, slashdash: &Token) -> Result<Token, Diagnostic> {
+        let is_space = |kind| matches!(kind, Kind::Newline | Kind::Comment | Kind::Backslash);
+        while let Some(token) = self.scanner.next_if(is_space) {
+            if token.kind == Kind::Backslash {
+                self.continuation(&token)?;
             }
         }
-        Ok(words)
+        let next = self.scanner.peek().filter(|next| matches!(next.kind, Kind::Word | Kind::Open));
+        next.ok_or_else(|| self.error(slashdash, "nothing whole follows this `/-`"))
     }
 
-    /// Passes over an argument, a property or a block of children. Returns where it ends.
-    fn skip_entry(&mut self) -> Option<usize> {
-        while self.scanner.next_if(|kind| matches!(kind, Kind::Newline | Kind::Comment)).is_some() {
+    /// Passes over the rest of the line that a `\` continues. Returns the comments there.
+    fn continuation(&mut self, backslash: &Token) -> Result<Vec<String>, Diagnostic> {
+        let comments = self.comments_on_line();
+        if self.scanner.next().is_some_and(|next| next.kind != Kind::Newline) {
+            let error = self.error(backslash, "a `\\` outside a string must end its line");
+            return Err(error.with_help(BACKSLASH_HELP));
         }
-        if self.scanner.peek()?.kind == Kind::Open {
-            return self.scanner.skip_block();
-        }
-        let text = self.source.text();
-        let mut end = self.scanner.next_if(|kind| kind == Kind::Word)?.span.end;
-        // The `=` of a property may have spaces round it.
-        while let Some(next) = self.scanner.peek().filter(|next| next.kind == Kind::Word)
-            && (text[..end].ends_with('=') || text[next.span.start..].starts_with('='))
-        {
-            end = self.scanner.next()?.span.end;
-        }
-        Some(end)
+        Ok(comments)
     }
 
-    fn comments_on_line(&mut self, comments: &mut Vec<String>) {
+    fn comments_on_line(&mut self) -> Vec<String> {
+        let mut comments = Vec::new();
         while let Some(comment) = self.scanner.next_if(|kind| kind == Kind::Comment) {
             comments.push(self.text(comment.span));
         }
+        comments
     }
 
-    fn commented_out(&self, slashdash: &Token, end: Option<usize>) -> Result<String, Diagnostic> {
-        let end = end.ok_or_else(|| self.error(slashdash, "nothing whole follows this `/-`"))?;
-        Ok(self.text(slashdash.span.start..end))
-    }
-
+    /// The text of a comment. One within another is not copied, as nesting would multiply the work.
     fn text(&self, span: Range<usize>) -> String {
-        self.source.text()[span].trim_end().to_owned()
+        if self.is_commented_out { "" } else { self.source.text()[span].trim_end() }.to_owned()
     }
 
     fn unexpected(&self, token: &Token) -> Diagnostic {
         match token.kind {
-            Kind::Unclosed => self.error(token, "a string or a comment starts here and never ends"),
+            Kind::Unclosed => {
+                let error = self.error(token, "a string or a comment starts here and never ends");
+                let line = self.source.text()[token.span.clone()].lines().next();
+                if line.is_some_and(|line| line.contains("\\\"")) {
+                    return error.with_help(format!("`\\\"` ends no string: {BACKSLASH_HELP}"));
+                }
+                error
+            }
             Kind::Open => self
                 .error(token, "this `{` belongs to no node")
                 .with_help("put it on the same line as its node"),

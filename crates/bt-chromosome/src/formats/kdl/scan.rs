@@ -39,6 +39,14 @@ impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         Self { text, at: 0 }
     }
+}
+
+#[cfg(feature = "kdl")]
+impl Scanner<'_> {
+    /// Where the last token that was taken ends.
+    pub(super) fn offset(&self) -> usize {
+        self.at
+    }
 
     pub(super) fn peek(&self) -> Option<Token> {
         self.clone().next()
@@ -48,37 +56,6 @@ impl<'a> Scanner<'a> {
         let token = self.peek().filter(|token| wanted(token.kind))?;
         self.at = token.span.end;
         Some(token)
-    }
-
-    /// Passes over what a slashdash before a node takes out. Returns where that ends.
-    pub(super) fn skip_node(&mut self) -> Option<usize> {
-        while self.next_if(|kind| matches!(kind, Kind::Newline | Kind::Comment)).is_some() {}
-        self.next_if(|kind| kind == Kind::Word)?;
-        let (mut end, mut continued) = (self.at, false);
-        while let Some(token) = self.peek() {
-            match token.kind {
-                Kind::Newline if continued => continued = false,
-                Kind::Newline | Kind::Semicolon | Kind::Close => break,
-                Kind::Unclosed => return None,
-                Kind::Backslash => continued = true,
-                Kind::Open => {
-                    end = self.skip_block()?;
-                    continue;
-                }
-                _ => end = token.span.end,
-            }
-            self.next();
-        }
-        Some(end)
-    }
-
-    /// Passes over a `{` and all up to its `}`. Returns where that ends.
-    pub(super) fn skip_block(&mut self) -> Option<usize> {
-        let mut depth = 0;
-        self.find_map(|token| {
-            depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
-            (depth == 0).then_some(token.span.end)
-        })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Formatter, Write};
 
+#[cfg(feature = "kdl")]
+use super::parse::is_commented_out_node;
 use super::scan::{Kind, Scanner, is_newline};
 use crate::{Node, Tree, Value};
 
@@ -37,7 +39,7 @@ fn node(f: &mut Formatter<'_>, own: &Node, indent: usize) -> fmt::Result {
     comment_lines(f, &comments.above, indent)?;
     // Only the last can stay on the node's line, as a line comment would swallow the others.
     let (beside, moved_up) = match comments.beside.split_last() {
-        Some((last, others)) if is_comment(last) && !last.starts_with("/-") => (Some(last), others),
+        Some((last, others)) if is_comment(last) => (Some(last), others),
         _ => (None, &comments.beside[..]),
     };
     comment_lines(f, moved_up, indent)?;
@@ -73,7 +75,7 @@ pub(super) fn comment_lines(
     for comment in comments {
         if comment.is_empty() {
             f.write_char('\n')?;
-        } else if is_comment(comment) {
+        } else if is_comment(comment) || is_commented_out_node(comment, indent / INDENT) {
             writeln!(f, "{:indent$}{comment}", "")?;
         } else {
             for line in comment.strip_prefix("// ").unwrap_or(comment).split(is_newline) {
@@ -86,13 +88,14 @@ pub(super) fn comment_lines(
 
 /// Whether a text is exactly one comment, so that no part of it would be read as a node.
 fn is_comment(text: &str) -> bool {
-    let mut scanner = Scanner::new(text);
-    let end = scanner.next().and_then(|first| match first.kind {
-        Kind::Comment => Some(first.span.end),
-        Kind::Slashdash => scanner.skip_node(),
-        _ => None,
-    });
-    end == Some(text.len())
+    let first = Scanner::new(text).next();
+    first.is_some_and(|token| token.kind == Kind::Comment && token.span.end == text.len())
+}
+
+/// With no parser to vouch for it, a node behind a `/-` is written as a line comment.
+#[cfg(not(feature = "kdl"))]
+fn is_commented_out_node(_: &str, _: usize) -> bool {
+    false
 }
 
 fn string(f: &mut Formatter<'_>, text: &str) -> fmt::Result {

@@ -1,0 +1,80 @@
+//! The slips of typing behind a syntax error, for which a parser names another cause.
+
+use crate::{Diagnostic, Source};
+
+pub(crate) const BACKSLASH_HELP: &str = "write a path with `/`, which works on every system, or put each backslash twice in double quotes";
+
+impl Source {
+    /// The error for JSON or TOML that its parser has refused with `message`. It names the cause if that is
+    /// a badly written number, a backslash, or a character from a word processor.
+    #[doc(hidden)]
+    pub fn syntax_error(&self, offset: usize, message: &str) -> Diagnostic {
+        let (text, offset) = (self.text(), self.text().floor_char_boundary(offset));
+        let line_start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+        let line = text[line_start..].lines().next().unwrap_or_default();
+        let error = |message: &str| Diagnostic::error(message).at(self.location(offset));
+        if let Some(value) = value_at(line, offset - line_start)
+            && let Some(help) = number_help(value)
+        {
+            let start = &value[..value.floor_char_boundary(60)];
+            return error(&format!("`{start}` cannot be read as a number")).with_help(help);
+        }
+        let as_parsed = self.with_look_alike(error(message));
+        if as_parsed.help().is_none() && has_backslash(line, offset - line_start) {
+            return error("a backslash here begins an escape, and is not read as it stands")
+                .with_help(BACKSLASH_HELP);
+        }
+        as_parsed
+    }
+}
+
+/// How to mend a word that begins like a number, but is not written as one.
+pub(crate) fn number_help(word: &str) -> Option<&'static str> {
+    let unsigned = word.trim_start_matches(['+', '-']);
+    let has_mark = |marks: &[char]| unsigned.contains(marks);
+    if !unsigned.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) {
+        None
+    } else if has_mark(&[',']) {
+        Some(
+            "a number is written with no comma: a point begins its decimals, and nothing stands between thousands",
+        )
+    } else if has_mark(&THOUSANDS_MARKS) || unsigned.matches('.').count() > 1 {
+        Some("a number is written with no marks between thousands")
+    } else if unsigned.starts_with('.') || unsigned.ends_with('.') {
+        Some("a number is written with a digit on both sides of its point, like `0.5`")
+    } else if unsigned.replace('_', "").parse::<f64>().is_err() {
+        Some("a number is written like `2`, `0.5` or `-1.5e3`, without a unit; text needs quotes")
+    } else {
+        None
+    }
+}
+
+/// What stands between thousands in some countries, besides the comma and the point.
+pub(crate) const THOUSANDS_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+
+/// The value that `column`, in bytes, lies in or directly follows.
+fn value_at(line: &str, column: usize) -> Option<&str> {
+    let before = line.get(..column)?;
+    let opener = before.rfind(['=', ':', '['])?;
+    let is_in_list = before[opener..].starts_with('[');
+    let last_comma = before.rfind(',').filter(|&comma| is_in_list && comma > opener);
+    let rest = line[last_comma.unwrap_or(opener) + 1..].trim_start();
+    let ends_value = |&(at, character): &(usize, char)| {
+        if character == ',' || character.is_whitespace() {
+            let after = &rest[at + character.len_utf8()..];
+            is_in_list || !after.starts_with(|c: char| c.is_ascii_digit())
+        } else {
+            "]}#\"".contains(character)
+        }
+    };
+    let length = rest.char_indices().find(ends_value).map_or(rest.len(), |(at, _)| at);
+    let next_token = line.len() - rest[length..].trim_start().len();
+    (column <= next_token).then_some(&rest[..length])
+}
+
+/// Whether there is one up to the end of the word at `column`. Between single quotes it does no harm.
+fn has_backslash(line: &str, column: usize) -> bool {
+    let rest = line.get(column..).unwrap_or_default();
+    let word_end = line.len() - rest.trim_start_matches(|c: char| !c.is_whitespace()).len();
+    line[..word_end].split('\'').step_by(2).any(|part| part.contains('\\'))
+}

@@ -1,0 +1,34 @@
+//! Unicode spells `é` as one character or as two, and systems differ in which they type. Both give one name.
+
+use std::borrow::{Borrow, Cow};
+use std::collections::BTreeMap;
+
+#[cfg(feature = "unicode")]
+use unicode_normalization::UnicodeNormalization;
+
+/// A name with its accents composed (Unicode's NFC), which is the form in which names are compared.
+/// Without the feature `unicode` it stays as it is.
+pub fn composed(name: &str) -> Cow<'_, str> {
+    #[cfg(feature = "unicode")]
+    if !name.is_ascii() {
+        return Cow::Owned(name.nfc().collect());
+    }
+    Cow::Borrowed(name)
+}
+
+pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
+    one == other || composed(one) == composed(other)
+}
+
+/// Finds a name as it is spelled, or else with all its accents composed or decomposed.
+pub(crate) fn look_up<'a, K, V>(map: &'a BTreeMap<K, V>, name: &str) -> Option<&'a V>
+where
+    K: Borrow<str> + Ord,
+{
+    let found = map.get(name);
+    #[cfg(feature = "unicode")]
+    if found.is_none() && !name.is_ascii() {
+        return map.get(&*composed(name)).or_else(|| map.get(&*String::from_iter(name.nfd())));
+    }
+    found
+}
