@@ -2,6 +2,8 @@
 #![no_main]
 #![allow(dead_code, reason = "only their parsers are fuzzed")]
 
+#[path = "../../crates/bt-lab/src/stats/aggregates.rs"]
+mod aggregates;
 #[path = "../../crates/bt-lab/src/stats/scores.rs"]
 mod scores;
 #[path = "../../crates/bt-lab/src/script.rs"]

@@ -36,7 +36,7 @@ pub use disk::write_file;
 pub use document::{Definition, Document};
 pub use formats::Format;
 #[cfg(feature = "csv")]
-pub use formats::sheet::{Row, Sheet};
+pub use formats::sheet::{Aggregate, Notation, Row, Sheet};
 pub use library::{Access, Key, Library, NodeRole, Param, Range, Signature, Template};
 pub use lock::Lock;
 pub use node::{Comments, Node};

@@ -1,8 +1,11 @@
 //! Cases as a table: a column for each attribute, and one called `action`.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ops::Range;
 
-use bt_chromosome::{Diagnostic, Row, Sheet, Source};
+use bt_chromosome::{Aggregate, Diagnostic, Notation, Row, Sheet, Source};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::cases::{ACTION, is_name, is_same_column};
 use crate::{Attribute, CaseBase, MAX_ACTIONS};
@@ -13,7 +16,7 @@ const HEADER_WITHIN: usize = 10;
 impl CaseBase {
     /// Reads a table. Every column but `action` becomes an attribute of weight 1, whose range is that of its
     /// values. Actions are listed as they first occur. `true` and `false` are 1 and 0. A first column without
-    /// a name is taken for the rows' numbers, and left out.
+    /// a name is taken for the rows' numbers, and left out, as are last rows with totals and no action.
     pub fn from_csv(source: &Source) -> Result<Self, Diagnostic> {
         Self::from_csv_without(source, &[])
     }
@@ -37,9 +40,11 @@ impl CaseBase {
         if actions.is_empty() {
             return Err(table.header.error("the table has no case under its header"));
         }
+        table.refuse_total_as_action()?;
+        let first = table.rows().chain([table.header]).map(Row::indent).min().unwrap_or(0);
         let is_attribute = |&(column, name): &(usize, &str)| {
             column != table.action
-                && (column, name) != (0, "")
+                && (column > first || !name.is_empty())
                 && !ignored.iter().any(|own| is_same_column(own, name))
         };
         let names = table.header.cells().enumerate().filter(is_attribute);
@@ -75,13 +80,28 @@ impl CaseBase {
         Sheet::write([names.map(str::to_owned).collect()].into_iter().chain(self.iter().map(row)))
     }
 
+    /// Two actions that a hand-typed table probably means as one. They differ only in letter case, the width
+    /// of letters, spaces, or a full stop at the end. Single characters never count, as they may be keys.
+    pub fn look_alike_actions(&self) -> Option<[&str; 2]> {
+        let mut seen = HashMap::new();
+        self.actions().iter().find_map(|name| {
+            let plain = name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase);
+            let letters = Vec::from_iter(plain.filter(|letter| !letter.is_whitespace()));
+            let earlier =
+                if letters.len() > 1 { seen.insert(letters, name.as_str()) } else { None };
+            Some([earlier?, name])
+        })
+    }
+
     fn add_table(&mut self, table: &Table<'_>) -> Result<(), Diagnostic> {
         let columns = self.attributes().iter().map(|own| column(table.header, own.name()));
         let columns = columns.collect::<Result<Vec<_>, _>>()?;
-        let mut new = self.without_cases();
+        let cells =
+            table.rows().flat_map(|row| columns.iter().map(move |&column| row.cell(column)));
+        let (notation, mut new) = (Notation::of(table.sheet, cells), self.without_cases());
         for row in table.rows() {
             let name = table.action(row)?;
-            let situation = columns.iter().map(|&column| table.number(row, column));
+            let situation = columns.iter().map(|&column| table.number(notation, row, column));
             let situation = situation.collect::<Result<Vec<_>, _>>()?;
             let action = self.action(name).map_err(|_| {
                 let error =
@@ -96,8 +116,8 @@ impl CaseBase {
 
 struct Table<'a> {
     sheet: &'a Sheet<'a>,
-    /// The number of rows down to the header.
-    above: usize,
+    /// The indices of the rows that hold cases.
+    cases: Range<usize>,
     header: Row<'a>,
     /// The column of actions.
     action: usize,
@@ -116,17 +136,33 @@ impl<'a> Table<'a> {
             let error = Diagnostic::error("the table is empty").at(sheet.location());
             error.with_help("begin with a line such as `energy,enemies,action`")
         })?;
-        Ok(Self { sheet, above: place + 1, header, action: column(header, ACTION)? })
+        let (action, below) = (column(header, ACTION)?, sheet.rows().skip(place + 1));
+        let is_footer = |row: &Row<'_>| is_total(*row) && row.cell(action).is_empty();
+        let cases = place + 1..place + 1 + below.rev().skip_while(is_footer).count();
+        Ok(Self { sheet, cases, header, action })
     }
 
     fn rows(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
-        self.sheet.rows().skip(self.above)
+        self.sheet.rows().take(self.cases.end).skip(self.cases.start)
     }
 
-    fn number(&self, row: Row<'_>, column: usize) -> Result<f64, Diagnostic> {
+    /// Where the actions stand first, the label of a last row of totals would become one.
+    fn refuse_total_as_action(&self) -> Result<(), Diagnostic> {
+        let last = self.rows().last().filter(|&row| row.indent() == self.action && is_total(row));
+        let Some(last) = last else { return Ok(()) };
+        let name = last.cell(self.action);
+        if self.rows().filter(|row| row.cell(self.action) == name).count() > 1 {
+            return Ok(());
+        }
+        let problem = format!("is `{name}`, which may be an action or label a row of totals");
+        let help = "delete the row, or move it up if it is a case";
+        Err(self.error(last, self.action, &problem).with_help(help))
+    }
+
+    fn number(&self, notation: Notation, row: Row<'_>, column: usize) -> Result<f64, Diagnostic> {
         let is_cell = |word: &&str| word.eq_ignore_ascii_case(row.cell(column));
         let truth = ["false", "true"].iter().position(is_cell).map(|own| Ok(own as f64));
-        truth.unwrap_or_else(|| row.number(column, || self.place(row, column)))
+        truth.unwrap_or_else(|| notation.number(row, column, || self.place(row, column)))
     }
 
     fn action(&self, row: Row<'a>) -> Result<&'a str, Diagnostic> {
@@ -142,8 +178,7 @@ impl<'a> Table<'a> {
 
     fn too_long(&self, row: Row<'_>) -> Diagnostic {
         let [own, header] = [row, self.header].map(|row| row.cells().len());
-        let error = row.error(format!("row {} has {own} cells for {header} columns", row.line()));
-        error.with_help("with decimal commas, cells need semicolons between them")
+        row.too_long(format!("row {} has {own} cells for {header} columns", row.line()))
     }
 
     /// `problem` finishes the sentence that the cell's place begins.
@@ -154,6 +189,12 @@ impl<'a> Table<'a> {
     fn place(&self, row: Row<'_>, column: usize) -> String {
         format!("row {}, column `{}`", row.line(), self.header.cell(column))
     }
+}
+
+/// Whether a row begins with a label such as `Total` or `Mean`.
+fn is_total(row: Row<'_>) -> bool {
+    use Aggregate::{Mean, Median, Sum, Total};
+    matches!(Aggregate::called(row.cell(row.indent())), Some(Total | Sum | Mean | Median))
 }
 
 fn column(header: Row<'_>, name: &str) -> Result<usize, Diagnostic> {

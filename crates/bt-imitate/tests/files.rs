@@ -86,6 +86,73 @@ fn faulty_table_names_row_and_column_and_adds_nothing() {
     }
 }
 
+fn first_values(table: &str) -> Result<Vec<f64>, String> {
+    let cases = CaseBase::from_csv(&Source::new("c", table)).map_err(|error| error.to_string())?;
+    Ok(cases.iter().map(|(situation, _)| situation[0]).collect())
+}
+
+#[test]
+fn mark_before_three_digits_begins_decimals_only_where_the_table_shows_it() {
+    let table = |mark: &str, cells: [&str; 2]| {
+        first_values(&format!("0.5\ngold{mark}action\n{}{mark}a\n{}{mark}1.5", cells[0], cells[1]))
+    };
+    for (mark, cells, values) in [
+        (",", ["1.187", "990"], [1.187, 990.0]),
+        (";", ["1,187", "990"], [1.187, 990.0]),
+        ("\t", ["1.187", "0.5"], [1.187, 0.5]),
+        ("\t", ["1,187", "2,50"], [1.187, 2.5]),
+        ("\t", ["1.1870", "990"], [1.187, 990.0]),
+        (",", ["\"1,5\"", "990"], [1.5, 990.0]),
+    ] {
+        assert_eq!(table(mark, cells), Ok(values.into()), "{cells:?}");
+    }
+    for (mark, cells) in [
+        ("\t", ["1.187", "990"]),
+        ("\t", ["1,187", "990"]),
+        (";", ["1.187", "990"]),
+        (",", ["1.187", "\"2,5\""]),
+        (",", ["\"1,187\"", "990"]),
+        (";", ["1.187,5", "990"]),
+        (";", ["1\u{a0}187", "990"]),
+        ("\t", ["1'187'000", "990"]),
+    ] {
+        let error = table(mark, cells).unwrap_err();
+        let parts = ["c:3:1", cells[0].trim_matches('"'), "thousands"];
+        assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+    }
+}
+
+#[test]
+fn margins_and_totals_are_no_cases() {
+    assert_eq!(first_values(",,,\n,,x,action\n,,1,a\n,,2,b"), Ok(vec![1.0, 2.0]));
+    assert_eq!(first_values(",x,action\n0,1,a\n1,2,b\nTotal,3,\nMean,1.5,"), Ok(vec![1.0, 2.0]));
+    assert_eq!(first_values("action,x\nsum,1\nb,2\nsum,3"), Ok(vec![1.0, 2.0, 3.0]));
+    assert!(first_values("action,x\na,1\nb,2\nTotal,3").unwrap_err().contains("row of totals"));
+}
+
+#[test]
+fn composed_and_decomposed_accents_give_one_name() {
+    let (composed, decomposed) = ("caf\u{e9}", "cafe\u{301}");
+    let table = Source::new("c", &format!("{decomposed},action\n1,{composed}\n2,{decomposed}"));
+    assert_eq!(CaseBase::from_csv(&table).unwrap().actions(), [composed]);
+    for name in [composed, decomposed] {
+        let mut cases = CaseBase::new([Attribute::new(name, [0.0, 1.0])], [name]).unwrap();
+        cases.add_csv(&table).unwrap();
+        cases.set_weight(composed, 2.0).unwrap();
+        assert_eq!((cases.add_action(decomposed), cases.len()), (Ok(0), 2));
+    }
+}
+
+#[test]
+fn stored_cases_with_both_spellings_of_a_name_open_whole() {
+    let text = FIRST_VERSION.replace("fight", "caf\u{e9}").replace("flee", "cafe\u{301}");
+    let text = text.replace("x0", "\u{e9}").replace("x1", "e\u{301}");
+    let cases = CaseBase::from_json(&Source::new("c", &text)).unwrap();
+    assert_eq!(cases.actions(), ["caf\u{e9}", "rest"]);
+    assert!(cases.attributes().iter().map(Attribute::name).eq(["\u{e9}", "e\u{301}_2"]));
+    assert!(cases.iter().eq([(&[1.5, 2.0][..], 0), (&[3.0, -4.25][..], 0)]));
+}
+
 #[test]
 fn files_of_both_formats_can_be_added_to() {
     let folder = tempfile::tempdir().unwrap();

@@ -78,6 +78,10 @@ fn a_table_means_the_same_as_any_spreadsheet_saves_it() {
             format!("sep=|\n{}", with("|")),
             format!("Results\n{}", text.replace("action", "ACTION")),
             format!("Results\n\u{feff}{text}"),
+            format!("# by run.py, seed 1, v2\n{text}"),
+            format!("Results, May, by hand, final\nsecond try\n{text}"),
+            format!("Results\n,,,\n,,{}", text.replace('\n', "\n,,")),
+            text.replace('\u{e9}', "e\u{301}"),
             with("\t"),
         ] {
             lab.write("t.csv", &form);
@@ -90,11 +94,57 @@ fn a_table_means_the_same_as_any_spreadsheet_saves_it() {
 fn a_table_that_may_be_meant_otherwise_says_how_it_was_read() {
     let lab = Lab::new();
     lab.write("t.csv", "Results, May\nmap,a,b\nx,1,2\ny,1,2\nTotal,2,4");
-    assert_says(&lab.ends(0, "stats t.csv")[1], &["t.csv:5:1", "`Total` counts as a condition"]);
+    assert_says(&lab.ends(0, "stats t.csv")[1], &["t.csv:5:1", "the row `Total` is left out"]);
     lab.write("t.csv", "x,1,2\ny,1,2\nz,1,2");
     assert_says(&lab.ends(0, "stats t.csv")[1], &["t.csv:1:1", "taken for the header"]);
     lab.write("t.csv", "gold\taction\n1,890\tbuy\n950\twait");
     lab.fails("learn t.csv", &["row 2, column `gold` is `1,890`", "thousands"]);
+}
+
+#[test]
+fn rows_and_columns_that_are_computed_from_others_are_not_ranked() {
+    let lab = Lab::new();
+    let stats = |table: &str| {
+        lab.write("t.csv", table);
+        lab.json("stats t.csv")
+    };
+    let plain = stats("map,a,b\nx,10,21\ny,50,30\nz,15,90");
+    for table in [
+        "map,a,b,Total\nx,10,21,31\ny,50,30,80\nz,15,90,105\nGrand total:,75,141,",
+        "map,Summe,a,b,Rank\nx,31,10,21,3rd\ny,80,50,30,2nd\nz,105,15,90,1st",
+        "map,a,b,Mean score,SD\nx,10,21,16,7.8\ny,50,30,40,14.1\nz,15,90,53,53.0",
+        "map,a,b\nx,10,21\ny,50,30\nz,15,90\nAverage,25,47\nMedian,15,30\nMax,50,90\n,75,141",
+    ] {
+        assert_eq!(stats(table), plain, "{table}");
+    }
+    let named_alike = stats("map,mean,a,b,max\neasy,9,1,2,0\naverage,1,5,9,3\nhard,7,2,1,4");
+    assert_eq!(named_alike["conditions"], 3);
+    assert_eq!(named_alike["algorithms"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_table_that_can_be_read_in_two_ways_is_refused() {
+    let lab = Lab::new();
+    for (table, parts) in [
+        ("c\ta\tb\n1.5\t990\t1.187\n2.5\t950\t2.652", ["t.csv:2:1", "write `1187`"]),
+        ("c,a,b\nx,990,1,187\ny,1,2", ["t.csv:2:1", "between thousands"]),
+        ("c,a,b,Mean\nx,1,2,9\ny,3,5,9", ["the column `Mean` may be an algorithm", "rename"]),
+        ("c,a,b\nx,1,2\nx total,1,2\ny,3,5", ["t.csv:3:1", "`x total` may be a condition"]),
+        ("Results, May, final\nc,a,b\nx,1,2\ny,3,5", ["t.csv:2:1", "begin a title with `#`"]),
+        (",a,b,c\n,1,2,3\n,4,5,6", ["t.csv:1:1", "first column is empty"]),
+        ("c,\u{e9},e\u{301}\nx,1,2\ny,3,5", ["t.csv:1:1", "column 3 needs a name of its own"]),
+    ] {
+        lab.write("t.csv", table);
+        lab.fails("stats t.csv", &parts);
+    }
+}
+
+#[test]
+fn a_script_answers_for_a_name_in_either_spelling() {
+    let lab = Lab::new();
+    lab.write("t.kdl", "sequence { caf\u{e9}; cafe\u{301} }");
+    lab.write("s.json", "{\"ticks\": 1, \"actions\": {\"cafe\u{301}\": \"SF\"}}");
+    assert_says(&lab.run("trace t.kdl --script s.json"), &["caf\u{e9}=S", "caf\u{e9}=F"]);
 }
 
 #[test]

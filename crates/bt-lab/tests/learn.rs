@@ -67,3 +67,16 @@ fn data_frame_with_row_numbers_truths_and_remarks_is_read() {
     lab.fails("learn frame.csv", &["row 2, column `note`", "--ignore"]);
     assert_says(&lab.run("learn frame.csv --ignore note"), &["guard seen_below 1"]);
 }
+
+#[test]
+fn one_action_in_two_spellings_never_becomes_two() {
+    let lab = Lab::new();
+    lab.write("t.csv", "x,action\n1,caf\u{e9}\n2,caf\u{e9}\n8,cafe\u{301}\n9,cafe\u{301}");
+    assert_eq!(lab.json("learn t.csv --min-cases 1")["tree"], "caf\u{e9} // 4 of 4 cases");
+    for stray in ["Go home", "go home.", "go\u{a0}home", "\u{ff47}o home"] {
+        lab.write("t.csv", &format!("x,action\n1,go home\n2,{stray}"));
+        lab.fails("learn t.csv", &["t.csv", &format!("`go home` and `{stray}` may be one action")]);
+    }
+    lab.write("keys.csv", "x,action\n1,a\n2,A");
+    assert_eq!(lab.json("learn keys.csv --min-cases 1")["nodes"], 4);
+}

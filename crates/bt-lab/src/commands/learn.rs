@@ -108,6 +108,14 @@ impl Learn {
             read(path)?.actions().iter().try_for_each(|name| cases.add_action(name).map(drop))?;
             cases.add_file(path)?;
         }
+        let table = self.cases.iter().find(|path| Format::of(path) != Ok(Format::Json));
+        if let (Some(table), Some([one, other])) = (table, cases.look_alike_actions()) {
+            return Err(Diagnostic::error(format!(
+                "`{one}` and `{other}` may be one action or two"
+            ))
+            .at(Location::whole(&table.display().to_string()))
+            .with_help("spell one action in one way, or give two actions names that differ more"));
+        }
         Ok(cases)
     }
 
@@ -153,9 +161,6 @@ fn warn_of_leaves(cases: &CaseBase, rules: &Rules, tree: &Tree) {
             ));
         } else if !is_used && taught > 0 {
             left_out.push(format!("`{action}` ({})", counted(taught, "case")));
-        }
-        if let Some(twin) = actions[..index].iter().find(|own| own.eq_ignore_ascii_case(action)) {
-            note(&format!("warning: `{twin}` and `{action}` count as two actions"));
         }
     }
     if !left_out.is_empty() {

@@ -1,5 +1,6 @@
 //! Rank tests that compare algorithms over several conditions.
 
+mod aggregates;
 mod pairs;
 mod scores;
 

@@ -1,12 +1,16 @@
 //! A table of conditions by algorithms, read from CSV.
 
-use bt_chromosome::{Diagnostic, Row, Sheet, Source};
+use bt_chromosome::{Diagnostic, Notation, Row, Sheet, Source};
+
+use super::aggregates::{Shown, Verdict, is_always_computed, judge};
 
 /// The pairs, and so the time, grow with the square of this.
 const MAX_ALGORITHMS: usize = 200;
 
-/// What a spreadsheet calls a row that is made of the others.
-const TOTALS: [&str; 5] = ["total", "sum", "mean", "average", "median"];
+/// The most rows or columns that a warning names.
+const MAX_NAMED: usize = 5;
+
+const HEADER_HELP: &str = "begin with a line such as `condition,ours,theirs`";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scores {
@@ -16,79 +20,211 @@ pub(crate) struct Scores {
 }
 
 impl Scores {
-    /// The warnings are for what may have been meant otherwise.
+    /// The warnings say what was left out, and what may have been meant otherwise.
     pub(crate) fn parse(source: &Source) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
         let sheet = Sheet::new(source)?;
-        let below = sheet.rows().skip(1).map(Some).chain([None]);
-        let titles = sheet.rows().zip(below).take_while(|&(row, below)| is_title(row, below));
-        let mut records = sheet.rows().skip(titles.count());
-        let header = records.next();
-        let at_header =
-            |message| Diagnostic::error(message).at(header.map_or(sheet.location(), Row::location));
-        let algorithms = algorithms(header).map_err(|message| {
-            at_header(message).with_help("begin with a line such as `condition,ours,theirs`")
-        })?;
-        let records = Vec::from_iter(records);
-        let row = |&record: &Row<'_>| scores(record, &algorithms);
-        let rows = records.iter().map(row).collect::<Result<Vec<_>, _>>()?;
+        let mut table = Table::find(&sheet)?;
+        table.leave_out(|_, column| is_always_computed(column), |_, row| is_always_computed(row));
+        let cells = table.rows.iter().flat_map(|row| table.columns.iter().map(|&at| row.cell(at)));
+        let notation = Notation::of(&sheet, cells);
+        table.leave_out_computed(notation)?;
+
+        let algorithms = Vec::from_iter(table.algorithms().map(str::to_owned));
+        check_algorithms(algorithms.len()).map_err(|error| error.at(table.header.location()))?;
+        let scores = |&row: &Row<'_>| {
+            table.columns.iter().map(|&column| table.score(notation, row, column)).collect()
+        };
+        let rows = table.rows.iter().map(scores).collect::<Result<Vec<_>, _>>()?;
         if rows.len() < 2 {
-            return Err(at_header("the table needs at least two conditions".to_owned()));
+            return Err(table.header.error("the table needs at least two conditions"));
         }
-        Ok((Self { algorithms, rows }, doubts(header, &records)))
+        Ok((Self { algorithms, rows }, table.into_warnings()))
     }
 }
 
-fn is_number(cell: &str) -> bool {
-    cell.replace(',', ".").parse::<f64>().is_ok()
+/// Where the scores stand in a sheet.
+struct Table<'a> {
+    header: Row<'a>,
+    /// The column that names the conditions.
+    names: usize,
+    columns: Vec<usize>,
+    rows: Vec<Row<'a>>,
+    warnings: Vec<Diagnostic>,
 }
 
-/// It is one cell, or fewer than a row of names below it.
-fn is_title(row: Row<'_>, below: Option<Row<'_>>) -> bool {
-    let is_header =
-        |below: Row<'_>| below.cells().len() > row.cells().len() && !below.cells().any(is_number);
-    row.cells().len() == 1 || below.is_some_and(is_header)
-}
-
-fn doubts(header: Option<Row<'_>>, records: &[Row<'_>]) -> Vec<Diagnostic> {
-    let numbered = header.and_then(|row| {
-        let name = row.cells().skip(1).find(|cell| is_number(cell))?;
-        Some(row.error(format!(
-            "this row is taken for the header, and `{name}` for an algorithm's name"
-        )))
-    });
-    let is_unnamed = records.iter().all(|record| is_number(record.cell(0)));
-    let unnamed = records.first().filter(|_| is_unnamed).map(|row| {
-        row.error("the first column holds numbers, and is taken for the names of the conditions")
-    });
-    let is_total = |row: &&Row<'_>| TOTALS.iter().any(|own| own.eq_ignore_ascii_case(row.cell(0)));
-    let total = (records.iter().find(is_total))
-        .map(|row| row.error(format!("the row `{}` counts as a condition", row.cell(0))));
-    [numbered, unnamed, total].into_iter().flatten().map(Diagnostic::into_warning).collect()
-}
-
-fn algorithms(header: Option<Row<'_>>) -> Result<Vec<String>, String> {
-    let names = Vec::from_iter(header.into_iter().flat_map(Row::cells).skip(1));
-    if !(2..=MAX_ALGORITHMS).contains(&names.len()) {
-        let count = names.len();
-        return Err(format!(
-            "after its first column the table needs 2 to {MAX_ALGORITHMS} algorithms, and has {count}"
-        ));
+impl<'a> Table<'a> {
+    fn find(sheet: &'a Sheet<'a>) -> Result<Self, Diagnostic> {
+        let mut rows = sheet.rows().skip(count_titles(sheet));
+        let header = rows.next().ok_or_else(|| too_few_or_many(0).at(sheet.location()))?;
+        let rows = Vec::from_iter(rows);
+        let names = rows.iter().chain([&header]).map(|row| row.indent()).min().unwrap_or(0);
+        let columns = Vec::from_iter(names + 1..header.cells().len());
+        let table = Self { header, names, columns, rows, warnings: Vec::new() };
+        table.check_shape().map(|()| table)
     }
-    match names.iter().enumerate().find(|(i, name)| name.is_empty() || names[..*i].contains(name)) {
-        Some((index, _)) => Err(format!("column {} needs a name of its own", index + 2)),
-        None => Ok(names.into_iter().map(str::to_owned).collect()),
-    }
-}
 
-fn scores(record: Row<'_>, algorithms: &[String]) -> Result<Vec<f64>, Diagnostic> {
-    let (condition, count) = (record.cell(0), record.cells().len() - 1);
-    if count > algorithms.len() {
+    fn check_shape(&self) -> Result<(), Diagnostic> {
+        let Self { header, names, .. } = *self;
+        if let Some(&first) = self.rows.first().filter(|&&row| is_all_text(row)) {
+            let line = header.line();
+            let message =
+                format!("this row has no score, so either it or row {line} is the header");
+            return Err(first.error(message).with_help(
+                "begin a title with `#`, delete a row of units, or fill in the scores",
+            ));
+        }
+        if names > 0 && self.has_numbers_for_names() {
+            let message = "the first column is empty, and the next may hold scores or the names of conditions";
+            let help =
+                "name the conditions in the column before the scores, and delete those left of it";
+            return Err(header.error(message).with_help(help));
+        }
+        check_algorithms(self.columns.len()).map_err(|error| error.at(header.location()))?;
+        for &column in &self.columns {
+            let name = header.cell(column);
+            if name.is_empty() || (names + 1..column).any(|other| header.cell(other) == name) {
+                let message = format!("column {} needs a name of its own", column + 1);
+                return Err(header.error(message).with_help(HEADER_HELP));
+            }
+        }
+        let Some(row) = self.rows.iter().find(|row| row.cells().len() > header.cells().len())
+        else {
+            return Ok(());
+        };
+        let (condition, count) = (row.cell(names), row.cells().len() - names - 1);
         let message =
-            format!("`{condition}` has {count} scores for {} algorithms", algorithms.len());
-        return Err(record.error(message));
+            format!("`{condition}` has {count} scores for {} algorithms", self.columns.len());
+        Err(row.too_long(message))
     }
-    let score = |(column, algorithm)| {
-        record.number(column, || format!("the score of `{algorithm}` in `{condition}`"))
+
+    fn algorithms(&self) -> impl Iterator<Item = &'a str> {
+        self.columns.iter().map(|&column| self.header.cell(column))
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = &'a str> {
+        self.rows.iter().map(|row| row.cell(self.names))
+    }
+
+    fn has_numbers_for_names(&self) -> bool {
+        !self.rows.is_empty() && self.conditions().all(Notation::looks_like_number)
+    }
+
+    fn score(&self, notation: Notation, row: Row<'_>, column: usize) -> Result<f64, Diagnostic> {
+        let (algorithm, condition) = (self.header.cell(column), row.cell(self.names));
+        notation.number(row, column, || format!("the score of `{algorithm}` in `{condition}`"))
+    }
+
+    /// Leaves out the columns and rows whose labels and numbers both say that they are computed.
+    fn leave_out_computed(&mut self, notation: Notation) -> Result<(), Diagnostic> {
+        let algorithms = Vec::from_iter(self.algorithms());
+        let conditions = Vec::from_iter(self.conditions());
+        let shown = |row: usize, column: usize| {
+            let (row, column) = (self.rows[row], self.columns[column]);
+            Ok(Shown::new(self.score(notation, row, column)?, row.cell(column)))
+        };
+        let columns = judge(&algorithms, &conditions, |column, row| shown(row, column))?;
+        let rows = judge(&conditions, &algorithms, shown)?;
+        let unclear = |verdicts: &[Verdict]| verdicts.iter().position(|&v| v == Verdict::Unclear);
+        let refuse = |row: Row<'_>, line: &str, label: &str, meant: &str| {
+            let message =
+                format!("the {line} `{label}` may be {meant}, or be computed from other scores");
+            row.error(message).with_help(format!("delete it, or rename it if it is {meant}"))
+        };
+        if let Some(index) = unclear(&columns) {
+            return Err(refuse(self.header, "column", algorithms[index], "an algorithm"));
+        }
+        if let Some(index) = unclear(&rows) {
+            return Err(refuse(self.rows[index], "row", conditions[index], "a condition"));
+        }
+        self.leave_out(
+            |index, _| columns[index] == Verdict::Computed,
+            |index, _| rows[index] == Verdict::Computed,
+        );
+        Ok(())
+    }
+
+    /// The tests get the index and the label of a column, and of a row.
+    fn leave_out(
+        &mut self,
+        is_computed_column: impl Fn(usize, &str) -> bool,
+        is_computed_row: impl Fn(usize, &str) -> bool,
+    ) {
+        let Self { header, names, .. } = *self;
+        let columns =
+            extract(&mut self.columns, |index, at| is_computed_column(index, header.cell(at)));
+        let rows = extract(&mut self.rows, |index, row| is_computed_row(index, row.cell(names)));
+        let columns = columns.into_iter().map(|column| (header, "column", header.cell(column)));
+        let rows = rows.into_iter().map(|row| (row, "row", row.cell(names)));
+        for (row, line, label) in columns.take(MAX_NAMED).chain(rows.take(MAX_NAMED)) {
+            let name =
+                if label.is_empty() { "without a name".to_owned() } else { format!("`{label}`") };
+            self.warnings.push(row.error(format!(
+                "the {line} {name} is left out, as it is computed from other scores"
+            )));
+        }
+    }
+
+    fn into_warnings(mut self) -> Vec<Diagnostic> {
+        let numbered = self.algorithms().find(|name| Notation::looks_like_number(name));
+        if let Some(name) = numbered {
+            self.warnings.push(self.header.error(format!(
+                "this row is taken for the header, and `{name}` for an algorithm's name"
+            )));
+        }
+        if self.has_numbers_for_names() {
+            self.warnings.push(self.rows[0].error(
+                "the first column holds numbers, and is taken for the names of the conditions",
+            ));
+        }
+        self.warnings.into_iter().map(Diagnostic::into_warning).collect()
+    }
+}
+
+/// Takes out the items that a test picks by index and value.
+fn extract<T: Copy>(items: &mut Vec<T>, is_picked: impl Fn(usize, T) -> bool) -> Vec<T> {
+    let mut indices = 0..;
+    items
+        .extract_if(.., |item| indices.next().is_some_and(|index| is_picked(index, *item)))
+        .collect()
+}
+
+fn check_algorithms(count: usize) -> Result<(), Diagnostic> {
+    if (2..=MAX_ALGORITHMS).contains(&count) { Ok(()) } else { Err(too_few_or_many(count)) }
+}
+
+fn too_few_or_many(count: usize) -> Diagnostic {
+    let message = format!(
+        "after its first column the table needs 2 to {MAX_ALGORITHMS} algorithms, and has {count}"
+    );
+    Diagnostic::error(message).with_help(HEADER_HELP)
+}
+
+fn count_filled(row: Row<'_>) -> usize {
+    row.cells().filter(|cell| !cell.is_empty()).count()
+}
+
+fn count_numbers(row: Row<'_>) -> usize {
+    row.cells().skip(1).filter(|cell| Notation::looks_like_number(cell)).count()
+}
+
+fn is_all_text(row: Row<'_>) -> bool {
+    count_filled(row) > 1 && count_numbers(row) == 0
+}
+
+/// The rows above the header. A title is one cell. If commas have cut it into more, it begins with `#` or has
+/// another width than the last row of names above the scores.
+fn count_titles(sheet: &Sheet<'_>) -> usize {
+    let is_remark = |row: Row<'_>| row.cell(row.indent()).starts_with('#');
+    let above_scores = sheet.rows().take_while(|&row| is_remark(row) || count_numbers(row) < 2);
+    let width_below = sheet.rows().nth(above_scores.clone().count()).map(|row| row.cells().len());
+    let can_be_header = |row: Row<'_>| is_all_text(row) && Some(row.cells().len()) >= width_below;
+    let header = above_scores.enumerate().filter(|&(_, row)| can_be_header(row)).last();
+    let is_title = |&(index, row): &(usize, Row<'_>)| match header {
+        _ if count_filled(row) == 1 => true,
+        Some((place, header)) if index < place => {
+            is_remark(row) || row.cells().len() != header.cells().len()
+        }
+        _ => false,
     };
-    (1..).zip(algorithms).map(score).collect()
+    sheet.rows().enumerate().take_while(is_title).count()
 }

@@ -1,10 +1,16 @@
 //! CSV, as spreadsheets save and open it.
 
+mod aggregate;
+mod notation;
+
 use std::ops::Range;
 
 use csv::{QuoteStyle, ReaderBuilder, StringRecord, Trim, WriterBuilder};
 
-use crate::{Diagnostic, Location, Source};
+pub use aggregate::Aggregate;
+pub use notation::Notation;
+
+use crate::{Diagnostic, Location, Source, composed};
 
 /// The lines from which the mark between cells is told.
 const SAMPLE_LINES: usize = 20;
@@ -12,20 +18,14 @@ const SAMPLE_LINES: usize = 20;
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: usize = 16_384;
 
-/// A cell may be as long as its file, so a message shows only its start.
-const SHOWN_BYTES: usize = 60;
-
 /// The rows of a CSV file that are not empty.
 ///
-/// Commas, semicolons or tabs stand between cells, and with the last two a number may have a decimal comma.
-/// A number such as `1,890` is refused where the table does not show whether its mark groups thousands.
+/// Commas, semicolons or tabs stand between cells. Accents are [composed], and a [`Notation`] reads the numbers.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Sheet<'a> {
     source: &'a Source,
     delimiter: u8,
-    /// The marks that may group thousands here.
-    doubtful: Vec<char>,
     /// One cell after another, and where each begins and the last ends.
     text: String,
     bounds: Vec<usize>,
@@ -53,8 +53,8 @@ impl<'a> Sheet<'a> {
             _ => (delimiter(source.text()), 0),
         };
         check_size(source, delimiter)?;
-        let (doubtful, text, rows) = Default::default();
-        let mut sheet = Self { source, delimiter, doubtful, text, bounds: vec![0], rows };
+        let (text, rows) = Default::default();
+        let mut sheet = Self { source, delimiter, text, bounds: vec![0], rows };
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
         let (mut reader, mut record) =
@@ -70,36 +70,16 @@ impl<'a> Sheet<'a> {
                 // Joining two files leaves the second one's byte-order mark in a cell.
                 let cell =
                     cell.trim_start_matches(|own: char| own == '\u{feff}' || own.is_whitespace());
-                sheet.text += cell.strip_prefix('\'').filter(|own| needs_mark(own)).unwrap_or(cell);
+                let cell = cell.strip_prefix('\'').filter(|own| needs_mark(own)).unwrap_or(cell);
+                sheet.text += &composed(cell);
                 sheet.bounds.push(sheet.text.len());
             }
         }
-        sheet.doubtful = sheet.doubtful_marks();
         Ok(sheet)
     }
 
-    /// A mark begins decimals if some number shows that, or if it is the usual one and the only one in use.
-    fn doubtful_marks(&self) -> Vec<char> {
-        if self.delimiter == b',' {
-            return Vec::new();
-        }
-        let numbers = |mark: char| {
-            let cells = self.rows().flat_map(Row::cells);
-            cells.filter(move |cell| cell.contains(mark) && self.parse(cell).is_some())
-        };
-        let (usual, other) = if self.delimiter == b';' { (',', '.') } else { ('.', ',') };
-        let suspects = [other].into_iter().chain(numbers(other).next().map(|_| usual));
-        suspects.filter(|&mark| numbers(mark).all(|cell| may_group(cell, mark))).collect()
-    }
-
-    fn parse(&self, cell: &str) -> Option<f64> {
-        let comma = if self.delimiter == b',' { "," } else { "." };
-        let plain = cell.replace(',', comma).replace('−', "-");
-        plain.parse().ok().filter(|number: &f64| number.is_finite())
-    }
-
     /// The rows, from the top.
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
         (0..self.rows.len()).map(|index| Row { sheet: self, index })
     }
 
@@ -143,22 +123,9 @@ impl<'a> Row<'a> {
             .map_or("", |cell| &text[bounds[cell]..bounds[cell + 1]])
     }
 
-    /// The finite number in a cell. An error begins with what `name` calls the cell.
-    pub fn number(self, column: usize, name: impl FnOnce() -> String) -> Result<f64, Diagnostic> {
-        let cell = self.cell(column);
-        let refuse = |problem: &str| self.error(format!("{} {problem}", name()));
-        match self.sheet.parse(cell) {
-            Some(_) if cell.contains(&self.sheet.doubtful[..]) => Err(refuse(&format!(
-                "is `{cell}`, whose mark may begin decimals or group thousands"
-            ))
-            .with_help("leave out marks between thousands, or add a 0 to the decimals")),
-            Some(number) => Ok(number),
-            None if cell.is_empty() => Err(refuse("has no value")),
-            None => {
-                let start = &cell[..cell.floor_char_boundary(SHOWN_BYTES)];
-                Err(refuse(&format!("must be a number, not `{start}`")))
-            }
-        }
+    /// The number of empty cells before its first other one.
+    pub fn indent(self) -> usize {
+        self.cells().take_while(|cell| cell.is_empty()).count()
     }
 
     /// Where it begins.
@@ -177,6 +144,14 @@ impl<'a> Row<'a> {
     /// An error at its place.
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.location())
+    }
+
+    /// The error for a row with more cells than the header, with the likely cause.
+    pub fn too_long(self, message: String) -> Diagnostic {
+        self.error(message).with_help(match self.sheet.delimiter {
+            b',' => "a comma ends a cell, so leave out commas between thousands, and write decimals with a point",
+            _ => "give each column a name in the header",
+        })
     }
 }
 
@@ -206,15 +181,6 @@ fn delimiter(text: &str) -> u8 {
             || lines.iter().rev().take_while(has_it).count() >= 2
     };
     [b';', b'\t'].into_iter().find(is_common).unwrap_or(b',')
-}
-
-fn may_group(number: &str, mark: char) -> bool {
-    number.trim_start_matches(['-', '−', '+']).split_once(mark).is_some_and(|(whole, rest)| {
-        (1..=3).contains(&whole.len())
-            && !whole.starts_with('0')
-            && rest.len() == 3
-            && rest.bytes().all(|byte| byte.is_ascii_digit())
-    })
 }
 
 fn needs_mark(cell: &str) -> bool {
