@@ -59,10 +59,16 @@ inline void evolve(const char *experiment, const char *folder, const char *const
     BtRun run;
     BtTrial trial;
     double seconds, score;
+    int32_t found_better;
+    const char *warnings;
     must(bt_run_open(experiment, folder, BT_RESUME, settings, count, &run));
     must(bt_run_number(run, "seconds", &seconds));
     while (must(bt_run_ask(run, &trial)) == BT_OK) play_trial(game, trial, seconds);
     must(bt_run_score(run, &score));
+    must(bt_run_found_better(run, &found_better));
+    must(bt_run_warnings(run, &warnings));
+    std::fputs(warnings, stderr);
     must(bt_run_free(run));
+    if (found_better == 0) std::puts("The search found nothing better than the start tree.");
     std::printf("The winner scores %.1f. To watch it: btlab report %s\n", score, folder);
 }

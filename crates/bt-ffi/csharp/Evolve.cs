@@ -38,6 +38,9 @@ namespace BtLab
         public bool IsDone { get; private set; }
         public double Progress { get { Must(bt_run_progress(id, out var share)); return share; } }
         public double Score { get { Must(bt_run_score(id, out var score)); return score; } }
+        /// <summary>Whether the winner has beaten the start tree. Null for the presets that do not test that.</summary>
+        public bool? FoundBetter { get { Must(bt_run_found_better(id, out var found)); return found < 0 ? (bool?)null : found > 0; } }
+        public string Warnings { get { Must(bt_run_warnings(id, out var lines)); return Native.Text(lines); } }
         public double Number(string key) { Must(bt_run_number(id, Utf8(key), out var number)); return number; }
         public string Text(string key) { Must(bt_run_text(id, Utf8(key), out var text)); return Native.Text(text); }
 

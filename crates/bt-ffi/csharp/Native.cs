@@ -80,6 +80,8 @@ namespace BtLab
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_progress(ulong run, out double share);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_score(ulong run, out double score);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_number(ulong run, byte[] key, out double number);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_found_better(ulong run, out int found);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_warnings(ulong run, out IntPtr warnings);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_text(ulong run, byte[] key, out IntPtr value);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_free(ulong run);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_trial_seed(ulong trial, out ulong seed);

@@ -117,6 +117,7 @@ static class Wrapper
             run.Ask().Dispose();
             for (Trial trial; (trial = run.Ask()) != null;) Play(game, trial, (int)run.Number("ticks"));
             Equal((run.IsDone, run.Progress, run.Score), (true, 1.0, 15.0));
+            Equal((run.FoundBetter, run.Warnings), ((bool?)true, ""));
         }
         var report = File.ReadAllText("run/report.json");
         Equal(report.Contains("Grübe") && report.Contains("purple"), true);

@@ -257,6 +257,9 @@ fn run_takes_events_from_callbacks_retries_a_failure_and_resumes() {
                     [BtOk; 2]
                 );
             }
+            let (mut found_better, mut warnings) = (0, null());
+            assert_eq!((bt_run_found_better(run, &mut found_better), found_better), (BtOk, 1));
+            assert_eq!((bt_run_warnings(run, &mut warnings), *warnings), (BtOk, 0));
             assert_eq!((bt_run_score(run, &mut score), bt_run_free(run)), (BtOk, BtOk));
             assert!(score >= 3.0, "{score}");
             assert_eq!(open(BtOpening::BtStart, &raw mut run), BtErrorInput);

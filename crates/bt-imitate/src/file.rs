@@ -79,18 +79,30 @@ impl CaseBase {
             .map_err(|error| error.at(Location::whole(source.name())))
     }
 
-    /// Writes a file of either format, whole or not at all. It refuses one that is too large to be read again.
+    /// Writes a file of either format, whole or not at all. It refuses one that is too large to be read again,
+    /// and replaces no file that holds anything but cases.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
         let path = path.as_ref();
         let text = if is_json(path) { self.to_json() } else { self.to_csv() };
         let refuse =
             |cause| Diagnostic::error(format!("cannot write `{}`: {cause}", path.display()));
+        if path.metadata().is_ok_and(|old| old.len() > 0) && !self.may_replace(path) {
+            return Err(
+                refuse("it exists, and holds no cases".to_owned()).with_help("name another file")
+            );
+        }
         if text.len() > MAX_FILE_BYTES || self.len() >= Sheet::MAX_ROWS {
             let (size, rows) = (MAX_FILE_BYTES >> 20, Sheet::MAX_ROWS);
             let error = refuse(format!("it would be larger than {size} MiB or {rows} rows"));
             return Err(error.with_help("round the values, or keep fewer cases"));
         }
         bt_chromosome::write_file(path, &text).map_err(|cause| refuse(cause.to_string()))
+    }
+
+    /// A table of ours cannot always be read back by itself, as when it has no rows, so its header counts too.
+    fn may_replace(&self, path: &Path) -> bool {
+        let has_header = |old: Source| old.text().lines().next() == self.to_csv().lines().next();
+        Source::read(path).is_ok_and(has_header) || Self::read(path).is_ok()
     }
 }
 

@@ -180,3 +180,15 @@ proptest! {
         prop_assert_eq!(from_table, all);
     }
 }
+
+#[test]
+fn saving_replaces_cases_and_no_file_of_another_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, other) in [("a.json", "{\"level\": \"cave\"}"), ("b.csv", "tree,score\nmine,12\n")] {
+        let path = folder.path().join(name);
+        [(); 2].iter().for_each(|()| two().save(&path).unwrap());
+        std::fs::write(&path, other).unwrap();
+        assert!(two().save(&path).unwrap_err().to_string().contains("holds no cases"));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), other);
+    }
+}

@@ -14,6 +14,10 @@ const EXIT_CODE: i32 = 130;
 
 static PRESSED: AtomicBool = AtomicBool::new(false);
 
+pub(crate) fn is_pressed() -> bool {
+    PRESSED.load(Ordering::Relaxed)
+}
+
 /// Does the work of a command. If Ctrl-C cuts it short, this says how to go on and ends the program.
 pub(crate) fn resumable<T>(
     command: &str,
@@ -30,9 +34,7 @@ pub(crate) fn resumable<T>(
         }
     });
     match work() {
-        Err(Error::Trial { .. }) if PRESSED.load(Ordering::Relaxed) => {
-            leave("Stopped and saved", &line)
-        }
+        Err(Error::Trial { .. }) if is_pressed() => leave("Stopped and saved", &line),
         other => other,
     }
 }
@@ -59,7 +61,7 @@ impl<W: World> World for Interruptible<'_, W> {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        if PRESSED.load(Ordering::Relaxed) {
+        if is_pressed() {
             return Err(Failure::new("interrupted"));
         }
         self.0.play(trial)

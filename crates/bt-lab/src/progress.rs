@@ -34,6 +34,12 @@ impl Progress {
         Self { bar, unit, total, lines: done * PLAIN_LINES / total.max(1) }
     }
 
+    /// For work that has turned out to be more or less.
+    pub(crate) fn set_total(&mut self, total: usize) {
+        self.total = total;
+        self.bar.set_length(total as u64);
+    }
+
     pub(crate) fn show(&mut self, done: usize, detail: &str) {
         let lines = done * PLAIN_LINES / self.total.max(1);
         let count =

@@ -24,13 +24,8 @@ pub(crate) fn text(
         _ => hall(own, &folder.join("roles").join(own.role())),
     });
     format!(
-        "The winner, from generation {} of {}{}:\n\n{}\n\n{}{}\n{}{}{}{}Saved as {} after {:.1} s. To watch it play, open {}.\n",
-        summary.best_generation(),
-        summary.generations(),
-        summary
-            .nodes_before_pruning()
-            .map(|nodes| format!(", pruned from {nodes} nodes"))
-            .unwrap_or_default(),
+        "{}:\n\n{}\n\n{}{}\n{}{}{}{}Saved as {} after {:.1} s. To watch it play, open {}.\n",
+        heading(summary),
         summary.best().tree(),
         table::padding(experiment, summary.best()),
         table::explained(experiment, &columns, ""),
@@ -42,6 +37,21 @@ pub(crate) fn text(
         summary.seconds().unwrap_or_default(),
         page.display(),
     )
+}
+
+/// Says where the winner comes from.
+fn heading(summary: &Summary) -> String {
+    if summary.confirmation().is_some_and(|own| !own.found_better()) {
+        let start =
+            if summary.starts().count() > 1 { "the best start tree" } else { "the start tree" };
+        let trials = counted(summary.trials() as usize, "trial");
+        return format!(
+            "In {trials} the search found nothing better than {start}, so that stays the winner"
+        );
+    }
+    let (generation, all) = (summary.best_generation(), summary.generations());
+    let pruned = summary.nodes_before_pruning().map(|nodes| format!(", pruned from {nodes} nodes"));
+    format!("The winner, from generation {generation} of {all}{}", pruned.unwrap_or_default())
 }
 
 fn missed_bands(experiment: &Experiment, winner: &Score) -> String {

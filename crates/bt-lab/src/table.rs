@@ -8,6 +8,9 @@ use crate::output::counted;
 /// With more cases than this, only their mean is shown.
 const MOST_CASES: usize = 12;
 
+const INVALID_REMARK: &str = "\nA score that is NaN or infinite counts as far below the tree's lowest, \
+    and the terms leave it out. A tree with over a fifth such has no score.\n";
+
 /// A column for each tree: its size, its score with the standard error, and each term's points.
 fn scores(experiment: &Experiment, columns: &[(&str, &Score)]) -> String {
     let Some((_, first)) = columns.first() else { return String::new() };
@@ -122,7 +125,7 @@ pub(crate) fn explained(
 ) -> String {
     let (world, trials) = (experiment.description(), experiment.evolution().final_trials);
     let mut method = format!("Mean points for each {}", world.role().name());
-    if !world.is_deterministic() {
+    if !columns.iter().all(|(_, score)| score.is_exact()) {
         method += &format!(" in {}", counted(trials, "fresh trial"));
     }
     if world.cases().len() > 1 {
@@ -136,5 +139,7 @@ pub(crate) fn explained(
             format!(", with the start trees of {} and {last}", others.join(", "))
         }
     };
-    format!("{method}:\n\n{}", scores(experiment, columns))
+    let has_invalid = columns.iter().any(|(_, score)| score.invalid() > 0);
+    let remark = if has_invalid { INVALID_REMARK } else { "" };
+    format!("{method}:\n\n{}{remark}", scores(experiment, columns))
 }

@@ -53,6 +53,19 @@ fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
     assert_eq!(scores["agent_steps"], 2 * 2 * 50 * 900);
 }
 
+#[test]
+fn a_run_that_finds_nothing_better_hands_back_the_start_tree_and_says_so() {
+    let lab = Lab::new();
+    lab.run("new zombies");
+    let good = "--set evolution.start=zombies/manual/r2.kdl --set evolution.final_trials=2";
+    let out = lab.run(&format!(
+        "evolve --out run {good} --set evolution.trials=30 --set evolution.report_trials=0"
+    ));
+    assert_says(&out, &["found nothing better than the start tree"]);
+    assert_eq!(lab.read("run/best.kdl"), lab.read("zombies/manual/r2.kdl"));
+    assert_says(&lab.read("run/report.html"), &["\"found_better\":false"]);
+}
+
 /// If the hash changes, so has the search or the game, and with it every figure in the docs.
 #[test]
 fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {

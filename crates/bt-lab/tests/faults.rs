@@ -242,3 +242,19 @@ fn a_cut_off_checkpoint_is_named_and_the_results_stay() {
         assert_eq!(contents(&lab, "run"), before);
     }
 }
+
+#[test]
+fn ctrl_c_leaves_a_confirmed_winner_and_the_run_can_still_go_on() {
+    let lab = lab();
+    let mut child = start(&lab, &format!("{EVOLVE} --set evolution.generations=1000000 --out run"));
+    wait_for(&lab, &mut child, "run/best.kdl");
+    assert_says(&lab.read("run/best.kdl"), &["has not confirmed"]);
+    interrupt(child);
+    assert_eq!(lab.read("run/best.kdl"), lab.read("run/top/1.kdl"));
+
+    let reached = lab.read("run/generations.csv").lines().count() - 1;
+    let budget = format!("--set evolution.generations={}", reached + 2);
+    lab.run(&format!("evolve --out run --resume {budget}"));
+    lab.run(&format!("{EVOLVE} {budget} --out whole"));
+    assert_same(&lab, "run", "whole");
+}

@@ -106,7 +106,19 @@ fn a_run_of_each_kind_goes_on_from_its_checkpoint() {
         assert_eq!(lab.json(&format!("evolve --out {run} --resume {more}"))["resumed_from"], done);
         let after = lab.read(&format!("{run}/generations.csv"));
         assert!(after.starts_with(&before) && after.lines().count() == done + 4, "{after}");
+        assert!(!lab.has(&format!("{run}/kept")), "nothing in {run} was edited");
     }
+}
+
+#[test]
+fn a_run_that_has_used_its_whole_budget_still_has_its_winner_confirmed() {
+    let lab = samples();
+    let csv = lab.read("explore/generations.csv");
+    let played = csv.lines().last().unwrap().split(',').nth(9).unwrap();
+    let summary =
+        lab.json(&format!("evolve --out explore --resume --set evolution.trials={played}"));
+    assert!(summary["confirmation"]["seeds"].as_u64() >= Some(4), "{summary}");
+    assert_eq!(lab.read("explore/generations.csv"), csv);
 }
 
 #[test]

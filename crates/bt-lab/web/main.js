@@ -15,7 +15,11 @@ function subtitle({ run, seed, trees }) {
   const last = run?.generations.at(-1);
   if (!run || !last) return `${counted(trees.length, "tree")} · seed ${seed}`;
   const spent = `${counted(last.number, "generation")} · ${counted(last.trials, "trial")}`;
-  return `${run.preset} · seed ${seed} · ${spent} · the winner is from generation ${run.best_generation}`;
+  const winner =
+    run.found_better === false
+      ? "it found nothing better, so the start tree is the winner"
+      : `the winner is from generation ${run.best_generation}`;
+  return `${run.preset} · seed ${seed} · ${spent} · ${winner}`;
 }
 
 /**

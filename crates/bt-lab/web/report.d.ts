@@ -59,6 +59,7 @@ interface Chronicle {
   roles: string[];
   generations: Generation[];
   best_generation: number;
+  found_better: boolean | null;
 }
 
 interface Axis {

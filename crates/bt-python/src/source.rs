@@ -163,6 +163,14 @@ impl Source {
         from_json(py, &self.with(py, result)?)
     }
 
+    fn warnings(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.with(py, |kind| match kind {
+            Kind::Run(own) => Ok(own.warnings().collect()),
+            Kind::Search(own) => Ok(own.warnings().map(str::to_owned).collect()),
+            Kind::Evaluation(own) => Ok(own.warnings().map(str::to_owned).collect()),
+        })
+    }
+
     fn close(&self, py: Python<'_>) -> PyResult<()> {
         py.detach(|| match self.kind.lock().unwrap_or_else(PoisonError::into_inner).take() {
             Some(Kind::Run(mut run)) => run.save().map_err(of_search),

@@ -24,9 +24,12 @@ impl Tree {
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {
-        let text =
-            Format::of(&path).and_then(|format| Document::from(self.0.clone()).to_text(format));
-        chromosome::write_file(&path, &text.map_err(error)?)
+        let format = Format::of(&path).map_err(error)?;
+        if path.metadata().is_ok_and(|old| old.len() > 0) && !format.holds_trees(&path) {
+            return Err(error(format!("`{}` exists, and is no tree file", path.display())));
+        }
+        let text = Document::from(self.0.clone()).to_text(format).map_err(error)?;
+        chromosome::write_file(&path, &text)
             .map_err(|cause| error(format!("cannot write `{}`: {cause}", path.display())))
     }
 

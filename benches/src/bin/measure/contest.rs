@@ -67,8 +67,8 @@ impl Condition {
         Ok(Experiment::load(None, &Vec::from_iter(all))?)
     }
 
-    /// The winner at each of some rising budgets of trials. A search never knows its budget, so one run
-    /// that is given more passes through the very winners that the shorter runs end with.
+    /// The winner at each of some rising budgets of trials. A search that is resumed with a larger budget
+    /// ends as one that had it from the start.
     pub(crate) fn search<const N: usize>(
         self,
         run: u32,
@@ -76,22 +76,21 @@ impl Condition {
         budgets: [u64; N],
     ) -> Result<[Tree; N], Error> {
         let (mut experiment, world) = self.load(run, settings)?;
-        let evolution = experiment.evolution_mut();
-        (evolution.generations, evolution.trials) = (None, budgets.last().copied());
-        let mut winners = budgets.map(|_| Tree::default());
-        Driver::new(1)?.run_with(&world, &mut Search::new(experiment)?, |search| {
-            let played = search.history().last().map_or(0, |last| last.trials);
-            for (winner, _) in
-                winners.iter_mut().zip(budgets).filter(|(_, budget)| played <= *budget)
-            {
-                *winner = search.top().into_iter().next().unwrap_or_default();
-            }
-            if search.scoring().is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?;
+        let (mut winners, mut checkpoint) = (budgets.map(|_| Tree::default()), None);
+        for (winner, budget) in winners.iter_mut().zip(budgets) {
+            let evolution = experiment.evolution_mut();
+            (evolution.generations, evolution.trials) = (None, Some(budget));
+            let mut search = match checkpoint {
+                Some(checkpoint) => Search::resume(experiment.clone(), checkpoint)?,
+                None => Search::new(experiment.clone())?,
+            };
+            Driver::new(1)?.run_with(&world, &mut search, |search| match search.scoring() {
+                Some(_) => ControlFlow::Break(()),
+                None => ControlFlow::Continue(()),
+            })?;
+            *winner = search.top().into_iter().next().unwrap_or_default();
+            checkpoint = Some(search.checkpoint());
+        }
         Ok(winners)
     }
 

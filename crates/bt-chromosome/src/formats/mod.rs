@@ -64,6 +64,20 @@ impl Format {
         Source::decode(&name, &bytes)
     }
 
+    /// Whether a file holds trees in this format, and not a node library or anything else. Ask before
+    /// replacing a file with a tree.
+    pub fn holds_trees(self, path: impl AsRef<Path>) -> bool {
+        self.read(path).is_ok_and(|source| match self {
+            Self::Dot => source.text().contains("subgraph cluster_0 {"),
+            Self::Mermaid => source.text().contains("subgraph t0["),
+            // A library of one node reads as a tree too.
+            _ => {
+                Document::parse(&source, self).is_ok_and(|own| !own.trees().is_empty())
+                    && Library::parse(&source, self).is_err()
+            }
+        })
+    }
+
     fn left_out(self) -> Diagnostic {
         let name = format!("{self:?}").to_lowercase();
         Diagnostic::error(format!("bt-chromosome was built without its `{name}` feature"))

@@ -8,8 +8,7 @@ use super::drawing::Drawing;
 use super::warnings::{self, Warning};
 use crate::outcome::MAX_FRAMES;
 use crate::{
-    Axis, Cast, Confirmation, Experiment, Generation, Hall, Preset, Replay, Score, Search, Summary,
-    Trial,
+    Axis, Cast, Experiment, Generation, Hall, Preset, Replay, Score, Search, Summary, Trial,
 };
 
 const VERSION: u32 = 1;
@@ -287,7 +286,7 @@ impl Chronicle {
         let mut generations = Vec::from_iter(history.iter().rev().step_by(stride).copied());
         generations.reverse();
         let (preset, best_generation) = (experiment.evolution().preset, summary.best_generation());
-        let found_better = summary.confirmation().map(Confirmation::found_better);
+        let found_better = search.found_better();
         Self { preset, roles, generations, best_generation, found_better }
     }
 }

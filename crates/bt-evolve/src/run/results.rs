@@ -71,13 +71,11 @@ fn homes(search: &Search) -> impl Iterator<Item = (&str, String)> {
 
 /// The path and the text of each tree so far. A leader that awaits its confirmation is not yet a winner.
 pub(super) fn running_trees(search: &Search) -> Vec<(String, String)> {
-    let has_winner =
-        search.scoring().is_some() || search.experiment().evolution().preset.is_papers();
     let mut files = Vec::new();
     for (role, home) in homes(search) {
         let top = search.top_of(role);
         files.extend(top_files(&home).zip(top.iter().map(kdl)));
-        let winner = top.first().filter(|_| has_winner);
+        let winner = top.first().filter(|_| !search.awaits_confirmation());
         files.extend(winner.map(|winner| (format!("{home}{BEST_FILE}"), kdl(winner))));
         let champions = search.champions(role).into_iter().enumerate();
         files.extend(champions.map(|(era, tree)| (format!("{home}hall/{era}.kdl"), kdl(&tree))));

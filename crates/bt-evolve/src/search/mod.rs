@@ -154,8 +154,8 @@ impl Search {
 
     /// The winner, and then other good trees. It is empty before the first generation ends.
     ///
-    /// Until the final [scoring](Self::scoring) begins, these are only the search's leaders. They have not
-    /// been confirmed, and may be worse than the start tree.
+    /// While the search [awaits its confirmation](Self::awaits_confirmation), these are only its leaders,
+    /// and may be worse than the start tree.
     pub fn top(&self) -> Vec<Tree> {
         self.top_of(self.setups[0].role())
     }
@@ -173,6 +173,16 @@ impl Search {
     pub fn champions(&self, role: &str) -> Vec<Tree> {
         let side = self.side(role).filter(|_| self.setups.len() > 1);
         side.map(|side| self.state.champions(&self.setups, side)).unwrap_or_default()
+    }
+
+    /// Whether its preset has a confirmation, and that is not over.
+    pub fn awaits_confirmation(&self) -> bool {
+        !self.experiment.evolution().preset.is_papers() && self.final_scoring().is_none()
+    }
+
+    /// Once the confirmation is over: whether a tree has beaten the start trees. The paper's presets have none.
+    pub fn found_better(&self) -> Option<bool> {
+        Some(self.closing()?.verdicts.first()?.found_better)
     }
 
     /// During the confirmation: how many of its trials have been counted, and the most that it will play.

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::path::Path;
 use std::sync::Mutex;
 
-use bt_evolve::{Ask, AskTell, Error, Experiment, External, Tally};
+use bt_evolve::{Ask, AskTell, Error, Experiment, External, Summary, Tally};
 
 use super::trial::{BtTrial, TRIALS, Trial};
 use crate::code::{BtCode, Fault, c_text, guarded, guarded_code};
@@ -28,14 +28,14 @@ pub enum BtOpening {
     BtStart = 0,
     /// Go on from its checkpoint. Without one, start.
     BtResume = 1,
-    /// Take its place.
+    /// Take its place. Only files that it wrote are removed.
     BtReplace = 2,
 }
 
 pub(super) struct Run {
     pub run: bt_evolve::Run,
     world: External,
-    /// The settings that the game has pointers to.
+    /// The texts that the game has pointers to.
     lent: BTreeSet<CString>,
 }
 
@@ -47,6 +47,17 @@ impl Run {
         work: impl FnOnce(&mut Self) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         work(&mut *RUNS.get(run.id)?.lock().map_err(|_| poisoned())?)
+    }
+
+    fn summary(&self) -> Result<&Summary, Fault> {
+        self.run.summary().ok_or_else(|| Fault::input("the run is not done"))
+    }
+
+    /// A pointer to a text that lives as long as the run.
+    fn lend(&mut self, text: &str) -> *const c_char {
+        let text = c_text(text);
+        self.lent.insert(text.clone());
+        self.lent.get(&text).map_or(c"".as_ptr(), |kept| kept.as_ptr())
     }
 }
 
@@ -111,7 +122,7 @@ pub unsafe extern "C" fn bt_run_ask(run: BtRun, trial: *mut BtTrial) -> BtCode {
     })
 }
 
-/// The share of the search's budget that has been used, from 0 to 1. The final scoring comes after that.
+/// The share of the generations' budget that is used, from 0 to 1. The confirmation and the final scoring follow.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_progress(run: BtRun, share: *mut f64) -> BtCode {
     guarded(|| {
@@ -125,10 +136,34 @@ pub unsafe extern "C" fn bt_run_progress(run: BtRun, share: *mut f64) -> BtCode 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_score(run: BtRun, score: *mut f64) -> BtCode {
     guarded(|| {
-        let mean = Run::with(run, |own| Ok(own.run.summary().map(|all| all.best().mean())))?;
-        unsafe { place(score, "score") }?
-            .write(mean.ok_or_else(|| Fault::input("the run is not done"))?);
+        let mean = Run::with(run, |own| Ok(own.summary()?.best().mean()))?;
+        unsafe { place(score, "score") }?.write(mean);
         Ok(())
+    })
+}
+
+/// Once the run is done: 1 if the winner has beaten the start tree, and 0 if nothing has, so that the start tree
+/// is the winner. The presets `paper` and `random` do not test that, and give -1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_run_found_better(run: BtRun, found_better: *mut i32) -> BtCode {
+    guarded(|| {
+        let found = Run::with(run, |own| own.summary().map(|_| own.run.search().found_better()))?;
+        unsafe { place(found_better, "found_better") }?.write(found.map_or(-1, i32::from));
+        Ok(())
+    })
+}
+
+/// What a user should know about the run so far, one sentence on each line, or an empty text. It stays valid as
+/// long as the run.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_run_warnings(run: BtRun, warnings: *mut *const c_char) -> BtCode {
+    guarded(|| {
+        let warnings = unsafe { place(warnings, "warnings") }?;
+        Run::with(run, |own| {
+            let lines: String = own.run.warnings().map(|warning| warning + "\n").collect();
+            warnings.write(own.lend(&lines));
+            Ok(())
+        })
     })
 }
 
@@ -156,10 +191,9 @@ pub unsafe extern "C" fn bt_run_text(
 ) -> BtCode {
     guarded(|| {
         let (key, value) = unsafe { (text(key, "key")?, place(value, "value")?) };
-        Run::with(run, |Run { world, lent, .. }| {
-            let found = c_text(setting(world, key)?.as_str().ok_or_else(|| unset(key, "a text"))?);
-            lent.insert(found.clone());
-            value.write(lent.get(&found).map_or(c"".as_ptr(), |kept| kept.as_ptr()));
+        Run::with(run, |own| {
+            let found = setting(&own.world, key)?;
+            value.write(own.lend(found.as_str().ok_or_else(|| unset(key, "a text"))?));
             Ok(())
         })
     })

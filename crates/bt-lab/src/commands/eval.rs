@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Play, Scoring};
 use crate::destination::{Destination, ForceFlag, Kind, Writer};
-use crate::output::{Output, note};
+use crate::output::{Output, note, warn};
 use crate::progress::Progress;
 use crate::project::{self, Choice};
 use crate::{page, table};
@@ -66,13 +66,18 @@ impl Eval {
         let (driver, mut progress) =
             (self.play.driver()?, Progress::new("trial", 0, evaluation.trials_done().1));
         driver.run_with(&world, &mut evaluation, |evaluation| {
-            progress.show(evaluation.trials_done().0, "");
+            let (done, all) = evaluation.trials_done();
+            progress.set_total(all);
+            progress.show(done, "");
             ControlFlow::Continue(())
         })?;
         drop(progress);
+        evaluation.warnings().for_each(warn);
 
         let columns: Vec<_> = names.iter().map(String::as_str).zip(evaluation.scores()).collect();
-        if let Some((name, _)) = columns.iter().find(|(_, score)| !score.mean().is_finite()) {
+        if let [(name, _), ..] = columns[..]
+            && columns.iter().all(|(_, score)| !score.mean().is_finite())
+        {
             let error = Diagnostic::error(format!("`{name}` has no finite score"));
             return Err(error
                 .with_help("check the fitness weights, and what the game measures")

@@ -1,5 +1,6 @@
 //! `btlab evolve`
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +10,8 @@ use serde_json::json;
 
 use super::Play;
 use crate::folders::{self, RUNS, Series};
-use crate::interrupt::{Interruptible, resumable};
-use crate::output::{Output, counted, note, program};
+use crate::interrupt::{self, Interruptible, resumable};
+use crate::output::{Output, counted, note, program, warn};
 use crate::progress::Progress;
 use crate::project::{Choice, home};
 use crate::{page, paths, summary, table};
@@ -28,7 +29,7 @@ pub(crate) struct Evolve {
     /// Go on from the folder's checkpoint. A larger budget, such as evolution.trials, extends a finished run
     #[arg(long)]
     resume: bool,
-    /// Replace the run that the folder holds
+    /// Replace the run that the folder holds. Files that it did not write, or that were edited, are kept
     #[arg(long, conflicts_with = "resume")]
     force: bool,
 }
@@ -40,7 +41,13 @@ impl Evolve {
             if self.resume { self.reopen::<W>()? } else { self.start::<W>()? };
         self.announce(&run, &folder);
 
-        resumable("evolve", &folder, || play(&driver, &Interruptible(&world), &mut run))?;
+        resumable("evolve", &folder, || {
+            let played = play(&driver, &Interruptible(&world), &mut run);
+            if interrupt::is_pressed() {
+                confirm_early(&driver, &world, &mut run)?;
+            }
+            played
+        })?;
 
         let (summary, report) =
             run.summary().zip(run.report()).expect("the driver has played every trial");
@@ -145,20 +152,43 @@ fn play(driver: &Driver, world: &impl World, run: &mut Run) -> Result<(), Error>
     let percent = |run: &Run| (100.0 * run.search().progress()) as usize;
     let mut shown: Option<(&str, Progress)> = None;
     let mut evolving = Some(Progress::percent(percent(run)));
+    let mut warned = HashSet::new();
     driver.run_with(world, run, |run| {
+        run.warnings().filter(|warning| warned.insert(warning.clone())).for_each(|own| warn(&own));
         if let (Some(progress), Some(last)) = (&mut evolving, run.search().history().last()) {
             progress.show(percent(run), &describe(run, last));
         }
         let reviewing = run.review().map(|review| ("report trial", review.trials_done()));
-        if let Some((unit, (done, all))) =
-            reviewing.or(run.search().scoring().map(|at| ("fresh trial", at)))
-        {
+        let scoring = run.search().scoring().map(|at| ("fresh trial", at));
+        let confirming = run.search().confirming().map(|at| ("confirming trial", at));
+        if let Some((unit, (done, all))) = reviewing.or(scoring).or(confirming) {
             evolving = None;
             shown.take_if(|(own, _)| *own != unit);
             shown.get_or_insert_with(|| (unit, Progress::new(unit, 0, all))).1.show(done, "");
         }
         ControlFlow::Continue(())
     })
+}
+
+/// After Ctrl-C, ends the search where it is, so that `best.kdl` holds a confirmed winner. A resume goes on
+/// from the checkpoint all the same.
+fn confirm_early(driver: &Driver, world: &impl World, run: &mut Run) -> Result<(), Error> {
+    if run.search().history().is_empty() || !run.search().awaits_confirmation() {
+        return Ok(());
+    }
+    note(
+        &"\nComparing the best trees so far with the start tree. To skip that, press Ctrl-C again.",
+    );
+    run.stop();
+    driver.run_with(world, run, |run| match run.search().awaits_confirmation() {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    })?;
+    note(&match run.search().found_better() {
+        Some(true) => "A better tree is in best.kdl.",
+        _ => "Nothing better was found so far, so best.kdl holds the start tree.",
+    });
+    Ok(())
 }
 
 fn describe(run: &Run, generation: &Generation) -> String {

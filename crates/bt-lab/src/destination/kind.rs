@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bt_chromosome::runtime::Tree;
 use bt_chromosome::runtime::file::LoadError;
-use bt_chromosome::{Document, Format, Library};
+use bt_chromosome::{Format, Library};
 
 /// What every page of ours says near its start.
 const PAGE_SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
@@ -42,15 +42,8 @@ impl Kind {
         if File::open(file).and_then(|own| own.take(START_BYTES).read_to_end(&mut start)).is_err() {
             return false;
         }
-        let says = |words| String::from_utf8_lossy(&start).contains(words);
         match self {
-            Self::Tree(Format::Dot) => says("subgraph cluster_0 {"),
-            Self::Tree(Format::Mermaid) => says("subgraph t0["),
-            // A library of one node reads as a tree too.
-            Self::Tree(format) => format.read(file).is_ok_and(|source| {
-                Document::parse(&source, format).is_ok_and(|own| !own.trees().is_empty())
-                    && Library::parse(&source, format).is_err()
-            }),
+            Self::Tree(format) => format.holds_trees(file),
             Self::Compiled => {
                 !matches!(Tree::from_bytes(&start, |_| Ok(())), Err(LoadError::NotATree))
             }
@@ -58,7 +51,7 @@ impl Kind {
                 Library::parse(&source, Format::Kdl)
                     .is_ok_and(|library| library.to_string() == source.text())
             }),
-            Self::Report => says(PAGE_SIGNATURE),
+            Self::Report => String::from_utf8_lossy(&start).contains(PAGE_SIGNATURE),
             // Only their record tells them from others, and no flag overrides that.
             Self::Results => true,
         }

@@ -35,7 +35,7 @@ enum Phase {
     #[default]
     Running,
     Paused,
-    /// The final scores and the report.
+    /// The confirmation, the final scores and the report.
     Finishing,
     Over,
 }
@@ -47,6 +47,8 @@ struct Bulletin {
     progress: f64,
     history: Vec<Generation>,
     found: Vec<(String, Tree)>,
+    found_better: Option<bool>,
+    warnings: Vec<String>,
     error: Option<String>,
     page: Option<String>,
 }
@@ -98,7 +100,9 @@ impl Evolution {
     }
 
     pub(super) fn view(&self) -> Value {
-        let Bulletin { wish, phase, progress, history, error, page, .. } = &*lock(&self.shared.0);
+        let Bulletin {
+            wish, phase, progress, history, found_better, warnings, error, page, ..
+        } = &*lock(&self.shared.0);
         let is_stopping = *wish == Wish::Stop && *phase != Phase::Over;
         let points = history.iter().rev().step_by(history.len().div_ceil(MOST_POINTS).max(1)).rev();
         json!({
@@ -106,6 +110,8 @@ impl Evolution {
             "phase": if is_stopping { Phase::Finishing } else { *phase },
             "progress": progress,
             "generations": Vec::from_iter(points),
+            "found_better": found_better,
+            "warnings": warnings,
             "error": error,
             "has_report": page.is_some(),
         })
@@ -175,12 +181,10 @@ impl Worker {
             let others = (1..)
                 .zip(search.top().into_iter().skip(1))
                 .map(|(n, own)| (format!("runner-up {n}"), own));
-            found.extend(
-                cells
-                    .chain(smaller)
-                    .chain(others)
-                    .chain([("winner".into(), summary.best().tree().clone())]),
-            );
+            // A start tree that stays is known already, under a name of its own.
+            let winner = Some(("winner".into(), summary.best().tree().clone()));
+            let winner = winner.filter(|_| search.found_better() != Some(false));
+            found.extend(cells.chain(smaller).chain(others).chain(winner));
         } else if !self.has_summed_up
             && self.last.as_ref().is_none_or(|(_, at)| at.elapsed() >= rest)
             && let Some(leader) = search.top().into_iter().next()
@@ -197,7 +201,9 @@ impl Worker {
         let known = bulletin.history.len();
         bulletin.history.extend(&search.history()[known..]);
         bulletin.progress = search.progress();
-        if search.scoring().is_some() {
+        (bulletin.found_better, bulletin.warnings) =
+            (search.found_better(), run.warnings().collect());
+        if search.confirming().or(search.scoring()).is_some() {
             bulletin.phase = Phase::Finishing;
         }
         bulletin.wish

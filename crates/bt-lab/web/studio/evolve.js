@@ -14,6 +14,7 @@ import { follow, ownTree, part } from "./store.js";
 
 const CHART_HEIGHT = 200;
 const PHASES = { running: "Evolving", paused: "Paused", finishing: "Scoring the best trees", over: "Done" };
+const NOTHING_BETTER = "The run found nothing better than the tree that it started from, so that stays the winner.";
 
 /** @param {Evolution["phase"]} phase */
 function controls(phase) {
@@ -27,13 +28,15 @@ function controls(phase) {
 }
 
 /** @param {Evolution} evolution */
-function status({ phase, progress, generations, folder, has_report, error }) {
+function status({ phase, progress, generations, folder, has_report, found_better, warnings, error }) {
   const last = generations.at(-1);
   return [
     html("h2", {}, error ? "Failed" : PHASES[phase]),
     html("small", {}, folder, last && ` · generation ${last.number} · ${counted(last.trials, "trial")}`),
     phase !== "over" && html("progress", { value: progress, "aria-label": "Progress" }),
     has_report && html("a", { href: withSecret("/report"), target: "_blank" }, "Open the report"),
+    found_better === false && html("p", { class: "problem" }, NOTHING_BETTER),
+    warnings.map((warning) => html("p", { class: "problem" }, sentence(warning))),
   ];
 }
 

@@ -87,6 +87,8 @@ interface Evolution {
   phase: "running" | "paused" | "finishing" | "over";
   progress: number;
   generations: Generation[];
+  found_better: boolean | null;
+  warnings: string[];
   error: string | null;
   has_report: boolean;
 }

@@ -12,12 +12,14 @@ class Score:
 
     tree: Tree
     mean: float
-    """NaN if no trial gave a finite score."""
+    """A score that is NaN or infinite counts as far below the tree's lowest. With over a fifth such, this is NaN."""
     stderr: float | None
     terms: dict[str, float]
     """The points from each fitness term."""
     measures: dict[str, float]
     """The mean of all that the game has measured."""
+    invalid: int = 0
+    """How many agents' scores were NaN or infinite."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,15 +28,22 @@ class Result:
 
     best: Score
     start: Score
+    found_better: bool | None = None
+    """Whether `best` has beaten the start tree. If not, it is the start tree. None for the paper's presets."""
     summary: dict[str, Any] = field(repr=False)
     """All that a run folder has in `summary.json`."""
 
 
 def score(tree: Tree, data: dict[str, Any]) -> Score:
     mean = float("nan") if data["mean"] is None else data["mean"]
-    return Score(tree=tree, mean=mean, stderr=data["stderr"], terms=data["terms"], measures=data["measures"])
+    return Score(tree=tree, mean=mean, **{key: data[key] for key in ("stderr", "terms", "measures", "invalid")})
 
 
 def result(start: Tree, summary: dict[str, Any]) -> Result:
-    best = summary["best"]
-    return Result(best=score(Tree(best["tree"]), best), start=score(start, summary["start"]), summary=summary)
+    best, confirmation = summary["best"], summary["confirmation"]
+    return Result(
+        best=score(Tree(best["tree"]), best),
+        start=score(start, summary["start"]),
+        found_better=confirmation and confirmation["found_better"],
+        summary=summary,
+    )

@@ -1,5 +1,6 @@
 """Ask and tell, and the two functions that do it for you."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import closing
@@ -44,7 +45,7 @@ class Search:
 
     @property
     def progress(self) -> float:
-        """The share of the budget that has been used. The final scoring comes after that."""
+        """The share of the generations' budget that is used. The confirmation and the final scoring follow."""
         return self._source.progress()
 
     @property
@@ -52,6 +53,7 @@ class Search:
         """None until the search is over."""
         if self._result is None and not self._is_closed and (summary := self._source.result()) is not None:
             self._result = result(self._start, summary)
+            _warn(self._source)
         return self._result
 
     def close(self) -> None:
@@ -81,6 +83,9 @@ def evolve(
 ) -> Result:
     """Runs a whole search. Its result does not depend on who plays the trials, nor in which order.
 
+    The winner is the start tree unless another has beaten it. What is amiss with the game or the folder, but does not
+    end the search, is a `RuntimeWarning`.
+
     Args:
         play: Plays one trial. The survival game needs none.
         out, resume, force: As for a `Search`. However the call ends, the folder can be resumed.
@@ -95,6 +100,7 @@ def evolve(
     pool = _pool(experiment, play, executor, retries, timeout)
     with closing(Source.search(experiment, out, resume, force)) as source:
         _play_all(source, play, threads, pool, progress)
+        _warn(source)
         return result(experiment.start, source.result())
 
 
@@ -113,7 +119,13 @@ def evaluate(
     pool, listed = _pool(experiment, play, executor, retries, timeout), list(trees)
     source = Source.evaluation(experiment, listed)
     _play_all(source, play, threads, pool, progress)
+    _warn(source)
     return [score(*pair) for pair in zip(listed, source.result(), strict=True)]
+
+
+def _warn(source: Source) -> None:
+    for warning in source.warnings():
+        warnings.warn(warning, RuntimeWarning, stacklevel=3)
 
 
 def _pool(
