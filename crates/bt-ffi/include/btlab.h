@@ -114,7 +114,7 @@ enum BtOpening
   BT_RESUME = 1,
 #endif
 #if defined(BT_EVOLVE)
-  // Take its place.
+  // Take its place. Only files that it wrote are removed.
   BT_REPLACE = 2,
 #endif
 };
@@ -420,13 +420,28 @@ BtCode bt_run_ask(struct BtRun run, struct BtTrial *trial);
 #endif
 
 #if defined(BT_EVOLVE)
-// The share of the search's budget that has been used, from 0 to 1. The final scoring comes after that.
-BtCode bt_run_progress(struct BtRun run, double *share);
+// The share of the generations' budget that is used, from 0 to 1. The confirmation and the final scoring follow.
+BtCode bt_run_progress(struct BtRun run,
+                       double *share);
 #endif
 
 #if defined(BT_EVOLVE)
 // The winner's mean score on fresh seeds, once the run is done.
 BtCode bt_run_score(struct BtRun run, double *score);
+#endif
+
+#if defined(BT_EVOLVE)
+// Once the run is done: 1 if the winner has beaten the start tree, and 0 if nothing has, so that the start tree
+// is the winner. The presets `paper` and `random` do not test that, and give -1.
+BtCode bt_run_found_better(struct BtRun run,
+                           int32_t *found_better);
+#endif
+
+#if defined(BT_EVOLVE)
+// What a user should know about the run so far, one sentence on each line, or an empty text. It stays valid as
+// long as the run.
+BtCode bt_run_warnings(struct BtRun run,
+                       const char **warnings);
 #endif
 
 #if defined(BT_EVOLVE)
