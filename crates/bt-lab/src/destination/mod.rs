@@ -120,7 +120,7 @@ impl Writer {
             return Ok(true);
         }
         let help = match self.flag {
-            Some(_) => "name another file, or move that one away",
+            Some(_) => "name another file",
             None => "move it away first",
         };
         if !metadata.is_file() || !destination.kind.fits(&file) {

@@ -109,7 +109,7 @@ impl Choice {
                 let error = format!("`{self}` is of a game that only its own program can play");
                 return Diagnostic::error(error).with_help(Self::way_to_another()).into();
             }
-            self.hinted(errors).into()
+            self.hinted(errors, &Self::way_to_another()).into()
         })
     }
 
@@ -119,7 +119,9 @@ impl Choice {
             Err(_) if self.describes_external_game() => self.game::<External>(settings, false),
             own => own,
         }
-        .map_err(|errors| self.hinted(errors))
+        .map_err(|errors| {
+            self.hinted(errors, "use that game's program, or give its nodes with --library FILE")
+        })
     }
 
     fn game<W: Loadable>(&self, settings: &[String], is_own: bool) -> Result<Game, Diagnostics> {
@@ -134,10 +136,10 @@ impl Choice {
     }
 
     /// A file that nobody has named may not be meant at all.
-    fn hinted(&self, errors: Diagnostics) -> Diagnostics {
+    fn hinted(&self, errors: Diagnostics, way_out: &str) -> Diagnostics {
         let mut places = errors.iter().filter_map(Diagnostic::location);
         if !matches!(self.reason, Reason::Named) && places.any(|at| at.file() == self.to_string()) {
-            note(&format!("note: if {self} is another game's, {}", Self::way_to_another()));
+            note(&format!("note: if {self} is another game's, {way_out}"));
         }
         errors
     }

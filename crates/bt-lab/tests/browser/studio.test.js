@@ -207,7 +207,7 @@ test("the keyboard moves a human in real time", () =>
     let frame;
     page.on(
       "response",
-      async (response) => response.url().endsWith("/api/live") && (frame = await response.json().catch(() => frame)),
+      async (response) => response.url().includes("/api/live?") && (frame = await response.json().catch(() => frame)),
     );
     const place = () =>
       frame.recording.replay.actors.find(({ name }) => name === frame.focus).pose.map((steps) => steps[0]);
@@ -274,7 +274,7 @@ test("a robot is given orders, repeats them, is corrected and reweighted, and be
 
 test("a zombie that a script tells to chase whoever is near becomes a tree with that guard", () =>
   withStudio(project("pupil"), async (page, { url }) => {
-    const live = async (data) => (await page.request.post(`${url}api/live`, { data })).json();
+    const live = async (data) => (await page.request.post(url.replace("/?", "/api/live?"), { data })).json();
     const [chase, patrol] = [0, 2];
     for (let frame = await live({ do: "learn", keys: {} }); !frame.ending;) {
       const action = frame.lesson.attributes[0].value < 15 ? chase : patrol;

@@ -77,7 +77,8 @@ fn an_unrelated_experiment_further_up_is_not_taken_and_a_broken_one_is_named() {
     lab.write("up/experiment.toml", "version = 3\n[model]\nlayers = 4");
     assert_says(&check(0), &["passing over up/experiment.toml", "using the built-in"]);
     lab.write("up/experiment.toml", "[world]\ntrail = 'santafe.trl'");
-    assert_says(&check(1), &["up/experiment.toml:2:1", "another game's", "`built-in`"]);
+    assert_says(&check(1), &["up/experiment.toml:2:1", "another game's", "--library"]);
+    lab.fails("eval up/down/tree.kdl", &["another game's", "`built-in`"]);
     lab.run("check up/down/tree.kdl --experiment built-in");
     lab.write("up/experiment.toml", "[world");
     assert_says(&check(1), &["not valid TOML"]);
