@@ -152,7 +152,7 @@ fn a_winner_is_padded_where_the_fitness_pays_for_that_and_says_so() {
     assert_eq!(search.history().last().unwrap().best, 24.0);
 
     // Without simplifying, a winner keeps the padding that it has evolved.
-    let start = "sequence { sequence { sequence { dig; dig; nap } } }".parse().unwrap();
+    let start = "sequence { sequence { sequence { dig; dig } } }".parse().unwrap();
     let mut close = Experiment::new(mine.describe(), start, experiment.fitness().clone());
     (close.evolution_mut().max_changes, close.evolution_mut().generations) = (Some(1), Some(5));
     assert_eq!(finished((close, mine)).0.summary().unwrap().best().padding().len(), 2);

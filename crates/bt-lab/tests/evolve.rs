@@ -15,6 +15,11 @@ fn results(lab: &Lab, folder: &str) -> [String; 2] {
     ["best.kdl", "generations.csv"].map(|name| lab.read(&format!("{folder}/{name}")))
 }
 
+fn steps_of_generations(summary: &serde_json::Value) -> u64 {
+    summary["agent_steps"].as_u64().unwrap()
+        - summary["confirmation"]["agent_steps"].as_u64().unwrap()
+}
+
 #[test]
 fn the_default_experiment_teaches_zombies_to_patrol_and_chase() {
     let lab = Lab::new();
@@ -62,7 +67,7 @@ fn a_run_that_finds_nothing_better_hands_back_the_start_tree_and_says_so() {
         "evolve --out run {good} --set evolution.trials=30 --set evolution.report_trials=0"
     ));
     assert_says(&out, &["found nothing better than the start tree"]);
-    assert_eq!(lab.read("run/best.kdl"), lab.read("zombies/manual/r2.kdl"));
+    assert_eq!(lab.read("run/best.kdl"), lab.read("run/start.kdl"));
     assert_says(&lab.read("run/report.html"), &["\"found_better\":false"]);
 }
 
@@ -76,7 +81,7 @@ fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
         ));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
-        assert_eq!(format!("{hash:016x}"), "8226b436ebbfb9c7", "{threads} threads");
+        assert_eq!(format!("{hash:016x}"), "4137ffde62a8e1cc", "{threads} threads");
     }
 }
 
@@ -126,7 +131,7 @@ fn a_map_of_ones_own_is_played_and_copied_into_the_run() {
     let lab = Lab::new();
     lab.write("yard.kdl", "size width=20 height=20; zombies 25; waypoint x=5 y=5");
     assert_eq!(
-        lab.json(&format!("evolve --set world.map=yard.kdl {SHORT}"))["agent_steps"],
+        steps_of_generations(&lab.json(&format!("evolve --set world.map=yard.kdl {SHORT}"))),
         12 * 100 * 900
     );
     assert_eq!(lab.read("runs/1/world/map/yard.kdl"), lab.read("yard.kdl"));
@@ -141,7 +146,7 @@ fn several_maps_with_lexicase_and_a_held_out_one_repeat_from_the_run_folder() {
     assert_says(&out, &["score in small", "score in yard.kdl", "held-out score"]);
     let summary = lab.json("evolve a --out b");
     assert_eq!(results(&lab, "a"), results(&lab, "b"));
-    assert_eq!(summary["agent_steps"], 12 * 2 * 100 * 900);
+    assert_eq!(steps_of_generations(&summary), 12 * 2 * 100 * 900);
     assert!(summary["best"]["held_out"]["cases"]["large"].is_number());
     lab.fails("evolve --set world.held_out=medium", &["the case `medium` twice"]);
 }

@@ -10,8 +10,8 @@ use super::results::{self, GENERATIONS_FILE};
 use super::{CHECKPOINT_FILE, FINAL_FILES, Run, migration};
 use crate::{Error, Search};
 
-/// Takes a folder. If it is allowed to replace the run that the folder holds, it removes the checkpoint at
-/// once and the other files with the next flush. Wherever this is cut off, the same call works again.
+/// Takes a folder, and removes the run that it holds if that is allowed. Wherever this is cut off, the
+/// same call works again.
 pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Folder, Error> {
     let is_a_runs = Run::exists(path) || Folder::has_manifest(path);
     let inputs = search.experiment().files();
@@ -57,5 +57,6 @@ pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Fo
     folder.wait_for_held()?;
     folder.check_held(|name| name == CHECKPOINT_FILE)?;
     folder.remove_where(|_| true);
+    folder.flush()?;
     Ok(folder)
 }

@@ -115,8 +115,8 @@ impl Run {
         folder.join(CHECKPOINT_FILE).exists()
             && (Folder::has_manifest(folder)
                 || manifest::begins_with(
-                    &start_of(CHECKPOINT_FILE),
-                    r#"{"version":1,"experiment":{"evolution."#,
+                    &start_of(CHECKPOINT_FILE).replace(char::is_numeric, ""),
+                    r#"{"version":,"experiment":{"evolution."#,
                 )
                 || folder.join(LOCK_FILE).exists()
                     && start_of(EXPERIMENT_FILE).contains(RESOLVED_HEADER))
@@ -140,13 +140,15 @@ impl Run {
     fn begin(mut folder: Folder, search: Search) -> Result<Self, Error> {
         FINAL_FILES.iter().for_each(|name| folder.remove(name));
         folder.remove_where(|name| results::is_in(name, FINAL_FOLDERS));
-        let is_resumed = !search.history().is_empty();
         for (name, text) in search.experiment().files() {
-            // On a resume, the user's comments in a file that still says the same must stay.
-            let has_comments = |old: Source| old.text() != text && say_the_same(old.text(), &text);
-            if !(is_resumed && folder.read(&name).is_ok_and(has_comments)) {
-                folder.write(&name, text);
+            match folder.read(&name).as_ref().map(Source::text) {
+                Ok(old) if old == text || folder.manifest.is_own(&name, old) => {}
+                // The user's comments in a file that still says the same must stay.
+                Ok(old) if say_the_same(old, &text) => continue,
+                // Any other edit would misstate the run, so it must give way.
+                _ => folder.manifest.forget(&name),
             }
+            folder.write(&name, text);
         }
         folder.flush()?;
         let now = Instant::now();

@@ -56,7 +56,8 @@ impl Checkpoint {
             if let Some(most) = most.filter(|&most| used > most) {
                 let message =
                     format!("`evolution.{key}` is {most}, and the run is past that, at {used}");
-                return Err(Diagnostic::error(message).into());
+                let help = format!("raise it to at least {used}, or start a new run");
+                return Err(Diagnostic::error(message).with_help(help).into());
             }
         }
         if !self.state.is_sound(setups) {

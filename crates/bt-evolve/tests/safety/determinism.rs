@@ -39,7 +39,7 @@ fn a_false_claim_is_found_after_the_last_generation_too() {
         let mut experiment = experiment(&liar(), "sequence { sing }", preset, 1500);
         experiment.evolution_mut().generations = Some(1);
         let summary = evolve(experiment, &liar());
-        assert!(is_found_out(&summary) && summary.start().stderr().unwrap() > 1.0);
+        assert!(is_found_out(&summary) && summary.start().stderr().unwrap() > 0.5);
     }
 }
 

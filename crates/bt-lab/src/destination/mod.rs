@@ -12,7 +12,7 @@ use bt_evolve::Error;
 pub(crate) use kind::Kind;
 
 use crate::files::{self, Draft, refuse};
-use crate::output::note;
+use crate::output::warn;
 use crate::paths;
 use record::Record;
 
@@ -94,10 +94,7 @@ impl Writer {
         files::commit_all(drafts.collect::<Result<_, _>>()?)?;
         for (Destination { path, .. }, bytes) in outputs {
             if let Err(error) = Record::new(path, &self.sources, bytes).write(path) {
-                note(&format!(
-                    "warning: writing {} again may need --force: {error:#}",
-                    path.display()
-                ));
+                warn(&format!("writing {} again may need --force: {error:#}", path.display()));
             }
         }
         Ok(())
