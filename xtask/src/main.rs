@@ -4,6 +4,7 @@ mod fuzz;
 
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "\
@@ -15,6 +16,7 @@ Commands:
   measure NAME [--json]          Measure the figures that the docs quote; --help lists the names
   fuzz [TARGET…] [--seconds N]   Fuzz some targets or all, each for N seconds [default: 60]. It needs cargo-fuzz
   fuzz [TARGET…] --replay        Only build them and run their seeds, without cargo-fuzz
+  release-check                  Package the crates, and install btlab from the packages and from Git. It needs bash
 ";
 
 fn main() -> ExitCode {
@@ -28,6 +30,10 @@ fn main() -> ExitCode {
         }
         Some("measure") => run("btlab-benches", "measure", arguments),
         Some("fuzz") => fuzz::run(arguments.map(|own| own.to_string_lossy().into_owned())),
+        Some("release-check") => {
+            let script = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(".ci/install");
+            finish(Command::new("bash").arg(script))
+        }
         Some("help" | "--help" | "-h") => {
             print!("{USAGE}");
             Ok(ExitCode::SUCCESS)
@@ -42,7 +48,9 @@ fn cargo() -> Command {
 }
 
 fn finish(command: &mut Command) -> Result<ExitCode, String> {
-    let status = command.status().map_err(|cause| format!("cannot run cargo: {cause}"))?;
+    let status = command.status();
+    let status = status
+        .map_err(|cause| format!("cannot run {}: {cause}", command.get_program().display()))?;
     Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
 }
 

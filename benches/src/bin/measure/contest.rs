@@ -94,6 +94,28 @@ impl Condition {
         Ok(winners)
     }
 
+    /// The search's own leader after each of some rising numbers of trials, without a confirmation.
+    pub(crate) fn leaders<const N: usize>(
+        self,
+        run: u32,
+        settings: &[&str],
+        trials: [u64; N],
+    ) -> Result<[Tree; N], Error> {
+        let (mut experiment, world) = self.load(run, settings)?;
+        experiment.evolution_mut().trials = Some(1_000_000);
+        let mut leaders = trials.map(|_| Tree::default());
+        Driver::new(1)?.run_with(&world, &mut Search::new(experiment)?, |search| {
+            let played = search.history().last().map_or(0, |last| last.trials);
+            let mut flow = ControlFlow::Break(());
+            for (leader, _) in leaders.iter_mut().zip(trials).filter(|(_, most)| played <= *most) {
+                *leader = search.top().into_iter().next().unwrap_or_default();
+                flow = ControlFlow::Continue(());
+            }
+            flow
+        })?;
+        Ok(leaders)
+    }
+
     /// On the same fresh seeds for every tree.
     pub(crate) fn score(self, tree: Tree, settings: &[&str]) -> Result<Score, Error> {
         let (experiment, world) = self.load(0, settings)?;

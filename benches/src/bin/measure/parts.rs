@@ -56,8 +56,8 @@ fn variant<const N: usize>(
     let (setting, trials) = (format!("evolution.{setting}"), budgets.map(|n| n * PAPERS_TRIALS));
     let conditions = for_all(|condition| {
         for_runs(RUNS, |run| {
-            let winners = condition.search(run, &[&setting], trials)?;
-            winners.into_iter().map(|tree| condition.score(tree, &[])).collect()
+            let leaders = condition.leaders(run, &[&setting], trials)?;
+            leaders.into_iter().map(|tree| condition.score(tree, &[])).collect()
         })
     })?;
     let at_budget = |(place, budget): (usize, u64)| {

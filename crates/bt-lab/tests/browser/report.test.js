@@ -43,6 +43,13 @@ test("in both replays the lit nodes are those that the trace says", () =>
     }
   }));
 
+test("a run that found nothing better says so at the top", () => {
+  run("btlab", "evolve --out kept", "evolution.start=run/best.kdl", "evolution.trials=30", "evolution.final_trials=2");
+  return withPage("kept/report.html", {}, async (page) =>
+    assert.match(await page.locator("header").innerText(), /found nothing better, so the start tree is the winner/),
+  );
+});
+
 test("a click where a zombie stands selects it, and shows its senses", () =>
   withPage("run/report.html", {}, async (page) => {
     const [step, pane] = [trace("run/best.kdl", 23)[333], page.locator(".pane").first()];

@@ -172,7 +172,7 @@ test("one branch of another tree is taken", () =>
     },
   ));
 
-test("an evolution from favourites outlives a reload, pauses, goes on and stops with a winner", () =>
+test("an evolution from favourites outlives a reload, pauses, goes on and stops with a verdict", () =>
   withStudio(project("steer"), async (page) => {
     const generation = async () => Number(/generation (\d+)/.exec(await field(page, "The run").innerText())[1]);
     await press(page, "Evolve");
@@ -195,7 +195,10 @@ test("an evolution from favourites outlives a reload, pauses, goes on and stops 
     await soon(async () => assert.ok((await generation()) > paused));
     await press(page, "Stop");
     await phase(page, "Done");
-    assert.ok((await ranking(page)).includes("runs/1: winner"));
+    // Whether a tree has beaten the favourites by then depends on the moment of the click.
+    const { found_better } = JSON.parse(read("steer/runs/1/summary.json")).confirmation;
+    assert.equal((await ranking(page)).includes("runs/1: winner"), found_better);
+    assert.equal(/found nothing better/.test(await field(page, "The run").innerText()), !found_better);
     assert.match(read("steer/runs/1/experiment.toml"), /start = \[[^\]]*,[^\]]*\]/);
     assert.ok(existsSync(join(folder, "steer/runs/1/report.html")));
     const [report] = await Promise.all([page.waitForEvent("popup"), page.getByText("Open the report").click()]);
