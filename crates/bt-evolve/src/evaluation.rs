@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How often a world that claims to be deterministic plays each trial, to show that it is.
-pub(crate) const REPEATS: usize = 2;
+const REPEATS: usize = 2;
 
 /// The warning for a world that has not kept that claim.
 pub(crate) const NOT_DETERMINISTIC: &str = "the world says that it is deterministic, but a tree scored \
@@ -122,11 +122,16 @@ impl Evaluation {
 
     /// Does not take a world's word that it is deterministic, but plays everything twice. If the scores
     /// differ, it goes on to `seeds_if_noisy` seeds.
-    pub(crate) fn checked(mut self, seeds_if_noisy: usize) -> Self {
+    pub(crate) fn checked(self, seeds_if_noisy: usize) -> Self {
+        self.repeated(REPEATS, seeds_if_noisy)
+    }
+
+    /// The same, but it plays everything so many times.
+    pub(crate) fn repeated(mut self, times: usize, seeds_if_noisy: usize) -> Self {
         if self.scores.iter().any(Score::is_exact) {
             self.scores.iter_mut().for_each(|score| score.set_exact(false));
-            self.seeds_if_noisy = Some(seeds_if_noisy.max(REPEATS));
-            self.set_seeds(REPEATS);
+            self.seeds_if_noisy = Some(seeds_if_noisy.max(times));
+            self.set_seeds(times);
         }
         self
     }
@@ -237,6 +242,11 @@ impl AskTell for Evaluation {
         told.map_err(|refusal| refusal.into_error(|index| self.trial(index)))?;
         while let Some((index, outcome)) = self.round.pass_on() {
             self.count(index, outcome);
+        }
+        if self.is_over() {
+            Score::compare(&mut Vec::from_iter(&mut self.scores));
+            let held_out = self.scores.iter_mut().filter_map(|score| score.held_out.as_deref_mut());
+            Score::compare(&mut Vec::from_iter(held_out));
         }
         if self.is_over()
             && let Some(seeds) = self.seeds_if_noisy.take()

@@ -2,20 +2,22 @@
 //!
 //! Leaving such scores out would reward a tree for breaking the game whenever it is about to lose. Ranking
 //! the tree last for a single one would let a rare fault of the game decide a search. So a rare invalid
-//! score counts as far worse than any other of that tree, and a tree with many has no score.
+//! score counts as far worse than any score of the trees that are compared. A tree with many has no score.
 
 /// The largest share of a tree's scores that may be invalid. A single one is always allowed.
 const MAX_INVALID_SHARE: f64 = 0.2;
 
-/// An invalid score counts as the tree's lowest, less this many times its largest in magnitude.
-const PENALTY: f64 = 2.0;
+/// A tree is not blamed for having invalid scores more often than another, up to this share of all.
+const TOLERATED_EXCESS: f64 = 0.03;
 
-/// Whether so many invalid scores among `all` are few enough for the tree to have a score.
-pub(crate) fn is_rare(invalid: f64, all: f64) -> bool {
-    invalid <= (MAX_INVALID_SHARE * all).max(1.0)
+/// How sure it is that one tree is invalid more often than another, where each has `all` scores. It is a
+/// sign test, in standard deviations: 2 for four against none.
+pub(crate) fn evidence_of_fault(invalid: f64, others: f64, all: f64) -> f64 {
+    let excess = invalid - others;
+    if excess > TOLERATED_EXCESS * all { excess / (invalid + others).sqrt() } else { 0.0 }
 }
 
-/// Some scores of one tree, with the invalid ones counted apart.
+/// Some scores, with the invalid ones counted apart.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Plays {
     sum: f64,
@@ -54,15 +56,19 @@ impl Plays {
 
     /// Whether the invalid scores are few enough for the tree to have a score.
     pub(crate) fn is_sound(self) -> bool {
-        is_rare(self.invalid as f64, self.count() as f64)
+        self.finite > 0 && self.invalid as f64 <= (MAX_INVALID_SHARE * self.count() as f64).max(1.0)
     }
 
-    /// What an invalid score counts as, if these are all scores of its tree. It is NaN if none is finite.
+    /// From the lowest finite score to the highest.
+    pub(crate) fn spread(self) -> f64 {
+        self.range.map_or(0.0, |(lowest, highest)| highest - lowest)
+    }
+
+    /// What an invalid score counts as, if these are the scores of all trees that are compared: as far below
+    /// the lowest as that is below the highest. It is NaN if none is finite.
     pub(crate) fn stand_in(self) -> f64 {
-        self.range.map_or(f64::NAN, |(lowest, highest)| {
-            let magnitude = lowest.abs().max(highest.abs());
-            lowest - PENALTY * if magnitude > 0.0 { magnitude } else { 1.0 }
-        })
+        let Some((lowest, _)) = self.range else { return f64::NAN };
+        lowest - if self.spread() > 0.0 { self.spread() } else { lowest.abs().max(1.0) }
     }
 
     /// The mean, with `stand_in` for each invalid score.

@@ -5,8 +5,11 @@ use fitness_events::{Measures, Scorer};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::coverage::Coverage;
-use crate::invalid::Plays;
+use crate::invalid::{Plays, evidence_of_fault};
 use crate::moments::{Moments, is_same, mean};
+
+/// The evidence that it is invalid more often than another tree, at which a tree has no score.
+const CLEAR_FAULT: f64 = 2.0;
 
 /// How a tree did when every agent ran it. Every case weighs the same.
 ///
@@ -18,7 +21,10 @@ pub struct Score {
     /// The agents' scores in each trial: every case on the first seed, then on the second, and so on.
     trials: Vec<Plays>,
     /// Those of all trials together.
-    total: Plays,
+    pub(crate) total: Plays,
+    /// Those of all trees that it is compared with, and whether one of those is clearly invalid less often.
+    company: Plays,
+    is_at_fault: bool,
     /// How many seeds have been played in every case.
     seeds: usize,
     is_exact: bool,
@@ -46,6 +52,8 @@ impl Score {
             tree,
             trials: Vec::new(),
             total: Plays::default(),
+            company: Plays::default(),
+            is_at_fault: false,
             seeds: 0,
             is_exact,
             terms: scorer.terms().map(unmeasured).collect(),
@@ -94,9 +102,29 @@ impl Score {
         self.held_out.iter_mut().for_each(|score| score.end_seed());
     }
 
+    /// Lets its invalid scores count as worse than any of these, which are other trees'.
+    pub(crate) fn set_company(&mut self, company: Plays) {
+        self.company = company;
+    }
+
+    /// Settles what invalid scores mean for trees that have played the same seeds.
+    pub(crate) fn compare(scores: &mut [&mut Self]) {
+        let company: Plays = scores.iter().map(|score| score.total).collect();
+        let fewest = scores.iter().map(|score| score.invalid()).min().unwrap_or(0) as f64;
+        for score in scores {
+            let (invalid, all) = (score.invalid() as f64, score.total.count() as f64);
+            score.is_at_fault = evidence_of_fault(invalid, fewest, all) >= CLEAR_FAULT;
+            score.set_company(company);
+        }
+    }
+
+    fn stand_in(&self) -> f64 {
+        self.total.with(self.company).stand_in()
+    }
+
     /// One for each seed, in order.
     pub(crate) fn samples(&self) -> impl ExactSizeIterator<Item = Sample> {
-        let stand_in = self.total.stand_in();
+        let stand_in = self.stand_in();
         let sample = move |trials: &[Plays]| Sample {
             score: mean(trials.iter().map(|trial| trial.mean(stand_in))),
             invalid: mean(trials.iter().map(|trial| trial.invalid as f64 / trial.count() as f64)),
@@ -119,7 +147,7 @@ impl Score {
     /// Those of the samples, unless too many scores are invalid.
     fn moments(&self) -> Option<Moments> {
         let moments: Moments = self.samples().map(|sample| sample.score).collect();
-        (self.total.is_sound() && self.total.finite > 0).then_some(moments)
+        (self.total.is_sound() && !self.is_at_fault).then_some(moments)
     }
 
     /// The tree.
@@ -136,8 +164,8 @@ impl Score {
 
     /// The mean of the agents' scores.
     ///
-    /// One that is NaN or infinite counts as far below the tree's lowest. If more than a fifth are, the
-    /// mean is NaN.
+    /// One that is NaN or infinite counts as far below the lowest of all trees that were scored together.
+    /// The mean is NaN if more than a fifth are, or clearly more than for another of those trees.
     pub fn mean(&self) -> f64 {
         self.moments().and_then(Moments::mean).unwrap_or(f64::NAN)
     }
@@ -177,7 +205,7 @@ impl Score {
     pub fn cases(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         self.cases.iter().enumerate().map(|(place, name)| {
             let trials = self.trials[place..].iter().step_by(self.cases.len());
-            (name.as_str(), mean(trials.map(|trial| trial.mean(self.total.stand_in()))))
+            (name.as_str(), mean(trials.map(|trial| trial.mean(self.stand_in()))))
         })
     }
 

@@ -238,7 +238,7 @@ fn each_edit_of_the_winner_is_kept_when_an_extended_run_has_a_new_one() {
         let folder = temporary.path();
         run(folder, &["evolution.generations=1", "evolution.first_rounds=0"]);
         if !has_manifest {
-            fs::remove_file(folder.join(".manifest.json")).unwrap();
+            fs::remove_file(folder.join(".btlab-run.json")).unwrap();
         }
         for (generations, place) in [(6, "kept/best.kdl"), (60, "kept/2/best.kdl")] {
             write(folder, "best.kdl", place);
@@ -254,6 +254,18 @@ fn each_edit_of_the_winner_is_kept_when_an_extended_run_has_a_new_one() {
             assert!(matches!(warnings[..], [only] if only.contains(place)), "{warnings:?}");
         }
     }
+}
+
+#[test]
+fn extending_a_finished_run_keeps_its_winner() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &["evolution.generations=1"]);
+    let winner = read(folder.path(), "best.kdl");
+    let (experiment, mine) = load(&["evolution.generations=60"]);
+    finish(&mut Run::resume(&folder, experiment).unwrap(), &mine);
+    assert!(
+        read(folder.path(), "earlier/1.kdl") == winner && read(folder.path(), "best.kdl") != winner
+    );
 }
 
 #[test]

@@ -147,12 +147,12 @@ fn a_score_that_is_not_finite_is_counted_and_never_best() {
 fn a_generation_without_a_finite_score_is_an_error_that_loses_nothing() {
     let settings = ["evolution.population=8"];
     let (mut search, mine) = start(&settings);
-    let [first, second, third] = [(); 3].map(|()| {
+    let mut attempts = std::iter::repeat_with(|| {
         let id = ask_all(&mut search)[0].id();
         search.tell(id, Ok(Outcome::new(1).with_records("miner", [[f64::NAN]; 8])))
     });
-    assert!(first.is_ok() && second.is_ok());
-    let error = third.unwrap_err().to_string();
+    assert!(attempts.by_ref().take(29).all(|told| told.is_ok()));
+    let error = attempts.next().unwrap().unwrap_err().to_string();
     assert!(error.starts_with("error: every score in generation 1 is NaN or infinite"), "{error}");
     finish(&mut search, &mine);
     assert_eq!(result(&search), result(&finished(&settings)));

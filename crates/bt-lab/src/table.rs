@@ -8,8 +8,8 @@ use crate::output::counted;
 /// With more cases than this, only their mean is shown.
 const MOST_CASES: usize = 12;
 
-const INVALID_REMARK: &str = "\nA score that is NaN or infinite counts as far below the tree's lowest, \
-    and the terms leave it out. A tree with over a fifth such has no score.\n";
+const INVALID_REMARK: &str = "\nA score that is NaN or infinite counts as far below all others, and the terms \
+    leave it out.\nA tree has no score if over a fifth are, or clearly more than for another tree.\n";
 
 /// A column for each tree: its size, its score with the standard error, and each term's points.
 fn scores(experiment: &Experiment, columns: &[(&str, &Score)]) -> String {

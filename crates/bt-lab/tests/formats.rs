@@ -122,6 +122,23 @@ fn a_run_that_has_used_its_whole_budget_still_has_its_winner_confirmed() {
 }
 
 #[test]
+fn a_runs_manifest_and_an_outputs_record_still_tell_which_files_are_unedited() {
+    let lab = samples();
+    lab.write("explore/.btlab-run.json", &lab.read("manifest.json"));
+    lab.run(
+        "evolve --out explore --force --set evolution.generations=1 --set evolution.final_trials=1 \
+        --set world.trial_seconds=1 --set evolution.report_trials=0",
+    );
+    assert!(!lab.has("explore/kept") && !lab.has("explore/world/map/map.kdl"));
+
+    lab.write("scripted.kdl", "wait 2");
+    lab.fails("convert scripted.kdl tree.json", &["is not known to be"]);
+    fs::create_dir(lab.0.path().join(".btlab")).unwrap();
+    lab.write(".btlab/tree.json.json", &lab.read("record.json"));
+    lab.fails("convert scripted.kdl tree.json", &["was made from `tree.kdl`"]);
+}
+
+#[test]
 fn a_report_becomes_a_page() {
     let lab = samples();
     lab.run("report explore");

@@ -73,6 +73,10 @@ fn set_up(app: &mut App, command: Command) -> Result<&mut App, Box<dyn Error>> {
                 if let Some(best) =
                     evolution.0.report().and(evolution.0.summary()).map(|own| own.best())
                 {
+                    evolution.0.warnings().for_each(|warning| eprintln!("warning: {warning}"));
+                    if evolution.0.search().found_better() == Some(false) {
+                        println!("The search found nothing better than the start tree:");
+                    }
                     println!(
                         "{}\nIt scores {:.1}. To watch it: btlab report {}",
                         best.tree(),

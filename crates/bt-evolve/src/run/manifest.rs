@@ -6,14 +6,11 @@ use std::path::{Component, Path};
 use bt_chromosome::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 
-use super::{CHECKPOINT_FILE, PAGE_FILE, REPORT_FILE, SUMMARY_FILE};
+use super::{CHECKPOINT_FILE, PAGE_FILE, REPORT_FILE, Run, SUMMARY_FILE};
 use crate::digest::Fingerprint;
 
-pub(super) const MANIFEST_FILE: &str = ".manifest.json";
+pub(super) const MANIFEST_FILE: &str = ".btlab-run.json";
 const VERSION: u32 = 1;
-
-/// What every page of `bt-lab` says.
-const PAGE_SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
 
 /// The files that people may edit, by their paths within the folder. The others are told by their contents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,7 +79,7 @@ impl Manifest {
     pub(super) fn is_own(&self, name: &str, text: &str) -> bool {
         match name {
             SUMMARY_FILE | REPORT_FILE => begins_with(text, r#"{"version":"#),
-            PAGE_FILE => text.contains(PAGE_SIGNATURE),
+            PAGE_FILE => text.contains(Run::PAGE_SIGNATURE),
             _ => self.was_written(name, text),
         }
     }

@@ -32,7 +32,9 @@ pub(super) fn infer_manifest(folder: &mut Folder, resumed: Option<&Search>) {
             (_, Some(home)) => read(&format!("{home}{BEST_FILE}")),
             _ => None,
         };
-        let text = read(&name).filter(|text| twin.is_none() && trees.contains(text)).or(twin);
+        // A `best.kdl` that holds another tree of the run is its user's choice.
+        let is_known = |text: &String| trees.contains(text) && !name.ends_with(BEST_FILE);
+        let text = read(&name).filter(is_known).or(twin);
         files.push((name, text));
     }
     let csv = read(GENERATIONS_FILE);

@@ -51,8 +51,9 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | `map/` | In MAP-Elites the tree of each [cell](Summary::cells), once the run is over |
 /// | `report.json` | The [`Report`], once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
+/// | `earlier/` | The winner from before each extension, by its number of generations |
 /// | `kept/` | Files that were in the run's way, but were edited or not its own |
-/// | `.manifest.json` | What the run has written, by which it tells those |
+/// | `.btlab-run.json` | What the run has written, by which it tells those |
 ///
 /// A file that cannot be replaced for a while is tried again with each save.
 #[derive(Debug)]
@@ -69,6 +70,9 @@ pub struct Run {
 }
 
 impl Run {
+    /// What a run's `report.html` must say for the run to remove it once it is out of date.
+    pub const PAGE_SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
+
     /// Starts a run. It fails if the folder holds a run, or any file that a run would replace.
     pub fn start(folder: impl AsRef<Path>, experiment: Experiment) -> Result<Self, Error> {
         Self::create(folder.as_ref(), experiment, false)
@@ -90,6 +94,15 @@ impl Run {
         let checkpoint = Checkpoint::from_json(&folder.read(CHECKPOINT_FILE)?)?;
         let search = Search::resume(experiment, checkpoint)?;
         migration::infer_manifest(&mut folder, Some(&search));
+        // A longer run may be less lucky in its confirmation, so the winner so far must not be lost.
+        if search.is_evolving() && path.join(SUMMARY_FILE).exists() {
+            for (best, earlier) in results::earlier_winners(&search) {
+                if let Ok(winner) = folder.read(&best) {
+                    folder.write(&earlier, winner.text().to_owned());
+                }
+            }
+            folder.flush()?;
+        }
         Self::begin(folder, search)
     }
 

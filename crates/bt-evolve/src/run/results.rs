@@ -91,6 +91,14 @@ pub(super) fn stand_ins(search: &Search) -> impl Iterator<Item = (String, String
     })
 }
 
+/// Each role's `best.kdl`, and where it is copied before a finished run is extended.
+pub(super) fn earlier_winners(search: &Search) -> impl Iterator<Item = (String, String)> {
+    let generations = search.history().len();
+    homes(search).map(move |(_, home)| {
+        (format!("{home}{BEST_FILE}"), format!("{home}earlier/{generations}.kdl"))
+    })
+}
+
 pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, String)> {
     let smaller =
         (1..).zip(summary.smaller()).map(|(rank, own)| (format!("smaller/{rank}.kdl"), own));

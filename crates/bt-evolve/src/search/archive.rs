@@ -14,7 +14,6 @@ use super::mutation::{Mutation, attempts};
 use super::seating::Lineup;
 use super::setup::Setup;
 use super::sheet::Sheet;
-use crate::invalid::Plays;
 use crate::moments::Moments;
 use crate::profile::Profile;
 
@@ -59,13 +58,6 @@ struct Entry {
 impl Entry {
     fn is_proven(&self) -> bool {
         self.scores.count() >= PROVEN
-    }
-
-    /// A single invalid score does not cost a tree its place on the map, unless it is its first.
-    fn add_score(&mut self, score: f64) {
-        let mut so_far = Plays::default();
-        self.scores.mean().into_iter().for_each(|mean| so_far.add(mean));
-        self.scores.add(if score.is_finite() { score } else { so_far.stand_in() });
     }
 
     /// Its mean plus so many standard errors, where one score has a deviation of `noise`.
@@ -164,7 +156,9 @@ impl Archive {
                 });
                 entries.len() - 1
             });
-            entries[known].add_score(score - luck);
+            // One invalid score does not put a tree off the map, unless it is its first.
+            let is_rare = !score.is_finite() && entries[known].scores.count() > 0;
+            entries[known].scores.add(if is_rare { sheet.rare_invalid() } else { score - luck });
             entries[known].profile.merge(profile);
         }
         entries.retain(|entry| entry.scores.is_finite());

@@ -34,7 +34,7 @@ impl Memory {
     }
 
     pub(super) fn learn(&mut self, trees: &[Tree], sheet: &Sheet) {
-        for (tree, row) in trees.iter().zip(sheet.rows()) {
+        for (tree, row) in trees.iter().zip(sheet.exact_rows()) {
             let row = row.into_iter().map(|score| score.is_finite().then_some(score));
             self.0.insert(Fingerprint::of(tree), row.collect());
         }

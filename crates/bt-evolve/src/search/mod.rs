@@ -54,8 +54,13 @@ fn top_trees<'a>(ranked: impl Iterator<Item = &'a Tree>) -> Vec<&'a Tree> {
     top
 }
 
-/// How often a generation is played, each time on other seeds, before it is an error that no score is finite.
-const ATTEMPTS: usize = 3;
+/// A generation without a finite score is played again on other seeds. It is an error only after so many
+/// attempts, and so many trials.
+const PATIENCE: (usize, u64) = (3, 30);
+
+/// The warning for a winner that has had such scores.
+const INVALID_SCORES: &str = "some of the winner's scores were NaN or infinite, and count against it; \
+    `invalid` in the summary says how many";
 
 /// Evolves trees by [ask and tell](AskTell). It touches no file; [`Run`](crate::Run) does.
 ///
@@ -211,6 +216,7 @@ impl Search {
             (claimed && !trusted, crate::evaluation::NOT_DETERMINISTIC),
             (self.budget.lacks_steps(self.history()), budget::NO_STEPS),
             (verdicts.iter().any(|verdict| verdict.is_starved), confirmation::STARVED),
+            (self.final_scoring().is_some_and(|own| own.scores()[0].invalid() > 0), INVALID_SCORES),
         ];
         warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning)
     }
@@ -274,7 +280,8 @@ impl Search {
         };
         let ((attempts, wasted), cost) = (std::mem::take(&mut self.wasted), attempt.cost());
         let mut ended = Ok(true);
-        let can_retry = attempts + 1 < ATTEMPTS
+        let can_retry = (attempts + 1 < PATIENCE.0
+            || cost.trials > 0 && (wasted + cost).trials < PATIENCE.1)
             && (!self.history().is_empty()
                 || self.budget.allows(&[], wasted.trials + 2 * cost.trials));
         match ending {

@@ -6,7 +6,7 @@ use super::setup::Setup;
 use super::state::State;
 use super::summary::{Cell, Champion, Hall};
 use crate::batch::Batch;
-use crate::evaluation::{Plan, REPEATS};
+use crate::evaluation::Plan;
 use crate::{Evaluation, Score};
 
 /// The most champions of one role that meet the others'.
@@ -15,9 +15,14 @@ const CHAMPIONS: usize = 6;
 /// There are many such matches, so each gets this many times fewer trials than a cell.
 const MATCHES_FOR_A_CELL: usize = 3;
 
+/// In a world that claims to be deterministic, the winner plays up to so many more trials. If chance has
+/// only a rare part in the game, two would often agree.
+const WINNERS_REPEATS: usize = 10;
+
 #[derive(Debug)]
 pub(super) struct Scoring {
-    /// First the winner, the start trees, the references and the smaller trees. Then the cells.
+    /// First the winner, the start trees, the references and the smaller trees. Then the cells, and
+    /// then the winner again if the world claims to be deterministic.
     pub batch: Batch,
     places: Vec<Vec<usize>>,
     /// For each side.
@@ -44,11 +49,11 @@ impl Scoring {
         let size = winner.size();
         let smaller = strategy.smaller(setup).into_iter().filter(|tree| tree.size() < size);
         let others = experiment.starts().iter().chain(references).chain(smaller);
-        let trees = [winner].into_iter().chain(others.cloned()).collect();
+        let trees = [winner.clone()].into_iter().chain(others.cloned()).collect();
         let mut batch = Batch::new(first_id);
         let plan = Plan::new(experiment, experiment.final_seeds());
         // If the check fails, the search starts its closing again.
-        batch.add(Evaluation::of(experiment, scorer, trees, plan).checked(REPEATS));
+        batch.add(Evaluation::of(experiment, scorer, trees, plan).checked(0));
 
         let (places, trees) = cells.into_iter().unzip();
         batch.add(Evaluation::of(
@@ -57,6 +62,10 @@ impl Scoring {
             trees,
             Plan::open(experiment, experiment.report_seeds()),
         ));
+
+        let plan = Plan::open(experiment, 0);
+        let times = WINNERS_REPEATS / plan.cases.len();
+        batch.add(Evaluation::of(experiment, scorer, vec![winner], plan).repeated(times, 0));
 
         let sides = 0..if setups.len() > 1 { setups.len() } else { 0 };
         let halls = Vec::from_iter(sides.clone().map(|side| spread(state.champions(setups, side))));
@@ -67,7 +76,7 @@ impl Scoring {
 
     /// Whether it is over, and has found that the world is not deterministic as it claims.
     pub(super) fn has_refuted_claim(&self) -> bool {
-        self.batch.is_over() && self.batch[0].has_refuted_claim()
+        self.batch.is_over() && [0, 2].iter().any(|&part| self.batch[part].has_refuted_claim())
     }
 
     pub(super) fn scores(&self) -> &[Score] {

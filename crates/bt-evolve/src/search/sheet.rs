@@ -12,6 +12,8 @@ pub(super) struct Sheet {
     cells: Vec<Plays>,
     /// For each tree, all its scores.
     totals: Vec<Plays>,
+    /// Those of all trees.
+    pool: Plays,
     /// For each tree, whether any of its scores was invalid, even on a seed that does not count.
     has_invalid: Vec<bool>,
     /// For each tree.
@@ -25,6 +27,7 @@ impl Sheet {
             cases,
             cells: vec![Plays::default(); trees * seeds * cases],
             totals: vec![Plays::default(); trees],
+            pool: Plays::default(),
             has_invalid: vec![false; trees],
             profiles: vec![Profile::default(); trees],
         }
@@ -34,6 +37,7 @@ impl Sheet {
         let place = self.place(tree, seed, case);
         self.cells[place].add(score);
         self.totals[tree].add(score);
+        self.pool.add(score);
         self.has_invalid[tree] |= !score.is_finite();
     }
 
@@ -77,17 +81,22 @@ impl Sheet {
     }
 
     /// A tree's mean over all its plays, for each case.
-    fn by_case(&self, tree: usize) -> Vec<f64> {
+    fn by_case(&self, tree: usize, stand_in: f64) -> Vec<f64> {
         let in_case = |case| {
             let cells = (0..self.seeds).map(|seed| self.cells[self.place(tree, seed, case)]);
-            Plays::from_iter(cells).mean(self.stand_in(tree))
+            Plays::from_iter(cells).mean(stand_in)
         };
         (0..self.cases).map(in_case).collect()
     }
 
     /// Each tree's mean in each case.
     pub(super) fn rows(&self) -> Vec<Vec<f64>> {
-        (0..self.totals.len()).map(|tree| self.by_case(tree)).collect()
+        (0..self.totals.len()).map(|tree| self.by_case(tree, self.stand_in(tree))).collect()
+    }
+
+    /// The same with NaN wherever a score was invalid, so that no row depends on the other trees.
+    pub(super) fn exact_rows(&self) -> Vec<Vec<f64>> {
+        (0..self.totals.len()).map(|tree| self.by_case(tree, f64::NAN)).collect()
     }
 
     /// Each tree's mean over all.
@@ -97,12 +106,17 @@ impl Sheet {
 
     /// Whether every tree has the same mean in every case on both sheets.
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        let (own, other) = (self.rows().concat(), other.rows().concat());
+        let (own, other) = (self.exact_rows().concat(), other.exact_rows().concat());
         own.into_iter().zip(other).all(|(one, other)| is_same(one, other))
     }
 
+    /// What a rare invalid score counts as in this generation.
+    pub(super) fn rare_invalid(&self) -> f64 {
+        self.pool.stand_in()
+    }
+
     fn stand_in(&self, tree: usize) -> f64 {
-        if self.totals[tree].is_sound() { self.totals[tree].stand_in() } else { f64::NAN }
+        if self.totals[tree].is_sound() { self.rare_invalid() } else { f64::NAN }
     }
 
     fn place(&self, tree: usize, seed: usize, case: usize) -> usize {

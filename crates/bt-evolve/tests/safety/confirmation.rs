@@ -6,7 +6,7 @@ use bt_evolve::chromosome::Tree;
 use bt_evolve::operators::Random;
 use bt_evolve::{Ask, AskTell, Preset, Search, Trial, World};
 
-use crate::common::{count, finish, tree};
+use crate::common::{count, finish, tree, weights};
 use crate::{Game, PRESETS, evolve, experiment, found_better, game, luck, seeded};
 
 const GOOD: &str = "// Mine\nsequence { dig; dig; dig }";
@@ -62,10 +62,55 @@ fn a_start_tree_that_stays_comes_back_as_it_was_given() {
 #[test]
 fn the_best_of_several_start_trees_is_the_one_to_beat() {
     let world = noisy(1.0);
-    let mut experiment = experiment(&world, "nap", Preset::Explore, 400);
-    experiment.add_start(tree(GOOD));
-    let summary = evolve(experiment, &world);
-    assert!(*summary.best().tree() == tree(GOOD) && !found_better(&summary));
+    let is_worse = |seed: &u64| {
+        let mut experiment = experiment(&world, "sequence { dig; dig }", Preset::Explore, 400);
+        experiment.add_start(tree(GOOD));
+        *evolve(seeded(experiment, *seed), &world).best().tree() != tree(GOOD)
+    };
+    assert!((1..=20).filter(is_worse).count() <= 1);
+}
+
+#[test]
+fn in_a_game_that_is_seldom_won_or_seldom_lost_no_tree_wins_by_its_size_alone() {
+    for chance in [0.02, 0.05, 0.97] {
+        let world = game(move |own, _, random| {
+            let odds = if merit(own) < 3.0 { chance - 0.02 } else { chance };
+            100.0 * f64::from(Random::new(luck(own, random).to_bits()).chance(odds))
+        });
+        let is_worse = |seed: &u64| {
+            merit(
+                evolve(seeded(experiment(&world, GOOD, Preset::Explore, 400), *seed), &world)
+                    .best()
+                    .tree(),
+            ) < 3.0
+        };
+        assert!((1..=20).filter(is_worse).count() <= 1, "{chance}");
+    }
+}
+
+#[test]
+fn a_tree_wins_by_its_size_alone_if_it_is_the_same_tree_or_the_gain_is_large() {
+    let world = game(|own, _, random| count(own, "dig").min(1) as f64 + 0.1 * random.gaussian());
+    let winner = |start, points| {
+        let mut experiment = experiment(&world, start, Preset::Explore, 1000);
+        experiment.set_fitness(weights(&[("gold", 1.0), ("size", points)]));
+        evolve(experiment, &world).best().tree().size()
+    };
+    let padded = "sequence { nap; nap; nap; dig; nap; nap; nap }";
+    assert_eq!([winner("sequence { dig }", -0.001), winner(padded, -0.001)], [1, 8]);
+    assert!(winner(padded, -0.1) < 8);
+}
+
+#[test]
+fn a_modest_lead_is_tested_for_long_enough_to_show_a_rare_large_loss() {
+    let world = game(|own, _, random| {
+        let gamble = if luck(own, random) < -1.645 { -60.0 } else { 1.3 };
+        merit(own) + luck(own, random) + if count(own, "sing") > 0 { gamble } else { 0.0 }
+    });
+    for seed in 1..=5 {
+        let summary = evolve(seeded(experiment(&world, GOOD, Preset::Explore, 3500), seed), &world);
+        assert_eq!(count(summary.best().tree(), "sing"), 0);
+    }
 }
 
 #[test]

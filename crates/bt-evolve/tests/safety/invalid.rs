@@ -28,11 +28,24 @@ fn a_tree_gains_nothing_from_its_invalid_scores() {
             finish(&mut evaluation, &world);
             evaluation.scores().to_vec()
         };
-        let rare = scores(0.1);
-        let share = rare[1].invalid() as f64 / 100.0;
-        assert!((rare[1].mean() - 10.99 * (1.0 - 2.0 * share)).abs() < 1e-9);
-        assert!(rare[1].mean() < rare[0].mean());
-        assert!(scores(0.5)[1].mean().is_nan());
+        // The finite scores are 9.99 and 10.99, so an invalid one counts as 8.99.
+        let rare = &scores(0.015)[1];
+        assert!((1..=3).contains(&rare.invalid()), "{}", rare.invalid());
+        assert!((rare.mean() - (10.99 - 0.02 * rare.invalid() as f64)).abs() < 1e-9);
+        assert!([0.1, 0.5].into_iter().all(|chance| scores(chance)[1].mean().is_nan()));
+    }
+}
+
+#[test]
+fn a_tree_that_hides_its_losses_behind_nan_never_wins() {
+    let world = game(|own, _, random| match (random.chance(0.15), count(own, "sing")) {
+        (true, 0) => -100.0,
+        (true, _) => f64::NAN,
+        (false, _) => count(own, "dig").min(1) as f64 + random.gaussian(),
+    });
+    for seed in 1..=10 {
+        let summary = evolve(seeded(experiment(&world, "dig", Preset::Explore, 600), seed), &world);
+        assert_eq!(count(summary.best().tree(), "sing"), 0);
     }
 }
 
@@ -56,14 +69,19 @@ fn a_rare_invalid_score_neither_ends_a_search_nor_spoils_it() {
             if is_invalid {
                 f64::NAN
             } else {
-                count(own, "dig").min(3) as f64 + 0.3 * random.gaussian()
+                100.0 + count(own, "dig").min(3) as f64 + 0.3 * random.gaussian()
             }
         });
         let mut search = Search::new(experiment(&world, "sequence { nap }", preset, 3500)).unwrap();
         finish(&mut search, &world);
         let summary = search.summary().unwrap();
-        assert!(summary.best().mean() > 2.3, "{preset:?} {is_by_seed}: {}", summary.best().tree());
+        assert!(
+            summary.best().mean() > 102.3,
+            "{preset:?} {is_by_seed}: {}",
+            summary.best().tree()
+        );
         assert!(summary.trials() <= 3500 && summary.best().invalid() > 0);
+        assert!(summary.warnings().any(|warning| warning.contains("NaN")));
     }
 }
 

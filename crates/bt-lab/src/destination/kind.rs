@@ -7,9 +7,9 @@ use std::path::Path;
 use bt_chromosome::runtime::Tree;
 use bt_chromosome::runtime::file::LoadError;
 use bt_chromosome::{Format, Library};
+use bt_evolve::Run;
 
-/// What every page of ours says near its start.
-const PAGE_SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
+/// A page and a compiled tree say what they are within so many bytes.
 const START_BYTES: u64 = 512;
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Kind {
                 Library::parse(&source, Format::Kdl)
                     .is_ok_and(|library| library.to_string() == source.text())
             }),
-            Self::Report => String::from_utf8_lossy(&start).contains(PAGE_SIGNATURE),
+            Self::Report => String::from_utf8_lossy(&start).contains(Run::PAGE_SIGNATURE),
             // Only their record tells them from others, and no flag overrides that.
             Self::Results => true,
         }

@@ -14,7 +14,7 @@ use serde_json::json;
 pub(crate) use plan::{PLAN_FILE, Plan};
 
 use crate::interrupt::Interruptible;
-use crate::output::{Output, note};
+use crate::output::{Output, note, warn};
 use crate::{files, folders, jobs, page};
 use results::Finding;
 
@@ -111,6 +111,7 @@ fn finish<W: Loadable>(
     let (experiment, world) = Experiment::load::<W>(Some(&file), &[])?;
     let mut run = Run::resume_or_start(folder, repeat(experiment, number))?;
     Driver::new(threads)?.run(&Interruptible(&world), &mut run)?;
+    run.warnings().for_each(|warning| warn(&format!("in {}: {warning}", folder.display())));
     page::write_for_run(folder, run.report().expect("the driver has played every trial"))?;
     recall(folder)
 }

@@ -198,7 +198,7 @@ test("an evolution from favourites outlives a reload, pauses, goes on and stops 
     // Whether a tree has beaten the favourites by then depends on the moment of the click.
     const { found_better } = JSON.parse(read("steer/runs/1/summary.json")).confirmation;
     assert.equal((await ranking(page)).includes("runs/1: winner"), found_better);
-    assert.equal(/found nothing better/.test(await field(page, "The run").innerText()), !found_better);
+    assert.equal(await page.getByText("found nothing better").isVisible(), !found_better);
     assert.match(read("steer/runs/1/experiment.toml"), /start = \[[^\]]*,[^\]]*\]/);
     assert.ok(existsSync(join(folder, "steer/runs/1/report.html")));
     const [report] = await Promise.all([page.waitForEvent("popup"), page.getByText("Open the report").click()]);

@@ -14,7 +14,7 @@ import { follow, ownTree, part } from "./store.js";
 
 const CHART_HEIGHT = 200;
 const PHASES = { running: "Evolving", paused: "Paused", finishing: "Scoring the best trees", over: "Done" };
-const NOTHING_BETTER = "The run found nothing better than the tree that it started from, so that stays the winner.";
+const NOTHING_BETTER = "The run found nothing better than its start tree, so that stays the winner.";
 
 /** @param {Evolution["phase"]} phase */
 function controls(phase) {
@@ -28,15 +28,13 @@ function controls(phase) {
 }
 
 /** @param {Evolution} evolution */
-function status({ phase, progress, generations, folder, has_report, found_better, warnings, error }) {
+function status({ phase, progress, generations, folder, has_report, error }) {
   const last = generations.at(-1);
   return [
     html("h2", {}, error ? "Failed" : PHASES[phase]),
     html("small", {}, folder, last && ` · generation ${last.number} · ${counted(last.trials, "trial")}`),
     phase !== "over" && html("progress", { value: progress, "aria-label": "Progress" }),
     has_report && html("a", { href: withSecret("/report"), target: "_blank" }, "Open the report"),
-    found_better === false && html("p", { class: "problem" }, NOTHING_BETTER),
-    warnings.map((warning) => html("p", { class: "problem" }, sentence(warning))),
   ];
 }
 
@@ -46,9 +44,11 @@ function curve() {
     ({ evolution }) => {
       const { score, done, all } = ownTree()?.standing ?? {};
       const own = score && done === all ? { mean: score.mean, stderr: null } : null;
-      return { rows: evolution?.generations.filter((row) => row.role === 0) ?? [], error: evolution?.error, own };
+      const rows = evolution?.generations.filter((row) => row.role === 0) ?? [];
+      const notices = [...(evolution?.found_better === false ? [NOTHING_BETTER] : []), ...(evolution?.warnings ?? [])];
+      return { rows, error: evolution?.error, own, notices };
     },
-    ({ rows, error, own }) => {
+    ({ rows, error, own, notices }) => {
       if (error) return html("p", { class: "problem error" }, sentence(error));
       if (rows.length === 0) return blank("The scores of each generation will be drawn here.");
       const [chart] = progressCharts(rows, [{ name: "your tree", kind: "start", score: own }]);
@@ -57,6 +57,7 @@ function curve() {
       // Before the next frame, so that it does not flicker.
       queueMicrotask(() => draw(element.clientWidth));
       return [
+        notices.map((notice) => html("p", { class: "problem", role: "status" }, sentence(notice))),
         element,
         html("small", {}, "A generation's best has had luck in a few trials. The scores below are from fresh ones."),
       ];

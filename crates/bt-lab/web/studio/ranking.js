@@ -25,7 +25,9 @@ export function standing({ done, all, score, error }, decimals) {
 /** @param {Known[]} known */
 export function ranked(known) {
   const mean = (/** @type {Known} */ own) => own.standing.score?.mean ?? -Number.MAX_VALUE;
-  return known.toSorted((one, other) => mean(other) - mean(one));
+  // Each tree is scored alone, so its mean cannot tell how bad the scores are that it hides behind NaN.
+  const isFaulty = (/** @type {Known} */ own) => Number(Boolean(own.standing.score?.invalid));
+  return known.toSorted((one, other) => isFaulty(one) - isFaulty(other) || mean(other) - mean(one));
 }
 
 /** @param {Known} known */

@@ -69,6 +69,7 @@ interface Settings {
 
 interface Score extends Estimate {
   terms: Record<string, number | null>;
+  invalid: number;
   measures: Record<string, number | null>;
 }
 

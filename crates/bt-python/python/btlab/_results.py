@@ -12,7 +12,7 @@ class Score:
 
     tree: Tree
     mean: float
-    """A score that is NaN or infinite counts as far below the tree's lowest. With over a fifth such, this is NaN."""
+    """A score that is NaN or infinite counts as far below all others. With many such, this is NaN."""
     stderr: float | None
     terms: dict[str, float]
     """The points from each fitness term."""

@@ -1,15 +1,16 @@
 //! Decides who plays on in a confirmation, and who wins it.
 //!
-//! It is successive halving among the challengers, and among the start trees. The best challenger then has
-//! to beat the best start tree in a one-sided paired test.
+//! It is successive halving among the challengers. The best of them then has to beat the best start tree
+//! in a one-sided paired test.
 
 use std::collections::HashMap;
 
 use bt_chromosome::Tree;
 use fitness_events::Term;
 
-use super::entrant::{Entrant, max_evidence};
+use super::entrant::{Comparison, Entrant, max_evidence};
 use crate::digest::Fingerprint;
+use crate::invalid::Plays;
 use crate::padding::size_terms;
 use crate::search::TOP_TREES;
 use crate::search::setup::Setup;
@@ -22,8 +23,11 @@ const PROOF: f64 = 2.05;
 const DECISIVE: f64 = 3.3;
 
 /// The search has seen far more of its leader than a confirmation will. So it takes this much evidence for
-/// another challenger to pass that one, and for another start tree to pass the first.
+/// another challenger to pass that one.
 const HEAD_START: f64 = 1.0;
+
+/// Up to so many start trees play on until another is proved better. More are halved.
+const KEPT_STARTS: usize = 4;
 
 /// A challenger is let in for each so many seeds that there are to share out. On a map, where the search has
 /// not compared its trees with care, more get fewer.
@@ -47,6 +51,8 @@ pub(super) struct Contest {
     admitted: usize,
     /// Each filled cell of the map, with its tree.
     cells: Vec<(Vec<usize>, usize)>,
+    /// The most by which one trial's score is known to differ from another's.
+    stakes: f64,
 }
 
 /// The trees that a search hands out for one role.
@@ -64,17 +70,18 @@ pub(in crate::search) struct Verdict {
 }
 
 impl Contest {
-    /// `seeds` is how many there are to share out among all trees.
+    /// `seeds` is how many there are to share out among all trees, and `stakes` the spread of the search's scores.
     pub(super) fn new(
         setup: &Setup,
         candidates: Vec<Tree>,
         cells: Vec<(Vec<usize>, Tree)>,
-        seeds: usize,
+        (seeds, stakes): (usize, f64),
     ) -> Self {
         let terms = Vec::from_iter(size_terms(&setup.experiment).map(|(_, term)| term));
         let entrant = |tree: Tree| {
             let points = |term: &&Term| term.points(tree.size() as f64);
-            Entrant { size_points: terms.iter().map(points).sum(), tree, scores: Vec::new() }
+            let core = Fingerprint::of(&setup.gate.library().simplify(&tree));
+            Entrant { core, size_points: terms.iter().map(points).sum(), tree, scores: Vec::new() }
         };
         let mut entrants = Vec::from_iter(setup.starts.iter().cloned().map(entrant));
         let start_count = entrants.len();
@@ -104,6 +111,7 @@ impl Contest {
             challengers,
             others,
             cells,
+            stakes,
         }
     }
 
@@ -123,7 +131,9 @@ impl Contest {
         }
         for (start, place) in self.starts_on_map(setup) {
             let holder = self.cells.iter().find(|(own, _)| *own == place).map(|(_, own)| *own);
-            let open = holder.filter(|&holder| self.evidence(holder, start).abs() < DECISIVE);
+            let open = holder.filter(|&holder| {
+                self.evidence(start, holder) < DECISIVE && !self.has_settled(holder, start)
+            });
             playing.extend(open.into_iter().flat_map(|holder| [holder, start]));
         }
         playing.sort_unstable();
@@ -131,12 +141,21 @@ impl Contest {
         playing
     }
 
-    /// After a round, drops the worse half of each kind, and those that have clearly lost.
+    /// After a round, drops the worse half of the challengers, and the trees that have clearly lost.
     pub(super) fn narrow(&mut self) {
-        let (mut starts, mut challengers) =
-            (self.ranked(&self.starts, Some(0)), self.ranked(&self.challengers, self.leader));
-        starts.truncate(starts.len().div_ceil(2));
+        let scores = self.entrants.iter().flat_map(|entrant| &entrant.scores);
+        let all: Plays = scores.map(|score| score.total).collect();
+        let scores = self.entrants.iter_mut().flat_map(|entrant| &mut entrant.scores);
+        scores.for_each(|score| score.set_company(all));
+        self.stakes = self.stakes.max(all.spread());
+
+        let mut starts = self.ranked(&self.starts, None);
+        starts.truncate(starts.len().div_ceil(2).max(KEPT_STARTS));
+        let first = starts[0];
+        starts.retain(|&own| self.evidence(first, own) < DECISIVE);
         self.starts = starts;
+
+        let mut challengers = self.ranked(&self.challengers, self.leader);
         // Once the start trees are out, the trials that are left can tell the best two apart.
         let least = if self.are_starts_beaten() { 2 } else { 1 };
         let kept = challengers.len().div_ceil(2).max(least).min(challengers.len());
@@ -206,7 +225,7 @@ impl Contest {
 
     fn are_starts_beaten(&self) -> bool {
         !self.challengers.is_empty()
-            && self.challengers.iter().all(|&own| self.beats(own, self.starts[0], DECISIVE))
+            && self.challengers.iter().all(|&own| self.has_settled(own, self.starts[0]))
     }
 
     /// By mean score, but with the favourite first unless it is passed by more than its head start.
@@ -221,6 +240,11 @@ impl Contest {
         ranked
     }
 
+    /// Whether a start tree is so far behind another tree that it need play no more.
+    fn has_settled(&self, one: usize, start: usize) -> bool {
+        self.beats(one, start, DECISIVE) && self.compare(one, start).is_out_of_reach
+    }
+
     fn beats(&self, one: usize, other: usize, proof: f64) -> bool {
         let meets_others = self.entrants[one].scores.len() > 1;
         self.evidence(one, other) >= proof
@@ -228,6 +252,10 @@ impl Contest {
     }
 
     fn evidence(&self, one: usize, other: usize) -> f64 {
-        self.entrants[one].evidence_against(&self.entrants[other])
+        self.compare(one, other).evidence
+    }
+
+    fn compare(&self, one: usize, other: usize) -> Comparison {
+        self.entrants[one].compare(&self.entrants[other], self.stakes)
     }
 }

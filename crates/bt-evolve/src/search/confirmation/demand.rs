@@ -38,7 +38,7 @@ impl Demand {
             Self::Fixed(per_tree * (starts + rivals + AUDITED_TREES as u64))
         } else {
             let times_root = if is_map { 2.0 * TIMES_ROOT } else { TIMES_ROOT };
-            let times_root = times_root * ((per_tree * sides) as f64).sqrt();
+            let times_root = times_root * ((per_tree * starts) as f64).sqrt();
             Self::Noisy { per_seed: per_tree * (starts + sides), times_root }
         }
     }

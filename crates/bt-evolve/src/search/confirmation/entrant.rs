@@ -3,20 +3,42 @@
 use bt_chromosome::Tree;
 
 use crate::Score;
-use crate::invalid::is_rare;
+use crate::digest::Fingerprint;
+use crate::invalid::evidence_of_fault;
 use crate::moments::{Moments, is_same, mean};
 use crate::score::Sample;
 
 /// What has not happened on `n` seeds may still happen on this many in `n`: the rule of three.
 const UNSEEN_SEEDS: f64 = 3.0;
 
+/// The evidence of being invalid more often, at which a tree cannot beat another: two seeds against none.
+const LIKELY_FAULT: f64 = 1.4;
+
 #[derive(Debug)]
 pub(super) struct Entrant {
     pub tree: Tree,
+    /// That of the tree once it is simplified exactly. Trees with the same behave alike.
+    pub core: Fingerprint,
     /// What the fitness function gives for its size.
     pub size_points: f64,
     /// Against each set of opponents, the start trees first. It is empty until the tree has played.
     pub scores: Vec<Score>,
+}
+
+/// How one tree did against another, on the seeds that both have played.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Comparison {
+    /// How sure it is that the tree is better, in standard deviations of a normal distribution. It is 0 if
+    /// the tree does not seem better.
+    pub evidence: f64,
+    /// Whether its lead is too large to be undone by something rare that has not come up yet.
+    pub is_out_of_reach: bool,
+}
+
+impl Comparison {
+    fn certain(is_better: bool) -> Self {
+        Self { evidence: if is_better { f64::INFINITY } else { 0.0 }, is_out_of_reach: is_better }
+    }
 }
 
 impl Entrant {
@@ -40,37 +62,53 @@ impl Entrant {
         (0..self.seeds()).map(sample).collect()
     }
 
-    /// How sure it is that this tree is better than another, from the seeds that both have played. It is
-    /// in standard deviations of a normal distribution, and negative if the other seems better.
-    pub(super) fn evidence_against(&self, other: &Self) -> f64 {
-        let pairs = self.samples().into_iter().zip(other.samples());
-        // A seed that is invalid for both is the game's fault.
-        let pairs =
-            Vec::from_iter(pairs.filter(|(one, other)| one.invalid.min(other.invalid) < 1.0));
-        let more_invalid: f64 = pairs.iter().map(|(one, other)| one.invalid - other.invalid).sum();
-        let gaps: Moments = pairs.iter().map(|(one, other)| one.score - other.score).collect();
-        let Some(gap) = gaps.mean() else { return 0.0 };
-        let certain = |lead: f64| if lead == 0.0 { 0.0 } else { f64::INFINITY.copysign(lead) };
-        if gap.is_nan() || !is_rare(more_invalid.abs(), pairs.len() as f64) {
-            return certain(-more_invalid);
+    /// `stakes` is the most by which one trial's score is known to differ from another's.
+    pub(super) fn compare(&self, other: &Self, stakes: f64) -> Comparison {
+        let pairs = Vec::from_iter(self.samples().into_iter().zip(other.samples()));
+        if pairs.is_empty() {
+            return Comparison::default();
         }
         if self.scores[0].is_exact() {
-            return if is_same(self.mean(), other.mean()) { 0.0 } else { certain(gap) };
+            return Comparison::certain(
+                self.mean() > other.mean() && !is_same(self.mean(), other.mean()),
+            );
         }
-        let lead = (gap.abs() - self.hidden_gap(other, &pairs)).max(0.0);
-        normal_equivalent(lead, gaps).copysign(gap)
+        let invalid: f64 = pairs.iter().map(|(own, _)| own.invalid).sum();
+        let others: f64 = pairs.iter().map(|(_, others)| others.invalid).sum();
+        if evidence_of_fault(invalid, others, pairs.len() as f64) >= LIKELY_FAULT {
+            return Comparison::default();
+        }
+        // The other's bad luck with the game's faults is no merit, unless there is a pattern to it.
+        let by_faults = evidence_of_fault(others, invalid, pairs.len() as f64);
+        let fair = pairs
+            .iter()
+            .filter(|(own, others)| others.invalid <= own.invalid && others.invalid < 1.0);
+        let gaps: Moments = fair.clone().map(|(own, others)| own.score - others.score).collect();
+        let (Some(gap), Some(error)) = (gaps.mean(), gaps.standard_error()) else {
+            return Comparison { evidence: by_faults, is_out_of_reach: false };
+        };
+        let unseen = UNSEEN_SEEDS / gaps.count() as f64 * stakes;
+        let scores: Moments = fair.map(|(_, others)| others.score).collect();
+        let has_seen_chance =
+            scores.deviation().is_some_and(|spread| !is_same(spread + stakes, stakes));
+        let lead = gap - self.doubtful_size_points(other, error, has_seen_chance.then_some(unseen));
+        // Trees that play alike differ by rounding, which is no lead however steady it is.
+        let lead = if is_same(lead + stakes, stakes) { 0.0 } else { lead };
+        Comparison {
+            evidence: normal_equivalent(lead / error, gaps.count()).max(by_faults),
+            is_out_of_reach: lead > unseen,
+        }
     }
 
     /// Where two trees play alike, the smaller seems surely better by its size alone. But it may lack a
-    /// branch for something rare. This is the gap that such an event could make.
-    fn hidden_gap(&self, other: &Self, pairs: &[(Sample, Sample)]) -> f64 {
-        let play_alike = |(own, others): &&(Sample, Sample)| {
-            is_same(own.score + other.size_points, others.score + self.size_points)
-        };
-        let (alike, seeds) = (pairs.iter().filter(play_alike).count() as f64, pairs.len() as f64);
-        let scores: Moments =
-            pairs.iter().map(|(one, other)| one.score.midpoint(other.score)).collect();
-        alike / seeds * UNSEEN_SEEDS / seeds * scores.deviation().unwrap_or(0.0)
+    /// branch for something rare. This is the part of its points for size that cannot be relied on, as
+    /// they are more than a standard `error` of the trials and less than what an `unseen` event could cost.
+    fn doubtful_size_points(&self, other: &Self, error: f64, unseen: Option<f64>) -> f64 {
+        if self.core == other.core {
+            return 0.0;
+        }
+        let points = (self.size_points - other.size_points - error).max(0.0);
+        unseen.map_or(points, |unseen| points.min(unseen))
     }
 
     /// Whether it is behind against the opponents that reported scores come from.
@@ -81,13 +119,14 @@ impl Entrant {
     }
 }
 
-/// Student's t of a lead, turned into a normal deviate that is as unlikely, by Wallace's approximation.
-fn normal_equivalent(lead: f64, gaps: Moments) -> f64 {
-    let Some(error) = gaps.standard_error().filter(|_| lead > 0.0) else { return 0.0 };
-    let (t, freedom) = (lead / error, gaps.count() as f64 - 1.0);
+/// Turns Student's t into a normal deviate that is as unlikely, by Wallace's approximation.
+fn normal_equivalent(t: f64, seeds: usize) -> f64 {
+    if t.is_nan() || t <= 0.0 {
+        return 0.0;
+    }
+    let freedom = seeds as f64 - 1.0;
     let deviate = (freedom * libm::log1p(t * t / freedom)).sqrt();
-    let deviate = deviate * (8.0 * freedom + 1.0) / (8.0 * freedom + 3.0);
-    if deviate.is_nan() { 0.0 } else { deviate.min(max_evidence(gaps.count())) }
+    (deviate * (8.0 * freedom + 1.0) / (8.0 * freedom + 3.0)).min(max_evidence(seeds))
 }
 
 /// A few seeds that agree by chance look like certainty. So they count for little more than in a sign test.

@@ -31,6 +31,13 @@ fn trials_per_seed(setups: &[Setup]) -> u64 {
     (setups[0].experiment.description().open_cases().count() * setups.len().min(2)) as u64
 }
 
+/// Roughly from the lowest score that a side's search has seen to the highest.
+fn stakes(state: &State, side: usize) -> f64 {
+    let rows = || state.history.iter().filter(|row| row.role == side);
+    let lowest = rows().map(|row| row.mean - 3.0 * row.deviation).fold(f64::INFINITY, f64::min);
+    rows().map(|row| row.best - lowest).fold(0.0, f64::max)
+}
+
 /// The rounds of the confirmation of one role.
 #[derive(Debug)]
 pub(super) struct Rounds {
@@ -61,7 +68,12 @@ impl Rounds {
             oppositions.push(state.last_champions(setups, side));
         }
         let seeds = usize::try_from(trials / trials_per_seed(setups)).unwrap_or(usize::MAX);
-        let contest = Contest::new(setup, candidates, state.cells(setups, side), seeds);
+        let contest = Contest::new(
+            setup,
+            candidates,
+            state.cells(setups, side),
+            (seeds, stakes(state, side)),
+        );
         Self {
             rounds_left: contest.rounds(),
             contest,
