@@ -100,9 +100,9 @@ pub struct Evolution {
     pub seed: u64,
     /// The most rounds of trials.
     pub generations: Option<usize>,
-    /// The most trials, without the final scoring.
+    /// The most trials, with the confirmation and without the final scoring.
     pub trials: Option<u64>,
-    /// The agent-steps after which no further generation begins.
+    /// The most agent-steps of those trials, as far as the trials so far let them be foreseen.
     pub agent_steps: Option<u64>,
     /// The most time since the search was started or resumed. Its result then depends on the machine.
     pub minutes: Option<f64>,

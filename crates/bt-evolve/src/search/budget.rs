@@ -80,7 +80,8 @@ impl Budget {
         if history.is_empty() {
             return self.trials.is_none_or(|most| trials <= most);
         }
-        let is_due = self.share_of_steps(history).max(self.share_of_time(history)) >= 1.0;
+        let is_due =
+            self.share_of_steps(history, trials) > 1.0 || self.share_of_time(history) >= 1.0;
         self.generations.map_or_else(|| !self.is_dry(history), |most| history.len() < most)
             && self.search_trials().is_none_or(|most| Cost::of(history).trials + trials <= most)
             && !(is_due || self.is_stopped || self.lacks_steps(history))
@@ -101,7 +102,7 @@ impl Budget {
         let played = Cost::of(history).trials;
         let generations = self.generations.map_or(0.0, |most| history.len() as f64 / most as f64);
         let trials = self.search_trials().map_or(0.0, |most| played as f64 / most as f64);
-        let others = self.share_of_steps(history).max(self.share_of_time(history));
+        let others = self.share_of_steps(history, 0).max(self.share_of_time(history));
         generations.max(trials).max(others).min(1.0)
     }
 
@@ -130,10 +131,12 @@ impl Budget {
         self.trials.map(|most| most - self.demand.within(most))
     }
 
-    fn share_of_steps(&self, history: &[Generation]) -> f64 {
+    /// The share that would be used after `more` trials and a confirmation, going by the trials so far.
+    fn share_of_steps(&self, history: &[Generation], more: u64) -> f64 {
         let played = Cost::of(history);
         let share = self.agent_steps.map_or(0.0, |most| played.agent_steps as f64 / most as f64);
-        share * self.with_confirmation(played.trials, played.trials)
+        let all = played.trials + more;
+        share * all as f64 / played.trials.max(1) as f64 * self.with_confirmation(all, all)
     }
 
     fn share_of_time(&self, history: &[Generation]) -> f64 {

@@ -35,8 +35,7 @@ fn a_budget_of_agent_steps_pays_for_the_confirmation() {
     (evolution.trials, evolution.agent_steps) = (None, Some(4000));
     (evolution.population, evolution.patience) = (Some(10), 1000);
     let summary = evolve(experiment, &digging());
-    // The last generation may pass it, by up to 10 trials of 10 steps.
-    assert!(found_better(&summary) && summary.agent_steps() <= 4100, "{}", summary.agent_steps());
+    assert!(found_better(&summary) && summary.agent_steps() <= 4000, "{}", summary.agent_steps());
 }
 
 #[test]

@@ -34,8 +34,10 @@ impl Demand {
         if main.evolution().preset.is_papers() {
             Self::Fixed(0)
         } else if main.experiment.description().is_deterministic() {
-            let rivals = sides * TOP_TREES as u64 + if is_map { starts } else { 0 };
-            Self::Fixed(per_tree * (starts + rivals + AUDITED_TREES as u64))
+            // GP-BT has a single best tree.
+            let known = if main.frame.is_some() { 1 } else { TOP_TREES };
+            let rivals = sides * known as u64 + if is_map { starts } else { 0 };
+            Self::Fixed(per_tree * (starts + rivals + known.min(AUDITED_TREES) as u64))
         } else {
             let times_root = if is_map { 2.0 * TIMES_ROOT } else { TIMES_ROOT };
             let times_root = times_root * ((per_tree * starts) as f64).sqrt();
