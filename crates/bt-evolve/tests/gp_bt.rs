@@ -268,9 +268,11 @@ fn every_frame_is_counted_and_the_budget_in_frames_ends_the_search() {
     let counted: u64 = parts.iter().map(|at| summary.pointer(at).unwrap().as_u64().unwrap()).sum();
     assert_eq!(counted, world.counts.frames.load(Relaxed));
 
-    let budget = search.history()[1].agent_steps;
+    let budget = search.history().last().unwrap().agent_steps;
     let (short, _) = grow(&["..b..h..p.h."], &[&format!("evolution.agent_steps={budget}")]);
-    assert_eq!(short.history(), &search.history()[..2]);
+    let generations = short.history().len();
+    assert!((2..search.history().len()).contains(&generations), "{generations}");
+    assert_eq!(short.history(), &search.history()[..generations]);
 }
 
 #[test]

@@ -280,17 +280,17 @@ impl Search {
         };
         let ((attempts, wasted), cost) = (std::mem::take(&mut self.wasted), attempt.cost());
         let mut ended = Ok(true);
-        let can_retry = (attempts + 1 < PATIENCE.0
-            || cost.trials > 0 && (wasted + cost).trials < PATIENCE.1)
-            && (!self.history().is_empty()
-                || self.budget.allows(&[], wasted.trials + 2 * cost.trials));
+        let played = (wasted + cost).trials;
+        let has_patience = attempts + 1 < PATIENCE.0 || cost.trials > 0 && played < PATIENCE.1;
+        // After a generation, a search that has no room for another attempt can end.
+        let can_go_on = !self.history().is_empty() || self.budget.allows(&[], played + cost.trials);
         match ending {
             Ending::Advanced => {}
             Ending::Refuted => {
-                self.wasted = (attempts, wasted + cost);
+                self.state.add_to_last_generation(wasted + cost);
                 self.distrust();
             }
-            Ending::Failed(Error::NoScores { .. }) if can_retry => {
+            Ending::Failed(Error::NoScores { .. }) if has_patience && can_go_on => {
                 self.wasted = (attempts + 1, wasted + cost);
             }
             Ending::Failed(error) => ended = Err(error),

@@ -63,6 +63,14 @@ impl State {
         setups[0].is_exact() && !self.history.is_empty() && self.memory.is_empty()
     }
 
+    /// Counts trials that have led to no generation, in a way that a checkpoint keeps.
+    pub(super) fn add_to_last_generation(&mut self, cost: Cost) {
+        let Cost { trials, agent_steps } = Cost::of(&self.history) + cost;
+        if let Some(last) = self.history.last_mut() {
+            (last.trials, last.agent_steps) = (trials, agent_steps);
+        }
+    }
+
     /// Forgets all scores that were taken as exact.
     pub(super) fn forget_exact_scores(&mut self, setups: &[Setup]) {
         if !self.memory.is_empty() {

@@ -50,7 +50,7 @@ fn a_resume_remembers_that_the_claim_is_false() {
     finish(&mut search, &liar());
     let resumed = Search::resume(experiment.clone(), stored(&search)).unwrap();
     assert_eq!(resumed.warnings().count(), 1);
-    assert!(is_found_out(&finish_with_stops(&experiment, &liar()).summary().unwrap()));
+    assert_eq!(result(&finish_with_stops(&experiment, &liar())), result(&search));
 }
 
 #[test]

@@ -115,7 +115,7 @@ impl Contest {
         }
     }
 
-    /// How many rounds it takes to halve the field down to one of each kind, and to compare those.
+    /// How many rounds it takes to halve the field, and two more to compare those that are left.
     pub(super) fn rounds(&self) -> usize {
         2 + self.admitted.max(self.start_count).next_power_of_two().ilog2() as usize
     }
