@@ -27,9 +27,9 @@ pub(super) struct Closing {
 
 #[derive(Debug)]
 enum Step {
-    Auditing(Option<Audit>),
+    Auditing(Option<Box<Audit>>),
     Pruning,
-    Confirming(Rounds),
+    Confirming(Box<Rounds>),
     Scoring(Scoring),
 }
 
@@ -39,8 +39,14 @@ impl Closing {
         let audit =
             Audit::new(setups, state, first_id).filter(|own| 2 * own.cost().trials <= allowance);
         let (spent, pruning, verdicts) = Default::default();
-        let mut closing =
-            Self { step: Step::Auditing(audit), first_id, allowance, spent, pruning, verdicts };
+        let mut closing = Self {
+            step: Step::Auditing(audit.map(Box::new)),
+            first_id,
+            allowance,
+            spent,
+            pruning,
+            verdicts,
+        };
         closing.move_on(setups, state);
         closing
     }
@@ -149,7 +155,9 @@ impl Closing {
                 None => state.candidates(setups, side),
             };
             let trials = (self.allowance - self.spent.trials) / (setups.len() - side) as u64;
-            Step::Confirming(Rounds::new((setups, state, side), candidates, trials, self.first_id))
+            Step::Confirming(
+                Rounds::new((setups, state, side), candidates, trials, self.first_id).into(),
+            )
         } else {
             let cells = self.verdicts.first().map(|own| own.cells.clone()).unwrap_or_default();
             Step::Scoring(Scoring::new(setups, state, (winner, cells), self.first_id))
