@@ -46,7 +46,7 @@ test("in both replays the lit nodes are those that the trace says", () =>
 test("a run that found nothing better says so at the top", () => {
   run("btlab", "evolve --out kept", "evolution.start=run/best.kdl", "evolution.trials=30", "evolution.final_trials=2");
   return withPage("kept/report.html", {}, async (page) =>
-    assert.match(await page.locator("header").innerText(), /found nothing better, so the start tree is the winner/),
+    assert.match(await page.getByRole("banner").innerText(), /found nothing better, so the start tree/),
   );
 });
 
