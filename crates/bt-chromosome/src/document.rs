@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::census::Census;
 use crate::properties::Properties;
-use crate::spelling::look_up;
 use crate::{Comments, Diagnostic, Location, Node, Tree, Value};
+use bt_files::look_up;
 
 /// The version of the tree and library formats.
 pub(crate) const VERSION: u32 = 1;

@@ -33,7 +33,7 @@ pub(crate) fn refuse_scripts(node: &Node) -> Result<(), Diagnostic> {
     Err(node
         .error(format!("`{}` has the script `{name}`, which cannot run here", node.name()))
         .with_help("say the same with a guard or an action")
-        .unsupported())
+        .with_kind(crate::DiagnosticKind::Unsupported))
 }
 
 /// The name in `$name`, or in XML's `{name}`.

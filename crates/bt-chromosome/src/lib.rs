@@ -3,7 +3,6 @@
 mod call;
 mod census;
 mod compile;
-mod diagnostic;
 mod diff;
 mod disk;
 mod document;
@@ -19,28 +18,25 @@ mod node;
 mod outlook;
 mod properties;
 mod simplify;
-mod slips;
-mod source;
-mod spelling;
 mod tree;
 mod validate;
 mod value;
 
+#[cfg(feature = "csv")]
+pub use bt_files::{Aggregate, Notation, Row, Sheet};
+pub use bt_files::{
+    Diagnostic, DiagnosticKind, Diagnostics, Location, MAX_FILE_BYTES, Source, composed,
+};
 pub use bt_runtime as runtime;
 pub use bt_runtime::{MAX_DEPTH, MAX_NODES};
 pub use call::Call;
 pub use compile::{compile, compile_to_bytes};
-pub use diagnostic::{Diagnostic, Diagnostics};
 pub use diff::{Change, Diff};
 pub use disk::{Draft, write_file};
 pub use document::{Definition, Document};
 pub use formats::Format;
-#[cfg(feature = "csv")]
-pub use formats::sheet::{Aggregate, Notation, Row, Sheet};
 pub use library::{Access, Key, Library, NodeRole, Param, Range, Signature, Template};
 pub use lock::Lock;
 pub use node::{Comments, Node};
-pub use source::{Location, MAX_FILE_BYTES, Source};
-pub use spelling::composed;
 pub use tree::{Tree, Visit};
 pub use value::Value;

@@ -6,8 +6,8 @@ use crate::census::MAX_VALUES;
 use crate::foreign;
 use crate::library::builtin;
 use crate::properties::Properties;
-use crate::spelling::look_up;
 use crate::{Definition, Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Tree, Value};
+use bt_files::look_up;
 
 pub(crate) const SUBTREE: &str = "subtree";
 
@@ -185,7 +185,11 @@ impl<'a> Linker<'a> {
         let definition = *look_up(&self.by_name, name).ok_or_else(|| {
             let error = Diagnostic::unknown("tree", name, self.by_name.keys().copied())
                 .at(node.location.clone());
-            if self.is_foreign { error.unsupported() } else { error }
+            if self.is_foreign {
+                error.with_kind(crate::DiagnosticKind::Unsupported)
+            } else {
+                error
+            }
         })?;
         if let Some(start) = self.open.iter().position(|open| *open == definition.name) {
             let cycle = self.open[start..].join(" > ");

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use crate::library::builtin;
 use crate::properties::Properties;
-use crate::spelling::is_same_name;
 use crate::{Diagnostic, Location, Value};
+use bt_files::is_same_name;
 
 /// A node and all that lies under it: a name, arguments, properties and children.
 ///

@@ -78,7 +78,7 @@ fn check_children(call: Call<'_>) -> Result<(), Diagnostic> {
         }
         NodeRole::Composite if call.builtin.is_none() => Err(node
             .error(format!("`{name}` is a composite of another engine, and cannot run here"))
-            .unsupported()),
+            .with_kind(crate::DiagnosticKind::Unsupported)),
         _ if call.builtin == Some(Builtin::Parallel) => {
             check_count(call, "success", children)?;
             // The default of one failure must stay valid when there are no children.

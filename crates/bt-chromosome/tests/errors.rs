@@ -179,9 +179,3 @@ fn an_unsound_library_is_refused() {
     check("generated { repeat { float count min=1 max=2 } }", &["integer range"]);
     check("acton a", &["`action`?"]);
 }
-
-#[test]
-fn a_file_that_is_not_text_is_refused_where_it_goes_wrong() {
-    let error = Source::decode("t.kdl", b"wait 1\nsay caf\xe9\n").unwrap_err();
-    assert_says(&error.to_string(), &["t.kdl:2:8", "UTF-8"]);
-}

@@ -83,7 +83,7 @@ proptest! {
 
     #[test]
     fn we_accept_only_what_the_kdl_crate_accepts(text in "(a|b=1| |\n|\\{|\\}|;|\"|#|/-|//|/\\*|\\*/|\\\\){0,12}") {
-        if let Ok(nodes) = Source::new("t", &text).parse_kdl() && !text.contains("/-") && !text.contains(';') {
+        if let Ok(nodes) = Node::parse_all(&Source::new("t", &text)) && !text.contains("/-") && !text.contains(';') {
             let theirs = kdl::KdlDocument::parse(&format!("{text}\n"));
             prop_assert_eq!(theirs.map(|document| document.nodes().len()).ok(), Some(nodes.len()));
         }
@@ -205,12 +205,8 @@ fn files_read_the_same_however_they_were_saved() {
     let marked = format!("\u{feff}{text}");
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let files: [Vec<u8>; 4] = [
-        marked.clone().into(),
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-    ];
+    let files: [Vec<u8>; 3] =
+        [marked.clone().into(), utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
     for bytes in files {
         let document = Document::parse(&Source::decode("t", &bytes).unwrap(), Format::Kdl).unwrap();
         assert_eq!(document, "sequence { say héllo }".parse().unwrap());

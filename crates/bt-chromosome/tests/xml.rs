@@ -201,7 +201,7 @@ fn any_usual_encoding_is_read() {
     let latin = |text: &str| Vec::from_iter(text.chars().map(|character| character as u8));
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in
-        [latin(text), latin(&format!("\n<?xml version='1.0' encoding='ISO-8859-1'?>{text}")), utf16]
+        [text.into(), latin(&format!("\n<?xml version='1.0' encoding='ISO-8859-1'?>{text}")), utf16]
     {
         fs::write(folder.path().join("t.xml"), bytes).unwrap();
         assert_eq!(
@@ -209,6 +209,9 @@ fn any_usual_encoding_is_read() {
             "Say what=é"
         );
     }
+    fs::write(folder.path().join("t.xml"), latin(text)).unwrap();
+    let error = Document::read(folder.path().join("t.xml")).unwrap_err();
+    assert_eq!(error.help(), Some("save it as UTF-8"));
 }
 
 #[test]

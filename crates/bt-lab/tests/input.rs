@@ -12,13 +12,11 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 /// What editors and other systems make of a text.
-fn forms(text: &str) -> [Vec<u8>; 8] {
+fn forms(text: &str) -> [Vec<u8>; 6] {
     let (marked, windows) = (format!("\u{feff}{text}"), text.replace('\n', "\r\n"));
     [
         utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
         marked.into(),
         windows.into(),
         text.replace("\n    ", "\n\t").into(),
@@ -50,15 +48,21 @@ fn every_kind_of_file_means_the_same_in_every_form() {
         ("les cas.csv", CASES.to_owned(), "learn --min-cases 1 {}".to_owned()),
     ];
     for (name, text, command) in files {
-        let result = |bytes: &[u8]| {
+        let run = |bytes: &[u8]| {
             fs::write(lab.0.path().join(name), bytes).unwrap();
             let words = command.split(' ').map(|word| word.replace("{}", name));
-            let output = lab.command("").args(words).output().unwrap();
+            lab.command("").args(words).output().unwrap()
+        };
+        let result = |bytes: &[u8]| {
+            let output = run(bytes);
             assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
             String::from_utf8(output.stdout).unwrap()
         };
         let plain = result(text.as_bytes());
         forms(&text).iter().for_each(|form| assert_eq!(result(form), plain, "{name}"));
+        for unmarked in [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes)] {
+            assert_says(&String::from_utf8_lossy(&run(&unmarked).stderr), &["save it as UTF-8"]);
+        }
     }
 }
 

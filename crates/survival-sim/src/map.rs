@@ -50,7 +50,7 @@ impl Map {
 
     /// Reads a map.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let nodes = source.parse_kdl()?;
+        let nodes = Node::parse_all(source)?;
         let sole = |name: &str| {
             let mut named = nodes.iter().filter(|node| node.name() == name);
             match (named.next(), named.next()) {

@@ -1,65 +1,14 @@
 //! JSON, through serde.
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 
 use crate::census::Census;
 use crate::document::{VERSION, check_version};
 use crate::{Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Source, Tree};
 
 /// A level of a tree is an object and an array, and a few more levels may lie round the tree.
-const MAX_NESTING: usize = 2 * MAX_DEPTH + 16;
-
-impl Source {
-    /// Parses JSON that may hold trees as deep as they can be, which `serde_json` alone refuses.
-    pub fn parse_json<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
-        outline(self)?;
-        deserialize(self)
-    }
-
-    /// Parses a stored `what`, such as "report", unless it is damaged or its `version` is above `newest`.
-    #[doc(hidden)]
-    pub fn parse_stored<T: DeserializeOwned>(
-        &self,
-        what: &str,
-        newest: u32,
-    ) -> Result<T, Diagnostic> {
-        #[derive(Deserialize)]
-        #[serde(expecting = "an object with a version")]
-        struct Header {
-            version: u64,
-        }
-
-        let damaged = |error: Diagnostic| {
-            Diagnostic::error(format!("the {what} is damaged: {}", error.message()))
-                .at(error.location().cloned())
-        };
-        Diagnostic::check_version(
-            what,
-            self.parse_json::<Header>().map_err(damaged)?.version,
-            newest,
-        )
-        .map_err(|error| error.at(self.location(0)))?;
-        deserialize(self).map_err(damaged)
-    }
-}
-
-/// The nesting must have been checked.
-fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
-    let mut deserializer = serde_json::Deserializer::from_str(source.text());
-    deserializer.disable_recursion_limit();
-    let value = T::deserialize(&mut deserializer).and_then(|v| deserializer.end().map(|()| v));
-    value.map_err(|error| {
-        let text = error.to_string();
-        let message = text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message);
-        let lines = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
-        let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        if error.is_syntax() {
-            return source.syntax_error(offset, message);
-        }
-        Diagnostic::from_serde(message).at(source.location(offset))
-    })
-}
+const _: () = assert!(Source::MAX_JSON_DEPTH >= 2 * MAX_DEPTH + 16);
 
 pub(super) fn document(source: &Source) -> Result<Document, Diagnostic> {
     /// What must be known before the rest is read.
@@ -70,19 +19,19 @@ pub(super) fn document(source: &Source) -> Result<Document, Diagnostic> {
         name: Option<IgnoredAny>,
     }
 
-    let Outline { mut offsets, objects, commas } = outline(source)?;
+    let Outline { mut offsets, objects, commas } = outline(source);
     // A node is at most three objects, and has up to five commas besides those between its values.
     let nodes = offsets.len().max(objects / 4);
     Census { nodes, values: commas.saturating_sub(5 * MAX_NODES), ..Census::default() }
         .check("the file has")?;
-    let peek: Peek = deserialize(source)?;
+    let peek: Peek = source.parse_json()?;
     check_version(peek.version)?;
     // A program may also store a `Tree` as it is, which is its bare root.
     let mut document = if peek.name.is_some() {
         offsets.insert(0, source.text().find('{').unwrap_or(0));
-        Document::from(deserialize::<Tree>(source)?)
+        Document::from(source.parse_json::<Tree>()?)
     } else {
-        deserialize(source)?
+        source.parse_json()?
     };
     let (mut offsets, mut locator) = (offsets.into_iter(), source.locator());
     for root in document.trees.iter_mut().filter_map(|tree| tree.root.as_mut()) {
@@ -107,41 +56,27 @@ struct Outline {
     commas: usize,
 }
 
-/// Checks the nesting.
-fn outline(source: &Source) -> Result<Outline, Diagnostic> {
-    let text = source.text().as_bytes();
+fn outline(source: &Source) -> Outline {
     let mut outline = Outline::default();
     // For each open bracket, whether it is a list of children.
     let mut open = Vec::new();
-    let mut last_string: &[u8] = b"";
-    let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        match byte {
-            b'"' => {
-                let start = at + 1;
-                at = start;
-                while text.get(at).is_some_and(|&byte| byte != b'"') {
-                    at += 1 + usize::from(text[at] == b'\\');
+    let mut key: &[u8] = b"";
+    for (offset, token) in source.json_tokens() {
+        match token {
+            // Parsing will refuse this file for its depth.
+            _ if open.len() > Source::MAX_JSON_DEPTH => break,
+            b"{" => {
+                if key == br#""root""# || open.last() == Some(&true) {
+                    outline.offsets.push(offset);
                 }
-                last_string = text.get(start..at).unwrap_or_default();
+                outline.objects += 1;
+                open.push(false);
             }
-            b'{' | b'[' if open.len() == MAX_NESTING => {
-                let message =
-                    format!("the file is nested deeper than a tree of {MAX_DEPTH} levels");
-                return Err(Diagnostic::error(message).at(source.location(at)));
-            }
-            b'{' | b'[' => {
-                if byte == b'{' && (last_string == b"root" || open.last() == Some(&true)) {
-                    outline.offsets.push(at);
-                }
-                outline.objects += usize::from(byte == b'{');
-                open.push(byte == b'[' && last_string == b"children");
-            }
-            b'}' | b']' => drop(open.pop()),
-            b',' => (last_string, outline.commas) = (b"", outline.commas + 1),
-            _ => {}
+            b"[" => open.push(key == br#""children""#),
+            b"}" | b"]" => _ = open.pop(),
+            b"," => (key, outline.commas) = (b"", outline.commas + 1),
+            string => key = string,
         }
-        at += 1;
     }
-    Ok(outline)
+    outline
 }

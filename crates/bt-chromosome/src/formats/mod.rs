@@ -4,8 +4,6 @@ mod diagram;
 #[cfg(feature = "json")]
 mod json;
 mod kdl;
-#[cfg(feature = "csv")]
-pub(crate) mod sheet;
 #[cfg(feature = "xml")]
 mod xml;
 
@@ -56,7 +54,7 @@ impl Format {
 
     /// Reads a file of this format. XML may be in any encoding that it declares.
     pub fn read(self, path: impl AsRef<Path>) -> Result<Source, Diagnostic> {
-        let (name, bytes) = crate::source::read_bytes(path.as_ref())?;
+        let (name, bytes) = (path.as_ref().to_string_lossy(), bt_files::read_bytes(path.as_ref())?);
         #[cfg(feature = "xml")]
         if self == Self::Xml {
             return xml::decode(&name, &bytes);
@@ -89,7 +87,7 @@ impl Document {
     /// Parses a text. Nodes are not looked up, so no library is needed, and no include is followed.
     pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
         let document: Result<Self, Diagnostic> = match format {
-            Format::Kdl => Node::parse_all(source).and_then(kdl::document),
+            Format::Kdl => parse_kdl(source, &mut |_, _| Ok(())).and_then(kdl::document),
             #[cfg(feature = "json")]
             Format::Json => json::document(source),
             #[cfg(feature = "xml")]
@@ -147,17 +145,10 @@ impl Library {
     }
 }
 
-impl Source {
-    /// Parses any KDL text into its top-level nodes, for a game's own data files.
-    pub fn parse_kdl(&self) -> Result<Vec<Node>, Diagnostic> {
-        Ok(Node::parse_all(self)?.0)
-    }
-}
-
 impl Node {
-    /// The top-level nodes of a KDL text, and the comments after the last.
-    fn parse_all(source: &Source) -> Result<(Vec<Self>, Vec<String>), Diagnostic> {
-        parse_kdl(source, &mut |_, _| Ok(()))
+    /// Parses any KDL text into its top-level nodes, for a game's own data files.
+    pub fn parse_all(source: &Source) -> Result<Vec<Self>, Diagnostic> {
+        Ok(parse_kdl(source, &mut |_, _| Ok(()))?.0)
     }
 }
 

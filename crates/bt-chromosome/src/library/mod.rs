@@ -17,8 +17,8 @@ pub use signature::{Access, Key, NodeRole, Signature};
 pub use template::Template;
 
 use crate::link::SUBTREE;
-use crate::spelling::look_up;
 use crate::{Diagnostic, Node, Tree};
+use bt_files::look_up;
 
 /// Keys and mapped nodes are searched one by one.
 const MAX_ENTRIES: usize = 4096;

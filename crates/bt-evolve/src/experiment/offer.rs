@@ -58,7 +58,7 @@ fn read_weight(library: &Library, text: &str, weight: f64) -> Result<(Node, f64)
         return Err(Problem::new(&key, &format!("must be from 0 to {MAX_WEIGHT}, not {weight}")));
     }
     let offered = || library.mapped().iter().chain(library.generated().iter().map(Template::node));
-    let parsed = Source::new("weights", text).parse_kdl().unwrap_or_default();
+    let parsed = Node::parse_all(&Source::new("weights", text)).unwrap_or_default();
     let mut patterns = [Node::new(text)].into_iter().chain(parsed);
     match patterns.find(|pattern| offered().any(|node| fits(pattern, node))) {
         Some(pattern) => Ok((pattern, weight)),
@@ -91,8 +91,7 @@ fn add_each(
     mut add: impl FnMut(Node) -> Result<(), Diagnostic>,
 ) -> Result<(), Problem> {
     texts.iter().try_for_each(|text| {
-        let added = Source::new(key, text)
-            .parse_kdl()
+        let added = Node::parse_all(&Source::new(key, text))
             .and_then(|nodes| nodes.into_iter().try_for_each(&mut add));
         // The place within the snippet says less than the place of the key, which it gets instead.
         added.map_err(|error| {

@@ -89,7 +89,7 @@ impl Outline<'_> {
     fn apply(&mut self, edit: Edit) -> Result<usize, Error> {
         match edit {
             Edit::Insert { text, target, place } => {
-                let node = Source::new("<node>", &text).parse_kdl()?.pop();
+                let node = Node::parse_all(&Source::new("<node>", &text))?.pop();
                 self.insert(node.ok_or_else(|| refusal("there is no node to add"))?, target, place)
             }
             Edit::Move { node, target, place } => self.shift(node, target, place),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use bt_chromosome::{Document, Source, Tree};
+use bt_chromosome::{Document, Tree};
 use bt_evolve::Error;
 use serde_json::Value;
 use toml_edit::DocumentMut;
@@ -125,7 +125,7 @@ impl Project {
     fn is_tree(&self, name: &str) -> bool {
         let Ok(source) = self.buffers.source(Path::new(name)) else { return false };
         let Ok(document) = editor::parse(name, source.text()) else {
-            return name.ends_with(".kdl") && Source::parse_kdl(&source).is_err();
+            return name.ends_with(".kdl") && bt_chromosome::Node::parse_all(&source).is_err();
         };
         let library = self.libraries.of(&document);
         let mut roots = document.trees().iter().filter_map(|tree| tree.root());

@@ -144,7 +144,10 @@ fn set_offer(
         Vec::from_iter(all.filter_map(|own| Some(own.as_str()?.to_owned())))
     };
     let is_other = |text: &String| {
-        !Source::new("", text).parse_kdl().unwrap_or_default().iter().any(|node| node.goes_by(name))
+        !bt_chromosome::Node::parse_all(&Source::new("", text))
+            .unwrap_or_default()
+            .iter()
+            .any(|node| node.goes_by(name))
     };
     let mut lists = ["exclude", "mapped", "generated"].map(|key| (key, list(key)));
     let [(_, exclude), (_, mapped), (_, generated)] = &mut lists;

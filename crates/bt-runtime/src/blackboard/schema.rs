@@ -81,6 +81,13 @@ impl fmt::Display for KeyError {
 
 impl core::error::Error for KeyError {}
 
+#[cfg(feature = "diagnostic")]
+impl From<KeyError> for bt_files::Diagnostic {
+    fn from(error: KeyError) -> Self {
+        Self::error(alloc::format!("{error}"))
+    }
+}
+
 /// The keys of a game.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use kdl::{KdlEntry, KdlError, KdlNode, KdlValue};
 
 use crate::properties::MAX_PROPERTIES;
-use crate::slips::{BACKSLASH_HELP, number_help};
-use crate::source::CURLY_QUOTES;
 use crate::{Diagnostic, Node, Source, Value};
+use bt_files::typos::CURLY_QUOTES;
+use bt_files::typos::{BACKSLASH_HELP, number_help};
 
 /// Enough for every property to be written as `name = value`.
 const MAX_WORDS: usize = 4 * MAX_PROPERTIES;
@@ -92,7 +92,7 @@ fn refuse_curly_quotes(source: &Source, words: &[Range<usize>]) -> Result<(), Di
         let bare = source.text()[word.clone()].split('"').next().unwrap_or_default();
         if bare.contains(CURLY_QUOTES) {
             let error = Diagnostic::error("this is not quoted text");
-            return Err(source.with_look_alike(error.at(source.location(word.start))));
+            return Err(source.blame_look_alikes(error.at(source.location(word.start))));
         }
     }
     Ok(())

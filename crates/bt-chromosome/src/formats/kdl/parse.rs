@@ -9,9 +9,9 @@ use std::ops::Range;
 use super::head::Head;
 use super::scan::{Kind, Scanner, Token};
 use crate::census::{Admit, Census};
-use crate::slips::BACKSLASH_HELP;
-use crate::source::Locator;
 use crate::{Comments, Diagnostic, MAX_DEPTH, Node, Source};
+use bt_files::Locator;
+use bt_files::typos::BACKSLASH_HELP;
 
 pub(in crate::formats) fn parse(
     source: &Source,

@@ -1,26 +1,24 @@
 //! Reads XML into plain nodes, as leniently as BehaviorTree.CPP does.
 
+use bt_files::Locator;
+use bt_files::typos::NO_BREAK_SPACES;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::census::Census;
-use crate::source::{Locator, NO_BREAK_SPACES};
 use crate::{Comments, Diagnostic, MAX_DEPTH, MAX_NODES, Node, Source};
 
-/// Decodes by the byte-order mark or the declaration. Text that should be UTF-8 and is not is taken as
-/// Windows-1252, which is what old editors write.
+/// Decodes a file like any other text, as BehaviorTree.CPP ignores the declaration. Only a file that cannot
+/// be read that way is read in the encoding that it declares.
 pub(in crate::formats) fn decode(name: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-    let declaration =
-        head.trim_start().strip_prefix("<?xml").and_then(|rest| rest.split("?>").next());
-    let label =
-        declaration.and_then(|text| text.split("encoding").nth(1)?.split(['"', '\'']).nth(1));
-    let declared = label.and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
-    // Editors often save as UTF-8 and leave the declaration as it was.
     Source::decode(name, bytes).or_else(|error| {
-        let encoding = declared.filter(|own| own.output_encoding() != encoding_rs::UTF_8);
-        let (text, _, has_errors) = encoding.unwrap_or(encoding_rs::WINDOWS_1252).decode(bytes);
-        if has_errors || text.contains('\0') { Err(error) } else { Ok(Source::new(name, &text)) }
+        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+        if let Ok(Event::Decl(declaration)) = Reader::from_str(head.trim_start()).read_event()
+            && let Some(Ok(encoding)) = declaration.encoding()
+        {
+            return Source::decode_as(name, bytes, &encoding);
+        }
+        Err(error)
     })
 }
 
@@ -96,7 +94,7 @@ impl Builder<'_> {
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(|cause| {
                 let message = format!("`{}` has a broken attribute: {cause}", node.name());
-                self.source.with_look_alike(node.error(message))
+                self.source.blame_look_alikes(node.error(message))
             })?;
             let name: &str = attribute.key.as_ref();
             if name.contains(NO_BREAK_SPACES) {

@@ -1,4 +1,4 @@
-//! CSV, as spreadsheets save and open it.
+//! Reads and writes CSV, as spreadsheets save and open it.
 
 mod aggregate;
 mod notation;
@@ -12,21 +12,31 @@ pub use notation::Notation;
 
 use crate::{Diagnostic, Location, Source, composed};
 
-/// The lines from which the mark between cells is told.
+/// The number of lines that are sampled to detect the delimiter.
 const SAMPLE_LINES: usize = 20;
 
-/// As many as a spreadsheet has.
+/// This is the number of columns in a spreadsheet.
 const MAX_COLUMNS: usize = 16_384;
 
-/// The rows of a CSV file that are not empty.
+/// A CSV file, split into rows and cells. Empty rows are left out.
 ///
-/// Commas, semicolons or tabs stand between cells. Accents are [composed], and a [`Notation`] reads the numbers.
+/// The delimiter is detected, and may be a comma, a semicolon or a tab. Accents are [composed].
+///
+/// ```
+/// use bt_files::{Notation, Sheet, Source};
+///
+/// let source = Source::new("scores.csv", "map;score\ncave;2,5\n");
+/// let sheet = Sheet::new(&source)?;
+/// let row = sheet.rows().nth(1).unwrap();
+/// let notation = Notation::of(&sheet, row.cells().skip(1));
+/// assert_eq!(notation.number(row, 1, || "the score".to_owned())?, 2.5);
+/// # Ok::<(), bt_files::Diagnostic>(())
+/// ```
 #[derive(Debug)]
-#[doc(hidden)]
 pub struct Sheet<'a> {
     source: &'a Source,
     delimiter: u8,
-    /// One cell after another, and where each begins and the last ends.
+    /// The text of all cells, joined. Cell `n` lies between `bounds[n]` and `bounds[n + 1]`.
     text: String,
     bounds: Vec<usize>,
     /// For each row, its offset in the source and its cells.
@@ -35,19 +45,18 @@ pub struct Sheet<'a> {
 
 /// One row of a [`Sheet`].
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct Row<'a> {
     sheet: &'a Sheet<'a>,
     index: usize,
 }
 
 impl<'a> Sheet<'a> {
-    /// The most rows that are read.
+    /// A table with more rows than this is refused.
     pub const MAX_ROWS: usize = 1_000_000;
 
-    /// Any text is a table, so this fails only for one that is too large.
+    /// Splits a text into cells. Any text is a valid table, so this fails only if it is too large.
     pub fn new(source: &'a Source) -> Result<Self, Diagnostic> {
-        // Excel takes the mark between cells from a first line such as `sep=;`.
+        // Excel takes the delimiter from a first line such as `sep=;`.
         let (delimiter, skipped) = match source.text().as_bytes() {
             [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', mark, b'\n', ..] => (*mark, 1),
             _ => (delimiter(source.text()), 0),
@@ -65,12 +74,14 @@ impl<'a> Sheet<'a> {
                 record.len() - record.iter().rev().take_while(|cell| cell.is_empty()).count();
             let offset = record.position().map_or(0, |position| position.byte() as usize);
             let first = sheet.bounds.len() - 1;
-            sheet.rows.extend((width > 0).then_some((offset, first..first + width)));
+            if width > 0 {
+                sheet.rows.push((offset, first..first + width));
+            }
             for cell in record.iter().take(width) {
                 // Joining two files leaves the second one's byte-order mark in a cell.
+                let cell = cell.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
                 let cell =
-                    cell.trim_start_matches(|own: char| own == '\u{feff}' || own.is_whitespace());
-                let cell = cell.strip_prefix('\'').filter(|own| needs_mark(own)).unwrap_or(cell);
+                    cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell);
                 sheet.text += &composed(cell);
                 sheet.bounds.push(sheet.text.len());
             }
@@ -83,21 +94,22 @@ impl<'a> Sheet<'a> {
         (0..self.rows.len()).map(|index| Row { sheet: self, index })
     }
 
-    /// The place of the whole file.
+    /// The location of the whole file.
     pub fn location(&self) -> Location {
         Location::whole(self.source.name())
     }
 
-    /// The CSV of some rows. Text that a spreadsheet would take for a formula gets a `'` in front, which
+    /// Formats rows as CSV. Text that a spreadsheet would take for a formula gets a `'` in front, which
     /// reading takes away again.
     pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
         let rows = Vec::from_iter(rows);
-        // Bare, these could be taken for the mark between cells.
+        // Without quotes, these could be mistaken for the delimiter.
         let has_marks = rows.iter().flatten().any(|cell| cell.contains([';', '\t']));
         let quotes = if has_marks { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
         let mut writer =
             WriterBuilder::new().flexible(true).quote_style(quotes).from_writer(Vec::new());
-        let marked = |cell: String| if needs_mark(&cell) { format!("'{cell}") } else { cell };
+        let marked =
+            |cell: String| if looks_like_formula(&cell) { format!("'{cell}") } else { cell };
         for row in rows {
             writer.write_record(row.into_iter().map(marked)).expect("memory can be written to");
         }
@@ -107,28 +119,25 @@ impl<'a> Sheet<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// Its cells without the space round them, up to the last that is not empty.
+    /// The trimmed cells, up to the last one that is not empty.
     pub fn cells(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
         let Sheet { text, bounds, rows, .. } = self.sheet;
         rows[self.index].1.clone().map(|cell| &text[bounds[cell]..bounds[cell + 1]])
     }
 
-    /// One cell, which is empty past the row's end.
+    /// The cell in a column, counted from 0. Past the end of the row it is empty.
     pub fn cell(self, column: usize) -> &'a str {
         let Sheet { text, bounds, rows, .. } = self.sheet;
-        rows[self.index]
-            .1
-            .clone()
-            .nth(column)
-            .map_or("", |cell| &text[bounds[cell]..bounds[cell + 1]])
+        let cell = rows[self.index].1.clone().nth(column);
+        cell.map_or("", |cell| &text[bounds[cell]..bounds[cell + 1]])
     }
 
-    /// The number of empty cells before its first other one.
+    /// The number of empty cells at the start of the row.
     pub fn indent(self) -> usize {
         self.cells().take_while(|cell| cell.is_empty()).count()
     }
 
-    /// Where it begins.
+    /// Where the row begins in the file.
     pub fn location(self) -> Location {
         let (source, offset) = (self.sheet.source, self.sheet.rows[self.index].0);
         // The reader counts the blank lines above a row as its start.
@@ -136,17 +145,17 @@ impl<'a> Row<'a> {
         source.location(offset + rest.len() - rest.trim_start_matches('\n').len())
     }
 
-    /// Its line in the file, from 1.
+    /// The row's line in the file, counted from 1.
     pub fn line(self) -> u32 {
         self.location().line_and_column().map_or(0, |(line, _)| line)
     }
 
-    /// An error at its place.
+    /// Creates an error that points to the row.
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.location())
     }
 
-    /// The error for a row with more cells than the header, with the likely cause.
+    /// Creates the error for a row that has more cells than the header, with the likely cause as help.
     pub fn too_long(self, message: String) -> Diagnostic {
         self.error(message).with_help(match self.sheet.delimiter {
             b',' => "a comma ends a cell, so leave out commas between thousands, and write decimals with a point",
@@ -170,7 +179,8 @@ fn check_size(source: &Source, delimiter: u8) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Commas prove nothing, since they may be decimal ones or part of a title. Nor does a title need any mark.
+/// Detects the delimiter. Commas are only the default, since they may be decimal commas or part of a title.
+/// Title lines may have no delimiter at all.
 fn delimiter(text: &str) -> u8 {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(SAMPLE_LINES);
     let unquoted = |line: &str| String::from_iter(line.split('"').step_by(2)).replace(",\t", ",");
@@ -183,6 +193,6 @@ fn delimiter(text: &str) -> u8 {
     [b';', b'\t'].into_iter().find(is_common).unwrap_or(b',')
 }
 
-fn needs_mark(cell: &str) -> bool {
+fn looks_like_formula(cell: &str) -> bool {
     cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err()
 }

@@ -1,13 +1,35 @@
-//! The slips of typing behind a syntax error, for which a parser names another cause.
+//! Recognizes common typing mistakes behind a syntax error, which a parser alone would describe badly.
 
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Location, Source, excerpt};
 
-pub(crate) const BACKSLASH_HELP: &str = "write a path with `/`, which works on every system, or put each backslash twice in double quotes";
+/// The help for a backslash that was meant as part of a Windows path.
+pub const BACKSLASH_HELP: &str = "write a path with `/`, which works on every system, or put each backslash twice in double quotes";
+
+/// The quotation marks that word processors put in the place of straight ones.
+pub const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+
+/// The spaces that word processors put in the place of plain ones.
+pub const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
 
 impl Source {
-    /// The error for JSON or TOML that its parser has refused with `message`. It names the cause if that is
-    /// a badly written number, a backslash, or a character from a word processor.
-    #[doc(hidden)]
+    /// Replaces the help of a syntax error if its line has [curly quotes](CURLY_QUOTES) or a
+    /// [no-break space](NO_BREAK_SPACES), since those are then the likely cause.
+    pub fn blame_look_alikes(&self, error: Diagnostic) -> Diagnostic {
+        let place = error.location().and_then(Location::line_and_column);
+        let line = place.and_then(|(line, _)| self.text().lines().nth(line as usize - 1));
+        match line.unwrap_or_default() {
+            line if line.contains(CURLY_QUOTES) => {
+                error.with_help("the line has curly quotation marks; type straight ones")
+            }
+            line if line.contains(NO_BREAK_SPACES) => {
+                error.with_help("the line has a no-break space; type a plain one")
+            }
+            _ => error,
+        }
+    }
+
+    /// Creates the error for JSON or TOML that a parser has refused at a byte `offset` with `message`. It
+    /// names the cause if that is a badly written number, a backslash, or a character from a word processor.
     pub fn syntax_error(&self, offset: usize, message: &str) -> Diagnostic {
         let (text, offset) = (self.text(), self.text().floor_char_boundary(offset));
         let line_start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
@@ -16,10 +38,10 @@ impl Source {
         if let Some(value) = value_at(line, offset - line_start)
             && let Some(help) = number_help(value)
         {
-            let start = &value[..value.floor_char_boundary(60)];
-            return error(&format!("`{start}` cannot be read as a number")).with_help(help);
+            return error(&format!("`{}` cannot be read as a number", excerpt(value)))
+                .with_help(help);
         }
-        let as_parsed = self.with_look_alike(error(message));
+        let as_parsed = self.blame_look_alikes(error(message));
         if as_parsed.help().is_none() && has_backslash(line, offset - line_start) {
             return error("a backslash here begins an escape, and is not read as it stands")
                 .with_help(BACKSLASH_HELP);
@@ -28,8 +50,8 @@ impl Source {
     }
 }
 
-/// How to mend a word that begins like a number, but is not written as one.
-pub(crate) fn number_help(word: &str) -> Option<&'static str> {
+/// Says how to correct a word that begins like a number but is not a valid one, such as `1,5` or `3s`.
+pub fn number_help(word: &str) -> Option<&'static str> {
     let unsigned = word.trim_start_matches(['+', '-']);
     let has_mark = |marks: &[char]| unsigned.contains(marks);
     if !unsigned.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) {
@@ -49,10 +71,10 @@ pub(crate) fn number_help(word: &str) -> Option<&'static str> {
     }
 }
 
-/// What stands between thousands in some countries, besides the comma and the point.
+/// The thousands separators of various countries, besides the comma and the point.
 pub(crate) const THOUSANDS_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
-/// The value that `column`, in bytes, lies in or directly follows.
+/// Finds the value that the byte offset `column` lies in, or directly follows.
 fn value_at(line: &str, column: usize) -> Option<&str> {
     let before = line.get(..column)?;
     let opener = before.rfind(['=', ':', '['])?;
@@ -72,7 +94,8 @@ fn value_at(line: &str, column: usize) -> Option<&str> {
     (column <= next_token).then_some(&rest[..length])
 }
 
-/// Whether there is one up to the end of the word at `column`. Between single quotes it does no harm.
+/// Whether the line has a backslash before the end of the word at `column`. One between single quotes is
+/// harmless, and does not count.
 fn has_backslash(line: &str, column: usize) -> bool {
     let rest = line.get(column..).unwrap_or_default();
     let word_end = line.len() - rest.trim_start_matches(|c: char| !c.is_whitespace()).len();

@@ -1,15 +1,14 @@
-//! What people call a row or a column that is computed from the others.
+//! Recognizes the labels of rows and columns that are computed from the others.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-/// A row or a column that is computed from the others, and so holds no data of its own.
+/// A kind of row or column that is computed from the others, such as a total, and so holds no data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Aggregate {
-    /// A sum, under a name that nothing else goes by.
+    /// A sum with a label that real data would not have, such as `Grand total`.
     Total,
-    /// A sum.
+    /// A sum with a label that real data might also have, such as `Sum`.
     Sum,
     /// The arithmetic mean.
     Mean,
@@ -19,11 +18,11 @@ pub enum Aggregate {
     Extreme,
     /// The standard deviation.
     Deviation,
-    /// Any other figure, under a name that nothing else goes by.
+    /// Any other statistic with a label that real data would not have, such as `Mean rank`.
     Statistic,
 }
 
-/// In English, and as the spreadsheets of some other languages label them.
+/// The labels in English, and those that spreadsheets write in some other languages.
 const NAMES: [(Aggregate, &str); 7] = [
     (
         Aggregate::Total,
@@ -53,13 +52,13 @@ static BY_NAME: LazyLock<BTreeMap<&str, Aggregate>> = LazyLock::new(|| {
 });
 
 impl Aggregate {
-    /// What a label stands for, whatever its letter case and punctuation.
+    /// Recognizes a whole label, ignoring letter case and punctuation.
     pub fn called(label: &str) -> Option<Self> {
         let label = Vec::from_iter(words(label)).join(" ").to_lowercase();
         BY_NAME.get(&*label).copied()
     }
 
-    /// What a label or else one of its words stands for, as in `Mean score`.
+    /// Recognizes a whole label, or else one of its words, as in `Mean score`.
     pub fn mentioned_in(label: &str) -> Option<Self> {
         Self::called(label).or_else(|| words(label).find_map(Self::called))
     }

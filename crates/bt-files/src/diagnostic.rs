@@ -2,51 +2,74 @@
 
 use std::fmt;
 
-use crate::Location;
-use crate::slips::number_help;
-use crate::spelling::is_same_name;
+use crate::typos::number_help;
+use crate::{Location, is_same_name};
 
-/// One error or warning. With `{:#}` it displays without the word `error` or `warning` in front.
+/// An error or a warning for the person who wrote a file. It has a message, and may have a location and a
+/// line of help. With `{:#}` it displays without the word `error` or `warning` in front.
+///
+/// ```
+/// use bt_files::{Diagnostic, Location};
+///
+/// let error = Diagnostic::error("the map has no exit").at(Location::whole("cave.txt")).with_help("add an `E`");
+/// assert_eq!(error.to_string(), "error: the map has no exit\n  --> cave.txt\nhelp: add an `E`");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     is_error: bool,
-    is_unsupported: bool,
+    kind: DiagnosticKind,
     message: String,
     location: Option<Location>,
     help: Option<String>,
 }
 
+/// The kinds of fault that a program may want to treat specially. Test this rather than the message,
+/// whose wording may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DiagnosticKind {
+    /// A name is not among the known ones. [`Diagnostic::unknown`] gives this kind.
+    UnknownName,
+    /// A table has text in a cell that must hold a number.
+    NotANumber,
+    /// The file is valid for the program that wrote it, but uses something that this program cannot run.
+    Unsupported,
+    /// Any other fault.
+    Other,
+}
+
 impl Diagnostic {
-    /// Something that stops the work.
+    /// Creates an error, which stops the work.
     pub fn error(message: impl Into<String>) -> Self {
         Self {
             is_error: true,
-            is_unsupported: false,
+            kind: DiagnosticKind::Other,
             message: message.into(),
             location: None,
             help: None,
         }
     }
 
-    /// Something that is allowed, but is probably not what was meant.
+    /// Creates a warning about something that is allowed, but is probably a mistake.
     pub fn warning(message: impl Into<String>) -> Self {
         Self { is_error: false, ..Self::error(message) }
     }
 
-    /// The error for a name that is none of the `known` ones. `what` is a noun, such as "node".
+    /// Creates the error for a name that is not among the `known` ones, with a [suggestion](Self::suggest).
+    /// `what` is a noun, such as "node".
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::error(format!("unknown {what} `{}`", shorten(name))).suggest(name, known)
+        Self::error(format!("unknown {what} `{}`", shorten(name)))
+            .with_kind(DiagnosticKind::UnknownName)
+            .suggest(name, known)
     }
 
-    /// The error that a serde deserializer's message stands for, with a suggestion if it is about
-    /// an unknown field or variant.
-    #[doc(hidden)]
+    /// Turns a serde deserializer's message into an error. An unknown field or variant gets a suggestion.
     pub fn from_serde(message: &str) -> Self {
         let mut quoted = message.split('`').skip(1).step_by(2);
         match (message.split(" `").next(), quoted.next()) {
             (Some("unknown field"), Some(name)) => Self::unknown("key", name, quoted),
             (Some("unknown variant"), Some(name)) => Self::unknown("value", name, quoted),
-            // It may quote a text that is as long as its file.
+            // The message may quote a string that is as long as the file.
             _ => {
                 let error = Self::error(message[..message.floor_char_boundary(1000)].trim());
                 let text = message.strip_prefix("invalid type: string \"");
@@ -56,7 +79,8 @@ impl Diagnostic {
         }
     }
 
-    /// Refuses a stored `what`, such as "report", whose format is newer than this program's.
+    /// Fails unless a file's format `version` is between 1 and `newest`. `what` names the kind of file, such as
+    /// "report".
     pub fn check_version(what: &str, version: u64, newest: u32) -> Result<(), Self> {
         if version == 0 {
             return Err(Self::error("format versions start at 1"));
@@ -69,21 +93,27 @@ impl Diagnostic {
         Err(Self::error(message).with_help("upgrade btlab"))
     }
 
-    /// Gives it a place, unless it has one.
+    /// Sets the location, unless there already is one.
     #[must_use]
     pub fn at(mut self, location: impl Into<Option<Location>>) -> Self {
         self.location = self.location.or(location.into());
         self
     }
 
-    /// Adds the way out.
+    /// Sets the kind, which is [`DiagnosticKind::Other`] by default.
+    #[must_use]
+    pub fn with_kind(self, kind: DiagnosticKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Sets the line of help, which says how to fix the fault.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
 
-    /// Adds as help the `known` name that is closest to `name`, or else a list of them.
+    /// Sets the help to the `known` name that is closest to `name`. If none is close, it lists them all.
     #[must_use]
     pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const MOST_LISTED: usize = 40;
@@ -111,39 +141,45 @@ impl Diagnostic {
         self.is_error
     }
 
-    /// Whether the fault is only that the tree needs something of another engine's to run.
-    #[doc(hidden)]
+    /// The kind of fault, for programs that react to it.
+    pub fn kind(&self) -> DiagnosticKind {
+        self.kind
+    }
+
+    /// Whether its kind is [`DiagnosticKind::Unsupported`].
     pub fn is_unsupported(&self) -> bool {
-        self.is_unsupported
+        self.kind == DiagnosticKind::Unsupported
     }
 
-    pub(crate) fn unsupported(self) -> Self {
-        Self { is_unsupported: true, ..self }
-    }
-
-    /// The same as a warning.
+    /// Turns an error into a warning.
     #[must_use]
     pub fn into_warning(self) -> Self {
         Self { is_error: false, ..self }
     }
 
-    /// The cause.
+    /// What is wrong, without the location or the help.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// The place.
+    /// Where the fault is, if that is known.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
     }
 
-    /// The way out.
+    /// How to fix the fault, if that is known.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
 }
 
-/// The start of a name, which may be as long as its file.
+/// Returns the first 60 bytes or so of a user's text, to quote in a message. A word in a bad file can be
+/// megabytes long.
+pub fn excerpt(text: &str) -> &str {
+    &text[..text.floor_char_boundary(60)]
+}
+
+/// A name is cut later than an [`excerpt`], so that long names can still be told apart.
 fn shorten(name: &str) -> &str {
     &name[..name.floor_char_boundary(100)]
 }
@@ -170,28 +206,21 @@ impl fmt::Debug for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// Lets a binder use `?` on the look-up of a blackboard key.
-impl From<bt_runtime::blackboard::KeyError> for Diagnostic {
-    fn from(error: bt_runtime::blackboard::KeyError) -> Self {
-        Self::error(error.to_string())
-    }
-}
-
-/// One or more errors. It derefs to a slice of them.
+/// One or more errors, for a check that goes on after the first. It derefs to a slice of them.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
-    /// The most errors that are worth reading at once.
+    /// More errors than this are not worth reading at once.
     const MOST: usize = 20;
 
-    /// Fails with the first of `errors`, if there are any.
+    /// Succeeds if there are no `errors`, and otherwise fails with the first 20.
     pub fn check(errors: impl IntoIterator<Item = Diagnostic>) -> Result<(), Self> {
         let errors: Vec<_> = errors.into_iter().take(Self::MOST).collect();
         if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
     }
 
-    /// Gives a place to those that have none.
+    /// Sets the location of each error that has none.
     #[must_use]
     pub fn at(self, location: impl Into<Option<Location>>) -> Self {
         let location = location.into();

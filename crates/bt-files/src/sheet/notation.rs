@@ -1,26 +1,24 @@
-//! How a table writes its numbers.
+//! Reads the numbers of a table, whichever decimal separator it uses.
 
 use super::{Row, Sheet};
-use crate::Diagnostic;
-use crate::slips::THOUSANDS_MARKS;
-
-/// A cell may be as long as its file, so a message shows only its start.
-const SHOWN_BYTES: usize = 60;
+use crate::typos::THOUSANDS_MARKS;
+use crate::{Diagnostic, DiagnosticKind, excerpt};
 
 const DECIMAL_MARKS: [char; 2] = ['.', ','];
 
 /// Reads a table's numbers, which may have a decimal point or a decimal comma.
 ///
-/// A number such as `1.187` is refused unless the table shows that its mark begins decimals.
+/// An ambiguous number such as `1.187` is refused unless the rest of the table shows that its point is a
+/// decimal separator and not a thousands separator. [`Sheet`] has an example.
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct Notation {
-    /// The mark that is known not to stand between thousands.
+    /// The decimal separator, if the table shows which one it uses.
     decimal_mark: Option<char>,
 }
 
 impl Notation {
-    /// `cells` are those of the sheet that are to be read as numbers. A title or a name proves nothing.
+    /// Detects the decimal separator from `cells`. Pass only the cells that must hold numbers, since a title
+    /// or a name says nothing about it.
     pub fn of<'a>(sheet: &Sheet<'_>, cells: impl Iterator<Item = &'a str>) -> Self {
         let (mut is_used, mut is_proven) = ([false; 2], [false; 2]);
         for cell in cells {
@@ -30,8 +28,8 @@ impl Notation {
                 is_proven[mark] |= !has_thousands(cell);
             }
         }
-        // Programs and spreadsheets choose the mark between cells to go with their decimal mark. Tabs
-        // come from the clipboard of every country.
+        // Spreadsheets choose the delimiter to go with their decimal separator. Tabs say nothing, as they come
+        // from the clipboard in every country.
         let decimal_mark = match (is_proven, is_used, sheet.delimiter) {
             ([true, false], ..) | ([false, false], [_, false], b',') => Some('.'),
             ([false, true], ..) | ([false, false], [false, _], b';') => Some(','),
@@ -40,7 +38,7 @@ impl Notation {
         Self { decimal_mark }
     }
 
-    /// The finite number in a cell. An error begins with what `name` calls the cell.
+    /// Reads the finite number in a cell. `name` describes the cell, and begins the message of an error.
     pub fn number(
         self,
         row: Row<'_>,
@@ -48,7 +46,7 @@ impl Notation {
         name: impl FnOnce() -> String,
     ) -> Result<f64, Diagnostic> {
         let cell = row.cell(column);
-        let shown = &cell[..cell.floor_char_boundary(SHOWN_BYTES)];
+        let shown = excerpt(cell);
         let refuse = |problem: &str| row.error(format!("{} {problem}", name()));
         let is_decimal = self.decimal_mark.is_some_and(|mark| cell.contains(mark));
         match parse(cell) {
@@ -66,7 +64,8 @@ impl Notation {
                 Err(refuse(&format!("is `{shown}`, which has marks between thousands"))
                     .with_help("save the numbers without them"))
             }
-            None => Err(refuse(&format!("must be a number, not `{shown}`"))),
+            None => Err(refuse(&format!("must be a number, not `{shown}`"))
+                .with_kind(DiagnosticKind::NotANumber)),
         }
     }
 
@@ -76,13 +75,13 @@ impl Notation {
     }
 }
 
-/// Takes a point or a comma to begin decimals.
+/// Accepts either a point or a comma as the decimal separator.
 fn parse(cell: &str) -> Option<f64> {
     let plain = cell.parse().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
     plain.ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Whether a cell can be read as a number with marks between thousands, such as `1,890` or `1.234,5`.
+/// Whether a cell can be read as a number with thousands separators, such as `1,890` or `1.234,5`.
 fn has_thousands(cell: &str) -> bool {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_mark = |mark: &char| DECIMAL_MARKS.contains(mark) || THOUSANDS_MARKS.contains(mark);

@@ -1,4 +1,4 @@
-//! Unicode spells `é` as one character or as two, and systems differ in which they type. Both give one name.
+//! Compares names. Unicode can spell `é` as one character or as two, and both spellings give one name.
 
 use std::borrow::{Borrow, Cow};
 use std::collections::BTreeMap;
@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 #[cfg(feature = "unicode")]
 use unicode_normalization::UnicodeNormalization;
 
-/// A name with its accents composed (Unicode's NFC), which is the form in which names are compared.
-/// Without the feature `unicode` it stays as it is.
+/// Returns a name with its accents composed (Unicode's NFC), which is the form in which names are compared.
+/// Without the feature `unicode`, it returns the name unchanged.
 pub fn composed(name: &str) -> Cow<'_, str> {
     #[cfg(feature = "unicode")]
     if !name.is_ascii() {
@@ -16,12 +16,13 @@ pub fn composed(name: &str) -> Cow<'_, str> {
     Cow::Borrowed(name)
 }
 
-pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
+/// Whether two names are equal once both are [composed].
+pub fn is_same_name(one: &str, other: &str) -> bool {
     one == other || composed(one) == composed(other)
 }
 
-/// Finds a name as it is spelled, or else with all its accents composed or decomposed.
-pub(crate) fn look_up<'a, K, V>(map: &'a BTreeMap<K, V>, name: &str) -> Option<&'a V>
+/// Finds a name in a map: first as it is spelled, and then with all its accents composed or decomposed.
+pub fn look_up<'a, K, V>(map: &'a BTreeMap<K, V>, name: &str) -> Option<&'a V>
 where
     K: Borrow<str> + Ord,
 {

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod diagnostic;
+#[cfg(feature = "json")]
+mod json;
+#[cfg(feature = "write")]
+mod lock;
+#[cfg(feature = "csv")]
+mod sheet;
+mod source;
+mod spelling;
+pub mod typos;
+#[cfg(feature = "write")]
+mod write;
+
+pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, excerpt};
+#[cfg(feature = "write")]
+pub use lock::FolderLock;
+#[cfg(feature = "csv")]
+pub use sheet::{Aggregate, Notation, Row, Sheet};
+pub use source::{Location, Locator, MAX_FILE_BYTES, Source, read_bytes};
+pub use spelling::{composed, is_same_name, look_up};
+#[cfg(feature = "write")]
+pub use write::{Draft, FileError, resolve_path, write_file};
