@@ -6,13 +6,13 @@
 mod aggregates;
 #[path = "../../crates/bt-lab/src/stats/scores.rs"]
 mod scores;
-#[path = "../../crates/bt-lab/src/script.rs"]
+#[path = "../../crates/bt-lab/src/cli/script.rs"]
 mod script;
 #[path = "../../crates/bt-lab/src/studio/shelf.rs"]
 mod shelf;
-#[path = "../../crates/bt-lab/src/study/plan.rs"]
+#[path = "../../crates/bt-lab/src/batch/study/plan.rs"]
 mod study;
-#[path = "../../crates/bt-lab/src/sweep/plan.rs"]
+#[path = "../../crates/bt-lab/src/batch/sweep/plan.rs"]
 mod sweep;
 
 use bt_chromosome::{Source, Tree};
