@@ -1,4 +1,4 @@
-//! What only `bt-lab` reads: scripts, tables of scores, the plans of sweeps and studies, and the studio's shelf.
+//! What only `bt-lab` reads: scripts, tables of scores, the plans of sweeps and studies, and the studio's shortlist.
 #![no_main]
 #![allow(dead_code, reason = "only their parsers are fuzzed")]
 
@@ -8,8 +8,8 @@ mod aggregates;
 mod scores;
 #[path = "../../crates/bt-lab/src/cli/script.rs"]
 mod script;
-#[path = "../../crates/bt-lab/src/studio/shelf.rs"]
-mod shelf;
+#[path = "../../crates/bt-lab/src/studio/shortlist.rs"]
+mod shortlist;
 #[path = "../../crates/bt-lab/src/batch/study/plan.rs"]
 mod study;
 #[path = "../../crates/bt-lab/src/batch/sweep/plan.rs"]
@@ -26,10 +26,10 @@ fn trace(source: &Source) -> Option<()> {
     let tree = accepted(bt_chromosome::compile(&tree.parse().unwrap(), &library, |call| {
         script.bind(call)
     }))?;
-    let (mut agent, mut stage) = (Agent::new(&tree), script.stage());
+    let (mut agent, mut game) = (Agent::new(&tree), script.start());
     for _ in 0..script.ticks.min(50) {
-        agent.tick(&mut stage);
-        stage.end_tick();
+        agent.tick(&mut game);
+        game.end_tick();
     }
     Some(())
 }
@@ -47,8 +47,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(plan.settings(plan.runs() - 1).len(), plan.keys.len());
     }
     accepted(study::Plan::parse(&source));
-    if let Some(mut shelf) = accepted(source.parse_json::<shelf::Shelf>()) {
-        shelf.add("new".to_owned(), Tree::default());
-        assert!(!shelf.is_empty());
+    if let Some(mut shortlist) = accepted(source.parse_json::<shortlist::Shortlist>()) {
+        shortlist.add("new".to_owned(), Tree::default());
+        assert!(!shortlist.is_empty());
     }
 });

@@ -171,7 +171,7 @@ fn ctrl_c_ends_a_sweep_and_a_study_too() {
 
     let mut child = start(&lab, &format!("paper {endless} b"));
     let mut said = BufReader::new(child.stderr.as_mut().unwrap()).lines();
-    assert!(said.any(|line| line.unwrap().starts_with("studying in")));
+    assert!(said.any(|line| line.unwrap().starts_with("the study is in")));
     lab.fails("paper --out b --resume", &["another run is using `b`"]);
     assert_eq!(interrupt(child)[1..], ["paper", "--out", "b", "--resume"]);
 }

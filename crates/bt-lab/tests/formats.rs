@@ -155,9 +155,9 @@ fn a_sweep_and_a_study_keep_their_results() {
     let lab = samples();
     let table = lab.read("sweep/sweep.csv");
     lab.write("sweep/runs/1-1/report.html", "");
-    assert_says(&lab.ends(0, "sweep --out sweep --resume")[1], &["1 of 1 runs are over"]);
+    assert_says(&lab.ends(0, "sweep --out sweep --resume")[1], &["1 of 1 jobs are done"]);
     assert_eq!(lab.read("sweep/sweep.csv"), table);
-    assert_says(&lab.ends(0, "paper --out study --resume")[1], &["6 of 54 results are there"]);
+    assert_says(&lab.ends(0, "paper --out study --resume")[1], &["6 of 54 jobs are done"]);
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn a_study_goes_on_where_it_stopped_to_the_same_files() {
     let before = lab.read("s/results.csv");
     std::fs::remove_dir_all(lab.0.path().join("s/runs/medium-6")).unwrap();
     let [_, progress] = lab.ends(0, "paper --out s --resume --threads 1");
-    common::assert_says(&progress, &["72 of 81 results are there"]);
+    common::assert_says(&progress, &["72 of 81 jobs are done"]);
     assert_eq!(lab.read("s/results.csv"), before);
     lab.fails("paper --out s", &["holds a study with another", "--resume"]);
     lab.fails("paper --out t --set world.map=small", &["sets this key itself"]);

@@ -31,7 +31,7 @@ fn every_combination_runs_as_evolve_would_and_a_resume_does_only_what_is_missing
 
     lab.fails(&format!("sweep --out s {grid} {SHORT}"), &["already holds a sweep", "--resume"]);
     std::fs::remove_file(lab.0.path().join("s/runs/2-1/summary.json")).unwrap();
-    assert_says(&lab.ends(0, "sweep --out s --resume --threads 1")[1], &["7 of 8 runs are over"]);
+    assert_says(&lab.ends(0, "sweep --out s --resume --threads 1")[1], &["7 of 8 jobs are done"]);
     assert_eq!(lab.read("s/sweep.csv"), csv);
 
     let annotated = format!("{csv}my own remark\n");

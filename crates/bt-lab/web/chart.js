@@ -1,7 +1,7 @@
 // A line chart that fits its width.
 
-import { colorKey, html, onWidth, refill, svg } from "./dom.js";
-import { extent, plain } from "./format.js";
+import { colorKey, html, onWidth, refill, svg } from "btlab/dom.js";
+import { extent, plain } from "btlab/format.js";
 
 /**
  * @typedef {object} Chart

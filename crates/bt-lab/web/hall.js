@@ -1,9 +1,9 @@
 // Each role's champions against earlier and later opponents.
 
-import { html, remark, table } from "./dom.js";
-import { decimalsFor, estimate } from "./format.js";
-import { heat, opener } from "./heat.js";
-import { card } from "./tree.js";
+import { html, remark, table } from "btlab/dom.js";
+import { decimalsFor, estimate } from "btlab/format.js";
+import { heat, opener } from "btlab/heat.js";
+import { card } from "btlab/tree.js";
 
 /** @param {number} era */
 function championName(era) {

@@ -1,6 +1,6 @@
 // Tables whose cells are tinted by their scores, and open a tree.
 
-import { html, refill } from "./dom.js";
+import { html, refill } from "btlab/dom.js";
 
 /**
  * How strongly to tint a score, by its rank, so that one far outlier does not make the others look alike.

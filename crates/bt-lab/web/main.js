@@ -1,14 +1,14 @@
 // Puts the report together.
 
-import { html, remark } from "./dom.js";
-import { counted } from "./format.js";
-import { hallSection } from "./hall.js";
-import { mapSection } from "./map.js";
-import { progressSection } from "./progress.js";
-import { replaySection } from "./replay.js";
-import { scoresSection } from "./scores.js";
-import { termsSection } from "./terms.js";
-import { nodesSection, varietySection } from "./trees.js";
+import { html, remark } from "btlab/dom.js";
+import { counted } from "btlab/format.js";
+import { hallSection } from "btlab/hall.js";
+import { mapSection } from "btlab/map.js";
+import { progressSection } from "btlab/progress.js";
+import { replaySection } from "btlab/replay.js";
+import { scoresSection } from "btlab/scores.js";
+import { termsSection } from "btlab/terms.js";
+import { nodesSection, varietySection } from "btlab/trees.js";
 
 /** @param {ReportData} report */
 function subtitle({ run, seed, trees }) {

@@ -1,10 +1,10 @@
 // The map of MAP-Elites.
 
-import { html, remark, table } from "./dom.js";
-import { counted, decimalsFor, number, scoreDecimals } from "./format.js";
-import { heat, opener } from "./heat.js";
-import { method } from "./scores.js";
-import { scoredCard } from "./tree.js";
+import { html, remark, table } from "btlab/dom.js";
+import { counted, decimalsFor, number, scoreDecimals } from "btlab/format.js";
+import { heat, opener } from "btlab/heat.js";
+import { method } from "btlab/scores.js";
+import { scoredCard } from "btlab/tree.js";
 
 /**
  * The values that a cell of an axis holds. The outer cells are open.

@@ -1,9 +1,9 @@
 // One recording on show: its field, and the selected actor's senses and tree.
 
-import { colorKey, html, onWidth, refill, remark } from "./dom.js";
-import { Actor, followable } from "./film.js";
-import { Painter } from "./paint.js";
-import { drawTree } from "./tree.js";
+import { colorKey, html, onWidth, refill, remark } from "btlab/dom.js";
+import { Actor, followable } from "btlab/film.js";
+import { Painter } from "btlab/paint.js";
+import { drawTree } from "btlab/tree.js";
 
 /** How far from an actor a click still selects it, in pixels. */
 const REACH = 28;

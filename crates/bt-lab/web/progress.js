@@ -1,9 +1,9 @@
 // The course of the search: fitness, size and diversity by generation.
 
-import { drawChart } from "./chart.js";
-import { choice, html, refill, remark } from "./dom.js";
-import { counted, number, scoreDecimals } from "./format.js";
-import { compared } from "./scores.js";
+import { drawChart } from "btlab/chart.js";
+import { choice, html, refill, remark } from "btlab/dom.js";
+import { counted, number, scoreDecimals } from "btlab/format.js";
+import { compared } from "btlab/scores.js";
 
 /**
  * @param {Generation[]} rows

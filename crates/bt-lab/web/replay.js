@@ -1,8 +1,8 @@
 // The report's replays.
 
-import { choice, remark } from "./dom.js";
-import { lastChampions } from "./scores.js";
-import { Viewer } from "./viewer.js";
+import { choice, remark } from "btlab/dom.js";
+import { lastChampions } from "btlab/scores.js";
+import { Viewer } from "btlab/viewer.js";
 
 /** @param {ReportData} report */
 export function replaySection(report) {

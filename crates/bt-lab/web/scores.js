@@ -1,7 +1,7 @@
 // The scores of the trees, and how they were found.
 
-import { remark, table } from "./dom.js";
-import { counted, estimate, number, scoreDecimals } from "./format.js";
+import { remark, table } from "btlab/dom.js";
+import { counted, estimate, number, scoreDecimals } from "btlab/format.js";
 
 /**
  * The trees that were scored on the same seeds.

@@ -1,8 +1,8 @@
 // What each fitness term gives, and the measures behind them.
 
-import { html, remark, table } from "./dom.js";
-import { decimalsFor, estimate, number, plain, scoreDecimals } from "./format.js";
-import { compared } from "./scores.js";
+import { html, remark, table } from "btlab/dom.js";
+import { decimalsFor, estimate, number, plain, scoreDecimals } from "btlab/format.js";
+import { compared } from "btlab/scores.js";
 
 /** @param {NamedTerm} named */
 function warningText({ warning }) {

@@ -1,7 +1,7 @@
 // Draws one tree, as nested lists that the style sheet lays out.
 
-import { html } from "./dom.js";
-import { counted, estimate } from "./format.js";
+import { html } from "btlab/dom.js";
+import { counted, estimate } from "btlab/format.js";
 
 const LOCKS = { node: "locked", branch: "locked with all under it" };
 

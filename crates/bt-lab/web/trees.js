@@ -1,9 +1,9 @@
 // The winner node by node, and other trees beside it.
 
-import { choice, html, onWidth, refill, remark, scroller } from "./dom.js";
-import { decimalsFor, estimate, number, scoreDecimals } from "./format.js";
-import { lastChampions, method } from "./scores.js";
-import { copyButton, drawTree, scoredCard } from "./tree.js";
+import { choice, html, onWidth, refill, remark, scroller } from "btlab/dom.js";
+import { decimalsFor, estimate, number, scoreDecimals } from "btlab/format.js";
+import { lastChampions, method } from "btlab/scores.js";
+import { copyButton, drawTree, scoredCard } from "btlab/tree.js";
 
 /** The width that a leaf needs where a tree is drawn from the top down. */
 const LEAF_WIDTH = 170;

@@ -1,9 +1,9 @@
 // The replay's controls, over one pane or two.
 
-import { choice, colorKey, html, refill } from "./dom.js";
-import { followable } from "./film.js";
-import { decimalsFor, number } from "./format.js";
-import { MOST_RATIO, Pane } from "./pane.js";
+import { choice, colorKey, html, refill } from "btlab/dom.js";
+import { followable } from "btlab/film.js";
+import { decimalsFor, number } from "btlab/format.js";
+import { MOST_RATIO, Pane } from "btlab/pane.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 export const ZOOMS = [1, 2, 4, 8, 16];

@@ -1,15 +1,16 @@
 //! `btlab check`
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document};
-use bt_evolve::{Error, Experiment, Loadable};
+use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::{Output, counted, note};
-use crate::project::Choice;
-use crate::trees::{self, Libraries, NodeFlags};
+use crate::project::trees::{self, Libraries, NodeFlags};
+use crate::project::{Choice, Game};
+use crate::support::output::{Output, note};
+use crate::support::text::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
@@ -23,65 +24,59 @@ pub(crate) struct Check {
     strict: bool,
 }
 
-/// What a file holds, and its errors and warnings.
+/// A few words on what a file holds, and its errors and warnings.
 type Findings = (String, Vec<Diagnostic>);
 
+/// The libraries of each experiment that has been loaded, by its file.
+type Cache = HashMap<Option<PathBuf>, Libraries>;
+
 impl Check {
-    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        let (given, mut loaded) = (self.nodes.library.load()?, HashMap::new());
+    pub(super) fn run(self, game: Game) -> Result<Output, Error> {
+        let (given, mut cache) = (self.nodes.library.load()?, Cache::new());
         let (mut text, mut files, mut ok) = (String::new(), Vec::new(), true);
         for path in &self.files {
-            let is_experiment = path.is_dir()
-                || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
-            let libraries = match &given {
-                _ if is_experiment => None,
-                Some(given) => Some(Ok(given)),
-                None => Some(self.libraries_for::<W>(path, &mut loaded)),
-            };
-            let checked = match &libraries {
-                Some(Ok(libraries)) => check_trees(path, libraries),
-                Some(Err(errors)) => Err(errors.clone()),
-                None => check_experiment::<W>(path),
+            let is_toml = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+            let mut libraries = None;
+            let checked = if is_toml || path.is_dir() {
+                game.load(Some(path), &[]).map(|_| ("a valid experiment".to_owned(), Vec::new()))
+            } else {
+                let found =
+                    given.as_ref().map_or_else(|| self.libraries(game, path, &mut cache), Ok);
+                found.and_then(|found| check_trees(path, libraries.insert(found)))
             };
             let (what, found) = checked.unwrap_or_else(|errors| (String::new(), errors.to_vec()));
-            found.iter().for_each(|diagnostic| note(&format!("{diagnostic}\n")));
-            libraries.iter().flatten().for_each(|libraries| libraries.hint(&found));
-            let (errors, warnings): (Vec<_>, Vec<_>) =
-                found.iter().partition(|found| found.is_error());
-            if errors.is_empty() {
-                let verdict = if warnings.is_empty() {
-                    "ok".to_owned()
-                } else {
-                    counted(warnings.len(), "warning")
-                };
-                text += &format!("{}: {verdict}, {what}\n", path.display());
+            found.iter().for_each(|diagnostic| note(format!("{diagnostic}\n")));
+            libraries.inspect(|libraries| libraries.hint(&found));
+
+            let [errors, warnings] = [true, false].map(|is_error| {
+                Vec::from_iter(found.iter().filter(|one| one.is_error() == is_error).map(to_json))
+            });
+            let file = path.display().to_string();
+            match (errors.len(), warnings.len()) {
+                (0, 0) => text += &format!("{file}: ok, {what}\n"),
+                (0, count) => text += &format!("{file}: {}, {what}\n", counted(count, "warning")),
+                _ => {}
             }
             ok &= errors.is_empty() && (warnings.is_empty() || !self.strict);
-            let [errors, warnings] =
-                [errors, warnings].map(|list| Vec::from_iter(list.into_iter().map(to_json)));
-            files.push(json!({ "file": path.display().to_string(), "errors": errors, "warnings": warnings }));
+            files.push(json!({ "file": file, "errors": errors, "warnings": warnings }));
         }
         Ok(Output { text, json: json!({ "files": files }), ok })
     }
 
-    /// Each tree goes by its own experiment, and each experiment is loaded once.
-    fn libraries_for<'a, W: Loadable>(
+    /// Each tree is checked against its own experiment, and each experiment is loaded once.
+    fn libraries<'a>(
         &self,
+        game: Game,
         tree: &Path,
-        loaded: &'a mut HashMap<Option<PathBuf>, Libraries>,
+        cache: &'a mut Cache,
     ) -> Result<&'a Libraries, Diagnostics> {
         let choice = Choice::find(self.nodes.experiment.as_deref(), Some(tree));
-        Ok(match loaded.entry(choice.file.clone()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                new.insert(Libraries::of_experiment::<W>(&choice.announced(), &[])?)
-            }
-        })
+        let file = choice.file.clone();
+        if !cache.contains_key(&file) {
+            cache.insert(file.clone(), Libraries::of_experiment(game, &choice.announced(), &[])?);
+        }
+        Ok(&cache[&file])
     }
-}
-
-fn check_experiment<W: Loadable>(path: &Path) -> Result<Findings, Diagnostics> {
-    Experiment::load::<W>(Some(path), &[]).map(|_| ("a sound experiment".to_owned(), Vec::new()))
 }
 
 fn check_trees(path: &Path, libraries: &Libraries) -> Result<Findings, Diagnostics> {

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Document, Format};
-use bt_evolve::{Error, Loadable};
+use bt_chromosome::{Document, Format};
+use bt_evolve::Error;
 use serde_json::json;
 
-use crate::destination::{Destination, ForceFlag, Kind, Writer};
-use crate::output::{Output, counted};
-use crate::paths;
-use crate::trees::{self, NodeFlags};
+use crate::project::Game;
+use crate::project::trees::{self, NodeFlags};
+use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
+use crate::support::output::Output;
+use crate::support::text::counted;
+use crate::support::{path_error, paths};
 
 #[derive(clap::Args)]
 pub(crate) struct Compile {
@@ -25,23 +27,22 @@ pub(crate) struct Compile {
 }
 
 impl Compile {
-    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        let (document, includes) = trees::read_with_includes(&self.tree)?;
+    pub(super) fn run(self, game: Game) -> Result<Output, Error> {
+        let mut writer = Writer::new(std::slice::from_ref(&self.tree), self.force);
+        let document = trees::read_input(&self.tree, &mut writer)?;
         let tree = document.link()?;
-        let libraries = self.nodes.load::<W>(&self.tree)?;
+        let libraries = self.nodes.load(game, &self.tree)?;
         let bytes = bt_chromosome::compile_to_bytes(&tree, &libraries.of(&document))
             .inspect_err(|errors| libraries.hint(errors))?;
         let out = self.out.unwrap_or_else(|| self.tree.with_extension("btree"));
         if Format::of(&out).is_ok() {
-            let error =
-                Diagnostic::error(format!("`{}` is the name of a text file", out.display()));
-            return Err(error.with_help("end a compiled tree's name in .btree").into());
+            let help = "end a compiled tree's name in .btree";
+            return Err(path_error(&out, "is the name of a text file", help));
         }
         let file =
-            Destination::new(&out, Kind::Compiled).evidently_own(is_namesake(&out, &self.tree));
-        let mut writer = Writer::new(&[self.tree], self.force);
-        writer.protect(&[includes, libraries.files].concat());
-        writer.write(&[(&file, &bytes)])?;
+            Destination::new(&out, Kind::Compiled).recognized(is_default_output(&out, &self.tree));
+        writer.protect(&libraries.files);
+        writer.write(&[(file, &bytes)])?;
         let (name, nodes) = (out.display().to_string(), tree.size());
         let text = format!("wrote {name}: {} in {} bytes\n", counted(nodes, "node"), bytes.len());
         Ok(Output::new(text, json!({ "file": name, "nodes": nodes, "bytes": bytes.len() })))
@@ -49,7 +50,7 @@ impl Compile {
 }
 
 /// Whether a file has the name that this tree gets by default, and no other tree would.
-fn is_namesake(out: &Path, tree: &Path) -> bool {
+fn is_default_output(out: &Path, tree: &Path) -> bool {
     let mut siblings =
         ["kdl", "json", "xml", "btproj"].map(|end| tree.with_extension(end)).into_iter();
     Document::split_path(tree).1.is_none()

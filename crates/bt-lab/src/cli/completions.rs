@@ -5,7 +5,7 @@ use std::path::Path;
 use clap_complete::Shell;
 use serde_json::json;
 
-use crate::output::{Output, program};
+use crate::support::output::{Output, program};
 
 #[derive(clap::Args)]
 pub(crate) struct Completions {

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use bt_chromosome::{Diagnostic, Format};
-use bt_evolve::{Error, Loadable};
+use bt_chromosome::Format;
+use bt_evolve::Error;
 use serde_json::json;
 
-use crate::destination::{Destination, ForceFlag, Kind, Writer};
-use crate::output::Output;
-use crate::trees::{self, NodeFlags};
+use crate::project::Game;
+use crate::project::trees::{self, NodeFlags};
+use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
+use crate::support::error;
+use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Convert {
@@ -25,29 +27,24 @@ pub(crate) struct Convert {
 }
 
 impl Convert {
-    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
+    pub(super) fn run(self, game: Game) -> Result<Output, Error> {
         let format = Format::of(&self.output)?;
-        let (document, includes) = trees::read_with_includes(&self.input)?;
-        if document.trees().is_empty() {
-            return Err(
-                Diagnostic::error(format!("`{}` holds no tree", self.input.display())).into()
-            );
-        }
         let mut writer = Writer::new(std::slice::from_ref(&self.input), self.force);
-        writer.protect(&[&includes, self.nodes.library.library.as_slice()].concat());
+        writer.protect(self.nodes.library.library.as_slice());
+        let document = trees::read_input(&self.input, &mut writer)?;
+        if document.trees().is_empty() {
+            return Err(error(format!("`{}` holds no tree", self.input.display())));
+        }
         let text = match format {
             Format::Xml => {
-                let libraries = self.nodes.load::<W>(&self.input)?;
+                let libraries = self.nodes.load(game, &self.input)?;
                 writer.protect(&libraries.files);
                 document.to_xml(&libraries.of(&document))?
             }
             _ => document.to_text(format)?,
         };
-        writer.write(&[(&Destination::new(&self.output, Kind::Tree(format)), text.as_bytes())])?;
-        let name = self.output.display().to_string();
-        Ok(Output::new(
-            format!("wrote {name}\n"),
-            json!({ "file": name, "trees": document.trees().len() }),
-        ))
+        writer.write(&[(Destination::new(&self.output, Kind::Tree(format)), text.as_bytes())])?;
+        let (name, trees) = (self.output.display().to_string(), document.trees().len());
+        Ok(Output::new(format!("wrote {name}\n"), json!({ "file": name, "trees": trees })))
     }
 }

@@ -6,8 +6,8 @@ use bt_chromosome::{Change, Tree};
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::Output;
-use crate::trees;
+use crate::project::trees;
+use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Diff {

@@ -6,8 +6,8 @@ use bt_chromosome::{Diagnostic, Document, Format, Location};
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::files;
-use crate::output::{Output, note};
+use crate::support::files;
+use crate::support::output::{Output, note};
 
 #[derive(clap::Args)]
 pub(crate) struct Fmt {
@@ -34,21 +34,16 @@ impl Fmt {
         }
         let verb = if self.check { "would format" } else { "formatted" };
         let text = changed.iter().map(|name| format!("{verb} {name}\n")).collect();
-        Output {
-            text,
-            ok: failed.is_empty() && (changed.is_empty() || !self.check),
-            json: json!({ "changed": changed, "failed": failed }),
-        }
+        let ok = failed.is_empty() && (changed.is_empty() || !self.check);
+        Output { text, ok, json: json!({ "changed": changed, "failed": failed }) }
     }
 
     /// Returns whether the file was not yet laid out. It keeps its kind of line ends.
     fn format(&self, path: &Path) -> Result<bool, Error> {
         let format = Format::of(path)?;
         if format == Format::Xml {
-            let error = Diagnostic::error(
-                "XML is not laid out in place, as more than its layout would change",
-            );
-            let error = error.at(Location::whole(&path.display().to_string()));
+            let message = "XML cannot be formatted in place, as more than its layout would change";
+            let error = Diagnostic::error(message).at(Location::whole(&path.display().to_string()));
             return Err(error.with_help("`btlab convert` writes a new file").into());
         }
         let source = format.read(path)?;

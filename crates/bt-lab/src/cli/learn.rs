@@ -8,8 +8,10 @@ use bt_imitate::{CaseBase, RuleLimits, Rules};
 use clap::value_parser;
 use serde_json::json;
 
-use crate::destination::{Destination, ForceFlag, Kind, Writer};
-use crate::output::{Output, counted, note};
+use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
+use crate::support::error;
+use crate::support::output::{Output, warn};
+use crate::support::text::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Learn {
@@ -41,12 +43,16 @@ pub(crate) struct Learn {
 
 impl Learn {
     pub(super) fn run(self) -> Result<Output, Error> {
-        let format = self.format()?;
+        if self.library_out.as_ref().is_some_and(|path| Format::of(path) != Ok(Format::Kdl)) {
+            return Err(error("--library-out needs a .kdl file"));
+        }
+        let format = self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?;
         let (cases, mut limits) = (self.read()?, RuleLimits::new(self.max_nodes.into()));
         limits.min_cases = self.min_cases.map(|cases| cases as usize);
+        let empty = |path| file_error(path, "the file has no cases");
         let rules = Rules::learn(&cases, limits).map_err(|_| empty(&self.cases[0]))?;
         let mut tested = cases.without_cases();
-        let (agreement, tested, whence) = if let Some(path) = &self.test {
+        let (agreement, tested, source) = if let Some(path) = &self.test {
             tested.add_file(path)?;
             let agreement = rules.agreement(&tested).map_err(|_| empty(path))?;
             (Some(agreement), &tested, format!("of {}", path.display()))
@@ -56,14 +62,11 @@ impl Learn {
 
         let (tree, (commonest, share)) = (rules.tree(), commonest(&cases, tested));
         warn_of_leaves(&cases, &rules, &tree);
-        let mut text = format!(
-            "{tree}\n\n{} from {}.\n",
-            counted(tree.size(), "node"),
-            counted(cases.len(), "case")
-        );
+        let (nodes, learned_from) = (counted(tree.size(), "node"), counted(cases.len(), "case"));
+        let mut text = format!("{tree}\n\n{nodes} from {learned_from}.\n");
         if let Some(agreement) = agreement {
             text += &format!(
-                "Agreement with the {} {whence}: {:.1}%. Always `{commonest}` would have {:.1}%.\n",
+                "Agreement with the {} {source}: {:.1}%. Always `{commonest}` would have {:.1}%.\n",
                 counted(tested.len(), "case"),
                 100.0 * agreement,
                 100.0 * share,
@@ -83,16 +86,18 @@ impl Learn {
             _ => document.to_text(format)?,
         };
         let library = rules.library().to_string();
-        let outputs = [
-            self.out.as_ref().map(|path| (Destination::new(path, Kind::Tree(format)), &written)),
-            self.library_out.as_ref().map(|path| (Destination::new(path, Kind::Library), &library)),
-        ];
-        let outputs =
-            Vec::from_iter(outputs.iter().flatten().map(|(file, text)| (file, text.as_bytes())));
+        let mut outputs = Vec::new();
+        for (path, kind, content) in
+            [(self.out, Kind::Tree(format), &written), (self.library_out, Kind::Library, &library)]
+        {
+            if let Some(path) = path {
+                outputs.push((Destination::new(&path, kind), content.as_bytes()));
+                text += &format!("wrote {}\n", path.display());
+            }
+        }
         let mut writer = Writer::new(&self.cases, self.force);
         writer.protect(self.test.as_slice());
         writer.write(&outputs)?;
-        text.extend(outputs.iter().map(|(file, _)| format!("wrote {}\n", file.path.display())));
         Ok(Output::new(text, json))
     }
 
@@ -115,26 +120,16 @@ impl Learn {
         }
         let table = self.cases.iter().find(|path| Format::of(path) != Ok(Format::Json));
         if let (Some(table), Some([one, other])) = (table, cases.look_alike_actions()) {
-            return Err(Diagnostic::error(format!(
-                "`{one}` and `{other}` may be one action or two"
-            ))
-            .at(Location::whole(&table.display().to_string()))
-            .with_help("spell one action in one way, or give two actions names that differ more"));
+            let message = format!("`{one}` and `{other}` may be one action or two");
+            let help = "spell one action in one way, or give two actions names that differ more";
+            return Err(file_error(table, &message).with_help(help));
         }
         Ok(cases)
     }
-
-    /// Returns the format of the tree file.
-    fn format(&self) -> Result<Format, Error> {
-        if self.library_out.as_ref().is_some_and(|path| Format::of(path) != Ok(Format::Kdl)) {
-            return Err(Diagnostic::error("--library-out needs a .kdl file").into());
-        }
-        Ok(self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?)
-    }
 }
 
-fn empty(path: &Path) -> Diagnostic {
-    Diagnostic::error("the file has no cases").at(Location::whole(&path.display().to_string()))
+fn file_error(path: &Path, message: &str) -> Diagnostic {
+    Diagnostic::error(message).at(Location::whole(&path.display().to_string()))
 }
 
 fn count(cases: &CaseBase, action: usize) -> usize {
@@ -150,20 +145,16 @@ fn commonest<'a>(taught: &'a CaseBase, tested: &CaseBase) -> (&'a str, f64) {
 fn warn_of_leaves(cases: &CaseBase, rules: &Rules, tree: &Tree) {
     let (actions, mut left_out) = (cases.actions(), Vec::new());
     for (index, (action, leaf)) in actions.iter().zip(rules.leaf_names()).enumerate() {
-        let (is_used, taught) =
-            (tree.walk().any(|own| own.node.name() == leaf), count(cases, index));
+        let is_used = tree.walk().any(|visit| visit.node.name() == leaf);
+        let taught = count(cases, index);
         if is_used && *action != leaf {
-            note(&format!(
-                "warning: the action `{action}` is the leaf `{leaf}`, as another node has its name"
-            ));
+            warn(format!("the action `{action}` is the leaf `{leaf}`, as that name is taken"));
         } else if !is_used && taught > 0 {
             left_out.push(format!("`{action}` ({})", counted(taught, "case")));
         }
     }
     if !left_out.is_empty() {
-        note(&format!(
-            "warning: the tree leaves out {}\nhelp: raise --max-nodes, or lower --min-cases",
-            left_out.join(", ")
-        ));
+        let list = left_out.join(", ");
+        warn(format!("the tree leaves out {list}\nhelp: raise --max-nodes, or lower --min-cases"));
     }
 }

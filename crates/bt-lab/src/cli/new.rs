@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use bt_evolve::{Error, Loadable};
+use bt_evolve::Error;
 use serde_json::json;
 
-use crate::files;
-use crate::output::Output;
+use crate::project::Game;
+use crate::support::files;
+use crate::support::output::Output;
+use crate::support::path_error;
 
 #[derive(clap::Args)]
 pub(crate) struct New {
@@ -15,11 +17,11 @@ pub(crate) struct New {
 }
 
 impl New {
-    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        let starter = W::starter();
+    pub(super) fn run(self, game: Game) -> Result<Output, Error> {
+        let starter = (game.starter)();
         let paths: Vec<PathBuf> = starter.files().map(|(name, _)| self.dir.join(name)).collect();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-            return Err(files::refuse(taken, "already exists", "name another folder"));
+            return Err(path_error(taken, "already exists", "name another folder"));
         }
         files::create_all(&self.dir, starter.files())?;
 

@@ -1,16 +1,16 @@
 //! `btlab paper`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use bt_evolve::Error;
 use survival_sim::Survival;
 
-use super::Play;
-use crate::folders::{RUNS, Series};
-use crate::interrupt::resumable;
-use crate::output::{Output, note};
-use crate::project::Choice;
-use crate::study::{PLAN_FILE, Plan, Study};
+use super::flags::PlayFlags;
+use crate::batch::Grid;
+use crate::batch::study::{Plan, Study};
+use crate::project::{Choice, Game};
+use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Paper {
@@ -26,7 +26,7 @@ pub(crate) struct Paper {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     runs: Option<u16>,
     #[command(flatten)]
-    play: Play,
+    play: PlayFlags,
     /// Take what is not given from the study in the folder
     #[arg(long)]
     resume: bool,
@@ -34,12 +34,9 @@ pub(crate) struct Paper {
 
 impl Paper {
     pub(super) fn run(self) -> Result<Output, Error> {
-        let series = Series::named(RUNS, "paper");
         let (folder, mut plan) = if self.resume {
-            let folder = series.to_resume(self.out.as_deref(), "study", PLAN_FILE)?;
-            note(&format!("using the experiment that {} was set up with", folder.display()));
-            let plan = Plan::read(&folder)?;
-            (Some(folder), plan)
+            let (folder, source) = Study::find_to_resume(self.out)?;
+            (Some(folder), Plan::parse(&source)?)
         } else {
             (self.out, new_plan(Choice::find(self.experiment.as_deref(), None).announced())?)
         };
@@ -49,16 +46,15 @@ impl Paper {
         if !self.play.set.is_empty() {
             plan.settings = self.play.set;
         }
-        let study = Study::open(folder, &series, plan)?;
-        resumable("paper", &study.folder, || study.run(threads))
+        Study::open(folder, &plan)?.run(threads)
     }
 }
 
 fn new_plan(choice: Choice) -> Result<Plan, Error> {
-    let mut plan = Plan::default();
+    let mut experiment = BTreeMap::new();
     if choice.file.is_some() {
-        let files = choice.load::<Survival>(&[])?.0.to_starter();
-        plan.experiment.extend(files.files().map(|(name, text)| (name.into(), text.into())));
+        let files = choice.load(Game::of::<Survival>(), &[])?.0.to_starter();
+        experiment.extend(files.files().map(|(name, text)| (name.into(), text.into())));
     }
-    Ok(plan)
+    Ok(Plan::new(experiment))
 }

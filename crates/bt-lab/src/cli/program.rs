@@ -1,144 +1,118 @@
-//! The command line, with what a game adds to it.
+//! Parses the command line, including the flags and commands that a game has added.
 
-use std::error::Error;
 use std::ffi::OsString;
-use std::fmt;
-use std::marker::PhantomData;
 use std::process::ExitCode;
 
-use bt_chromosome::Diagnostic;
-use bt_evolve::Loadable;
-use clap::{Arg, CommandFactory, FromArgMatches, Parser};
+use bt_evolve::Error;
+use clap::{Arg, ArgMatches};
 use serde_json::Value;
 
-use crate::commands;
-use crate::output::{Output, note};
+use crate::project::Game;
+use crate::support::error;
+use crate::support::output::{Output, note};
 
-/// Evolves behavior trees for game characters.
-#[derive(Parser)]
-#[command(name = "btlab", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-    /// Print the result as one JSON value
-    #[arg(long, global = true)]
-    json: bool,
-}
+type GameCommand = Box<dyn FnOnce(Invocation) -> Result<String, Box<dyn std::error::Error>>>;
 
-type Handler = Box<dyn FnOnce(Invocation) -> Result<String, Box<dyn Error>>>;
+/// Runs a built-in command. It gets the whole parser too, for shell completions.
+type Dispatch = fn(Game, clap::Command, &ArgMatches) -> Result<ExitCode, Error>;
 
-/// A call of one of a game's [own commands](Lab::with_command).
+/// The words of the command line, for a command that a game has [added](crate::Lab::with_command).
 ///
-/// It iterates over the words of the command line, as an argument parser takes them: first the program's name with
-/// the command's as one word, and then the arguments, `--help` and `--json` too.
+/// Iterate over it, or hand it to an argument parser. The first word holds the names of the program and the
+/// command. The arguments follow, including `--help` and `--json`.
+///
+/// ```
+/// #[derive(clap::Parser)]
+/// struct Greet {
+///     name: String,
+/// }
+///
+/// fn greet(words: bt_lab::Invocation) -> String {
+///     let Greet { name } = clap::Parser::parse_from(words);
+///     format!("Hello, {name}.\n")
+/// }
+/// ```
 #[derive(Clone, Debug)]
-pub struct Invocation {
-    words: Vec<OsString>,
-}
+pub struct Invocation(Vec<OsString>);
 
 impl IntoIterator for Invocation {
     type Item = OsString;
     type IntoIter = std::vec::IntoIter<OsString>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.words.into_iter()
+        self.0.into_iter()
     }
 }
 
-/// The command line for the world `W`, to which a game can add flags and commands of its own.
-pub struct Lab<W> {
-    cli: clap::Command,
-    flags: Vec<&'static str>,
-    commands: Vec<(&'static str, Handler)>,
-    default: &'static [&'static str],
-    world: PhantomData<W>,
+/// What a [`Lab`](crate::Lab) holds, without the game's type.
+pub(crate) struct Program {
+    game: Game,
+    parser: clap::Command,
+    file_flags: Vec<&'static str>,
+    game_commands: Vec<(&'static str, GameCommand)>,
+    pub default_arguments: &'static [&'static str],
 }
 
-impl<W: Loadable> Lab<W> {
-    /// With the commands that every game has.
-    pub fn new() -> Self {
-        let (flags, commands, default, world) = Default::default();
-        Self { cli: Cli::command(), flags, commands, default, world }
+impl Program {
+    pub(crate) fn new(game: Game, parser: clap::Command) -> Self {
+        Self { game, parser, file_flags: vec![], game_commands: vec![], default_arguments: &[] }
     }
 
-    /// Gives the arguments of a call that has none, which otherwise prints the help.
-    #[must_use]
-    pub fn with_default(self, arguments: &'static [&'static str]) -> Self {
-        Self { default: arguments, ..self }
-    }
-
-    /// Adds `--KEY FILE`, which is short for `--set world.KEY=FILE`.
-    #[must_use]
-    pub fn with_file_flag(mut self, key: &'static str, help: &'static str) -> Self {
+    /// Adds the flag to every command that has `--set`.
+    pub(crate) fn with_file_flag(mut self, key: &'static str, help: &'static str) -> Self {
         let flag = Arg::new(key).long(key).value_name("FILE").help(help);
-        self.cli = self.cli.mut_subcommands(|command| {
-            let has_settings = command.get_arguments().any(|own| own.get_id() == "set");
-            command.args(has_settings.then_some(&flag))
+        self.parser = self.parser.mut_subcommands(|command| {
+            let has_set = command.get_arguments().any(|argument| argument.get_id() == "set");
+            if has_set { command.arg(&flag) } else { command }
         });
-        self.flags.push(key);
+        self.file_flags.push(key);
         self
     }
 
-    /// Adds a command. `run` returns what to print.
-    #[must_use]
-    pub fn with_command(
+    pub(crate) fn with_command(
         mut self,
         name: &'static str,
-        about: &'static str,
-        run: impl FnOnce(Invocation) -> Result<String, Box<dyn Error>> + 'static,
+        about: &str,
+        run: GameCommand,
     ) -> Self {
-        self.cli = self.cli.subcommand(clap::Command::new(name).about(about));
-        self.commands.push((name, Box::new(run)));
+        self.parser = self.parser.subcommand(clap::Command::new(name).about(about.to_owned()));
+        self.game_commands.push((name, run));
         self
     }
 
-    /// Reads the command line and carries it out.
-    pub fn main(self) -> ExitCode {
+    pub(crate) fn main(self, dispatch: Dispatch) -> ExitCode {
+        self.run(dispatch).inspect_err(|error| note(error)).unwrap_or(ExitCode::FAILURE)
+    }
+
+    fn run(self, dispatch: Dispatch) -> Result<ExitCode, Error> {
         let mut words = Vec::from_iter(std::env::args_os());
         if words.len() == 1 {
-            words.extend(self.default.iter().map(OsString::from));
+            words.extend(self.default_arguments.iter().map(OsString::from));
         }
+        // Only the game knows its command's flags, so `help NAME` becomes `NAME --help`.
         if let [_, help, name] = &mut words[..]
             && help == "help"
-            && self.commands.iter().any(|(own, _)| name == own)
+            && self.game_commands.iter().any(|(command, _)| name == command)
         {
             *help = std::mem::replace(name, "--help".into());
         }
-        let position =
-            words.iter().skip(1).position(|word| word != "--json").map_or(0, |at| at + 1);
-        let is_called = |(name, _): &(&str, Handler)| position > 0 && words[position] == *name;
-        if let Some((_, run)) = self.commands.into_iter().find(is_called) {
-            let name = words.remove(position);
-            words[0].extend([" ".into(), name]);
-            let plain = |error: Box<dyn Error>| Diagnostic::error(format!("{error:#}"));
-            let text = run(Invocation { words }).map_err(|error| plain(error).into());
-            return conclude(text.and_then(|text| Output::new(text, Value::Null).print(false)));
+        let name_at = (1..words.len()).find(|&index| words[index] != "--json").unwrap_or(0);
+        for (name, run) in self.game_commands {
+            if name_at > 0 && words[name_at] == name {
+                words.remove(name_at);
+                words[0].push(format!(" {name}"));
+                let text = run(Invocation(words)).map_err(|cause| error(format!("{cause:#}")))?;
+                return Output::new(text, Value::Null).print(false);
+            }
         }
-        if let Some((_, given)) = self.cli.clone().get_matches_from(&words).subcommand() {
-            let setting = |key: &&str| {
+        if let Some((_, given)) = self.parser.clone().get_matches_from(&words).subcommand() {
+            let settings = self.file_flags.iter().filter_map(|key| {
                 let file = given.try_get_one::<String>(key).ok()??;
                 Some(format!("--set=world.{key}={}", Value::from(file.as_str())).into())
-            };
-            words.splice(position + 1..position + 1, self.flags.iter().filter_map(setting));
+            });
+            words.splice(name_at + 1..name_at + 1, settings);
         }
-        let cli = Cli::from_arg_matches(&self.cli.clone().get_matches_from(words));
-        let cli = cli.unwrap_or_else(|error| error.exit());
-        conclude(cli.command.run::<W>(self.cli, cli.json))
-    }
-}
-
-fn conclude(result: Result<ExitCode, bt_evolve::Error>) -> ExitCode {
-    result.inspect_err(note).unwrap_or(ExitCode::FAILURE)
-}
-
-impl<W> fmt::Debug for Lab<W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Lab").field("flags", &self.flags).finish_non_exhaustive()
-    }
-}
-
-impl<W: Loadable> Default for Lab<W> {
-    fn default() -> Self {
-        Self::new()
+        let matches = self.parser.clone().get_matches_from(words);
+        dispatch(self.game, self.parser, &matches)
     }
 }

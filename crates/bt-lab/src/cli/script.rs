@@ -66,22 +66,12 @@ impl<const N: usize> TryFrom<String> for Answers<N> {
     type Error = String;
 
     fn try_from(letters: String) -> Result<Self, String> {
-        let status = |letter: char| {
-            STATUSES[..N]
-                .iter()
-                .find(|known| known.0 == letter.to_ascii_uppercase())
-                .map(|known| known.1)
-        };
-        let answers: Option<Vec<_>> = letters.chars().map(status).collect();
-        let allowed = if N == 2 {
-            "a condition's answers are S and F"
-        } else {
-            "an action's answers are S, F and R"
-        };
-        answers
-            .filter(|answers| !answers.is_empty())
-            .map(Self)
-            .ok_or_else(|| format!("{allowed}, not {letters:?}"))
+        let status = |letter: char| STATUSES[..N].iter().find(|(known, _)| *known == letter);
+        match letters.to_ascii_uppercase().chars().map(status).collect::<Option<Vec<_>>>() {
+            Some(all) if !all.is_empty() => Ok(Self(all.iter().map(|pair| pair.1).collect())),
+            _ if N == 2 => Err(format!("a condition's answers are S and F, not {letters:?}")),
+            _ => Err(format!("an action's answers are S, F and R, not {letters:?}")),
+        }
     }
 }
 
@@ -115,46 +105,33 @@ impl Script {
     /// A node is its name, once it is sure that the script has answers for it.
     pub(crate) fn bind(&self, call: Call<'_>) -> Result<String, Diagnostic> {
         let (name, role) = (&*composed(call.name()), call.signature().role());
-        let (is_scripted, list) = match role {
-            NodeRole::Action => (self.actions.contains_key(name), "`actions` or `conditions`"),
-            NodeRole::Condition => (self.conditions.contains_key(name), "`conditions`"),
-            NodeRole::Chooser => {
-                (self.choices.get(name).is_some_and(|picks| !picks.is_empty()), "`choices`")
+        let scores_every_child = |scores: &Vec<f32>| scores.len() >= call.node().children().len();
+        let list = match role {
+            NodeRole::Action if !self.actions.contains_key(name) => "`actions` or `conditions`",
+            NodeRole::Condition if !self.conditions.contains_key(name) => "`conditions`",
+            NodeRole::Chooser if self.choices.get(name).is_none_or(Vec::is_empty) => "`choices`",
+            NodeRole::Scorer if !self.scores.get(name).is_some_and(scores_every_child) => {
+                "`scores`, with a score for each child"
             }
-            NodeRole::Scorer => {
-                let is_whole = |scores: &Vec<f32>| scores.len() >= call.node().children().len();
-                (
-                    self.scores.get(name).is_some_and(is_whole),
-                    "`scores`, with a score for each child",
-                )
-            }
-            NodeRole::Service => (true, ""),
+            NodeRole::Action | NodeRole::Condition | NodeRole::Chooser => return Ok(name.into()),
+            NodeRole::Scorer | NodeRole::Service => return Ok(name.into()),
             _ => {
-                return Err(Diagnostic::error(format!(
-                    "the {role} `{name}` needs its game, and cannot be scripted"
-                )));
+                let message = format!("the {role} `{name}` needs its game, and cannot be scripted");
+                return Err(Diagnostic::error(message));
             }
         };
-        let missing = || {
-            Diagnostic::error(format!("the script has no answers for `{name}`"))
-                .with_help(format!("add it to {list}"))
-        };
-        is_scripted.then(|| name.to_owned()).ok_or_else(missing)
+        let message = format!("the script has no answers for `{name}`");
+        Err(Diagnostic::error(message).with_help(format!("add it to {list}")))
     }
 
-    pub(crate) fn stage(&self) -> Stage<'_> {
-        Stage {
-            script: self,
-            tick: 0,
-            calls: HashMap::new(),
-            random: Random::new(self.seed),
-            events: Vec::new(),
-        }
+    pub(crate) fn start(&self) -> ScriptedGame<'_> {
+        let (calls, random) = (HashMap::new(), Random::new(self.seed));
+        ScriptedGame { script: self, tick: 0, calls, random, events: Vec::new() }
     }
 }
 
 /// A script in the middle of being played.
-pub(crate) struct Stage<'a> {
+pub(crate) struct ScriptedGame<'a> {
     script: &'a Script,
     tick: usize,
     calls: HashMap<String, usize>,
@@ -162,7 +139,7 @@ pub(crate) struct Stage<'a> {
     events: Vec<String>,
 }
 
-impl Stage<'_> {
+impl ScriptedGame<'_> {
     /// Returns the calls of the tick.
     pub(crate) fn end_tick(&mut self) -> Vec<String> {
         self.tick += 1;
@@ -176,7 +153,7 @@ impl Stage<'_> {
     }
 }
 
-impl Game for Stage<'_> {
+impl Game for ScriptedGame<'_> {
     type Node = String;
     type Memory = ();
 
@@ -210,8 +187,8 @@ impl Game for Stage<'_> {
     fn choose(&mut self, name: &String, _: usize) -> Option<usize> {
         let picks = &self.script.choices[name];
         let pick = picks[self.tick % picks.len()];
-        self.events
-            .push(format!("{name}={}", pick.map_or("none".to_owned(), |pick| pick.to_string())));
+        let shown = pick.map_or("none".to_owned(), |pick| pick.to_string());
+        self.events.push(format!("{name}={shown}"));
         pick
     }
 

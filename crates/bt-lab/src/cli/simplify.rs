@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use bt_chromosome::{Change, Diff, Document, Format, Library, Node, Tree};
-use bt_evolve::{Error, Experiment, Loadable, Pruning, Reason, World};
+use bt_chromosome::{Change, Diff, Document, Format, Node, Tree};
+use bt_evolve::{Error, Experiment, Pruning, Reason};
 use serde_json::{Value, json};
 
-use super::{Play, Scoring};
-use crate::destination::{Destination, ForceFlag, Kind, Writer};
-use crate::output::{Output, counted, note};
-use crate::project::Choice;
-use crate::trees::{Libraries, LibraryFlag};
-use crate::{table, trees};
+use super::flags::ScoreFlags;
+use crate::project::trees;
+use crate::project::trees::{Libraries, LibraryFlag};
+use crate::project::{AnyWorld, Choice, Game};
+use crate::report::scores;
+use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
+use crate::support::output::{Output, note};
+use crate::support::text::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Simplify {
@@ -29,9 +31,7 @@ pub(crate) struct Simplify {
     #[command(flatten)]
     library: LibraryFlag,
     #[command(flatten)]
-    scoring: Scoring,
-    #[command(flatten)]
-    play: Play,
+    scoring: ScoreFlags,
 }
 
 /// The result, and what there is to say about it besides the nodes that went.
@@ -43,64 +43,65 @@ struct Simplified {
 }
 
 impl Simplify {
-    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
+    pub(super) fn run(self, game: Game) -> Result<Output, Error> {
         let format = self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?;
         let out = self.out.as_ref().map(|path| Destination::new(path, Kind::Tree(format)));
-        let (document, includes) = trees::read_with_includes(&self.tree)?;
-        let (libraries, choice) = self.surroundings::<W>()?;
         let mut writer = Writer::new(std::slice::from_ref(&self.tree), self.force);
-        writer.protect(&[&includes[..], &libraries.files].concat());
+        let document = trees::read_input(&self.tree, &mut writer)?;
+        let (libraries, choice) = self.find_game(game)?;
+        writer.protect(&libraries.files);
 
         let (original, library) = (document.link()?, libraries.of(&document));
-        let is_to_be_played = !self.exact
-            && (self.scoring.experiment.is_some()
-                || self.scoring.role.is_some()
-                || libraries.is_own(&library));
+        let plays_trials = !self.exact && (self.names_game() || libraries.is_playable(&library));
         let Simplified { tree, steps, remarks, mut json } = match choice {
-            Some(choice) if is_to_be_played => {
-                let (experiment, world) = self.scoring.load::<W>(&choice, &self.play)?;
+            Some(choice) if plays_trials => {
+                let (experiment, world) = self.scoring.load(game, &choice)?;
                 writer.protect(experiment.sources());
                 out.iter().try_for_each(|out| writer.check(out))?;
-                self.prune(experiment, &world, &original)?
+                self.prune(experiment, &*world, &original)?
             }
             _ => {
                 library.validate(&original).inspect_err(|errors| libraries.hint(errors))?;
-                rewrite(&library, &original)
+                let tree = library.simplify(&original);
+                let steps = vec![(Reason::Exact, tree.clone())];
+                Simplified { tree, steps, remarks: String::new(), json: json!({}) }
             }
         };
 
-        let removed = removed(&original, &steps, &tree);
-        removed
-            .iter()
-            .for_each(|(reason, node)| note(&format!("{}: {}", cite(node), why(*reason))));
-        note(&format!("{remarks}{} of {} left", counted(tree.size(), "node"), original.size()));
-        let text = Document::from(tree.clone()).to_text(format)?;
-        let entry = |(reason, node): &(Reason, Node)| {
+        let mut entries = Vec::new();
+        for (reason, node) in removed_nodes(&original, &steps, &tree) {
             let line = node.location().and_then(|place| place.line_and_column()).map(|at| at.0);
-            json!({ "node": node.to_string(), "line": line, "reason": reason })
-        };
+            let place = line.map_or(String::new(), |line| format!(" (line {line})"));
+            note(format!("removed `{node}`{place}: {}", why(reason)));
+            entries.push(json!({ "node": node.to_string(), "line": line, "reason": reason }));
+        }
+        note(format!("{remarks}{} of {} left", counted(tree.size(), "node"), original.size()));
+        let text = Document::from(tree.clone()).to_text(format)?;
         json["nodes_before"] = json!(original.size());
         json["nodes"] = json!(tree.size());
-        json["removed"] = removed.iter().map(entry).collect();
+        json["removed"] = json!(entries);
         json["tree"] = json!(tree.to_string());
         let Some(out) = out else { return Ok(Output::new(text, json)) };
-        writer.write(&[(&out, text.as_bytes())])?;
-        Ok(Output::new(format!("wrote {}\n", out.path.display()), json))
+        let written = format!("wrote {}\n", out.path.display());
+        writer.write(&[(out, text.as_bytes())])?;
+        Ok(Output::new(written, json))
     }
 
-    /// The tree's nodes, and its experiment unless the tree is another game's.
-    fn surroundings<W: Loadable>(&self) -> Result<(Libraries, Option<Choice>), Error> {
+    /// Whether the flags name an experiment or a role, which asks for trials whatever the library.
+    fn names_game(&self) -> bool {
+        self.scoring.experiment.is_some() || self.scoring.role.is_some()
+    }
+
+    /// Returns the libraries for the tree, and its experiment unless the tree is another game's.
+    fn find_game(&self, game: Game) -> Result<(Libraries, Option<Choice>), Error> {
         let choose =
             || Choice::find(self.scoring.experiment.as_deref(), Some(&self.tree)).announced();
         match self.library.load()? {
-            Some(given) if self.scoring.experiment.is_none() && self.scoring.role.is_none() => {
-                Ok((given, None))
-            }
-            Some(given) => Ok((given, Some(choose()))),
+            Some(given) => Ok((given, self.names_game().then(choose))),
             None => {
                 let choice = choose();
-                let libraries = Libraries::of_experiment::<W>(&choice, &self.play.set)?;
-                let playable = Some(choice).filter(|_| !libraries.is_given);
+                let libraries = Libraries::of_experiment(game, &choice, &self.scoring.play.set)?;
+                let playable = Some(choice).filter(|_| !libraries.is_foreign);
                 Ok((libraries, playable))
             }
         }
@@ -109,18 +110,18 @@ impl Simplify {
     fn prune(
         &self,
         experiment: Experiment,
-        world: &impl World,
+        world: &AnyWorld,
         original: &Tree,
     ) -> Result<Simplified, Error> {
         let mut pruning = Pruning::new(experiment.clone(), original.clone())?;
-        note(&"trying the tree without each of its nodes");
-        self.play.driver()?.run(world, &mut pruning)?;
+        note("trying the tree without each of its nodes");
+        self.scoring.play.driver()?.run(world, &mut pruning)?;
         let [before, after] = pruning.scores().expect("the driver has played every trial");
-        let scores = table::explained(&experiment, &[("before", before), ("after", after)], "");
+        let scores = scores::explained(&experiment, &[("before", before), ("after", after)], "");
         Ok(Simplified {
             tree: after.tree().clone(),
             steps: pruning.steps().map(|(reason, tree)| (reason, tree.clone())).collect(),
-            remarks: format!("\n{scores}\n{}", table::padding(&experiment, after)),
+            remarks: format!("\n{scores}\n{}", scores::padding(&experiment, after)),
             json: json!({
                 "trials": pruning.trials(), "before": before, "after": after, "padding": after.padding(),
             }),
@@ -128,14 +129,8 @@ impl Simplify {
     }
 }
 
-fn rewrite(library: &Library, original: &Tree) -> Simplified {
-    let tree = library.simplify(original);
-    let steps = vec![(Reason::Exact, tree.clone())];
-    Simplified { tree, steps, remarks: String::new(), json: json!({}) }
-}
-
 /// The nodes that each step took out. There are none if all have stayed as padding.
-fn removed(original: &Tree, steps: &[(Reason, Tree)], result: &Tree) -> Vec<(Reason, Node)> {
+fn removed_nodes(original: &Tree, steps: &[(Reason, Tree)], result: &Tree) -> Vec<(Reason, Node)> {
     let befores = [original].into_iter().chain(steps.iter().map(|(_, tree)| tree));
     let mut removed = Vec::new();
     for (before, (reason, after)) in befores.zip(steps).filter(|_| result != original) {
@@ -149,13 +144,6 @@ fn removed(original: &Tree, steps: &[(Reason, Tree)], result: &Tree) -> Vec<(Rea
     // Those without a place were put in by an earlier step.
     removed.retain(|(_, node)| node.location().is_some() == original.root().location().is_some());
     removed
-}
-
-fn cite(node: &Node) -> String {
-    match node.location().and_then(|place| place.line_and_column()) {
-        Some((line, _)) => format!("removed `{node}` (line {line})"),
-        None => format!("removed `{node}`"),
-    }
 }
 
 fn why(reason: Reason) -> &'static str {

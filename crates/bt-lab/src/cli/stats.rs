@@ -6,8 +6,8 @@ use bt_chromosome::Source;
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::{Output, note};
 use crate::stats::{Analysis, Scores};
+use crate::support::output::{Output, note};
 
 #[derive(clap::Args)]
 pub(crate) struct Stats {
@@ -20,7 +20,7 @@ pub(crate) struct Stats {
 impl Stats {
     pub(super) fn run(self) -> Result<Output, Error> {
         let (scores, warnings) = Scores::parse(&Source::read(&self.scores)?)?;
-        warnings.iter().for_each(|warning| note(&format!("{warning}\n")));
+        warnings.iter().for_each(|warning| note(format!("{warning}\n")));
         let analysis = Analysis::of(&scores);
         Ok(Output::new(analysis.to_string(), json!(analysis)))
     }

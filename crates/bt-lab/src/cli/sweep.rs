@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use bt_evolve::{Error, Loadable};
+use bt_evolve::Error;
 
-use super::Play;
-use crate::folders::{RUNS, Series};
-use crate::interrupt::resumable;
-use crate::output::{Output, note};
-use crate::project::Choice;
-use crate::sweep::{self, PLAN_FILE, Plan};
+use super::flags::PlayFlags;
+use crate::batch::{Grid, sweep};
+use crate::project::{Choice, Game};
+use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Sweep {
@@ -26,32 +24,24 @@ pub(crate) struct Sweep {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    play: Play,
+    play: PlayFlags,
     /// Go on with the sweep in the folder, as it was set up
     #[arg(long, conflicts_with_all = ["experiment", "vary", "repeats", "seed", "set"])]
     resume: bool,
 }
 
 impl Sweep {
-    pub(super) fn run<W: Loadable>(self) -> Result<Output, Error> {
-        let series = Series::named(RUNS, "sweep");
-        let (folder, plan) = if self.resume {
-            let folder = series.to_resume(self.out.as_deref(), "sweep", PLAN_FILE)?;
-            note(&format!("using the experiments that {} was set up with", folder.display()));
-            let plan = Plan::read(&folder)?;
-            (folder, plan)
-        } else {
-            let plan = Plan::new(&self.vary, self.repeats)?;
-            self.out.iter().try_for_each(|folder| sweep::check_place(folder))?;
-            let choice = Choice::find(self.experiment.as_deref(), None).announced();
-            let experiments = sweep::check(&plan, |settings| {
-                let play = Play { set: [&self.play.set[..], settings].concat(), ..self.play };
-                Ok(play.load::<W>(&choice)?.0)
-            })?;
-            let folder = self.out.map_or_else(|| series.claim(), Ok)?;
-            sweep::set_up(&folder, &plan, experiments)?;
-            (folder, plan)
+    pub(super) fn run(self, game: Game) -> Result<Output, Error> {
+        let threads = self.play.threads();
+        if self.resume {
+            return sweep::Sweep::resume(game, self.out)?.run(threads);
+        }
+        let plan = sweep::Plan::new(&self.vary, self.repeats)?;
+        let choice = Choice::find(self.experiment.as_deref(), None).announced();
+        let load = |settings: &[String]| {
+            let play = PlayFlags { set: [&self.play.set[..], settings].concat(), ..self.play };
+            Ok(play.load(game, &choice)?.0)
         };
-        resumable("sweep", &folder, || sweep::run::<W>(&folder, &plan, self.play.threads()))
+        sweep::Sweep::create(game, self.out, plan, load)?.run(threads)
     }
 }

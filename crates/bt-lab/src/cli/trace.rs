@@ -7,9 +7,10 @@ use bt_chromosome::{Library, MAX_FILE_BYTES, Source};
 use bt_evolve::Error;
 use serde_json::json;
 
-use crate::output::Output;
-use crate::script::{Script, letter};
-use crate::{files, trees};
+use super::script::{Script, letter};
+use crate::project::trees;
+use crate::support::output::Output;
+use crate::support::path_error;
 
 const MAX_CALLS: usize = 500_000;
 
@@ -27,28 +28,25 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub(super) fn run(self) -> Result<Output, Error> {
-        let (document, script) =
-            (trees::read(&self.tree)?, Script::parse(&Source::read(&self.script)?)?);
+        let document = trees::read(&self.tree)?;
+        let script = Script::parse(&Source::read(&self.script)?)?;
         let library = match self.library {
             Some(path) => Library::read(path)?,
             None => document.infer_library(|name| script.role(name)),
         };
         let tree = bt_chromosome::compile(&document.link()?, &library, |call| script.bind(call))?;
 
-        let (mut agent, mut stage) = (Agent::new(&tree), script.stage());
+        let (mut agent, mut game) = (Agent::new(&tree), script.start());
         let (mut text, mut ticks, mut calls) = (String::new(), Vec::new(), 0);
         for tick in 0..script.ticks {
-            let status = letter(agent.tick(&mut stage));
-            let events = stage.end_tick();
+            let status = letter(agent.tick(&mut game));
+            let events = game.end_tick();
             calls += events.len();
             if calls > MAX_CALLS || text.len() > MAX_FILE_BYTES {
                 let most = MAX_FILE_BYTES >> 20;
                 let problem = format!("gives a trace of more than {MAX_CALLS} calls or {most} MiB");
-                return Err(files::refuse(
-                    &self.script,
-                    &problem,
-                    &format!("let it run up to {} ticks", tick.saturating_sub(1)),
-                ));
+                let help = format!("let it run up to {} ticks", tick.saturating_sub(1));
+                return Err(path_error(&self.script, &problem, &help));
             }
             text += format!("{tick:>4}  {status}  {}", events.join(", ")).trim_end();
             text.push('\n');

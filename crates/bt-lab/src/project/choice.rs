@@ -1,38 +1,43 @@
-//! Decides which experiment a command uses, and says so.
-
-mod common;
-pub(crate) mod home;
+//! Chooses the experiment that a command uses, and tells the user which it is.
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document};
-use bt_evolve::{Description, Error, Experiment, External, Loadable, Run, World};
+use bt_evolve::{Error, Experiment, Loadable, Run};
 
-pub(crate) use common::load_common;
+use super::game::{self, Described, Game, Loaded};
+use super::home::Finder;
+use crate::support::error_with_help;
+use crate::support::output::note;
 
-use crate::output::note;
-use home::Finder;
-
-/// The word that names the game's own experiment.
+/// The name of the experiment that the game itself provides.
 const BUILT_IN: &str = "built-in";
 
-/// Loads the experiment for one of a game's [own commands](crate::Lab::with_command), as the other commands
-/// do, and says on stderr which it is.
+/// Loads the experiment for a command that a game has [added](crate::Lab::with_command), and says on stderr
+/// which one it is.
 ///
-/// That is the one `named`, or else that of the current folder or the project round it, or else the built-in
-/// one. `settings` override it, as in [`Experiment::load`].
+/// It chooses as the built-in commands do: the experiment that is `named`, or else that of the project that
+/// contains the current folder, or else the built-in one. `settings` override it, as in [`Experiment::load`].
+///
+/// ```no_run
+/// # fn example<MyGame: bt_lab::evolve::Loadable>() -> Result<(), bt_lab::evolve::Error> {
+/// let settings = ["evolution.seed=7".to_owned()];
+/// let (experiment, world) = bt_lab::load_experiment::<MyGame>(None, &settings)?;
+/// # Ok(()) }
+/// ```
 pub fn load_experiment<W: Loadable>(
     named: Option<&Path>,
     settings: &[String],
 ) -> Result<(Experiment, W), Error> {
-    Choice::find(named, None).announced().load(settings)
+    let choice = Choice::find(named, None).announced();
+    Experiment::load(choice.file.as_deref(), settings).map_err(|errors| choice.explain(errors))
 }
 
-/// An experiment, and why it is the one to use. It displays as its name.
+/// The experiment that a command has chosen, and why. It displays as the experiment's name.
 pub(crate) struct Choice {
-    /// `None` for the built-in one.
+    /// `None` stands for the built-in experiment.
     pub file: Option<PathBuf>,
     reason: Reason,
     passed_over: BTreeSet<String>,
@@ -41,38 +46,29 @@ pub(crate) struct Choice {
 enum Reason {
     Named,
     HoldsTree(PathBuf),
-    Surroundings,
-}
-
-/// What an experiment says of its game's nodes.
-pub(crate) struct Game {
-    pub description: Description,
-    /// Whether this program can play it.
-    pub is_own: bool,
-    /// The files that were read.
-    pub files: Vec<PathBuf>,
+    CurrentFolder,
 }
 
 impl Choice {
-    /// The experiment that is named; or else that of the run folder or the project that holds the tree; or
-    /// else that of the current folder or the project round it; or else the built-in one.
+    /// Takes the first of these that exists: the experiment that is named, that of the run folder or project
+    /// that holds the tree, that of the project that contains the current folder, and the built-in one.
     pub(crate) fn find(named: Option<&Path>, tree: Option<&Path>) -> Self {
         let mut finder = Finder::default();
-        let tree = tree.map(|tree| Document::split_path(tree).0);
         let (file, reason) = if let Some(path) = named {
-            (file_named(path), Reason::Named)
-        } else if let Some(tree) = tree
+            let file = if path.is_dir() { Run::experiment_file(path) } else { path.to_owned() };
+            (Some(file).filter(|_| path.as_os_str() != BUILT_IN), Reason::Named)
+        } else if let Some(tree) = tree.map(|tree| Document::split_path(tree).0)
             && let Some(file) = finder.holding(&tree)
         {
             (Some(file), Reason::HoldsTree(tree))
         } else {
-            (finder.around(Path::new("")), Reason::Surroundings)
+            (finder.around(Path::new("")), Reason::CurrentFolder)
         };
         Self { file, reason, passed_over: finder.passed_over }
     }
 
-    /// The same for trees that are to be compared. There is one for each run folder or project that holds
-    /// some of them, and at least one.
+    /// Finds the experiment of each run folder or project that holds some of the trees. There is always at
+    /// least one choice.
     pub(crate) fn find_each(named: Option<&Path>, trees: &[PathBuf]) -> Vec<Self> {
         let mut choices: Vec<Self> = Vec::new();
         for choice in trees.iter().map(|tree| Self::find(named, Some(tree))) {
@@ -87,75 +83,52 @@ impl Choice {
         choices
     }
 
-    /// Says on stderr that it is used, and why.
+    /// Says on stderr which experiment is used, and why.
     pub(crate) fn announced(self) -> Self {
-        self.passed_over.iter().for_each(|other| note(&format!("passing over {other}")));
-        note(&match (&self.file, &self.reason) {
-            (None, _) => format!("using {self}"),
-            (_, Reason::Named) => format!("using the experiment {self}"),
-            (_, Reason::HoldsTree(tree)) => {
-                format!("using the experiment {self}, whose folder holds {}", tree.display())
-            }
-            (_, Reason::Surroundings) => {
-                format!("using the experiment {self}, whose folder this command runs in")
-            }
-        });
+        self.passed_over.iter().for_each(|other| note(format!("passing over {other}")));
+        let why = match &self.reason {
+            Reason::Named => String::new(),
+            Reason::HoldsTree(tree) => format!(", whose folder holds {}", tree.display()),
+            Reason::CurrentFolder => ", whose folder this command runs in".to_owned(),
+        };
+        match self.file {
+            Some(_) => note(format!("using the experiment {self}{why}")),
+            None => note(format!("using {self}")),
+        }
         self
     }
 
-    pub(crate) fn load<W: Loadable>(&self, settings: &[String]) -> Result<(Experiment, W), Error> {
-        Experiment::load(self.file.as_deref(), settings).map_err(|errors| {
-            if self.describes_external_game() {
-                let error = format!("`{self}` is of a game that only its own program can play");
-                return Diagnostic::error(error).with_help(Self::way_to_another()).into();
-            }
-            self.hinted(errors, &Self::way_to_another()).into()
+    pub(crate) fn load(&self, game: Game, settings: &[String]) -> Result<Loaded, Error> {
+        game.load(self.file.as_deref(), settings).map_err(|errors| self.explain(errors))
+    }
+
+    pub(super) fn describe(
+        &self,
+        game: Game,
+        settings: &[String],
+    ) -> Result<Described, Diagnostics> {
+        game.describe(self.file.as_deref(), settings).inspect_err(|errors| {
+            self.hint(errors, "use that game's program, or give its nodes with --library FILE");
         })
     }
 
-    /// Loads the game alone, so that a mistake in a start tree does not keep that tree from being checked.
-    pub(crate) fn load_game<W: Loadable>(&self, settings: &[String]) -> Result<Game, Diagnostics> {
-        match self.game::<W>(settings, true) {
-            Err(_) if self.describes_external_game() => self.game::<External>(settings, false),
-            own => own,
+    /// Makes the error for an experiment that did not load, which may be because it is another game's.
+    fn explain(&self, errors: Diagnostics) -> Error {
+        let help = "use that game's program, or name another experiment, such as `built-in`";
+        if game::is_external(self.file.as_deref()) {
+            let message = format!("`{self}` is for a game that only its own program can play");
+            return error_with_help(message, help);
         }
-        .map_err(|errors| {
-            self.hinted(errors, "use that game's program, or give its nodes with --library FILE")
-        })
+        self.hint(&errors, help);
+        errors.into()
     }
 
-    fn game<W: Loadable>(&self, settings: &[String], is_own: bool) -> Result<Game, Diagnostics> {
-        let (world, files) = Experiment::load_world::<W>(self.file.as_deref(), settings)?;
-        Ok(Game { description: World::describe(&world), is_own, files })
-    }
-
-    /// Whether it names a node library, as the experiment of a game in another engine does.
-    fn describes_external_game(&self) -> bool {
-        let keys = self.file.as_deref().and_then(home::keys).unwrap_or_default();
-        keys.get("world").is_some_and(|world| world.get("nodes").is_some())
-    }
-
-    /// A file that nobody has named may not be meant at all.
-    fn hinted(&self, errors: Diagnostics, way_out: &str) -> Diagnostics {
+    /// The user may not have meant a file that they did not name, so errors in it get a hint.
+    fn hint(&self, errors: &Diagnostics, help: &str) {
         let mut places = errors.iter().filter_map(Diagnostic::location);
         if !matches!(self.reason, Reason::Named) && places.any(|at| at.file() == self.to_string()) {
-            note(&format!("note: if {self} is another game's, {way_out}"));
+            note(format!("note: if {self} is another game's, {help}"));
         }
-        errors
-    }
-
-    fn way_to_another() -> String {
-        format!("use that game's program, or name another experiment, such as `{BUILT_IN}`")
-    }
-}
-
-fn file_named(path: &Path) -> Option<PathBuf> {
-    if path.as_os_str() == BUILT_IN {
-        None
-    } else if path.is_dir() {
-        Some(Run::experiment_file(path))
-    } else {
-        Some(path.to_owned())
     }
 }
 

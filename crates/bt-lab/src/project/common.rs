@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use bt_chromosome::Diagnostic;
 use bt_evolve::{Error, Experiment, Run};
 
-use super::Choice;
-use crate::output::note;
+use super::{Choice, Loaded};
+use crate::support::error_with_help;
+use crate::support::output::note;
 
 /// Loads the first of `choices`, if the others would give every tree the same expected score.
-pub(crate) fn load_common<W>(
+pub(crate) fn load_common(
     mut choices: Vec<Choice>,
-    load: impl Fn(&Choice) -> Result<(Experiment, W), Error>,
-) -> Result<(Choice, Experiment, W), Error> {
+    load: impl Fn(&Choice) -> Result<Loaded, Error>,
+) -> Result<(Choice, Loaded), Error> {
     let first = choices.remove(0).announced();
     let (experiment, world) = load(&first)?;
     for other in choices {
@@ -20,11 +20,11 @@ pub(crate) fn load_common<W>(
             let message =
                 format!("the trees belong to `{first}` and `{other}`, which differ in {part}");
             let help = "name the one that is to score them all with --experiment";
-            return Err(Diagnostic::error(message).with_help(help).into());
+            return Err(error_with_help(message, help));
         }
-        note(&format!("{other} has the same world and fitness"));
+        note(format!("{other} has the same world and fitness"));
     }
-    Ok((first, experiment, world))
+    Ok((first, (experiment, world)))
 }
 
 fn difference(one: &Experiment, other: &Experiment) -> Option<&'static str> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bt_chromosome::Source;
 use bt_evolve::Run;
 
-use crate::paths;
+use crate::support::paths;
 
 const TABLES: [&str; 5] = ["world", "evolution", "fitness", "library", "roles"];
 

@@ -4,24 +4,31 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document, Library, MAX_NODES};
-use bt_evolve::{Description, Error, Loadable};
+use bt_evolve::{Description, Error};
 
-use crate::output::note;
-use crate::project::{Choice, Game};
+use super::game::Described;
+use super::{Choice, Game};
+use crate::support::destination::Writer;
+use crate::support::output::note;
 
 /// Many trees can each use one that is large, so checking them all must end somewhere.
-const MOST_LINKED_NODES: usize = 10 * MAX_NODES;
+const MAX_LINKED_NODES: usize = 10 * MAX_NODES;
 
 /// Reads a tree file, and prints its warnings.
 pub(crate) fn read(path: &Path) -> Result<Document, Diagnostic> {
-    read_with_includes(path).map(|(document, _)| document)
+    Document::read(path).inspect(print_warnings)
 }
 
-/// The same, with the files that it includes.
-pub(crate) fn read_with_includes(path: &Path) -> Result<(Document, Vec<PathBuf>), Diagnostic> {
+/// Like [`read`], and also keeps `writer` from replacing the files that this one includes.
+pub(crate) fn read_input(path: &Path, writer: &mut Writer) -> Result<Document, Diagnostic> {
     let (document, includes) = Document::read_with_includes(path)?;
-    document.warnings().iter().for_each(|warning| note(&format!("{warning}\n")));
-    Ok((document, includes))
+    writer.protect(&includes);
+    print_warnings(&document);
+    Ok(document)
+}
+
+fn print_warnings(document: &Document) {
+    document.warnings().iter().for_each(|warning| note(format!("{warning}\n")));
 }
 
 /// The errors and warnings of every tree of a file, used or not. Traps depend on what is round a subtree,
@@ -46,15 +53,12 @@ pub(crate) fn findings(document: &Document, library: &Library) -> Vec<Diagnostic
 fn errors_of_each_tree(document: &Document, library: &Library) -> Vec<Diagnostic> {
     let (mut found, mut linked) = (Vec::new(), 0);
     for tree in document.trees() {
-        if linked > MOST_LINKED_NODES {
-            let message = format!(
-                "the trees from `{}` on were checked only where others use them",
-                tree.name()
-            );
-            found.push(
-                Diagnostic::warning(message)
-                    .at(tree.root().and_then(|root| root.location().cloned())),
-            );
+        if linked > MAX_LINKED_NODES {
+            let name = tree.name();
+            let message =
+                format!("`{name}` and later trees were checked only where others use them");
+            let place = tree.root().and_then(|root| root.location().cloned());
+            found.push(Diagnostic::warning(message).at(place));
             break;
         }
         match document.link_tree(tree) {
@@ -84,8 +88,8 @@ impl LibraryFlag {
     /// The library that is named, if one is.
     pub(crate) fn load(&self) -> Result<Option<Libraries>, Error> {
         let Some(path) = &self.library else { return Ok(None) };
-        let (known, files) = (Library::read(path)?, vec![path.clone()]);
-        Ok(Some(Libraries { known, others: vec![], is_given: true, files }))
+        let (main, files) = (Library::read(path)?, vec![path.clone()]);
+        Ok(Some(Libraries { main, others: vec![], is_foreign: true, files }))
     }
 }
 
@@ -101,72 +105,66 @@ pub(crate) struct NodeFlags {
 }
 
 impl NodeFlags {
-    pub(crate) fn load<W: Loadable>(&self, tree: &Path) -> Result<Libraries, Error> {
+    pub(crate) fn load(&self, game: Game, tree: &Path) -> Result<Libraries, Error> {
         if let Some(given) = self.library.load()? {
             return Ok(given);
         }
         let choice = Choice::find(self.experiment.as_deref(), Some(tree));
-        Ok(Libraries::of_experiment::<W>(&choice.announced(), &[])?)
+        Ok(Libraries::of_experiment(game, &choice.announced(), &[])?)
     }
 }
 
 pub(crate) struct Libraries {
-    pub known: Library,
+    pub main: Library,
     /// Those of the game's other roles.
     others: Vec<Library>,
     /// Whether they are another game's.
-    pub is_given: bool,
+    pub is_foreign: bool,
     /// The files that they come from.
     pub files: Vec<PathBuf>,
 }
 
 impl Libraries {
-    pub(crate) fn of_experiment<W: Loadable>(
+    pub(crate) fn of_experiment(
+        game: Game,
         choice: &Choice,
         settings: &[String],
     ) -> Result<Self, Diagnostics> {
-        let Game { description, is_own, files } = choice.load_game::<W>(settings)?;
-        Ok(Self { is_given: !is_own, files, ..Self::of_game(&description) })
+        let Described { description, is_playable, files } = choice.describe(game, settings)?;
+        Ok(Self { is_foreign: !is_playable, files, ..Self::of_game(&description) })
     }
 
     pub(crate) fn of_game(game: &Description) -> Self {
         let others = game.roles()[1..].iter().map(|role| role.library().clone()).collect();
-        Self { known: game.role().library().clone(), others, is_given: false, files: Vec::new() }
+        Self { main: game.role().library().clone(), others, is_foreign: false, files: Vec::new() }
     }
 
     /// Whether a library is that of this program's game.
-    pub(crate) fn is_own(&self, library: &Library) -> bool {
-        !self.is_given && *library == self.known
+    pub(crate) fn is_playable(&self, library: &Library) -> bool {
+        !self.is_foreign && *library == self.main
     }
 
     /// Says how to name another game's nodes, if that may be what the errors come from.
     pub(crate) fn hint(&self, errors: &[Diagnostic]) {
-        if !self.is_given && errors.iter().any(|error| error.message().starts_with("unknown")) {
-            note(&"note: for a tree of another game, give its nodes with --library FILE\n");
+        if !self.is_foreign && errors.iter().any(|error| error.message().starts_with("unknown")) {
+            note("note: for a tree of another game, give its nodes with --library FILE\n");
         }
     }
 
     /// The library for a document. That is the one of the role that knows the most of its nodes, and
     /// XML with nodes that this game lacks speaks for itself.
     pub(crate) fn of(&self, document: &Document) -> Library {
-        if self.is_given || !document.is_foreign() {
+        if self.is_foreign || !document.is_foreign() {
             let tree = document.link().unwrap_or_default();
-            let unknown = |library: &&Library| {
-                tree.walk().filter(|v| library.resolve(v.node).is_err()).count()
+            let unknown_nodes = |library: &&Library| {
+                tree.walk().filter(|visit| library.resolve(visit.node).is_err()).count()
             };
-            return [&self.known]
-                .into_iter()
-                .chain(&self.others)
-                .min_by_key(unknown)
-                .unwrap_or(&self.known)
-                .clone();
+            let libraries = [&self.main].into_iter().chain(&self.others);
+            return libraries.min_by_key(unknown_nodes).unwrap_or(&self.main).clone();
         }
         let inferred = document.infer_library(|_| None);
-        let is_known = |name| self.known.signatures().any(|known| known.name() == name);
-        if inferred.signatures().all(|node| is_known(node.name())) {
-            self.known.clone()
-        } else {
-            inferred
-        }
+        let is_known = |name| self.main.signatures().any(|known| known.name() == name);
+        let knows_all = inferred.signatures().all(|node| is_known(node.name()));
+        if knows_all { self.main.clone() } else { inferred }
     }
 }

@@ -3,17 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use bt_evolve::{Error, Report};
-use serde::Deserialize;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::{Value, json};
 
-use crate::destination::{Destination, Kind, Writer};
-use crate::files;
+use crate::support::destination::{Destination, Kind, Writer};
+use crate::support::files;
 
 pub(crate) const RUN_PAGE: &str = "report.html";
 
-const PAGE: &str = include_str!("../web/page.html");
-const STYLE: &str = include_str!("../web/style.css");
+const PAGE: &str = include_str!("../../web/page.html");
+const STYLE: &str = include_str!("../../web/style.css");
 
-/// The names and the texts of some files under `web/`.
+/// The characters that a `data:` URL cannot hold as they are.
+const ESCAPED_IN_URL: &AsciiSet = &CONTROLS.add(b'%').add(b'#');
+
+/// Embeds some files under `web/`, each with its name.
 macro_rules! web_files {
     ($($name:literal),* $(,)?) => {
         [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/", $name)))),*]
@@ -45,45 +49,39 @@ pub(crate) const MODULES: [(&str, &str); 17] = web_files![
 
 /// Writes a run folder's page, and returns its path.
 pub(crate) fn write_for_run(folder: &Path, report: &Report) -> Result<PathBuf, Error> {
-    let page = Destination::new(&folder.join(RUN_PAGE), Kind::Report).evidently_own(true);
+    let page = Destination::new(&folder.join(RUN_PAGE), Kind::Report).recognized(true);
     Writer::new(&[], None).check(&page)?;
     // It is written as the run's other files are, so that a resume clears away a draft that was cut off.
     files::put(&page.path, &render(report)).map(|()| page.path)
 }
 
-/// Whether a file is a page that shows no trees but those of these names.
+/// Whether a file is a report page that shows no trees but those with these names.
 pub(crate) fn shows_only(file: &Path, names: &[String]) -> bool {
-    let shown = || -> Option<Shown> {
+    let check = || {
         // Opening a pipe would wait for its other end.
-        let page = std::fs::read_to_string(Some(file).filter(|own| own.is_file())?).ok()?;
-        let (_, rest) = page.split_once(r#" id="report">"#)?;
-        serde_json::from_str(rest.split_once("</script>")?.0).ok()
+        let page = std::fs::read_to_string(Some(file).filter(|file| file.is_file())?).ok()?;
+        let (json, _) = page.split_once(r#" id="report">"#)?.1.split_once("</script>")?;
+        let report: Value = serde_json::from_str(json).ok()?;
+        let is_named = |tree: &Value| names.iter().any(|name| tree["name"] == *name);
+        Some(report["trees"].as_array()?.iter().all(is_named))
     };
-    shown().is_some_and(|shown| shown.trees.iter().all(|tree| names.contains(&tree.name)))
-}
-
-#[derive(Deserialize)]
-struct Shown {
-    trees: Vec<ShownTree>,
-}
-
-#[derive(Deserialize)]
-struct ShownTree {
-    name: String,
+    check().unwrap_or(false)
 }
 
 pub(crate) fn render(report: &Report) -> String {
-    let json = serde_json::to_string(report).expect("a report is plain data");
-    // In JSON this sign occurs only in strings. Without it, no text can end its element.
-    let json = json.replace('<', "\\u003c");
-    // The data goes in last, so that nothing in it is taken for a slot.
-    PAGE.replace("/*STYLE*/", STYLE).replace("/*SCRIPT*/", &script()).replace("/*DATA*/", &json)
+    let data = serde_json::to_string(report).expect("a report is plain data");
+    // In JSON, `<` occurs only in strings. Once it is escaped there, no text can end the script element.
+    let [imports, data] = [import_map(), data].map(|json| json.replace('<', "\\u003c"));
+    // The data goes in last, so that nothing in it is taken for a placeholder.
+    PAGE.replace("/*STYLE*/", STYLE).replace("/*IMPORTS*/", &imports).replace("/*DATA*/", &data)
 }
 
-/// A page from disk cannot load modules, so they become one. That needs each import on a line of its
-/// own, and no name twice at the top level.
-fn script() -> String {
-    let lines = MODULES.iter().flat_map(|(_, module)| module.lines());
-    let lines = lines.filter(|line| !line.starts_with("import "));
-    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
+/// A page that is opened from disk cannot load other files, so each module is mapped to a `data:` URL.
+fn import_map() -> String {
+    let imports = MODULES.map(|(name, text)| {
+        let text = format!("{text}//# sourceURL={name}");
+        let text = utf8_percent_encode(&text, ESCAPED_IN_URL);
+        (format!("btlab/{name}"), format!("data:text/javascript;charset=utf-8,{text}"))
+    });
+    json!({ "imports": Value::from_iter(imports) }).to_string()
 }

@@ -1,82 +1,93 @@
-//! Scores side by side, as text.
+//! Lays out the scores of several trees side by side, as text.
 
 use bt_evolve::fitness::{TREE_SIZE, Term};
 use bt_evolve::{Experiment, Score};
 
-use crate::output::counted;
+use crate::support::text::{align, counted, decimals, number, row};
 
 /// With more cases than this, only their mean is shown.
-const MOST_CASES: usize = 12;
+const MAX_CASES: usize = 12;
 
-const INVALID_REMARK: &str = "\nA score that is NaN or infinite counts as far below all others, and the terms \
-    leave it out.\nA tree has no score if over a fifth are, or clearly more than for another tree.\n";
+const INVALID_REMARK: &str = "\nA result that is NaN or infinite counts as far below all others, and is left out of \
+    the terms.\nA tree gets no score if over a fifth of its results are like that, or clearly more than another \
+    tree's.\n";
 
-/// A column for each tree: its size, its score with the standard error, and each term's points.
-fn scores(experiment: &Experiment, columns: &[(&str, &Score)]) -> String {
-    let Some((_, first)) = columns.first() else { return String::new() };
-    let decimals =
-        decimals(columns.iter().flat_map(|(_, score)| score.terms()).map(|(_, points)| points));
-    let row = |label: &str, cell: &dyn Fn(&str, &Score) -> String| -> Vec<String> {
-        [label.to_owned()]
-            .into_iter()
-            .chain(columns.iter().map(|(name, score)| cell(name, score)))
-            .collect()
+/// The name and the score of each tree.
+type Columns<'a> = [(&'a str, &'a Score)];
+
+/// Returns the table of scores, under a line that says how they were measured. `source` names the experiment.
+pub(crate) fn explained(experiment: &Experiment, columns: &Columns, source: &str) -> String {
+    let (world, trials) = (experiment.description(), experiment.evolution().final_trials);
+    let mut method = format!("Mean points for each {}", world.role().name());
+    if !columns.iter().all(|(_, score)| score.is_exact()) {
+        method += &format!(" in {}", counted(trials, "fresh trial"));
+    }
+    if world.cases().len() > 1 {
+        method += " in each case";
+    }
+    let opponents = match &Vec::from_iter(experiment.other_roles())[..] {
+        [] => String::new(),
+        [one] => format!(", against the start tree of {one}"),
+        [rest @ .., last] => format!(", with the start trees of {} and {last}", rest.join(", ")),
     };
-    let error = |score: &Score| {
+    format!("{method}{source}{opponents}:\n\n{}", table(experiment, columns))
+}
+
+/// Each tree's column has its size, its score with the standard error, and the points of each term.
+fn table(experiment: &Experiment, columns: &Columns) -> String {
+    let Some((_, first)) = columns.first() else { return String::new() };
+    let scores = || columns.iter().map(|(_, score)| *score);
+    let decimals = decimals(scores().flat_map(Score::terms).map(|(_, points)| points));
+    let points = |label: &str, value: &dyn Fn(&Score) -> Option<f64>| {
+        row(label, scores().map(|score| number(value(score).unwrap_or(f64::NAN), decimals)))
+    };
+    let stderr = |score: &Score| {
         score.stderr().map_or("?".to_owned(), |error| format!("±{}", number(error, decimals)))
     };
     let mut rows = vec![
-        row("", &|name, _| name.to_owned()),
-        row("nodes", &|_, score| score.tree().size().to_string()),
-        row("score", &|_, score| number(score.mean(), decimals)),
-        row("standard error", &|_, score| error(score)),
+        row("", columns.iter().map(|(name, _)| *name)),
+        row("nodes", scores().map(|score| score.tree().size().to_string())),
+        points("score", &|score| Some(score.mean())),
+        row("standard error", scores().map(stderr)),
     ];
-    for (index, (term, _)) in
-        experiment.fitness().terms().enumerate().filter(|(_, (_, t))| t.is_on())
-    {
-        let points =
-            |score: &Score| score.terms().nth(index).map_or(f64::NAN, |(_, points)| points);
-        rows.push(row(&format!("  {term}"), &|_, score| number(points(score), decimals)));
+    for (index, (name, term)) in experiment.fitness().terms().enumerate() {
+        if term.is_on() {
+            rows.push(points(&format!("  {name}"), &|score| Some(score.terms().nth(index)?.1)));
+        }
     }
-    let mut add_cases = |label: &str, part: &dyn Fn(&Score) -> Option<&Score>| {
-        let cases = part(first).map(Score::cases).filter(|cases| cases.len() <= MOST_CASES);
+    let mut add_cases = |label: &str, part: fn(&Score) -> Option<&Score>| {
+        let cases =
+            part(first).map(Score::cases).filter(|all| (2..=MAX_CASES).contains(&all.len()));
         for (index, (case, _)) in cases.into_iter().flatten().enumerate() {
-            let mean = |score: &Score| {
-                part(score).and_then(|own| own.cases().nth(index)).map_or(f64::NAN, |c| c.1)
-            };
-            rows.push(row(&format!("{label} {case}"), &|_, score| number(mean(score), decimals)));
+            let mean = |score: &Score| Some(part(score)?.cases().nth(index)?.1);
+            rows.push(points(&format!("{label} {case}"), &mean));
         }
     };
-    add_cases("score in", &|score| Some(score).filter(|score| score.cases().len() > 1));
-    add_cases("held out:", &|score| score.held_out().filter(|other| other.cases().len() > 1));
+    add_cases("score in", |score| Some(score));
+    add_cases("held out:", Score::held_out);
     if first.held_out().is_some() {
-        let mean = |score: &Score| score.held_out().map_or(f64::NAN, Score::mean);
-        rows.push(row("held-out score", &|_, score| number(mean(score), decimals)));
-        rows.push(row("standard error", &|_, score| {
-            score.held_out().map(error).unwrap_or_default()
-        }));
+        rows.push(points("held-out score", &|score| score.held_out().map(Score::mean)));
+        let errors = scores().map(|score| score.held_out().map(stderr).unwrap_or_default());
+        rows.push(row("standard error", errors));
     }
-    if columns.iter().any(|(_, score)| score.invalid() > 0) {
-        rows.push(row("NaN or infinite", &|_, score| score.invalid().to_string()));
+    if scores().all(|score| score.invalid() == 0) {
+        return align(&rows);
+    }
+    rows.push(row("NaN or infinite", scores().map(|score| score.invalid().to_string())));
+    align(&rows) + INVALID_REMARK
+}
+
+/// Returns a table with a column for each tree and a row for each measure.
+pub(crate) fn measures(columns: &Columns) -> String {
+    let mut rows = vec![row("", columns.iter().map(|(name, _)| *name))];
+    for (index, (name, _)) in columns[0].1.measures().enumerate() {
+        let means = || columns.iter().filter_map(|(_, score)| Some(score.measures().nth(index)?.1));
+        rows.push(row(name, means().map(|mean| number(mean, decimals(means())))));
     }
     align(&rows)
 }
 
-/// A column for each tree, and a row for each measure.
-pub(crate) fn measures(columns: &[(&str, &Score)]) -> String {
-    let names = columns.iter().map(|(name, _)| (*name).to_owned());
-    let header = Vec::from_iter([String::new()].into_iter().chain(names));
-    let row = |(index, (name, _)): (usize, (&str, f64))| {
-        let means =
-            || columns.iter().filter_map(move |(_, own)| Some(own.measures().nth(index)?.1));
-        let cells = means().map(|mean| number(mean, decimals(means())));
-        Vec::from_iter([name.to_owned()].into_iter().chain(cells))
-    };
-    let rows = columns.iter().take(1).flat_map(|(_, first)| first.measures().enumerate().map(row));
-    align(&Vec::from_iter([header].into_iter().chain(rows)))
-}
-
-/// A paragraph on a tree's padding and the terms that pay for it, if it has any.
+/// Returns a paragraph on the nodes that a tree has only because a term rewards its size, if it has any.
 pub(crate) fn padding(experiment: &Experiment, score: &Score) -> String {
     let (padding, size) = (score.padding(), score.tree().size());
     if padding.is_empty() {
@@ -91,55 +102,4 @@ pub(crate) fn padding(experiment: &Experiment, score: &Score) -> String {
         Vec::from_iter(nodes.map(|node| format!("`{}`", node.head()))).join(", "),
         Vec::from_iter(terms.map(|(name, _)| name)).join("` and `"),
     )
-}
-
-/// Enough decimals to show three digits of the largest value.
-pub(crate) fn decimals(values: impl Iterator<Item = f64>) -> usize {
-    let largest = values.map(f64::abs).fold(0.0, f64::max);
-    if largest == 0.0 { 0 } else { (2.0 - largest.log10().floor()).clamp(0.0, 12.0) as usize }
-}
-
-pub(crate) fn number(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
-}
-
-/// The first column to the left, and the others to the right.
-pub(crate) fn align(rows: &[Vec<String>]) -> String {
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells =
-            row.iter().zip(&widths).skip(1).map(|(cell, &width)| format!("  {cell:>width$}"));
-        format!("{:width$}{}\n", row[0], String::from_iter(cells), width = widths[0])
-    };
-    rows.iter().map(line).collect()
-}
-
-/// A table of scores, under a line that says how they were found.
-pub(crate) fn explained(
-    experiment: &Experiment,
-    columns: &[(&str, &Score)],
-    source: &str,
-) -> String {
-    let (world, trials) = (experiment.description(), experiment.evolution().final_trials);
-    let mut method = format!("Mean points for each {}", world.role().name());
-    if !columns.iter().all(|(_, score)| score.is_exact()) {
-        method += &format!(" in {}", counted(trials, "fresh trial"));
-    }
-    if world.cases().len() > 1 {
-        method += " in each case";
-    }
-    method += source;
-    method += &match &Vec::from_iter(experiment.other_roles())[..] {
-        [] => String::new(),
-        [one] => format!(", against the start tree of {one}"),
-        [others @ .., last] => {
-            format!(", with the start trees of {} and {last}", others.join(", "))
-        }
-    };
-    let has_invalid = columns.iter().any(|(_, score)| score.invalid() > 0);
-    let remark = if has_invalid { INVALID_REMARK } else { "" };
-    format!("{method}:\n\n{}{remark}", scores(experiment, columns))
 }

@@ -1,4 +1,4 @@
-//! The result of a run, as text.
+//! Describes the result of a run, as text.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,47 +6,47 @@ use std::path::Path;
 use bt_evolve::fitness::{TREE_SIZE, Term};
 use bt_evolve::{Cell, Experiment, Hall, Score, Summary};
 
-use crate::output::counted;
-use crate::table;
+use super::scores;
+use crate::support::text::{align, counted, decimals, number, row};
 
+/// Returns what `btlab evolve` prints at the end of the run in `folder`, whose report is `page`.
 pub(crate) fn text(
     experiment: &Experiment,
     summary: &Summary,
     folder: &Path,
     page: &Path,
 ) -> String {
-    let starts = Vec::from_iter(summary.starts());
-    let mut columns = vec![("winner", summary.best())];
+    let (winner, starts) = (summary.best(), Vec::from_iter(summary.starts()));
+    let mut columns = vec![("winner", winner)];
     columns.extend(starts.iter().map(|(name, score)| (name.as_str(), *score)));
     columns.extend(summary.references());
-    let halls = summary.halls().iter().enumerate().map(|(side, own)| match side {
-        0 => hall(own, folder),
-        _ => hall(own, &folder.join("roles").join(own.role())),
-    });
-    format!(
-        "{}:\n\n{}\n\n{}{}\n{}{}{}{}Saved as {} after {:.1} s. To watch it play, open {}.\n",
-        heading(summary),
-        summary.best().tree(),
-        table::padding(experiment, summary.best()),
-        table::explained(experiment, &columns, ""),
-        missed_bands(experiment, summary.best()),
-        smaller(summary, folder),
-        map(experiment, summary.cells(), folder),
-        String::from_iter(halls),
-        folder.join("best.kdl").display(),
-        summary.seconds().unwrap_or_default(),
-        page.display(),
-    )
+
+    let mut text = format!("{}:\n\n{}\n\n", heading(summary), winner.tree());
+    text += &scores::padding(experiment, winner);
+    text += &(scores::explained(experiment, &columns, "") + "\n");
+    text.extend(experiment.fitness().terms().filter_map(|term| missed_band(term, winner)));
+    if summary.smaller().len() > 0 {
+        text += &smaller_trees(summary, folder);
+    }
+    if !experiment.evolution().axes.is_empty() {
+        text += &map(experiment, summary.cells(), folder);
+    }
+    for (index, hall) in summary.halls().iter().enumerate() {
+        let role_folder = folder.join("roles").join(hall.role());
+        text += &hall_of_fame(hall, if index == 0 { folder } else { &role_folder });
+    }
+    let (best, seconds) = (folder.join("best.kdl"), summary.seconds().unwrap_or_default());
+    let (best, page) = (best.display(), page.display());
+    text + &format!("Saved as {best} after {seconds:.1} s. To watch it play, open {page}.\n")
 }
 
 /// Says where the winner comes from.
 fn heading(summary: &Summary) -> String {
-    if summary.confirmation().is_some_and(|own| !own.found_better()) {
-        let start =
-            if summary.starts().count() > 1 { "the best start tree" } else { "the start tree" };
+    if summary.confirmation().is_some_and(|confirmation| !confirmation.found_better()) {
+        let start = if summary.starts().count() > 1 { "best start" } else { "start" };
         let trials = counted(summary.trials() as usize, "trial");
         return format!(
-            "In {trials} the search found nothing better than {start}, so that stays the winner"
+            "In {trials} the search found nothing better than the {start} tree, so that stays the winner"
         );
     }
     let (generation, all) = (summary.best_generation(), summary.generations());
@@ -54,78 +54,57 @@ fn heading(summary: &Summary) -> String {
     format!("The winner, from generation {generation} of {all}{}", pruned.unwrap_or_default())
 }
 
-fn missed_bands(experiment: &Experiment, winner: &Score) -> String {
-    let missed = |(name, term): (&str, &Term)| {
-        let [low, high] = term.band().filter(|_| term.is_on() && term.curve().is_none())?;
-        let size = (TREE_SIZE, winner.tree().size() as f64);
-        let (_, mean) = winner.measures().chain([size]).find(|(own, _)| *own == term.measure())?;
-        let shown = table::number(mean, table::decimals([mean].into_iter()));
-        (!(low..=high).contains(&mean)).then(|| {
-            format!(
-                "The winner misses the band of `{name}`, {low} to {high}: its mean is {shown}.\n\n"
-            )
-        })
-    };
-    experiment.fitness().terms().filter_map(missed).collect()
+fn missed_band((name, term): (&str, &Term), winner: &Score) -> Option<String> {
+    let [low, high] = term.band().filter(|_| term.is_on() && term.curve().is_none())?;
+    let mut measures = winner.measures().chain([(TREE_SIZE, winner.tree().size() as f64)]);
+    let (_, mean) = measures.find(|(measure, _)| *measure == term.measure())?;
+    if (low..=high).contains(&mean) {
+        return None;
+    }
+    let mean = number(mean, decimals([mean]));
+    Some(format!(
+        "The winner misses the band of `{name}`, {low} to {high}: its mean is {mean}.\n\n"
+    ))
 }
 
-/// The choice by score against size.
-fn smaller(summary: &Summary, folder: &Path) -> String {
-    let decimals = table::decimals(summary.best().terms().map(|(_, points)| points));
-    let row = |(rank, score): (usize, &Score)| {
+/// Lists the Pareto front of score against size.
+fn smaller_trees(summary: &Summary, folder: &Path) -> String {
+    let decimals = decimals(summary.best().terms().map(|(_, points)| points));
+    let rows = Vec::from_iter((1..).zip(summary.smaller()).map(|(rank, score)| {
         let file = folder.join("smaller").join(format!("{rank}.kdl")).display().to_string();
-        vec![file, counted(score.tree().size(), "node"), table::number(score.mean(), decimals)]
-    };
-    let rows = Vec::from_iter((1..).zip(summary.smaller()).map(row));
-    if rows.is_empty() {
-        return String::new();
-    }
-    format!(
-        "The best smaller trees that were found, and their scores:\n\n{}\n",
-        table::align(&rows)
-    )
+        vec![file, counted(score.tree().size(), "node"), number(score.mean(), decimals)]
+    }));
+    format!("The best smaller trees that were found, and their scores:\n\n{}\n", align(&rows))
 }
 
 fn map(experiment: &Experiment, cells: &[Cell], folder: &Path) -> String {
-    let axes = &experiment.evolution().axes;
-    if axes.is_empty() {
-        return String::new();
-    }
+    let fresh_places = BTreeSet::from_iter(cells.iter().filter_map(Cell::fresh_place));
     format!(
         "The map has trees for {} of its {} cells, in {}. On fresh seeds they fall in {}.\n\n",
         cells.len(),
-        axes.iter().map(|axis| axis.cells()).product::<usize>(),
+        experiment.evolution().axes.iter().map(|axis| axis.cells()).product::<usize>(),
         folder.join("map").display(),
-        counted(
-            BTreeSet::from_iter(cells.iter().filter_map(Cell::fresh_place)).len(),
-            "different cell"
-        ),
+        counted(fresh_places.len(), "different cell"),
     )
 }
 
-/// `home` is the folder of its role.
-fn hall(hall: &Hall, home: &Path) -> String {
-    if hall.champions().len() == 1 {
+fn hall_of_fame(hall: &Hall, role_folder: &Path) -> String {
+    let (role, champions) = (hall.role(), hall.champions());
+    if champions.len() == 1 {
         return format!(
-            "The budget ended before `{}` had a turn. Raise it, or lower `evolution.era_trials`.\n\n",
-            hall.role()
+            "The budget ended before `{role}` had a turn. Raise it, or lower `evolution.era_trials`.\n\n"
         );
     }
-    let name = |era: usize| match era {
-        0 => "start".to_owned(),
-        _ => format!("era {era}"),
-    };
-    let decimals =
-        table::decimals(hall.champions().iter().flat_map(|own| own.scores()).map(Score::mean));
-    let header = [String::new()].into_iter().chain(hall.opponents().iter().copied().map(name));
-    let rows = hall.champions().iter().map(|own| {
-        let cells = own.scores().iter().map(|score| table::number(score.mean(), decimals));
-        Vec::from_iter([name(own.era())].into_iter().chain(cells))
-    });
+    let name = |era: usize| if era == 0 { "start".to_owned() } else { format!("era {era}") };
+    let decimals = decimals(champions.iter().flat_map(|one| one.scores()).map(Score::mean));
+    let mut rows = vec![row("", hall.opponents().iter().copied().map(name))];
+    for champion in champions {
+        let means = champion.scores().iter().map(|score| number(score.mean(), decimals));
+        rows.push(row(&name(champion.era()), means));
+    }
     format!(
-        "Each row is a champion of `{}`, from {}, against earlier and later opponents:\n\n{}\n",
-        hall.role(),
-        home.join("hall").display(),
-        table::align(&Vec::from_iter([header.collect()].into_iter().chain(rows))),
+        "Each row is a champion of `{role}`, from {}, against earlier and later opponents:\n\n{}\n",
+        role_folder.join("hall").display(),
+        align(&rows),
     )
 }

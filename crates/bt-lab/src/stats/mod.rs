@@ -11,7 +11,7 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 pub(crate) use scores::Scores;
 
-use crate::table;
+use crate::support::text;
 use pairs::{Gaps, hommel};
 
 #[derive(Debug, Serialize)]
@@ -53,22 +53,20 @@ impl Analysis {
         let ranks = Vec::from_iter(rows.iter().map(|row| ranks(row)));
         let sums = Vec::from_iter((0..k).map(|i| ranks.iter().map(|row| row[i]).sum::<f64>()));
         let gaps = Gaps::new(k, n);
-        let places = Vec::from_iter((0..k).flat_map(|a| (a + 1..k).map(move |b| (a, b))));
-        let p = Vec::from_iter(places.iter().map(|&(a, b)| gaps.p((sums[a] - sums[b]).abs())));
-        let pair = |((&(a, b), &p), p_adjusted): ((&(usize, usize), _), _)| Pair {
-            a: names[a].clone(),
-            b: names[b].clone(),
-            p,
-            p_adjusted,
-        };
-        let ranked =
-            |(name, sum): (&String, &f64)| Ranked { name: name.clone(), mean_rank: sum / n as f64 };
+        let mut pairs = Vec::new();
+        for (a, b) in (0..k).flat_map(|a| (a + 1..k).map(move |b| (a, b))) {
+            let p = gaps.p((sums[a] - sums[b]).abs());
+            pairs.push(Pair { a: names[a].clone(), b: names[b].clone(), p, p_adjusted: p });
+        }
+        let adjusted = hommel(&Vec::from_iter(pairs.iter().map(|pair| pair.p)));
+        pairs.iter_mut().zip(adjusted).for_each(|(pair, p)| pair.p_adjusted = p);
+        let ranked = |i: usize| Ranked { name: names[i].clone(), mean_rank: sums[i] / n as f64 };
         Self {
             conditions: n,
             friedman: Friedman::new(&ranks, &sums),
-            algorithms: names.iter().zip(&sums).map(ranked).collect(),
+            algorithms: (0..k).map(ranked).collect(),
             exact: matches!(gaps, Gaps::Exact(_)),
-            pairs: places.iter().zip(&p).zip(hommel(&p)).map(pair).collect(),
+            pairs,
         }
     }
 }
@@ -92,7 +90,7 @@ impl Friedman {
         let between: f64 = sums.iter().map(|sum| (sum - n * middle).powi(2)).sum();
         let within: f64 = ranks.iter().flatten().map(|rank| (rank - middle).powi(2)).sum();
         let statistic = if within > 0.0 { df as f64 * between / within } else { 0.0 };
-        let p = ChiSquared::new(df as f64).map_or(f64::NAN, |chance| chance.sf(statistic));
+        let p = ChiSquared::new(df as f64).map_or(f64::NAN, |law| law.sf(statistic));
         Self { statistic, df, p, kendall_w: statistic / (n * df as f64) }
     }
 }
@@ -100,26 +98,25 @@ impl Friedman {
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Friedman { statistic, df, p, kendall_w } = self.friedman;
-        let (n, p) = (self.conditions, chance(p));
+        let (n, p) = (self.conditions, format_p(p));
         writeln!(f, "Friedman's test on {n} conditions: {statistic:.2}, df = {df}, p = {p}")?;
         writeln!(f, "Kendall's W: {kendall_w:.3}\n")?;
 
-        let mut rows = vec![vec!["(the lowest score ranks 1)".to_owned(), "mean rank".to_owned()]];
-        rows.extend(
-            self.algorithms.iter().map(|a| vec![a.name.clone(), format!("{:.2}", a.mean_rank)]),
-        );
-        writeln!(f, "{}", table::align(&rows))?;
+        let mut rows = vec![text::row("(the lowest score ranks 1)", ["mean rank"])];
+        for Ranked { name, mean_rank } in &self.algorithms {
+            rows.push(text::row(name, [format!("{mean_rank:.2}")]));
+        }
+        writeln!(f, "{}", text::align(&rows))?;
 
         let method = if self.exact { "exact p" } else { "normal p" };
-        let mut rows = vec![["", method, "Hommel"].map(str::to_owned).to_vec()];
-        let row = |Pair { a, b, p, p_adjusted }: &Pair| {
-            vec![format!("{a} against {b}"), chance(*p), chance(*p_adjusted)]
-        };
-        rows.extend(self.pairs.iter().map(row));
-        f.write_str(&table::align(&rows))
+        let mut rows = vec![text::row("", [method, "Hommel"])];
+        for Pair { a, b, p, p_adjusted } in &self.pairs {
+            rows.push(text::row(&format!("{a} against {b}"), [*p, *p_adjusted].map(format_p)));
+        }
+        f.write_str(&text::align(&rows))
     }
 }
 
-fn chance(p: f64) -> String {
+fn format_p(p: f64) -> String {
     if p < 1e-4 { format!("{p:.1e}") } else { format!("{p:.4}") }
 }

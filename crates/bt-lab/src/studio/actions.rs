@@ -7,12 +7,14 @@ use bt_evolve::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::evolution::Wish;
+use super::evolution::Control;
 use super::launch::Plan;
 use super::outline::{self, Edit};
 use super::settings::Change;
-use super::{EXPERIMENT, Project, graft, refusal};
-use crate::files;
+use super::setup::Setup;
+use super::{EXPERIMENT, Project, graft};
+use crate::support::error;
+use crate::support::files;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
@@ -61,7 +63,7 @@ pub(super) enum Command {
         plan: Plan,
     },
     Steer {
-        wish: Wish,
+        control: Control,
     },
     /// Turns the lesson into a suggestion.
     Conclude,
@@ -78,8 +80,8 @@ impl Project {
             self.load_setup();
         }
         self.revision += u64::from(!keeps_numbers && self.shown() != shown);
-        self.derive();
-        self.keep_draft();
+        self.recompute();
+        self.save_draft();
         answer
     }
 
@@ -92,7 +94,7 @@ impl Project {
     fn carry_out(&mut self, command: Command) -> Result<Value, Error> {
         match command {
             Command::Start => self.start()?,
-            Command::Refresh => self.look_at_disk(),
+            Command::Refresh => self.rescan(),
             Command::Open { file } => {
                 self.tree_file(&Document::split_path(Path::new(&file)).0.to_string_lossy())?;
                 self.open = Some(file);
@@ -100,7 +102,7 @@ impl Project {
             Command::New { file, is_copy } => self.create(&file, is_copy)?,
             Command::Type { file, text } => self.typed(&file, &text)?,
             Command::Edit { revision, .. } if revision != self.revision => {
-                return Err(refusal("the tree has changed meanwhile, so try again"));
+                return Err(error("the tree has changed meanwhile, so try again"));
             }
             Command::Edit { edit, .. } => {
                 let editor = self.editor()?;
@@ -118,17 +120,19 @@ impl Project {
             }
             Command::Revert { files } => self.revert(&files)?,
             Command::Favour { id, is_favourite: true } => {
-                _ = self.shelf.favourites.insert(self.find(&id)?.id.clone())
+                _ = self.shortlist.favourites.insert(self.find(&id)?.id.clone())
             }
-            Command::Favour { id, .. } => _ = self.shelf.favourites.remove(&id),
-            Command::Clear => self.shelf.keep_favourites(),
+            Command::Favour { id, .. } => _ = self.shortlist.favourites.remove(&id),
+            Command::Clear => self.shortlist.keep_favourites(),
             Command::Evolve { plan } => self.evolve(plan)?,
-            Command::Steer { wish } => self.evolution.iter().for_each(|own| own.wish(wish)),
+            Command::Steer { control } => {
+                self.evolution.iter().for_each(|own| own.control(control))
+            }
             Command::Conclude => {
                 let (tree, agreement) = self.lesson()?.tree()?;
-                self.libraries.known.validate(&tree)?;
+                self.libraries.main.validate(&tree)?;
                 return Ok(
-                    json!({ "id": self.shelf.add("taught".to_owned(), tree), "agreement": agreement }),
+                    json!({ "id": self.shortlist.add("taught".to_owned(), tree), "agreement": agreement }),
                 );
             }
         }
@@ -138,21 +142,19 @@ impl Project {
     fn tree_file(&self, file: &str) -> Result<(), Error> {
         let name = self.buffers.name(file)?;
         let is_known = name == file && self.tree_files.contains(&name);
-        is_known
-            .then_some(())
-            .ok_or_else(|| refusal(format!("`{file}` is no tree of this project")))
+        is_known.then_some(()).ok_or_else(|| error(format!("`{file}` is no tree of this project")))
     }
 
     fn start(&mut self) -> Result<(), Error> {
         let Some(game) = &self.game else { return self.create("tree.kdl", false) };
-        for (name, text) in game.starter.files() {
+        for (name, text) in (game.starter)().files() {
             let path = self.buffers.folder.resolve(name)?;
             if !path.exists() {
                 files::Draft::creating(&path, text.as_bytes())?.commit()?;
             }
         }
         self.open = None;
-        self.look_at_disk();
+        self.rescan();
         if self.open.is_none() { self.create("start.kdl", false) } else { Ok(()) }
     }
 
@@ -164,7 +166,7 @@ impl Project {
             format!("{}.kdl", file.trim())
         })?;
         if self.buffers.text(&name).is_some() || self.buffers.folder.resolve(&name)?.exists() {
-            return Err(refusal(format!("`{name}` already exists")));
+            return Err(error(format!("`{name}` already exists")));
         }
         let document = match is_copy {
             true => self.editor()?.rewrite(|document| Ok(document.clone()))?.1,
@@ -172,7 +174,7 @@ impl Project {
         };
         self.buffers.put(&name, document.to_text(Format::of(&name)?)?);
         self.open = Some(name);
-        self.look_at_disk();
+        self.rescan();
         Ok(())
     }
 
@@ -181,7 +183,7 @@ impl Project {
             self.tree_file(file)?;
         }
         if text.len() > MAX_FILE_BYTES {
-            return Err(refusal(format!("a file can have at most {} MiB", MAX_FILE_BYTES >> 20)));
+            return Err(error(format!("a file can have at most {} MiB", MAX_FILE_BYTES >> 20)));
         }
         self.buffers.edit(file, Source::new(file, text).text().to_owned(), true);
         Ok(())
@@ -205,9 +207,10 @@ impl Project {
     /// A change that would leave the experiment unfit is refused.
     fn change(&mut self, change: Change) -> Result<(), Error> {
         let (setup, before) = (self.setup()?, self.buffers.text(EXPERIMENT).unwrap_or_default());
-        let text = change.apply(before, setup, self.own_tree())?;
+        let text = change.apply(before, setup, self.open_tree())?;
         let before = self.buffers.put(EXPERIMENT, text);
-        let loaded = self.game.as_ref().map(|game| game.load(&self.buffers, &[])).transpose();
+        let loaded =
+            self.game.as_ref().map(|game| Setup::load(*game, &self.buffers, &[])).transpose();
         let text = self.buffers.put(EXPERIMENT, before);
         loaded.map(|_| self.buffers.edit(EXPERIMENT, text, false))
     }
@@ -220,7 +223,7 @@ impl Project {
             && self.open_parts().is_none_or(|(open, _)| open != file)
         {
             self.open = Some(file);
-            self.look_at_disk();
+            self.rescan();
         }
     }
 
@@ -229,7 +232,7 @@ impl Project {
             self.buffers.revert(&self.buffers.name(file)?)?;
             self.lesson.take_if(|lesson| lesson.file == *file);
         }
-        self.look_at_disk();
+        self.rescan();
         Ok(())
     }
 }

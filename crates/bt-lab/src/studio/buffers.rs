@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
 
-const MOST_UNDOS: usize = 500;
-const MOST_UNDO_BYTES: usize = 4 * MAX_FILE_BYTES;
+const MAX_UNDOS: usize = 500;
+const MAX_UNDO_BYTES: usize = 4 * MAX_FILE_BYTES;
 /// Typing is one step to undo until it rests for so long.
 const TYPING_REST: Duration = Duration::from_secs(2);
 
@@ -79,7 +79,7 @@ impl Buffers {
     }
 
     /// Reads a file, unless it has edits. One that is gone stays, as an edit, only if it must be kept.
-    pub(super) fn follow_disk(&mut self, name: &str, is_kept: bool) -> Result<(), Diagnostic> {
+    pub(super) fn reload(&mut self, name: &str, is_kept: bool) -> Result<(), Diagnostic> {
         if self.all.get(name).is_some_and(Buffer::is_changed) {
             return Ok(());
         }
@@ -115,7 +115,7 @@ impl Buffers {
         self.typed_at = is_typed.then(Instant::now);
         self.redos.clear();
         let bytes = |all: &VecDeque<(_, String)>| all.iter().map(|own| own.1.len()).sum::<usize>();
-        while self.undos.len() > MOST_UNDOS || bytes(&self.undos) > MOST_UNDO_BYTES {
+        while self.undos.len() > MAX_UNDOS || bytes(&self.undos) > MAX_UNDO_BYTES {
             self.undos.pop_front();
         }
     }

@@ -1,14 +1,19 @@
 //! `btlab studio`
 
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use bt_evolve::{Error, Experiment, Loadable, Run};
+use bt_evolve::{Error, Run};
 use serde_json::json;
 
-use crate::output::{Output, note};
-use crate::project::{Choice, home};
-use crate::studio::{Game, Project, Server};
-use crate::trees::{Libraries, LibraryFlag};
+use super::guard::Guard;
+use super::{Project, server};
+use crate::project::trees::{Libraries, LibraryFlag};
+use crate::project::{Choice, Game, home};
+use crate::support::output::{Output, note};
+use crate::support::{error, error_with_help};
 
 #[derive(clap::Args)]
 pub(crate) struct Studio {
@@ -26,35 +31,44 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    pub(super) fn run<W: Loadable>(self, as_json: bool) -> Result<Output, Error> {
-        let here = PathBuf::from(".");
+    pub(crate) fn run(self, game: Game, as_json: bool) -> Result<ExitCode, Error> {
         let (libraries, game, folder) = match self.library.load()? {
-            Some(given) => (given, None, self.dir.unwrap_or(here)),
+            Some(given) => (given, None, self.dir.unwrap_or(".".into())),
             None => {
-                let folder = self.dir.or_else(home::current).unwrap_or(here);
+                let folder = self.dir.or_else(home::current).unwrap_or(".".into());
                 let file = Run::experiment_file(&folder);
                 if file.exists() {
                     Choice::find(Some(&file), None).announced();
                 } else {
-                    note(&format!(
-                        "there is no {} yet, so the studio offers the built-in one",
-                        file.display()
-                    ));
+                    let file = file.display();
+                    note(format!("there is no {file} yet, so the studio offers the built-in one"));
                 }
-                // They serve until the project has a sound experiment.
-                let (built_in, _) = Experiment::load::<W>(None, &[])?;
-                (Libraries::of_game(built_in.description()), Some(Game::of::<W>()), folder)
+                // The built-in experiment's nodes are used until the project has a valid experiment.
+                let (built_in, _) = game.load(None, &[])?;
+                (Libraries::of_game(built_in.description()), Some(game), folder)
             }
         };
-        let server = Server::bind(self.port)?;
-        let (project, url) = (Project::open(&folder, libraries, game)?, server.url());
-        let text = format!("The studio is at {url}\n");
-        Output::new(text, json!({ "url": url })).print(as_json)?;
-        note(&"The address holds a secret. Whoever has it can read and change the project.");
-        note(&"Ctrl-C ends the studio. Edits that are not saved will be there the next time.");
-        if !self.no_open && server.open_in_browser().is_err() {
-            note(&"note: no browser could be opened, so open that address yourself");
+        let failed = |cause| error(format!("cannot start the server: {cause}"));
+        let listener = listen(self.port)?;
+        let guard = listener.local_addr().and_then(|at| Guard::new(at.port())).map_err(failed)?;
+        let (project, url) = (Project::open(&folder, libraries, game)?, guard.url());
+        Output::new(format!("The studio is at {url}\n"), json!({ "url": url })).print(as_json)?;
+        note("The address holds a secret. Whoever has it can read and change the project.");
+        note("Ctrl-C ends the studio. Unsaved edits will still be there the next time.");
+        if !self.no_open && guard.open_in_browser().is_err() {
+            note("note: no browser could be opened, so open that address yourself");
         }
-        Err(server.serve(project))
+        let Err(cause) = server::serve(listener, guard, project);
+        Err(failed(cause))
     }
+}
+
+fn listen(port: u16) -> Result<TcpListener, Error> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| {
+        let message = match cause.kind() {
+            ErrorKind::AddrInUse => format!("port {port} is in use, maybe by another studio"),
+            _ => format!("cannot listen on port {port}: {cause}"),
+        };
+        error_with_help(message, "give another with --port N, or --port 0 for any that is free")
+    })
 }

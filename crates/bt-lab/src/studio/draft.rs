@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::buffers::{Buffer, Buffers};
 use super::folder::Folder;
-use super::shelf::Shelf;
+use super::shortlist::Shortlist;
+use crate::support::files;
 
 const FILE: &str = ".studio/draft.json";
 const VERSION: u32 = 1;
@@ -18,13 +19,14 @@ pub(super) struct Draft {
     version: u32,
     pub open: Option<String>,
     pub unsaved: BTreeMap<String, Buffer>,
-    pub shelf: Shelf,
+    #[serde(rename = "shelf")]
+    pub shortlist: Shortlist,
 }
 
 impl Draft {
-    pub(super) fn new(open: Option<String>, buffers: &Buffers, shelf: &Shelf) -> Self {
+    pub(super) fn new(open: Option<String>, buffers: &Buffers, shortlist: &Shortlist) -> Self {
         let unsaved = buffers.changed().map(|(name, own)| (name.clone(), own.clone())).collect();
-        Self { version: VERSION, open, unsaved, shelf: shelf.clone() }
+        Self { version: VERSION, open, unsaved, shortlist: shortlist.clone() }
     }
 
     pub(super) fn read(folder: &Folder) -> Result<Self, Error> {
@@ -44,12 +46,12 @@ impl Draft {
     /// Looking at a project leaves no file in it.
     pub(super) fn write(&self, folder: &Folder) -> Result<(), Error> {
         let path = folder.resolve(FILE)?;
-        if self.unsaved.is_empty() && self.shelf.is_empty() && !path.exists() {
+        if self.unsaved.is_empty() && self.shortlist.is_empty() && !path.exists() {
             return Ok(());
         }
         let text = serde_json::to_string(self).expect("a draft is plain data");
-        crate::files::put(&path, &text)?;
+        files::put(&path, &text)?;
         let ignore = folder.resolve(".studio/.gitignore")?;
-        if ignore.exists() { Ok(()) } else { crate::files::put(&ignore, "*\n") }
+        if ignore.exists() { Ok(()) } else { files::put(&ignore, "*\n") }
     }
 }

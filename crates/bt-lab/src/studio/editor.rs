@@ -6,8 +6,9 @@ use bt_chromosome::{
 use bt_evolve::{Drawing, Error};
 use serde_json::{Value, json};
 
-use super::{outline, palette, refusal};
-use crate::trees::{self, Libraries};
+use super::{outline, palette};
+use crate::project::trees::{self, Libraries};
+use crate::support::error;
 
 pub(super) struct Editor {
     pub file: String,
@@ -35,7 +36,7 @@ impl Editor {
         let mut chosen = parsed.clone().ok();
         chosen.iter_mut().zip(main).for_each(|(document, main)| _ = document.set_main(main));
         let library =
-            chosen.as_ref().map_or_else(|| libraries.known.clone(), |own| libraries.of(own));
+            chosen.as_ref().map_or_else(|| libraries.main.clone(), |own| libraries.of(own));
         let found = match &chosen {
             Some(document) => trees::findings(document, &library),
             None => Vec::from_iter(parsed.clone().err()),
@@ -63,7 +64,7 @@ impl Editor {
         &self,
         change: impl FnOnce(&mut Document) -> Result<T, Error>,
     ) -> Result<(String, T), Error> {
-        let unreadable = || refusal("the text has an error, so mend or undo that first");
+        let unreadable = || error("the text has an error, so mend or undo that first");
         let mut document = self.document.clone().ok_or_else(unreadable)?;
         let result = change(&mut document)?;
         let text = document.to_text(Format::of(&self.file)?)?;

@@ -12,17 +12,17 @@ use serde_json::{Value, json};
 
 use super::lock;
 use super::setup::Setup;
-use crate::page;
+use crate::report::page;
 
 /// Each suggestion is scored, which takes time from the search.
 const SUGGEST_EVERY: Duration = Duration::from_secs(2);
-const MOST_POINTS: usize = 400;
+const MAX_POINTS: usize = 400;
 /// Of the cells of a map.
-const MOST_CELLS: usize = 24;
+const MAX_CELLS: usize = 24;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Wish {
+pub(super) enum Control {
     #[default]
     Run,
     Pause,
@@ -41,8 +41,8 @@ enum Phase {
 }
 
 #[derive(Default)]
-struct Bulletin {
-    wish: Wish,
+struct Status {
+    control: Control,
     phase: Phase,
     progress: f64,
     history: Vec<Generation>,
@@ -56,7 +56,7 @@ struct Bulletin {
 pub(super) struct Evolution {
     /// That of its folder.
     name: String,
-    shared: Arc<(Mutex<Bulletin>, Condvar)>,
+    shared: Arc<(Mutex<Status>, Condvar)>,
 }
 
 impl Evolution {
@@ -71,9 +71,9 @@ impl Evolution {
             Worker { name, shared: own.shared.clone(), last: None, has_summed_up: false };
         std::thread::spawn(move || {
             let page = worker.drive(&setup, &driver, run, folder);
-            let mut bulletin = lock(&worker.shared.0);
-            bulletin.error = page.as_ref().err().map(|error| format!("{error:#}"));
-            (bulletin.page, bulletin.phase) = (page.ok(), Phase::Over);
+            let mut status = lock(&worker.shared.0);
+            status.error = page.as_ref().err().map(|error| format!("{error:#}"));
+            (status.page, status.phase) = (page.ok(), Phase::Over);
         });
         Ok(own)
     }
@@ -82,10 +82,10 @@ impl Evolution {
         lock(&self.shared.0).phase == Phase::Over
     }
 
-    pub(super) fn wish(&self, wish: Wish) {
-        let mut bulletin = lock(&self.shared.0);
-        if bulletin.wish != Wish::Stop {
-            bulletin.wish = wish;
+    pub(super) fn control(&self, control: Control) {
+        let mut status = lock(&self.shared.0);
+        if status.control != Control::Stop {
+            status.control = control;
         }
         self.shared.1.notify_one();
     }
@@ -100,11 +100,11 @@ impl Evolution {
     }
 
     pub(super) fn view(&self) -> Value {
-        let Bulletin {
-            wish, phase, progress, history, found_better, warnings, error, page, ..
+        let Status {
+            control, phase, progress, history, found_better, warnings, error, page, ..
         } = &*lock(&self.shared.0);
-        let is_stopping = *wish == Wish::Stop && *phase != Phase::Over;
-        let points = history.iter().rev().step_by(history.len().div_ceil(MOST_POINTS).max(1)).rev();
+        let is_stopping = *control == Control::Stop && *phase != Phase::Over;
+        let points = history.iter().rev().step_by(history.len().div_ceil(MAX_POINTS).max(1)).rev();
         json!({
             "folder": self.name,
             "phase": if is_stopping { Phase::Finishing } else { *phase },
@@ -120,7 +120,7 @@ impl Evolution {
 
 struct Worker {
     name: String,
-    shared: Arc<(Mutex<Bulletin>, Condvar)>,
+    shared: Arc<(Mutex<Status>, Condvar)>,
     /// The leader that was last suggested, and when.
     last: Option<(Tree, Instant)>,
     has_summed_up: bool,
@@ -139,7 +139,7 @@ impl Worker {
         loop {
             driver.run_with(&*setup.world, &mut run, |run| {
                 match self.publish(run, SUGGEST_EVERY) {
-                    Wish::Pause | Wish::Stop if !is_stopped && run.summary().is_none() => {
+                    Control::Pause | Control::Stop if !is_stopped && run.summary().is_none() => {
                         ControlFlow::Break(())
                     }
                     _ => ControlFlow::Continue(()),
@@ -151,12 +151,12 @@ impl Worker {
             }
             run.save()?;
             self.publish(&run, Duration::ZERO);
-            let mut bulletin = lock(&self.shared.0);
-            while bulletin.wish == Wish::Pause {
-                bulletin.phase = Phase::Paused;
-                bulletin = self.shared.1.wait(bulletin).unwrap_or_else(PoisonError::into_inner);
+            let mut status = lock(&self.shared.0);
+            while status.control == Control::Pause {
+                status.phase = Phase::Paused;
+                status = self.shared.1.wait(status).unwrap_or_else(PoisonError::into_inner);
             }
-            (bulletin.phase, is_stopped) = (Phase::Running, bulletin.wish == Wish::Stop);
+            (status.phase, is_stopped) = (Phase::Running, status.control == Control::Stop);
             if is_stopped {
                 run.stop();
             }
@@ -164,7 +164,7 @@ impl Worker {
     }
 
     /// Suggests a new leader, unless the last was suggested within `rest`.
-    fn publish(&mut self, run: &Run, rest: Duration) -> Wish {
+    fn publish(&mut self, run: &Run, rest: Duration) -> Control {
         let (search, name, mut found) = (run.search(), &self.name, Vec::new());
         if let Some(summary) = run.summary().filter(|_| !self.has_summed_up) {
             self.has_summed_up = true;
@@ -173,7 +173,7 @@ impl Worker {
             cells.sort_by(|one, other| other.mean().total_cmp(&one.mean()));
             let cells = (1..)
                 .zip(cells)
-                .take(MOST_CELLS)
+                .take(MAX_CELLS)
                 .map(|(n, own)| (format!("variant {n}"), own.tree().clone()));
             let smaller = (1..)
                 .zip(summary.smaller())
@@ -194,18 +194,15 @@ impl Worker {
             found
                 .extend(is_new.then(|| (format!("generation {}", search.history().len()), leader)));
         }
-        let mut bulletin = lock(&self.shared.0);
-        bulletin
-            .found
-            .extend(found.into_iter().map(|(own, tree)| (format!("{name}: {own}"), tree)));
-        let known = bulletin.history.len();
-        bulletin.history.extend(&search.history()[known..]);
-        bulletin.progress = search.progress();
-        (bulletin.found_better, bulletin.warnings) =
-            (search.found_better(), run.warnings().collect());
+        let mut status = lock(&self.shared.0);
+        status.found.extend(found.into_iter().map(|(own, tree)| (format!("{name}: {own}"), tree)));
+        let known = status.history.len();
+        status.history.extend(&search.history()[known..]);
+        status.progress = search.progress();
+        (status.found_better, status.warnings) = (search.found_better(), run.warnings().collect());
         if search.confirming().or(search.scoring()).is_some() {
-            bulletin.phase = Phase::Finishing;
+            status.phase = Phase::Finishing;
         }
-        bulletin.wish
+        status.control
     }
 }

@@ -6,11 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use bt_chromosome::{Diagnostic, Source};
 use bt_evolve::Error;
 
-use crate::files;
+use crate::support::files;
 
 /// How far the search for trees goes.
-const MOST_DEPTH: usize = 4;
-const MOST_ENTRIES: usize = 5000;
+const MAX_DEPTH: usize = 4;
+const MAX_ENTRIES: usize = 5000;
 const SKIPPED: [&str; 2] = ["target", "node_modules"];
 
 pub(super) struct Folder {
@@ -79,7 +79,7 @@ impl Folder {
         while let Some((prefix, depth)) = ahead.pop() {
             let is_run = depth > 0 && self.root.join(&prefix).join("generations.csv").exists();
             let entries = fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten();
-            for entry in entries.take(MOST_ENTRIES.saturating_sub(seen)) {
+            for entry in entries.take(MAX_ENTRIES.saturating_sub(seen)) {
                 let (own, is_folder) =
                     (entry.file_name(), entry.file_type().is_ok_and(|t| t.is_dir()));
                 let own = own.to_string_lossy();
@@ -88,7 +88,7 @@ impl Folder {
                     continue;
                 } else if !is_folder {
                     names.extend(self.name(format!("{prefix}{own}")));
-                } else if depth < MOST_DEPTH {
+                } else if depth < MAX_DEPTH {
                     ahead.push((format!("{prefix}{own}/"), depth + 1));
                 }
             }

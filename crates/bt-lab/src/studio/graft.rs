@@ -4,7 +4,7 @@ use bt_chromosome::{Definition, Diff, Document, Library, Lock, Node, Tree};
 use bt_evolve::Error;
 
 use super::outline::{Outline, Place};
-use super::refusal;
+use crate::support::error;
 
 /// Returns the tree, and the index of the branch in it. A branch takes the place of the one that it came
 /// from. A new one goes beside its neighbour, or else where it stood in rank.
@@ -30,7 +30,7 @@ pub(super) fn take(
         }
     }
     let branch: Node =
-        commented.node(index).ok_or_else(|| refusal("the tree has no such node"))?.clone();
+        commented.node(index).ok_or_else(|| error("the tree has no such node"))?.clone();
     let mut outline = Outline { trees: vec![own.clone()], library };
 
     let replaced = match diff.origin(index) {

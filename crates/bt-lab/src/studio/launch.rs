@@ -4,9 +4,11 @@ use bt_evolve::{Axis, Error, Preset, Search};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::Project;
 use super::evolution::Evolution;
-use super::{Project, refusal};
-use crate::folders::{RUNS, Series};
+use super::setup::Setup;
+use crate::support::error;
+use crate::support::folders::{RUNS, Series};
 
 /// What a run has of its own. All else is the experiment's.
 #[derive(Deserialize)]
@@ -21,17 +23,17 @@ pub(super) struct Plan {
 impl Project {
     pub(super) fn evolve(&mut self, plan: Plan) -> Result<(), Error> {
         if self.evolution.as_ref().is_some_and(|own| !own.is_over()) {
-            return Err(refusal("an evolution is under way, so stop that first"));
+            return Err(error("an evolution is under way, so stop that first"));
         }
         self.collect();
         let favourites =
-            self.known.iter().filter(|known| self.shelf.favourites.contains(&known.id));
+            self.known.iter().filter(|known| self.shortlist.favourites.contains(&known.id));
         let mut starts = match plan.from_favourites {
             true => Vec::from_iter(favourites.map(|known| known.tree.clone())),
-            false => Vec::from_iter(self.own_tree().cloned()),
+            false => Vec::from_iter(self.open_tree().cloned()),
         };
         let first = starts.drain(..starts.len().min(1)).next();
-        let first = first.ok_or_else(|| refusal("there is no valid tree to start from"))?;
+        let first = first.ok_or_else(|| error("there is no valid tree to start from"))?;
 
         let mut settings = vec![format!("evolution.preset={}", json!(plan.preset))];
         settings.extend(plan.trials.map(|trials| format!("evolution.trials={trials}")));
@@ -39,8 +41,8 @@ impl Project {
         settings.extend(axes.map(|axes| {
             format!("evolution.axes=[{}]", Vec::from_iter(axes.iter().map(toml)).join(","))
         }));
-        let game = self.game.as_ref().ok_or_else(|| refusal("the project has no experiment"))?;
-        let setup = game.load(&self.buffers, &settings)?;
+        let game = self.game.as_ref().ok_or_else(|| error("the project has no experiment"))?;
+        let setup = Setup::load(*game, &self.buffers, &settings)?;
 
         let mut experiment = setup.experiment.clone();
         experiment.set_start(first);

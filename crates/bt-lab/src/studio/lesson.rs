@@ -12,13 +12,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::buffers::Buffers;
-use super::refusal;
+use super::live_game::{Keys, LiveGame};
 use super::setup::Setup;
-use super::stage::{Keys, Stage};
+use crate::support::error;
 
 const USUAL_FILE: &str = "cases.json";
-const MOST_NODES: usize = 25;
-const MOST_UNDOS: usize = 20;
+const MAX_NODES: usize = 25;
+const MAX_UNDOS: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
@@ -44,7 +44,7 @@ pub(super) struct Lesson {
     /// Where the cases are saved.
     pub file: String,
     query: Query,
-    stage: Stage,
+    game: LiveGame,
     games: usize,
     learner: Learner,
     action: Option<usize>,
@@ -54,9 +54,9 @@ pub(super) struct Lesson {
     is_ahead: bool,
 }
 
-fn stage(setup: &Arc<Setup>, game: usize) -> Result<Stage, Error> {
+fn start_game(setup: &Arc<Setup>, game: usize) -> Result<LiveGame, Error> {
     let trial = setup.trial(&Tree::default(), game)?;
-    Stage::new(setup.clone(), "Lesson".to_owned(), trial, |world, trial| world.lesson(trial))
+    LiveGame::new(setup.clone(), "Lesson".to_owned(), trial, |world, trial| world.lesson(trial))
 }
 
 impl Lesson {
@@ -70,7 +70,7 @@ impl Lesson {
             .experiment
             .description()
             .query()
-            .ok_or_else(|| refusal("this game has nothing to teach"))?;
+            .ok_or_else(|| error("this game has nothing to teach"))?;
         let attributes = query
             .attributes()
             .map(|(name, range, weight)| Attribute::new(name, range).with_weight(weight));
@@ -78,14 +78,14 @@ impl Lesson {
         let (json, table): (Vec<_>, Vec<_>) =
             named.into_iter().partition(|own| own.to_lowercase().ends_with(".json"));
         let file = buffers.name(json.first().map_or(USUAL_FILE, String::as_str))?;
-        buffers.follow_disk(&file, false)?;
+        buffers.reload(&file, false)?;
         if buffers.text(&file).is_some() {
             let stored = CaseBase::from_json(&buffers.source(Path::new(&file))?)?;
             let names = |own: &CaseBase| {
                 Vec::from_iter(own.attributes().iter().map(|own| own.name().to_owned()))
             };
             if names(&stored) != names(&cases) || stored.actions() != cases.actions() {
-                return Err(refusal(format!(
+                return Err(error(format!(
                     "`{file}` has other attributes or actions than this game"
                 )));
             }
@@ -97,11 +97,11 @@ impl Lesson {
         let (games, mode) =
             (cases.len(), if cases.is_empty() { Mode::Training } else { Mode::Execution });
         let (learner, earlier) = (Learner::new(cases, mode), VecDeque::new());
-        let stage = stage(setup, games)?;
+        let game = start_game(setup, games)?;
         Ok(Self {
             file,
             query: query.clone(),
-            stage,
+            game,
             games,
             learner,
             action: None,
@@ -113,7 +113,7 @@ impl Lesson {
     pub(super) fn apply(&mut self, teaching: Teaching, setup: &Arc<Setup>) -> Result<(), Error> {
         match teaching {
             Teaching::Order { action: Some(action) } if action >= self.query.actions().len() => {
-                return Err(refusal("there is no such action"));
+                return Err(error("there is no such action"));
             }
             Teaching::Order { action } => {
                 action.iter().for_each(|_| self.remember());
@@ -139,7 +139,7 @@ impl Lesson {
                 self.change().set_weight(&attribute, weight)?
             }
             Teaching::NewGame => {
-                (self.stage, self.games) = (stage(setup, self.games + 1)?, self.games + 1);
+                (self.game, self.games) = (start_game(setup, self.games + 1)?, self.games + 1);
                 self.learner.set_order(None);
             }
         }
@@ -148,7 +148,7 @@ impl Lesson {
     }
 
     fn remember(&mut self) {
-        self.earlier.drain(..self.earlier.len().saturating_sub(MOST_UNDOS - 1));
+        self.earlier.drain(..self.earlier.len().saturating_sub(MAX_UNDOS - 1));
         self.earlier.push_back(self.learner.cases().clone());
     }
 
@@ -162,9 +162,9 @@ impl Lesson {
         if self.learner.mode() == Mode::Training && self.learner.order().is_none() {
             return Ok(());
         }
-        self.stage.advance(keys, |stage| {
+        self.game.advance(keys, |game| {
             self.is_ahead |= self.learner.order().is_some();
-            self.action = self.learner.choose(&stage.situation()?).ok();
+            self.action = self.learner.choose(&game.situation()?).ok();
             Ok(self.action)
         })
     }
@@ -179,8 +179,8 @@ impl Lesson {
     /// The cases as guards and the actions' branches, and the share of the cases that this sets right.
     pub(super) fn tree(&self) -> Result<(Tree, f64), Error> {
         let cases = self.learner.cases();
-        let rules = Rules::learn(cases, RuleLimits::new(MOST_NODES))
-            .map_err(|_| refusal("nothing has been taught yet"))?;
+        let rules = Rules::learn(cases, RuleLimits::new(MAX_NODES))
+            .map_err(|_| error("nothing has been taught yet"))?;
         let (mut tree, names) = (rules.tree().bare(), rules.leaf_names());
         let leaves = tree.walk().filter_map(|own| {
             Some((own.index, names.iter().position(|name| name == own.node.name())?))
@@ -194,8 +194,8 @@ impl Lesson {
     }
 
     pub(super) fn view(&self) -> Result<Value, Error> {
-        let (cases, mut view) = (self.learner.cases(), self.stage.view()?);
-        let attributes = cases.attributes().iter().zip(self.stage.situation()?).map(|(own, value)| {
+        let (cases, mut view) = (self.learner.cases(), self.game.view()?);
+        let attributes = cases.attributes().iter().zip(self.game.situation()?).map(|(own, value)| {
             json!({ "name": own.name(), "range": own.range(), "weight": own.weight(), "value": value })
         });
         let count = |action| cases.iter().filter(|(_, own)| *own == action).count();

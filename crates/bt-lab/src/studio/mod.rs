@@ -3,6 +3,7 @@
 //! All state is here and none in the page, so closing a tab loses nothing. The page sends a command, and
 //! gets back a view of the whole project. Scoring, evolution and live games each have a thread.
 
+mod actions;
 mod buffers;
 mod command;
 mod draft;
@@ -13,32 +14,26 @@ mod graft;
 mod guard;
 mod launch;
 mod lesson;
-mod live;
+mod live_actions;
+mod live_game;
 mod outline;
 mod palette;
 mod project;
+mod routes;
 mod scores;
-mod secret;
 mod server;
 mod settings;
 mod setup;
-mod shelf;
-mod stage;
+mod shortlist;
+
 mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use bt_chromosome::Diagnostic;
-use bt_evolve::Error;
-pub(crate) use project::Project;
-pub(crate) use server::Server;
-pub(crate) use setup::Game;
+pub(crate) use command::Studio;
+use project::Project;
 
 const EXPERIMENT: &str = "experiment.toml";
-
-fn refusal(message: impl Into<String>) -> Error {
-    Diagnostic::error(message).into()
-}
 
 /// A panic in a game's code must not lock the designer out of unsaved work.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -6,7 +6,7 @@ use bt_chromosome::{Document, Library, Lock, Node, NodeRole, Source, Tree, Value
 use bt_evolve::Error;
 use serde::Deserialize;
 
-use super::refusal;
+use crate::support::error;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
@@ -90,7 +90,7 @@ impl Outline<'_> {
         match edit {
             Edit::Insert { text, target, place } => {
                 let node = Node::parse_all(&Source::new("<node>", &text))?.pop();
-                self.insert(node.ok_or_else(|| refusal("there is no node to add"))?, target, place)
+                self.insert(node.ok_or_else(|| error("there is no node to add"))?, target, place)
             }
             Edit::Move { node, target, place } => self.shift(node, target, place),
             Edit::Copy { node } => {
@@ -100,8 +100,8 @@ impl Outline<'_> {
             Edit::Delete { node } => self.replace(node, Vec::new()).map(|_| node.saturating_sub(1)),
             Edit::Unwrap { node } => {
                 let children = self.node(node)?.children().to_vec();
-                if children.len() > 1 && self.holder(node)?.is_some() {
-                    return Err(refusal(
+                if children.len() > 1 && self.wrapper(node)?.is_some() {
+                    return Err(error(
                         "only one node fits here, so move or delete the other children first",
                     ));
                 }
@@ -122,7 +122,7 @@ impl Outline<'_> {
                 None => return Ok((tree, number)),
             }
         }
-        Err(refusal("the tree has no such node"))
+        Err(error("the tree has no such node"))
     }
 
     fn node(&mut self, number: usize) -> Result<&mut Node, Error> {
@@ -130,7 +130,7 @@ impl Outline<'_> {
     }
 
     /// Where only one node fits: the composite that would hold several there.
-    fn holder(&mut self, number: usize) -> Result<Option<Node>, Error> {
+    fn wrapper(&mut self, number: usize) -> Result<Option<Node>, Error> {
         let (library, (tree, index)) = (self.library, self.find(number)?);
         let parent = tree.walk().nth(index).and_then(|visit| tree.node(visit.parent?));
         Ok(match parent {
@@ -164,7 +164,7 @@ impl Outline<'_> {
         target: usize,
         place: Place,
     ) -> Result<usize, Error> {
-        let (library, holder) = (self.library, self.holder(target)?);
+        let (library, wrapper) = (self.library, self.wrapper(target)?);
         let takes_children = |node: &Node| library.role(node).is_some_and(|role| !role.is_leaf());
         let own = self.node(target)?;
         let (size, is_full) = (
@@ -173,7 +173,7 @@ impl Outline<'_> {
         );
         match place {
             Place::Inside if !takes_children(own) => {
-                Err(refusal(format!("`{}` takes no children", own.name())))
+                Err(error(format!("`{}` takes no children", own.name())))
             }
             Place::Inside
                 if is_full && library.role(&own.children()[0]) == Some(NodeRole::Composite) =>
@@ -186,7 +186,7 @@ impl Outline<'_> {
                 Ok(target + size)
             }
             Place::Around if !takes_children(&new) || !new.children().is_empty() => {
-                Err(refusal(format!("`{}` cannot wrap a node", new.name())))
+                Err(error(format!("`{}` cannot wrap a node", new.name())))
             }
             Place::Around => {
                 new.children_mut().push(Node::new("succeed"));
@@ -195,8 +195,8 @@ impl Outline<'_> {
                 Ok(target)
             }
             Place::Before | Place::After => {
-                let target = match holder {
-                    Some(holder) => self.insert(holder, target, Place::Around)? + 1,
+                let target = match wrapper {
+                    Some(wrapper) => self.insert(wrapper, target, Place::Around)? + 1,
                     None => target,
                 };
                 let mut pair = vec![new, self.node(target)?.clone()];
@@ -210,7 +210,7 @@ impl Outline<'_> {
     fn shift(&mut self, node: usize, target: usize, place: Place) -> Result<usize, Error> {
         let (size, is_root) = (self.node(node)?.size(), self.find(node)?.1 == 0);
         if (node..node + size).contains(&target) {
-            return Err(refusal("a branch cannot be moved into itself"));
+            return Err(error("a branch cannot be moved into itself"));
         }
         self.find(target)?;
         let branch = self.replace(node, Vec::new())?;
@@ -226,7 +226,7 @@ impl Outline<'_> {
             .ok()
             .and_then(|call| call.params().find(|own| own.name() == param));
         if let Some(range) = range.map(|own| own.range()).filter(|range| !range.contains(&value)) {
-            return Err(refusal(format!("`{param}` must be {range}, not {value}")));
+            return Err(error(format!("`{param}` must be {range}, not {value}")));
         }
         library.set_value(node, param, value);
         Ok(())

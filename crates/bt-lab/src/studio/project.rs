@@ -15,22 +15,24 @@ use super::editor::{self, Editor};
 use super::evolution::Evolution;
 use super::folder::Folder;
 use super::lesson::Lesson;
+use super::live_game::LiveGame;
 use super::scores::Scores;
-use super::setup::{Game, Setup};
-use super::shelf::Shelf;
-use super::stage::Stage;
-use super::{EXPERIMENT, refusal, settings};
-use crate::trees::Libraries;
+use super::setup::Setup;
+use super::shortlist::Shortlist;
+use super::{EXPERIMENT, settings};
+use crate::project::Game;
+use crate::project::trees::Libraries;
+use crate::support::error;
 
 /// Of the files besides the open one, so many are scored.
-const MOST_SCORED_FILES: usize = 20;
+const MAX_SCORED_FILES: usize = 20;
 
 pub(crate) struct Project {
     /// `None` where the studio is only an editor.
     pub(super) game: Option<Game>,
     pub(super) libraries: Libraries,
     pub(super) buffers: Buffers,
-    pub(super) shelf: Shelf,
+    pub(super) shortlist: Shortlist,
     /// The name of a tree file, and maybe `#` and that of the tree in it that runs.
     pub(super) open: Option<String>,
     /// It rises whenever the open file's nodes may get other numbers.
@@ -43,19 +45,20 @@ pub(crate) struct Project {
     pub(super) editor: Option<Editor>,
     pub(super) settings: Option<Value>,
     /// The open tree first, if it can be scored.
-    pub(super) known: Vec<Known>,
+    pub(super) known: Vec<KnownTree>,
     /// Why the draft cannot be kept.
     pub(super) warning: Option<String>,
-    pub(super) kept_at: Instant,
+    pub(super) draft_saved_at: Instant,
 
     pub(super) scores: Scores,
     pub(super) evolution: Option<Evolution>,
-    pub(super) hunt: Option<Stage>,
+    pub(super) live_game: Option<LiveGame>,
     pub(super) lesson: Option<Lesson>,
 }
 
 /// A tree that the game can run.
-pub(super) struct Known {
+#[derive(Clone)]
+pub(super) struct KnownTree {
     pub id: String,
     pub name: String,
     pub kind: &'static str,
@@ -69,18 +72,18 @@ impl Project {
         game: Option<Game>,
     ) -> Result<Self, Error> {
         let mut buffers = Buffers::new(Folder::open(path)?);
-        let Draft { open, unsaved, shelf, .. } = Draft::read(&buffers.folder)?;
+        let Draft { open, unsaved, shortlist, .. } = Draft::read(&buffers.folder)?;
         unsaved.into_iter().try_for_each(|(name, buffer)| buffers.restore(&name, buffer))?;
         let (tree_files, other_files, setup, editor, settings, known) = Default::default();
-        let (revision, warning, evolution, hunt, lesson) = Default::default();
-        let (scores, kept_at) = (Scores::new()?, Instant::now());
+        let (revision, warning, evolution, live_game, lesson) = Default::default();
+        let (scores, draft_saved_at) = (Scores::new()?, Instant::now());
         #[rustfmt::skip]
         let mut project = Self {
-            game, libraries, buffers, shelf, open, revision, tree_files, other_files, setup, editor, settings,
-            known, warning, kept_at, scores, evolution, hunt, lesson,
+            game, libraries, buffers, shortlist, open, revision, tree_files, other_files, setup, editor, settings,
+            known, warning, draft_saved_at, scores, evolution, live_game, lesson,
         };
-        project.look_at_disk();
-        project.derive();
+        project.rescan();
+        project.recompute();
         Ok(project)
     }
 
@@ -91,8 +94,8 @@ impl Project {
     }
 
     /// Finds the project's files, and reads again those that have no edits.
-    pub(super) fn look_at_disk(&mut self) {
-        let followed = self.buffers.follow_disk(EXPERIMENT, false);
+    pub(super) fn rescan(&mut self) {
+        let followed = self.buffers.reload(EXPERIMENT, false);
         self.load_setup();
         if let (Err(error), Some(_)) = (followed, &self.game) {
             self.setup = Some(Err(format!("{error:#}")));
@@ -112,7 +115,7 @@ impl Project {
                 && (is_named || self.is_tree(name))
         });
         self.tree_files
-            .retain(|name| self.buffers.follow_disk(name, open.as_ref() == Some(name)).is_ok());
+            .retain(|name| self.buffers.reload(name, open.as_ref() == Some(name)).is_ok());
         if open.is_none_or(|open| !self.tree_files.contains(&open)) {
             let is_there = |own: &String| {
                 self.tree_files.iter().any(|name| own.split('#').next() == Some(name))
@@ -138,7 +141,8 @@ impl Project {
 
     /// The text of a key of the experiment, or the first of a list.
     pub(super) fn setting(&self, table: &str, key: &str) -> Option<String> {
-        let starter = self.game.as_ref()?.starter.files().filter(|(name, _)| *name == EXPERIMENT);
+        let starter = (self.game?.starter)();
+        let starter = starter.files().filter(|(name, _)| *name == EXPERIMENT);
         self.buffers.text(EXPERIMENT).into_iter().chain(starter.map(|(_, text)| text)).find_map(
             |text| {
                 let file = text.parse::<DocumentMut>().ok()?;
@@ -154,34 +158,35 @@ impl Project {
 
     pub(super) fn load_setup(&mut self) {
         let game = self.game.as_ref().filter(|_| self.buffers.text(EXPERIMENT).is_some());
-        self.setup =
-            game.map(|game| game.load(&self.buffers, &[]).map_err(|error| format!("{error:#}")));
+        self.setup = game.map(|game| {
+            Setup::load(*game, &self.buffers, &[]).map_err(|error| format!("{error:#}"))
+        });
         if let Some(Ok(setup)) = &self.setup {
             self.libraries = Libraries::of_game(setup.experiment.description());
         }
     }
 
     pub(super) fn setup(&self) -> Result<&Arc<Setup>, Error> {
-        let setup = self.setup.as_ref().ok_or_else(|| refusal("the project has no experiment"))?;
-        setup.as_ref().map_err(refusal)
+        let setup = self.setup.as_ref().ok_or_else(|| error("the project has no experiment"))?;
+        setup.as_ref().map_err(error)
     }
 
     pub(super) fn editor(&self) -> Result<&Editor, Error> {
-        self.editor.as_ref().ok_or_else(|| refusal("no tree is open"))
+        self.editor.as_ref().ok_or_else(|| error("no tree is open"))
     }
 
-    pub(super) fn find(&self, id: &str) -> Result<&Known, Error> {
-        let missing = || refusal("that tree is gone, or has an error");
+    pub(super) fn find(&self, id: &str) -> Result<&KnownTree, Error> {
+        let missing = || error("that tree is gone, or has an error");
         self.known.iter().find(|known| known.id == id).ok_or_else(missing)
     }
 
     /// The open tree, if the game can run it.
-    pub(super) fn own_tree(&self) -> Option<&Tree> {
+    pub(super) fn open_tree(&self) -> Option<&Tree> {
         self.known.first().filter(|known| known.kind == "open").map(|known| &known.tree)
     }
 
-    /// Works out again all that follows from the files' texts and the shelf.
-    pub(super) fn derive(&mut self) {
+    /// Works out again all that follows from the files' texts and the shortlist.
+    pub(super) fn recompute(&mut self) {
         self.editor = self.open_parts().and_then(|(file, main)| {
             Some(Editor::new(&file, main, self.buffers.text(&file)?, &self.libraries))
         });
@@ -189,21 +194,21 @@ impl Project {
         self.known = if setup.is_some() { self.list_known() } else { Vec::new() };
         self.settings = self.game.as_ref().zip(setup.as_ref()).map(|(game, setup)| {
             let text = self.buffers.text(EXPERIMENT).unwrap_or_default();
-            settings::view(game, setup, text, self.own_tree(), &self.other_files)
+            settings::view(game, setup, text, self.open_tree(), &self.other_files)
         });
         self.scores
             .want(setup.as_ref(), self.known.iter().map(|known| known.tree.clone()).collect());
     }
 
-    fn list_known(&self) -> Vec<Known> {
+    fn list_known(&self) -> Vec<KnownTree> {
         let known = |id: &String, name: &String, kind, tree: Tree| {
-            let is_fit = self.libraries.known.validate(&tree).is_ok();
-            is_fit.then(|| Known { id: id.clone(), name: name.clone(), kind, tree })
+            let is_fit = self.libraries.main.validate(&tree).is_ok();
+            is_fit.then(|| KnownTree { id: id.clone(), name: name.clone(), kind, tree })
         };
         let editor = self.editor.as_ref();
         let own =
             editor.and_then(|own| known(&own.file, self.open.as_ref()?, "open", own.tree.clone()?));
-        let suggestions = self.shelf.suggestions.iter().rev();
+        let suggestions = self.shortlist.suggestions.iter().rev();
         let suggestions =
             suggestions.filter_map(|own| known(&own.id, &own.name, "suggestion", own.tree.clone()));
         let files =
@@ -211,28 +216,28 @@ impl Project {
         let files = files.filter_map(|name| {
             let tree = editor::parse(name, self.buffers.text(name)?).ok()?.link().ok()?;
             let is_suggested = name.ends_with("/best.kdl")
-                && self.shelf.suggestions.iter().any(|own| own.tree == tree);
+                && self.shortlist.suggestions.iter().any(|own| own.tree == tree);
             known(name, name, "file", tree).filter(|_| !is_suggested)
         });
-        own.into_iter().chain(suggestions).chain(files.take(MOST_SCORED_FILES)).collect()
+        own.into_iter().chain(suggestions).chain(files.take(MAX_SCORED_FILES)).collect()
     }
 
     /// Takes in what the evolution has found meanwhile.
     pub(super) fn collect(&mut self) {
         let found = self.evolution.as_ref().map(Evolution::take_found).unwrap_or_default();
         if !found.is_empty() {
-            found.into_iter().for_each(|(name, tree)| _ = self.shelf.add(name, tree));
-            self.derive();
-            self.keep_draft();
+            found.into_iter().for_each(|(name, tree)| _ = self.shortlist.add(name, tree));
+            self.recompute();
+            self.save_draft();
         }
     }
 
-    pub(super) fn keep_draft(&mut self) {
-        let written =
-            Draft::new(self.open.clone(), &self.buffers, &self.shelf).write(&self.buffers.folder);
+    pub(super) fn save_draft(&mut self) {
+        let written = Draft::new(self.open.clone(), &self.buffers, &self.shortlist)
+            .write(&self.buffers.folder);
         self.warning = written
             .err()
             .map(|error| format!("Edits will be lost when the studio ends: {error:#}"));
-        self.kept_at = Instant::now();
+        self.draft_saved_at = Instant::now();
     }
 }

@@ -15,7 +15,7 @@ use super::setup::{Played, Setup, trials};
 /// An edit waits about so long for the trials of another tree.
 const BATCH_TIME: Duration = Duration::from_millis(80);
 /// How many trees that are no longer wanted keep their outcomes, for the sake of undo.
-const MOST_SPARE: usize = 16;
+const MAX_SPARE: usize = 16;
 
 pub(super) struct Scores(Arc<(Mutex<Board>, Condvar)>);
 
@@ -50,7 +50,7 @@ impl Scores {
         if old.as_ref().is_none_or(|old| old.world_key != setup.world_key) {
             board.records.clear();
         }
-        let spare = board.trees.drain(..).filter(|tree| !wanted.contains(tree)).take(MOST_SPARE);
+        let spare = board.trees.drain(..).filter(|tree| !wanted.contains(tree)).take(MAX_SPARE);
         let spare = Vec::from_iter(spare);
         (board.wanted, board.trees) = (wanted.len(), [wanted, spare].concat());
         board.records.retain(|tree, _| board.trees.contains(tree));

@@ -5,10 +5,14 @@ use bt_evolve::Error;
 use bt_evolve::fitness::{TREE_SIZE, Term};
 use serde::Deserialize;
 use serde_json::json;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value};
+use toml_edit::{
+    Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, TomlError, Value,
+};
 
-use super::setup::{Game, Setup};
-use super::{palette, refusal};
+use super::palette;
+use super::setup::Setup;
+use crate::project::Game;
+use crate::support::error;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
@@ -29,7 +33,8 @@ impl Change {
         setup: &Setup,
         start: Option<&Tree>,
     ) -> Result<String, Error> {
-        let mut file: DocumentMut = text.parse().map_err(|error| refusal(format!("{error}")))?;
+        let mut file: DocumentMut =
+            text.parse().map_err(|cause: TomlError| error(cause.to_string()))?;
         match self {
             Self::Term { name, term } => {
                 // A file's fitness function is the whole of it, so the default one is written out first.
@@ -69,7 +74,7 @@ fn table<'a>(file: &'a mut DocumentMut, path: &[&str]) -> Result<&'a mut dyn Tab
         outer
             .get_mut(key)
             .and_then(Item::as_table_like_mut)
-            .ok_or_else(|| refusal(format!("`{key}` is no table")))
+            .ok_or_else(|| error(format!("`{key}` is no table")))
     })
 }
 

@@ -1,62 +1,51 @@
 //! The game, and the project's experiment as it is being edited.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+
 use std::sync::Arc;
 
-use bt_chromosome::{Diagnostics, Tree};
+use bt_chromosome::Tree;
 use bt_evolve::{
-    Ask, AskTell, Driver, Error, Evaluation, Experiment, Failure, Loadable, Outcome, Recording,
-    Starter, Trial, TrialId, World,
+    Ask, AskTell, Driver, Error, Evaluation, Experiment, Failure, Outcome, Recording, Trial,
+    TrialId,
 };
 use toml_edit::DocumentMut;
 
+use super::EXPERIMENT;
 use super::buffers::Buffers;
-use super::{EXPERIMENT, refusal};
+use crate::project::{AnyWorld, Game};
+use crate::support::error;
 
 /// Every outcome behind a score is kept, so the studio plays no more than this of each case.
-const MOST_TRIALS: usize = 1000;
-
-type Loaded = (Experiment, Box<dyn World + Send>);
-
-/// A [`Loadable`] without its type.
-pub(crate) struct Game {
-    pub(super) starter: Starter,
-    pub(super) choices: fn(&str) -> Vec<String>,
-    load: fn(&Buffers, &[String]) -> Result<Loaded, Diagnostics>,
-}
+const MAX_TRIALS: usize = 1000;
 
 pub(super) struct Setup {
     pub experiment: Experiment,
-    pub world: Box<dyn World + Send>,
+    pub world: Box<AnyWorld>,
     /// With every default filled in.
     pub resolved: DocumentMut,
     /// It is the same for as long as a tree's trials have the same outcomes.
     pub world_key: u64,
 }
 
-impl Game {
-    pub(crate) fn of<W: Loadable>() -> Self {
-        let load = |buffers: &Buffers, settings: &[String]| {
-            let (file, read) =
-                (buffers.folder.root.join(EXPERIMENT), |path: &Path| buffers.source(path));
-            let (experiment, world) =
-                Experiment::load_through::<W>(W::starter(), Some(&file), settings, read)?;
-            Ok((experiment, Box::new(world) as Box<dyn World + Send>))
-        };
-        Self { starter: W::starter(), choices: W::choices, load }
-    }
-
+impl Setup {
     /// Trees that are being edited may be unfit, which must not take the game away.
-    pub(super) fn load(&self, buffers: &Buffers, settings: &[String]) -> Result<Arc<Setup>, Error> {
+    pub(super) fn load(
+        game: Game,
+        buffers: &Buffers,
+        settings: &[String],
+    ) -> Result<Arc<Setup>, Error> {
         let without = |keys: &[&str]| {
             let emptied = keys.iter().map(|key| format!("evolution.{key}=[]"));
-            (self.load)(buffers, &Vec::from_iter(emptied.chain(settings.iter().cloned())))
+            let settings = Vec::from_iter(emptied.chain(settings.iter().cloned()));
+            game.load_through(&buffers.folder.root.join(EXPERIMENT), &settings, &|path| {
+                buffers.source(path)
+            })
         };
         let (mut experiment, world) =
             without(&["references"]).or_else(|_| without(&["references", "start"]))?;
         let evolution = experiment.evolution_mut();
-        evolution.final_trials = evolution.final_trials.min(MOST_TRIALS);
+        evolution.final_trials = evolution.final_trials.min(MAX_TRIALS);
 
         let (mut hasher, mut resolved) = (DefaultHasher::new(), DocumentMut::new());
         (evolution.seed, evolution.final_trials).hash(&mut hasher);
@@ -72,9 +61,7 @@ impl Game {
         rules.to_string().hash(&mut hasher);
         Ok(Arc::new(Setup { experiment, world, resolved, world_key: hasher.finish() }))
     }
-}
 
-impl Setup {
     pub(super) fn evaluation(&self, tree: &Tree) -> Result<Evaluation, Error> {
         Evaluation::new(&self.experiment, vec![tree.clone()])
     }
@@ -83,7 +70,7 @@ impl Setup {
     pub(super) fn trial(&self, tree: &Tree, number: usize) -> Result<Trial, Error> {
         let mut evaluation = self.evaluation(tree)?;
         let number = number % evaluation.trials_done().1.max(1);
-        trials(&mut evaluation).nth(number).ok_or_else(|| refusal("the experiment has no trial"))
+        trials(&mut evaluation).nth(number).ok_or_else(|| error("the experiment has no trial"))
     }
 
     /// `None` if the game records no replays.
@@ -95,7 +82,7 @@ impl Setup {
     ) -> Result<Option<Recording>, Error> {
         let trial = self.trial(tree, number)?.with_replay();
         let outcome = self.play(&Driver::new(1)?, vec![trial.clone()])?.remove(0);
-        let outcome = outcome.map_err(|failure| refusal(format!("the trial failed: {failure}")))?;
+        let outcome = outcome.map_err(|failure| error(format!("the trial failed: {failure}")))?;
         let replay = outcome.replay().filter(|replay| replay.frames() > 0);
         Ok(replay.map(|replay| Recording::new(&self.experiment, name, &trial, replay)))
     }

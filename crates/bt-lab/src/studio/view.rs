@@ -6,18 +6,18 @@ use bt_evolve::{Drawing, Error};
 use serde_json::{Value, json};
 
 use super::evolution::Evolution;
-use super::project::Known;
+use super::project::KnownTree;
 use super::{EXPERIMENT, Project};
 
 impl Project {
     pub(super) fn view(&mut self) -> Value {
         self.collect();
-        let known = |Known { id, name, kind, tree }: &Known| {
+        let known = |KnownTree { id, name, kind, tree }: &KnownTree| {
             let mut view = json!({
                 "id": id,
                 "name": name,
                 "kind": kind,
-                "is_favourite": self.shelf.favourites.contains(id),
+                "is_favourite": self.shortlist.favourites.contains(id),
                 "nodes": tree.size(),
                 "digest": BuildHasherDefault::<DefaultHasher>::new().hash_one(tree.to_string()).to_string(),
             });
@@ -47,7 +47,7 @@ impl Project {
     /// The open tree and a known one, each marked with how it differs from the other.
     pub(super) fn comparison(&self, id: &str) -> Result<Value, Error> {
         let (own, other, library) =
-            (self.editor()?.linked()?, &self.find(id)?.tree, &self.libraries.known);
+            (self.editor()?.linked()?, &self.find(id)?.tree, &self.libraries.main);
         let diff = bt_chromosome::Diff::new(&own, other);
         Ok(json!({
             "own": Drawing::new(library, &own),

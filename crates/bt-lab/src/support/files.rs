@@ -4,11 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
 use tempfile::NamedTempFile;
 
-use crate::paths;
+use crate::support::paths;
 
 /// A file's whole new content, on the disk beside it. Dropping it changes nothing.
 pub(crate) struct Draft {
@@ -92,8 +91,4 @@ pub(crate) fn rewrite(path: &Path, text: &str) -> Result<(), Error> {
 /// Writes a file in a folder of our own whole or not at all, whether or not it is there.
 pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
     bt_chromosome::write_file(path, text).map_err(|cause| Error::Io(path.to_owned(), cause))
-}
-
-pub(crate) fn refuse(path: &Path, problem: &str, help: &str) -> Error {
-    Diagnostic::error(format!("`{}` {problem}", path.display())).with_help(help).into()
 }

@@ -4,10 +4,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
 
-use crate::files;
+use super::{files, path_error};
 
 /// Where results go that are given no folder.
 pub(crate) const RUNS: &str = "runs";
@@ -56,19 +55,6 @@ impl Series {
         self.numbers().into_iter().rev().map(|number| self.folder(number))
     }
 
-    /// The folder of a `job`, such as "sweep", that is to be resumed: the one named, or else the last. A
-    /// folder holds such a job if it has the file `plan`.
-    pub(crate) fn to_resume(
-        &self,
-        named: Option<&Path>,
-        job: &str,
-        plan: &str,
-    ) -> Result<PathBuf, Error> {
-        let folder = named.map(Path::to_owned).or_else(|| self.existing().next());
-        let folder = folder.unwrap_or_else(|| self.folder(1));
-        if folder.join(plan).exists() { Ok(folder) } else { Err(nothing_to_resume(&folder, job)) }
-    }
-
     /// Makes the next folder. The system lets only one caller make it, and all others go on to later ones.
     pub(crate) fn claim(&self) -> Result<PathBuf, Error> {
         fs::create_dir_all(&self.parent).map_err(|cause| Error::Io(self.parent.clone(), cause))?;
@@ -85,12 +71,12 @@ impl Series {
     }
 }
 
-pub(crate) fn nothing_to_resume(folder: &Path, job: &str) -> Error {
-    Diagnostic::error(format!("`{}` holds no {job} to resume", folder.display()))
-        .with_help(format!(
-            "start one with a command that has no --resume, or give --out a folder that holds a {job}"
-        ))
-        .into()
+/// Makes the error for a folder that holds no `what`, such as "sweep".
+pub(crate) fn nothing_to_resume(folder: &Path, what: &str) -> Error {
+    let help = format!(
+        "start one with a command that has no --resume, or give --out a folder that holds a {what}"
+    );
+    path_error(folder, &format!("holds no {what} to resume"), &help)
 }
 
 /// Refuses a folder that holds anything but a lock, and the `leftovers` of a start that was cut off.
@@ -100,7 +86,7 @@ pub(crate) fn check_vacant(folder: &Path, leftovers: &[&str]) -> Result<(), Erro
     if entries.all(|entry| is_harmless(&entry.file_name().to_string_lossy())) {
         return Ok(());
     }
-    Err(files::refuse(folder, "holds other files", "give --out a new or empty folder"))
+    Err(path_error(folder, "holds other files", "give --out a new or empty folder"))
 }
 
 /// Makes a folder if need be, and keeps other programs that ask the same out of it for as long as the

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bt_evolve::{Description, Error, Failure, Outcome, Trial, World};
 
-use crate::output::{note, program};
+use crate::support::output::{note, program};
 
 /// What a shell reports for a program that Ctrl-C has ended.
 const EXIT_CODE: i32 = 130;
@@ -40,7 +40,7 @@ pub(crate) fn resumable<T>(
 }
 
 fn leave(state: &str, line: &str) -> ! {
-    note(&format!("\n{state}. Go on with:\n    {line}"));
+    note(format!("\n{state}. Go on with:\n    {line}"));
     std::process::exit(EXIT_CODE)
 }
 
@@ -53,9 +53,9 @@ fn quote(word: &str) -> String {
 }
 
 /// A world that plays no more once Ctrl-C has been pressed.
-pub(crate) struct Interruptible<'a, W>(pub &'a W);
+pub(crate) struct Interruptible<'a, W: ?Sized>(pub &'a W);
 
-impl<W: World> World for Interruptible<'_, W> {
+impl<W: World + ?Sized> World for Interruptible<'_, W> {
     fn describe(&self) -> Description {
         self.0.describe()
     }

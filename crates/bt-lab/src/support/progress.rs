@@ -1,55 +1,45 @@
-//! Progress on stderr: a bar on a terminal, and otherwise a plain line for every tenth of the work.
+//! Shows progress on stderr: as a bar on a terminal, and otherwise as a line for every tenth of the work.
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::output::note;
+use super::output::note;
 
 const STYLE: &str = "{prefix} {wide_bar} {msg}  {eta} left";
 const PLAIN_LINES: usize = 10;
 
+/// The unit of a bar that shows only a percentage.
+pub(crate) const PERCENT: &str = "%";
+
 pub(crate) struct Progress {
     bar: ProgressBar,
-    /// `None` for per cent.
-    unit: Option<&'static str>,
-    total: usize,
-    /// How many of the plain lines are behind.
+    pub unit: &'static str,
+    /// How many tenths of the work have been reported.
     lines: usize,
 }
 
 impl Progress {
-    /// For `total` of some unit, of which `done` were done before.
+    /// Starts a bar for `total` units of work, of which `done` were done earlier.
     pub(crate) fn new(unit: &'static str, done: usize, total: usize) -> Self {
-        Self::of(Some(unit), done, total)
-    }
-
-    /// For a hundred per cent, of which `done` were done before.
-    pub(crate) fn percent(done: usize) -> Self {
-        Self::of(None, done, 100)
-    }
-
-    fn of(unit: Option<&'static str>, done: usize, total: usize) -> Self {
         let style = ProgressStyle::with_template(STYLE).expect("the template is valid");
         let bar = ProgressBar::new(total as u64).with_style(style).with_position(done as u64);
         bar.reset_eta();
-        Self { bar, unit, total, lines: done * PLAIN_LINES / total.max(1) }
+        Self { bar, unit, lines: done * PLAIN_LINES / total.max(1) }
     }
 
-    /// For work that has turned out to be more or less.
-    pub(crate) fn set_total(&mut self, total: usize) {
-        self.total = total;
-        self.bar.set_length(total as u64);
-    }
-
-    pub(crate) fn show(&mut self, done: usize, detail: &str) {
-        let lines = done * PLAIN_LINES / self.total.max(1);
-        let count =
-            self.unit.map_or(format!("{done:>3}%"), |unit| format!("{unit} {done}/{}", self.total));
+    /// Updates the bar. The total may have changed since it started.
+    pub(crate) fn show(&mut self, done: usize, total: usize, detail: &str) {
+        let lines = done * PLAIN_LINES / total.max(1);
+        let count = match self.unit {
+            PERCENT => format!("{done:>3}%"),
+            unit => format!("{unit} {done}/{total}"),
+        };
         if !self.bar.is_hidden() {
+            self.bar.set_length(total as u64);
             self.bar.set_prefix(count);
             self.bar.set_message(detail.to_owned());
             self.bar.set_position(done as u64);
         } else if lines > self.lines {
-            note(&format!("{count}  {detail}").trim_end());
+            note(format!("{count}  {detail}").trim_end());
         }
         self.lines = lines;
     }

@@ -114,7 +114,7 @@ test("another game gets the viewer, and names that look like markup stay text", 
       for (const place of ["#nodes .node", "#replay [data-state=running]", "#terms tbody th"]) {
         assert.ok(await page.locator(place, { hasText: name }).first().isVisible(), place);
       }
-      assert.equal(await page.locator("script").count(), 2);
+      assert.equal(await page.locator("script").count(), 3);
       assert.equal(await page.locator("b", { hasText: /^x/ }).count(), 0);
     });
   }

@@ -151,7 +151,7 @@ fn runs_and_sweeps_that_start_together_each_get_a_folder() {
     }
     assert!((1..=4).all(|run| lab.has(&format!("runs/{run}/best.kdl"))));
     assert!(lab.has("runs/sweep/sweep.csv") && lab.has("runs/sweep-2/sweep.csv"));
-    assert_says(&lab.ends(0, "sweep --resume")[1], &["sweeping in runs/sweep-2"]);
+    assert_says(&lab.ends(0, "sweep --resume")[1], &["the sweep is in runs/sweep-2"]);
     lab.fails("evolve --set evolution.trials=1", &["too low"]);
     assert!(!lab.has("runs/5"));
 }

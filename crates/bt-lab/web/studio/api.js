@@ -32,9 +32,6 @@ export async function request(route, command) {
     update({ isStale: true, isConnected: false });
     throw new Error("this tab belongs to a studio that has ended");
   }
-  if (response.status === 413) throw new Error("that is more than a file may hold");
-  // What is wrong with a value comes last, after the way to it.
-  if (response.status === 422) throw new Error((await response.text()).replace(/^.*?: \S+: | at line \d+.*$/g, ""));
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }

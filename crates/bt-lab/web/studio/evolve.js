@@ -18,7 +18,7 @@ const NOTHING_BETTER = "The run found nothing better than its start tree, so tha
 
 /** @param {Evolution["phase"]} phase */
 function controls(phase) {
-  const steer = (/** @type {string} */ wish) => () => send("steer", { wish });
+  const steer = (/** @type {string} */ control) => () => send("steer", { control });
   const attributes = { class: "primary", "data-key": "go", disabled: phase === "finishing" };
   if (phase === "over") return button("Start evolution", () => send("evolve", { plan: plan() }), attributes);
   return [

@@ -1,29 +1,94 @@
-//! One result of the study: a tree, and its score on fresh seeds.
+//! Defines the study's jobs. Each gets a tree from one algorithm in one condition, and scores it on fresh seeds.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Document, Source, Tree};
+use bt_chromosome::{Diagnostic, Location, Tree};
 use bt_evolve::operators::Random;
 use bt_evolve::{Driver, Error, Evaluation, Search};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use survival_sim::Survival;
 
-use super::plan::{ALGORITHMS, Condition, Origin, Plan};
-use crate::files;
-use crate::interrupt::Interruptible;
+use super::Plan;
+use crate::project::{Game, Loaded};
+use crate::support::interrupt::Interruptible;
 
+/// The paper's budget, which is one trial for each of its generations.
+const TRIALS: u64 = 1000;
+
+/// The paper's five algorithms under its names, and then our own search.
+pub(super) const ALGORITHMS: [(&str, Origin); 6] = [
+    ("Evolved", Origin::Preset("paper")),
+    ("ManualR1", Origin::HandMade(0)),
+    ("ManualR2", Origin::HandMade(1)),
+    ("ManualR3", Origin::HandMade(2)),
+    ("Random", Origin::Preset("random")),
+    ("Explore", Origin::Preset("explore")),
+];
+
+/// Where an algorithm's trees come from.
 #[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Preset(&'static str),
+    HandMade(usize),
+}
+
+/// A map and a number of humans.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Condition(pub &'static str, pub u32);
+
+impl Condition {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        ["small", "medium", "large"].into_iter().flat_map(|map| [3, 6, 12].map(|n| Self(map, n)))
+    }
+
+    pub(super) fn name(self) -> String {
+        format!("{}-{}", self.0, self.1)
+    }
+
+    fn load(self, plan: &Plan, preset: &str, seed: u64) -> Result<Loaded, Error> {
+        let mut settings = vec![
+            format!("world.map={}", self.0),
+            format!("world.humans={}", self.1),
+            format!("evolution.preset={preset}"),
+            format!("evolution.seed={seed}"),
+        ];
+        let budget_keys = ["evolution.generations", "evolution.trials", "evolution.minutes"];
+        if plan.setting_of(&budget_keys).is_none() {
+            settings.push(format!("evolution.trials={TRIALS}"));
+        }
+        settings.extend_from_slice(&plan.settings);
+        let game = Game::of::<Survival>();
+        let files = plan.experiment.clone().into_iter().collect();
+        let files = if plan.experiment.is_empty() { (game.starter)() } else { files };
+        Ok(game.load_files(files, &settings)?)
+    }
+}
+
+/// Fails unless the searches of every condition can start.
+pub(super) fn check(plan: &Plan) -> Result<(), Error> {
+    let reserved = ["world.map", "world.humans", "evolution.preset", "evolution.seed"];
+    if let Some(setting) = plan.setting_of(&reserved) {
+        let place = Location::whole(&format!("--set {setting}"));
+        return Err(Diagnostic::error("the study sets this key itself").at(place).into());
+    }
+    for condition in Condition::all() {
+        Search::new(condition.load(plan, "paper", plan.seed)?.0)?;
+        Search::new(condition.load(plan, "explore", plan.seed)?.0)?;
+    }
+    Ok(())
+}
+
 pub(super) struct Job {
     pub condition: Condition,
     pub algorithm: &'static str,
-    pub origin: Origin,
-    /// From 1.
+    origin: Origin,
+    /// Counted from 1.
     pub run: u16,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Finding {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Finding {
     /// With this seed and the condition's settings, `btlab evolve` gives the same tree.
     pub seed: Option<u64>,
     pub agent_steps: u64,
@@ -36,60 +101,52 @@ pub(super) struct Finding {
 
 impl Job {
     pub(super) fn all(plan: &Plan) -> Vec<Self> {
-        let of_condition = |condition| {
-            ALGORITHMS.into_iter().flat_map(move |(algorithm, origin)| {
+        let mut jobs = Vec::new();
+        for condition in Condition::all() {
+            for (algorithm, origin) in ALGORITHMS {
                 let runs = if let Origin::Preset(_) = origin { plan.runs } else { 1 };
-                (1..=runs).map(move |run| Self { condition, algorithm, origin, run })
-            })
-        };
-        Condition::all().flat_map(of_condition).collect()
+                jobs.extend((1..=runs).map(|run| Self { condition, algorithm, origin, run }));
+            }
+        }
+        jobs
     }
 
-    fn file(&self, folder: &Path, extension: &str) -> PathBuf {
+    pub(super) fn file(&self, folder: &Path, extension: &str) -> PathBuf {
         let name = format!("{}-{}.{extension}", self.algorithm, self.run);
-        folder.join("runs").join(self.condition.to_string()).join(name)
+        folder.join("runs").join(self.condition.name()).join(name)
     }
 
-    /// What an earlier start has found.
-    pub(super) fn recall(&self, folder: &Path) -> Option<Finding> {
-        Source::read(&self.file(folder, "json")).ok()?.parse_json().ok()
-    }
-
-    /// Does it on one thread, and writes the result.
-    pub(super) fn run(&self, plan: &Plan, folder: &Path) -> Result<Finding, Error> {
-        let driver = Driver::new(1)?;
-        let (tree, mut finding) = match self.origin {
-            Origin::Preset(preset) => self.search(plan, preset, &driver)?,
-            Origin::HandMade(index) => {
-                (survival_sim::hand_made_trees()[index].1.clone(), Finding::default())
+    pub(super) fn play(&self, plan: &Plan, driver: &Driver) -> Result<(Tree, Finding), Error> {
+        let mut finding = Finding::default();
+        let tree = match self.origin {
+            Origin::HandMade(index) => survival_sim::hand_made_trees()[index].1.clone(),
+            Origin::Preset(preset) => {
+                let search = self.search(plan, preset, driver)?;
+                finding.seed = Some(search.experiment().evolution().seed);
+                finding.agent_steps = search.history().last().map_or(0, |last| last.agent_steps);
+                finding.curve = search.history().iter().map(|generation| generation.mean).collect();
+                search.top().into_iter().next().unwrap_or_default()
             }
         };
-        // The study's own seed, so that all trees of a condition meet the same fresh trials.
-        let (experiment, world) = plan.load(self.condition, "paper", plan.seed)?;
+        // Scoring uses the study's own seed, so that all trees of a condition play the same trials.
+        let (experiment, world) = self.condition.load(plan, "paper", plan.seed)?;
         let mut evaluation = Evaluation::new(&experiment, vec![tree.clone()])?;
-        driver.run(&Interruptible(&world), &mut evaluation)?;
+        driver.run(&Interruptible(&*world), &mut evaluation)?;
         let score = &evaluation.scores()[0];
         (finding.nodes, finding.mean, finding.stderr) = (tree.size(), score.mean(), score.stderr());
-        files::put(&self.file(folder, "kdl"), &Document::from(tree).to_string())?;
-        files::put(&self.file(folder, "json"), &format!("{}\n", json!(finding)))?;
-        Ok(finding)
+        Ok((tree, finding))
     }
 
-    fn search(&self, plan: &Plan, preset: &str, driver: &Driver) -> Result<(Tree, Finding), Error> {
-        let place = Condition::all().position(|own| own == self.condition).unwrap_or(0);
-        let seed = Random::stream(plan.seed, &[place as u64, self.run.into()]).bits() >> 32;
-        let (experiment, world) = plan.load(self.condition, preset, seed)?;
+    /// Runs the search up to its final scoring, which the study replaces with its own.
+    fn search(&self, plan: &Plan, preset: &str, driver: &Driver) -> Result<Search, Error> {
+        let index = Condition::all().position(|other| other == self.condition).unwrap_or(0);
+        let seed = Random::stream(plan.seed, &[index as u64, self.run.into()]).bits() >> 32;
+        let (experiment, world) = self.condition.load(plan, preset, seed)?;
         let mut search = Search::new(experiment)?;
-        driver.run_with(&Interruptible(&world), &mut search, |search| match search.scoring() {
+        driver.run_with(&Interruptible(&*world), &mut search, |search| match search.scoring() {
             Some(_) => ControlFlow::Break(()),
             None => ControlFlow::Continue(()),
         })?;
-        let finding = Finding {
-            seed: Some(seed),
-            agent_steps: search.history().last().map_or(0, |last| last.agent_steps),
-            curve: search.history().iter().map(|generation| generation.mean).collect(),
-            ..Finding::default()
-        };
-        Ok((search.top().into_iter().next().unwrap_or_default(), finding))
+        Ok(search)
     }
 }

@@ -1,4 +1,4 @@
-//! The study of the EvolvingBehavior paper, with our own search as a sixth algorithm.
+//! Repeats the study of the EvolvingBehavior paper, with our own search as a sixth algorithm.
 
 mod figures;
 mod job;
@@ -6,70 +6,94 @@ mod plan;
 mod results;
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use bt_evolve::Error;
+use bt_chromosome::{Document, Source};
+use bt_evolve::{Driver, Error};
+use job::{Finding, Job};
+pub(crate) use plan::Plan;
 use serde_json::json;
 
-pub(crate) use plan::{PLAN_FILE, Plan};
-
-use crate::files;
-use crate::folders::{self, Series};
-use crate::output::{Output, note};
-use job::Job;
-use results::Results;
+use super::grid::{Files, Grid, RESUME_HELP};
+use crate::support::output::Output;
+use crate::support::{files, folders, path_error};
 
 pub(crate) struct Study {
-    pub folder: PathBuf,
+    folder: PathBuf,
     plan: Plan,
+    jobs: Vec<Job>,
     _lock: File,
 }
 
 impl Study {
-    /// Takes the folder that is named. Without one, it goes on with a study of the same plan in the series
-    /// that nothing else is working on, or else takes a new folder there.
-    pub(crate) fn open(named: Option<PathBuf>, series: &Series, plan: Plan) -> Result<Self, Error> {
-        plan.check()?;
+    /// Opens the study in the folder that is `named`. Without one, it continues a stopped study with the same
+    /// plan in a default folder, or else takes a new default folder.
+    pub(crate) fn open(named: Option<PathBuf>, plan: &Plan) -> Result<Self, Error> {
+        job::check(plan)?;
         if let Some(folder) = named {
-            return Self::take(folder, &plan);
+            return Self::take(folder, plan);
         }
-        let is_same = |folder: &PathBuf| Plan::read(folder).is_ok_and(|own| own == plan);
-        let mut attempts = series.existing().filter(is_same).map(|own| Self::take(own, &plan));
-        let stopped = attempts.find(|attempt| !matches!(attempt, Err(Error::Busy(_))));
-        stopped.unwrap_or_else(|| Self::take(series.claim()?, &plan))
+        for folder in Self::series().existing() {
+            if Self::has_plan(&folder, plan).unwrap_or(false) {
+                match Self::take(folder, plan) {
+                    Err(Error::Busy(_)) => {}
+                    taken => return taken,
+                }
+            }
+        }
+        Self::take(Self::series().claim()?, plan)
     }
 
-    /// Takes a folder that is new, empty, or holds a study of the same plan.
+    fn has_plan(folder: &Path, plan: &Plan) -> Result<bool, Error> {
+        Ok(Plan::parse(&Source::read(&folder.join(Self::PLAN_FILE))?)? == *plan)
+    }
+
+    /// Takes a folder that is new, is empty, or holds a study with the same plan.
     fn take(folder: PathBuf, plan: &Plan) -> Result<Self, Error> {
-        let file = folder.join(PLAN_FILE);
+        let file = folder.join(Self::PLAN_FILE);
         if !file.exists() {
-            folders::check_vacant(&folder, &[&format!("{PLAN_FILE}.part")])?;
+            folders::check_vacant(&folder, &["study.json.part"])?;
         }
         // The lock comes before the plan, so that a study that is just starting does not look stopped.
         let lock = folders::lock(&folder)?;
         if !file.exists() {
             files::put(&file, &format!("{:#}\n", json!(plan)))?;
-        } else if Plan::read(&folder)? != *plan {
+        } else if !Self::has_plan(&folder, plan)? {
             let problem = "holds a study with another experiment, seed, number of runs or settings";
-            let help = "go on with --out and --resume alone, or give another --out";
-            return Err(files::refuse(&folder, problem, help));
+            return Err(path_error(&folder, problem, RESUME_HELP));
         }
-        Ok(Self { _lock: lock, folder, plan: plan.clone() })
+        Ok(Self { folder, plan: plan.clone(), jobs: Job::all(plan), _lock: lock })
+    }
+}
+
+impl Grid for Study {
+    type Finding = Finding;
+
+    const COMMAND: &'static str = "paper";
+    const NOUN: &'static str = "study";
+    const PLAN_FILE: &'static str = "study.json";
+
+    fn folder(&self) -> &Path {
+        &self.folder
     }
 
-    pub(crate) fn run(&self, threads: usize) -> Result<Output, Error> {
-        let jobs = Job::all(&self.plan);
-        let findings = Vec::from_iter(jobs.iter().map(|job| job.recall(&self.folder)));
-        let done = findings.iter().flatten().count();
-        note(&format!(
-            "studying in {}: {done} of {} results are there",
-            self.folder.display(),
-            jobs.len()
-        ));
-        let work = |index: usize| jobs[index].run(&self.plan, &self.folder);
-        let findings = crate::jobs::complete(findings, threads, work, |index| {
-            jobs[index].condition.to_string()
-        })?;
-        Results::new(jobs.into_iter().zip(findings)).write(&self.folder)
+    fn labels(&self) -> Vec<String> {
+        self.jobs.iter().map(|job| job.condition.name()).collect()
+    }
+
+    fn recall(&self, job: usize) -> Option<Finding> {
+        Source::read(&self.jobs[job].file(&self.folder, "json")).ok()?.parse_json().ok()
+    }
+
+    fn work(&self, job: usize, driver: &Driver) -> Result<Finding, Error> {
+        let job = &self.jobs[job];
+        let (tree, finding) = job.play(&self.plan, driver)?;
+        files::put(&job.file(&self.folder, "kdl"), &Document::from(tree).to_string())?;
+        files::put(&job.file(&self.folder, "json"), &format!("{}\n", json!(finding)))?;
+        Ok(finding)
+    }
+
+    fn conclude(&self, findings: &[Finding]) -> Result<(Files, Output), Error> {
+        results::conclude(&self.folder, &Vec::from_iter(self.jobs.iter().zip(findings)))
     }
 }

@@ -1,121 +1,131 @@
-//! A grid of runs. Each is an ordinary run folder, so a sweep resumes as its runs do.
+//! Evolves with every combination of some settings. Each job is an ordinary run folder, and resumes as one.
 
-mod figure;
 mod plan;
 mod results;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bt_chromosome::Source;
-use bt_evolve::{Driver, Error, Experiment, Loadable, Run, Search};
+use bt_evolve::{Driver, Error, Experiment, Run, Search};
+pub(crate) use plan::Plan;
+use results::Finding;
 use serde_json::json;
 
-pub(crate) use plan::{PLAN_FILE, Plan};
+use super::grid::{Files, Grid, RESUME_HELP};
+use crate::project::Game;
+use crate::report::page;
+use crate::support::interrupt::Interruptible;
+use crate::support::output::{Output, warn};
+use crate::support::{files, folders, path_error};
 
-use crate::interrupt::Interruptible;
-use crate::output::{Output, note, warn};
-use crate::{files, folders, jobs, page};
-use results::Finding;
-
-/// The newest summary that a [`Finding`] can be read from.
+/// The newest version of `summary.json` that a [`Finding`] can be read from.
 const SUMMARY_VERSION: u32 = 1;
 
-/// Refuses a folder that a new sweep cannot have.
-pub(crate) fn check_place(folder: &Path) -> Result<(), Error> {
-    if folder.join(PLAN_FILE).exists() {
-        let help = "go on with --out and --resume alone, or give another --out";
-        return Err(files::refuse(folder, "already holds a sweep", help));
-    }
-    folders::check_vacant(folder, &[])
+pub(crate) struct Sweep {
+    game: Game,
+    folder: PathBuf,
+    plan: Plan,
 }
 
-/// Checks every combination, and gives the number and the experiment of its first run. `load` takes a
-/// combination's settings.
-pub(crate) fn check(
-    plan: &Plan,
-    load: impl Fn(&[String]) -> Result<Experiment, Error>,
-) -> Result<Vec<(usize, Experiment)>, Error> {
-    // Each value is tried beside the first of the other keys early, so that a bad one is found at once.
-    let (mut first_runs, first) =
-        (Vec::from_iter((0..plan.runs()).step_by(plan.repeats.into())), plan.values(0));
-    first_runs.sort_by_cached_key(|&run| {
-        plan.values(run).iter().zip(&first).filter(|(own, first)| own != first).count()
-    });
-    let checked = |run| {
-        let experiment = load(&plan.settings(run))?;
-        let last = repeat(experiment.clone(), usize::from(plan.repeats) - 1);
-        Search::new(last).map(|_| (run, experiment))
-    };
-    first_runs.into_iter().map(checked).collect()
+impl Sweep {
+    /// Checks every combination, and then sets up the sweep in the folder that is `named`, or else in a new one.
+    /// `load` gives the experiment for a combination's settings.
+    pub(crate) fn create(
+        game: Game,
+        named: Option<PathBuf>,
+        plan: Plan,
+        load: impl Fn(&[String]) -> Result<Experiment, Error>,
+    ) -> Result<Self, Error> {
+        if let Some(folder) = &named {
+            if folder.join(Self::PLAN_FILE).exists() {
+                return Err(path_error(folder, "already holds a sweep", RESUME_HELP));
+            }
+            folders::check_vacant(folder, &[])?;
+        }
+        let mut experiments = Vec::new();
+        for run in plan.first_runs() {
+            let experiment = load(&plan.settings(run))?;
+            Search::new(for_repeat(experiment.clone(), plan.repeats() - 1))?;
+            experiments.push((run, experiment));
+        }
+        let sweep = Self { game, folder: named.map_or_else(|| Self::series().claim(), Ok)?, plan };
+        sweep.set_up(experiments).map(|()| sweep)
+    }
+
+    pub(crate) fn resume(game: Game, named: Option<PathBuf>) -> Result<Self, Error> {
+        let (folder, source) = Self::find_to_resume(named)?;
+        Ok(Self { game, folder, plan: Plan::parse(&source)? })
+    }
+
+    /// Writes the plan, and the first run folder of each combination. After that the sweep needs no file outside
+    /// its folder. They are made in a temporary folder and then moved, so that they appear whole or not at all.
+    fn set_up(&self, experiments: Vec<(usize, Experiment)>) -> Result<(), Error> {
+        let folder = &self.folder;
+        let unusable = |cause| Error::Io(folder.clone(), cause);
+        let parent = folder.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+        fs::create_dir_all(parent).map_err(unusable)?;
+        let temporary = tempfile::tempdir_in(parent).map_err(unusable)?;
+        let draft = temporary.path().join("sweep");
+        for (run, experiment) in experiments {
+            Run::start(draft.join(self.plan.folder(run)), experiment)?;
+        }
+        files::put(&draft.join(Self::PLAN_FILE), &format!("{:#}\n", json!(self.plan)))?;
+        if !folder.exists() {
+            return fs::rename(draft, folder).map_err(unusable);
+        }
+        let move_in = |name| fs::rename(draft.join(name), folder.join(name)).map_err(unusable);
+        move_in("runs").and_then(|()| move_in(Self::PLAN_FILE))
+    }
+
+    fn run_folder(&self, run: usize) -> PathBuf {
+        self.folder.join(self.plan.folder(run))
+    }
+
+    fn read_summary(&self, run: usize) -> Result<Finding, Error> {
+        let source = Source::read(&self.run_folder(run).join("summary.json"))?;
+        Ok(source.parse_stored("summary", SUMMARY_VERSION)?)
+    }
 }
 
-/// Makes the folders of the runs that were [checked](check). From then on the sweep needs no file outside its
-/// own folder.
-pub(crate) fn set_up(
-    folder: &Path,
-    plan: &Plan,
-    experiments: Vec<(usize, Experiment)>,
-) -> Result<(), Error> {
-    // It is made elsewhere and moved here, so that it is there whole or not at all.
-    let unusable = |cause| Error::Io(folder.to_owned(), cause);
-    let parent = folder.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
-    let drafts =
-        fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(unusable)?;
-    let draft = drafts.path().join("sweep");
-    for (run, experiment) in experiments {
-        Run::start(draft.join(plan.folder(run)), experiment)?;
+impl Grid for Sweep {
+    type Finding = Finding;
+
+    const COMMAND: &'static str = "sweep";
+    const NOUN: &'static str = "sweep";
+    const PLAN_FILE: &'static str = "sweep.json";
+
+    fn folder(&self) -> &Path {
+        &self.folder
     }
-    files::put(&draft.join(PLAN_FILE), &format!("{:#}\n", json!(plan)))?;
-    if !folder.exists() {
-        return fs::rename(draft, folder).map_err(unusable);
+
+    fn labels(&self) -> Vec<String> {
+        (0..self.plan.runs()).map(|run| self.plan.settings(run).join("  ")).collect()
     }
-    ["runs", PLAN_FILE]
-        .iter()
-        .try_for_each(|name| fs::rename(draft.join(name), folder.join(name)))
-        .map_err(unusable)
+
+    fn recall(&self, job: usize) -> Option<Finding> {
+        self.read_summary(job).ok().filter(|_| self.run_folder(job).join(page::RUN_PAGE).exists())
+    }
+
+    /// Every repeat takes its experiment from the first run of its combination.
+    fn work(&self, job: usize, driver: &Driver) -> Result<Finding, Error> {
+        let (folder, repeat) = (self.run_folder(job), job % self.plan.repeats());
+        let file = Run::experiment_file(self.run_folder(job - repeat));
+        let (experiment, world) = self.game.load(Some(&file), &[])?;
+        let mut run = Run::resume_or_start(&folder, for_repeat(experiment, repeat))?;
+        driver.run(&Interruptible(&*world), &mut run)?;
+        run.warnings().for_each(|warning| warn(format!("in {}: {warning}", folder.display())));
+        page::write_for_run(&folder, run.report().expect("the driver has played every trial"))?;
+        self.read_summary(job)
+    }
+
+    fn conclude(&self, findings: &[Finding]) -> Result<(Files, Output), Error> {
+        results::conclude(&self.folder, &self.plan, findings)
+    }
 }
 
-fn repeat(mut experiment: Experiment, number: usize) -> Experiment {
-    experiment.evolution_mut().seed += number as u64;
+/// The repeats of a combination have consecutive seeds.
+fn for_repeat(mut experiment: Experiment, repeat: usize) -> Experiment {
+    experiment.evolution_mut().seed += repeat as u64;
     experiment
-}
-
-pub(crate) fn run<W: Loadable>(
-    folder: &Path,
-    plan: &Plan,
-    threads: usize,
-) -> Result<Output, Error> {
-    let place = |run| folder.join(plan.folder(run));
-    let findings =
-        Vec::from_iter((0..plan.runs()).map(|run| {
-            recall(&place(run)).ok().filter(|_| place(run).join(page::RUN_PAGE).exists())
-        }));
-    let done = findings.iter().flatten().count();
-    note(&format!("sweeping in {}: {done} of {} runs are over", folder.display(), plan.runs()));
-    let each = threads.div_ceil((plan.runs() - done).max(1));
-    let work = |run| finish::<W>(folder, plan, run, each);
-    let findings = jobs::complete(findings, threads, work, |run| plan.settings(run).join("  "))?;
-    results::write(folder, plan, &findings)
-}
-
-/// The first run of each combination has its experiment from the start, and the others copy that.
-fn finish<W: Loadable>(
-    sweep: &Path,
-    plan: &Plan,
-    run: usize,
-    threads: usize,
-) -> Result<Finding, Error> {
-    let (folder, (_, number)) = (&sweep.join(plan.folder(run)), plan.place(run));
-    let file = Run::experiment_file(sweep.join(plan.folder(run - number)));
-    let (experiment, world) = Experiment::load::<W>(Some(&file), &[])?;
-    let mut run = Run::resume_or_start(folder, repeat(experiment, number))?;
-    Driver::new(threads)?.run(&Interruptible(&world), &mut run)?;
-    run.warnings().for_each(|warning| warn(&format!("in {}: {warning}", folder.display())));
-    page::write_for_run(folder, run.report().expect("the driver has played every trial"))?;
-    recall(folder)
-}
-
-fn recall(folder: &Path) -> Result<Finding, Error> {
-    Ok(Source::read(&folder.join("summary.json"))?.parse_stored("summary", SUMMARY_VERSION)?)
 }

@@ -1,4 +1,4 @@
-//! A sweep's table and its CSV file.
+//! Sums up a sweep as a table, a CSV file and a plot.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -9,13 +9,17 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use statrs::statistics::Statistics;
 
-use super::{PLAN_FILE, Plan, figure};
-use crate::output::{Output, counted};
-use crate::{destination, table};
+use super::Plan;
+use crate::batch::grid::Files;
+use crate::batch::plot;
+use crate::support::output::Output;
+use crate::support::text::{self, counted};
 
-/// What a sweep needs of a run's `summary.json`.
+const CAUTION: &str = "\nScores under different fitness functions cannot be compared. sweep.csv has the winners' measures.\n";
+
+/// The part of a run's `summary.json` that a sweep needs.
 #[derive(Debug, Deserialize)]
-pub(super) struct Finding {
+pub(crate) struct Finding {
     seed: u64,
     best: Scored,
     references: Vec<Scored>,
@@ -30,102 +34,77 @@ struct Scored {
 }
 
 impl Finding {
-    pub(super) fn score(&self) -> f64 {
+    fn score(&self) -> f64 {
         self.best.mean.unwrap_or(f64::NAN)
     }
 
-    /// Over the best reference tree, or NaN.
+    /// Returns the winner's lead over the best reference tree, or NaN if there is none.
     fn lead(&self) -> f64 {
-        self.score() - self.references.iter().filter_map(|own| own.mean).fold(f64::NAN, f64::max)
+        self.score() - self.references.iter().filter_map(|tree| tree.mean).fold(f64::NAN, f64::max)
     }
 }
 
-/// The means over the repeats of one combination.
-struct Point<'a> {
-    values: Vec<&'a str>,
-    score: f64,
-    /// Between the repeats, so NaN for a single one.
-    stderr: f64,
-    lead: f64,
-    nodes: f64,
-}
-
-pub(super) fn write(folder: &Path, plan: &Plan, findings: &[Finding]) -> Result<Output, Error> {
-    let repeats = usize::from(plan.repeats);
-    let points = Vec::from_iter(findings.chunks(repeats).enumerate().map(|(index, runs)| Point {
-        values: plan.values(index * repeats),
-        score: runs.iter().map(Finding::score).mean(),
-        stderr: runs.iter().map(Finding::score).std_dev() / (repeats as f64).sqrt(),
-        lead: runs.iter().map(Finding::lead).mean(),
-        nodes: runs.iter().map(|run| run.best.nodes as f64).mean(),
-    }));
-    let files = [("sweep.csv", csv(plan, findings)), ("sweep.svg", figure::draw(plan, findings)?)];
-    destination::write_results(&folder.join(PLAN_FILE), &files)?;
-    let varies_fitness = plan.keys.iter().any(|(key, _)| key.starts_with("fitness."));
-    let caution = if varies_fitness {
-        "\nScores under different fitness functions cannot be compared. sweep.csv has the winners' measures.\n"
-    } else {
-        ""
-    };
-    let text = format!(
-        "The winners on fresh trials, as means of {}. The lead is over the best reference tree.\n\n{}{caution}\nSaved in {}: sweep.csv, sweep.svg, and each run in runs/.\n",
-        counted(repeats, "run"),
-        grid(plan, &points),
-        folder.display(),
-    );
-    let entry = |Point { values, score, stderr, lead, nodes }: &Point<'_>| {
-        let settings =
-            Value::from_iter(plan.keys.iter().map(|(key, _)| key).zip(values.iter().copied()));
-        json!({ "settings": settings, "mean": score, "stderr": stderr, "lead": lead, "nodes": nodes })
-    };
-    Ok(Output::new(
-        text,
-        json!({ "repeats": repeats, "points": Vec::from_iter(points.iter().map(entry)) }),
-    ))
-}
-
-fn grid(plan: &Plan, points: &[Point<'_>]) -> String {
-    let decimals = table::decimals(points.iter().map(|point| point.score));
-    let number = |sign, value: f64| match value.is_finite() {
-        true => format!("{sign}{}", table::number(value, decimals)),
+pub(super) fn conclude(
+    folder: &Path,
+    plan: &Plan,
+    findings: &[Finding],
+) -> Result<(Files, Output), Error> {
+    let (repeats, scores) = (plan.repeats(), Vec::from_iter(findings.iter().map(Finding::score)));
+    let keys = Vec::from_iter(plan.keys.iter().map(|(key, _)| key.as_str()));
+    let decimals = text::decimals(scores.chunks(repeats).map(|runs| runs.mean()));
+    let show = |sign, value: f64| match value.is_finite() {
+        true => format!("{sign}{}", text::number(value, decimals)),
         false => "–".to_owned(),
     };
-    let keys = plan.keys.iter().map(|(key, _)| key.as_str());
-    let header =
-        keys.chain(["score", "error", "lead", "nodes", "runs"]).map(str::to_owned).collect();
-    let row = |(index, point): (usize, &Point<'_>)| {
-        let figures = [
-            number("", point.score),
-            number("±", point.stderr),
-            number("", point.lead),
-            table::number(point.nodes, 1),
-            format!("{index}-*"),
-        ];
-        Vec::from_iter(point.values.iter().map(|&value| value.to_owned()).chain(figures))
-    };
-    table::align(&Vec::from_iter([header].into_iter().chain((1..).zip(points).map(row))))
+    let mut table = vec![row(&keys, ["score", "error", "lead", "nodes", "runs"])];
+    let mut points = Vec::new();
+    for (index, runs) in findings.chunks(repeats).enumerate() {
+        let values = plan.values(index * repeats);
+        let mean = runs.iter().map(Finding::score).mean();
+        // This is the error between the repeats, so it is NaN for a single one.
+        let stderr = runs.iter().map(Finding::score).std_dev() / (repeats as f64).sqrt();
+        let lead = runs.iter().map(Finding::lead).mean();
+        let nodes = runs.iter().map(|run| run.best.nodes as f64).mean();
+        let (size, folders) = (text::number(nodes, 1), format!("{}-*", index + 1));
+        table
+            .push(row(&values, [show("", mean), show("±", stderr), show("", lead), size, folders]));
+        let settings = Value::from_iter(keys.iter().copied().zip(values));
+        points.push(json!({ "settings": settings, "mean": mean, "stderr": stderr, "lead": lead, "nodes": nodes }));
+    }
+    let text = format!(
+        "The winners on fresh trials, as means of {}. The lead is over the best reference tree.\n\n{}{}\n\
+        Saved in {}: sweep.csv, sweep.svg, and each run in runs/.\n",
+        counted(repeats, "run"),
+        text::align(&table),
+        if keys.iter().any(|key| key.starts_with("fitness.")) { CAUTION } else { "" },
+        folder.display(),
+    );
+    let (key, values) = &plan.keys[0];
+    let line_runs = (0..plan.runs() / values.len()).step_by(repeats);
+    let lines = Vec::from_iter(line_runs.map(|run| plan.settings(run)[1..].join(", ")));
+    let figure = plot::sweep(key, values, &lines, &scores)?;
+    let files = vec![("sweep.csv", csv(plan, &keys, findings)), ("sweep.svg", figure)];
+    Ok((files, Output::new(text, json!({ "repeats": repeats, "points": points }))))
 }
 
-/// A row for each run.
-fn csv(plan: &Plan, findings: &[Finding]) -> String {
+/// Writes a row for each run.
+fn csv(plan: &Plan, keys: &[&str], findings: &[Finding]) -> String {
     let measures = BTreeSet::from_iter(findings.iter().flat_map(|run| run.best.measures.keys()));
-    let keys = plan.keys.iter().map(|(key, _)| key.as_str());
-    let own = keys.chain(["run", "seed", "nodes", "mean", "stderr", "lead"]).map(str::to_owned);
-    let header = Vec::from_iter(own.chain(measures.iter().map(|name| format!("measure.{name}"))));
-    let row = |(index, run): (usize, &Finding)| {
-        let counts = [
-            plan.folder(index).display().to_string(),
-            run.seed.to_string(),
-            run.best.nodes.to_string(),
-        ];
-        let measured = measures.iter().map(|&name| run.best.measures.get(name)?.as_f64());
-        let figures =
-            [run.best.mean, run.best.stderr, Some(run.lead())].into_iter().chain(measured);
-        let figures = figures
-            .map(|own| own.filter(|x| x.is_finite()).map(|x| x.to_string()).unwrap_or_default());
-        Vec::from_iter(
-            plan.values(index).into_iter().map(str::to_owned).chain(counts).chain(figures),
-        )
-    };
-    Sheet::write([header].into_iter().chain(findings.iter().enumerate().map(row)))
+    let mut rows = vec![row(keys, ["run", "seed", "nodes", "mean", "stderr", "lead"])];
+    rows[0].extend(measures.iter().map(|name| format!("measure.{name}")));
+    for (index, run @ Finding { seed, best, .. }) in findings.iter().enumerate() {
+        let folder = plan.folder(index).display().to_string();
+        let mut cells =
+            row(&plan.values(index), [folder, seed.to_string(), best.nodes.to_string()]);
+        let measured = measures.iter().map(|&name| best.measures.get(name)?.as_f64());
+        for value in [best.mean, best.stderr, Some(run.lead())].into_iter().chain(measured) {
+            cells.push(value.filter(|x| x.is_finite()).map_or(String::new(), |x| x.to_string()));
+        }
+        rows.push(cells);
+    }
+    Sheet::write(rows)
+}
+
+fn row<const N: usize>(labels: &[&str], cells: [impl Into<String>; N]) -> Vec<String> {
+    labels.iter().map(|&label| label.to_owned()).chain(cells.map(Into::into)).collect()
 }

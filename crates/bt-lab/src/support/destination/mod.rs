@@ -11,9 +11,10 @@ use bt_evolve::Error;
 
 pub(crate) use kind::Kind;
 
-use crate::files::{self, Draft, refuse};
-use crate::output::warn;
-use crate::paths;
+use crate::support::files::{self, Draft};
+use crate::support::output::warn;
+use crate::support::path_error;
+use crate::support::paths;
 use record::Record;
 
 /// The flag of every command that writes a file where the user says.
@@ -29,27 +30,19 @@ pub(crate) struct ForceFlag {
 pub(crate) struct Destination {
     pub path: PathBuf,
     kind: Kind,
-    is_evidently_own: bool,
+    is_recognized: bool,
 }
 
 impl Destination {
     pub(crate) fn new(path: &Path, kind: Kind) -> Self {
-        Self { path: path.to_owned(), kind, is_evidently_own: false }
+        Self { path: path.to_owned(), kind, is_recognized: false }
     }
 
     /// Says whether a file that is there shows by itself that it is an earlier output of the same sources.
     /// That counts where it has no record.
-    pub(crate) fn evidently_own(self, is_evidently_own: bool) -> Self {
-        Self { is_evidently_own, ..self }
+    pub(crate) fn recognized(self, is_recognized: bool) -> Self {
+        Self { is_recognized, ..self }
     }
-}
-
-/// Writes the tables and figures of a sweep or a study beside its `plan`.
-pub(crate) fn write_results(plan: &Path, files: &[(&str, String)]) -> Result<(), Error> {
-    let place = |name| Destination::new(&plan.with_file_name(name), Kind::Results);
-    let places = Vec::from_iter(files.iter().map(|(name, _)| place(name)));
-    let outputs = Vec::from_iter(places.iter().zip(files.iter().map(|(_, text)| text.as_bytes())));
-    Writer::new(&[plan.to_owned()], None).write(&outputs)
 }
 
 /// Writes the outputs of one command. An output replaces only an untouched output of the same sources.
@@ -78,23 +71,23 @@ impl Writer {
     }
 
     /// Writes all outputs whole, or none.
-    pub(crate) fn write(&self, outputs: &[(&Destination, &[u8])]) -> Result<(), Error> {
+    pub(crate) fn write(&self, outputs: &[(Destination, &[u8])]) -> Result<(), Error> {
         let mut replaces = Vec::new();
-        for (index, &(destination, bytes)) in outputs.iter().enumerate() {
+        for (index, (destination, bytes)) in outputs.iter().enumerate() {
             let path = &destination.path;
             if outputs[..index].iter().any(|(other, _)| paths::is_same_file(path, &other.path)) {
-                return Err(refuse(path, "is named for two outputs", "give each its own file"));
+                return Err(path_error(path, "is named for two outputs", "give each its own file"));
             }
             replaces.push(self.would_replace(destination, Some(bytes))?);
         }
-        let drafts = outputs.iter().zip(replaces).map(|(&(destination, bytes), replaces)| {
+        let drafts = outputs.iter().zip(replaces).map(|((destination, bytes), replaces)| {
             let draft = if replaces { Draft::replacing } else { Draft::creating };
             draft(&destination.path, bytes)
         });
         files::commit_all(drafts.collect::<Result<_, _>>()?)?;
         for (Destination { path, .. }, bytes) in outputs {
             if let Err(error) = Record::new(path, &self.sources, bytes).write(path) {
-                warn(&format!("writing {} again may need --force: {error:#}", path.display()));
+                warn(format!("writing {} again may need --force: {error:#}", path.display()));
             }
         }
         Ok(())
@@ -104,7 +97,7 @@ impl Writer {
     fn would_replace(&self, destination: &Destination, new: Option<&[u8]>) -> Result<bool, Error> {
         let (path, file) = (&destination.path, paths::resolve(&destination.path));
         if self.inputs.iter().any(|input| paths::is_same_file(input, path)) {
-            return Err(refuse(path, "is an input of this command too", "name another file"));
+            return Err(path_error(path, "is an input of this command too", "name another file"));
         }
         let Ok(metadata) = file.symlink_metadata() else { return Ok(false) };
         let read = || fs::read(&file).map_err(|cause| Error::Io(path.clone(), cause));
@@ -116,38 +109,32 @@ impl Writer {
         if has(b"") || new.is_some_and(has) {
             return Ok(true);
         }
-        let help = match self.flag {
-            Some(_) => "name another file",
-            None => "move it away first",
-        };
+        let help = if self.flag.is_some() { "name another file" } else { "move it away first" };
         if !metadata.is_file() || !destination.kind.fits(&file) {
-            return Err(refuse(
-                path,
-                &format!("exists, and is no {}", destination.kind.noun()),
-                help,
-            ));
+            let problem = format!("exists, and is no {}", destination.kind.noun());
+            return Err(path_error(path, &problem, help));
         }
         match (self.what_is_lost(destination, &read()?), self.flag) {
             (None, _) | (_, Some(ForceFlag { force: true })) => Ok(true),
             (Some(loss), Some(_)) => {
-                Err(refuse(path, &loss, "name another file, or replace it with --force"))
+                Err(path_error(path, &loss, "name another file, or replace it with --force"))
             }
-            (Some(loss), None) => Err(refuse(path, &loss, help)),
+            (Some(loss), None) => Err(path_error(path, &loss, help)),
         }
     }
 
     /// Why the command could not make a file with this content again.
     fn what_is_lost(&self, destination: &Destination, old: &[u8]) -> Option<String> {
         let path = &destination.path;
-        let own = Record::new(path, &self.sources, old);
+        let current = Record::new(path, &self.sources, old);
         match Record::read(path) {
-            None if destination.is_evidently_own => None,
+            None if destination.is_recognized => None,
             None => Some("exists, and is not known to be an earlier output of this command".into()),
-            Some(record) if !record.has_same_content(&own) => {
+            Some(record) if record.checksum != current.checksum => {
                 Some("has been changed since a command wrote it".into())
             }
             Some(record) => {
-                let other = record.sources.difference(&own.sources).next()?;
+                let other = record.sources.difference(&current.sources).next()?;
                 let source = paths::resolve(&paths::resolve(path).with_file_name(other));
                 Some(format!("was made from `{}`", paths::from_current(&source).display()))
             }

@@ -10,7 +10,8 @@ use bt_evolve::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{files, paths};
+use crate::support::files;
+use crate::support::paths;
 
 const FOLDER: &str = ".btlab";
 const VERSION: u32 = 1;
@@ -21,7 +22,7 @@ pub(super) struct Record {
     /// They are relative to the output's folder, so that a project can be moved.
     pub sources: BTreeSet<String>,
     /// That of the output, as it was written.
-    checksum: String,
+    pub checksum: String,
 }
 
 impl Record {
@@ -42,10 +43,6 @@ impl Record {
     /// One that cannot be read counts as none, which protects the output all the more.
     pub(super) fn read(output: &Path) -> Option<Self> {
         Source::read(&file_for(output)).ok()?.parse_stored("record", VERSION).ok()
-    }
-
-    pub(super) fn has_same_content(&self, other: &Self) -> bool {
-        self.checksum == other.checksum
     }
 
     /// What is made from no file needs no record.

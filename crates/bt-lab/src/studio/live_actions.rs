@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Project;
 use super::lesson::{Lesson, Teaching};
-use super::stage::{Keys, Stage};
+use super::live_game::{Keys, LiveGame};
 
 /// How much of a lesson a server that is killed can lose.
 const KEEP_LESSON_EVERY: Duration = Duration::from_secs(2);
@@ -49,18 +49,18 @@ impl Project {
             LiveCommand::Host { id, game } => {
                 let (setup, known) = (self.setup()?, self.find(&id)?);
                 let trial = setup.trial(&known.tree, game)?;
-                let stage =
-                    Stage::new(setup.clone(), known.name.clone(), trial, |world, trial| {
+                let game =
+                    LiveGame::new(setup.clone(), known.name.clone(), trial, |world, trial| {
                         world.host(trial)
                     })?;
-                self.hunt.insert(stage).view()
+                self.live_game.insert(game).view()
             }
-            LiveCommand::Play { keys } => self.hunt.as_mut().map_or(Ok(Value::Null), |stage| {
-                stage.advance(keys, |_| Ok(None)).and_then(|()| stage.view())
+            LiveCommand::Play { keys } => self.live_game.as_mut().map_or(Ok(Value::Null), |game| {
+                game.advance(keys, |_| Ok(None)).and_then(|()| game.view())
             }),
             LiveCommand::Learn { keys } => {
                 self.lesson()?.advance(keys)?;
-                self.after_teaching(self.kept_at.elapsed() > KEEP_LESSON_EVERY)
+                self.after_teaching(self.draft_saved_at.elapsed() > KEEP_LESSON_EVERY)
             }
             LiveCommand::Teach { teaching } => {
                 let setup = self.setup()?.clone();
@@ -72,7 +72,7 @@ impl Project {
 
     fn after_teaching(&mut self, keeps: bool) -> Result<Value, Error> {
         if keeps && self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.buffers)) {
-            self.keep_draft();
+            self.save_draft();
         }
         self.lesson()?.view()
     }

@@ -6,10 +6,10 @@ use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
 /// Past this the oldest go, but for favourites. A run's folder still has its best.
-const MOST_SUGGESTIONS: usize = 40;
+const MAX_SUGGESTIONS: usize = 40;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Shelf {
+pub(super) struct Shortlist {
     /// The newest last.
     pub suggestions: Vec<Suggestion>,
     /// The ids of suggestions, and the names of files.
@@ -24,7 +24,7 @@ pub(super) struct Suggestion {
     pub tree: Tree,
 }
 
-impl Shelf {
+impl Shortlist {
     pub(super) fn is_empty(&self) -> bool {
         self.suggestions.is_empty() && self.favourites.is_empty()
     }
@@ -36,7 +36,7 @@ impl Shelf {
         let id = twin.map_or(format!("#{}", self.count), |twin| twin.id);
         self.suggestions.push(Suggestion { id: id.clone(), name, tree });
         let plain = |own: &Suggestion| !self.favourites.contains(&own.id);
-        if self.suggestions.iter().filter(|own| plain(own)).count() > MOST_SUGGESTIONS
+        if self.suggestions.iter().filter(|own| plain(own)).count() > MAX_SUGGESTIONS
             && let Some(oldest) = self.suggestions.iter().position(plain)
         {
             self.suggestions.remove(oldest);

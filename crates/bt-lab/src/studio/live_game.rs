@@ -7,12 +7,12 @@ use bt_evolve::{Ending, Error, Failure, Recording, Trial, World};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::refusal;
 use super::setup::Setup;
+use crate::support::error;
 
 /// The most game time that one request can ask for.
-const MOST_SECONDS: f64 = 2.0;
-const MOST_STEPS: usize = 2000;
+const MAX_SECONDS: f64 = 2.0;
+const MAX_STEPS: usize = 2000;
 
 /// The keys that are held, and how much game time is to pass.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -28,7 +28,7 @@ pub(super) type Begin =
 type Job = Box<dyn FnOnce(Result<&mut dyn Live, &Failure>) + Send>;
 
 /// The game borrows from its world and need not be `Send`, so it stays on a thread that is sent jobs.
-pub(super) struct Stage {
+pub(super) struct LiveGame {
     setup: Arc<Setup>,
     name: String,
     trial: Trial,
@@ -40,7 +40,7 @@ pub(super) struct Stage {
     ending: Option<Ending>,
 }
 
-impl Stage {
+impl LiveGame {
     pub(super) fn new(
         setup: Arc<Setup>,
         name: String,
@@ -54,10 +54,10 @@ impl Stage {
                 job(live.as_mut().map(|live| &mut **live as &mut dyn Live).map_err(|own| &*own));
             }
         });
-        let mut stage =
+        let mut game =
             Self { setup, name, trial, jobs, step_seconds: 1.0, steps: 0, owed: 0.0, ending: None };
-        stage.step_seconds = stage.with(|live| live.scenery().finish().frame_seconds())?;
-        Ok(stage)
+        game.step_seconds = game.with(|live| live.scenery().finish().frame_seconds())?;
+        Ok(game)
     }
 
     fn with<T: Send + 'static>(
@@ -68,10 +68,9 @@ impl Stage {
         _ = self
             .jobs
             .send(Box::new(move |live| _ = answer.send(live.map(job).map_err(Failure::clone))));
-        let result = answered
-            .recv()
-            .map_err(|_| refusal("the game has panicked; the terminal says where"))?;
-        result.map_err(|failure| refusal(failure.to_string()))
+        let result =
+            answered.recv().map_err(|_| error("the game has panicked; the terminal says where"))?;
+        result.map_err(|failure| error(failure.to_string()))
     }
 
     pub(super) fn situation(&self) -> Result<Vec<f64>, Error> {
@@ -88,17 +87,17 @@ impl Stage {
         let mut input = Input::default();
         input.direction = [x, y].map(|own| own / (x * x + y * y).sqrt().max(1.0));
         input.is_shift_held = keys.is_hurrying;
-        self.owed += keys.seconds.clamp(0.0, MOST_SECONDS);
+        self.owed += keys.seconds.clamp(0.0, MAX_SECONDS);
         let due = (self.owed / self.step_seconds + 1e-6).floor();
         self.owed -= due * self.step_seconds;
-        for _ in 0..(due as usize).min(MOST_STEPS) {
+        for _ in 0..(due as usize).min(MAX_STEPS) {
             if self.ending.is_some() {
                 break;
             }
             input.action = choose(self)?;
             self.ending = self
                 .with(move |live| live.step(input))?
-                .map_err(|failure| refusal(failure.to_string()))?;
+                .map_err(|failure| error(failure.to_string()))?;
             self.steps += 1;
         }
         Ok(())
