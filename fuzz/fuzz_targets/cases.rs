@@ -16,17 +16,13 @@ fn check(cases: CaseBase) {
     rules.library().validate(&rules.tree()).unwrap();
     let policy = Policy::new(&cases);
     for (situation, _) in cases.iter().take(20) {
-        assert!(
-            policy.choose(situation).unwrap().max(rules.choose(situation).unwrap())
-                < cases.actions().len()
-        );
+        let actions = [policy.choose(situation).unwrap(), rules.choose(situation).unwrap()];
+        assert!(actions.iter().all(|&action| action < cases.actions().len()));
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(source) = source(bytes) else { return };
-    [CaseBase::from_csv(&source), CaseBase::from_json(&source)]
-        .into_iter()
-        .filter_map(accepted)
-        .for_each(check);
+    let parsed = [CaseBase::from_csv(&source), CaseBase::from_json(&source)];
+    parsed.into_iter().filter_map(accepted).for_each(check);
 });

@@ -1,4 +1,5 @@
-//! Checkpoints of every strategy. One that is accepted must be fit to go on from.
+//! Checkpoints of every strategy. A search must be able to resume from any checkpoint that is
+//! accepted.
 #![no_main]
 
 use std::sync::LazyLock;

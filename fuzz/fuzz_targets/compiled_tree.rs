@@ -8,7 +8,7 @@ use bt_runtime::{Agent, Tree};
 use btlab_fuzz::{accepted, play};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // Hardly any input would get past the hash at a file's end by itself.
+    // A random input almost never ends in the right hash, so also try it with the hash corrected.
     let body = &bytes[..bytes.len().saturating_sub(8)];
     let sealed = [body, &fnv::Fnv::new().add(body).0.to_le_bytes()].concat();
     for bytes in [bytes, &sealed] {

@@ -1,7 +1,7 @@
 //! Sequences of operators and locks. Every tree stays valid and within its limits, and keeps what is locked.
 #![no_main]
 
-#[path = "../../crates/gp-ops/tests/rig/mod.rs"]
+#[path = "../../crates/gp-ops/tests/operators/rig.rs"]
 mod rig;
 
 use std::sync::LazyLock;

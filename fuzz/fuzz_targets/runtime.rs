@@ -43,10 +43,8 @@ fn spec(bytes: &mut impl Iterator<Item = u8>, depth: usize) -> Spec {
         2 if depth < MOST_DEPTH => (&decorators[..], 1),
         _ => (&leaves[..], 0),
     };
-    Spec(
-        kinds[usize::from(kind / 3) % kinds.len()],
-        (0..children).map(|_| spec(bytes, depth + 1)).collect(),
-    )
+    let children = (0..children).map(|_| spec(bytes, depth + 1)).collect();
+    Spec(kinds[usize::from(kind / 3) % kinds.len()], children)
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,4 +1,4 @@
-//! What several targets hold their results to.
+//! Checks and helpers that several fuzz targets share.
 
 use std::hint::black_box;
 use std::path::PathBuf;
@@ -8,25 +8,25 @@ use bt_chromosome::{Diff, Document, Format, Source, compile, compile_to_bytes};
 use bt_evolve::{Ask, AskTell, World};
 use gp_ops::Random;
 
-/// Larger trees add nothing but time.
+/// Larger trees take longer without reaching more code.
 const MOST_NODES: usize = 300;
 
-/// The text of an input, in any encoding that users' files may have.
+/// Decodes an input as text, in the same way as a user's file.
 pub fn source(bytes: &[u8]) -> Option<Source> {
     Source::decode("input", bytes).ok()
 }
 
-/// Keeps what was accepted. A refusal must be fit to print.
+/// Returns the value of an input that was accepted. For an error, checks that it has a message.
 pub fn accepted<T>(result: Result<T, impl ToString>) -> Option<T> {
     result.map_err(|error| assert!(!error.to_string().is_empty())).ok()
 }
 
-/// A file by its path from the workspace's root.
+/// Resolves a path relative to the workspace's root.
 pub fn path(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
-/// A game that answers by chance.
+/// A game whose conditions and actions return random results. The number is its clock.
 pub struct Dice(Random, u64);
 
 impl Game for Dice {
@@ -65,7 +65,8 @@ pub fn play(mut agent: Agent<()>) -> Agent<()> {
     agent
 }
 
-/// A tree file that is accepted survives being written, and every tool that takes a tree.
+/// Checks that a tree file that parses can be written and read again, and passes through every tool
+/// that takes a tree.
 pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
     let document = accepted(Document::parse(&source(bytes)?, format))?;
     for other in [Format::Kdl, Format::Json, Format::Xml] {
@@ -74,7 +75,8 @@ pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
         if other != Format::Xml {
             assert!(back == document, "{text}");
         } else if format == other {
-            // XML has other names and no types, so only what came from there returns. Its model grows.
+            // XML has different names and no types, so only a tree that came from XML round-trips.
+            // Writing adds to the file's node model, so only the trees are compared.
             assert_eq!(back.trees(), document.trees(), "{text}");
         }
     }
@@ -94,7 +96,7 @@ pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
     Some(())
 }
 
-/// Plays a few trials, until one is refused.
+/// Plays up to `trials` trials, and stops if the search rejects an outcome.
 pub fn go_on(search: &mut impl AskTell, world: &impl World, trials: usize) -> Option<()> {
     for _ in 0..trials {
         let Ask::Trial(trial) = search.ask() else { break };

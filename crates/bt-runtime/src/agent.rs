@@ -1,13 +1,17 @@
-//! One agent running a tree.
+//! An agent: the state of one character that runs a tree.
 
 use crate::engine::Engine;
 use crate::state::State;
 use crate::{Game, Status, Tree};
 
-/// One agent's place in a shared [`Tree`]. `M` is the game's [memory type](Game::Memory).
+/// One character's position in a shared [`Tree`]. Create one for each character, and
+/// [`tick`](Self::tick) it once per frame. `N` is the game's [node type](Game::Node), and `M` is
+/// its [memory type](Game::Memory).
 ///
-/// Dropping an agent cannot reach the game, so [`reset`](Self::reset) it first if its running
-/// actions must be told.
+/// Dropping an agent does not call [`Game::exit`]. If its running actions need to clean up,
+/// [`reset`](Self::reset) it first.
+///
+/// The [crate's front page](crate) has a complete example.
 #[derive(Debug)]
 pub struct Agent<N, M = ()> {
     pub(crate) tree: Tree<N>,
@@ -15,46 +19,49 @@ pub struct Agent<N, M = ()> {
 }
 
 impl<N, M: Default> Agent<N, M> {
-    /// An agent that will start at the root. It gets here all the memory that it will ever need.
+    /// Creates an agent that starts at the root. All the memory that it needs is allocated here.
     pub fn new(tree: &Tree<N>) -> Self {
         Self { tree: tree.clone(), state: State::new(&tree.0.layout) }
     }
 
-    /// The tree that it runs.
+    /// Returns the tree that this agent runs.
     pub fn tree(&self) -> &Tree<N> {
         &self.tree
     }
 
-    /// Whether the next tick will resume something, rather than start at the root.
+    /// Returns `true` if the next tick resumes a running node, and `false` if it starts at the
+    /// root.
     pub fn is_running(&self) -> bool {
         self.state.root.active().is_some()
     }
 
-    /// The bytes that it takes, on the heap too. The shared tree is not counted.
+    /// Returns the agent's size in bytes, including its heap memory but not the shared tree.
     pub fn footprint(&self) -> usize {
         size_of::<Self>() + self.state.heap_bytes()
     }
 
-    /// Runs the tree until it finishes or something in it answers running. A finished tree starts
-    /// over on the next tick.
+    /// Runs the tree until it finishes or a node returns [`Status::Running`]. A tree that has
+    /// finished starts again from the root on the next tick.
     #[inline]
     pub fn tick<G: Game<Node = N, Memory = M>>(&mut self, game: &mut G) -> Status {
         Engine::new(&self.tree.0, &mut self.state, game).tick()
     }
 
-    /// Aborts what runs, so that the next tick starts at the root. Cooldowns and service timers
-    /// go on.
+    /// Aborts all running nodes, so that the next tick starts at the root. Cooldowns and service
+    /// timers keep running.
     pub fn interrupt<G: Game<Node = N, Memory = M>>(&mut self, game: &mut G) {
         Engine::new(&self.tree.0, &mut self.state, game).interrupt();
     }
 
-    /// Aborts what runs and clears cooldowns and timers, which leaves the agent as good as new.
+    /// Aborts all running nodes and clears cooldowns and timers. The agent then behaves like a new
+    /// one.
     pub fn reset<G: Game<Node = N, Memory = M>>(&mut self, game: &mut G) {
         self.interrupt(game);
         self.state.clear();
     }
 
-    /// Aborts what runs, and starts over on another tree. It allocates if that tree needs heap memory.
+    /// [Resets](Self::reset) the agent and moves it to another tree. This allocates if agents on
+    /// the new tree need heap memory.
     pub fn swap<G: Game<Node = N, Memory = M>>(&mut self, tree: &Tree<N>, game: &mut G) {
         self.reset(game);
         if !alloc::sync::Arc::ptr_eq(&self.tree.0, &tree.0) {

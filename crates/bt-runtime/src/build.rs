@@ -1,7 +1,19 @@
 //! Functions that describe a tree in code, one for each kind of node.
 //!
-//! Below, S, F and R stand for success, failure and running. `N` is the game's
-//! [node type](crate::Game::Node).
+//! Nest the calls, and pass the result to [`Tree::new`](crate::Tree::new). `N` is the game's [node
+//! type](crate::Game::Node).
+//!
+//! ```
+//! use std::time::Duration;
+//! use bt_runtime::build::{action, condition, cooldown, selector, sequence};
+//!
+//! let attack = sequence([condition("in_range"), action("shoot")]);
+//! let root = selector([cooldown(Duration::from_secs(2), attack), action("patrol")]);
+//! assert_eq!(bt_runtime::Tree::new(root)?.size(), 6);
+//! # Ok::<(), bt_runtime::TreeError>(())
+//! ```
+//!
+//! Unless its description says otherwise, a node is running for as long as its child is.
 
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -9,11 +21,13 @@ use core::time::Duration;
 use crate::kind::{Kind, Shape};
 use crate::{Abort, Count};
 
-/// A node with all that lies under it, on its way to [`Tree::new`](crate::Tree::new).
+/// A node and all its descendants, not yet checked or compiled. [`Tree::new`](crate::Tree::new)
+/// does both.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Branch<N> {
-    // Flat, so that no depth can overflow the stack before it is checked.
+    // A flat list in depth-first order, so that a very deep tree cannot overflow the stack before
+    // its depth is checked.
     pub(crate) nodes: Vec<(Shape, Option<N>)>,
 }
 
@@ -30,69 +44,77 @@ fn micros(time: Duration) -> u64 {
     u64::try_from(time.as_micros()).unwrap_or(u64::MAX)
 }
 
-/// One of the game's actions: [`enter`](crate::Game::enter), then [`tick`](crate::Game::tick)
-/// until it answers S or F, then [`exit`](crate::Game::exit).
+/// Runs one of the game's actions. The engine calls [`enter`](crate::Game::enter), then
+/// [`tick`](crate::Game::tick) on each tick until it returns success or failure, and then
+/// [`exit`](crate::Game::exit).
 pub fn action<N>(action: N) -> Branch<N> {
     branch(Kind::Action, Some(action), [])
 }
 
-/// One of the game's conditions: S if it [holds](crate::Game::check), otherwise F.
+/// Evaluates one of the game's conditions. Succeeds if [`check`](crate::Game::check) returns
+/// `true`, and fails otherwise.
 pub fn condition<N>(condition: N) -> Branch<N> {
     branch(Kind::Condition, Some(condition), [])
 }
 
-/// Always S.
+/// Succeeds at once.
 pub fn succeed<N>() -> Branch<N> {
     branch(Kind::Constant(true), None, [])
 }
 
-/// Always F.
+/// Fails at once.
 pub fn fail<N>() -> Branch<N> {
     branch(Kind::Constant(false), None, [])
 }
 
-/// Aborts all that runs. The tick answers R, and the next one starts at the root.
+/// Aborts every running node. The current tick returns running, and the next starts at the root.
 pub fn interrupt<N>() -> Branch<N> {
     branch(Kind::Interrupt, None, [])
 }
 
-/// R until `time` has passed, then S.
+/// Keeps running until `time` has passed, and then succeeds.
 pub fn wait<N>(time: Duration) -> Branch<N> {
     branch(Kind::Wait(micros(time)), None, [])
 }
 
-/// Runs its children in order, resuming at the one that runs. F at the first that fails; S when
-/// all have succeeded, or there are none.
+/// Runs its children in order, and resumes at the running child on the next tick.
+///
+/// Fails as soon as a child fails. Succeeds when all children have succeeded, or if it has none.
 pub fn sequence<N>(children: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     branch(Kind::Sequence, None, children)
 }
 
-/// Tries its children in order, resuming at the one that runs. S at the first that succeeds; F when
-/// all have failed, or there are none.
+/// Tries its children in order, and resumes at the running child on the next tick.
+///
+/// Succeeds as soon as a child succeeds. Fails when all children have failed, or if it has none.
 pub fn selector<N>(children: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     branch(Kind::Selector, None, children)
 }
 
-/// A [`sequence`] that starts from its first child on every tick. A later child that runs is
-/// aborted after an earlier one has answered F or R.
+/// A [`sequence`] that starts from its first child on every tick. If an earlier child now fails or
+/// keeps running, the later child that was running is aborted.
 pub fn reactive_sequence<N>(children: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     branch(Kind::ReactiveSequence, None, children)
 }
 
-/// A [`selector`] that starts from its first child on every tick. A later child that runs is
-/// aborted after an earlier one has answered S or R.
+/// A [`selector`] that starts from its first child on every tick. If an earlier child now succeeds
+/// or keeps running, the later child that was running is aborted.
 pub fn reactive_selector<N>(children: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     branch(Kind::ReactiveSelector, None, children)
 }
 
-/// Ticks all its unfinished children, left to right. S when all have succeeded; F at the first
-/// that fails, which aborts the rest.
+/// Ticks all its unfinished children on every tick, from left to right.
+///
+/// Succeeds when all children have succeeded. Fails as soon as one fails, and aborts the others.
 pub fn parallel<N>(children: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     parallel_until(Count::All, Count::Of(1), children)
 }
 
-/// A [`parallel`] that is judged after each child: S at `successes`; F at `failures`, or when
-/// success is out of reach. A verdict aborts the children that still run.
+/// A [`parallel`] with thresholds, which are checked after each child's tick.
+///
+/// Succeeds once `successes` children have succeeded. Fails once `failures` children have failed,
+/// or when too few are left for it to succeed. Either result aborts the children that are still
+/// running.
 pub fn parallel_until<N>(
     successes: Count,
     failures: Count,
@@ -101,7 +123,8 @@ pub fn parallel_until<N>(
     branch(Kind::Parallel { successes, failures }, None, children)
 }
 
-/// A [`selector`] that tries its children in random order. Each comes with a weight above zero.
+/// A [`selector`] that tries its children in random order. Each child has a weight above zero, and
+/// a heavier child tends to be tried earlier.
 pub fn random_selector<N>(children: impl IntoIterator<Item = (f32, Branch<N>)>) -> Branch<N> {
     let weighted = children.into_iter().map(|(weight, mut child)| {
         child.nodes[0].0.weight = weight;
@@ -110,98 +133,107 @@ pub fn random_selector<N>(children: impl IntoIterator<Item = (f32, Branch<N>)>) 
     branch(Kind::RandomSelector, None, weighted)
 }
 
-/// A [`selector`] that tries next the untried child with the highest [score](crate::Game::score),
-/// the leftmost among equals. The choice holds while the child runs.
+/// A [`selector`] that always tries the untried child with the highest [score](crate::Game::score).
+/// Ties go to the leftmost child. Scores are not evaluated again while a child is running.
 pub fn utility_selector<N>(scorer: N, children: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     branch(Kind::UtilitySelector, Some(scorer), children)
 }
 
-/// Runs the child that the game [chooses](crate::Game::choose), and answers as it does. It asks on
-/// every tick, and on a change aborts the old child before it enters the new one.
+/// Runs the child that the game [chooses](crate::Game::choose), and returns that child's status.
+/// The game chooses again on every tick. If the choice changes, the old child is aborted before the
+/// new one is entered.
 pub fn switch<N>(chooser: N, children: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     branch(Kind::Switch, Some(chooser), children)
 }
 
-/// Runs its child if `condition` holds on entry; otherwise F.
+/// Runs its child if `condition` is true on entry, and fails otherwise.
 ///
-/// With [`Abort::Own`] it also ends its running branch with F once the condition is false.
+/// With [`Abort::Own`], the guard also aborts its running child and fails as soon as the condition
+/// becomes false.
 ///
-/// With [`Abort::Lower`] it is *armed* while something to its right runs, provided that only
-/// selectors and decorators lie between it and the selector that they share. An armed guard
-/// remembers its last answer, and *fires* when that turns from false to true and the guards and
-/// cooldowns above it let it in; if they do not, it stays ready. Firing aborts what runs, then
-/// enters the guard's child. So a branch that failed while its guard held does not interrupt again.
+/// With [`Abort::Lower`], the guard can interrupt branches of lower priority:
 ///
-/// Guards are asked in tree order before the running action, up to the first that fires. Under a
-/// parallel or reactive node, that happens in each child when its turn comes.
+/// - It is *armed* while a branch to its right is running, provided that only selectors and
+///   decorators lie between the guard and the selector that it shares with that branch.
+/// - An armed guard *fires* when its condition changes from false to true. Firing aborts the running
+///   branch and then enters the guard's child.
+/// - If a guard or a cooldown above it blocks the way, it fires as soon as the way is open.
+/// - Because the condition has to change, a branch that failed while its guard was true does not
+///   interrupt again and again.
+///
+/// Guards are evaluated in tree order before the running action is ticked, until one fires. Under a
+/// parallel or reactive node, each child's guards are evaluated just before that child's tick.
 pub fn guard<N>(condition: N, abort: Abort, child: Branch<N>) -> Branch<N> {
     branch(Kind::Guard { negate: false, abort }, Some(condition), [child])
 }
 
-/// A [`guard`] that holds while `condition` is false.
+/// A [`guard`] with its condition negated.
 pub fn guard_not<N>(condition: N, abort: Abort, child: Branch<N>) -> Branch<N> {
     branch(Kind::Guard { negate: true, abort }, Some(condition), [child])
 }
 
-/// Turns its child's S into F, and F into S.
+/// Fails when its child succeeds, and succeeds when its child fails.
 pub fn invert<N>(child: Branch<N>) -> Branch<N> {
     branch(Kind::Invert, None, [child])
 }
 
-/// S once its child has finished either way.
+/// Succeeds when its child finishes, whatever the child's result.
 pub fn force_success<N>(child: Branch<N>) -> Branch<N> {
     branch(Kind::Force(true), None, [child])
 }
 
-/// F once its child has finished either way.
+/// Fails when its child finishes, whatever the child's result.
 pub fn force_failure<N>(child: Branch<N>) -> Branch<N> {
     branch(Kind::Force(false), None, [child])
 }
 
-/// Runs its child again after each S. S after `count` passes (`None` is for ever); F when one fails.
+/// Runs its child again each time it succeeds. Succeeds after `count` passes, and fails as soon as
+/// a pass fails. With `None` there is no limit on the passes.
 ///
-/// The next pass starts in the same tick only if the finished one began in an earlier tick.
-/// Otherwise the node answers R, so no tree can hang a frame.
+/// The next pass starts in the same tick only if the finished pass began in an earlier tick.
+/// Otherwise the node returns running, so a loop can never hang a frame.
 pub fn repeat<N>(count: Option<u32>, child: Branch<N>) -> Branch<N> {
     branch(Kind::Repeat(count), None, [child])
 }
 
-/// Runs its child again after each F, at the pace of [`repeat`]. S when a pass succeeds; F after
-/// `count` passes (`None` is for ever).
+/// Runs its child again each time it fails. Succeeds as soon as a pass succeeds, and fails after
+/// `count` passes. With `None` there is no limit. Passes are spread over ticks as in [`repeat`].
 pub fn retry<N>(count: Option<u32>, child: Branch<N>) -> Branch<N> {
     branch(Kind::Retry(count), None, [child])
 }
 
-/// F when its child fails. Otherwise R, and a new pass waits for the next tick.
+/// Runs its child until it fails, and then fails too. After a success it returns running, and the
+/// next pass starts on the next tick.
 pub fn until_failure<N>(child: Branch<N>) -> Branch<N> {
     branch(Kind::UntilFailure, None, [child])
 }
 
-/// Answers as its child does, and then F until `time` has passed since the branch was left, for
-/// whatever reason. Being refused does not start the time again.
+/// Runs its child and returns the child's status. Once the child has finished or been aborted, this
+/// node fails without running it until `time` has passed. Those failures do not restart the timer.
 pub fn cooldown<N>(time: Duration, child: Branch<N>) -> Branch<N> {
     branch(Kind::Cooldown(micros(time)), None, [child])
 }
 
-/// Answers as its child does, but aborts it and answers F once `time` has passed since entry. The
-/// limit is checked before the child is ticked.
+/// Runs its child and returns the child's status. Once `time` has passed since entry, it aborts the
+/// child and fails. The limit is checked before the child is ticked.
 pub fn time_limit<N>(time: Duration, child: Branch<N>) -> Branch<N> {
     branch(Kind::TimeLimit(micros(time)), None, [child])
 }
 
-/// R until `time` has passed, then enters its child and answers as it does.
+/// Keeps running until `time` has passed, then runs its child and returns the child's status.
 pub fn delay<N>(time: Duration, child: Branch<N>) -> Branch<N> {
     branch(Kind::Delay(micros(time)), None, [child])
 }
 
-/// Answers as its child does. While the branch is active, it [calls](crate::Game::serve) the game
-/// before the child, whenever `interval` has passed since the last call.
+/// Runs its child and returns the child's status. While the child is active, the engine calls
+/// [`serve`](crate::Game::serve) before ticking it, whenever `interval` has passed since the last
+/// call.
 pub fn service<N>(service: N, interval: Duration, child: Branch<N>) -> Branch<N> {
     branch(Kind::Service(micros(interval)), Some(service), [child])
 }
 
-/// One of the game's decorators. It is entered and exited like an action, can
-/// [end its child](crate::Game::supervise), and can [map its result](crate::Game::conclude).
+/// Runs one of the game's own decorators. It is entered and exited like an action. It can [end its
+/// child early](crate::Game::supervise) and [change the child's result](crate::Game::conclude).
 pub fn decorator<N>(decorator: N, child: Branch<N>) -> Branch<N> {
     branch(Kind::Decorator, Some(decorator), [child])
 }

@@ -1,4 +1,4 @@
-//! A node's shape as bytes.
+//! Encodes a node's shape as bytes, for tree files and tree fingerprints.
 
 #[cfg(feature = "file")]
 use crate::Abort;
@@ -6,8 +6,8 @@ use crate::Count;
 use crate::kind::{Kind, Shape};
 
 impl Shape {
-    /// The shape as it is stored: a code for the kind, the kind's settings, the number of children and
-    /// the weight. Files and snapshots depend on these numbers, so they never change.
+    /// Encodes the kind's code, the kind's settings, the number of children and the weight. Stored
+    /// files and snapshots depend on these numbers, so they must never change.
     pub(crate) fn to_bytes(self) -> [u8; 17] {
         let count = |count| if let Count::Of(count) = count { u64::from(count) } else { 0 };
         let passes = |passes: Option<u32>| passes.map_or(u64::MAX, u64::from);
@@ -48,7 +48,8 @@ impl Shape {
         bytes
     }
 
-    /// The shape that gives exactly these bytes, if any does.
+    /// Decodes a shape. Returns `None` unless [`to_bytes`](Self::to_bytes) could have written the
+    /// bytes.
     #[cfg(feature = "file")]
     pub(crate) fn from_bytes(bytes: [u8; 17]) -> Option<Self> {
         let settings = u64::from_le_bytes(*bytes[1..].first_chunk()?);

@@ -1,10 +1,10 @@
-//! Why a tree is refused.
+//! The error for a tree that cannot be compiled.
 
 use core::fmt;
 
 use crate::{MAX_DEPTH, MAX_NODES, NodeId};
 
-/// A tree that cannot run, and the node at fault.
+/// Says why a tree cannot be compiled, and at which node.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TreeError {
     pub(crate) node: NodeId,
@@ -15,23 +15,23 @@ pub struct TreeError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flaw {
-    /// It lies deeper than [`MAX_DEPTH`].
+    /// The node is deeper than [`MAX_DEPTH`].
     TooDeep,
     /// The tree has more than [`MAX_NODES`] nodes.
     TooLarge,
-    /// A parallel node's count is zero, or more than it has children.
+    /// A parallel node's threshold is zero, or greater than its number of children.
     ImpossibleCount,
-    /// Its weight under a random selector is not a finite number above zero.
+    /// The node's weight in a random selector is not a finite number above zero.
     BadWeight,
 }
 
 impl TreeError {
-    /// The node at fault.
+    /// Returns the node that caused the error.
     pub fn node(&self) -> NodeId {
         self.node
     }
 
-    /// What is wrong with it.
+    /// Returns what is wrong with that node.
     pub fn flaw(&self) -> Flaw {
         self.flaw
     }

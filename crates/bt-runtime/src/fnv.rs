@@ -1,4 +1,5 @@
-//! FNV-1a, a hash that is the same on every platform and in every version, so that it can be stored.
+//! The FNV-1a hash. It gives the same value on every platform and in every version, so it can be
+//! stored.
 
 use core::fmt;
 

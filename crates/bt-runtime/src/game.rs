@@ -2,37 +2,42 @@
 
 use crate::{Directive, Exit, Observer, Status};
 
-/// One agent's view of the game for the length of a tick.
+/// Connects a tree to your game. The engine calls these methods to evaluate one agent's conditions
+/// and run its actions. The [crate's front page](crate) has an example.
 ///
-/// The implementing type may borrow from the world and be made anew for every tick. The engine
-/// calls only the methods that the tree's nodes need, and passes each method only nodes of the
-/// matching kind: [`check`](Self::check) never sees an action.
+/// The implementing type may borrow from the game world, and may be created anew for every tick.
+/// Only the first four methods are required. Each method receives only nodes of the matching kind,
+/// so [`check`](Self::check) never sees an action.
 #[allow(unused_variables)]
 pub trait Game {
-    /// The game's own type for its conditions, actions, decorators and services. Usually an enum.
+    /// The game's own type for its conditions, actions, decorators and services. This is usually an
+    /// enum.
     type Node;
 
-    /// What an action or a decorator keeps while it runs. It is reset before each
-    /// [`enter`](Self::enter), and nodes that can overlap never share one.
+    /// The state that an action or a decorator keeps while it runs, or `()` for none. It is reset
+    /// to its default before each [`enter`](Self::enter). Nodes that can run at the same time each
+    /// get their own.
     type Memory: Default;
 
-    /// Game time in microseconds. It must not go backwards, nor change within a tick.
+    /// Returns the game time in microseconds. It must not go backwards or change during a tick.
     fn now(&self) -> u64;
 
-    /// Uniform random bits, for random selectors.
+    /// Returns 32 uniformly random bits. Only random selectors call this.
     fn random(&mut self) -> u32;
 
-    /// Answers a condition. It must leave the game as it is: guards are asked again and again.
+    /// Evaluates a condition. This must have no side effects, because a guard's condition can be
+    /// evaluated on every tick.
     fn check(&mut self, condition: &Self::Node) -> bool;
 
     /// Runs an action for one tick.
     fn tick(&mut self, action: &Self::Node, memory: &mut Self::Memory) -> Status;
 
-    /// Starts an action or a decorator. Exactly one [`exit`](Self::exit) follows.
+    /// Called when an action or a decorator starts. Exactly one call of [`exit`](Self::exit)
+    /// follows.
     #[inline]
     fn enter(&mut self, node: &Self::Node, memory: &mut Self::Memory) {}
 
-    /// Ends an action or a decorator.
+    /// Called when an action or a decorator finishes or is aborted.
     #[inline]
     fn exit(&mut self, node: &Self::Node, memory: &mut Self::Memory, reason: Exit) {}
 
@@ -40,38 +45,44 @@ pub trait Game {
     #[inline]
     fn serve(&mut self, service: &Self::Node) {}
 
-    /// Runs a decorator before its child, on every tick from the first.
+    /// Called on every tick of a decorator, including the first, before its child is ticked. The
+    /// result can end the decorator early.
     #[inline]
     fn supervise(&mut self, decorator: &Self::Node, memory: &mut Self::Memory) -> Directive {
         Directive::Continue
     }
 
-    /// Says whether a decorator succeeds, given whether its child did.
+    /// Called when a decorator's child has finished. `child` is `true` if the child succeeded.
+    /// Returns whether the decorator succeeds.
     #[inline]
     fn conclude(&mut self, decorator: &Self::Node, memory: &mut Self::Memory, child: bool) -> bool {
         child
     }
 
-    /// Picks the child of a switch. `None`, or an index past the last child, fails the switch.
+    /// Returns the index of the child that a switch should run. The switch fails on `None` or on an
+    /// index that is out of range.
     #[inline]
     fn choose(&mut self, switch: &Self::Node, children: usize) -> Option<usize> {
         None
     }
 
-    /// Rates one child of a utility selector. The highest goes first, and NaN is never tried.
+    /// Scores one child of a utility selector. The highest score is tried first, and a child that
+    /// scores NaN is never tried.
     #[inline]
     fn score(&mut self, selector: &Self::Node, child: usize) -> f32 {
         0.0
     }
 
-    /// Asked after each [`tick`](Self::tick) and [`serve`](Self::serve): return `true`, once, to
-    /// interrupt the tree from inside. What runs is aborted and the tick answers running.
+    /// Lets an action or a service interrupt its own tree. The engine calls this after each
+    /// [`tick`](Self::tick) and [`serve`](Self::serve). Return `true` once to abort all running
+    /// nodes; the agent's tick then returns [`Status::Running`].
     #[inline]
     fn take_interrupt(&mut self) -> bool {
         false
     }
 
-    /// Who is told about node transitions. With the default, the telling is compiled away.
+    /// Returns the observer to notify when nodes start and end. With the default of `None`, the
+    /// notifications are compiled away.
     #[inline]
     fn observer(&mut self) -> Option<&mut dyn Observer> {
         None

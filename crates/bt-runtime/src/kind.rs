@@ -1,16 +1,17 @@
 //! The kinds of node, and the settings that each carries.
 
-/// What a guard may abort after it has been passed or refused.
+/// Which running branches a guard can abort. [`build::guard`](crate::build::guard) has the exact
+/// rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Abort {
-    /// Nothing: the condition is asked on entry only.
+    /// The guard aborts nothing. Its condition is evaluated only on entry.
     #[default]
     None,
-    /// Its own branch, which fails as soon as the condition is false.
+    /// The guard aborts its own branch, and fails, as soon as the condition is false.
     Own,
-    /// Branches of lower priority, when the condition turns from false to true.
+    /// The guard aborts branches of lower priority when the condition changes from false to true.
     Lower,
-    /// Both its own branch and those of lower priority.
+    /// The guard aborts both its own branch and branches of lower priority.
     Both,
 }
 
@@ -28,13 +29,13 @@ impl Abort {
     }
 }
 
-/// How many of a parallel node's children it takes to decide it.
+/// How many of a parallel node's children must succeed, or fail, for the node to do the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Count {
     /// Every child.
     All,
-    /// This many, from 1 to the number of children.
+    /// This many children. It must be from 1 to the number of children.
     Of(u32),
 }
 
@@ -47,25 +48,26 @@ impl Count {
     }
 }
 
-/// How a tree uses one of the game's nodes, which decides the [`Game`](crate::Game) methods that get it.
+/// How a tree uses one of the game's nodes. The role decides which methods of [`Game`](crate::Game)
+/// receive the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NodeRole {
-    /// `check`, for a leaf or a guard.
+    /// The condition of a leaf or a guard, passed to `check`.
     Condition,
-    /// `enter`, `tick` and `exit`.
+    /// An action, passed to `enter`, `tick` and `exit`.
     Action,
-    /// `enter`, `supervise`, `conclude` and `exit`.
+    /// A decorator, passed to `enter`, `supervise`, `conclude` and `exit`.
     Decorator,
-    /// `serve`.
+    /// A service, passed to `serve`.
     Service,
-    /// `choose`.
+    /// The node that picks a switch's child, passed to `choose`.
     Chooser,
-    /// `score`.
+    /// The node that scores a utility selector's children, passed to `score`.
     Scorer,
 }
 
-/// Times are in microseconds. A count of `None` is for ever.
+/// A node's kind and settings. Times are in microseconds, and a count of `None` means no limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Condition,
@@ -95,7 +97,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// `None` for a node that does not call the game.
+    /// Returns how this kind calls the game, or `None` if it does not.
     pub(crate) fn role(self) -> Option<NodeRole> {
         Some(match self {
             Self::Condition | Self::Guard { .. } => NodeRole::Condition,
@@ -125,7 +127,7 @@ impl Kind {
     }
 }
 
-/// One node as it was described, in a list of nodes that runs depth first.
+/// One node without its game data. A tree is described by a list of shapes in depth-first order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shape {
     pub kind: Kind,

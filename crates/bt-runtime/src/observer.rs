@@ -1,19 +1,19 @@
-//! Watching a tree run.
+//! Observers, which are told when nodes start and end.
 
 use crate::{Directive, Exit, Game, Status};
 
-/// A node's place in its tree: the count of nodes before it, depth first, from 0 at the root.
+/// Identifies a node by its index in depth-first order. The root is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
-    /// The id of the node at an index.
+    /// Creates the id of the node with this depth-first index.
     pub fn new(index: u32) -> Self {
         Self(index)
     }
 
-    /// The id as an index into the tree's nodes, listed depth first.
+    /// Returns the node's depth-first index.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -23,17 +23,18 @@ impl NodeId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Transition {
-    /// Control came to the node.
+    /// The node was entered.
     Entered,
-    /// The node ended. Its children have all ended before.
+    /// The node ended. Its children have already been reported as ended.
     Exited(Exit),
 }
 
-/// Is told each time that a node of any kind is entered or ends; see [`Game::observer`].
+/// Receives a call each time a node of any kind is entered or ends. Use it for tracing, coverage or
+/// a debugger. Any closure that takes a [`NodeId`] and a [`Transition`] is an observer.
 ///
-/// [`Game::observer`]: crate::Game::observer
+/// To attach one, return it from [`Game::observer`] or wrap the game in [`Observed`].
 pub trait Observer {
-    /// Takes note of one transition.
+    /// Handles one transition of one node.
     fn observe(&mut self, node: NodeId, transition: Transition);
 }
 
@@ -43,15 +44,23 @@ impl<F: FnMut(NodeId, Transition)> Observer for F {
     }
 }
 
-/// A game with another observer than [its own](Game::observer). So a game can be watched now and then,
-/// and pay nothing for it in its other ticks.
+/// Wraps a game to attach an observer, which replaces [the game's own](Game::observer). Ticks that
+/// do not use the wrapper pay nothing for it.
+///
+/// ```
+/// # use bt_runtime::{Agent, Game, NodeId, Observed, Transition};
+/// fn trace<G: Game>(agent: &mut Agent<G::Node, G::Memory>, game: &mut G) {
+///     let mut print = |node: NodeId, change: Transition| println!("{node:?}: {change:?}");
+///     agent.tick(&mut Observed::new(game, &mut print));
+/// }
+/// ```
 pub struct Observed<'a, G> {
     game: &'a mut G,
     observer: &'a mut dyn Observer,
 }
 
 impl<'a, G> Observed<'a, G> {
-    /// Hand it to an agent in the place of `game`.
+    /// Wraps `game`. Pass the result to the agent instead of the game.
     pub fn new(game: &'a mut G, observer: &'a mut dyn Observer) -> Self {
         Self { game, observer }
     }

@@ -1,4 +1,4 @@
-//! Many agents behind handles.
+//! A pool of agents that are addressed by handles.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -12,18 +12,19 @@ use crate::{Agent, Game, Status, Tree};
 pub struct AgentId(DefaultKey);
 
 impl AgentId {
-    /// The handle as a number, to keep in another language.
+    /// Converts the handle to a number, for example to pass it to another language.
     pub fn to_bits(self) -> u64 {
         self.0.data().as_ffi()
     }
 
-    /// The handle of a number. A made-up one is safe to use.
+    /// Converts a number back to a handle. Any number is safe to use, even one that
+    /// [`to_bits`](Self::to_bits) never returned.
     pub fn from_bits(bits: u64) -> Self {
         Self(KeyData::from_ffi(bits).into())
     }
 }
 
-/// A handle whose agent has been despawned.
+/// The error for a handle whose agent has been despawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StaleAgent;
@@ -36,25 +37,36 @@ impl fmt::Display for StaleAgent {
 
 impl core::error::Error for StaleAgent {}
 
-/// Agents that come and go. They spawn on one tree, and each can [swap](Agent::swap) to another.
+/// Owns agents that are spawned and despawned during a game, and reuses their memory. All agents
+/// spawn on the pool's tree, and each can then [swap](Agent::swap) to another.
 ///
-/// An engine with entities of its own needs no pool: an [`Agent`] makes a good component.
+/// If your engine has entities, you need no pool: store an [`Agent`] as a component.
+///
+/// ```
+/// use bt_runtime::{Pool, Tree, build};
+///
+/// let mut pool: Pool<&str> = Pool::new(&Tree::new(build::action("patrol"))?, 100);
+/// let guard = pool.spawn();
+/// assert!(!pool.get(guard)?.is_running()); // until `pool.tick(guard, &mut game)`
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Pool<N, M = ()> {
     tree: Tree<N>,
     agents: DenseSlotMap<DefaultKey, Agent<N, M>>,
-    /// Agents that are as good as new. It has room for all, so that despawning allocates nothing.
+    /// Reset agents, ready for reuse. Its capacity covers all agents, so despawning never
+    /// allocates.
     spares: Vec<Agent<N, M>>,
 }
 
 impl<N, M: Default> Pool<N, M> {
-    /// A pool with room for `capacity` agents. It grows if more are spawned.
+    /// Creates a pool with room for `capacity` agents. It grows if more are spawned.
     pub fn new(tree: &Tree<N>, capacity: usize) -> Self {
         let spares = (0..capacity).map(|_| Agent::new(tree)).collect();
         Self { tree: tree.clone(), agents: DenseSlotMap::with_capacity(capacity), spares }
     }
 
-    /// Adds an agent. While there is room, that allocates nothing.
+    /// Adds a new agent. This allocates only if the pool has to grow.
     pub fn spawn(&mut self) -> AgentId {
         let agent = self.spares.pop().unwrap_or_else(|| {
             self.spares.reserve(self.agents.len() + 1);
@@ -63,15 +75,16 @@ impl<N, M: Default> Pool<N, M> {
         AgentId(self.agents.insert(agent))
     }
 
-    /// Adds an agent that was made elsewhere, such as a [restored](Agent::restore) one. Handles do
-    /// not outlast their pool, so a saved game must map its old ones to those that this gives.
+    /// Adds an existing agent, such as a [restored](Agent::restore) one. A handle is valid only in
+    /// the pool that issued it, so a saved game must replace its old handles with the ones returned
+    /// here.
     pub fn insert(&mut self, agent: Agent<N, M>) -> AgentId {
         let id = self.spawn();
         self.agents[id.0] = agent;
         id
     }
 
-    /// Aborts what an agent runs, and removes it.
+    /// Aborts an agent's running nodes, and removes the agent.
     pub fn despawn<G: Game<Node = N, Memory = M>>(
         &mut self,
         id: AgentId,
@@ -93,39 +106,40 @@ impl<N, M: Default> Pool<N, M> {
         self.get_mut(id).map(|agent| agent.tick(game))
     }
 
-    /// An agent.
+    /// Returns the agent with this handle.
     pub fn get(&self, id: AgentId) -> Result<&Agent<N, M>, StaleAgent> {
         self.agents.get(id.0).ok_or(StaleAgent)
     }
 
-    /// An agent, to interrupt, reset, swap or replace with a restored one.
+    /// Returns the agent with this handle, so that you can interrupt, reset or replace it.
     #[inline]
     pub fn get_mut(&mut self, id: AgentId) -> Result<&mut Agent<N, M>, StaleAgent> {
         self.agents.get_mut(id.0).ok_or(StaleAgent)
     }
 
-    /// Changes the tree that agents spawn on. Those that live keep theirs.
+    /// Changes the tree that new agents spawn on. Existing agents keep their tree.
     pub fn set_tree(&mut self, tree: &Tree<N>) {
         self.tree = tree.clone();
         self.spares.fill_with(|| Agent::new(tree));
     }
 
-    /// Every agent.
+    /// Lists every agent with its handle.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (AgentId, &Agent<N, M>)> {
         self.agents.iter().map(|(key, agent)| (AgentId(key), agent))
     }
 
-    /// Every agent, to tick. They are independent of each other, so they can be handed to different threads.
+    /// Lists every agent mutably. Agents are independent, so they can be ticked on different
+    /// threads.
     pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (AgentId, &mut Agent<N, M>)> {
         self.agents.iter_mut().map(|(key, agent)| (AgentId(key), agent))
     }
 
-    /// The number of agents.
+    /// Returns the number of agents.
     pub fn len(&self) -> usize {
         self.agents.len()
     }
 
-    /// Whether there are none.
+    /// Returns `true` if the pool has no agents.
     pub fn is_empty(&self) -> bool {
         self.agents.is_empty()
     }

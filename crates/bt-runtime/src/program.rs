@@ -1,4 +1,5 @@
-//! What an ordinary tick reads: a few words for each node, with the game's nodes in place.
+//! The data that a typical tick reads: one compact instruction for each node, with the game's node
+//! stored inline.
 
 use alloc::{boxed::Box, vec::Vec};
 
@@ -7,39 +8,40 @@ use crate::layout::{Layout, Node, Span, Step, Watch};
 use crate::state::INLINE_GUARDS;
 
 pub(crate) struct Program<N> {
-    /// One for each node.
+    /// One instruction for each node.
     pub ops: Box<[Op<N>]>,
-    /// The guards that abort, in the order of [`Watches::all`](crate::layout::Watches).
+    /// The guards that can abort, in the order of [`Watches::all`](crate::layout::Watches).
     pub sentries: Box<[Sentry<N>]>,
-    /// All else that is known about the tree.
+    /// The rest of the tree's data, which only the slower paths read.
     pub layout: Layout,
-    /// What snapshots know the tree by, if it was given an identity.
+    /// The hash by which snapshots identify the tree, if it was given an identity.
     pub identity: Option<u64>,
 }
 
 pub(crate) struct Op<N> {
     pub code: Code<N>,
-    /// The next step after the game has answered false or failure, and true or success.
+    /// The next step after false or failure (index 0), and after true or success (index 1).
     pub next: [Step; 2],
-    /// All that a plain action must consult before it resumes.
+    /// The guards to evaluate before a plain action resumes.
     pub sentries: Span,
     pub memory: u32,
 }
 
-#[repr(u8)] // A bare tag, which takes one compare.
+#[repr(u8)] // A plain tag can be tested with one comparison.
 pub(crate) enum Code<N> {
     /// A condition, or a guard that aborts nothing.
     Test(N),
-    /// An action over which only guards keep watch.
+    /// An action whose only watches are guards. The inlined tick handles these.
     PlainAction(N),
     Action(N),
-    /// A guard that aborts, by its index among the sentries.
+    /// A guard that can abort, as an index into [`Program::sentries`].
     Sentry(u32),
     /// Any other node.
     Control(Option<N>),
 }
 
-/// A guard that is asked on every tick. As long as it answers as expected, there is nothing to do.
+/// A guard that is evaluated on every tick. While its condition has the expected result, the engine
+/// has nothing more to do for it.
 pub(crate) struct Sentry<N> {
     pub call: N,
     /// The index of its [`Watch`].
@@ -49,14 +51,15 @@ pub(crate) struct Sentry<N> {
 }
 
 impl<N> Sentry<N> {
-    /// A lower guard is expected to repeat its last answer, and any other to go on holding.
+    /// A lower guard is expected to repeat its last result. Any other guard is expected to stay
+    /// true.
     fn new(call: N, index: u32, watch: &Watch) -> Self {
         let mask = u32::from(watch.abort.lower()).unbounded_shl(watch.guard);
         let true_when = if watch.negate { u32::from(mask == 0) } else { mask };
         Self { call, watch: index, mask, true_when }
     }
 
-    /// What its condition is expected to say, given the agent's bits of spent guards.
+    /// Returns the expected result of the condition, given the agent's spent bits.
     #[inline(always)]
     pub(crate) fn expects(&self, spent: u32) -> bool {
         spent & self.mask == self.true_when
@@ -96,7 +99,7 @@ impl<N> Program<N> {
         Self { ops: ops.collect(), sentries: sentries.into(), layout, identity: None }
     }
 
-    /// The game's node at an index.
+    /// Returns the game's node at an index, if the node there calls the game.
     #[inline]
     pub(crate) fn call(&self, index: u32) -> Option<&N> {
         match &self.ops[index as usize].code {
@@ -115,7 +118,7 @@ fn next(node: &Node) -> [Step; 2] {
     }
 }
 
-/// Whether a node's watches are one short slice of guards that must all be asked.
+/// Whether a node's watch list is one short slice of guards that must all be evaluated.
 fn is_plain(layout: &Layout, index: u32) -> bool {
     const MOST: usize = 2 * INLINE_GUARDS as usize;
     let list = layout.node(index).watches;

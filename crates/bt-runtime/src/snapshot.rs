@@ -1,4 +1,4 @@
-//! Saving an agent in mid-behavior.
+//! Saves and restores the state of an agent.
 
 use alloc::vec::{self, Vec};
 use core::fmt::{self, Debug, Write};
@@ -12,21 +12,31 @@ use crate::{Agent, Tree};
 
 const VERSION: u32 = 1;
 
-/// An agent's state between two ticks. With the `serde` feature it can be stored.
+/// An agent's state between two ticks, for a saved game. The `serde` feature makes it serializable.
 ///
-/// It speaks of nodes and not of the engine's memory, so later versions can read it. Its times are
-/// game times, so restore the game's clock with it.
+/// A snapshot refers to nodes, not to the engine's memory layout, so later versions can read it.
+/// Its deadlines are in game time, so save and restore the game's clock along with it.
+///
+/// ```
+/// use bt_runtime::{Agent, Tree, build};
+///
+/// let tree = Tree::with_identity(build::action("patrol"), "guard, version 1")?;
+/// let agent: Agent<&str> = Agent::new(&tree);
+/// let restored = Agent::restore(&tree, agent.snapshot())?;
+/// assert_eq!(restored.active_nodes(), agent.active_nodes());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Snapshot<M = ()> {
     version: u32,
-    /// In two halves, because many JSON readers round a number of 64 bits.
+    /// The tree's fingerprint. It is split in two because many JSON readers round 64-bit numbers.
     tree: [u32; 2],
-    /// The nodes that run, depth first.
+    /// The running nodes, in depth-first order.
     active: Vec<Active<M>>,
-    /// When each cooldown opens and each service is due.
+    /// The time at which each cooldown ends and each service is next due, by node index.
     timers: Vec<(u32, u64)>,
-    /// The lower guards whose last answer let them in.
+    /// The lower guards whose condition was true when last evaluated.
     spent: Vec<u32>,
 }
 
@@ -34,11 +44,12 @@ pub struct Snapshot<M = ()> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Active<M> {
     node: u32,
-    /// A deadline, the passes left, a choice, or bits for the children that were tried. For a parallel
-    /// or reactive node, a number for each child: 1 if it has failed, 2 if it has succeeded, or 0.
+    /// A deadline, the passes left, a switch's choice, or a bit for each child already tried. A
+    /// parallel or reactive node has a number for each child: 1 if it failed, 2 if it succeeded,
+    /// and otherwise 0.
     numbers: Vec<u64>,
-    /// One for an action or a game's decorator. An `Option` would not do: JSON writes `Some(())` as it
-    /// does `None`.
+    /// One item for an action or a game's decorator, and none for other nodes. This is not an
+    /// `Option`, because JSON cannot tell `Some(())` from `None`.
     memory: Vec<M>,
 }
 
@@ -46,11 +57,11 @@ struct Active<M> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapshotError {
-    /// It was taken on another tree.
+    /// The snapshot was taken on a different tree.
     OtherTree,
-    /// It has this version, which is newer than this crate.
+    /// The snapshot has this format version, which is newer than this crate can read.
     Newer(u32),
-    /// It describes no state that an agent can be in.
+    /// The snapshot does not describe a state that an agent can be in.
     Damaged,
 }
 
@@ -79,7 +90,7 @@ fn hash_by_debug_text<N: Debug>(tree: &Tree<N>) -> u64 {
     for (index, shape) in (0..).zip(tree.0.layout.shapes()) {
         hash.add(&shape.to_bytes());
         if let Some(call) = tree.0.call(index) {
-            // The hash takes any text, so only the node itself could fail here.
+            // Writing to the hash cannot fail, so an error could only come from the node's `Debug`.
             let _ = write!(hash, "{call:?}");
         }
     }
@@ -87,9 +98,11 @@ fn hash_by_debug_text<N: Debug>(tree: &Tree<N>) -> u64 {
 }
 
 impl<N: Debug, M: Default + Clone> Agent<N, M> {
-    /// Saves the agent. Its tree will be recognised by its [identity](Tree::with_identity), which
-    /// every tree from a file has. Without one it is known by its shape and by the `Debug` text of the
-    /// game's nodes, which is slower and lasts only as long as that text stays the same.
+    /// Saves the agent's state.
+    ///
+    /// The snapshot identifies the tree by its [identity](Tree::with_identity), which every tree
+    /// loaded from a file has. Without one, it uses the tree's shape and the `Debug` text of the
+    /// game's nodes. That is slower, and the snapshot stops fitting if the text changes.
     pub fn snapshot(&self) -> Snapshot<M> {
         let (layout, state) = (&self.tree.0.layout, &self.state);
         let nodes = || (0..).zip(&layout.nodes);
@@ -107,7 +120,8 @@ impl<N: Debug, M: Default + Clone> Agent<N, M> {
         }
     }
 
-    /// An agent that goes on where a snapshot was taken. Its running actions are not entered again.
+    /// Creates an agent that continues from a snapshot. [`Game::enter`](crate::Game::enter) is not
+    /// called again for the actions that were running.
     pub fn restore(tree: &Tree<N>, snapshot: Snapshot<M>) -> Result<Self, SnapshotError> {
         if snapshot.version > VERSION {
             return Err(SnapshotError::Newer(snapshot.version));
@@ -171,7 +185,7 @@ struct Loader<'a, M> {
 }
 
 impl<M: Default> Loader<'_, M> {
-    /// Loads the branch at an index if it is next, and returns where its lane rests.
+    /// Loads the branch at `index` if it is the next active node, and returns where its lane rests.
     fn lane(&mut self, index: u32) -> Option<Step> {
         let Some(Active { numbers, mut memory, .. }) =
             self.active.next_if(|next| next.node == index)
@@ -196,8 +210,8 @@ impl<M: Default> Loader<'_, M> {
         };
         match (self.active.peek().map(|next| next.node).filter(is_child), node.kind) {
             (Some(child), _) => self.lane(child),
-            (None, Kind::Action | Kind::Wait(_) | Kind::Delay(_)) => Some(Move::Rest(index).into()),
-            (None, Kind::Repeat(_) | Kind::Retry(_) | Kind::UntilFailure) => {
+            (None, Kind::Action | Kind::Wait(_) | Kind::Delay(_))
+            | (None, Kind::Repeat(_) | Kind::Retry(_) | Kind::UntilFailure) => {
                 Some(Move::Rest(index).into())
             }
             _ => None,

@@ -1,18 +1,19 @@
-//! All that differs between two agents on one tree.
+//! The mutable state of one agent.
 
 use alloc::{boxed::Box, vec};
 
 use crate::layout::{Layout, Span, Step};
 
-/// How many guards are remembered without touching the heap.
+/// How many lower guards have their spent bit stored inline instead of on the heap.
 pub(crate) const INLINE_GUARDS: u32 = u32::BITS;
 
-/// An ordinary tree needs only the inline fields, which keeps a crowd of agents in the cache.
+/// An agent's state. A typical tree needs only the inline fields, so many agents fit in the CPU
+/// cache.
 #[derive(Clone, Debug)]
 pub(crate) struct State<M> {
     /// Where the root lane stopped.
     pub root: Step,
-    /// A bit for each lower guard: set if its last answer let it in, so that it must not fire.
+    /// One bit for each lower guard, set while the guard is spent and must not fire.
     spent: u32,
     memory: M,
     overflow: Option<Box<Overflow<M>>>,
@@ -46,7 +47,7 @@ impl<M: Default> State<M> {
         })
     }
 
-    /// Clears the timers of an agent in which nothing runs.
+    /// Clears the timers. The agent must have no running nodes.
     pub(crate) fn clear(&mut self) {
         if let Some(overflow) = &mut self.overflow {
             overflow.words.fill(0);
@@ -76,7 +77,7 @@ impl<M: Default> State<M> {
 
     #[inline]
     pub(crate) fn memory(&mut self, slot: u32) -> &mut M {
-        // Where the game keeps nothing, all slots are alike and the test compiles away.
+        // If the memory type is empty, all slots are the same and this test is compiled away.
         if slot == 0 || size_of::<M>() == 0 {
             &mut self.memory
         } else {
@@ -84,7 +85,7 @@ impl<M: Default> State<M> {
         }
     }
 
-    /// The bits of the first guards.
+    /// Returns the spent bits of the first [`INLINE_GUARDS`] lower guards.
     #[inline]
     pub(crate) fn spent_bits(&self) -> u32 {
         self.spent
@@ -108,7 +109,7 @@ impl<M: Default> State<M> {
         }
     }
 
-    /// Makes a range of guards forget their last answers.
+    /// Clears the spent bits of a range of lower guards.
     #[inline]
     pub(crate) fn forget(&mut self, guards: Span) {
         let below = |guard: u32| ((1u64 << guard.min(INLINE_GUARDS)) - 1) as u32;

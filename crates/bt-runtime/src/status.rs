@@ -1,13 +1,13 @@
-//! The answers that pass between the engine and a game.
+//! The results that pass between the engine and a game.
 
-/// What a node, or a whole tree, answers to a tick.
+/// The result of ticking a node or a whole tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
-    /// It finished and did what it is for.
+    /// The node has finished and succeeded.
     Success,
-    /// It finished and did not.
+    /// The node has finished and failed.
     Failure,
-    /// It needs another tick.
+    /// The node has not finished, and needs another tick.
     Running,
 }
 
@@ -19,14 +19,14 @@ impl From<bool> for Status {
     }
 }
 
-/// Why a node stops.
+/// Why a node ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Exit {
-    /// It answered success.
+    /// The node succeeded.
     Succeeded,
-    /// It answered failure.
+    /// The node failed.
     Failed,
-    /// Something else ended it while it ran.
+    /// The node was aborted while it was running.
     Aborted,
 }
 
@@ -37,14 +37,15 @@ impl Exit {
     }
 }
 
-/// What a game's decorator wants done with its child in this tick.
+/// What a game's decorator does with its child in this tick.
+/// [`Game::supervise`](crate::Game::supervise) returns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Directive {
     /// Tick the child.
     Continue,
-    /// Abort the child if it runs, and answer success.
+    /// Abort the child if it is running, and succeed.
     Succeed,
-    /// Abort the child if it runs, and answer failure.
+    /// Abort the child if it is running, and fail.
     Fail,
 }

@@ -9,13 +9,16 @@ use crate::fnv::Fnv;
 use crate::layout::Layout;
 use crate::program::Program;
 
-/// The most nodes on the way from the root to a leaf, both counted.
+/// The maximum number of nodes on a path from the root to a leaf, counting both.
 pub const MAX_DEPTH: usize = 256;
 
-/// The most nodes in a tree.
+/// The maximum number of nodes in a tree.
 pub const MAX_NODES: usize = 100_000;
 
-/// An immutable, compiled tree over the game's node type `N`. A clone shares the same data.
+/// A compiled, immutable behavior tree, which any number of [`Agent`](crate::Agent)s can run. `N`
+/// is the game's [node type](crate::Game::Node). Cloning is cheap, because clones share their data.
+///
+/// The [`build`](crate::build) module shows how to make one.
 pub struct Tree<N>(pub(crate) Arc<Program<N>>);
 
 impl<N> Tree<N> {
@@ -24,9 +27,9 @@ impl<N> Tree<N> {
         Self::build(root, None)
     }
 
-    /// Like [`new`](Self::new), for a tree whose agents go into saved games. A
-    /// [`Snapshot`](crate::Snapshot) fits any tree with the same shape and `identity`, such as a name
-    /// and a version, however the game's node type has changed meanwhile.
+    /// Compiles a tree like [`new`](Self::new), and gives it an identity for saved games, such as a
+    /// name and a version. A [`Snapshot`](crate::Snapshot) then fits any tree with the same shape
+    /// and `identity`, even if the game's node type has changed.
     pub fn with_identity(root: Branch<N>, identity: impl AsRef<[u8]>) -> Result<Self, TreeError> {
         let mut hash = Fnv::new();
         root.nodes.iter().for_each(|(shape, _)| _ = hash.add(&shape.to_bytes()));
@@ -39,7 +42,7 @@ impl<N> Tree<N> {
         Ok(Self(Arc::new(Program { identity, ..Program::new(layout, calls) })))
     }
 
-    /// The number of nodes, decorators included.
+    /// Returns the number of nodes, including decorators.
     pub fn size(&self) -> usize {
         self.0.layout.nodes.len()
     }

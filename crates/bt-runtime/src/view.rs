@@ -1,4 +1,4 @@
-//! Looking into a tree and an agent, for debuggers and overlays.
+//! Read-only views of a tree and an agent, for debuggers and overlays.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -7,41 +7,41 @@ use crate::kind::Kind;
 use crate::layout::{NO_NODE, Step};
 use crate::{Agent, NodeId, NodeRole, Tree};
 
-/// One node of a compiled tree.
+/// A read-only view of one node of a compiled tree. Get one from [`Tree::node`] or [`Tree::nodes`].
 pub struct NodeView<'a, N> {
     tree: &'a Tree<N>,
     index: u32,
 }
 
 impl<N> Tree<N> {
-    /// The node of an id, if the tree has one.
+    /// Returns the node with this id, or `None` if the id is out of range.
     pub fn node(&self, id: NodeId) -> Option<NodeView<'_, N>> {
         (id.index() < self.size()).then_some(NodeView { tree: self, index: id.0 })
     }
 
-    /// Every node, depth first.
+    /// Lists every node in depth-first order.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeView<'_, N>> {
         (0..self.size() as u32).map(|index| NodeView { tree: self, index })
     }
 }
 
 impl<'a, N> NodeView<'a, N> {
-    /// Its id.
+    /// Returns the id by which observers and [`Agent::active_nodes`] refer to this node.
     pub fn id(&self) -> NodeId {
         NodeId(self.index)
     }
 
-    /// Its parent, unless it is the root.
+    /// Returns the node's parent, or `None` for the root.
     pub fn parent(&self) -> Option<NodeId> {
         Some(self.tree.0.layout.node(self.index).parent).filter(|&p| p != NO_NODE).map(NodeId)
     }
 
-    /// The game's node in it and that node's role, if it calls the game.
+    /// Returns the game's node and its role, or `None` if this node does not call the game.
     pub fn call(&self) -> Option<(&'a N, NodeRole)> {
         self.tree.0.call(self.index).zip(self.tree.0.layout.node(self.index).kind.role())
     }
 
-    /// The name of the function in [`build`](crate::build) that makes such a node.
+    /// Returns the name of the function in [`build`](crate::build) that creates this kind of node.
     pub fn kind(&self) -> &'static str {
         match self.tree.0.layout.node(self.index).kind {
             Kind::Condition => "condition",
@@ -83,7 +83,7 @@ impl<N: fmt::Debug> fmt::Debug for NodeView<'_, N> {
 }
 
 impl<N, M: Default> Agent<N, M> {
-    /// The nodes that run between this tick and the next, depth first.
+    /// Lists the nodes that are running after the last tick, in depth-first order.
     pub fn active_nodes(&self) -> Vec<NodeId> {
         let mut active = Vec::new();
         self.list_lane(0, self.state.root, &mut active);

@@ -2,33 +2,42 @@
 
 use crate::Error;
 
-/// Straight lines between points, and level before the first and after the last.
+/// A piecewise-linear function that reshapes a measure before it is weighted. It interpolates
+/// between its points, and is flat before the first and after the last.
+///
+/// ```
+/// let curve = fitness_events::Curve::new([[0.0, 0.0], [10.0, 1.0]])?;
+/// assert_eq!([curve.at(5.0), curve.at(99.0)], [0.5, 1.0]);
+/// # Ok::<(), fitness_events::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Vec<[f64; 2]>"))]
 pub struct Curve(Vec<[f64; 2]>);
 
 impl Curve {
-    /// A curve through two or more `[input, output]` points, whose inputs rise.
+    /// Creates a curve through two or more finite `[input, output]` points. The inputs must be
+    /// strictly increasing.
     pub fn new(points: impl Into<Vec<[f64; 2]>>) -> Result<Self, Error> {
         let points = points.into();
-        let sound = points.len() >= 2
+        let is_valid = points.len() >= 2
             && points.as_flattened().iter().all(|number| number.is_finite())
             && points.is_sorted_by(|a, b| a[0] < b[0]);
-        if sound { Ok(Self(points)) } else { Err(Error::BadCurve) }
+        if is_valid { Ok(Self(points)) } else { Err(Error::BadCurve) }
     }
 
-    /// Counts the input from zero up to `most`, and no further.
+    /// Creates a curve that clamps its input to the range from zero to `most`.
     pub fn cap(most: f64) -> Result<Self, Error> {
         Self::new([[0.0, 0.0], [most, most]])
     }
 
-    /// The points.
+    /// Returns the `[input, output]` points, in order of input.
     pub fn points(&self) -> &[[f64; 2]] {
         &self.0
     }
 
-    /// The output for an input. One that is not finite is passed on, so that a cap cannot hide it.
+    /// Returns the output for an input. An infinite or NaN input is returned unchanged, so that a
+    /// cap cannot hide a bug in the game.
     pub fn at(&self, input: f64) -> f64 {
         if !input.is_finite() {
             return input;

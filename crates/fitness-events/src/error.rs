@@ -1,18 +1,19 @@
-//! Why a fitness function is refused.
+//! The error for an invalid fitness function.
 
 use std::fmt;
 
-/// A fitness function that cannot be used.
+/// Why a fitness function, or a part of one, is invalid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// A curve has fewer than two points, one that is not finite, or inputs that do not rise.
+    /// A curve has fewer than two points, a point that is not finite, or inputs that do not
+    /// increase.
     BadCurve,
-    /// A band is not two finite numbers, the lower first.
+    /// A band is not two finite numbers with the lower one first.
     BadBand,
-    /// The term of this name has a weight that is not finite.
+    /// The term with this name has a weight that is not finite.
     BadWeight(String),
-    /// A term weighs a measure that was not registered.
+    /// A term uses a measure that the game has not registered.
     UnknownMeasure {
         /// The term's name.
         term: String,
@@ -25,14 +26,14 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BadCurve => f.write_str(
-                "a curve needs two or more finite [measure, value] points, with rising measures",
+                "a curve needs two or more finite [measure, value] points, with the measures in rising order",
             ),
             Self::BadBand => {
-                f.write_str("a band is two finite numbers [low, high], the lower first")
+                f.write_str("a band must be two finite numbers [low, high], the lower first")
             }
             Self::BadWeight(term) => write!(f, "the weight of `{term}` must be a finite number"),
             Self::UnknownMeasure { term, measure } => {
-                write!(f, "the term `{term}` weighs `{measure}`, which the game does not measure")
+                write!(f, "the term `{term}` uses `{measure}`, which the game does not measure")
             }
         }
     }

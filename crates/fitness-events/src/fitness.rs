@@ -1,13 +1,14 @@
-//! A designer's statement of what good behavior is.
+//! The fitness function: a list of named terms.
 
 use std::fmt;
 use std::sync::Arc;
 
 use crate::{Error, Measures, Scorer, Term};
 
-/// Turns the points of the terms, in their order, into one score. Higher is better.
+/// Combines the points of all terms into one score, where higher is better. Any closure from
+/// `&[f64]` to `f64` is a combiner.
 pub trait Combiner: Send + Sync {
-    /// The score.
+    /// Returns the score, given each term's points in the order of the terms.
     fn combine(&self, points: &[f64]) -> f64;
 }
 
@@ -17,7 +18,9 @@ impl<F: Fn(&[f64]) -> f64 + Send + Sync> Combiner for F {
     }
 }
 
-/// Named terms, and the way to combine them.
+/// A fitness function: named [`Term`]s and the way to combine their points. Call
+/// [`scorer`](Self::scorer) to apply it to a game's records. The [crate's front page](crate) has an
+/// example.
 #[derive(Clone, Default)]
 pub struct Fitness {
     terms: Vec<(String, Term)>,
@@ -25,34 +28,35 @@ pub struct Fitness {
 }
 
 impl Fitness {
-    /// No terms yet. Their points will be summed.
+    /// Creates a fitness function with no terms. By default, the terms' points are summed.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a term, or replaces the one of that name.
+    /// Adds a term, or replaces the term that already has this name.
     #[must_use]
     pub fn with_term(mut self, name: &str, term: Term) -> Self {
-        match self.terms.iter_mut().find(|(own, _)| own == name) {
+        match self.terms.iter_mut().find(|(existing, _)| existing == name) {
             Some((_, old)) => *old = term,
             None => self.terms.push((name.to_owned(), term)),
         }
         self
     }
 
-    /// Combines the terms' points in another way than by their sum.
+    /// Uses `combiner` instead of the sum to combine the terms' points.
     #[must_use]
     pub fn with_combiner(mut self, combiner: impl Combiner + 'static) -> Self {
         self.combiner = Some(Arc::new(combiner));
         self
     }
 
-    /// The terms and their names, in order.
+    /// Lists the terms with their names, in order.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (&str, &Term)> {
         self.terms.iter().map(|(name, term)| (name.as_str(), term))
     }
 
-    /// Checks the terms against what a game measures, and makes them ready for its records.
+    /// Looks up each term's measure, and returns a scorer for the game's records. Fails if a
+    /// measure is unknown or a weight is not finite.
     pub fn scorer(&self, measures: &Measures) -> Result<Scorer, Error> {
         Scorer::new(self.clone(), measures)
     }

@@ -1,10 +1,12 @@
-//! The running record of every agent in a trial.
+//! Collects the measures of every agent during a trial.
 
 use crate::{MeasureKey, Measures};
 
-/// One record for each agent, numbered from 0, with one number for each measure. All start at zero.
+/// Collects the measures of a trial. Agents are numbered from 0, and each has a record with one
+/// number for each measure. All numbers start at zero. The [crate's front page](crate) has an
+/// example.
 ///
-/// Methods panic, like a slice, on an agent or a key that the ledger was not made for.
+/// Like indexing a slice, the methods panic if an agent or a key is out of range.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ledger {
     agents: usize,
@@ -13,7 +15,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// A ledger for a number of agents. It allocates here and never again.
+    /// Creates a ledger for a number of agents. No other method allocates.
     pub fn new(measures: &Measures, agents: usize) -> Self {
         let measures = measures.names().len();
         Self { agents, measures, values: vec![0.0; agents * measures] }
@@ -31,34 +33,34 @@ impl Ledger {
         *self.value(agent, key) = value;
     }
 
-    /// Adds to a measure of the whole trial.
+    /// Adds to a measure of the whole trial, in every agent's record.
     pub fn add_for_trial(&mut self, key: MeasureKey, amount: f64) {
         (0..self.agents).for_each(|agent| self.add(agent, key, amount));
     }
 
-    /// Replaces a measure of the whole trial.
+    /// Replaces a measure of the whole trial, in every agent's record.
     pub fn set_for_trial(&mut self, key: MeasureKey, value: f64) {
         (0..self.agents).for_each(|agent| self.set(agent, key, value));
     }
 
-    /// One of an agent's measures.
+    /// Returns the current value of an agent's measure.
     #[inline]
     pub fn get(&self, agent: usize, key: MeasureKey) -> f64 {
         self.record(agent)[key.0]
     }
 
-    /// All of an agent's measures.
+    /// Returns an agent's record: all its measures, in the order in which they were registered.
     #[inline]
     pub fn record(&self, agent: usize) -> &[f64] {
         &self.values[agent * self.measures..][..self.measures]
     }
 
-    /// Every agent's record, in order.
+    /// Lists every agent's record, in order.
     pub fn records(&self) -> impl ExactSizeIterator<Item = &[f64]> {
         (0..self.agents).map(|agent| self.record(agent))
     }
 
-    /// Sets all to zero for the next trial.
+    /// Resets every measure to zero, ready for the next trial.
     pub fn clear(&mut self) {
         self.values.fill(0.0);
     }

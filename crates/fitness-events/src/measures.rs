@@ -1,21 +1,26 @@
 //! The names of what a game measures.
 
-/// The measure that is always there: the number of nodes in the agent's tree. It is given when a
-/// record is scored, so the game sends no event for it.
+/// The name of a built-in measure: the number of nodes in the agent's tree. The game does not
+/// report it, because the size is passed to the [`Scorer`](crate::Scorer) directly.
 pub const TREE_SIZE: &str = "size";
 
-/// A registered measure. Sending an event by key looks nothing up.
+/// A handle to a registered measure. It lets the game report a value without a lookup by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MeasureKey(pub(crate) usize);
 
 impl MeasureKey {
-    /// The measure's place in a record.
+    /// Returns the measure's index in a record.
     pub fn index(self) -> usize {
         self.0
     }
 }
 
-/// What a game measures about each agent, in the order of a record.
+/// The names of a game's measures, in the order in which they appear in a record.
+///
+/// ```
+/// let measures = fitness_events::Measures::from_iter(["damage", "distance"]);
+/// assert_eq!(measures.key("distance").map(|key| key.index()), Some(1));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Measures {
     names: Vec<String>,
@@ -23,12 +28,12 @@ pub struct Measures {
 }
 
 impl Measures {
-    /// None yet.
+    /// Creates an empty list of measures.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a measure. A name that is already there gets the key that it has.
+    /// Adds a measure and returns its key. Registering a name again returns the same key.
     pub fn register(&mut self, name: &str) -> MeasureKey {
         self.key(name).unwrap_or_else(|| {
             self.names.push(name.to_owned());
@@ -36,25 +41,29 @@ impl Measures {
         })
     }
 
-    /// Adds a measure of the whole trial, such as how long the player lasts. Every agent's record has
-    /// the same value for it: see [`Ledger::set_for_trial`](crate::Ledger::set_for_trial).
+    /// Adds a measure of the whole trial, such as how long the player survives. It has the same
+    /// value in every agent's record. Report it with
+    /// [`Ledger::set_for_trial`](crate::Ledger::set_for_trial).
     pub fn register_for_trial(&mut self, name: &str) -> MeasureKey {
         let key = self.register(name);
-        self.of_trial.extend((!self.is_of_trial(key)).then_some(key));
+        if !self.is_of_trial(key) {
+            self.of_trial.push(key);
+        }
         key
     }
 
-    /// Whether a measure belongs to the whole trial, so that it cannot tell agents apart.
+    /// Returns `true` if a measure belongs to the whole trial. Such a measure cannot rank the
+    /// agents of one trial.
     pub fn is_of_trial(&self, key: MeasureKey) -> bool {
         self.of_trial.contains(&key)
     }
 
-    /// The key of a registered measure.
+    /// Looks up a measure by name.
     pub fn key(&self, name: &str) -> Option<MeasureKey> {
-        self.names().position(|own| own == name).map(MeasureKey)
+        self.names().position(|registered| registered == name).map(MeasureKey)
     }
 
-    /// The names, in the order of a record.
+    /// Lists the names in the order of a record.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.names.iter().map(String::as_str)
     }

@@ -1,9 +1,9 @@
-//! Which body plays for which agent.
+//! Maps the game's entities to agents, across deaths and respawns.
 
 use std::collections::VecDeque;
 
-/// Keeps an agent's record going while its bodies die and respawn. `B` is the game's id for a body,
-/// such as an entity. It allocates only when it is made.
+/// Lets an agent keep one record while it dies and respawns. A *body* is the game's entity for one
+/// life, and `B` is its id. Only [`new`](Self::new) allocates.
 ///
 /// ```
 /// let mut roster = fitness_events::Roster::new(2);
@@ -14,20 +14,20 @@ use std::collections::VecDeque;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Roster<B> {
-    /// Sorted by body.
+    /// Each living body with its agent, sorted by body.
     living: Vec<(B, usize)>,
     /// The agents without a body, longest waiting first.
     waiting: VecDeque<usize>,
 }
 
 impl<B: Ord> Roster<B> {
-    /// A roster of agents that all wait for a body.
+    /// Creates a roster in which no agent has a body yet.
     pub fn new(agents: usize) -> Self {
         Self { living: Vec::with_capacity(agents), waiting: (0..agents).collect() }
     }
 
-    /// Gives a body to the agent that has waited longest, and returns that agent, or `None` if all
-    /// have one. A body that already plays keeps its agent.
+    /// Assigns a body to the agent that has waited longest, and returns that agent. Returns `None`
+    /// if every agent has a body. A body that is already assigned keeps its agent.
     pub fn spawn(&mut self, body: B) -> Option<usize> {
         match self.find(&body) {
             Ok(place) => Some(self.living[place].1),
@@ -39,19 +39,19 @@ impl<B: Ord> Roster<B> {
         }
     }
 
-    /// Takes a body away, and returns the agent that now waits for another.
+    /// Removes a body, and returns the agent that now waits for a new one.
     pub fn despawn(&mut self, body: &B) -> Option<usize> {
         let (_, agent) = self.living.remove(self.find(body).ok()?);
         self.waiting.push_back(agent);
         Some(agent)
     }
 
-    /// The agent that a body plays for.
+    /// Returns the agent that a living body belongs to.
     pub fn agent(&self, body: &B) -> Option<usize> {
         self.find(body).ok().map(|place| self.living[place].1)
     }
 
     fn find(&self, body: &B) -> Result<usize, usize> {
-        self.living.binary_search_by(|(own, _)| own.cmp(body))
+        self.living.binary_search_by(|(living, _)| living.cmp(body))
     }
 }

@@ -1,12 +1,13 @@
-//! Weighs records.
+//! Turns records into scores.
 
 use crate::{Error, Fitness, MeasureKey, Measures, TREE_SIZE};
 
-/// A [`Fitness`] whose measures have been looked up. A measure that a record lacks counts as NaN.
+/// Scores records with a [`Fitness`]. Create it with [`Fitness::scorer`]. If a record is too short,
+/// its missing measures count as NaN.
 #[derive(Clone, Debug)]
 pub struct Scorer {
     fitness: Fitness,
-    /// For each term its measure, or `None` for the size of the tree.
+    /// The key of each term's measure, or `None` for the size of the tree.
     keys: Vec<Option<MeasureKey>>,
 }
 
@@ -23,12 +24,12 @@ impl Scorer {
         Ok(Self { fitness, keys })
     }
 
-    /// The names of the terms, in order.
+    /// Lists the names of the terms, in order.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = &str> {
         self.fitness.terms().map(|(name, _)| name)
     }
 
-    /// The points of each term for an agent with this record and a tree of this many nodes.
+    /// Returns each term's points for an agent with this record and a tree of `tree_size` nodes.
     pub fn points(&self, record: &[f64], tree_size: usize) -> impl ExactSizeIterator<Item = f64> {
         self.fitness.terms().zip(&self.keys).map(move |((_, term), key)| {
             let measured = |key: MeasureKey| record.get(key.0).copied().unwrap_or(f64::NAN);
@@ -36,7 +37,7 @@ impl Scorer {
         })
     }
 
-    /// The score of an agent with this record and a tree of this many nodes.
+    /// Returns the total score of an agent with this record and a tree of `tree_size` nodes.
     pub fn score(&self, record: &[f64], tree_size: usize) -> f64 {
         let points = self.points(record, tree_size);
         match &self.fitness.combiner {

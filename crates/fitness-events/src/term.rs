@@ -1,11 +1,21 @@
-//! One part of a score.
+//! A fitness term, which turns one measure into points.
 
 use crate::{Curve, Error};
 
-/// What a band's term takes off for each band's width by which it is missed, unless it is told.
-const USUAL_PENALTY: f64 = 1000.0;
+/// The default penalty for missing a band by the band's own width.
+const DEFAULT_PENALTY: f64 = 1000.0;
 
-/// One part of a score: a measure times a weight, or the cost of its lying outside a band.
+/// Turns one measure into points. A term either multiplies the measure by a weight, or penalizes it
+/// for lying outside a target range, which is called a *band*.
+///
+/// ```
+/// use fitness_events::Term;
+///
+/// assert_eq!(Term::new("damage", 2.5).points(10.0), 25.0);
+/// let goal = Term::within("win_rate", [0.5, 0.75])?;
+/// assert_eq!([goal.points(0.6), goal.points(1.0)], [0.0, -1000.0]);
+/// # Ok::<(), fitness_events::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "stored::Stored", into = "stored::Stored"))]
@@ -17,66 +27,66 @@ pub struct Term {
 }
 
 impl Term {
-    /// `weight` points for each unit of a measure.
+    /// Creates a term that gives `weight` points for each unit of a measure.
     pub fn new(measure: &str, weight: f64) -> Self {
         Self { measure: measure.to_owned(), weight, curve: None, band: None }
     }
 
-    /// A goal: no points while the measure lies from `low` to `high`, and 1,000 off for each width of
-    /// that band by which it lies outside.
+    /// Creates a term that gives zero points while the measure is between `low` and `high`. Outside
+    /// that band it subtracts 1,000 points for each band width of distance.
     pub fn within(measure: &str, [low, high]: [f64; 2]) -> Result<Self, Error> {
         if !(low < high && (high - low).is_finite()) {
             return Err(Error::BadBand);
         }
-        Ok(Self { band: Some([low, high]), ..Self::new(measure, -USUAL_PENALTY) })
+        Ok(Self { band: Some([low, high]), ..Self::new(measure, -DEFAULT_PENALTY) })
     }
 
-    /// Takes this much off for each width of its band instead, whatever the sign. A term without a band
-    /// stays as it is.
+    /// Sets how many points are subtracted for each band width of distance. The sign of `penalty`
+    /// is ignored. This has no effect on a term without a band.
     #[must_use]
     pub fn with_penalty(self, penalty: f64) -> Self {
         Self { weight: self.band.map_or(self.weight, |_| -penalty.abs()), ..self }
     }
 
-    /// Puts the measure through a curve first.
+    /// Passes the measure through a curve before the weight or the band is applied.
     #[must_use]
     pub fn with_curve(self, curve: Curve) -> Self {
         Self { curve: Some(curve), ..self }
     }
 
-    /// The name of the measure.
+    /// Returns the name of the measure that this term scores.
     pub fn measure(&self) -> &str {
         &self.measure
     }
 
-    /// The weight. With a band, that is the negative of the penalty.
+    /// Returns the weight. For a term with a band, this is the penalty as a negative number.
     pub fn weight(&self) -> f64 {
         self.weight
     }
 
-    /// The curve.
+    /// Returns the curve that the measure passes through, if there is one.
     pub fn curve(&self) -> Option<&Curve> {
         self.curve.as_ref()
     }
 
-    /// The ends of the band.
+    /// Returns the band as `[low, high]`, if the term has one.
     pub fn band(&self) -> Option<[f64; 2]> {
         self.band
     }
 
-    /// Whether it counts at all. A weight of zero turns it off, whatever the measure is.
+    /// Returns `false` if the weight is zero. Such a term always gives zero points, even for NaN.
     pub fn is_on(&self) -> bool {
         self.weight != 0.0
     }
 
-    /// The points for a value of the measure.
+    /// Returns the points for a value of the measure.
     pub fn points(&self, value: f64) -> f64 {
         if !self.is_on() {
             return 0.0;
         }
         let value = self.curve.as_ref().map_or(value, |curve| curve.at(value));
         let miss = |[low, high]: [f64; 2]| (value - value.clamp(low, high)).abs() / (high - low);
-        // Adding zero turns the -0 of a penalty that did not apply into 0.
+        // Inside a band the product is -0, and adding zero turns that into 0.
         self.weight * self.band.map_or(value, miss) + 0.0
     }
 }
@@ -114,7 +124,9 @@ mod stored {
             let term = match (weight, band, penalty) {
                 (Some(weight), None, None) => Self::new(&measure, weight),
                 (None, Some(_), Some(penalty)) if penalty < 0.0 => {
-                    return Err("a `penalty` is taken off, so it is written without a minus".into());
+                    return Err(
+                        "a `penalty` is subtracted, so write it without a minus sign".into()
+                    );
                 }
                 (None, Some(band), _) => {
                     let band = band.try_into().unwrap_or_default();
@@ -123,7 +135,8 @@ mod stored {
                 }
                 _ => {
                     return Err(
-                        "a term has either a `weight`, or a `band` and maybe a `penalty`".into()
+                        "a term has either a `weight`, or a `band` with an optional `penalty`"
+                            .into(),
                     );
                 }
             };

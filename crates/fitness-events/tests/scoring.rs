@@ -106,11 +106,11 @@ fn a_band_costs_nothing_inside_and_its_penalty_for_each_width_outside() {
 #[test]
 fn a_measure_of_the_trial_is_in_every_record() {
     let mut measures = Measures::new();
-    let (own, shared) = (measures.register("damage"), measures.register_for_trial("scares"));
+    let (damage, shared) = (measures.register("damage"), measures.register_for_trial("scares"));
     let mut ledger = Ledger::new(&measures, 2);
-    ledger.add(1, own, 5.0);
+    ledger.add(1, damage, 5.0);
     ledger.set_for_trial(shared, 2.0);
     ledger.add_for_trial(shared, 1.0);
     assert_eq!(Vec::from_iter(ledger.records()), [[0.0, 3.0], [5.0, 3.0]]);
-    assert!(measures.is_of_trial(shared) && !measures.is_of_trial(own));
+    assert!(measures.is_of_trial(shared) && !measures.is_of_trial(damage));
 }

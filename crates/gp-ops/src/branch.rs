@@ -4,7 +4,7 @@ use bt_chromosome::{Node, NodeRole, Tree};
 
 use crate::{Context, Operator, Part, graft};
 
-/// The most composites on one way through a grown branch.
+/// The maximum number of nested composites in a grown branch.
 const GROWN_LEVELS: usize = 2;
 const GROWN_CHILDREN: (i64, i64) = (2, 3);
 const GROWN_COMPOSITE_SHARE: f64 = 0.25;
@@ -12,28 +12,31 @@ const GROWN_DECORATOR_SHARE: f64 = 0.25;
 
 /// A mutator that adds, moves or removes a branch.
 ///
-/// *Anywhere* is any place among the children of any composite, or before or after any node under a
-/// new composite.
+/// Below, *anywhere* means at any position among the children of any composite, or before or after
+/// any node under a new composite that holds the two. Add these mutators to a
+/// [`Variation`](crate::Variation) to use them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BranchMutator {
     /// Inserts a new action or condition anywhere.
     Insert,
-    /// Moves a child of a composite, with its decorators, to anywhere.
+    /// Removes a child of a composite, with its decorators, and inserts it anywhere.
     Reorder,
-    /// Puts a branch in the place of one of its ancestors.
+    /// Replaces a node with one of its descendants.
     Hoist,
-    /// Grows a small random branch, and inserts it anywhere or puts it in the place of another.
+    /// Grows a small random branch, and either inserts it anywhere or replaces another branch with
+    /// it.
     Grow,
-    /// Deletes a child of a composite, with its decorators and all under it.
+    /// Deletes a child of a composite, with its decorators and descendants.
     Delete,
-    /// Inserts anywhere a new composite over a new condition and a new action, which then runs only if
-    /// the condition holds, or only if it does not. It needs a library that offers conditions as leaves.
+    /// Inserts a new composite anywhere, with a new condition and a new action as its children.
+    /// Under a sequence the action runs only if the condition is true, and under a selector only if
+    /// it is false. The primitive set must have conditions as leaves.
     Decide,
 }
 
 impl BranchMutator {
-    /// All of them.
+    /// Lists every branch mutator.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Insert, Self::Reorder, Self::Hoist, Self::Grow, Self::Delete, Self::Decide]
             .into_iter()
@@ -88,9 +91,10 @@ fn decision(context: &mut Context<'_>) -> Option<Node> {
 }
 
 fn grow(levels: usize, context: &mut Context<'_>) -> Option<Node> {
-    let branches =
+    let wants_composite =
         levels == GROWN_LEVELS || levels > 0 && context.random.chance(GROWN_COMPOSITE_SHARE);
-    let mut branch = match branches.then(|| context.new_node(Part::Composite)).flatten() {
+    let composite = if wants_composite { context.new_node(Part::Composite) } else { None };
+    let mut branch = match composite {
         Some(composite) => {
             let count = context.random.between(GROWN_CHILDREN.0, GROWN_CHILDREN.1);
             let children = (0..count).map(|_| grow(levels - 1, context));

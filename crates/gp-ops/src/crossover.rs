@@ -1,4 +1,4 @@
-//! Gives the first parent a branch of the second.
+//! Subtree crossover, which copies a branch of the second parent into the first.
 
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
@@ -6,22 +6,24 @@ use serde::{Deserialize, Serialize};
 use crate::part::{Site, sites};
 use crate::{Context, Operator, graft};
 
-/// How often Koza's crossover picks an inner node.
+/// The probability that Koza's crossover picks an inner node.
 const INNER_SHARE: f64 = 0.9;
 
-/// Subtree crossover, by how it picks a node in each parent. It never replaces the root or one of the
-/// root's decorators.
+/// Subtree crossover. The variants differ in how they pick the crossover point in each parent. None
+/// of them replaces the root or one of the root's decorators.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Crossover {
-    /// A uniform depth, then a node there. A node and its decorators count as one level.
+    /// Picks a depth uniformly, and then a node at that depth. A node and its decorators count as
+    /// one level.
     DepthUniform,
-    /// An inner node nine times in ten, and otherwise a leaf.
+    /// Picks an inner node nine times in ten, and otherwise a leaf.
     Koza,
-    /// Any child of a composite, so that a node and its guards come and go together.
+    /// Picks any child of a composite, so that a node always moves together with its guards.
     Guarded,
-    /// Like `Guarded`, but the branch is inserted [anywhere](crate::BranchMutator), and nothing is lost.
+    /// Picks a branch like `Guarded`, but inserts it [anywhere](crate::BranchMutator) instead of
+    /// replacing one.
     Inserting,
 }
 
@@ -59,12 +61,13 @@ impl Crossover {
 
 impl Operator for Crossover {
     fn name(&self) -> String {
-        match self {
-            Self::DepthUniform => "depth_uniform_crossover".to_owned(),
-            Self::Koza => "koza_crossover".to_owned(),
-            Self::Guarded => "guarded_crossover".to_owned(),
-            Self::Inserting => "inserting_crossover".to_owned(),
-        }
+        let name = match self {
+            Self::DepthUniform => "depth_uniform",
+            Self::Koza => "koza",
+            Self::Guarded => "guarded",
+            Self::Inserting => "inserting",
+        };
+        format!("{name}_crossover")
     }
 
     fn apply(&self, tree: &mut Tree, context: &mut Context<'_>) -> bool {

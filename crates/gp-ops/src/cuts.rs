@@ -1,13 +1,15 @@
-//! The ways to take one thing out of a tree.
+//! Lists smaller versions of a tree, for pruning.
 
 use bt_chromosome::{Library, Node, Tree};
 
 use crate::wiring::unread_writers;
 
-/// The valid trees that lack the node at `index`, [simplified](Library::simplify), smallest first:
-/// without its whole branch, or with one of its children in its place. Where that leaves actions that
-/// write keys which no node reads any more, the cut is also offered without them. No cut breaks a
-/// [lock](bt_chromosome::Lock).
+/// Returns the valid trees that result from removing the node at `index`,
+/// [simplified](Library::simplify) and smallest first.
+///
+/// The node is either deleted with its whole branch, or replaced by one of its children. If that
+/// leaves actions whose keys no node reads any more, a version without those actions is returned
+/// too. No result breaks a [lock](bt_chromosome::Lock).
 pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
     let Some(node) = tree.node(index) else { return Vec::new() };
     let mut deleted = tree.clone();
@@ -34,14 +36,15 @@ pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
     cuts
 }
 
-/// The tree without the branches that never ran, [simplified](Library::simplify). `entries` says how
-/// often each node was entered. On the plays that were counted, it does just what `tree` does.
-/// What is locked stays.
+/// Removes the branches that were never entered, and [simplifies](Library::simplify) the result.
+/// `entries` holds the number of times that each node was entered, in depth-first order.
+///
+/// In the trials that were counted, the result behaves exactly like `tree`. Locked parts are kept.
 pub fn cut_unentered(library: &Library, tree: &Tree, entries: &[u64]) -> Tree {
     let is_idle = |index: usize| entries.get(index) == Some(&0);
     let (visits, mut cut) = (Vec::from_iter(tree.walk()), tree.clone());
     let has_locks = tree.root().has_locks();
-    // From the last to the first, so that no cut moves a node that is still to be looked at.
+    // Go backwards, so that a cut never changes the index of a node that is still to be visited.
     for visit in visits.iter().rev().filter(|visit| is_idle(visit.index)) {
         let Some(parent) = visit.parent.filter(|&parent| !is_idle(parent)) else { continue };
         let (fail, before) = (|| Node::new("fail"), has_locks.then(|| cut.clone()));
@@ -50,9 +53,9 @@ pub fn cut_unentered(library: &Library, tree: &Tree, entries: &[u64]) -> Tree {
                 cut.splice(visit.index, []);
             }
             "guard" => cut.node_mut(parent).into_iter().for_each(|guard| *guard = fail()),
-            // Its children's weights count even if they are never picked.
+            // A child's weight affects the draws even if that child is never picked.
             "random_selector" => {}
-            // The others need a child in this place.
+            // Other parents need a child in this position.
             _ if visit.node.size() > 1 => drop(cut.splice(visit.index, [fail()])),
             _ => {}
         }

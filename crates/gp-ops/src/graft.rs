@@ -1,4 +1,4 @@
-//! Putting branches into a tree, and taking them out.
+//! Inserts branches into a tree and removes them.
 
 use std::mem;
 
@@ -7,20 +7,23 @@ use bt_chromosome::{Node, Tree};
 use crate::part::{Site, sites};
 use crate::{Context, Part};
 
-/// How often a branch gets a new composite to share with a neighbour, where it could join an old one.
+/// The probability that a branch is paired with a neighbor under a new composite, instead of
+/// joining an existing composite.
 const NEW_COMPOSITE_SHARE: f64 = 0.5;
 
+/// Replaces `node` with `parent`, and makes the old node its last child.
 pub(crate) fn put_over(node: &mut Node, parent: Node) {
     let child = mem::replace(node, parent);
     node.children_mut().push(child);
 }
 
-/// Puts a branch at any place among the children of any composite, or before or after any node
+/// Inserts a branch at a random position in a random composite, or pairs it with a random node
 /// under a new composite.
 pub(crate) fn insert(tree: &mut Tree, branch: Node, context: &mut Context<'_>) -> Option<()> {
     let composite = context.pick_node(tree, Part::Composite);
     let wants_new = composite.is_none() || context.random.chance(NEW_COMPOSITE_SHARE);
-    let parent = match wants_new.then(|| context.new_node(Part::Composite)).flatten() {
+    let new_composite = if wants_new { context.new_node(Part::Composite) } else { None };
+    let parent = match new_composite {
         Some(new) => {
             let neighbour = context.random.index(tree.size())?;
             put_over(tree.node_mut(neighbour)?, new);
@@ -31,7 +34,7 @@ pub(crate) fn insert(tree: &mut Tree, branch: Node, context: &mut Context<'_>) -
     insert_under(tree, parent, branch, context)
 }
 
-/// Puts a branch at any place among the children of one composite.
+/// Inserts a branch at a random position among the children of `parent`.
 pub(crate) fn insert_under(
     tree: &mut Tree,
     parent: usize,
@@ -43,7 +46,7 @@ pub(crate) fn insert_under(
     Some(())
 }
 
-/// Takes a random child out of a composite.
+/// Removes a random child of a composite, and returns it.
 pub(crate) fn take(tree: &mut Tree, context: &mut Context<'_>) -> Option<Node> {
     let mut sites = sites(context.library, tree);
     sites.retain(Site::is_guarded_branch);

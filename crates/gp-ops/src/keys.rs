@@ -1,37 +1,39 @@
-//! Mutators that go by the blackboard keys that nodes declare.
+//! Mutators that use the blackboard keys that nodes declare.
 
 use bt_chromosome::{Access, Node, Tree, Value};
 
 use crate::wiring::keys;
 use crate::{Context, Operator, Part, graft};
 
-/// How many new actions are drawn in search of one that reads a fitting key.
+/// The maximum number of actions drawn while looking for one that reads a suitable key.
 const DRAWS: usize = 32;
 
-/// The most writers before one reader. It ends a chain of keys that need each other.
+/// The maximum number of writers added for one reader. It bounds chains of keys that depend on each
+/// other.
 const MAX_WRITERS: usize = 4;
 
-/// How often the new branch becomes one more choice of a selector.
+/// The probability that the new branch becomes a child of a selector.
 const ALTERNATIVE_SHARE: f64 = 0.5;
 
-/// A mutator that adds an action that reads a key, together with what makes that work. Either half
-/// alone is useless, so point mutations seldom get there.
+/// A mutator that adds an action that reads a blackboard key, together with a node that writes or
+/// tests the key. Neither node is useful alone, so point mutations rarely produce the pair.
 ///
-/// The new branch fails where its key is not set, so it most often becomes one more choice of a
-/// selector, which a tree without one gets as its root. Otherwise it is inserted
-/// [anywhere](crate::BranchMutator), or takes the place of a leaf.
+/// The new branch fails while its key is not set, so half the time it is added to a selector. A
+/// tree without a selector gets one as its new root. Otherwise the branch is inserted
+/// [anywhere](crate::BranchMutator) or replaces a leaf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeyMutator {
-    /// A sequence of an action that writes the key and then the reader. A writer that reads a key
-    /// gets its own writer.
+    /// Adds a sequence of an action that writes the key, followed by the reader. If the writer
+    /// reads another key, it gets a writer too.
     WithWriter,
-    /// The reader under a guard that tests the key, or after such a condition in a sequence.
+    /// Adds the reader under a guard that tests the key, or in a sequence after a condition that
+    /// does.
     WithGuard,
 }
 
 impl KeyMutator {
-    /// All of them.
+    /// Lists every key mutator.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::WithWriter, Self::WithGuard].into_iter()
     }
@@ -78,13 +80,14 @@ fn pick_selector(tree: &mut Tree, context: &mut Context<'_>) -> Option<usize> {
     })
 }
 
-/// `None` if it needs no writer that the library offers.
+/// Builds a sequence of writers that ends in `reader`. Returns `None` if the reader needs no key
+/// that the primitive set can write.
 fn with_writers(reader: Node, context: &mut Context<'_>) -> Option<Node> {
     let library = context.library;
     let (mut chain, mut served) = (vec![reader], 0);
     while let Some(node) = chain.get(served).cloned() {
         for key in keys(library, &node, Access::Reads) {
-            let writes = |node: &Node| keys(library, node, Access::Writes).any(|own| own == key);
+            let writes = |node: &Node| keys(library, node, Access::Writes).any(|name| name == key);
             if chain.len() <= MAX_WRITERS && !chain.iter().any(writes) {
                 let is_action = |node: &Node| Part::of(library, node) == Some(Part::Action);
                 chain.extend(context.new_node_where(|node| is_action(node) && writes(node)));
@@ -93,15 +96,16 @@ fn with_writers(reader: Node, context: &mut Context<'_>) -> Option<Node> {
         served += 1;
     }
     chain.reverse();
-    (chain.len() > 1).then(|| sequence(chain, context)).flatten()
+    if chain.len() > 1 { sequence(chain, context) } else { None }
 }
 
-/// `None` if the library offers no test of a key that it reads.
+/// Puts `reader` behind a test of a key that it reads. Returns `None` if the primitive set has no
+/// such test.
 fn with_guard(reader: Node, context: &mut Context<'_>) -> Option<Node> {
     let library = context.library;
     let key = *context.random.pick(&Vec::from_iter(keys(library, &reader, Access::Reads)))?;
     let test = context.new_node_where(|node| {
-        keys(library, node, Access::Tests).any(|own| own == key)
+        keys(library, node, Access::Tests).any(|tested| tested == key)
             && library.value(node, "not") != Some(&Value::Boolean(true))
     })?;
     match Part::of(library, &test)? {

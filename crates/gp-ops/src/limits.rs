@@ -2,7 +2,16 @@
 
 use bt_chromosome::{Diagnostic, Tree};
 
-/// The most nodes in a tree, and the most on one way from its root to a leaf. Decorators count.
+/// Size limits for evolved trees: the number of nodes, and the number of nodes on a path from the
+/// root to a leaf. Decorators count as nodes.
+///
+/// ```
+/// use gp_ops::chromosome::{Node, Tree};
+///
+/// let tree = Tree::new(Node::new("invert").with_children([Node::new("fail")]));
+/// assert!(gp_ops::Limits::new(10, 2).check(&tree).is_ok());
+/// assert!(gp_ops::Limits::new(10, 1).check(&tree).is_err());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     nodes: usize,
@@ -10,22 +19,22 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Limits on size and depth.
+    /// Creates limits with a maximum number of nodes and a maximum depth.
     pub fn new(nodes: usize, depth: usize) -> Self {
         Self { nodes, depth }
     }
 
-    /// The most nodes.
+    /// Returns the maximum number of nodes.
     pub fn nodes(self) -> usize {
         self.nodes
     }
 
-    /// The greatest depth.
+    /// Returns the maximum depth.
     pub fn depth(self) -> usize {
         self.depth
     }
 
-    /// Fails if a tree is past a limit.
+    /// Returns an error if the tree is too large or too deep.
     pub fn check(self, tree: &Tree) -> Result<(), Diagnostic> {
         let message = match tree.walk().find(|v| v.index >= self.nodes || v.depth >= self.depth) {
             None => return Ok(()),

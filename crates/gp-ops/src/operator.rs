@@ -1,25 +1,28 @@
-//! What an operator is, and what it has to work with.
+//! The trait for genetic operators, and the context that they work in.
 
 use bt_chromosome::{Library, Node, Template, Tree};
 
 use crate::{Limits, Part, Random, values};
 
-/// One way to change a tree. It need not keep the tree valid or small: a
-/// [`Variation`](crate::Variation) throws such a result away and lets it try again.
+/// A genetic operator: one way to change a tree. The [crate's front page](crate) implements one.
+///
+/// An operator does not have to keep the tree valid or within the limits. A
+/// [`Variation`](crate::Variation) discards such results and calls the operator again.
 pub trait Operator: Send + Sync {
-    /// A name for people, such as `add_action`.
+    /// Returns the name that users see and set weights by, such as `add_action`.
     fn name(&self) -> String;
 
-    /// Changes the tree, or returns `false` if there is nothing in it that it could work on. All
-    /// randomness must come from the context, or runs will not repeat.
+    /// Changes the tree in place. Returns `false` if the tree has nothing that this operator can
+    /// work on. All randomness must come from `context`, or runs will not be reproducible.
     fn apply(&self, tree: &mut Tree, context: &mut Context<'_>) -> bool;
 }
 
-/// The library, the second parent and the random numbers for one operator's turn.
+/// What an [`Operator`] can use while it changes a tree: the node library, the second parent and a
+/// random number generator.
 #[derive(Debug)]
 pub struct Context<'a> {
     pub(crate) library: &'a Library,
-    /// For each mapped node and then each template, unless all are 1.
+    /// The weight of each mapped node and then of each template, or `None` if all are 1.
     pub(crate) weights: Option<&'a [f64]>,
     pub(crate) limits: Limits,
     pub(crate) mate: &'a Tree,
@@ -27,32 +30,36 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// The game's nodes.
+    /// Returns the library of the game's nodes.
     pub fn library(&self) -> &'a Library {
         self.library
     }
 
-    /// The limits that the result must keep to.
+    /// Returns the size limits that the result must meet.
     pub fn limits(&self) -> Limits {
         self.limits
     }
 
-    /// The second parent.
+    /// Returns the second parent, for crossover.
     pub fn mate(&self) -> &'a Tree {
         self.mate
     }
 
-    /// The random numbers.
+    /// Returns the random number generator that the operator must use.
     pub fn random(&mut self) -> &mut Random {
         self.random
     }
 
-    /// A new node without children, if the library offers any for that part. A coin picks between
-    /// mapped and generated, where there are both, and a node's weight scales its chance.
+    /// Draws a new node of this part, without children. Returns `None` if the primitive set has
+    /// none.
+    ///
+    /// If there are both mapped and generated nodes, each group is equally likely. A node's weight
+    /// multiplies its chance.
     pub fn new_node(&mut self, part: Part) -> Option<Node> {
         let (library, first_template) = (self.library, self.library.mapped().len());
-        let fitting =
-            (0..).zip(offered(library)).filter(|(_, node)| Part::of(library, node) == Some(part));
+        let fitting = (0..)
+            .zip(primitives(library))
+            .filter(|(_, node)| Part::of(library, node) == Some(part));
         let fitting = Vec::from_iter(fitting.map(|(index, _)| index));
         let (mapped, generated) =
             fitting.split_at(fitting.partition_point(|&i| i < first_template));
@@ -73,8 +80,8 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// A new node without children that `fits`. Each mapped node has one chance, and so has one draw
-    /// from each template. A node's weight scales its chance.
+    /// Draws a new node for which `fits` returns `true`, without children. The candidates are every
+    /// mapped node and one sample from each template. A node's weight multiplies its chance.
     pub fn new_node_where(&mut self, fits: impl Fn(&Node) -> bool) -> Option<Node> {
         let library = self.library;
         let drawn = Vec::from_iter(library.generated().iter().map(|t| self.generate(t)));
@@ -91,14 +98,14 @@ impl<'a> Context<'a> {
         template.generate(self.library, |range| values::draw(range, self.random))
     }
 
-    /// The index of a random node of a tree that plays that part.
+    /// Picks a random node of this part in `tree`, and returns its depth-first index.
     pub fn pick_node(&mut self, tree: &Tree, part: Part) -> Option<usize> {
         let sites = tree.walk().filter(|visit| Part::of(self.library, visit.node) == Some(part));
         self.random.pick(&sites.map(|visit| visit.index).collect::<Vec<_>>()).copied()
     }
 }
 
-/// The mapped nodes, and then the fixed part of each template.
-pub(crate) fn offered(library: &Library) -> impl Iterator<Item = &Node> {
+/// Lists the primitive set: the mapped nodes, and then the fixed part of each template.
+pub(crate) fn primitives(library: &Library) -> impl Iterator<Item = &Node> {
     library.mapped().iter().chain(library.generated().iter().map(Template::node))
 }

@@ -1,23 +1,23 @@
-//! The parts that nodes play, as operators see them.
+//! Groups nodes into the classes that operators can exchange.
 
 use bt_chromosome::{Library, Node, NodeRole, Tree};
 
-/// Nodes of one part can stand in for each other.
+/// A class of nodes that can replace each other in a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Part {
-    /// A leaf: an action, or a condition that stands alone.
+    /// A leaf: an action, or a condition that is not part of a guard.
     Action,
     /// A node with any number of children.
     Composite,
     /// A guard or any other decorator.
     Decorator,
-    /// A service.
+    /// A service, which runs at intervals while its child is active.
     Service,
 }
 
 impl Part {
-    /// The part that a node plays, if the library knows the node.
+    /// Returns the part that a node belongs to, or `None` if the library does not know the node.
     pub fn of(library: &Library, node: &Node) -> Option<Self> {
         match library.role(node)? {
             NodeRole::Action | NodeRole::Condition => Some(Self::Action),
@@ -42,20 +42,21 @@ impl Part {
     }
 }
 
-/// Where a node stands, when it and its decorators count as one.
+/// A node's position in a tree, where a node and its decorators count as one level.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Site {
     pub index: usize,
     pub part: Option<Part>,
     /// The number of composites above it. The root and its decorators are at 0.
     pub level: usize,
-    /// The outermost of its decorators, or else itself.
+    /// The index of its outermost decorator, or its own index if it has none.
     pub top: usize,
     pub is_leaf: bool,
 }
 
 impl Site {
-    /// Whether it is the child of a composite, and so stands for a node with all its decorators.
+    /// Whether this is a direct child of a composite, so that its branch includes all its
+    /// decorators.
     pub(crate) fn is_guarded_branch(&self) -> bool {
         self.level > 0 && self.top == self.index
     }

@@ -9,6 +9,13 @@ use crate::part::sites;
 use crate::{Context, Deviation, Operator, Part, values};
 
 /// A mutator that changes one randomly picked node.
+///
+/// ```
+/// use gp_ops::{Operator, Part, PointMutator};
+///
+/// let mutator = PointMutator::add(Part::Decorator, Part::Action);
+/// assert_eq!(mutator.name(), "add_decorator_on_action");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointMutator {
     part: Part,
@@ -24,13 +31,13 @@ enum Change {
 }
 
 impl PointMutator {
-    /// Puts a new node in the place of one of the same part. Its children stay.
+    /// Replaces a node with a new node of the same part, and keeps its children.
     pub fn replace(part: Part) -> Self {
         Self { part, change: Change::Replace }
     }
 
-    /// Removes a node, and puts its children in its place. An action or a composite takes its
-    /// decorators along, and is never the root.
+    /// Removes a node, and moves its children up into its place. An action or a composite is
+    /// removed with its decorators, and only if it is not the root.
     pub fn remove(part: Part) -> Self {
         Self { part, change: Change::Remove }
     }
@@ -40,20 +47,21 @@ impl PointMutator {
         Self::add(part, Part::Composite)
     }
 
-    /// Adds a new decorator or service directly over a node of the part `onto`, after any that it
-    /// has. For other parts it is [`append`](Self::append).
+    /// Adds a new decorator or service directly above a node of the part `onto`, inside any
+    /// decorators that the node already has. For an action or a composite, this is the same as
+    /// [`append`](Self::append).
     pub fn add(part: Part, onto: Part) -> Self {
         Self { part, change: Change::Add { onto } }
     }
 
-    /// Changes one value of a node that a template could have made: a number by a Gaussian, kept in
-    /// its range, and any other value by drawing it again.
+    /// Changes one value of a node that matches a template. A number gets Gaussian noise and is
+    /// clamped to its range. Any other value is drawn again.
     pub fn perturb(part: Part, deviation: Deviation) -> Self {
         Self { part, change: Change::Perturb(deviation) }
     }
 
-    /// The twelve point mutators of the EvolvingBehavior paper, then the five for services, which
-    /// do nothing where a library has none.
+    /// Lists the twelve point mutators of the EvolvingBehavior paper, followed by five for
+    /// services. Those five do nothing if the library has no services.
     pub fn all(deviation: Deviation) -> impl Iterator<Item = Self> {
         use Part::{Action, Composite, Decorator, Service};
         [

@@ -1,7 +1,7 @@
-//! Picking trees by their scores.
+//! Selects parents by their scores.
 //!
-//! Only the order of the scores counts, so they may be any real numbers. A score that is NaN or
-//! infinite says that something went wrong, and ranks below all others.
+//! Higher scores are better, and they may be negative. A NaN or infinite score means that something
+//! went wrong, and ranks below all others.
 
 use std::cmp::Ordering;
 
@@ -12,15 +12,17 @@ fn compare(one: f64, other: f64) -> Ordering {
     rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal)
 }
 
-/// Draws `size` scores, with replacement, and returns the index of the highest; a score that is not
-/// finite loses to any that is. `None` if there are no scores or `size` is zero.
+/// Tournament selection: draws `size` scores with replacement, and returns the index of the
+/// highest. A score that is not finite loses to any finite score. Returns `None` if `scores` is
+/// empty or `size` is zero.
 pub fn tournament(scores: &[f64], size: usize, random: &mut Random) -> Option<usize> {
     (0..size)
         .filter_map(|_| random.index(scores.len()))
         .max_by(|&a, &b| compare(scores[a], scores[b]))
 }
 
-/// The indices of the `count` highest finite scores, best first, and the earlier first among equals.
+/// Returns the indices of the `count` highest finite scores, best first. Ties go to the lower
+/// index.
 pub fn elites(scores: &[f64], count: usize) -> Vec<usize> {
     let mut ranked: Vec<usize> = (0..scores.len()).filter(|&i| scores[i].is_finite()).collect();
     ranked.sort_by(|&a, &b| compare(scores[b], scores[a]));
@@ -28,42 +30,52 @@ pub fn elites(scores: &[f64], count: usize) -> Vec<usize> {
     ranked
 }
 
-/// Epsilon-lexicase selection (La Cava, Spector and Danai, 2016), which keeps trees that are good at
-/// a few cases even if their mean is poor.
+/// Epsilon-lexicase selection (La Cava, Spector and Danai, 2016). It selects trees that are very
+/// good on some test cases, even if their mean score is poor.
+///
+/// ```
+/// use gp_ops::{Lexicase, Random};
+///
+/// // Two specialists, and a tree that is weak on both cases.
+/// let lexicase = Lexicase::new(&[[9.0, 0.0], [0.0, 9.0], [1.0, 1.0]]);
+/// assert_ne!(lexicase.pick(&mut Random::new(1)), Some(2));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Lexicase {
-    /// For each case, every tree's score and how far below the best still counts as a tie.
+    /// For each case, every tree's score and the epsilon within which scores count as tied.
     cases: Vec<(Vec<f64>, f64)>,
     /// The trees whose scores are all finite.
-    sound: Vec<usize>,
+    eligible: Vec<usize>,
 }
 
 impl Lexicase {
-    /// Takes a row for each tree, with its score in each case.
+    /// Prepares selection from a table with one row for each tree and one column for each case.
     pub fn new(scores: &[impl AsRef<[f64]>]) -> Self {
         let count = scores.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
         let score =
             |tree: usize, case: usize| *scores[tree].as_ref().get(case).unwrap_or(&f64::NAN);
-        let is_sound = |&tree: &usize| (0..count).all(|case| score(tree, case).is_finite());
-        let sound = Vec::from_iter((0..scores.len()).filter(is_sound));
+        let is_eligible = |&tree: &usize| (0..count).all(|case| score(tree, case).is_finite());
+        let eligible = Vec::from_iter((0..scores.len()).filter(is_eligible));
         let case = |case| {
             let column = Vec::from_iter((0..scores.len()).map(|tree| score(tree, case)));
-            let middle = median(sound.iter().map(|&tree| column[tree]));
-            let tie = median(sound.iter().map(|&tree| (column[tree] - middle).abs()));
-            (column, tie)
+            let middle = median(eligible.iter().map(|&tree| column[tree]));
+            let epsilon = median(eligible.iter().map(|&tree| (column[tree] - middle).abs()));
+            (column, epsilon)
         };
-        Self { cases: (0..count).map(case).collect(), sound }
+        Self { cases: (0..count).map(case).collect(), eligible }
     }
 
-    /// Goes through the cases in random order, each time keeping the trees that tie with the best of
-    /// those left, and returns the index of one that lasts. A tie is within the case's median
-    /// absolute deviation. `None` if no tree has finite scores throughout.
+    /// Selects one tree and returns its index, or `None` if no tree has a finite score in every
+    /// case.
+    ///
+    /// The cases are visited in random order. Each keeps only the remaining trees that are within
+    /// epsilon of the best, where epsilon is the case's median absolute deviation.
     pub fn pick(&self, random: &mut Random) -> Option<usize> {
-        let (mut cases, mut left) = (Vec::from_iter(&self.cases), self.sound.clone());
+        let (mut cases, mut left) = (Vec::from_iter(&self.cases), self.eligible.clone());
         random.shuffle(&mut cases);
-        for (scores, tie) in cases {
+        for (scores, epsilon) in cases {
             let best = left.iter().map(|&tree| scores[tree]).fold(f64::MIN, f64::max);
-            left.retain(|&tree| scores[tree] >= best - tie);
+            left.retain(|&tree| scores[tree] >= best - epsilon);
         }
         random.pick(&left).copied()
     }

@@ -1,16 +1,18 @@
-//! Drawing and perturbing the values of generated nodes.
+//! Draws and perturbs the values of generated nodes.
 
 use bt_chromosome::{Range, Value};
 
 use crate::Random;
 
-/// The standard deviation by which a number is perturbed. The default is 10% of its value.
+/// The standard deviation of the noise that perturbs a number. The default is 10% of the number's
+/// value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Deviation {
-    /// This share of the current value, as in the paper. At zero, of the range instead.
+    /// This fraction of the current value, as in the EvolvingBehavior paper. If the value is zero,
+    /// the fraction applies to the width of the range.
     OfValue(f64),
-    /// This share of the width of the range, as in the paper's plugin.
+    /// This fraction of the width of the range, as in the paper's plugin.
     OfRange(f64),
 }
 
@@ -53,7 +55,7 @@ pub(crate) fn perturb(
     match (range, old.as_integer(), old.as_float()) {
         (&Range::Integer(min, max), Some(old), _) => {
             let step = deviation.step(old as f64, max as f64 - min as f64, random);
-            // At least one, or small numbers would hardly ever move.
+            // Move by at least one, or small integers would hardly ever change.
             let step = step.abs().round().max(1.0).copysign(step) as i64;
             old.saturating_add(step).clamp(min, max).into()
         }
@@ -64,8 +66,8 @@ pub(crate) fn perturb(
     }
 }
 
-/// Rounds to three digits of the value or of the range, whichever is finer, and keeps it in the
-/// range. People read these trees, and `wait 2.37` says as much as `wait 2.3718462`.
+/// Rounds to three significant digits of the value or of the range's width, whichever is finer, and
+/// clamps to the range. People read these trees, and `wait 2.37` is clearer than `wait 2.3718462`.
 fn readable(value: f64, min: f64, max: f64) -> f64 {
     let scale = value.abs().min(max - min);
     let decimals = (2.0 - libm::log10(scale).floor()).clamp(0.0, 300.0) as usize;

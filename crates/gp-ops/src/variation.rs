@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use bt_chromosome::{Diagnostic, Library, Node, Template, Tree};
 
-use crate::operator::offered;
+use crate::operator::primitives;
 use crate::{Context, Limits, Operator, Part, Random};
 
-/// How often an operator may try before its turn is skipped.
+/// How many times an operator is tried before it is skipped.
 const ATTEMPTS: usize = 8;
 
 const MAX_WEIGHT: f64 = 1e9;
 
-/// A library, limits, and operators that each have their own probability.
+/// Makes children from parents by applying genetic operators, each with its own probability. Every
+/// child is valid for the library and within the size limits. The [crate's front page](crate) has
+/// an example.
 #[derive(Clone)]
 pub struct Variation {
     library: Arc<Library>,
@@ -23,36 +25,39 @@ pub struct Variation {
 }
 
 impl Variation {
-    /// A variation without operators yet. It fails if the library offers no leaf to build with.
+    /// Creates a variation with no operators. Fails if the library's primitive set has no action or
+    /// condition.
     pub fn new(library: Library, limits: Limits) -> Result<Self, Diagnostic> {
         Self { library: Arc::new(library), weights: None, limits, operators: Vec::new() }.checked()
     }
 
-    /// Makes operators add each node that the library offers so many times as often. `weight` sees each
-    /// mapped node and the fixed part of each template. It fails if a weight is negative or not finite,
-    /// or if no leaf is left to build with.
+    /// Multiplies each node's chance of being added by a weight. `weight` is called with each
+    /// mapped node and with the fixed part of each template. Fails if a weight is negative or not
+    /// finite, or if every action and condition has a weight of zero.
     pub fn with_node_weights(self, weight: impl Fn(&Node) -> f64) -> Result<Self, Diagnostic> {
-        let weights = Arc::<[f64]>::from_iter(offered(&self.library).map(weight));
-        let mut all = offered(&self.library).zip(weights.iter());
-        if let Some((node, weight)) = all.find(|(_, weight)| !(0.0..=MAX_WEIGHT).contains(*weight))
-        {
-            let message = format!("`{node}` must weigh from 0 to {MAX_WEIGHT}, not {weight}");
-            return Err(Diagnostic::error(message));
+        let weights = Arc::<[f64]>::from_iter(primitives(&self.library).map(weight));
+        for (node, weight) in primitives(&self.library).zip(weights.iter()) {
+            if !(0.0..=MAX_WEIGHT).contains(weight) {
+                let message = format!("`{node}` must weigh from 0 to {MAX_WEIGHT}, not {weight}");
+                return Err(Diagnostic::error(message));
+            }
         }
-        drop(all);
         let weights = Some(weights).filter(|weights| weights.iter().any(|&weight| weight != 1.0));
         Self { weights, ..self }.checked()
     }
 
     fn checked(self) -> Result<Self, Diagnostic> {
-        if !self.offers().any(|own| Part::of(&self.library, own.node()) == Some(Part::Action)) {
-            return Err(Diagnostic::error("the library offers evolution no action or condition")
-                .with_help("list at least one among its mapped or generated nodes"));
+        let is_leaf = |node: &Node| Part::of(&self.library, node) == Some(Part::Action);
+        if !self.offers().any(|template| is_leaf(template.node())) {
+            return Err(Diagnostic::error(
+                "the library has no action or condition for evolution to use",
+            )
+            .with_help("list at least one under `mapped` or `generated`"));
         }
         Ok(self)
     }
 
-    /// Multiplies the probability of each operator so far by a factor, which goes by its name.
+    /// Multiplies the probability of each operator added so far by `weight` of the operator's name.
     #[must_use]
     pub fn with_operator_weights(mut self, weight: impl Fn(&str) -> f64) -> Self {
         for (operator, probability) in &mut self.operators {
@@ -61,13 +66,13 @@ impl Variation {
         self
     }
 
-    /// Adds an operator, which gets its turn after those added before.
+    /// Adds an operator. Operators are applied in the order in which they were added.
     #[must_use]
     pub fn with(self, operator: impl Operator + 'static, probability: f64) -> Self {
         self.with_shared(Arc::new(operator), probability)
     }
 
-    /// Adds an operator that is used elsewhere too.
+    /// Adds an operator that is shared with other variations.
     #[must_use]
     pub fn with_shared(mut self, operator: Arc<dyn Operator>, probability: f64) -> Self {
         self.operators.push((operator, probability));
@@ -84,8 +89,10 @@ impl Variation {
         operators.into_iter().fold(self, |all, operator| all.with(operator, probability))
     }
 
-    /// A child of `parent`. Each operator has its own chance, so none or several may act. If
-    /// `parent` is valid and within the limits, so is the child, and it has the same locks.
+    /// Makes a child of `parent`. Each operator is applied with its own probability, so none or
+    /// several may act. `mate` is the second parent for crossover.
+    ///
+    /// If `parent` is valid and within the limits, so is the child, and it has the same locks.
     pub fn vary(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Tree {
         let mut child = parent.clone();
         for (operator, probability) in &self.operators {
@@ -96,8 +103,8 @@ impl Variation {
         child
     }
 
-    /// A child that exactly one operator has changed. The probabilities count as weights here. `None`
-    /// if several picks in a row changed nothing.
+    /// Makes a child that exactly one operator has changed. The operator is drawn with the
+    /// probabilities as weights. Returns `None` if several draws in a row changed nothing.
     pub fn vary_once(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Option<Tree> {
         (0..ATTEMPTS).find_map(|_| {
             let weights = self.operators.iter().map(|(_, weight)| *weight);
@@ -106,13 +113,13 @@ impl Variation {
         })
     }
 
-    /// The game's nodes, with those that operators may add.
+    /// Returns the library of the game's nodes.
     pub fn library(&self) -> &Library {
         &self.library
     }
 
-    /// All that operators may add. A mapped node comes as a template without ranges, and what weighs
-    /// nothing is left out.
+    /// Lists the primitive set: every node that operators may add. A mapped node is returned as a
+    /// template without ranges. Nodes with a weight of zero are left out.
     pub fn offers(&self) -> impl Iterator<Item = Template> {
         let mapped = self.library.mapped().iter().cloned().map(Template::new);
         let all = mapped.chain(self.library.generated().iter().cloned()).enumerate();
@@ -120,9 +127,9 @@ impl Variation {
             .map(|(_, template)| template)
     }
 
-    /// Applies one operator through the gate. `None` if it found nothing to work on, or if each of
-    /// several attempts left the tree invalid or past the limits, or broke one of `parent`'s
-    /// [locks](bt_chromosome::Lock).
+    /// Applies one operator, and checks the result with the gate. Returns `None` if the operator
+    /// found nothing to work on, or if every attempt made the tree invalid, exceeded the limits or
+    /// broke one of `parent`'s [locks](bt_chromosome::Lock).
     pub fn apply(
         &self,
         operator: &dyn Operator,
@@ -139,10 +146,11 @@ impl Variation {
         std::iter::from_fn(attempt).take(ATTEMPTS).find_map(|child| self.admit(parent, child))
     }
 
-    /// A copy of a locked branch, such as crossover makes, is not locked itself.
+    /// The gate. The child gets exactly its parent's locks, so a copy of a locked branch, such as
+    /// crossover makes, is not locked.
     fn admit(&self, parent: &Tree, child: Tree) -> Option<Tree> {
         let is_fit = self.limits.check(&child).is_ok() && self.library.validate(&child).is_ok();
-        is_fit.then(|| parent.pass_locks_to(child.unlocked()))?
+        if is_fit { parent.pass_locks_to(child.unlocked()) } else { None }
     }
 }
 

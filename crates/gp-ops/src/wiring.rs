@@ -1,4 +1,4 @@
-//! Which nodes of a tree feed each other through blackboard keys.
+//! Finds which nodes of a tree depend on each other through blackboard keys.
 
 use std::collections::HashSet;
 
@@ -6,8 +6,8 @@ use bt_chromosome::{Access, Library, Node, Tree};
 
 use crate::Part;
 
-/// How many nodes are likely to be useless by the keys that they declare: those that need a key that
-/// nothing sets, and actions that write only keys that nothing needs.
+/// Counts the nodes that are probably useless, judging by the keys that they declare. These are
+/// nodes that need a key that nothing sets, and actions that write only keys that nothing needs.
 pub fn loose_ends(library: &Library, tree: &Tree) -> usize {
     if library.keys().is_empty() {
         return 0;
@@ -31,7 +31,8 @@ fn needs<'a>(library: &'a Library, node: &'a Node) -> impl Iterator<Item = &'a s
     keys(library, node, Access::Reads).chain(keys(library, node, Access::Tests))
 }
 
-/// The actions that write only keys that no node needs, not counting each other's needs.
+/// Finds the actions that write only keys that no node needs. A key that only such actions need
+/// counts as unneeded too.
 pub(crate) fn unread_writers(library: &Library, tree: &Tree) -> Vec<usize> {
     let mut unread: Vec<usize> = Vec::new();
     loop {

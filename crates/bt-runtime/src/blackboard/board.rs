@@ -1,12 +1,13 @@
-//! Where the values are kept.
+//! The storage for blackboard values.
 
 use alloc::{vec, vec::Vec};
 
 use super::{Datum, Key, Scope, Value};
 
-/// The values of one agent, or of one squad. With the `serde` feature it can be stored.
+/// Stores the values of one agent or of one squad. Create it with
+/// [`Schema::board`](super::Schema::board). The `serde` feature makes it serializable.
 ///
-/// Its methods panic on a key of the other scope. A [`Blackboard`] takes keys of both.
+/// Its methods panic on a key of the other [`Scope`]. A [`Blackboard`] accepts keys of both scopes.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Board {
@@ -19,13 +20,13 @@ impl Board {
         Self { scope, values: vec![None; slots] }
     }
 
-    /// A key's value, if it is set.
+    /// Returns a key's value, or `None` if the key is not set.
     #[inline]
     pub fn get<T: Datum>(&self, key: Key<T>) -> Option<T> {
         T::from_value((*self.values.get(self.slot(key))?)?)
     }
 
-    /// Sets a key. That allocates only if the key was declared after the board was made.
+    /// Sets a key. This allocates only if the key was declared after the board was created.
     #[inline]
     pub fn set<T: Datum>(&mut self, key: Key<T>, value: T) {
         let slot = self.slot(key);
@@ -35,7 +36,7 @@ impl Board {
         self.values[slot] = Some(value.into_value());
     }
 
-    /// Unsets a key, and returns what it held.
+    /// Unsets a key, and returns the value that it had.
     #[inline]
     pub fn take<T: Datum>(&mut self, key: Key<T>) -> Option<T> {
         let slot = self.slot(key);
@@ -54,8 +55,8 @@ impl Board {
     }
 }
 
-/// An agent's board together with its squad's, for the length of a tick. To tick on several threads,
-/// give each thread whole squads.
+/// Borrows an agent's board and its squad's board for one tick, and sends each key to the right
+/// one. To tick agents on several threads, keep each squad on one thread.
 #[derive(Debug)]
 pub struct Blackboard<'a> {
     agent: &'a mut Board,
@@ -76,19 +77,19 @@ impl<'a> Blackboard<'a> {
         }
     }
 
-    /// A key's value, if it is set.
+    /// Returns a key's value, or `None` if the key is not set.
     #[inline]
     pub fn get<T: Datum>(&self, key: Key<T>) -> Option<T> {
         if key.scope == Scope::Agent { self.agent.get(key) } else { self.squad.get(key) }
     }
 
-    /// Sets a key.
+    /// Sets a key on the board that its scope selects.
     #[inline]
     pub fn set<T: Datum>(&mut self, key: Key<T>, value: T) {
         self.board(key).set(key, value);
     }
 
-    /// Unsets a key, and returns what it held.
+    /// Unsets a key, and returns the value that it had.
     #[inline]
     pub fn take<T: Datum>(&mut self, key: Key<T>) -> Option<T> {
         self.board(key).take(key)

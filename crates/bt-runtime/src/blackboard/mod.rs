@@ -1,7 +1,8 @@
-//! A typed blackboard, for each agent and for a squad. It is optional, and lives in the game.
+//! A typed blackboard, with values for each agent and values that a squad shares. It is optional:
+//! the engine never touches it, and the game owns the boards.
 //!
-//! Names are resolved to typed [`Key`]s once, when the game's nodes are made. Reading or writing is
-//! then one index, and allocates nothing.
+//! Look up each name once, when you create the game's nodes, to get a typed [`Key`]. Reading or
+//! writing a key is then an array access, and does not allocate.
 //!
 //! ```
 //! use bt_runtime::blackboard::{Blackboard, Schema, Scope};

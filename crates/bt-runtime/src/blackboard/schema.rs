@@ -1,4 +1,4 @@
-//! Names, and the slots that they stand for.
+//! Maps the names of blackboard keys to typed slots.
 
 use alloc::{string::String, vec::Vec};
 use core::fmt;
@@ -11,13 +11,13 @@ use super::{Board, Datum, Type};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Scope {
-    /// Each agent has its own.
+    /// Each agent has its own value.
     Agent,
-    /// The agents of a squad share it.
+    /// All agents of a squad share one value.
     Squad,
 }
 
-/// A slot that holds a `T`, or nothing.
+/// A handle to a blackboard entry of type `T`. Get one from a [`Schema`].
 pub struct Key<T> {
     pub(super) scope: Scope,
     pub(super) slot: u32,
@@ -40,29 +40,30 @@ impl<T> PartialEq for Key<T> {
 
 impl<T> Eq for Key<T> {}
 
-// A snapshot recognises its tree by text like this, so it must stay as it is.
+// A snapshot can identify its tree by the `Debug` text of the game's nodes, which may contain keys.
+// Changing this text would invalidate stored snapshots.
 impl<T> fmt::Debug for Key<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}#{}", self.scope, self.slot)
     }
 }
 
-/// Why a name gives no key.
+/// Why a key could not be declared or looked up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeyError {
     /// The name has not been declared.
     Unknown(String),
-    /// The name has been declared before.
+    /// The name has already been declared.
     Taken(String),
-    /// The key was asked for as another type than it has.
+    /// The key was looked up with a different type than it was declared with.
     #[non_exhaustive]
     WrongType {
         /// The key's name.
         name: String,
         /// The type that it was declared with.
         has: Type,
-        /// The type that it was asked for as.
+        /// The type that it was looked up with.
         wanted: Type,
     },
 }
@@ -88,30 +89,32 @@ impl From<KeyError> for bt_files::Diagnostic {
     }
 }
 
-/// The keys of a game.
+/// Declares a game's blackboard keys, and creates boards to hold their values. The [module's
+/// documentation](super) has an example.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     keys: Vec<(String, Type, Scope)>,
 }
 
 impl Schema {
-    /// No keys yet.
+    /// Creates a schema with no keys.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a key. Stored boards stay valid as long as new keys are declared last.
+    /// Declares a key. Stored boards stay valid as long as new keys are declared after the old
+    /// ones.
     pub fn declare<T: Datum>(&mut self, name: &str, scope: Scope) -> Result<Key<T>, KeyError> {
-        if self.keys.iter().any(|(own, ..)| own == name) {
+        if self.keys.iter().any(|(declared, ..)| declared == name) {
             return Err(KeyError::Taken(name.into()));
         }
         self.keys.push((name.into(), T::TYPE, scope));
         self.key(name)
     }
 
-    /// The key of a name, which must have been declared with the same [`Type`].
+    /// Looks up a key by name. `T` must have the [`Type`] that the key was declared with.
     pub fn key<T: Datum>(&self, name: &str) -> Result<Key<T>, KeyError> {
-        let index = self.keys.iter().position(|(own, ..)| own == name);
+        let index = self.keys.iter().position(|(declared, ..)| declared == name);
         let index = index.ok_or_else(|| KeyError::Unknown(name.into()))?;
         let (_, has, scope) = self.keys[index];
         if has != T::TYPE {
@@ -120,12 +123,12 @@ impl Schema {
         Ok(Key { scope, slot: slots(&self.keys[..index], scope) as u32, datum: PhantomData })
     }
 
-    /// The name, type and scope of each key.
+    /// Lists the name, type and scope of each key.
     pub fn keys(&self) -> impl ExactSizeIterator<Item = (&str, Type, Scope)> {
         self.keys.iter().map(|(name, kind, scope)| (name.as_str(), *kind, *scope))
     }
 
-    /// A board for one agent or one squad, with nothing set.
+    /// Creates an empty board for one agent or one squad.
     pub fn board(&self, scope: Scope) -> Board {
         Board::new(scope, slots(&self.keys, scope))
     }

@@ -1,6 +1,6 @@
-//! What a blackboard can hold.
+//! The types of value that a blackboard can hold.
 
-/// The type of a key.
+/// The type that a key's value is stored as. Each variant lists the Rust types that map to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Type {
@@ -16,7 +16,7 @@ pub enum Type {
     Handle,
 }
 
-/// A value of some [`Type`].
+/// A stored value of any [`Type`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -33,16 +33,17 @@ pub enum Value {
     Handle(u64),
 }
 
-/// A Rust type that a key can have. Implement it for your own types. One from another crate, such as
-/// an engine's vector, needs a newtype, or goes in as an array or a `u64`.
+/// A Rust type that can be stored on a blackboard. You can implement it for your own types. A type
+/// from another crate, such as an engine's vector, needs a newtype, or can be stored as an array or
+/// a `u64`.
 pub trait Datum: Sized {
-    /// The type that it is kept as.
+    /// The type that values are stored as.
     const TYPE: Type;
 
-    /// Converts it to a value of that type.
+    /// Converts `self` to a value of type [`TYPE`](Self::TYPE).
     fn into_value(self) -> Value;
 
-    /// Converts it back.
+    /// Converts a stored value back. Returns `None` if the value has another type.
     fn from_value(value: Value) -> Option<Self>;
 }
 

@@ -1,4 +1,4 @@
-//! Ending nodes that have not finished.
+//! Aborts nodes that have not finished.
 
 use super::Engine;
 use crate::kind::Kind;
@@ -15,7 +15,7 @@ impl<G: Game> Engine<'_, G> {
         }
     }
 
-    /// Aborts the node `at` and its ancestors, from the bottom up to but without `under`.
+    /// Aborts the node `at` and then its ancestors, stopping below `under`.
     #[inline(always)]
     pub(super) fn abort(&mut self, mut at: u32, under: u32) {
         while at != under {

@@ -1,4 +1,4 @@
-//! Nodes that pick a child by chance, by score or by asking the game.
+//! Runs the nodes that pick a child: random selectors, utility selectors and switches.
 
 use super::Engine;
 use crate::Game;
@@ -34,7 +34,8 @@ impl<G: Game> Engine<'_, G> {
         }
     }
 
-    /// Enters a random or utility selector, whose words hold a bit for each child that it has tried.
+    /// Enters a random or utility selector. Its state words hold one bit for each child already
+    /// tried.
     pub(super) fn enter_chooser(&mut self, index: u32, node: &Node) -> Step {
         for word in 0..node.children.div_ceil(u64::BITS) {
             *self.state.word(node.word + word) = 0;
@@ -52,7 +53,8 @@ impl<G: Game> Engine<'_, G> {
         self.restart(child)
     }
 
-    /// Calls `visit` with the place among its siblings and the index of each untried child.
+    /// Calls `visit` for each untried child, with its position among its siblings and its node
+    /// index.
     fn each_untried(&mut self, index: u32, node: &Node, mut visit: impl FnMut(&mut G, u32, u32)) {
         for (place, child) in (0..).zip(self.layout().children(index)) {
             if *self.state.word(node.word + place / u64::BITS) >> (place % u64::BITS) & 1 == 0 {

@@ -1,4 +1,4 @@
-//! Entering, resuming and ending the built-in nodes that keep time or count.
+//! Enters, resumes and ends the built-in nodes that have timers or counters.
 
 use super::Engine;
 use crate::kind::Kind;
@@ -12,7 +12,7 @@ impl<G: Game> Engine<'_, G> {
         let node = self.layout().node(index);
         match node.kind {
             Kind::Constant(result) => self.finish(index, result),
-            // Only the empty ones are not jumped over.
+            // Jumps skip every sequence and selector that has children, so this one is empty.
             Kind::Sequence | Kind::Selector => self.finish(index, node.kind == Kind::Sequence),
             Kind::Interrupt => Move::Interrupt(index).into(),
             Kind::Wait(time) => {
@@ -26,9 +26,9 @@ impl<G: Game> Engine<'_, G> {
         }
     }
 
-    /// Does a decorator's work on entry. Returns where control goes, unless that is its child.
+    /// Does a decorator's work on entry. Returns the next step, or `None` to enter the child.
     pub(super) fn open(&mut self, index: u32, node: &Node) -> Option<Step> {
-        let refusal = match node.kind {
+        let early_result = match node.kind {
             Kind::Repeat(Some(0)) => Some(true),
             Kind::Retry(Some(0)) | Kind::TimeLimit(0) => Some(false),
             Kind::Repeat(Some(count)) | Kind::Retry(Some(count)) => {
@@ -54,10 +54,10 @@ impl<G: Game> Engine<'_, G> {
             }
             _ => None,
         };
-        refusal.map(|succeeded| self.finish(index, succeeded))
+        early_result.map(|succeeded| self.finish(index, succeeded))
     }
 
-    /// Ticks any node but an action in which a lane rests.
+    /// Resumes a lane that rests in a node other than an action.
     #[inline(never)]
     pub(super) fn resume_control(&mut self, index: u32) -> Step {
         let node = self.layout().node(index);
@@ -65,12 +65,12 @@ impl<G: Game> Engine<'_, G> {
             Kind::Wait(_) | Kind::Delay(_) if !self.is_due(node) => Move::Rest(index).into(),
             Kind::Wait(_) => self.finish(index, true),
             kind if kind.has_lanes() => self.run_lanes(index, node),
-            // A delay that is over, or a loop between two passes.
+            // This is a delay that has elapsed, or a loop between two passes.
             _ => self.restart(index + 1),
         }
     }
 
-    /// Lets a node react to a result of its child that a jump cannot deal with.
+    /// Passes a child's result to its parent, in the cases that a precomputed jump cannot handle.
     #[inline(never)]
     pub(super) fn take_result(&mut self, index: u32, succeeded: bool, began_earlier: bool) -> Step {
         let node = self.layout().node(index);
@@ -94,7 +94,7 @@ impl<G: Game> Engine<'_, G> {
         }
     }
 
-    /// Returns how many passes are left.
+    /// Counts a finished pass of a loop, and returns how many are left.
     fn count_pass(&mut self, node: &Node) -> u64 {
         let left = self.state.word(node.word);
         *left = left.saturating_sub(1);
@@ -112,7 +112,7 @@ impl<G: Game> Engine<'_, G> {
         self.game.take_interrupt()
     }
 
-    /// Returns the result with which a game's decorator wants to end now, if it does.
+    /// Calls a game's decorator. Returns its result if it ends now, or `None` if it continues.
     pub(super) fn supervise(&mut self, index: u32) -> Option<bool> {
         let node = self.layout().node(index);
         match self.game.supervise(self.call(index), self.state.memory(node.memory)) {

@@ -1,4 +1,4 @@
-//! Parallel and reactive nodes, which run each child in a lane of its own.
+//! Runs parallel and reactive nodes, which give each child a lane of its own.
 
 use super::Engine;
 use crate::kind::Kind;
@@ -22,7 +22,8 @@ impl<G: Game> Engine<'_, G> {
         }
     }
 
-    /// `moves_on` is the result of a child after which the next one is ticked.
+    /// Ticks a reactive node. `moves_on` is the child result that leads on to the next child:
+    /// `true` for a sequence, and `false` for a selector.
     fn reactive(&mut self, index: u32, node: &Node, moves_on: bool) -> Step {
         for (lane, child) in (0..).zip(self.layout().children(index)) {
             match self.run_lane(node, lane, child) {
@@ -83,7 +84,7 @@ impl<G: Game> Engine<'_, G> {
         stop.unpack()
     }
 
-    /// Aborts the children that run, from lane `first` on.
+    /// Aborts the running children, starting with lane `first`.
     #[inline(never)]
     pub(super) fn abort_lanes(&mut self, index: u32, node: &Node, first: u32) {
         for lane in first..node.children {

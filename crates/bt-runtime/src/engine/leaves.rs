@@ -1,4 +1,4 @@
-//! Conditions, guards and actions: the nodes that an ordinary tree spends its time in.
+//! Runs conditions, guards and actions, which is where most trees spend their time.
 
 use super::{Engine, Onward};
 use crate::kind::Kind;
@@ -43,15 +43,15 @@ impl<G: Game> Engine<'_, G> {
         Onward { step, older: at }
     }
 
-    /// Sends control on from a leaf or a guard, by the game's answer.
+    /// Returns the step that follows a leaf or a guard, given the game's result for it.
     #[inline(always)]
     fn branch(&mut self, index: u32, op: &Op<G::Node>, answer: bool) -> Step {
         if self.game.observer().is_none() {
             if answer {
                 return op.next[1];
             }
-            // The hint only keeps this a branch, which is predicted. As a select it would make each
-            // step wait for the game's answer.
+            // The path is not really cold. The hint makes the compiler emit a branch, which the CPU
+            // can predict. With a conditional move, every step would wait for the game's result.
             core::hint::cold_path();
             return op.next[0];
         }
@@ -89,7 +89,7 @@ impl<G: Game> Engine<'_, G> {
         self.branch(index, op, succeeded)
     }
 
-    /// Enters the game's side of an action or a decorator.
+    /// Resets the memory of an action or a decorator, and calls [`Game::enter`].
     #[inline(always)]
     pub(super) fn begin(&mut self, call: &G::Node, memory: u32) {
         let memory = self.state.memory(memory);
@@ -97,7 +97,7 @@ impl<G: Game> Engine<'_, G> {
         self.game.enter(call, memory);
     }
 
-    /// Exits the game's side of an action or a decorator.
+    /// Calls [`Game::exit`] for an action or a decorator.
     #[inline(always)]
     pub(super) fn end(&mut self, index: u32, reason: Exit) {
         let memory = self.program.ops[index as usize].memory;

@@ -1,6 +1,10 @@
-//! The tick. The commonest one, in which no guard changes its mind and an action runs on, is inlined
-//! into the game. Next comes the loop over conditions, guards and actions. All other work is out of
-//! line, so that it costs only the trees that have it.
+//! Ticks an agent.
+//!
+//! The code has three tiers. The most common tick, in which no guard changes and the running action
+//! keeps running, is inlined into the game. The loop over conditions, guards and actions comes
+//! next. Everything else is out of line, so that only the trees that use it pay for it.
+//!
+//! The `layout` module defines the terms *lane*, *watch* and *spent*.
 
 mod abort;
 mod choices;
@@ -14,19 +18,21 @@ use crate::program::{Code, Op, Program};
 use crate::state::State;
 use crate::{Exit, Game, NodeId, Status, Transition};
 
-/// Two facts keep the engine's bookkeeping small:
+/// Borrows a tree, an agent's state and the game for one tick.
 ///
-/// - Within a lane control moves rightwards, except where a pass starts over, a guard fires or a
-///   switch changes. Those places make the guards ahead forget, so no other exit has to.
-/// - The nodes that were active before this tick, and still are, are the proper ancestors of one
-///   node, so one index tells them from the rest: see [`Onward::older`].
+/// Two invariants keep the bookkeeping small:
+///
+/// - Within a lane, control only moves to the right, except when a loop starts a new pass, a guard
+///   fires or a switch changes its choice. Only those places need to clear the guards' spent bits.
+/// - The nodes that have stayed active since an earlier tick are the proper ancestors of a single
+///   node, so one index is enough to identify them. See [`Onward::older`].
 pub(crate) struct Engine<'a, G: Game> {
     program: &'a Program<G::Node>,
     state: &'a mut State<G::Memory>,
     game: &'a mut G,
 }
 
-/// Where a lane goes on within a tick.
+/// Where a lane continues within the current tick.
 #[derive(Clone, Copy)]
 struct Onward {
     step: Step,
@@ -66,7 +72,7 @@ impl<'a, G: Game> Engine<'a, G> {
         }
     }
 
-    /// Keeps where the root lane has stopped, and gives the tick's answer.
+    /// Stores where the root lane stopped, and returns the tick's status.
     #[inline(always)]
     fn stop(&mut self, stop: Step) -> Status {
         self.state.root = stop;
@@ -80,7 +86,7 @@ impl<'a, G: Game> Engine<'a, G> {
         }
     }
 
-    /// Begins a tick in the lane under `root`, from where it `stopped`.
+    /// Begins a tick in the lane under `root`, which `stopped` there on the previous tick.
     #[inline(always)]
     fn take_up(&mut self, root: u32, stopped: Step) -> Onward {
         match stopped.unpack() {
@@ -125,7 +131,8 @@ impl<'a, G: Game> Engine<'a, G> {
         self.jump(Move::Return(index, succeeded), shortcut)
     }
 
-    /// Takes the `shortcut` for a move, or the long way if someone wants to hear about it.
+    /// Takes the precomputed `shortcut` for a move. With an observer it walks the nodes instead, to
+    /// report each transition.
     #[inline(always)]
     fn jump(&mut self, from: Move, shortcut: Step) -> Step {
         let layout = self.layout();
@@ -152,16 +159,19 @@ impl<'a, G: Game> Engine<'a, G> {
         self.program.call(index).expect("the builder gives this kind of node a game's node")
     }
 
-    /// A copy to hand to an out-of-line method, which lets this one's fields stay in registers.
+    /// Reborrows the engine for a call to an out-of-line method. Passing a copy lets the compiler
+    /// keep this engine's fields in registers.
     #[inline(always)]
     fn aside(&mut self) -> Engine<'_, G> {
         Engine { program: self.program, state: self.state, game: self.game }
     }
 }
 
-// The ways out of the inlined part. They are functions and not methods because only a reference that
-// is an argument is known to alias nothing, which lets the game's fields stay in registers too.
+// These functions are the slow paths of the inlined tick. They are not methods, because the
+// compiler knows that a reference has no aliases only when it is an argument. That knowledge lets
+// it keep the game's fields in registers.
 
+/// Ticks the root lane in the general case, when it is not resting in a plain action.
 #[inline(never)]
 fn tick_root<G: Game>(
     program: &Program<G::Node>,
@@ -174,7 +184,7 @@ fn tick_root<G: Game>(
     engine.stop(stop)
 }
 
-/// Goes on after the running action has finished.
+/// Continues the tick after the running action has finished.
 #[inline(never)]
 fn tick_on<G: Game>(
     program: &Program<G::Node>,
@@ -189,7 +199,7 @@ fn tick_on<G: Game>(
     engine.stop(stop)
 }
 
-/// Goes on after the condition of a watch has given an answer that it was not expected to.
+/// Continues the tick after a watched guard's condition has returned an unexpected result.
 #[inline(never)]
 fn tick_surprised<G: Game>(
     program: &Program<G::Node>,

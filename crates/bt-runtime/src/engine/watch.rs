@@ -1,6 +1,8 @@
-//! Consulting guards, time limits, services, decorators and switches before a lane resumes.
+//! Evaluates the watches (guards, time limits, services, decorators and switches) before a lane
+//! resumes.
 //!
-//! Each method returns where control goes instead, if the lane that rests `at` a node must not resume.
+//! In these methods, `at` is the node in which the lane rests. A result of `None` lets the lane
+//! resume there, and `Some` says where control goes instead.
 
 use super::{Engine, Onward};
 use crate::kind::Kind;
@@ -16,7 +18,8 @@ impl<G: Game> Engine<'_, G> {
         slices.find_map(|&slice| self.consult_slice(at, slice))
     }
 
-    /// Picks up a list of one slice at a guard whose condition has already answered.
+    /// Continues a watch list of one slice from the guard at `index`, whose condition has just
+    /// returned `answer`.
     #[inline(always)]
     pub(super) fn consult_from(&mut self, at: u32, index: u32, answer: bool) -> Option<Onward> {
         let rest = Span { start: index + 1, end: self.layout().node(at).watches.last.end };
@@ -38,7 +41,8 @@ impl<G: Game> Engine<'_, G> {
         })
     }
 
-    /// Acts on the answer of a guard's condition.
+    /// Handles the result of a guard's condition. The guard may fire, abort its own branch or do
+    /// nothing.
     #[inline(always)]
     fn heed(&mut self, at: u32, watch: &Watch, answer: bool) -> Option<Onward> {
         let is_armed = at >= watch.end;
@@ -72,7 +76,8 @@ impl<G: Game> Engine<'_, G> {
         }
     }
 
-    /// Moves the lane into an armed guard that now holds, if the way there is open.
+    /// Moves the lane into an armed guard that has become true, unless a node above the guard
+    /// blocks it.
     #[inline(always)]
     fn fire(&mut self, at: u32, guard: u32) -> Option<Onward> {
         let layout = self.layout();
@@ -95,13 +100,15 @@ impl<G: Game> Engine<'_, G> {
         Some(Onward { step, older: selector })
     }
 
-    /// Whether the guards and cooldowns from `top` down let a firing guard in.
+    /// Returns whether the guards and cooldowns from `top` down to a firing guard let control
+    /// through.
     #[inline(never)]
     fn way_is_open(&mut self, top: u32, guard: u32) -> bool {
         self.layout().way(top, guard).all(|index| {
             let node = self.layout().node(index);
             match node.kind {
-                // It is armed too, and was asked a moment ago. Had it been free to fire, it would have.
+                // This guard is armed too, and was evaluated just before. It did not fire, so it is
+                // true only if it is spent.
                 kind if kind.is_lower_guard() => self.state.is_spent(node.guards.start),
                 Kind::Guard { negate, .. } => self.game.check(self.call(index)) != negate,
                 Kind::Cooldown(_) => self.is_due(node),

@@ -1,4 +1,4 @@
-//! Why a file cannot be loaded.
+//! The errors of loading a compiled tree file.
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -7,13 +7,13 @@ use core::fmt;
 use crate::blackboard::KeyError;
 use crate::{NodeId, TreeError};
 
-/// Why a game cannot bind a node.
+/// Returned by the game's `bind` function when it cannot convert a node to its own type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BindError {
-    /// It has no node of that name.
+    /// The game has no node with this name.
     Unknown,
-    /// It has, but this one is wrong in the way that the text says.
+    /// The game knows the name, but the node's values are wrong. The text says how.
     Unfit(String),
 }
 
@@ -23,32 +23,32 @@ impl From<KeyError> for BindError {
     }
 }
 
-/// Why a file cannot be loaded.
+/// Why a compiled tree file cannot be loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// It is some other kind of file.
+    /// The bytes are not a compiled tree file.
     NotATree,
-    /// It has this version, which is newer than this crate.
+    /// The file has this format version, which is newer than this crate can read.
     Newer(u32),
-    /// It has been cut off or changed.
+    /// The file is truncated or corrupted.
     Damaged,
-    /// It holds a tree that cannot run.
+    /// The file is intact, but its tree cannot be compiled.
     Tree(TreeError),
-    /// The game has no nodes of these names.
+    /// The tree uses nodes that the game does not have.
     #[non_exhaustive]
     Unbound {
-        /// The names.
+        /// The names of all the missing nodes, sorted.
         names: Vec<String>,
     },
-    /// The game has refused a node whose name it knows.
+    /// The game knows a node's name, but rejected its values.
     #[non_exhaustive]
     Unfit {
-        /// The node.
+        /// The rejected node.
         node: NodeId,
-        /// Its name.
+        /// The name of the rejected node.
         name: String,
-        /// The game's reason.
+        /// The reason that the game gave.
         cause: String,
     },
 }

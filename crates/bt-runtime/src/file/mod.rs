@@ -22,11 +22,14 @@
 //!
 //! # Format
 //!
-//! Numbers are little-endian. A file is `BTRE`, the version (`u32`), the nodes depth first, and the
-//! FNV-1a hash (`u64`) of all before it. A node is its kind (`u8`), the kind's settings (`u64`), the
-//! number of its children (`u32`) and its weight (`f32`). One that calls the game goes on with a name
-//! and a count (`u32`) of values, each a name, a type (`u8`) and the value. A text is its length (`u32`)
-//! and UTF-8.
+//! All numbers are little-endian. A string is its length (`u32`) followed by UTF-8.
+//!
+//! | Part | Contents |
+//! | --- | --- |
+//! | File | `BTRE`, the version (`u32`), the nodes in depth-first order, and the FNV-1a hash (`u64`) of all preceding bytes |
+//! | Node | Its kind (`u8`), the kind's settings (`u64`), its number of children (`u32`) and its weight (`f32`) |
+//! | Node that calls the game | The same, followed by its name, its number of values (`u32`) and the values |
+//! | Value | Its name, its type (`u8`) and its contents |
 
 mod error;
 mod named;

@@ -1,11 +1,11 @@
-//! A game's node as a file has it.
+//! One of the game's nodes as it is stored in a file: a name and its values.
 
 use alloc::{string::String, vec::Vec};
 
 use super::BindError;
 use crate::NodeRole;
 
-/// A value in a file.
+/// The value of a node's parameter in a file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Literal {
@@ -19,7 +19,9 @@ pub enum Literal {
     Text(String),
 }
 
-/// One of the game's nodes, by name, with all its values. Defaults have been filled in.
+/// One of the game's nodes as a name and its parameter values, with defaults already filled in.
+/// [`Tree::from_bytes`](crate::Tree::from_bytes) passes each one to the game, which converts it to
+/// its own node type. The [module's documentation](super) has an example.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
     pub(super) name: String,
@@ -28,34 +30,35 @@ pub struct Named {
 }
 
 impl Named {
-    /// A node without values.
+    /// Creates a node with no values.
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), role: NodeRole::Action, values: Vec::new() }
     }
 
-    /// Adds a value.
+    /// Adds the value of the parameter `name`.
     #[must_use]
     pub fn with_value(mut self, name: &str, value: Literal) -> Self {
         self.values.push((name.into(), value));
         self
     }
 
-    /// The name.
+    /// Returns the node's name, such as `walk`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// How the tree that is being loaded uses it, and so which of the game's methods will get it.
+    /// Returns how the tree being loaded uses this node. That decides which methods of
+    /// [`Game`](crate::Game) receive it.
     pub fn role(&self) -> NodeRole {
         self.role
     }
 
-    /// All the values.
+    /// Lists each parameter's name and value.
     pub fn values(&self) -> impl ExactSizeIterator<Item = (&str, &Literal)> {
         self.values.iter().map(|(name, value)| (name.as_str(), value))
     }
 
-    /// A value that must be true or false.
+    /// Returns a parameter's value, or an error if it is missing or is not true or false.
     pub fn boolean(&self, name: &str) -> Result<bool, BindError> {
         match self.value(name) {
             Some(Literal::Boolean(value)) => Ok(*value),
@@ -63,7 +66,7 @@ impl Named {
         }
     }
 
-    /// A value that must be a whole number.
+    /// Returns a parameter's value, or an error if it is missing or is not a whole number.
     pub fn integer(&self, name: &str) -> Result<i64, BindError> {
         match self.value(name) {
             Some(Literal::Integer(value)) => Ok(*value),
@@ -71,7 +74,7 @@ impl Named {
         }
     }
 
-    /// A value that must be a number.
+    /// Returns a parameter's value, or an error if it is missing or is not a number.
     pub fn float(&self, name: &str) -> Result<f64, BindError> {
         match self.value(name) {
             Some(Literal::Float(value)) => Ok(*value),
@@ -80,7 +83,7 @@ impl Named {
         }
     }
 
-    /// A value that must be text.
+    /// Returns a parameter's value, or an error if it is missing or is not text.
     pub fn text(&self, name: &str) -> Result<&str, BindError> {
         match self.value(name) {
             Some(Literal::Text(text)) => Ok(text),
@@ -89,7 +92,7 @@ impl Named {
     }
 
     fn value(&self, name: &str) -> Option<&Literal> {
-        self.values().find(|(own, _)| *own == name).map(|(_, value)| value)
+        self.values().find(|(parameter, _)| *parameter == name).map(|(_, value)| value)
     }
 }
 

@@ -10,8 +10,8 @@ use crate::kind::{Kind, Shape};
 use crate::{MAX_NODES, NodeId, NodeRole, Tree};
 
 impl<N> Tree<N> {
-    /// Loads a [file](crate::file). `bind` turns each of the game's nodes into the game's own type. If
-    /// the game lacks some, the error names them all.
+    /// Loads a [compiled tree file](crate::file). `bind` converts each of the game's nodes to the
+    /// game's own type. If `bind` does not know some nodes, the error names all of them.
     pub fn from_bytes(
         bytes: &[u8],
         mut bind: impl FnMut(&Named) -> Result<N, BindError>,
@@ -24,7 +24,10 @@ impl<N> Tree<N> {
         let is_whole = bytes
             .split_last_chunk()
             .is_some_and(|(body, hash)| Fnv::new().add(body).0.to_le_bytes() == *hash);
-        let nodes = is_whole.then(|| reader.nodes()).flatten().ok_or(LoadError::Damaged)?;
+        if !is_whole {
+            return Err(LoadError::Damaged);
+        }
+        let nodes = reader.nodes().ok_or(LoadError::Damaged)?;
 
         let (mut unbound, mut unfit, mut bound) = (BTreeSet::new(), None, Vec::new());
         for (node, (shape, named)) in (0..).map(NodeId).zip(nodes) {
@@ -40,9 +43,10 @@ impl<N> Tree<N> {
                 }
             }
         }
-        let unbound =
-            (!unbound.is_empty()).then(|| LoadError::Unbound { names: Vec::from_iter(unbound) });
-        match unbound.or(unfit) {
+        if !unbound.is_empty() {
+            return Err(LoadError::Unbound { names: Vec::from_iter(unbound) });
+        }
+        match unfit {
             Some(error) => Err(error),
             None => Self::with_identity(Branch { nodes: bound }, bytes).map_err(LoadError::Tree),
         }
@@ -52,7 +56,7 @@ impl<N> Tree<N> {
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
-    /// Reads one whole tree, after which only the hash may be left.
+    /// Reads one whole tree, and checks that only the hash follows it.
     fn nodes(&mut self) -> Option<Vec<(Shape, Option<Named>)>> {
         let (mut nodes, mut awaited) = (Vec::new(), 1u64);
         while awaited > 0 && nodes.len() < MAX_NODES {

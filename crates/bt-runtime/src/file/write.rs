@@ -7,7 +7,7 @@ use crate::Tree;
 use crate::fnv::Fnv;
 
 impl Tree<Named> {
-    /// The tree as a [file](crate::file).
+    /// Encodes the tree as a [compiled tree file](crate::file).
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [MAGIC, VERSION.to_le_bytes()].concat();
         for (index, shape) in (0..).zip(self.0.layout.shapes()) {

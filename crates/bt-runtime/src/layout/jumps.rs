@@ -16,8 +16,8 @@ pub(super) fn thread(layout: &mut Layout) {
 }
 
 impl Layout {
-    /// Walks from `from` to the first step with work in it, and reports the transitions on the way.
-    /// An unobserved tick uses the stored results of this walk; an observed one repeats it.
+    /// Walks from `from` to the first step that does work, and reports the transitions on the way.
+    /// A tick without an observer uses the stored results of this walk. A tick with one repeats it.
     pub(crate) fn follow(&self, from: Move, mut report: impl FnMut(u32, Transition)) -> Step {
         let mut next = from;
         loop {
@@ -45,7 +45,7 @@ impl Layout {
             && matches!(node.kind, Kind::Sequence | Kind::Selector | Kind::Invert | Kind::Force(_))
     }
 
-    /// What follows a child's result, unless its parent has work to do first.
+    /// Returns the move that follows a child's result, or `None` if the parent must do work first.
     fn route(&self, child: u32, succeeded: bool) -> Option<Move> {
         let (parent, sibling) = (self.node(child).parent, self.node(child).end);
         if parent == NO_NODE || self.node(parent).kind.has_lanes() {

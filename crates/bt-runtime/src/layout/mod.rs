@@ -1,8 +1,14 @@
-//! The flat form of a tree, and all that is worked out about it before the first tick.
+//! The flat form of a tree, with everything that can be computed before the first tick.
 //!
-//! Nodes lie depth first in one array. A *lane* is a part of the tree in which at most one path is
-//! active, so one node index says where it stands. The root starts a lane, and so does each child
-//! of a parallel or reactive node.
+//! Nodes are stored in one array, in depth-first order. The engine uses these terms:
+//!
+//! - A *lane* is a part of the tree in which at most one path is active, so one node index describes
+//!   its position. The root starts a lane, and so does each child of a parallel or reactive node.
+//! - A lane *rests* in the node that it will resume on the next tick.
+//! - A *watch* is a node that is evaluated before a lane resumes, such as a guard that can abort.
+//! - A *lower guard* is a guard that aborts branches of lower priority. It is *spent* if its
+//!   condition was true when last evaluated, and it cannot fire until the condition has been false.
+//! - A *word* is a `u64` of an agent's state, which holds a deadline, a counter or a lane's position.
 
 mod jumps;
 mod slots;
@@ -42,17 +48,19 @@ impl Span {
 #[derive(Debug)]
 pub(crate) struct Node {
     pub kind: Kind,
-    /// The first step with work in it after control is sent here.
+    /// The first step that does work when this node is entered.
     pub entry: Step,
-    /// The same for the first child.
+    /// The first step that does work when this node's first child is entered.
     pub inward: Step,
-    /// The first step with work in it after this node has failed, and after it has succeeded.
+    /// The first step that does work after this node fails (index 0) or succeeds (index 1).
     pub onward: [Step; 2],
-    /// What to look at on each tick while a lane stands here.
+    /// The watches to evaluate on each tick while a lane rests here.
     pub watches: WatchList,
+    /// The agent's memory slot for this node, if it is an action or a game's decorator.
     pub memory: u32,
+    /// The first of this node's words in the agent's state.
     pub word: u32,
-    /// The lower guards in this branch. If this node is one, it is the first.
+    /// The numbers of the lower guards in this branch. If this node is one, it comes first.
     pub guards: Span,
     pub parent: u32,
     /// The index after the last node of this branch.
@@ -65,13 +73,14 @@ pub(crate) struct Node {
 pub(crate) struct Layout {
     pub nodes: Box<[Node]>,
     pub watches: Watches,
-    /// How many words and memories an agent needs.
+    /// The number of words that an agent needs.
     pub words: u32,
+    /// The number of memory slots that an agent needs.
     pub memories: u32,
 }
 
 impl Layout {
-    /// Takes the nodes depth first.
+    /// Checks and lays out a tree, given its nodes in depth-first order.
     pub(crate) fn new(shapes: impl Iterator<Item = Shape>) -> Result<Self, TreeError> {
         let nodes = link(shapes)?.into();
         let mut layout = Self { nodes, watches: Watches::default(), words: 0, memories: 0 };
@@ -100,7 +109,7 @@ impl Layout {
         core::iter::successors(within(parent + 1), move |&child| within(self.node(child).end))
     }
 
-    /// The nodes on the way down from `top` to `bottom`, without `bottom`.
+    /// Lists the path from `top` down to `bottom`, excluding `bottom`.
     pub(crate) fn way(&self, top: u32, bottom: u32) -> impl Iterator<Item = u32> {
         let down = move |&node: &u32| self.children(node).find(|&c| bottom < self.node(c).end);
         core::iter::successors(Some(top), down).take_while(move |&node| node != bottom)
@@ -110,7 +119,7 @@ impl Layout {
 /// Checks each node, and finds its parent and the extent of its branch.
 fn link(shapes: impl Iterator<Item = Shape>) -> Result<Vec<Node>, TreeError> {
     let mut nodes: Vec<Node> = Vec::new();
-    // The unfinished nodes from the root down, each with the children that it still awaits.
+    // The unfinished nodes from the root down, each with the number of its children still to come.
     let mut open: Vec<(u32, u32)> = Vec::new();
     let mut guards = 0;
     for (index, shape) in (0..).zip(shapes) {

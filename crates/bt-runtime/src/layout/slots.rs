@@ -1,4 +1,5 @@
-//! Gives each node its place in an agent's state. Nodes that are never active together share one.
+//! Assigns each node its slots in an agent's state. Nodes that are never active together share
+//! slots.
 
 use super::{Layout, Node};
 use crate::kind::Kind;
@@ -21,7 +22,7 @@ pub(super) fn assign(layout: &mut Layout) {
 }
 
 impl Node {
-    /// Whether it has one word, which it keeps while it is not active.
+    /// Whether the node has a timer that keeps running while the node is not active.
     pub(crate) fn has_lasting_timer(&self) -> bool {
         matches!(self.kind, Kind::Cooldown(_) | Kind::Service(_))
     }
@@ -41,7 +42,7 @@ impl Node {
     }
 }
 
-/// Places a branch from `free` on, and returns the first places that it leaves alone.
+/// Assigns a branch the slots from `free` on, and returns the first slots that it does not use.
 fn stack(nodes: &mut [Node], index: u32, mut free: Free) -> Free {
     let node = &mut nodes[index as usize];
     if !node.has_lasting_timer() {

@@ -1,17 +1,18 @@
 //! Where control goes next, in one machine word.
 
-/// A [`Move`], packed. A step that enters a node is that node's bare index, so one bounds check
-/// both finds the node and tells the commonest move from all others.
+/// A [`Move`] packed into 32 bits. A step that enters a node is just that node's index, so one
+/// bounds check both finds the node and separates this most common move from the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step(pub u32);
 
-/// The first two go on within a tick. The others stop a lane, which keeps them as its state.
+/// Where control goes next. `Enter` and `Return` continue within a tick. The other moves stop a
+/// lane, and are stored as its state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Move {
     Enter(u32),
     /// This child has succeeded or failed, and its parent must react.
     Return(u32, bool),
-    /// This node runs on in the next tick.
+    /// This node is running, and resumes on the next tick.
     Rest(u32),
     /// The tree is to be interrupted. This node and its ancestors are still active.
     Interrupt(u32),
@@ -53,7 +54,8 @@ impl Step {
         }
     }
 
-    /// The node in which a lane rests, or else a number past any node.
+    /// Returns the node in which a lane rests. For any other step the result is not a valid node
+    /// index.
     #[inline(always)]
     pub(crate) fn resting_index(self) -> u32 {
         self.0 ^ Self::new(Move::Rest(0)).0

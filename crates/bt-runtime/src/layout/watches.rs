@@ -1,8 +1,9 @@
-//! Lists, for each node, the nodes that must be consulted before it resumes.
+//! Computes each node's watch list: the nodes to evaluate before it resumes.
 //!
-//! The lists share their beginnings, and so form a tree; stored one by one they would grow with the
-//! square of the behavior tree. That tree is cut into chains along its heavy paths. Each watch is
-//! stored once, and a list is a few slices: usually one, and never more than log₂ of the watches.
+//! Stored separately, the lists would take space quadratic in the size of the behavior tree. But
+//! they share prefixes, so they form a trie, which is split into chains by heavy path
+//! decomposition. Each watch is then stored once, and a list is a few slices: usually one, and
+//! never more than log₂ of the number of watches.
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
@@ -10,15 +11,15 @@ use super::{Layout, Node, Span};
 use crate::Abort;
 use crate::kind::Kind;
 
-/// A node that has a say on every tick: an ancestor, or an armed guard to the left. A list may also
-/// hold a finished ancestor of an armed guard, which is passed over.
+/// A node to evaluate on every tick: an ancestor of the running node, or an armed guard to its
+/// left. A list can also contain a finished ancestor of an armed guard, which the engine skips.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Watch {
     pub node: u32,
     pub end: u32,
     pub guard: u32,
     pub negate: bool,
-    /// `Abort::None` for all that is not a guard.
+    /// This is `Abort::None` if the node is not a guard.
     pub abort: Abort,
 }
 
@@ -28,7 +29,7 @@ impl Watch {
         self.abort != Abort::None
     }
 
-    /// Whether this is a guard that is asked while its lane rests at a node.
+    /// Whether this is a guard that must be evaluated while its lane rests in the node `at`.
     #[inline]
     pub(crate) fn is_asked_at(&self, at: u32) -> bool {
         if at < self.end { self.abort.own() } else { self.abort.lower() }
@@ -49,7 +50,7 @@ pub(crate) struct Watches {
     pub slices: Box<[Span]>,
 }
 
-/// The tree of lists. A list is named by its last watch, and the empty list by `None`.
+/// The trie of watch lists. A list is identified by its last watch, and the empty list by `None`.
 struct Lists {
     /// Each watched node, with the list that it extends.
     watches: Vec<(u32, Option<usize>)>,
@@ -83,14 +84,15 @@ fn watch(index: u32, node: &Node) -> Watch {
 }
 
 impl Lists {
-    /// Gives a branch its lists. Returns `list`, extended by any guards that the branch would leave
-    /// armed if its parent were a selector.
+    /// Assigns watch lists to the nodes of a branch. Returns `list`, extended by the guards that
+    /// the branch would leave armed if its parent were a selector.
     fn visit(&mut self, layout: &Layout, index: u32, list: Option<usize>) -> Option<usize> {
         self.of_node[index as usize] = list;
         let Node { kind, guards, .. } = *layout.node(index);
         if matches!(kind, Kind::Guard { abort: Abort::Lower, .. }) && guards.end == guards.start + 1
         {
-            // It is not asked from inside, and no guard in there has to come after it in a list.
+            // This guard is not evaluated while its own branch runs, and the branch has no other
+            // lower guard that must follow it in a list. So the branch's lists can leave it out.
             self.visit(layout, index + 1, list);
             return self.extend(list, index);
         }
@@ -115,27 +117,27 @@ impl Lists {
         Some(self.watches.len() - 1)
     }
 
-    /// For each watch, the one that extends it and is itself extended most.
-    fn heirs(&self) -> Vec<Option<usize>> {
+    /// Finds each watch's heavy child in the trie: the child with the most descendants.
+    fn heavy_children(&self) -> Vec<Option<usize>> {
         let mut weights = vec![1usize; self.watches.len()];
-        let mut heirs = vec![None; self.watches.len()];
+        let mut heavy_children = vec![None; self.watches.len()];
         for (index, &(_, before)) in self.watches.iter().enumerate().rev() {
             let Some(before) = before else { continue };
             weights[before] += weights[index];
-            if heirs[before].is_none_or(|heir: usize| weights[heir] <= weights[index]) {
-                heirs[before] = Some(index);
+            if heavy_children[before].is_none_or(|heavy: usize| weights[heavy] <= weights[index]) {
+                heavy_children[before] = Some(index);
             }
         }
-        heirs
+        heavy_children
     }
 
     /// Stores the chains, and returns the list that ends in each watch.
     fn pack(&self, layout: &Layout) -> (Watches, Vec<WatchList>) {
-        let heirs = self.heirs();
+        let heavy_children = self.heavy_children();
         let mut packed = vec![WatchList::default(); self.watches.len()];
         let (mut all, mut slices) = (Vec::new(), Vec::new());
         for (head, &(_, before)) in self.watches.iter().enumerate() {
-            if before.is_some_and(|before| heirs[before] == Some(head)) {
+            if before.is_some_and(|before| heavy_children[before] == Some(head)) {
                 continue;
             }
             let first_slice = slices.len() as u32;
@@ -145,7 +147,7 @@ impl Lists {
             }
             let earlier = Span { start: first_slice, end: slices.len() as u32 };
             let start = all.len() as u32;
-            for link in core::iter::successors(Some(head), |&link| heirs[link]) {
+            for link in core::iter::successors(Some(head), |&link| heavy_children[link]) {
                 let node = self.watches[link].0;
                 all.push(watch(node, layout.node(node)));
                 packed[link] = WatchList { earlier, last: Span { start, end: all.len() as u32 } };

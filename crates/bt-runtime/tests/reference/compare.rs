@@ -16,7 +16,7 @@ pub(crate) enum Event {
     Swap,
 }
 
-/// Through JSON where the crate can do that.
+/// Restores an agent from its own snapshot, by way of JSON if the `serde` feature is on.
 fn save_and_restore(agent: &Agent<usize, u32>) -> Agent<usize, u32> {
     let snapshot = agent.snapshot();
     #[cfg(feature = "serde")]

@@ -197,8 +197,8 @@ impl Node {
         Done(moves_on)
     }
 
-    /// Asks the armed guards of a branch, and returns the way to the first that fires. `above` has
-    /// the id, kind and timer of each node on the way here, and its last answer.
+    /// Evaluates the armed guards of a branch, and returns the path to the first that fires.
+    /// `above` holds the id, kind, timer and last result of each node on the path to this one.
     fn poll(
         &mut self,
         game: &mut Recorder,
@@ -254,7 +254,7 @@ impl Node {
                     Running => {}
                 }
             }
-            let tally = |result| self.results.iter().filter(|&&own| own == Some(result)).count();
+            let tally = |result| self.results.iter().filter(|&&got| got == Some(result)).count();
             if tally(true) >= count(successes) {
                 return Done(true);
             }

@@ -1,8 +1,10 @@
-//! Holds the engine to a plain interpreter, call for call, on random trees.
+//! Checks that the engine makes exactly the same calls as a plain reference interpreter, on random
+//! trees.
 
 mod compare;
 mod interpreter;
 mod recorder;
+mod refusals;
 mod spec;
 mod strategies;
 
@@ -35,7 +37,7 @@ proptest! {
     }
 
     #[test]
-    fn so_it_does_with_more_guards_than_an_agent_keeps_inline(spec in specs(), events in events(), seed: u64) {
+    fn the_engine_makes_the_same_calls_with_more_guards_than_an_agent_keeps_inline(spec in specs(), events in events(), seed: u64) {
         let dud = Spec(Kind::Guard(false, Abort::Lower), vec![Spec(Kind::Constant(false), vec![])]);
         let crowded = Spec(Kind::Chain(false), [vec![dud; 30], vec![spec.clone(), spec]].concat());
         compare([crowded.clone(), crowded], &events, seed, false);
@@ -46,7 +48,7 @@ proptest! {
         let tree = spec.compile();
         let children = tree.nodes().filter(|node| node.parent() == Some(NodeId::new(0)));
         prop_assert_eq!(children.count(), spec.1.len());
-        prop_assert!(tree.nodes().all(|node| node.call().is_none_or(|(own, _)| *own == node.id().index())));
+        prop_assert!(tree.nodes().all(|node| node.call().is_none_or(|(call, _)| *call == node.id().index())));
         prop_assert!(tree.node(NodeId::new(tree.size() as u32)).is_none());
     }
 
@@ -72,15 +74,15 @@ proptest! {
 
     #[test]
     fn an_outside_observer_is_told_what_the_games_own_would_be(spec in specs(), seed: u64) {
-        let (mut own, mut plain) = (Recorder::new(seed, true), Recorder::new(seed, false));
+        let (mut observed, mut plain) = (Recorder::new(seed, true), Recorder::new(seed, false));
         let (mut agent, mut told) = (Agent::new(&spec.compile()), Vec::new());
-        play(&mut agent.clone(), &mut own, 20);
+        play(&mut agent.clone(), &mut observed, 20);
         for _ in 0..20 {
             plain.now += 1;
             let mut observe = |node: NodeId, what| told.push(Call::Observe(node.index(), what));
             agent.tick(&mut Observed::new(&mut plain, &mut observe));
         }
-        let expected = own.calls.into_iter().partition(|call| matches!(call, Call::Observe(..)));
+        let expected = observed.calls.into_iter().partition(|call| matches!(call, Call::Observe(..)));
         assert_eq!((told, plain.calls), expected);
     }
 
@@ -130,9 +132,9 @@ fn a_thousand_agents_on_one_tree_and_four_threads_each_act_as_they_do_alone() {
     std::thread::scope(|scope| {
         for share in crowd.chunks_mut(250) {
             scope.spawn(|| {
-                (0..20).for_each(|_| {
-                    share.iter_mut().for_each(|((_, agent), game)| play(agent, game, 1))
-                })
+                for _ in 0..20 {
+                    share.iter_mut().for_each(|((_, agent), game)| play(agent, game, 1));
+                }
             });
         }
     });

@@ -1,8 +1,8 @@
-//! A game that answers by seeded chance, and writes down every call.
+//! A game that returns seeded random results and records every call.
 
 use bt_runtime::{Directive, Exit, Game, NodeId, Observer, Status, Transition};
 
-/// Each has the node's index, and where there is one its memory.
+/// A call from the engine, with the node's index and, if it has one, its memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Call {
     Check(usize),
@@ -43,7 +43,7 @@ impl Recorder {
         self.hash(u64::MAX, self.rolls) % sides
     }
 
-    /// The same for a node over a few ticks, as a real condition would be.
+    /// Returns a value that stays the same for a few ticks, as a real condition would.
     fn steady(&self, node: usize) -> u64 {
         self.hash(node as u64, (self.now + node as u64) / 4)
     }

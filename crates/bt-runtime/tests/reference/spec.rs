@@ -5,7 +5,7 @@ use std::time::Duration;
 use bt_runtime::build::{self, Branch};
 use bt_runtime::{Abort, Count, Tree};
 
-/// Times are in microseconds.
+/// The kind of a node. Times are in microseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Action,
@@ -13,10 +13,12 @@ pub(crate) enum Kind {
     Constant(bool),
     Interrupt,
     Wait(u64),
-    /// With the result that moves on: a sequence for `true`, and a selector for `false`.
+    /// A sequence for `true`, and a selector for `false`. The flag is the result that moves on to
+    /// the next child.
     Chain(bool),
     Reactive(bool),
-    /// The counts are taken modulo the number of children plus one, and then 0 is all.
+    /// The two thresholds are taken modulo the number of children plus one, and 0 means all
+    /// children.
     Parallel(u32, u32),
     Random,
     Utility,
@@ -24,7 +26,8 @@ pub(crate) enum Kind {
     Guard(bool, Abort),
     Invert,
     Force(bool),
-    /// With the result that starts another pass: repeat for `true`, and retry for `false`.
+    /// A repeat for `true`, and a retry for `false`. The flag is the result that starts another
+    /// pass.
     Loop(bool, Option<u32>),
     UntilFailure,
     Cooldown(u64),
@@ -42,13 +45,13 @@ pub(crate) fn weight(child: usize) -> f32 {
 }
 
 impl Spec {
-    /// Each of the game's nodes is its own index.
+    /// Compiles the tree, with each node's index as the game's node.
     pub(crate) fn compile(&self) -> Tree<usize> {
         Tree::new(self.branch(&mut 0, &|index| index)).unwrap()
     }
 
     pub(crate) fn branch<N>(&self, next: &mut usize, node: &impl Fn(usize) -> N) -> Branch<N> {
-        let (own, time) = (node(*next), Duration::from_micros);
+        let (call, time) = (node(*next), Duration::from_micros);
         *next += 1;
         let mut children: Vec<_> = self.1.iter().map(|child| child.branch(next, node)).collect();
         let count = |count: u32| {
@@ -56,8 +59,8 @@ impl Spec {
         };
         let mut child = || children.remove(0);
         match self.0 {
-            Kind::Action => build::action(own),
-            Kind::Condition => build::condition(own),
+            Kind::Action => build::action(call),
+            Kind::Condition => build::condition(call),
             Kind::Constant(true) => build::succeed(),
             Kind::Constant(false) => build::fail(),
             Kind::Interrupt => build::interrupt(),
@@ -68,10 +71,10 @@ impl Spec {
             Kind::Reactive(false) => build::reactive_selector(children),
             Kind::Parallel(s, f) => build::parallel_until(count(s), count(f), children),
             Kind::Random => build::random_selector((0..).map(weight).zip(children)),
-            Kind::Utility => build::utility_selector(own, children),
-            Kind::Switch => build::switch(own, children),
-            Kind::Guard(false, abort) => build::guard(own, abort, child()),
-            Kind::Guard(true, abort) => build::guard_not(own, abort, child()),
+            Kind::Utility => build::utility_selector(call, children),
+            Kind::Switch => build::switch(call, children),
+            Kind::Guard(false, abort) => build::guard(call, abort, child()),
+            Kind::Guard(true, abort) => build::guard_not(call, abort, child()),
             Kind::Invert => build::invert(child()),
             Kind::Force(true) => build::force_success(child()),
             Kind::Force(false) => build::force_failure(child()),
@@ -81,8 +84,8 @@ impl Spec {
             Kind::Cooldown(t) => build::cooldown(time(t), child()),
             Kind::TimeLimit(t) => build::time_limit(time(t), child()),
             Kind::Delay(t) => build::delay(time(t), child()),
-            Kind::Service(t) => build::service(own, time(t), child()),
-            Kind::Decorator => build::decorator(own, child()),
+            Kind::Service(t) => build::service(call, time(t), child()),
+            Kind::Decorator => build::decorator(call, child()),
         }
     }
 }

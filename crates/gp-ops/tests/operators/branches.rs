@@ -1,45 +1,35 @@
 //! The operators that work on whole branches, and cuts.
 
-mod common;
-
-use std::collections::HashSet;
-
 use bt_chromosome::{Library, Tree};
-use common::{children, tree};
 use gp_ops::{BranchMutator, Crossover, KeyMutator, Operator, cut_unentered, cuts, loose_ends};
 
-fn library(offer: &str) -> Library {
+use crate::{check_children, children, tree};
+
+fn library(primitives: &str) -> Library {
     let nodes = "key foe sensed=#true; key room; key spot
         action a; action b; action c; action new; condition p
         condition sees { tests foe }; action hit { reads foe }
         action pick_room { writes room }; action pick_spot { reads room; writes spot }
         action hide { reads spot }";
-    format!("{nodes}; mapped {{ {offer} }}").parse().unwrap()
+    format!("{nodes}; mapped {{ {primitives} }}").parse().unwrap()
 }
 
 #[track_caller]
-fn check(offer: &str, operator: impl Operator, parents: [&str; 2], expected: &[&str]) {
-    let made = HashSet::<Tree>::from_iter(
-        children(library(offer), operator, parents[0], parents[1]).into_keys(),
-    );
-    assert_eq!(made, expected.iter().map(|text| tree(text)).collect());
+fn check(primitives: &str, operator: impl Operator, parents: [&str; 2], expected: &[&str]) {
+    check_children(library(primitives), operator, parents, expected);
 }
 
 #[test]
 fn inserting_reaches_every_place() {
-    check(
-        "sequence; new",
-        BranchMutator::Insert,
-        ["selector { a }", "a"],
-        &[
-            "selector { new; a }",
-            "selector { a; new }",
-            "selector { sequence { new; a } }",
-            "selector { sequence { a; new } }",
-            "sequence { new; selector { a } }",
-            "sequence { selector { a }; new }",
-        ],
-    );
+    let made = [
+        "selector { new; a }",
+        "selector { a; new }",
+        "selector { sequence { new; a } }",
+        "selector { sequence { a; new } }",
+        "sequence { new; selector { a } }",
+        "sequence { selector { a }; new }",
+    ];
+    check("sequence; new", BranchMutator::Insert, ["selector { a }", "a"], &made);
 }
 
 #[test]
@@ -58,12 +48,8 @@ fn a_branch_is_moved_or_deleted_with_its_guard() {
 
 #[test]
 fn hoisting_puts_a_branch_in_the_place_of_an_ancestor() {
-    check(
-        "new",
-        BranchMutator::Hoist,
-        ["selector { a; invert { b } }", "a"],
-        &["a", "b", "invert { b }", "selector { a; b }"],
-    );
+    let made = ["a", "b", "invert { b }", "selector { a; b }"];
+    check("new", BranchMutator::Hoist, ["selector { a; invert { b } }", "a"], &made);
 }
 
 #[test]
@@ -87,19 +73,13 @@ fn crossover_keeps_a_node_with_its_guards() {
 
 #[test]
 fn a_reader_comes_with_every_writer_that_it_needs() {
-    let made = children(
-        library("sequence; hide; hit; pick_spot; pick_room"),
-        KeyMutator::WithWriter,
-        "a",
-        "a",
-    );
+    let library = library("sequence; hide; hit; pick_spot; pick_room");
+    let made = children(library, KeyMutator::WithWriter, "a", "a");
     let chains =
         ["sequence { pick_room; pick_spot; hide }", "sequence { pick_room; pick_spot }"].map(tree);
     assert!(chains.iter().all(|chain| made.contains_key(chain)));
-    assert!(
-        made.keys()
-            .all(|child| child.walk().any(|v| chains.iter().any(|chain| chain.root() == v.node)))
-    );
+    let is_chain = |node| chains.iter().any(|chain| chain.root() == node);
+    assert!(made.keys().all(|child| child.walk().any(|visit| is_chain(visit.node))));
 }
 
 #[test]

@@ -1,15 +1,16 @@
-//! No operator and no chain of operators gets an unfit tree past the gate.
+//! Tests that no operator, and no chain of operators, gets an invalid tree past the gate.
 
-mod common;
-mod rig;
+use std::collections::HashMap;
 
 use bt_chromosome::{Document, Format, Library, Lock, Node, Source, Tree};
-use common::tree;
 use gp_ops::{BranchMutator, Crossover, Limits, PointMutator, Random, Variation};
 use proptest::prelude::*;
-use rig::{assert_fit, library, locked_parts, operators};
+use proptest::test_runner::RngSeed;
 
-/// A tree that all operators have had a go at, with locks on some of its nodes.
+use crate::rig::{assert_fit, library, locked_parts, operators};
+use crate::{children, tree};
+
+/// Grows a tree with random operators, and locks some of its nodes.
 fn locked_tree(variation: &Variation, locks: &[(usize, bool)], random: &mut Random) -> Tree {
     let operators = &operators()[3..];
     let mut grown = tree("selector { sequence { aim; sequence { wait 0 } }; invert { succeed } }");
@@ -25,10 +26,7 @@ fn locked_tree(variation: &Variation, locks: &[(usize, bool)], random: &mut Rand
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn any_chain_leaves_a_tree_that_is_fit_and_can_be_stored(
@@ -87,13 +85,8 @@ fn a_hundred_thousand_variations_neither_outgrow_the_limits_nor_dead_end() {
     for round in 0..100_000 {
         let [parent, mate] = [(); 2].map(|()| random.index(population.len()).unwrap());
         let which = round % operators.len();
-        let child = variation.apply(
-            &*operators[which],
-            &population[parent],
-            &population[mate],
-            &mut random,
-        );
-        if let Some(child) = child {
+        let (operator, mate) = (&*operators[which], &population[mate]);
+        if let Some(child) = variation.apply(operator, &population[parent], mate, &mut random) {
             assert_fit(&child, &library, limits);
             late_changes[which] += usize::from(round > 90_000 && child != population[parent]);
             population[parent] = child;
@@ -118,7 +111,7 @@ fn every_operator_still_gets_at_what_is_not_locked() {
 #[test]
 fn a_copy_of_a_locked_branch_is_free() {
     let parent = "selector { hold _lock=branch { aim } }";
-    let children = common::children(library(), Crossover::Inserting, parent, parent);
+    let children = children(library(), Crossover::Inserting, parent, parent);
     assert!(children.contains_key(&tree("selector { hold { aim }; hold { aim } }")));
     assert!(children.keys().all(|child| child.to_string().matches("_lock").count() == 1));
 }
@@ -130,13 +123,8 @@ fn weights_scale_the_chances_of_nodes_and_of_operators() {
             .parse()
             .unwrap();
     let plain = Variation::new(library, Limits::new(9, 9)).unwrap();
-    let weight = |node: &Node| {
-        [("a", 0.0), ("b", 6.0), ("wait", 1.0)]
-            .into_iter()
-            .find(|(name, _)| *name == node.name())
-            .unwrap()
-            .1
-    };
+    let weights = HashMap::from([("a", 0.0), ("b", 6.0), ("wait", 1.0)]);
+    let weight = |node: &Node| weights[node.name()];
     let variation = (plain.clone().with_node_weights(weight).unwrap())
         .with(PointMutator::replace(gp_ops::Part::Action), 1.0)
         .with(BranchMutator::Delete, 1.0)

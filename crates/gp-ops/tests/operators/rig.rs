@@ -1,4 +1,5 @@
-//! Every operator, a library for them, and what must hold of their trees. The fuzz targets use it too.
+//! Every operator, a library to run them on, and the checks on their results. The fuzz targets use
+//! this too.
 
 use bt_chromosome::{Library, Lock, Node, Tree, compile};
 use gp_ops::{
@@ -27,7 +28,7 @@ pub(crate) fn library() -> Library {
     .unwrap()
 }
 
-/// A user's operator that respects nothing.
+/// A user-written operator that breaks the tree in every way it can.
 struct Vandal;
 
 impl Operator for Vandal {
@@ -64,7 +65,7 @@ pub(crate) fn assert_fit(tree: &Tree, library: &Library, limits: Limits) {
     assert_eq!(compile(tree, library, |_| Ok(())).unwrap().size(), tree.size());
 }
 
-/// For each locked node: the way to it, as each ancestor and the child taken, and what is locked.
+/// Describes each locked node by its path from the root and by the locked content.
 pub(crate) fn locked_parts(node: &Node, way: &str) -> Vec<String> {
     let mut parts = Vec::from_iter(node.lock().map(|lock| match lock {
         Lock::Node => format!("{way}{}", node.head()),

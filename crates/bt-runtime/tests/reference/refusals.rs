@@ -1,4 +1,4 @@
-//! What is refused: unfit trees, stale handles, foreign snapshots and damaged files.
+//! Tests that invalid trees, stale handles, mismatched snapshots and damaged files are rejected.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use bt_runtime::blackboard::{KeyError, Schema, Scope};
 use bt_runtime::build::{
     self, action, cooldown, invert, parallel_until, random_selector, sequence,
 };
-use bt_runtime::{Agent, AgentId, Count, Flaw, Game, Pool, SnapshotError, Status, Tree};
+use bt_runtime::{Abort, Agent, AgentId, Count, Flaw, Game, Pool, SnapshotError, Status, Tree};
 
 /// A game whose every action runs for ever.
 struct Busy;
@@ -38,27 +38,17 @@ fn an_unfit_tree_names_its_node() {
         |root| Tree::new(root).map(drop).map_err(|error| (error.node().index(), error.flaw()));
     let too_many = parallel_until(Count::Of(2), Count::All, [action('a')]);
     assert_eq!(refusal(invert(too_many)), Err((1, Flaw::ImpossibleCount)));
-    assert_eq!(
-        refusal(random_selector([(1.0, action('a')), (0.0, action('b'))])),
-        Err((2, Flaw::BadWeight))
-    );
-    assert_eq!(
-        refusal((0..256).fold(action('a'), |child, _| invert(child))),
-        Err((256, Flaw::TooDeep))
-    );
+    let weightless = random_selector([(1.0, action('a')), (0.0, action('b'))]);
+    assert_eq!(refusal(weightless), Err((2, Flaw::BadWeight)));
+    let deep = (0..256).fold(action('a'), |child, _| invert(child));
+    assert_eq!(refusal(deep), Err((256, Flaw::TooDeep)));
     assert_eq!(refusal(sequence(vec![build::fail(); 100_000])), Err((100_000, Flaw::TooLarge)));
 }
 
 #[test]
 fn a_selector_of_many_guards_compiles_in_proportion() {
-    let branch = || {
-        build::guard(
-            'g',
-            bt_runtime::Abort::Both,
-            build::time_limit(Duration::from_secs(1), action('a')),
-        )
-    };
-    let root = build::selector(vec![branch(); 30_000]);
+    let timed = build::time_limit(Duration::from_secs(1), action('a'));
+    let root = build::selector(vec![build::guard('g', Abort::Both, timed); 30_000]);
     let allocations = allocation_counter::measure(|| assert!(Tree::new(root).is_ok()));
     assert!(allocations.bytes_max < 90_000 * 600, "{allocations:?}");
 }
@@ -100,16 +90,13 @@ fn a_changed_snapshot_is_refused_or_runs_but_never_panics() {
     agent.tick(&mut Busy);
     let json = serde_json::to_string(&agent.snapshot()).unwrap();
     let mut errors = Vec::new();
-    for (at, digit) in json
-        .match_indices(char::is_numeric)
-        .flat_map(|(at, _)| (0..10).map(move |digit| (at, digit)))
-    {
-        let Ok(snapshot) =
-            serde_json::from_str(&format!("{}{digit}{}", &json[..at], &json[at + 1..]))
-        else {
-            continue;
-        };
-        errors.extend(Agent::restore(&tree, snapshot).map(|mut agent| agent.tick(&mut Busy)).err());
+    for (at, _) in json.match_indices(char::is_numeric) {
+        for digit in 0..10 {
+            let changed = format!("{}{digit}{}", &json[..at], &json[at + 1..]);
+            let Ok(snapshot) = serde_json::from_str(&changed) else { continue };
+            let restored = Agent::restore(&tree, snapshot);
+            errors.extend(restored.map(|mut agent| agent.tick(&mut Busy)).err());
+        }
     }
     assert!(errors.contains(&SnapshotError::Newer(2)) && errors.contains(&SnapshotError::Damaged));
 }
@@ -154,8 +141,7 @@ fn blackboard_keys_are_checked_by_name_and_type_and_cost_no_allocation() {
 fn a_binder_sees_each_role_and_a_missing_value_is_named() {
     use bt_runtime::NodeRole;
     use bt_runtime::file::Named;
-    let root =
-        sequence([bt_runtime::build::condition(Named::new("near")), action(Named::new("walk"))]);
+    let root = sequence([build::condition(Named::new("near")), action(Named::new("walk"))]);
     let loaded = Tree::from_bytes(&Tree::new(root).unwrap().to_bytes(), |node| match node.role() {
         NodeRole::Condition => Ok(0.0),
         _ => node.float("speed"),
@@ -168,8 +154,6 @@ fn a_snapshot_outlasts_a_change_to_the_games_nodes_if_the_tree_has_an_identity()
     let tree = |node, identity| Tree::with_identity(action(node), identity).unwrap();
     let snapshot = Agent::<_>::new(&tree("walk", "guard 1")).snapshot();
     assert!(Agent::restore(&tree("stroll", "guard 1"), snapshot.clone()).is_ok());
-    assert_eq!(
-        Agent::restore(&tree("walk", "guard 2"), snapshot).err(),
-        Some(SnapshotError::OtherTree)
-    );
+    let error = Agent::restore(&tree("walk", "guard 2"), snapshot).unwrap_err();
+    assert_eq!(error, SnapshotError::OtherTree);
 }

@@ -1,13 +1,10 @@
-//! What each operator can make of a small tree.
-
-mod common;
-
-use std::collections::HashSet;
+//! The children that each point mutator and crossover can make from a small tree.
 
 use bt_chromosome::{Library, Tree};
-use common::{DRAWS, children, tree};
 use gp_ops::Part::{Action, Composite, Decorator, Service};
 use gp_ops::{Crossover, Deviation, Limits, PointMutator, Random, Variation};
+
+use crate::{DRAWS, check_children, children, tree};
 
 fn library() -> Library {
     "key k; key l
@@ -23,15 +20,8 @@ fn generating(templates: &str) -> Library {
 }
 
 #[track_caller]
-fn check_with(library: Library, mutator: PointMutator, parent: &str, expected: &[&str]) {
-    let made: HashSet<_> =
-        children(library, mutator, parent, "a").keys().map(Tree::to_string).collect();
-    assert_eq!(made, expected.iter().map(|text| tree(text).to_string()).collect());
-}
-
-#[track_caller]
 fn check(mutator: PointMutator, parent: &str, expected: &[&str]) {
-    check_with(library(), mutator, parent, expected);
+    check_children(library(), mutator, [parent, "a"], expected);
 }
 
 #[test]
@@ -41,25 +31,16 @@ fn replacing_keeps_the_children() {
     check(PointMutator::replace(Action), parent, &new_actions);
     check(PointMutator::replace(Decorator), parent, &["selector { force_success { a }; b }"]);
     check(PointMutator::replace(Composite), parent, &["sequence { invert { a }; b }"]);
-    check(
-        PointMutator::replace(Service),
-        "service scan interval=2 { a }",
-        &["service listen interval=1 { a }"],
-    );
+    let served = "service scan interval=2 { a }";
+    check(PointMutator::replace(Service), served, &["service listen interval=1 { a }"]);
 }
 
 #[test]
 fn a_removed_node_takes_its_decorators_along_and_leaves_its_children() {
-    check(
-        PointMutator::remove(Action),
-        "selector { invert { a }; b }",
-        &["selector { b }", "selector { invert { a } }"],
-    );
-    check(
-        PointMutator::remove(Composite),
-        "selector { invert { sequence { a; a } }; b }",
-        &["selector { a; a; b }"],
-    );
+    let made = ["selector { b }", "selector { invert { a } }"];
+    check(PointMutator::remove(Action), "selector { invert { a }; b }", &made);
+    let nested = "selector { invert { sequence { a; a } }; b }";
+    check(PointMutator::remove(Composite), nested, &["selector { a; a; b }"]);
     check(PointMutator::remove(Composite), "invert { selector { a } }", &[]);
     check(PointMutator::remove(Action), "invert { a }", &[]);
 }
@@ -76,16 +57,9 @@ fn additions_append() {
     let parent = "selector { invert { a } }";
     check(PointMutator::append(Action), parent, &["selector { invert { a }; new }"]);
     check(PointMutator::append(Composite), parent, &["selector { invert { a }; sequence }"]);
-    check(
-        PointMutator::add(Decorator, Action),
-        parent,
-        &["selector { invert { force_success { a } } }"],
-    );
-    check(
-        PointMutator::add(Decorator, Composite),
-        parent,
-        &["force_success { selector { invert { a } } }"],
-    );
+    let decorate = |part| PointMutator::add(Decorator, part);
+    check(decorate(Action), parent, &["selector { invert { force_success { a } } }"]);
+    check(decorate(Composite), parent, &["force_success { selector { invert { a } } }"]);
     check(PointMutator::add(Service, Action), "a", &["service listen interval=1 { a }"]);
 }
 
@@ -103,10 +77,10 @@ fn a_coin_picks_mapped_or_generated() {
 
 #[test]
 fn perturbing_changes_one_value_of_one_generated_node() {
-    check_with(
+    check_children(
         generating("shoot { integer shots min=1 max=3; boolean aim; key at k l }"),
         PointMutator::perturb(Action, Deviation::default()),
-        "sequence { shoot shots=3 aim=#true at=k; shoot shots=9 }",
+        ["sequence { shoot shots=3 aim=#true at=k; shoot shots=9 }", "a"],
         &[
             "sequence { shoot shots=3 aim=#true at=k; shoot shots=9 }",
             "sequence { shoot shots=2 aim=#true at=k; shoot shots=9 }",
