@@ -1,7 +1,8 @@
-//! Prints what one zombie does in a trial of the default condition: `trace TREE.kdl SEED ZOMBIE`.
+//! Prints what one zombie does in a trial on the medium map with the default rules. Usage: `trace
+//! TREE.kdl SEED ZOMBIE`.
 //!
-//! Zombies count from 1. Each line is a step, as JSON: where the zombie is after it, and the indices of the
-//! nodes that run.
+//! Zombies are numbered from 1. Each output line is JSON for one step: the zombie's position after
+//! the step, and the indices of its running nodes.
 
 use std::error::Error;
 

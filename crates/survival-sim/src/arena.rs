@@ -1,4 +1,4 @@
-//! A map made ready for a set of rules.
+//! Precomputes the geometry of a map for one set of rules.
 
 use bt_chromosome::Diagnostic;
 use glam::Vec2;
@@ -8,8 +8,11 @@ use crate::space::{Mesh, Place, Rect, Sight, Signposts};
 use crate::tuning::Tuning;
 use crate::{Map, Rules};
 
-/// All that trials on one map with one set of rules have in common. It never changes, so any
-/// number of threads can share it. Its size grows in line with the number of obstacles.
+/// A [`Map`] prepared for a set of [`Rules`], with its navigation mesh and line-of-sight tables.
+/// Build it once and play any number of trials in it. It is immutable, so threads can share it. Its
+/// size is linear in the number of obstacles.
+///
+/// The [crate's front page](crate) has an example.
 #[derive(Debug)]
 pub struct Arena {
     pub(crate) rules: Rules,
@@ -26,7 +29,8 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// Fails if a rule is out of range, the map has no room for a body, or a waypoint is blocked.
+    /// Prepares a map. Fails if a rule is out of range, if the map has no room for a body, or if a
+    /// waypoint is blocked.
     pub fn new(map: &Map, rules: &Rules) -> Result<Self, Diagnostic> {
         rules.check().map_err(|bad| Diagnostic::error(format!("`{}` {}", bad.key, bad.problem)))?;
         let tuning = Tuning::new(rules);
@@ -60,12 +64,13 @@ impl Arena {
         })
     }
 
-    /// The number of zombies that the rules, or else the map, ask for.
+    /// Returns the number of zombies: the one in the rules if they give one, and otherwise the
+    /// map's.
     pub fn zombies(&self) -> usize {
         self.zombies
     }
 
-    /// The number of steps in a trial.
+    /// Returns the number of steps in a trial.
     pub fn steps(&self) -> u32 {
         self.tuning.trial_steps
     }

@@ -1,45 +1,36 @@
-//! The bodies of zombies and humans alike, and how they keep out of each other and of walls.
+//! The physical bodies of zombies and humans, and their collisions with each other and with walls.
 
 use glam::Vec2;
 
 use crate::Arena;
 use crate::space::{Mesh, Place, Sweep, Walls};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Body {
     pub place: Place,
     walls: Walls,
-    /// Where it is headed in this step, before others and walls have had their say.
+    /// The position that it wants to reach in this step, before collisions are resolved.
     pub aim: Vec2,
-    /// How far others have pushed its aim in this step, all pushes added up.
+    /// The total distance by which other bodies have pushed its aim in this step.
     pushed: f32,
-    /// How far it really went in the last step.
+    /// Its actual movement in the last step.
     pub moved: Vec2,
-    /// Whether it tries to move in this step. One that does not cannot be pushed.
+    /// Whether it is trying to move in this step. A body that stands still cannot be pushed.
     pub moving: bool,
-    /// Whether a wall was in its way in the last step.
+    /// Whether a wall blocked it in the last step.
     pub bumped: bool,
-    /// Whether a wall or another body was.
+    /// Whether a wall or another body changed its course in the last step.
     pub diverted: bool,
     pub alive: bool,
 }
 
 impl Body {
     pub(crate) fn new(mesh: &Mesh, place: Place) -> Self {
-        Self {
-            place,
-            walls: mesh.walls(place),
-            aim: place.at,
-            pushed: 0.0,
-            moved: Vec2::ZERO,
-            moving: false,
-            bumped: false,
-            diverted: false,
-            alive: true,
-        }
+        Self { place, walls: mesh.walls(place), aim: place.at, alive: true, ..Self::default() }
     }
 
-    /// Moves to an aim outside its room, or as near as it can. Returns by how much it falls short.
+    /// Moves to an aim outside the current room, or as close as the walls allow. Returns the
+    /// distance by which it falls short.
     #[inline(never)]
     fn leave_room(&mut self, mesh: &Mesh) -> f32 {
         (self.place, self.bumped) = mesh.slide(self.place, self.aim);
@@ -48,7 +39,8 @@ impl Body {
         std::mem::replace(&mut self.aim, self.place.at).distance(self.place.at)
     }
 
-    /// Heads for a point by at most one stride, and points `heading` at it. Returns how far it was.
+    /// Aims at most one stride toward `goal`, and points `heading` at it. Returns the distance to
+    /// the goal.
     #[inline(always)]
     pub(crate) fn step_toward(&mut self, goal: Vec2, stride: f32, heading: &mut Vec2) -> f32 {
         let offset = goal - self.place.at;
@@ -62,13 +54,13 @@ impl Body {
     }
 }
 
-/// All bodies: first the zombies', then the humans'.
+/// All bodies of a trial: first the zombies, and then the humans.
 #[derive(Clone, Debug)]
 pub(crate) struct Crowd {
     pub bodies: Vec<Body>,
     pub zombies: usize,
     sweep: Sweep,
-    /// No body is further than this from where the sweep has it.
+    /// An upper bound on the distance between a body and its position in the sweep.
     drift: f32,
 }
 
@@ -105,18 +97,14 @@ impl Crowd {
     pub(crate) fn separate(&mut self, arena: &Arena) {
         let diameter = 2.0 * arena.tuning.body_radius;
         let mut drift = 0.0;
-        self.sweep.update(
-            &mut self.bodies,
-            |body| body.aim,
-            diameter,
-            |bodies, one, other| {
-                push_apart(bodies, [one, other], diameter, &mut drift);
-            },
-        );
+        let push = |bodies: &mut [Body], one, other| {
+            push_apart(bodies, [one, other], diameter, &mut drift);
+        };
+        self.sweep.update(&mut self.bodies, |body| body.aim, diameter, push);
         self.drift = drift;
     }
 
-    /// Moves each body toward its aim, as far as walls let it.
+    /// Moves each body toward its aim, as far as the walls allow.
     pub(crate) fn advance(&mut self, arena: &Arena) {
         let mut longest_stop = 0.0f32;
         for body in &mut self.bodies {
@@ -134,7 +122,8 @@ impl Crowd {
     }
 }
 
-/// Raises `drift` to the most that either body has been pushed in this step.
+/// Separates two overlapping bodies, and raises `drift` to the furthest that either has been pushed
+/// in this step.
 #[inline(always)]
 fn push_apart(bodies: &mut [Body], pair: [usize; 2], diameter: f32, drift: &mut f32) {
     let Ok([one, other]) = bodies.get_disjoint_mut(pair) else { return };

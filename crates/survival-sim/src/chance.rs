@@ -16,17 +16,17 @@ impl Chance {
         self.0.random()
     }
 
-    /// From 0 up to but without 1.
+    /// Returns a uniform number that is at least 0 and less than 1.
     pub(crate) fn unit(&mut self) -> f32 {
         self.0.random()
     }
 
-    /// From 0 up to but without `count`, which must not be zero.
+    /// Returns a uniform integer below `count`, which must not be zero.
     pub(crate) fn below(&mut self, count: u32) -> u32 {
         self.0.random_range(0..count)
     }
 
-    /// Uniform over the disc of radius 1.
+    /// Returns a uniform point in the disc of radius 1.
     pub(crate) fn in_disc(&mut self) -> Vec2 {
         loop {
             let point = Vec2::new(self.unit(), self.unit()) * 2.0 - 1.0;

@@ -1,22 +1,24 @@
-//! Tells when a zombie is chasing, and when it is chasing the same human yet again.
+//! Detects when a zombie is chasing a human, and when it chases the same human too often.
 
 use glam::Vec2;
 
 use crate::space::{within_angle, within_range};
 use crate::tuning::ChaseTuning;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Chase {
     target: Option<usize>,
     is_on: bool,
-    /// For how many steps a start, or an end, has been under way; and for how many it has lapsed.
+    /// The number of steps for which a chase has been about to start, or about to end.
     changing: u32,
+    /// The number of steps for which that start or end has been interrupted.
     lapsed: u32,
     series: Vec<Series>,
-    /// The number of chases that came too often.
+    /// The number of chases that count toward the measure `chasing_again`.
     pub again: u32,
-    /// The number that are over, and of those that ended with their human's death.
+    /// The number of chases that have ended.
     pub ended: u32,
+    /// The number of chases that ended with the human's death.
     pub deadly: u32,
 }
 
@@ -33,7 +35,7 @@ struct Series {
 pub(crate) struct Pursuit {
     pub human: usize,
     pub offset: Vec2,
-    /// The zombie's real motion, unless it stood still.
+    /// The zombie's actual movement, or `None` if it stood still.
     pub motion: Option<Vec2>,
 }
 
@@ -41,24 +43,15 @@ impl Chase {
     pub(crate) fn new(rules: &ChaseTuning, humans: usize) -> Self {
         // No more chases than this can have ended recently enough to matter.
         let recent = humans.min((rules.series_steps / rules.start_steps) as usize + 2);
-        Self {
-            target: None,
-            is_on: false,
-            changing: 0,
-            lapsed: 0,
-            series: Vec::with_capacity(recent),
-            again: 0,
-            ended: 0,
-            deadly: 0,
-        }
+        Self { series: Vec::with_capacity(recent), ..Self::default() }
     }
 
-    /// Is told that a human has died, before the step is followed.
+    /// Records a human's death. Call this before [`update`](Self::update) for the same step.
     pub(crate) fn note_death(&mut self, human: usize) {
         self.deadly += u32::from(self.is_on && self.target == Some(human));
     }
 
-    /// Follows one step. Returns whether it counts as chasing.
+    /// Processes one step, and returns whether the zombie was chasing during it.
     #[inline]
     pub(crate) fn update(
         &mut self,

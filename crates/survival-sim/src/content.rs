@@ -15,31 +15,33 @@ pub(crate) const HAND_MADE: [(&str, &str); 3] = [
 
 const TESTED: &str = "the crate's own data is valid";
 
-/// All the game's nodes. It offers evolution those that the paper did.
+/// Returns the library of the zombies' nodes. Its primitive set, which evolution draws from, is the
+/// paper's.
 pub fn library() -> &'static Library {
     static LIBRARY: LazyLock<Library> =
         LazyLock::new(|| include_str!("../data/nodes.kdl").parse().expect(TESTED));
     &LIBRARY
 }
 
-/// The nodes of humans that run trees.
+/// Returns the library of nodes for humans that run trees.
 pub fn human_library() -> &'static Library {
     static LIBRARY: LazyLock<Library> =
         LazyLock::new(|| include_str!("../data/human/nodes.kdl").parse().expect(TESTED));
     &LIBRARY
 }
 
-/// The tree that the paper evolves from. It never moves.
+/// Returns the paper's start tree for evolution. A zombie that runs it never moves.
 pub fn start_tree() -> Tree {
     START.parse().expect(TESTED)
 }
 
-/// The trees that the paper's authors made by hand, with their names: `r1`, `r2` and `r3`.
+/// Returns the three trees that the paper's authors made by hand, with their names: `r1`, `r2` and
+/// `r3`.
 pub fn hand_made_trees() -> [(&'static str, Tree); 3] {
     HAND_MADE.map(|(name, text)| (name, text.parse().expect(TESTED)))
 }
 
-/// The paper's fitness function, over the game's [measures](crate::measures).
+/// Returns the paper's fitness function, which scores the game's [measures](crate::measures).
 pub fn fitness() -> Fitness {
     let curve = |points: [[f64; 2]; 2]| Curve::new(points).expect(TESTED);
     let plain = |name, weight| (name, Term::new(name, weight));

@@ -1,4 +1,4 @@
-//! What a tree has done, for coverage and for replays.
+//! Logs which nodes a tree has run, for coverage and for replays.
 #![cfg_attr(not(feature = "evolve"), allow(dead_code, reason = "only that feature asks for logs"))]
 
 use bt_runtime::{NodeId, Observer, Transition};
@@ -7,7 +7,7 @@ use bt_runtime::{NodeId, Observer, Transition};
 pub(crate) struct Log {
     /// How often each node was entered.
     pub entries: Vec<u64>,
-    /// Those since they were last taken, if they are wanted.
+    /// The transitions since the last replay frame, or `None` if no replay is being recorded.
     pub transitions: Option<Vec<(NodeId, Transition)>>,
 }
 

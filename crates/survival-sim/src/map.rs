@@ -8,7 +8,8 @@ use crate::space::Rect;
 
 const VERSION: u32 = 1;
 
-/// Positions are `f32`, which past this many metres no longer tell millimetres apart.
+/// The maximum width or height. Positions are `f32`, which cannot resolve millimetres beyond this
+/// distance.
 const MAX_SIDE_M: f64 = 10_000.0;
 
 const BUILTIN: [(&str, &str); 3] = [
@@ -17,8 +18,9 @@ const BUILTIN: [(&str, &str); 3] = [
     ("large", include_str!("../data/maps/large.kdl")),
 ];
 
-/// A walled field with box-shaped obstacles, which may overlap, and waypoints. It is read from KDL,
-/// in metres from the top left corner:
+/// A walled field with waypoints and rectangular obstacles, which may overlap. Use one of the
+/// [built-in maps](Self::builtin), or [parse](Self::parse) one from KDL like this. Lengths are in
+/// metres, measured from the top left corner.
 ///
 /// ```kdl
 /// size width=26 height=24
@@ -32,23 +34,23 @@ pub struct Map {
     pub(crate) zombies: usize,
     pub(crate) obstacles: Vec<Rect>,
     pub(crate) waypoints: Vec<(Vec2, Option<Location>)>,
-    /// Where the size is given.
+    /// The place in the file that gives the size, for errors about the whole map.
     pub(crate) location: Option<Location>,
 }
 
 impl Map {
-    /// The names of the paper's maps.
+    /// Lists the names of the paper's maps.
     pub fn builtin_names() -> impl Iterator<Item = &'static str> {
         BUILTIN.into_iter().map(|(name, _)| name)
     }
 
-    /// One of the paper's maps: `small`, `medium` or `large`.
+    /// Returns the paper's map with this name: `small`, `medium` or `large`.
     pub fn builtin(name: &str) -> Option<Self> {
-        let (_, text) = BUILTIN.into_iter().find(|(own, _)| *own == name)?;
+        let (_, text) = BUILTIN.into_iter().find(|(builtin, _)| *builtin == name)?;
         Self::parse(&Source::new(&format!("<{name} map>"), text)).ok()
     }
 
-    /// Reads a map.
+    /// Parses a map from KDL. An error names the line that caused it.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let nodes = Node::parse_all(source)?;
         let sole = |name: &str| {
@@ -69,7 +71,7 @@ impl Map {
             );
         }
         let needed = |name: &str, example: &str| {
-            let missing = || Diagnostic::error(format!("the map lacks a line such as `{example}`"));
+            let missing = || Diagnostic::error(format!("the map needs a line such as `{example}`"));
             sole(name)?.ok_or_else(|| missing().at(source.location(0)))
         };
         let size = needed("size", "size width=26 height=24")?;
@@ -98,23 +100,23 @@ impl Map {
         Ok(())
     }
 
-    /// The width and the height.
+    /// Returns the width and the height, in metres.
     pub fn size(&self) -> [f32; 2] {
         self.size.into()
     }
 
-    /// Each obstacle as `[x, y, width, height]`.
+    /// Lists each obstacle as `[x, y, width, height]`.
     pub fn obstacles(&self) -> impl ExactSizeIterator<Item = [f32; 4]> {
         self.obstacles.iter().map(|rect| [rect.min.x, rect.min.y, rect.size().x, rect.size().y])
     }
 
-    /// Each waypoint as `[x, y]`.
+    /// Lists each waypoint as `[x, y]`.
     pub fn waypoints(&self) -> impl ExactSizeIterator<Item = [f32; 2]> {
         self.waypoints.iter().map(|&(at, _)| at.into())
     }
 }
 
-/// The one argument of a node such as `zombies 20`.
+/// Reads the single integer argument of a node such as `zombies 20`.
 fn count(node: &Node, most: i64) -> Result<i64, Diagnostic> {
     let count = match (node.arguments(), node.properties().next(), node.children()) {
         ([value], None, []) => value.as_integer(),
@@ -125,7 +127,7 @@ fn count(node: &Node, most: i64) -> Result<i64, Diagnostic> {
     })
 }
 
-/// The properties of a node, which must be exactly these.
+/// Reads a node's numeric properties. The node must have exactly the ones in `names`.
 fn numbers<const N: usize>(node: &Node, names: [&str; N]) -> Result<[f32; N], Diagnostic> {
     if let Some((name, _)) = node.properties().find(|(name, _)| !names.contains(name)) {
         return Err(Diagnostic::unknown("property", name, names).at(node.location().cloned()));
@@ -138,12 +140,11 @@ fn numbers<const N: usize>(node: &Node, names: [&str; N]) -> Result<[f32; N], Di
     for (number, name) in numbers.iter_mut().zip(names) {
         let least = if let "x" | "y" = name { -MAX_SIDE_M } else { 0.01 };
         let value = node.property(name).ok_or_else(usage)?;
-        *number =
-            value.as_float().filter(|x| (least..=MAX_SIDE_M).contains(x)).ok_or_else(|| {
-                node.error(format!(
-                    "`{name}` must be a number from {least} to {MAX_SIDE_M}, not {value}"
-                ))
-            })? as f32;
+        let Some(valid) = value.as_float().filter(|x| (least..=MAX_SIDE_M).contains(x)) else {
+            let range = format!("from {least} to {MAX_SIDE_M}");
+            return Err(node.error(format!("`{name}` must be a number {range}, not {value}")));
+        };
+        *number = valid as f32;
     }
     Ok(numbers)
 }

@@ -1,4 +1,4 @@
-//! Blows and deaths. Zombies strike by themselves, whatever their trees do.
+//! Melee attacks and deaths. Zombies attack automatically, whatever their trees do.
 
 use crate::Arena;
 use crate::body::Crowd;

@@ -1,4 +1,4 @@
-//! What zombies see and hear. It happens outside their trees.
+//! Updates what zombies see and hear. This happens automatically, outside their trees.
 
 use glam::Vec2;
 
@@ -30,7 +30,8 @@ impl Perception {
         let rules = &arena.tuning.zombie;
         let (bodies, humans) = crowd.bodies.split_at_mut(minds.len());
         self.humans.update(humans, |human| human.place.at, 0.0, |_, _, _| ());
-        // Zombies take turns. Their order means nothing, since they spawn at random.
+        // Each step updates only some of the zombies. Spawn positions are random, so no index has
+        // an advantage.
         for zombie in
             ((step % rules.sense_steps) as usize..minds.len()).step_by(rules.sense_steps as usize)
         {
@@ -52,7 +53,7 @@ impl Perception {
     }
 }
 
-/// Whether a zombie `at` a point senses a human at an offset from it.
+/// Returns whether a zombie at the position `at` sees or hears a human at `offset` from it.
 #[inline(never)]
 fn senses(arena: &Arena, at: Vec2, facing: Vec2, offset: Vec2, chance: &mut Chance) -> bool {
     let rules = &arena.tuning.zombie;

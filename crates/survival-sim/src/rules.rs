@@ -1,8 +1,8 @@
-//! The numbers of the game. Lengths are in metres, times in seconds and angles in degrees.
+//! The adjustable rules of the game. Lengths are in metres, times in seconds and angles in degrees.
 
 use serde::{Deserialize, Serialize};
 
-/// The most bodies of one kind. It only guards against a slip of the finger eating all memory.
+/// The maximum number of zombies or of humans. It only keeps a typo from using up all memory.
 pub(crate) const MAX_BODIES: usize = 1_000_000;
 
 /// Declares a table of rules, each with its default and the range that it must lie in.
@@ -45,7 +45,14 @@ const ANGLE: Bounds = 0.0..=180.0;
 const AMOUNT: Bounds = 0.0..=1e6;
 
 rules! {
-    /// All the rules. The defaults are the paper's game. Times are rounded to whole steps.
+    /// The adjustable rules of the game. The defaults are the paper's. Lengths are in metres, times
+    /// in seconds and angles in degrees. Times are rounded to whole steps.
+    ///
+    /// ```
+    /// let mut rules = survival_sim::Rules::default();
+    /// rules.trial_seconds = 30.0;
+    /// rules.zombie.sprint_speed = 6.0;
+    /// ```
     Rules, "" {
         /// How long a trial lasts.
         trial_seconds = 90.0 in TIME,
@@ -53,49 +60,51 @@ rules! {
         step_seconds = 0.1 in 0.001..=1.0,
         /// The radius of every body.
         body_radius = 0.42 in 0.01..=10.0,
-        /// Below this real speed a zombie stands still.
+        /// A zombie whose actual speed is below this counts as standing still.
         still_speed = 0.1 in 0.001..=100.0,
-        /// A zombie without a target searches while it is this close to `last_known`…
+        /// A zombie without a target counts as searching within this distance of `last_known`.
         search_radius = 2.0 in LENGTH,
-        /// …for this long after it last sensed a human.
+        /// A zombie counts as searching for at most this long after it last sensed a human.
         search_seconds = 8.0 in TIME,
-        /// A zombie attacks its target while it is this close. If no blow lands, that is a near miss.
+        /// A zombie within this distance of its target counts as an attacker. An attack in which no
+        /// blow lands is a near miss.
         attack_range = 2.0 in LENGTH,
     }
     /// The number of humans. Default: 6.
     humans: usize = 6,
-    /// The number of zombies, if not the one that the map gives.
+    /// The number of zombies, or `None` to use the map's number.
     zombies: Option<usize> = None,
-    /// What zombies can do.
+    /// The speed, senses and attack of zombies.
     zombie: ZombieRules = ZombieRules::default(),
-    /// What humans can do.
+    /// The health, speed and escape behavior of humans.
     human: HumanRules = HumanRules::default(),
-    /// What counts as a chase.
+    /// The thresholds that define a chase.
     chase: ChaseRules = ChaseRules::default(),
 }
 
 rules! {
-    /// What zombies can do.
+    /// The speed, senses and attack of zombies.
     ZombieRules, "zombie." {
-        /// Speed without a target.
+        /// The speed of a zombie that has no target.
         walk_speed = 1.5 in SPEED,
-        /// Speed with a target.
+        /// The speed of a zombie that has a target.
         sprint_speed = 4.5 in SPEED,
-        /// Degrees a second.
+        /// How fast a zombie turns, in degrees per second.
         turn_speed = 360.0 in AMOUNT,
-        /// The time between two looks and listens.
+        /// The time between two updates of a zombie's sight and hearing.
         sense_seconds = 0.5 in TIME,
-        /// How far it sees.
+        /// How far a zombie can see.
         sight_range = 10.0 in LENGTH,
-        /// How far to each side it sees.
+        /// Half the angle of a zombie's field of view.
         sight_half_angle = 45.0 in ANGLE,
-        /// Beyond this, a look succeeds with probability `sure_sight_range` / distance.
+        /// Within this distance a zombie always notices a human in view. Beyond it, the probability
+        /// is `sure_sight_range` / distance.
         sure_sight_range = 4.0 in LENGTH,
-        /// How far it hears in the open.
+        /// How far a zombie can hear when nothing is in the way.
         hearing_range = 4.8 in LENGTH,
-        /// How far it hears through obstacles.
+        /// How far a zombie can hear through obstacles.
         muffled_hearing_range = 1.6 in LENGTH,
-        /// How long it keeps a target that it does not sense.
+        /// How long a zombie keeps a target that it no longer senses.
         memory_seconds = 2.0 in TIME,
         /// The damage of a blow.
         melee_damage = 24.0 in AMOUNT,
@@ -103,71 +112,75 @@ rules! {
         melee_seconds = 1.0 in TIME,
         /// How far a blow reaches, from centre to centre.
         melee_range = 1.26 in LENGTH,
-        /// How far to each side a blow reaches.
+        /// Half the angle of the arc that a blow can hit.
         melee_half_angle = 90.0 in ANGLE,
-        /// How far from its centre a patrol point is picked.
+        /// The maximum distance of a patrol point from the waypoint or `last_known`.
         patrol_radius = 2.0 in LENGTH,
-        /// A move fails after this long…
+        /// A move fails if the zombie has not covered `stuck_distance` in this time.
         stuck_seconds = 5.0 in TIME,
-        /// …without getting this far.
+        /// The distance that a move must cover in `stuck_seconds`.
         stuck_distance = 0.3 in LENGTH,
     }
 }
 
 rules! {
-    /// What humans can do.
+    /// The health, speed and escape behavior of humans.
     HumanRules, "human." {
-        /// Health at the start of a life.
+        /// A human's health at the start of a life.
         health = 100.0 in 0.001..=1e9,
-        /// The time from death to the next life.
+        /// The time from a human's death to its respawn.
         respawn_seconds = 2.0 in TIME,
-        /// Speed when calm or spent.
+        /// The speed of a human that is calm or out of stamina.
         walk_speed = 4.0 in SPEED,
-        /// Speed while a zombie is in sight.
+        /// The speed of a human that sees a zombie.
         sprint_speed = 10.0 in SPEED,
-        /// How far it sees, all round.
+        /// How far a human can see, in every direction.
         sight_range = 9.0 in LENGTH,
-        /// How long full stamina lasts.
+        /// How long a human can sprint on full stamina.
         stamina_seconds = 8.0 in 0.001..=100_000.0,
-        /// How long empty stamina takes to fill.
+        /// How long stamina takes to refill from empty.
         refill_seconds = 16.0 in 0.001..=100_000.0,
-        /// The share of stamina that it needs to sprint again after running out.
+        /// The fraction of stamina that an exhausted human needs before it can sprint again.
         recovered_share = 0.5 in 0.0..=1.0,
         /// The time between two choices of where to go.
         think_seconds = 0.5 in TIME,
-        /// The radius of the circle of places that it chooses from.
+        /// The radius of the circle of candidate places that a human chooses from.
         choice_radius = 6.0 in 0.01..=1000.0,
-        /// How much it likes a place for being far from the zombies in sight.
+        /// The weight in a place's score of its distance from the visible zombies.
         far_weight = 3.0 in AMOUNT,
-        /// How much it likes a place for lying ahead.
+        /// The weight in a place's score of being in the direction that the human is heading.
         heading_weight = 2.0 in AMOUNT,
-        /// How much it likes a place for being hidden from the nearest zombie.
+        /// The weight in a place's score of being hidden from the nearest zombie.
         hidden_weight = 5.0 in AMOUNT,
-        /// It picks among the places with at least this share of the best score.
+        /// A human picks at random among the places with at least this fraction of the best score.
         good_share = 0.75 in 0.0..=1.0,
     }
 }
 
 rules! {
-    /// What counts as a chase. Angles lie between a zombie's real velocity and its target.
+    /// The thresholds that define a chase. Angles are measured between a zombie's actual velocity
+    /// and the direction to its target.
     ChaseRules, "chase." {
-        /// A chase starts after this long…
+        /// A chase starts once a zombie has stayed within `start_range` and `start_angle` for this
+        /// long.
         start_seconds = 0.7 in TIME,
-        /// …within this distance…
+        /// The maximum distance to the target at which a chase can start.
         start_range = 6.0 in LENGTH,
-        /// …and this angle.
+        /// The maximum angle at which a chase can start.
         start_angle = 20.0 in ANGLE,
-        /// It ends after this long…
+        /// A chase ends once the zombie has been beyond `end_range` or `end_angle` for this long.
         end_seconds = 1.0 in TIME,
-        /// …beyond this distance…
+        /// The distance to the target beyond which a chase begins to end.
         end_range = 8.0 in LENGTH,
-        /// …or this angle.
+        /// The angle beyond which a chase begins to end.
         end_angle = 30.0 in ANGLE,
-        /// A longer break than this cancels a start or an end that is under way.
+        /// A pending start or end is cancelled if its condition is false for longer than this.
         lapse_seconds = 0.2 in TIME,
-        /// Chases of one human form a series while each starts this soon after the last one ended.
+        /// Chases of the same human form a series if each starts within this time of the end of the
+        /// last.
         series_seconds = 30.0 in TIME,
-        /// From this chase of a series on, each counts as chasing again.
+        /// Each chase of a series counts toward `chasing_again`, starting with the chase of this
+        /// number.
         again_from = 3.0 in AMOUNT,
     }
 }

@@ -1,4 +1,4 @@
-//! One trial, step by step.
+//! Plays one trial, step by step.
 
 use fitness_events::Ledger;
 use glam::Vec2;
@@ -11,41 +11,45 @@ use crate::space::Pathfinder;
 use crate::zombie::{Mind, Scene};
 use crate::{Arena, Brain, HumanNode, Zombie, melee, tally};
 
-/// One trial. The same arena, brains and seed always give the same one.
+/// One trial of the game. [`run`](Self::run) it to the end or [`step`](Self::step) through it, and
+/// then read its [`ledger`](Self::ledger). The same arena, brains and seed always give the same
+/// result.
+///
+/// The [crate's front page](crate) has an example.
 #[derive(Debug)]
 pub struct Simulation<'a, B> {
     arena: &'a Arena,
     pub(crate) step: u32,
     chance: Chance,
     pub(crate) brains: Vec<B>,
-    /// For the first so many humans.
+    /// The trees of the first humans. The remaining humans follow the script.
     pub(crate) human_brains: Vec<HumanBrain>,
     pub(crate) minds: Vec<Mind>,
     pub(crate) humans: Vec<Human>,
     pub(crate) crowd: Crowd,
-    /// Where a person has the last human go, and whether it sprints.
+    /// The direction in which a player steers the last human, and whether it sprints.
     steering: Option<(Vec2, bool)>,
     perception: Perception,
     pathfinder: Pathfinder,
 }
 
-/// A zombie or a human as it can be drawn.
+/// The visible state of a zombie or a human, for drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Figure {
-    /// Where it is.
+    /// Its position, in metres from the top left corner of the map.
     pub position: [f32; 2],
     /// The unit vector along which it faces.
     pub facing: [f32; 2],
     /// Whether a zombie has a target, or a human sees a zombie.
     pub alert: bool,
-    /// False for a human who waits to respawn.
+    /// This is `false` for a human that is waiting to respawn.
     pub alive: bool,
 }
 
 impl<'a, B: Brain> Simulation<'a, B> {
-    /// Spawns one zombie for each brain, and the humans, at random places. All memory that the
-    /// trial needs is taken here.
+    /// Spawns one zombie for each brain, and the humans, at random places. All the memory that the
+    /// trial needs is allocated here.
     pub fn new(arena: &'a Arena, brains: Vec<B>, seed: u64) -> Self {
         let mut chance = Chance::new(seed);
         let (zombies, humans) = (brains.len(), arena.rules.humans);
@@ -74,8 +78,8 @@ impl<'a, B: Brain> Simulation<'a, B> {
         }
     }
 
-    /// Gives each human in turn a [compiled](crate::compile_human) tree to run. Those that get none
-    /// follow the script.
+    /// Gives each human, in order, one [compiled](crate::compile_human) tree to run. If there are
+    /// fewer trees than humans, the rest follow the script.
     #[must_use]
     pub fn with_human_trees(
         mut self,
@@ -86,18 +90,18 @@ impl<'a, B: Brain> Simulation<'a, B> {
         self
     }
 
-    /// Takes the last human from its script or its tree. From now on it goes in this direction, or stands if
-    /// that is zero.
+    /// Lets a player control the last human, instead of its script or tree. The human keeps moving
+    /// in `direction` until this is called again, and stands still if `direction` is zero.
     pub fn steer(&mut self, direction: [f32; 2], sprints: bool) {
         self.steering = Some((Vec2::from(direction).normalize_or_zero(), sprints));
     }
 
-    /// Plays the steps that are left.
+    /// Plays all the remaining steps.
     pub fn run(&mut self) {
         while self.step() {}
     }
 
-    /// Plays one step, or returns `false` if the trial is over.
+    /// Plays one step and returns `true`, or returns `false` if the trial is already over.
     pub fn step(&mut self) -> bool {
         let (arena, step) = (self.arena, self.step);
         if step == arena.steps() {
@@ -125,14 +129,14 @@ impl<'a, B: Brain> Simulation<'a, B> {
         true
     }
 
-    #[inline(never)] // Inlined, it runs out of registers.
+    #[inline(never)] // If this is inlined, the compiler runs out of registers.
     fn think(&mut self) {
         let (bodies, humans) = self.crowd.bodies.split_at_mut(self.minds.len());
         let scene = Scene { arena: self.arena, humans, step: self.step };
         let (chance, pathfinder) = (&mut self.chance, &mut self.pathfinder);
         let mut turns = self.minds.iter_mut().zip(bodies);
         let Some((mind, body)) = turns.next() else { return };
-        // One view is pointed at each zombie in turn, which saves filling in the rest again.
+        // Reusing one `Zombie` avoids setting its shared fields again for each zombie.
         let mut zombie = Zombie { scene, mind, body, chance, pathfinder };
         for brain in &mut self.brains {
             brain.think(&mut zombie);
@@ -142,28 +146,28 @@ impl<'a, B: Brain> Simulation<'a, B> {
         }
     }
 
-    /// The [measures](crate::measures) of each zombie so far.
+    /// Returns each zombie's [measures](crate::measures) so far.
     pub fn ledger(&self) -> Ledger {
         tally::ledger(self.arena, &self.minds, &self.humans, self.step)
     }
 
-    /// The [measures](crate::human_measures) of each human so far.
+    /// Returns each human's [measures](crate::human_measures) so far.
     pub fn human_ledger(&self) -> Ledger {
         life::ledger(self.arena, &self.humans)
     }
 
-    /// The brains, as they are now.
+    /// Returns the zombies' brains in their current state.
     pub fn brains(&self) -> &[B] {
         &self.brains
     }
 
-    /// The zombies, in the order of their brains.
+    /// Lists the zombies' visible state, in the order of their brains.
     pub fn zombies(&self) -> impl ExactSizeIterator<Item = Figure> {
         let minds = self.minds.iter().zip(&self.crowd.bodies);
         minds.map(|(mind, body)| Figure::new(body, mind.facing, mind.enemy.is_some()))
     }
 
-    /// The humans.
+    /// Lists the humans' visible state.
     pub fn humans(&self) -> impl ExactSizeIterator<Item = Figure> {
         let humans = self.humans.iter().zip(self.crowd.humans());
         humans.map(|(human, body)| Figure::new(body, human.heading, human.threat.is_some()))

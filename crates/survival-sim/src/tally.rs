@@ -1,4 +1,4 @@
-//! What is measured about each zombie, and about the whole trial.
+//! Computes the measures of each zombie and of the whole trial.
 
 use fitness_events::{Ledger, Measures};
 
@@ -9,8 +9,9 @@ use crate::human::Human;
 use crate::space::within_range;
 use crate::zombie::Mind;
 
-/// Times are counted in steps, and turned into seconds only at the end, so that they are exact.
-#[derive(Clone, Debug)]
+/// The counters behind one zombie's measures. Times are counted in steps and converted to seconds
+/// only at the end, so that they are exact.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
     distance: f64,
     still_steps: u32,
@@ -39,28 +40,28 @@ const MEASURES: [&str; 11] = [
 
 const TRIAL_MEASURES: [&str; 4] = ["survival_time", "escaped", "near_misses", "most_attackers"];
 
-/// What a [ledger](crate::Simulation::ledger) holds about each zombie.
+/// Returns the measures that a [ledger](crate::Simulation::ledger) holds for each zombie.
 ///
-/// | Measure | Is |
+/// | Measure | Meaning |
 /// | --- | --- |
-/// | `alive` | 1 |
-/// | `never_moved` | 1 until the first movement |
-/// | `distance` | metres gone |
-/// | `standing_still`, `chasing`, `searching` | seconds spent so |
-/// | `damage` | points dealt |
-/// | `chasing_again` | chases of one human that came too often |
-/// | `kills` | last blows |
-/// | `losses` | targets that it lost track of |
-/// | `loitering` | seconds that would be `searching`, but that the time for that is up |
+/// | `alive` | Always 1 |
+/// | `never_moved` | 1 if the zombie has never moved, and otherwise 0 |
+/// | `distance` | Metres travelled |
+/// | `standing_still`, `chasing`, `searching` | Seconds spent in that state |
+/// | `damage` | Damage dealt |
+/// | `chasing_again` | Repeated chases of the same human, as [`ChaseRules`](crate::ChaseRules) defines them |
+/// | `kills` | Killing blows |
+/// | `losses` | Targets that the zombie lost track of |
+/// | `loitering` | Seconds spent near the last known position after the time for searching has run out |
 ///
-/// These belong to the whole trial, and tell how it is for the humans:
+/// These measures belong to the whole trial, and describe how hard it is for the humans:
 ///
-/// | Measure | Is |
+/// | Measure | Meaning |
 /// | --- | --- |
-/// | `survival_time` | the mean seconds of a life, those that the trial's end cuts short included |
-/// | `escaped` | the share of finished chases that their human outlived; 1 if there were none |
-/// | `near_misses` | spells with an attacker close by that ended without a blow |
-/// | `most_attackers` | the most that one human had at once |
+/// | `survival_time` | The mean length of a life in seconds, including lives cut short by the end of the trial |
+/// | `escaped` | The fraction of finished chases that the human survived, or 1 if there were none |
+/// | `near_misses` | The times that an attacker came close and left without landing a blow |
+/// | `most_attackers` | The most attackers that one human had at the same time |
 pub fn measures() -> Measures {
     let mut measures: Measures = MEASURES.into_iter().collect();
     for name in TRIAL_MEASURES {
@@ -71,17 +72,7 @@ pub fn measures() -> Measures {
 
 impl Tally {
     pub(crate) fn new(arena: &Arena) -> Self {
-        Self {
-            distance: 0.0,
-            still_steps: 0,
-            chasing_steps: 0,
-            searching_steps: 0,
-            loitering_steps: 0,
-            losses: 0,
-            blows: 0,
-            kills: 0,
-            chase: Chase::new(&arena.tuning.chase, arena.rules.humans),
-        }
+        Self { chase: Chase::new(&arena.tuning.chase, arena.rules.humans), ..Self::default() }
     }
 
     pub(crate) fn strike(&mut self, killed: bool) {
@@ -107,7 +98,8 @@ impl Tally {
     }
 }
 
-/// Counts the step that each zombie has just made, and lets stale targets fade.
+/// Adds the step that each zombie has just made to its counters, and drops targets that it has not
+/// sensed for too long.
 #[inline(never)]
 pub(crate) fn count_step(arena: &Arena, minds: &mut [Mind], crowd: &Crowd, step: u32) {
     let humans = crowd.humans();

@@ -1,4 +1,5 @@
-//! The rules in the units that a step works in: whole steps, metres a step, and cosines.
+//! The rules converted to the units that a step uses: whole steps, metres per step (a *stride*) and
+//! cosines.
 
 use glam::Vec2;
 
@@ -23,7 +24,7 @@ pub(crate) struct Tuning {
 pub(crate) struct ZombieTuning {
     pub walk_stride: f32,
     pub sprint_stride: f32,
-    /// The cosine and sine of the most that it turns in a step.
+    /// The cosine and sine of the largest angle that a zombie can turn in one step.
     pub turn: Vec2,
     pub sense_steps: u32,
     pub sense_range: f32,
@@ -39,10 +40,12 @@ pub(crate) struct ZombieTuning {
     pub patrol_radius: f32,
     pub stuck_steps: u32,
     pub stuck_distance: f32,
-    /// How often a moving goal is checked for a straight way, and how often a path is searched for.
+    /// The steps between two checks for a straight line to a moving goal.
     pub look_steps: u32,
+    /// The steps between two path searches for a moving goal.
     pub search_steps: u32,
-    /// The most steps without thought. Half the patience, so that progress is noted in time.
+    /// The most steps that a zombie repeats its stride without checking its route. It is half of
+    /// `stuck_steps`, so that progress is recorded before a move counts as stuck.
     pub cruise_steps: u32,
 }
 

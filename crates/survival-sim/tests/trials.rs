@@ -1,4 +1,4 @@
-//! What holds for whole trials.
+//! Tests of whole trials.
 
 use bt_chromosome::{Source, Tree};
 use survival_sim::{Arena, Map, Rules, Simulation, TreeBrain, hand_made_trees, start_tree};
@@ -13,14 +13,20 @@ fn medium() -> Arena {
     arena(&Map::builtin("medium").unwrap(), |_| ())
 }
 
-/// A trial in which the zombies take turns at running each of the trees.
+/// Starts a trial in which the trees are assigned to the zombies in rotation.
 fn trial<'a>(arena: &'a Arena, trees: &[Tree], seed: u64) -> Simulation<'a, TreeBrain> {
     let trees: Vec<_> = trees.iter().map(|tree| survival_sim::compile(tree).unwrap()).collect();
-    Simulation::new(
-        arena,
-        trees.iter().cycle().take(arena.zombies()).map(TreeBrain::new).collect(),
-        seed,
-    )
+    let brains = trees.iter().cycle().take(arena.zombies()).map(TreeBrain::new);
+    Simulation::new(arena, brains.collect(), seed)
+}
+
+/// Parses a map made of `header` and `count` obstacles, each given as `[x, y, width, height]`.
+fn generated_map(header: &str, count: u32, obstacle: impl Fn(f64) -> [f64; 4]) -> Map {
+    let mut text = header.to_owned();
+    for [x, y, width, height] in (0..count).map(f64::from).map(obstacle) {
+        text += &format!("\nobstacle x={x} y={y} width={width} height={height}");
+    }
+    Map::parse(&Source::new("generated", &text)).unwrap()
 }
 
 fn mixed_trees() -> Vec<Tree> {
@@ -95,21 +101,16 @@ fn a_lone_zombie_never_gets_stuck_on_its_way() {
         "until_failure { sequence { pick_waypoint; time_limit 300 { move_to target=waypoint } } }"
             .parse()
             .unwrap();
-    let wall = |i: u32| {
-        format!(
-            "obstacle x={} y={} width={} height={}\n",
-            5 + i * 37 % 240,
-            5 + i * 53 % 89,
-            1 + i % 2 * 14,
-            15 - i % 2 * 14
-        )
-    };
     let corners = "waypoint x=1 y=1; waypoint x=269 y=1; waypoint x=1 y=119; waypoint x=269 y=119";
-    let maze = format!(
-        "size width=270 height=120; zombies 1; {corners}\n{}",
-        String::from_iter((0..200).map(wall))
-    );
-    let maze = Map::parse(&Source::new("maze", &maze)).unwrap();
+    let maze =
+        generated_map(&format!("size width=270 height=120; zombies 1; {corners}"), 200, |i| {
+            [
+                5.0 + i * 37.0 % 240.0,
+                5.0 + i * 53.0 % 89.0,
+                1.0 + i % 2.0 * 14.0,
+                15.0 - i % 2.0 * 14.0,
+            ]
+        });
     for map in Map::builtin_names().map(|name| Map::builtin(name).unwrap()).chain([maze]) {
         let lonely = arena(&map, |rules| {
             (rules.zombies, rules.humans, rules.trial_seconds) = (Some(1), 0, 30_000.0)
@@ -130,18 +131,14 @@ fn a_step_allocates_nothing() {
 
 #[test]
 fn thousands_of_bodies_and_obstacles_are_no_trouble() {
-    let post = |i| format!("obstacle x={} y={} width=1 height=1\n", 2 + i % 50 * 6, 2 + i / 50 * 6);
-    let text = format!(
-        "size width=300 height=300; zombies 2000\n{}",
-        String::from_iter((0..2500).map(post))
-    );
-    let map = Map::parse(&Source::new("forest", &text)).unwrap();
+    let post = |i: f64| [2.0 + i % 50.0 * 6.0, 2.0 + (i / 50.0).floor() * 6.0, 1.0, 1.0];
+    let map = generated_map("size width=300 height=300; zombies 2000", 2500, post);
     let forest = arena(&map, |rules| (rules.humans, rules.trial_seconds) = (200, 20.0));
     let r2 = &hand_made_trees()[1].1;
     assert!(mean_score(&forest, r2, 1) > 0.0);
 }
 
-/// If this changes, so has the game, and with it every figure in the docs.
+/// If this hash changes, so has the game, and every figure in the docs must be measured again.
 #[test]
 fn a_trial_is_the_same_on_every_machine() {
     let arena = medium();
@@ -178,15 +175,12 @@ fn bad_maps_are_refused_with_their_line() {
 
 #[test]
 fn large_obstacles_that_lie_over_each_other_still_block() {
-    let slab =
-        |i| format!("obstacle x={} y=5 width=9000 height=9000\n", 5.0 + f64::from(i) / 100.0);
-    let text = format!(
-        "size width=10000 height=10000; zombies 5\n{}",
-        String::from_iter((0..2000).map(slab))
-    );
-    let map = Map::parse(&Source::new("slabs", &text)).unwrap();
+    let slab = |i| [5.0 + i / 100.0, 5.0, 9000.0, 9000.0];
+    let map = generated_map("size width=10000 height=10000; zombies 5", 2000, slab);
     let slabs = arena(&map, |rules| rules.trial_seconds = 1.0);
     let mut trial = trial(&slabs, &mixed_trees(), 1);
     trial.run();
-    assert!(trial.humans().all(|own| own.position.iter().any(|at| !(5.0..9005.0).contains(at))));
+    assert!(
+        trial.humans().all(|human| human.position.iter().any(|at| !(5.0..9005.0).contains(at)))
+    );
 }

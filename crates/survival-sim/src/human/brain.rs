@@ -1,16 +1,16 @@
-//! A behavior tree in the place of a human's script.
+//! Runs a behavior tree for a human, instead of the script.
 
 use bt_chromosome::{Call, Diagnostic, Diagnostics};
 use bt_runtime::{Agent, Game, Observer, Status};
 
 use super::Human;
-use super::flight::Taste;
+use super::flight::Weights;
 use crate::Arena;
 use crate::body::Crowd;
 use crate::chance::Chance;
 use crate::log::Log;
 
-/// One of the humans' nodes in a compiled tree.
+/// One of the humans' conditions or actions, as it is stored in a [compiled](compile_human) tree.
 #[derive(Clone, Copy, Debug)]
 pub struct HumanNode(Op);
 
@@ -57,10 +57,10 @@ pub(crate) struct HumanBrain {
     pub log: Option<Log>,
 }
 
-/// Where a move is going, and the step at which it ends.
+/// A running move's destination, and the step at which the move ends.
 pub(crate) type Leg = Option<(Option<glam::Vec2>, u32)>;
 
-/// One human for the length of its turn.
+/// The `Game` that a human's tree acts on during one tick.
 struct Turn<'a> {
     arena: &'a Arena,
     crowd: &'a Crowd,
@@ -73,7 +73,8 @@ struct Turn<'a> {
 }
 
 impl HumanBrain {
-    /// Plays one step for a human, with the body of that index. One that is not told to move rests.
+    /// Plays one step for the human whose body has the index `body`. It rests unless its tree moves
+    /// it.
     pub(crate) fn act(
         &mut self,
         human: &mut Human,
@@ -114,29 +115,29 @@ impl Game for Turn<'_> {
         let human = &self.human;
         match condition.0 {
             Op::SeesZombie { within } => human.threat.is_some_and(|distance| distance <= within),
-            Op::IsTired { below } => human.spent || human.stamina(self.arena) < below,
+            Op::IsTired { below } => human.is_exhausted || human.stamina(self.arena) < below,
             Op::IsHurt => human.health < self.arena.rules.human.health,
             Op::Go { .. } => false,
         }
     }
 
-    /// A move lasts as long as a scripted human keeps to one choice.
+    /// A move lasts for `think_seconds`, as a scripted human's choice does.
     fn tick(&mut self, action: &HumanNode, leg: &mut Leg) -> Status {
         let (Op::Go { way, sprints }, rules) = (action.0, &self.arena.tuning.human) else {
             return Status::Failure;
         };
-        let taste = match way {
+        let weights = match way {
             Way::RunAway | Way::Hide if leg.is_none() && self.human.threat.is_none() => {
                 return Status::Failure;
             }
-            Way::Roam => Taste { far: 0.0, ahead: 1.0, hidden: 0.0 },
-            Way::RunAway => Taste { far: 1.0, ahead: 0.0, hidden: 0.0 },
-            // Where there is no cover, it keeps its heading.
-            Way::Hide => Taste { far: 0.0, ahead: 0.1, hidden: 1.0 },
-            Way::Flee => Taste::scripted(rules),
+            Way::Roam => Weights { far: 0.0, ahead: 1.0, hidden: 0.0 },
+            Way::RunAway => Weights { far: 1.0, ahead: 0.0, hidden: 0.0 },
+            // The small weight on `ahead` keeps its heading where there is no cover.
+            Way::Hide => Weights { far: 0.0, ahead: 0.1, hidden: 1.0 },
+            Way::Flee => Weights::scripted(rules),
         };
         let (goal, end) = *leg.get_or_insert_with(|| {
-            let goal = self.human.choose(self.arena, self.crowd, self.at, taste, self.chance);
+            let goal = self.human.choose(self.arena, self.crowd, self.at, weights, self.chance);
             (goal, self.step + rules.think_steps)
         });
         (self.human.goal, self.sprints) = (goal, sprints);

@@ -1,4 +1,4 @@
-//! Where a human goes next.
+//! Chooses where a human goes next.
 
 use glam::{Vec2, Vec4};
 
@@ -9,21 +9,22 @@ use crate::space::fan::{Lanes, Ring, bits, spread};
 use crate::space::{Rect, WALL_TOLERANCE_M};
 use crate::tuning::HumanTuning;
 
-/// How much a human likes a place for being far from zombies, for lying ahead, and for being hidden.
+/// The weights in a place's score: for being far from zombies, for lying ahead, and for being
+/// hidden.
 #[derive(Clone, Copy)]
-pub(crate) struct Taste {
+pub(crate) struct Weights {
     pub far: f32,
     pub ahead: f32,
     pub hidden: f32,
 }
 
-impl Taste {
+impl Weights {
     pub(crate) fn scripted(rules: &HumanTuning) -> Self {
         Self { far: rules.far_weight, ahead: rules.heading_weight, hidden: rules.hidden_weight }
     }
 }
 
-/// A human that is choosing among a ring of places round it.
+/// The candidate places on a ring around a human, and the zombies that it can see.
 pub(crate) struct Flight<'a> {
     arena: &'a Arena,
     at: Vec2,
@@ -36,7 +37,7 @@ pub(crate) struct Flight<'a> {
 }
 
 impl<'a> Flight<'a> {
-    /// Looks all round for zombies.
+    /// Finds the zombies that are visible from `at`.
     #[inline(always)]
     pub(crate) fn new(
         arena: &'a Arena,
@@ -60,19 +61,24 @@ impl<'a> Flight<'a> {
         Self { arena, at, places, area: Rect::around(at, radius), nearest, closest }
     }
 
-    /// How far the nearest zombie in sight is.
+    /// Returns the distance to the nearest visible zombie.
     pub(crate) fn threat(&self) -> Option<f32> {
         self.nearest.map(|zombie| zombie.distance(self.at))
     }
 
-    /// A random one of the good places, among those with a clear way to them.
-    pub(crate) fn choose(&self, heading: Vec2, taste: Taste, chance: &mut Chance) -> Option<Vec2> {
+    /// Picks at random among the high-scoring places that can be reached in a straight line.
+    pub(crate) fn choose(
+        &self,
+        heading: Vec2,
+        weights: Weights,
+        chance: &mut Chance,
+    ) -> Option<Vec2> {
         let (tuning, obstacles) = (&self.arena.tuning, self.arena.surroundings.of(self.at));
         let margin = tuning.body_radius - WALL_TOLERANCE_M;
         let open = self.places.inside(self.arena.bounds.grown(-tuning.body_radius))
             & !self.places.blocked(self.at, self.area, obstacles, margin);
         let is_open = spread(open, 1.0);
-        let scores = self.scores(heading, taste, &is_open, obstacles);
+        let scores = self.scores(heading, weights, &is_open, obstacles);
         let enough = Vec4::splat(tuning.human.good_share * highest(&scores, &is_open));
         let mut good = open & bits(|i| scores[i].cmpge(enough));
         for _ in 0..chance.below(good.count_ones().max(1)) {
@@ -81,18 +87,24 @@ impl<'a> Flight<'a> {
         (good != 0).then(|| self.places.point(good.trailing_zeros() as usize))
     }
 
-    /// Each test gives a place from zero up to the test's weight.
-    fn scores(&self, heading: Vec2, taste: Taste, is_open: &Lanes, obstacles: &[Rect]) -> Lanes {
+    /// Scores each place. Each criterion adds from zero up to its weight.
+    fn scores(
+        &self,
+        heading: Vec2,
+        weights: Weights,
+        is_open: &Lanes,
+        obstacles: &[Rect],
+    ) -> Lanes {
         let rules = &self.arena.tuning.human;
         let Ring { x, y } = &rules.directions;
         let ahead =
-            |i: usize| (x[i] * heading.x + y[i] * heading.y + 1.0).abs() * (0.5 * taste.ahead);
+            |i: usize| (x[i] * heading.x + y[i] * heading.y + 1.0).abs() * (0.5 * weights.ahead);
         let Some(zombie) = self.nearest else { return std::array::from_fn(ahead) };
 
         let distances = self.closest.map(Vec4::sqrt);
-        let per_metre = taste.far / highest(&distances, is_open).max(1e-3);
+        let per_metre = weights.far / highest(&distances, is_open).max(1e-3);
         let area = Rect { min: self.area.min.min(zombie), max: self.area.max.max(zombie) };
-        let hidden = spread(self.places.blocked(zombie, area, obstacles, 0.0), taste.hidden);
+        let hidden = spread(self.places.blocked(zombie, area, obstacles, 0.0), weights.hidden);
         std::array::from_fn(|i| ahead(i) + distances[i] * per_metre + hidden[i])
     }
 }

@@ -1,4 +1,4 @@
-//! What is measured about each human, over all its lives.
+//! Computes the measures of each human, over all its lives.
 
 use fitness_events::{Ledger, Measures};
 
@@ -10,18 +10,18 @@ const MEASURES: [&str; 4] = ["alive", "deaths", "damage", "near_misses"];
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Life {
     pub alive_steps: u32,
-    /// The first one aside.
+    /// The number of lives after the first.
     pub respawns: u32,
     deaths: u32,
     blows: u32,
     pub near_misses: u32,
     pub most_attackers: u32,
-    /// While it has attackers: whether they have struck.
+    /// Whether the current attackers have landed a blow, or `None` if there are no attackers.
     peril: Option<bool>,
 }
 
-/// What a [ledger](crate::Simulation::human_ledger) holds about each human: the seconds that it was
-/// `alive`, its `deaths`, the `damage` that it took, and its `near_misses`.
+/// Returns the measures that a [ledger](crate::Simulation::human_ledger) holds for each human: the
+/// seconds that it was `alive`, its `deaths`, the `damage` that it took, and its `near_misses`.
 pub fn human_measures() -> Measures {
     MEASURES.into_iter().collect()
 }

@@ -13,22 +13,22 @@ use crate::Arena;
 use crate::body::{Body, Crowd};
 use crate::chance::Chance;
 use crate::tuning::HumanTuning;
-use flight::{Flight, Taste};
+use flight::{Flight, Weights};
 use life::Life;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Human {
     pub health: f64,
-    /// The step of its next choice of where to go; or, while it is dead, of its next life.
+    /// The step at which it next chooses where to go or, if it is dead, respawns.
     pub next_turn: u32,
     pub heading: Vec2,
     pub goal: Option<Vec2>,
-    /// How far the nearest zombie was when it last looked, if it saw any.
+    /// The distance to the nearest zombie that it saw when it last looked.
     pub threat: Option<f32>,
     stamina: u64,
-    /// It has run out of stamina, and not yet recovered.
-    spent: bool,
-    /// Where its last search for zombies began.
+    /// Whether it has run out of stamina and not yet recovered.
+    is_exhausted: bool,
+    /// The index in the sweep at which its last search for zombies began.
     pub bookmark: usize,
     pub life: Life,
 }
@@ -42,13 +42,13 @@ impl Human {
             goal: None,
             threat: None,
             stamina: arena.tuning.human.full_stamina,
-            spent: false,
+            is_exhausted: false,
             bookmark: 0,
             life: Life::default(),
         }
     }
 
-    /// Plays one step of the script with the body of that index.
+    /// Plays one step of the script. `body` is the index of this human's body.
     pub(crate) fn act(
         &mut self,
         arena: &Arena,
@@ -58,15 +58,15 @@ impl Human {
         step: u32,
     ) {
         if self.takes_turn(arena, crowd, body, chance, step) {
-            let taste = Taste::scripted(&arena.tuning.human);
-            self.goal = self.choose(arena, crowd, crowd.bodies[body].place.at, taste, chance);
+            let weights = Weights::scripted(&arena.tuning.human);
+            self.goal = self.choose(arena, crowd, crowd.bodies[body].place.at, weights, chance);
         }
         if crowd.bodies[body].alive {
             self.go(&arena.tuning.human, &mut crowd.bodies[body], self.threat.is_some());
         }
     }
 
-    /// Plays one step in the direction that a person gives.
+    /// Plays one step in the direction that a player has chosen.
     #[cold]
     pub(crate) fn obey(
         &mut self,
@@ -88,12 +88,13 @@ impl Human {
         }
     }
 
-    /// The share that is left.
+    /// Returns the fraction of stamina that is left.
     pub(crate) fn stamina(&self, arena: &Arena) -> f64 {
         self.stamina as f64 / arena.tuning.human.full_stamina as f64
     }
 
-    /// Whether it is time to look round. If it is dead, its next life begins then.
+    /// Returns whether it is time to look around and choose again. A dead human respawns at that
+    /// time.
     #[inline]
     fn takes_turn(
         &mut self,
@@ -123,16 +124,16 @@ impl Human {
         }
     }
 
-    /// How far it goes in this step, which uses or restores stamina.
+    /// Returns the distance to move in this step, and drains or refills stamina.
     #[inline(always)]
     fn stride(&mut self, rules: &HumanTuning, sprints: bool) -> f32 {
-        if sprints && !self.spent {
+        if sprints && !self.is_exhausted {
             self.stamina = self.stamina.saturating_sub(rules.stamina_drain);
-            self.spent = self.stamina == 0;
+            self.is_exhausted = self.stamina == 0;
             return rules.sprint_stride;
         }
         self.stamina = rules.full_stamina.min(self.stamina + rules.stamina_refill);
-        self.spent &= self.stamina < rules.recovered_stamina;
+        self.is_exhausted &= self.stamina < rules.recovered_stamina;
         rules.walk_stride
     }
 
@@ -140,21 +141,21 @@ impl Human {
         self.threat = Flight::new(arena, crowd, at, 1.0, self.bookmark).threat();
     }
 
-    /// Looks round, and picks a place to go to.
+    /// Looks for zombies, and picks a place to go to.
     fn choose(
         &mut self,
         arena: &Arena,
         crowd: &Crowd,
         at: Vec2,
-        taste: Taste,
+        weights: Weights,
         chance: &mut Chance,
     ) -> Option<Vec2> {
-        // In a nook from which no place can be reached, it looks closer by.
+        // If no place on the ring can be reached, as in a tight corner, try a smaller ring.
         [1.0, 0.5, 0.25, 0.125].into_iter().find_map(|share| {
             let radius = arena.tuning.human.choice_radius * share;
             let flight = Flight::new(arena, crowd, at, radius, self.bookmark);
             self.threat = flight.threat();
-            flight.choose(self.heading, taste, chance)
+            flight.choose(self.heading, weights, chance)
         })
     }
 }

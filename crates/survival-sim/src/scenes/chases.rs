@@ -1,4 +1,4 @@
-//! When a chase starts and ends, and when it is one too many.
+//! Tests of when a chase starts, when it ends and when it counts as repeated.
 
 use glam::Vec2;
 
@@ -6,10 +6,13 @@ use crate::Rules;
 use crate::chase::{Chase, Pursuit};
 use crate::tuning::{Tuning, direction};
 
-/// Plays one step for each letter, and returns the steps that count as chasing and the chases that
-/// came too often. `a` and `b` follow two humans closely. The first can also be followed `l`oosely
-/// (enough to go on, not to start), from too `f`ar, `w`ide of the mark, or while standing `s`till.
-/// At `-` there is no target.
+/// Plays one step for each letter. Returns the number of steps spent chasing and the number of
+/// repeated chases.
+///
+/// - `a` and `b` follow the first and the second human closely.
+/// - `l` follows the first loosely, which is enough to continue a chase but not to start one.
+/// - `f` is too far away, `w` is at too wide an angle, and `s` stands still.
+/// - `-` has no target.
 fn play(script: &str) -> (usize, u32) {
     let rules = Tuning::new(&Rules::default()).chase;
     let mut chase = Chase::new(&rules, 2);

@@ -2,12 +2,7 @@
 
 use glam::Vec2;
 
-use super::{MIDDLE, Scene, Stage, assert_near};
-use crate::HumanRules;
-
-fn runner() -> Stage {
-    Stage::new().rules(|rules| rules.human = HumanRules::default())
-}
+use super::{MIDDLE, Scene, Stage, assert_near, runner};
 
 /// The human's speed in each of the next steps, if both bodies are put back before each.
 fn speeds(scene: &mut Scene, zombie: [f32; 2], steps: usize) -> Vec<u32> {
@@ -17,7 +12,7 @@ fn speeds(scene: &mut Scene, zombie: [f32; 2], steps: usize) -> Vec<u32> {
     (0..steps).map(speed).map(|speed| speed as u32).collect()
 }
 
-/// A human who has just been told to think, with a zombie that does nothing.
+/// Starts a scene with an idle zombie and a human that chooses where to go in the first step.
 fn facing_a_zombie(stage: Stage, zombie: [f32; 2], heading: Vec2) -> Scene {
     let mut scene = stage.zombie("fail", zombie).human(MIDDLE).start();
     (scene.0.humans[0].next_turn, scene.0.humans[0].heading) = (0, heading);

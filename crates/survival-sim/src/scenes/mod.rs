@@ -11,15 +11,16 @@ use bt_chromosome::Source;
 use glam::Vec2;
 
 use crate::body::{Body, Crowd};
-use crate::{Arena, Map, Rules, Simulation, TreeBrain};
+use crate::{Arena, HumanRules, Map, Rules, Simulation, TreeBrain};
 
-/// A wall of no great thickness across the middle of the field, from y = 30 to y = 70.
+/// A thin wall across the middle of the field, from y = 30 to y = 70.
 const WALL: &str = "obstacle x=50.5 y=30 width=0.1 height=40";
 
 /// The middle of the field, just left of [`WALL`].
 const MIDDLE: [f32; 2] = [50.0, 50.0];
 
-/// A field of 100 by 100 with zombies that face along x, and humans who stay where they are put.
+/// Builds a test scene: a field of 100 by 100 with zombies that face along x, and humans that stay
+/// where they are put.
 struct Stage {
     map: String,
     rules: Rules,
@@ -93,7 +94,7 @@ impl Scene {
         self
     }
 
-    /// Bodies are numbered from 0, zombies first.
+    /// Moves a body to a position. Bodies are numbered from 0, zombies first.
     fn put(&mut self, body: usize, at: [f32; 2]) -> &mut Self {
         let (mesh, mut bodies) = (&self.1.mesh, self.0.crowd.bodies.clone());
         bodies[body] = Body::new(mesh, mesh.locate(at.into()).unwrap());
@@ -114,6 +115,16 @@ impl Scene {
     fn measure(&self, name: &str) -> f64 {
         self.0.ledger().get(0, crate::measures().key(name).unwrap())
     }
+}
+
+/// An empty stage on which humans move at their default speeds.
+fn runner() -> Stage {
+    Stage::new().rules(|rules| rules.human = HumanRules::default())
+}
+
+/// A stage with one zombie in the middle that does nothing.
+fn idle() -> Stage {
+    Stage::new().zombie("fail", MIDDLE)
 }
 
 #[track_caller]

@@ -95,25 +95,18 @@ fn nodes_fail_on_a_key_that_is_not_set() {
 
 #[test]
 fn there_is_no_path_into_a_closed_pen() {
-    for node in ["path_exists target=waypoint", "move_to target=waypoint"] {
-        assert_eq!(result(waypoint_at([15.0, 15.0]).with(PEN), node, 1), Some((false, 0)));
-    }
-    assert_eq!(
-        result(waypoint_at([5.0, 5.0]).with(PEN), "path_exists target=waypoint", 1),
-        Some((true, 0))
-    );
+    let toward =
+        |at, verb| result(waypoint_at(at).with(PEN), &format!("{verb} target=waypoint"), 1);
+    assert_eq!(toward([15.0, 15.0], "path_exists"), Some((false, 0)));
+    assert_eq!(toward([15.0, 15.0], "move_to"), Some((false, 0)));
+    assert_eq!(toward([5.0, 5.0], "path_exists"), Some((true, 0)));
 }
 
 #[test]
 fn a_zombie_turns_a_full_circle_a_second() {
-    assert_eq!(
-        result(waypoint_at([40.0, 50.0]), "face target=waypoint precision=2.5", 9),
-        Some((true, 5))
-    );
-    assert_eq!(
-        result(waypoint_at([50.0, 60.0]), "face target=waypoint precision=20", 9),
-        Some((true, 2))
-    );
+    let face = |at, node| result(waypoint_at(at), node, 9);
+    assert_eq!(face([40.0, 50.0], "face target=waypoint precision=2.5"), Some((true, 5)));
+    assert_eq!(face([50.0, 60.0], "face target=waypoint precision=20"), Some((true, 2)));
     let walker = with_waypoint([10.0, 50.0], "move_to target=waypoint").after(5);
     assert!(walker.mind().facing.abs_diff_eq(Vec2::NEG_X, 1e-3));
 }
@@ -152,11 +145,8 @@ fn patrol_points_fill_the_free_space_within_two_metres() {
             waypoint_at([49.0, 40.0]).with(WALL).zombie(tree, MIDDLE).human([49.0, 52.0]).start();
         let points: Vec<Vec2> =
             (0..300).map(|_| scene.play(1).mind().patrol_point.unwrap().at).collect();
-        assert_near(
-            points.iter().map(|p| p.distance(centre.into())).fold(0.0, f32::max),
-            1.95,
-            0.05,
-        );
+        let furthest = points.iter().map(|point| point.distance(centre.into())).fold(0.0, f32::max);
+        assert_near(furthest, 1.95, 0.05);
         assert!(points.iter().all(|point| (point.x - 50.55).abs() >= 0.469));
     }
 }

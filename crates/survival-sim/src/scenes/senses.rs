@@ -1,10 +1,6 @@
 //! Sight, hearing, memory and melee.
 
-use super::{MIDDLE, Stage, WALL, assert_near};
-
-fn idle() -> Stage {
-    Stage::new().zombie("fail", MIDDLE)
-}
+use super::{MIDDLE, Stage, WALL, assert_near, idle};
 
 /// The share of first looks in which the zombie senses a human at an offset from it.
 fn sensed(stage: fn() -> Stage, [x, y]: [f32; 2]) -> f64 {

@@ -1,6 +1,6 @@
 //! The points that each fitness term gives.
 
-use super::{MIDDLE, Scene, Stage, assert_near};
+use super::{MIDDLE, Scene, Stage, assert_near, idle};
 
 fn points(scene: &Scene, tree_size: usize, term: &str) -> f64 {
     let scorer = crate::fitness().scorer(&crate::measures()).unwrap();
@@ -11,7 +11,7 @@ fn points(scene: &Scene, tree_size: usize, term: &str) -> f64 {
 
 #[test]
 fn a_zombie_that_never_moves_pays_for_every_second() {
-    let scene = Stage::new().zombie("fail", MIDDLE).after(900);
+    let scene = idle().after(900);
     let terms =
         ["alive", "never_moved", "standing_still", "distance"].map(|t| points(&scene, 1, t));
     assert_eq!(terms, [10.0, -500.0, -1800.0, 0.0]);
@@ -19,7 +19,7 @@ fn a_zombie_that_never_moves_pays_for_every_second() {
 
 #[test]
 fn every_node_costs_and_so_does_every_node_short_of_six() {
-    let scene = Stage::new().zombie("fail", MIDDLE).after(1);
+    let scene = idle().after(1);
     assert_eq!([4, 6, 9].map(|size| points(&scene, size, "size")), [-80.0, -120.0, -180.0]);
     assert_eq!([4, 6, 9].map(|size| points(&scene, size, "too_small")), [-200.0, 0.0, 0.0]);
 }
@@ -29,10 +29,8 @@ fn only_the_first_fifty_metres_count() {
     let tree = "sequence { wait 2; pick_waypoint; move_to target=waypoint }";
     let mut scene = Stage::new().with("waypoint x=95 y=95").zombie(tree, [5.0, 5.0]).after(120);
     assert_near(points(&scene, 4, "distance"), 45.0, 0.1);
-    assert_eq!(
-        (points(&scene, 4, "never_moved"), points(&scene, 4, "standing_still")),
-        (0.0, -40.0)
-    );
+    assert_eq!(points(&scene, 4, "never_moved"), 0.0);
+    assert_eq!(points(&scene, 4, "standing_still"), -40.0);
     assert_eq!(points(scene.play(400), 4, "distance"), 150.0);
 }
 
@@ -60,14 +58,14 @@ fn chasing_pays_by_the_second_and_too_often_costs() {
 
 #[test]
 fn damage_pays_by_the_point() {
-    let scene = Stage::new().zombie("fail", MIDDLE).human([51.0, 50.0]).after(11);
+    let scene = idle().human([51.0, 50.0]).after(11);
     assert_eq!(points(&scene, 1, "damage"), 120.0);
 }
 
 #[test]
 fn searching_pays_from_losing_the_target_until_eight_seconds_after_sensing_it() {
     let searching = |last_seen| {
-        let mut scene = Stage::new().zombie("fail", MIDDLE).human(last_seen).after(1);
+        let mut scene = idle().human(last_seen).after(1);
         points(scene.put(1, [5.0, 5.0]).play(200), 1, "searching")
     };
     assert_eq!((searching([51.9, 50.0]), searching([52.1, 50.0])), (150.0, 0.0));

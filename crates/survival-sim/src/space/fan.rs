@@ -1,4 +1,4 @@
-//! Lines from one point to sixteen others, tested together.
+//! Tests the lines from one point to sixteen others against obstacles, with SIMD.
 
 use glam::{Vec2, Vec4};
 
@@ -18,7 +18,7 @@ pub(crate) struct Ring {
     pub y: Lanes,
 }
 
-/// The obstacles round each part of the field.
+/// A grid that lists the obstacles near each part of the field.
 #[derive(Debug)]
 pub(crate) struct Surroundings {
     grid: Grid,
@@ -31,7 +31,7 @@ impl Surroundings {
         Self { cells: grid.bin(obstacles, reach), grid }
     }
 
-    /// At least the obstacles within reach of a point of the field.
+    /// Returns every obstacle within reach of a point, and possibly some more.
     #[inline]
     pub(crate) fn of(&self, at: Vec2) -> &[Rect] {
         &self.cells[self.grid.cell(at)]
@@ -57,7 +57,7 @@ impl Ring {
         Vec2::new(self.x[index / 4][index % 4], self.y[index / 4][index % 4])
     }
 
-    /// A bit for each point that lies in a rectangle.
+    /// Returns a bit mask of the points that lie in a rectangle.
     #[inline]
     pub(crate) fn inside(&self, rect: Rect) -> u32 {
         let within = |v: Vec4, min, max| v.cmpge(Vec4::splat(min)) & v.cmple(Vec4::splat(max));
@@ -66,11 +66,11 @@ impl Ring {
         })
     }
 
-    /// A bit for each point to which the line from `from` meets an obstacle grown by `margin`. All
-    /// the lines must lie in `area`.
+    /// Returns a bit mask of the points whose line from `from` hits an obstacle grown by `margin`.
+    /// All the lines must lie in `area`.
     #[inline]
     pub(crate) fn blocked(&self, from: Vec2, area: Rect, obstacles: &[Rect], margin: f32) -> u32 {
-        // A tiny slope stands in for none, which would make 0 / 0.
+        // The tiny offset avoids 0 / 0 for a line that is parallel to an axis.
         let inverse_x = self.x.map(|x| (x - from.x + 1e-30).recip());
         let inverse_y = self.y.map(|y| (y - from.y + 1e-30).recip());
         let area = area.grown(margin);
@@ -95,18 +95,14 @@ pub(crate) fn bits(mask: impl Fn(usize) -> glam::BVec4A) -> u32 {
     (0..POINTS / 4).fold(0, |bits, i| bits | mask(i).bitmask() << (4 * i))
 }
 
-/// `value` for each point whose bit is set, and zero for the others.
+/// Returns `value` for each point whose bit is set, and zero for the others.
 #[inline]
 pub(crate) fn spread(bits: u32, value: f32) -> Lanes {
     const LANES: [Vec4; 16] = {
         let (mut table, mut i) = ([Vec4::ZERO; 16], 0);
         while i < 16 {
-            table[i] = Vec4::new(
-                (i & 1) as f32,
-                (i >> 1 & 1) as f32,
-                (i >> 2 & 1) as f32,
-                (i >> 3) as f32,
-            );
+            let [x, y, z, w] = [i & 1, i >> 1 & 1, i >> 2 & 1, i >> 3];
+            table[i] = Vec4::new(x as f32, y as f32, z as f32, w as f32);
             i += 1;
         }
         table

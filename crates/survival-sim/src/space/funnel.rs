@@ -1,4 +1,5 @@
-//! Pulls a path through a row of doors tight, like a string.
+//! The funnel algorithm (string pulling), which finds the shortest path through a sequence of
+//! doors.
 
 use glam::Vec2;
 
@@ -15,8 +16,8 @@ struct Side {
     room: Option<u32>,
 }
 
-/// Writes as many of the corners from `from` to `to` as fit, and returns their number. `next_door`
-/// gives the way on from each room but the last.
+/// Writes as many corners of the path from `from` to `to` as fit in `out`, and returns their
+/// number. `next_door` gives the door that leads on from each room, and `None` for the last room.
 pub(super) fn pull_tight(
     from: Place,
     to: Vec2,
@@ -34,7 +35,8 @@ pub(super) fn pull_tight(
     out.len()
 }
 
-/// Narrows the funnel door by door until one side would cross the other. The goal has no room.
+/// Narrows the funnel door by door until one side would cross the other, and returns that corner.
+/// The goal is returned with no room.
 fn next_corner(apex: Side, goal: Vec2, next_door: impl Fn(u32) -> Option<Door>) -> Side {
     let turn = |one: Vec2, other: Vec2| (one - apex.end).perp_dot(other - apex.end);
     let (mut left, mut right, mut room) = (apex, apex, apex.room);
@@ -58,7 +60,7 @@ fn next_corner(apex: Side, goal: Vec2, next_door: impl Fn(u32) -> Option<Door>) 
     Side { end: goal, room: None }
 }
 
-/// The left and the right end of a door, for one who passes through.
+/// Returns the left and the right end of a door, as seen when walking through it.
 fn ends(door: Door) -> (Vec2, Vec2) {
     let inset = (door.gap.size() * 0.5).min(Vec2::splat(CLEARANCE_M));
     let (low, high) = (door.gap.min + inset, door.gap.max - inset);

@@ -1,14 +1,14 @@
-//! Cutting a field into square cells.
+//! A uniform grid of square cells over the field.
 
 use glam::Vec2;
 
 use super::Rect;
 
-/// Adding this leaves the nearest whole number in a float's low bits. That takes one instruction
-/// where `as` takes eight, for every line of sight.
+/// Adding this to a float leaves the nearest integer in its low bits. That takes one instruction
+/// where `as` takes eight, and it happens in every line-of-sight test.
 const SHIFT: f32 = (1 << 23) as f32;
 
-/// The most obstacles that all cells list together.
+/// The maximum total length of all cells' obstacle lists.
 const MOST_ENTRIES: usize = 1 << 21;
 
 /// Numbers the cells row by row, with a border of one cell round the field.
@@ -35,7 +35,8 @@ impl Grid {
         self.columns as usize * ((self.size.y * self.per_metre.y) as usize + 4)
     }
 
-    /// For a point beyond the border this is some other cell, or a number past the last.
+    /// Returns the index of the cell that contains a point. For a point beyond the border, the
+    /// result is a wrong cell or is out of range.
     #[inline]
     pub(super) fn cell(&self, point: Vec2) -> usize {
         let shifted = point * self.per_metre + (SHIFT + 1.0);
@@ -43,11 +44,11 @@ impl Grid {
         row.wrapping_add(shifted.x.to_bits()).wrapping_sub(self.bias) as usize
     }
 
-    /// For each cell, the obstacles within `reach` of it along both axes. Where large obstacles lie over each
-    /// other, the cells become wider until the lists are short enough.
+    /// Lists, for each cell, the obstacles within `reach` of it along both axes. If many large
+    /// obstacles overlap, the cells are enlarged until the lists are short enough.
     pub(super) fn bin(&mut self, obstacles: &[Rect], reach: f32) -> Vec<Vec<Rect>> {
         let entries = |grid: &Self| {
-            let spans = obstacles.iter().map(|own| grid.span(own.grown(reach)));
+            let spans = obstacles.iter().map(|rect| grid.span(rect.grown(reach)));
             spans.map(|(rows, width)| rows.len() * width).sum::<usize>()
         };
         while entries(self) > MOST_ENTRIES.max(4 * obstacles.len()) {
@@ -63,7 +64,8 @@ impl Grid {
         cells
     }
 
-    /// The first cell of each row that a box touches, and the number of cells in such a row.
+    /// Returns the first cell of each row that a box touches, and the number of cells that it
+    /// touches in a row.
     fn span(
         &self,
         Rect { min, max }: Rect,

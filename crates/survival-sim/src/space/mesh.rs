@@ -1,7 +1,9 @@
-//! The space in which a body's centre can be, as rectangles joined by doors.
+//! The navigation mesh: the space in which a body's centre can be, as rectangular *rooms* joined by
+//! *doors* (portals).
 //!
-//! Obstacles are grown by the body's radius, corners square. A body is always in a rectangle and
-//! leaves it only by a door, so no speed and no shove can put it inside an obstacle.
+//! Obstacles are grown by the body's radius, with square corners. A body is always in a room and
+//! leaves it only through a door, so it cannot end up inside an obstacle however fast it moves or
+//! is pushed.
 
 use std::ops::Range;
 
@@ -18,8 +20,8 @@ pub(crate) struct Place {
     pub room: u32,
 }
 
-/// A room's rectangle, in a form that takes one compare to test.
-#[derive(Clone, Copy, Debug)]
+/// A room's rectangle, stored so that one SIMD comparison tests whether it contains a point.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Walls(Vec4);
 
 impl Walls {
@@ -54,12 +56,12 @@ pub(crate) struct Mesh {
     pub(super) doors: Vec<Door>,
     partition: Partition,
     lanes: Sight,
-    /// For each room, its area and that of all before it.
+    /// The cumulative area of the rooms, for sampling a uniform point.
     area_so_far: Vec<f64>,
 }
 
 impl Mesh {
-    /// `None` if nothing is free.
+    /// Builds the mesh, or returns `None` if the obstacles leave no free space.
     pub(crate) fn new(field: Rect, blocked: &[Rect]) -> Option<Self> {
         if field.size().min_element() <= 0.0 {
             return None;
@@ -76,7 +78,7 @@ impl Mesh {
         let lanes = Sight::new(Rect { min: Vec2::ZERO, ..field }, &solid);
         let mut mesh = Self { rooms, doors, partition, lanes, area_so_far };
         mesh.find_regions();
-        (!rects.is_empty()).then_some(mesh)
+        if rects.is_empty() { None } else { Some(mesh) }
     }
 
     fn find_regions(&mut self) {
@@ -112,7 +114,7 @@ impl Mesh {
         self.rooms[one.room as usize].region == self.rooms[other.room as usize].region
     }
 
-    /// Uniform over all free space.
+    /// Draws a place uniformly from all the free space.
     pub(crate) fn random_place(&self, chance: &mut Chance) -> Place {
         let last = self.rooms.len() - 1;
         let area = self.area_so_far[last] * f64::from(chance.unit());
@@ -122,8 +124,8 @@ impl Mesh {
         Place { at, room: room as u32 }
     }
 
-    /// Uniform over the places within a radius that can be reached from the centre. Where those are
-    /// too rare to hit, it is the centre.
+    /// Draws a place uniformly from those within `radius` that can be reached from the centre.
+    /// Returns the centre if no attempt hits such a place.
     pub(crate) fn random_place_near(
         &self,
         centre: Place,
@@ -143,7 +145,7 @@ impl Mesh {
         Walls(Vec4::new(min.x, min.y, -max.x, -max.y))
     }
 
-    /// Moves toward a point, sliding along any wall. Also says whether it met one.
+    /// Moves toward a point, sliding along any wall. Also returns whether it hit one.
     pub(crate) fn slide(&self, mut from: Place, mut to: Vec2) -> (Place, bool) {
         let mut bumped = false;
         // Each wall ends the motion along one axis, so there are at most two.
@@ -158,8 +160,8 @@ impl Mesh {
         }
     }
 
-    /// Goes on along an axis, if it was only by a hair that a corner stopped it. Paths run along
-    /// the edges of obstacles, and rounding must not catch a body on them.
+    /// Continues along an axis if a corner only just stopped the move. Paths run along the edges of
+    /// obstacles, and rounding errors must not catch a body on them.
     fn graze(&self, stop: Place, axis: usize, until: f32) -> Option<Place> {
         let is_at_hand = |door: &&Door| door.gap.grown(2.0 * WALL_TOLERANCE_M).contains(stop.at);
         self.doors_of(stop.room).iter().filter(is_at_hand).find_map(|door| {
@@ -176,7 +178,8 @@ impl Mesh {
         self.lanes.is_clear(from, to)
     }
 
-    /// Goes straight from room to room. At a wall it fails with the place and the blocked axis.
+    /// Walks in a straight line from room to room. At a wall, it returns the place and the blocked
+    /// axis as the error.
     #[inline(always)]
     fn walk(&self, from: Place, to: Vec2) -> Result<Place, (Place, usize)> {
         let along = to - from.at;

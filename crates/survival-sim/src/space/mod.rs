@@ -1,4 +1,4 @@
-//! Geometry: where a body can stand and walk, what it can see, and who is near it.
+//! Geometry: navigation, line of sight and neighbor queries.
 
 pub(crate) mod fan;
 mod funnel;
@@ -22,11 +22,12 @@ pub(crate) use sweep::Sweep;
 
 use glam::Vec2;
 
-/// How far a line may cut into a grown obstacle, so that a body that touches one can walk along it.
+/// How far a line may cut into a grown obstacle. This lets a body that touches an obstacle walk
+/// along it.
 pub(crate) const WALL_TOLERANCE_M: f32 = 0.002;
 
-/// Whether the angle between two vectors is at most the one with this cosine. A vector of no length
-/// counts as inside.
+/// Returns whether the angle between two vectors is at most the angle with this cosine. It is
+/// `true` if either vector is zero.
 #[inline]
 pub(crate) fn within_angle(one: Vec2, other: Vec2, cos: f32) -> bool {
     one.dot(other) >= cos * (one.length_squared() * other.length_squared()).sqrt()

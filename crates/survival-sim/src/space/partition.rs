@@ -6,7 +6,7 @@ use super::Rect;
 enum Piece {
     Free(u32),
     Blocked,
-    /// The low half follows at once, and the high half is at the index `high`.
+    /// A split. The low half is the next piece, and the high half is at the index `high`.
     Cut {
         axis: usize,
         at: f32,
@@ -21,7 +21,7 @@ pub(super) struct Partition {
 }
 
 impl Partition {
-    /// Returns the free rectangles too, in the order of their numbers.
+    /// Builds the tree. Also returns the free rectangles, in the order of their numbers.
     pub(super) fn new(field: Rect, blocked: &[Rect]) -> (Self, Vec<Rect>) {
         let (mut partition, mut free) = (Self { pieces: Vec::new() }, Vec::new());
         partition.cut(field, blocked, &mut free);
@@ -68,7 +68,8 @@ impl Partition {
     }
 }
 
-/// The edge nearest the middle of the longer side, which keeps the tree shallow and pieces squat.
+/// Picks the obstacle edge nearest to the middle of the longer side. That keeps the tree shallow
+/// and the pieces close to square.
 fn best_cut(region: Rect, blocked: &[Rect]) -> Option<(usize, f32)> {
     let longer = usize::from(region.size().y > region.size().x);
     [longer, 1 - longer].into_iter().find_map(|axis| {

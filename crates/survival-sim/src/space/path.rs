@@ -9,8 +9,8 @@ use super::funnel::pull_tight;
 use super::mesh::Door;
 use super::{Mesh, Place};
 
-/// Overrating the distance left makes a search's cost follow the length of the path instead of the
-/// area round it, for paths that are on average two percent longer than the shortest.
+/// The weight of the heuristic (weighted A*). It makes a search's cost depend on the length of the
+/// path instead of the area around it. Paths are on average two percent longer than the shortest.
 const GREED: f32 = 1.5;
 
 const NOWHERE: u32 = u32::MAX;
@@ -31,7 +31,8 @@ struct Visit {
 #[derive(Clone, Debug)]
 pub(crate) struct Pathfinder {
     visits: Vec<Visit>,
-    /// An estimate's bits above a room's number. The bits of positive floats sort as they do.
+    /// The open list. Each key holds an estimate's bits above a room's number, which works because
+    /// positive floats sort like their bits.
     open: BinaryHeap<Reverse<u64>>,
     stamp: u64,
 }
@@ -50,7 +51,7 @@ impl Pathfinder {
         to: Place,
         out: &mut [Vec2],
     ) -> usize {
-        // Backwards, so that the links that it leaves lead forwards.
+        // Search from the goal, so that the parent links point toward it.
         self.search(mesh, to, from, GREED);
         let next_door = |room: u32| {
             let visit = self.visits[room as usize];
@@ -62,15 +63,14 @@ impl Pathfinder {
         pull_tight(from, to.at, next_door, out)
     }
 
-    /// For each room the index of the door that leads toward a place, or a number past the last.
+    /// Returns, for each room, the index of the door that leads toward `place`, or `NOWHERE` if
+    /// none does.
     pub(super) fn doors_toward(&mut self, mesh: &Mesh, place: Place) -> Vec<u32> {
         self.search(mesh, place, Place { room: NOWHERE, ..place }, 0.0);
         let toward = |(room, visit): (u32, &Visit)| {
             let leads_on = visit.stamp == self.stamp && room != place.room;
-            let door = mesh.rooms[room as usize]
-                .doors
-                .clone()
-                .find(|&door| mesh.doors[door as usize].to == visit.from);
+            let mut doors = mesh.rooms[room as usize].doors.clone();
+            let door = doors.find(|&door| mesh.doors[door as usize].to == visit.from);
             door.filter(|_| leads_on).unwrap_or(NOWHERE)
         };
         (0..).zip(&self.visits).map(toward).collect()
@@ -87,9 +87,10 @@ impl Pathfinder {
         while room != goal.room && room != NOWHERE {
             visits[room as usize].stamp = closed;
             let here = visits[room as usize];
-            // The distances back and ahead are worked out side by side.
+            // The distances to the previous point and to the goal are computed in one SIMD
+            // operation.
             let ends = Vec4::new(here.at.x, goal.at.x, here.at.y, goal.at.y);
-            // The best way on is usually taken at once, so it is kept out of the heap.
+            // The best neighbor is usually expanded next, so it bypasses the heap.
             let mut best = u64::MAX;
             for (door, through) in (0..).zip(mesh.doors_of(room)) {
                 let next = &mut visits[through.to as usize];
@@ -115,7 +116,7 @@ impl Pathfinder {
     }
 }
 
-/// The room of the lowest key, among the heap's and `best`, that is still open.
+/// Returns the open room with the lowest key, from the heap or `best`.
 #[inline]
 fn take_best(heap: &mut BinaryHeap<Reverse<u64>>, best: u64, is_open: impl Fn(u32) -> bool) -> u32 {
     if best != u64::MAX {
@@ -128,12 +129,12 @@ fn take_best(heap: &mut BinaryHeap<Reverse<u64>>, best: u64, is_open: impl Fn(u3
     rooms.find(|&room| is_open(room)).unwrap_or(NOWHERE)
 }
 
-/// The point of a door that makes the way between two points shortest.
+/// Returns the point on a door that gives the shortest way between two points.
 #[inline]
 fn crossing(door: &Door, from: Vec2, to: Vec2) -> Vec2 {
     let (before, after) = ((door.gap.min - from).abs(), (door.gap.min - to).abs());
-    // Each axis takes the share of the way that the other gives. The one across the door is then
-    // wrong, but the clamp leaves it no choice.
+    // Each axis uses the fraction computed from the other axis. That is wrong for the axis across
+    // the door, but the door has no width, so the clamp corrects it.
     let share = before / (before + after + f32::MIN_POSITIVE);
     door.gap.clamp(from + (to - from) * Vec2::new(share.y, share.x))
 }

@@ -26,7 +26,7 @@ impl Rect {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// Edges count as inside.
+    /// Returns whether a point is inside the rectangle or on its edge.
     #[inline]
     pub(crate) fn contains(self, point: Vec2) -> bool {
         self.min.x <= point.x

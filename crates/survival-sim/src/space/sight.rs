@@ -1,12 +1,12 @@
-//! Whether a straight line meets an obstacle.
+//! Line-of-sight tests against the obstacles.
 
 use glam::{Vec2, Vec4};
 
 use super::Rect;
 use super::grid::Grid;
 
-/// Each cell lists the obstacles within this distance, so a line twice as long needs only the cell
-/// of its middle.
+/// Each cell lists the obstacles within this distance. A line up to twice as long needs only the
+/// cell at its midpoint.
 const REACH_M: f32 = 4.5;
 const CELL_M: f32 = 2.0;
 const CELLS_FOR_EACH_OBSTACLE: usize = 256;
@@ -60,7 +60,7 @@ impl Sight {
     fn is_clear_far(&self, from: Vec2, along: Vec2) -> bool {
         let line = Line::new(from, along);
         let stretch = REACH_M / along.abs().max_element();
-        // Each round answers for `stretch` of the line to either side of `middle`.
+        // Each iteration covers the fraction `stretch` of the line on either side of `middle`.
         let mut middle = stretch.min(0.5);
         while !self.is_blocked_near(from + along * middle, line) {
             if middle + stretch >= 1.0 {
@@ -88,7 +88,7 @@ struct Line {
 impl Line {
     #[inline(always)]
     fn new(from: Vec2, along: Vec2) -> Self {
-        // A tiny slope stands in for none, which would make 0 / 0.
+        // The tiny offset avoids 0 / 0 for a line that is parallel to an axis.
         let inverse = (along + 1e-30).recip();
         Self {
             from: from.to_array().map(Vec4::splat),
@@ -98,7 +98,7 @@ impl Line {
 }
 
 impl Four {
-    /// Repeats the first where there are fewer than four.
+    /// Packs up to four obstacles, and fills any spare lanes with the first.
     fn new(obstacles: &[Rect]) -> Self {
         let lanes = |pick: fn(&Rect) -> Vec2| {
             let corner = |lane: usize| pick(obstacles.get(lane).unwrap_or(&obstacles[0]));
@@ -107,7 +107,7 @@ impl Four {
         Self { min: lanes(|rect| rect.min), max: lanes(|rect| rect.max) }
     }
 
-    /// The slab test.
+    /// Returns whether any of the four obstacles blocks the line, by the slab method.
     #[inline(always)]
     fn blocks(&self, Line { from, inverse }: Line) -> bool {
         let (mut enters, mut leaves) = (Vec4::ZERO, Vec4::ONE);

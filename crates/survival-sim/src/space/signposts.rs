@@ -1,4 +1,4 @@
-//! Ready-made ways to a few landmarks, so that setting out on a long path takes no search.
+//! Precomputed routes to a few landmarks, so that starting a long path needs no search.
 
 use glam::Vec2;
 
@@ -10,13 +10,13 @@ use super::{Mesh, Pathfinder, Place};
 const FAR_M: f32 = 72.0;
 const SPACING_M: f32 = 24.0;
 
-/// The most entries in all tables, which thins out the landmarks of a huge map.
+/// The maximum total size of the route tables. A huge map gets fewer landmarks to stay below it.
 const MAX_ENTRIES: usize = 2 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Signposts {
     grid: Grid,
-    /// For each cell a place in it, and for each room the index of the door that leads there.
+    /// For each cell, a landmark in it and the door that leads toward that landmark from each room.
     landmarks: Vec<Option<(Place, Vec<u32>)>>,
 }
 
@@ -35,7 +35,8 @@ impl Signposts {
         Self { grid, landmarks: places.into_iter().map(|place| place.map(&mut landmark)).collect() }
     }
 
-    /// Fills `out` with the first corners toward a far goal. Returns `false` if it is not that far.
+    /// Fills `out` with the first corners toward a distant goal. Returns `false` if the goal is too
+    /// close or no landmark leads there.
     pub(crate) fn lead(&self, mesh: &Mesh, from: Place, to: Vec2, out: &mut [Vec2]) -> bool {
         let Some((landmark, doors)) = &self.landmarks[self.grid.cell(to)] else { return false };
         let next_door = |room: u32| mesh.doors.get(doors[room as usize] as usize).copied();

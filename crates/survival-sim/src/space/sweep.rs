@@ -1,8 +1,9 @@
-//! Finding the bodies near a point, by keeping them sorted along the longer side of the field.
+//! Finds nearby bodies by sweep and prune: the bodies are kept sorted along the longer side of the
+//! field.
 //!
-//! Bodies move little in a step, so the order is nearly free to keep. The cost for each body grows
-//! with the square root of their number, but at the paper's density it takes thousands of bodies
-//! before that adds up to what a grid costs from the start.
+//! Bodies move little in a step, so keeping them sorted is nearly free. The cost per body grows
+//! with the square root of their number. At the paper's density, a grid would be faster only with
+//! thousands of bodies.
 
 use glam::{Vec2, Vec2Swizzles};
 
@@ -28,8 +29,8 @@ impl Sweep {
         Self { entries, is_tall }
     }
 
-    /// Takes each body's new position from `bodies`, and on the way visits each pair that is closer
-    /// than a distance along both axes.
+    /// Reads each body's new position and restores the order. Meanwhile it visits each pair of
+    /// bodies that is closer than `distance` along both axes.
     #[inline(always)]
     pub(crate) fn update<B>(
         &mut self,

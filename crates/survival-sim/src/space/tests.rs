@@ -1,7 +1,8 @@
-//! Holds the fast geometry to slow and obvious versions of itself.
+//! Checks the fast geometry against slow and obvious implementations.
 
 use glam::Vec2;
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::fan::{Ring, Surroundings};
 use super::{Mesh, Pathfinder, Place, Rect, Sight, Sweep};
@@ -19,10 +20,13 @@ fn obstacles() -> impl Strategy<Value = Vec<Rect>> {
     prop::collection::vec(rect, 0..40)
 }
 
+fn corners(rect: &Rect) -> [Vec2; 4] {
+    [rect.min, rect.max, rect.min.with_x(rect.max.x), rect.min.with_y(rect.max.y)]
+}
+
 /// Whether a line passes through the inside of a rectangle.
 fn crosses(rect: Rect, from: Vec2, to: Vec2) -> bool {
-    let corners = [rect.min, rect.max, rect.min.with_x(rect.max.x), rect.min.with_y(rect.max.y)];
-    let sides = corners.map(|corner| (to - from).perp_dot(corner - from));
+    let sides = corners(&rect).map(|corner| (to - from).perp_dot(corner - from));
     rect.overlaps(Rect { min: from.min(to), max: from.max(to) })
         && sides.iter().any(|&side| side > 0.0)
         && sides.iter().any(|&side| side < 0.0)
@@ -39,10 +43,7 @@ fn path(mesh: &Mesh, from: Place, to: Place) -> Vec<Vec2> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn sight_agrees_with_trying_every_obstacle(obstacles in obstacles(), seed: u64) {
@@ -101,11 +102,11 @@ proptest! {
         let (mut sweep, mut bodies) = (Sweep::new(FIELD.max, scatter().into_iter()), scatter());
 
         let (mut pairs, mut near) = (Vec::new(), Vec::new());
-sweep.update(&mut bodies, |&at| at, 4.0, |_, a, b| pairs.push((a.min(b), a.max(b))));
+        sweep.update(&mut bodies, |&at| at, 4.0, |_, a, b| pairs.push((a.min(b), a.max(b))));
         sweep.near(bodies[0], 4.0, &mut (seed as usize % 61), |body| near.push(body));
         pairs.sort_unstable();
         near.sort_unstable();
-let close = |a: usize, b: usize| (bodies[a] - bodies[b]).abs().max_element() < 4.0;
+        let close = |a: usize, b: usize| (bodies[a] - bodies[b]).abs().max_element() < 4.0;
         let all_pairs = (0..60).flat_map(|a| (a + 1..60).map(move |b| (a, b)));
         prop_assert_eq!(pairs, Vec::from_iter(all_pairs.filter(|&(a, b)| close(a, b))));
         prop_assert_eq!(near, Vec::from_iter((0..60).filter(|&body| close(0, body))));
@@ -114,9 +115,8 @@ let close = |a: usize, b: usize| (bodies[a] - bodies[b]).abs().max_element() < 4
 
 /// The length of the shortest path, by Dijkstra's method over every corner.
 fn shortest(obstacles: &[Rect], from: Vec2, to: Vec2) -> f32 {
-    let corners =
-        obstacles.iter().flat_map(|r| [r.min, r.max, r.min.with_x(r.max.x), r.min.with_y(r.max.y)]);
-    let mut open: Vec<_> = corners.chain([to]).map(|at| (at, f32::INFINITY)).collect();
+    let points = obstacles.iter().flat_map(corners).chain([to]);
+    let mut open: Vec<_> = points.map(|at| (at, f32::INFINITY)).collect();
     let mut here = (from, 0.0);
     while here.0 != to {
         for (at, length) in

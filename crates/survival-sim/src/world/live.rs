@@ -1,4 +1,4 @@
-//! The game with a person in it, who plays a human or teaches a zombie.
+//! Live games, in which a person plays a human or teaches a zombie by demonstration.
 
 use std::sync::LazyLock;
 
@@ -25,11 +25,11 @@ pub(super) fn query() -> Query {
     let query = ATTRIBUTES.into_iter().fold(Query::new(), |query, (name, attribute)| {
         query.with_attribute(name, [0.0, attribute.most().into()], 1.0)
     });
-    let orders = ORDERS.trees().iter().filter_map(|own| Some((own.name(), own.root()?.clone())));
+    let orders = ORDERS.trees().iter().filter_map(|tree| Some((tree.name(), tree.root()?.clone())));
     orders.fold(query, |query, (name, root)| query.with_action(name, Tree::new(root).bare().into()))
 }
 
-/// A person plays the last human.
+/// A game in which a person plays the last human.
 pub(super) struct Hunt<'a> {
     arena: &'a Arena,
     simulation: Simulation<'a, TreeBrain>,
@@ -58,7 +58,7 @@ impl Live for Hunt<'_> {
         self.simulation.steer(input.direction, input.is_shift_held);
         self.simulation.step();
         Ok(match self.simulation.humans().last() {
-            Some(own) if !own.alive => Some(Ending::Lost),
+            Some(player) if !player.alive => Some(Ending::Lost),
             _ => (self.simulation.step == self.arena.steps()).then_some(Ending::Won),
         })
     }
@@ -76,7 +76,8 @@ impl Live for Hunt<'_> {
     }
 }
 
-/// One zombie follows orders. The humans follow their script, but for the last once a key has moved it.
+/// A demonstration in which one zombie follows a person's orders. The humans follow their script,
+/// except that the person takes over the last human by pressing a movement key.
 pub(super) struct Lesson<'a> {
     arena: &'a Arena,
     simulation: Simulation<'a, Pupil>,
@@ -87,7 +88,7 @@ struct Pupil {
     trees: Vec<bt_runtime::Tree<ZombieNode>>,
     agent: TreeBrain,
     order: Option<usize>,
-    /// The order that the agent's tree is for.
+    /// The order whose tree the agent is running.
     following: usize,
 }
 
@@ -141,9 +142,9 @@ impl Live for Lesson<'_> {
     fn situation(&self) -> Vec<f64> {
         let Simulation { minds, crowd, step, .. } = &self.simulation;
         let scene = Scene { arena: self.arena, humans: crowd.humans(), step: *step };
-        // In tenths, as the teacher reads them.
-        let value = |own: Attribute| {
-            (10.0 * f64::from(own.of(&minds[0], &crowd.bodies[0], &scene))).round() / 10.0
+        // Round to one decimal, which is what the person sees.
+        let value = |what: Attribute| {
+            (10.0 * f64::from(what.of(&minds[0], &crowd.bodies[0], &scene))).round() / 10.0
         };
         ATTRIBUTES.map(|(_, attribute)| value(attribute)).into()
     }

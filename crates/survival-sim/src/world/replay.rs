@@ -1,4 +1,4 @@
-//! Describes a trial's frames for the report's viewer.
+//! Records a trial's frames for the replay viewer.
 
 use bt_evolve::Replay;
 use bt_evolve::replay::{Actor, Color, Recorder, Shape};
@@ -14,13 +14,13 @@ use crate::{Arena, Simulation};
 
 const FRAME_SECONDS: f64 = 0.1;
 
-/// A longer or more crowded trial gets fewer frames, so that bodies times frames stay below this.
+/// The limit on bodies times frames. A longer or more crowded trial is recorded with fewer frames.
 const MOST_POSES: f64 = 100_000.0;
 
 const WAYPOINT_RADIUS_M: f32 = 0.12;
 const MARK_RADIUS_M: f32 = 0.3;
 
-/// Plays a trial from its start to its end. The first frame shows it before the first step.
+/// Plays a whole trial and records it. The first frame shows the state before the first step.
 pub(super) fn record(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain>) -> Replay {
     let poses = simulation.crowd.bodies.len() as f64 * f64::from(arena.steps());
     let stride = (FRAME_SECONDS / arena.seconds(1)).round().max((poses / MOST_POSES).ceil()) as u32;
@@ -33,7 +33,7 @@ pub(super) fn record(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain
     recorder.finish()
 }
 
-/// For a frame every so many steps.
+/// Creates a recorder with the map drawn in it, for one frame every `stride` steps.
 pub(super) fn scenery(arena: &Arena, stride: u32) -> Recorder {
     let mut recorder = Recorder::new(arena.bounds.size().into(), arena.seconds(stride));
     for obstacle in &arena.obstacles {
@@ -55,8 +55,8 @@ fn describe(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain>, record
     for (index, brain) in simulation.brains.iter_mut().enumerate() {
         pass_on(&mut brain.log, recorder.actor(&actor_name(ZOMBIE, index)).plays(ZOMBIE, index));
     }
-    for (index, log) in simulation.human_brains.iter_mut().flat_map(|own| &mut own.log).enumerate()
-    {
+    let logs = simulation.human_brains.iter_mut().flat_map(|brain| &mut brain.log);
+    for (index, log) in logs.enumerate() {
         pass_on(log, recorder.actor(&actor_name(HUMAN, index)).plays(HUMAN, index));
     }
     recorder.end_frame();

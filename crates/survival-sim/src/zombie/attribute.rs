@@ -1,18 +1,19 @@
-//! The numbers that a zombie knows of its situation, for thresholds and for a teacher.
+//! The numbers that describe a zombie's situation, for threshold conditions and for learning from
+//! demonstration.
 
 use super::{Mind, Scene};
 use crate::body::Body;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Attribute {
-    /// In metres.
+    /// The distance to its target, in metres.
     EnemyDistance,
     /// The seconds since it last sensed a human.
     SinceSensed,
 }
 
 impl Attribute {
-    /// No value is higher, and it is the value where there is nothing to measure.
+    /// Returns the attribute's maximum. This is also its value when there is nothing to measure.
     pub(crate) fn most(self) -> f32 {
         match self {
             Self::EnemyDistance => 15.0,

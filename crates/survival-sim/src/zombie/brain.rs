@@ -1,4 +1,4 @@
-//! What drives a zombie, and how a behavior tree does.
+//! The trait that controls a zombie, and its implementation for behavior trees.
 
 use bt_runtime::{Agent, Directive, Game, Status};
 
@@ -6,9 +6,26 @@ use super::node::Op;
 use super::{Memory, Zombie, ZombieNode};
 use crate::space::within_angle;
 
-/// Decides what one zombie does.
+/// Controls one zombie. [`TreeBrain`] does this with a behavior tree, and you can also write a
+/// brain in plain Rust:
+///
+/// ```
+/// use survival_sim::{Brain, Key, Memory, Zombie};
+///
+/// struct Chaser(Memory);
+///
+/// impl Brain for Chaser {
+///     fn think(&mut self, zombie: &mut Zombie<'_>) {
+///         if zombie.has(Key::Enemy) {
+///             zombie.move_to(Key::Enemy, 0.5, &mut self.0);
+///         } else {
+///             self.0 = Memory::default();
+///         }
+///     }
+/// }
+/// ```
 pub trait Brain {
-    /// Is called once a step. A zombie that is not told to move stands still.
+    /// Called once in every step. The zombie stands still unless this moves it.
     fn think(&mut self, zombie: &mut Zombie<'_>);
 }
 
@@ -64,7 +81,7 @@ impl Game for Zombie<'_> {
 }
 
 impl Zombie<'_> {
-    /// `None` where a key is not set.
+    /// Evaluates the less common conditions. Returns `None` if a key that they need is not set.
     #[inline(never)]
     fn check_rarer(&self, condition: &Op) -> Option<bool> {
         Some(match *condition {

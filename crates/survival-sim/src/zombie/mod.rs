@@ -1,4 +1,4 @@
-//! A zombie: what it knows, and what a brain can have it do.
+//! A zombie's state, and the operations that a brain can perform on it.
 
 mod attribute;
 mod brain;
@@ -25,11 +25,11 @@ use crate::space::{Pathfinder, Place};
 use crate::tally::Tally;
 use crate::tuning::ZombieTuning;
 
-/// All of a zombie but its body and its brain.
-#[derive(Clone, Debug)]
+/// A zombie's state other than its body and its brain: its blackboard, route and counters.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Mind {
     pub facing: Vec2,
-    /// Where it wants to face. It turns that way after each tick.
+    /// The direction that it wants to face. It turns that way after each tick.
     looking: Option<Vec2>,
     pub enemy: Option<usize>,
     pub waypoint: Option<Place>,
@@ -38,31 +38,18 @@ pub(crate) struct Mind {
     /// The step in which it last sensed a human.
     pub sensed_at: u32,
     pub next_blow: u32,
-    /// Where its last search for humans began.
+    /// The index in the sweep at which its last search for humans began.
     pub bookmark: usize,
     pub tally: Tally,
-    /// Apart, because few steps need it and a large crowd's minds should stay in the cache.
+    /// This is boxed because few steps need it, and smaller minds keep a large crowd in the CPU
+    /// cache.
     route: Box<route::Route>,
     cruise: movement::Cruise,
 }
 
 impl Mind {
     pub(crate) fn new(arena: &Arena, chance: &mut Chance) -> Self {
-        let facing = chance.direction();
-        Self {
-            facing,
-            looking: None,
-            enemy: None,
-            waypoint: None,
-            patrol_point: None,
-            last_known: None,
-            sensed_at: 0,
-            next_blow: 0,
-            bookmark: 0,
-            tally: Tally::new(arena),
-            route: Box::default(),
-            cruise: movement::Cruise::default(),
-        }
+        Self { facing: chance.direction(), tally: Tally::new(arena), ..Self::default() }
     }
 
     pub(crate) fn sense(&mut self, human: usize, place: Place, step: u32) {
@@ -70,7 +57,7 @@ impl Mind {
         self.cruise.until = 0;
     }
 
-    /// Ends a step by letting go of a target that it has not sensed for too long.
+    /// Drops the target if it has not been sensed for too long. This runs at the end of each step.
     #[inline]
     pub(crate) fn fade(&mut self, memory_steps: u32, step: u32) {
         if self.enemy.is_some() && step + 1 - self.sensed_at >= memory_steps {
@@ -79,7 +66,7 @@ impl Mind {
         }
     }
 
-    /// Turns as far as it can in a step, and stops unless it is asked again.
+    /// Turns toward `looking` by at most one step's angle, and then clears it.
     #[inline]
     pub(crate) fn turn(&mut self, rules: &ZombieTuning) {
         let Some(wanted) = self.looking else { return };
@@ -103,8 +90,9 @@ pub(crate) struct Scene<'a> {
     pub step: u32,
 }
 
-/// One zombie for the length of its turn. It is the [`Game`](bt_runtime::Game) that its tree acts
-/// on, and its methods are what the nodes call, for brains written in plain Rust.
+/// The interface through which a [`Brain`] controls one zombie during one step. It implements
+/// [`Game`](bt_runtime::Game) for trees. Its methods are the ones behind the nodes, so a brain in
+/// plain Rust can do the same things.
 #[derive(Debug)]
 pub struct Zombie<'a> {
     pub(crate) scene: Scene<'a>,
@@ -115,7 +103,7 @@ pub struct Zombie<'a> {
 }
 
 impl Zombie<'_> {
-    /// Whether a key is set.
+    /// Returns whether a blackboard key is set.
     #[inline]
     pub fn has(&self, key: Key) -> bool {
         match key {
@@ -124,7 +112,7 @@ impl Zombie<'_> {
         }
     }
 
-    /// Sets `waypoint` to a random one. Fails if the map has none.
+    /// Sets the key `waypoint` to a random waypoint of the map. Fails if the map has none.
     pub fn pick_waypoint(&mut self) -> Status {
         let waypoints = &self.scene.arena.waypoints;
         let pick = self.chance.below(waypoints.len().max(1) as u32);
@@ -133,7 +121,8 @@ impl Zombie<'_> {
         self.mind.waypoint.is_some().into()
     }
 
-    /// Sets `patrol_point` to a random place near a key. Fails if that key is not set.
+    /// Sets the key `patrol_point` to a random place near the key `near`. Fails if `near` is not
+    /// set.
     pub fn pick_patrol_point(&mut self, near: Key) -> Status {
         let Some(centre) = self.place(near) else { return Status::Failure };
         let arena = self.scene.arena;
@@ -155,7 +144,7 @@ impl Zombie<'_> {
         }
     }
 
-    /// The way from one key to another, if both are set.
+    /// Returns the vector from one key's position to another's, if both are set.
     fn offset(&self, from: Key, to: Key) -> Option<Vec2> {
         Some(self.place(to)?.at - self.place(from)?.at)
     }

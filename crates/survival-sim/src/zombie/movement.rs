@@ -10,38 +10,40 @@ use crate::space::{Place, within_angle, within_range};
 /// How close `wander` must come to its goal.
 const WANDER_RADIUS_M: f32 = 0.5;
 
-/// What an action or a decorator keeps while it runs. Each starts with the default.
+/// The state that a zombie's action or decorator keeps while it runs. Start each action with
+/// `Memory::default()`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Memory {
-    /// Where a move last made progress, or the direction that a cone began in.
+    /// The position at which a move last made progress, or the initial direction of `keep_in_cone`.
     pub(super) mark: Vec2,
-    /// The step at which a move gives up or an animation ends. Zero until the first tick.
+    /// The step at which a move gives up or an animation ends. It is zero before the first tick.
     pub(super) deadline: u32,
     /// Where `wander` is going.
     goal: Place,
 }
 
-/// Most steps are one more of the same along a straight leg. Until something disturbs the zombie or
-/// the leg nears its end, they need no thought.
+/// A fast path for walking in a straight line. The zombie repeats its last stride without checking
+/// its route, until something disturbs it or it nears the next corner.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cruise {
     stride: Vec2,
-    /// The first step that needs thought again. A change to the blackboard clears it, and so does
-    /// an unfinished turn.
+    /// The first step at which the route must be checked again. A change to the blackboard or an
+    /// unfinished turn resets it to zero.
     pub until: u32,
     /// The last step in which the zombie followed its route, plus one.
     followed: u32,
 }
 
 impl Zombie<'_> {
-    /// One tick of following a path to a key. It succeeds within `radius` plus the body's own. It
-    /// fails if the key is not set, if there is no path, and after too long without progress.
+    /// Follows a path toward a key for one tick. Succeeds within `radius` plus the zombie's own
+    /// radius. Fails if the key is not set, if there is no path, or if the zombie has been stuck
+    /// for too long.
     #[inline(always)]
     pub fn move_to(&mut self, target: Key, radius: f32, memory: &mut Memory) -> Status {
         if self.cruise(memory) { Status::Running } else { self.seek(target, radius, memory) }
     }
 
-    /// Like [`move_to`](Self::move_to), but straight ahead whatever is in the way.
+    /// Like [`move_to`](Self::move_to), but walks in a straight line instead of finding a path.
     pub fn move_toward(&mut self, target: Key, radius: f32, memory: &mut Memory) -> Status {
         let Some(goal) = self.place(target) else { return Status::Failure };
         if let Err(status) = self.distance_left(goal, radius, memory) {
@@ -51,7 +53,7 @@ impl Zombie<'_> {
         Status::Running
     }
 
-    /// One tick of walking to a random place, which is usually near and sometimes far.
+    /// Walks toward a random place for one tick. The place is usually near and sometimes far.
     pub fn wander(&mut self, memory: &mut Memory) -> Status {
         if self.cruise(memory) {
             return Status::Running;
@@ -76,16 +78,16 @@ impl Zombie<'_> {
         }
     }
 
-    /// Takes the same stride again, if that will do.
+    /// Repeats the last stride and returns `true`, if the fast path still applies.
     #[inline(always)]
     fn cruise(&mut self, memory: &Memory) -> bool {
         let (cruise, step) = (&mut self.mind.cruise, self.scene.step);
-        let will_do = step < cruise.until && memory.deadline != 0 && !self.body.diverted;
-        if will_do {
+        let applies = step < cruise.until && memory.deadline != 0 && !self.body.diverted;
+        if applies {
             cruise.followed = step + 1;
             (self.body.aim, self.body.moving) = (self.body.place.at + cruise.stride, true);
         }
-        will_do
+        applies
     }
 
     #[inline(never)]
@@ -122,7 +124,8 @@ impl Zombie<'_> {
         Status::Running
     }
 
-    /// How much closer a move must come to its goal; or its result, if it is over.
+    /// Returns the distance that a move still has to cover, or its final status as the error if it
+    /// is over.
     #[inline(always)]
     fn distance_left(&self, goal: Place, radius: f32, memory: &mut Memory) -> Result<f32, Status> {
         let (rules, at) = (&self.scene.arena.tuning, self.body.place.at);
@@ -136,7 +139,7 @@ impl Zombie<'_> {
         if self.scene.step < memory.deadline { Ok(left) } else { Err(Status::Failure) }
     }
 
-    /// Takes a stride toward a point, and returns how far it was.
+    /// Takes one stride toward a point, and returns the distance that it was away.
     #[inline(always)]
     fn head_for(&mut self, point: Vec2) -> f32 {
         let rules = &self.scene.arena.tuning.zombie;

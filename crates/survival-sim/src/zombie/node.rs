@@ -1,4 +1,4 @@
-//! The game's nodes in compiled form, and binding them by name.
+//! The zombies' nodes in compiled form, and the function that binds them by name.
 
 use bt_chromosome::{Call, Diagnostic, Diagnostics};
 
@@ -9,19 +9,20 @@ use crate::tuning::cos;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Key {
-    /// `self`: the zombie.
+    /// `self`: the zombie itself.
     Myself,
-    /// `enemy`: the nearest human that it has sensed of late.
+    /// `enemy`: the nearest human that the zombie has sensed recently.
     Enemy,
-    /// `waypoint`: the one that it last picked.
+    /// `waypoint`: the waypoint that the zombie last picked.
     Waypoint,
-    /// `patrol_point`: the one that it last picked.
+    /// `patrol_point`: the patrol point that the zombie last picked.
     PatrolPoint,
-    /// `last_known`: where it last sensed a human.
+    /// `last_known`: the place where the zombie last sensed a human.
     LastKnown,
 }
 
-/// One of the game's nodes in a compiled tree.
+/// One of the zombies' conditions, actions or decorators, as it is stored in a [compiled](compile)
+/// tree.
 #[derive(Clone, Copy, Debug)]
 pub struct ZombieNode(pub(super) Op);
 
@@ -51,7 +52,8 @@ pub fn compile(tree: &bt_chromosome::Tree) -> Result<bt_runtime::Tree<ZombieNode
     bt_chromosome::compile(tree, crate::library(), |call| bind(call).map(ZombieNode))
 }
 
-/// Facing a target exactly may miss it by this many degrees, through rounding.
+/// The smallest precision of `face`, in degrees. Rounding errors can be this large even when the
+/// zombie faces its target.
 const FINEST_PRECISION: f64 = 0.1;
 
 fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {

@@ -6,25 +6,27 @@ use crate::Arena;
 use crate::body::Body;
 use crate::space::{Mesh, Pathfinder, Place, within_range};
 
-/// A route holds this many corners, and is planned on from the last if the path has more.
+/// The number of corners that a route stores. A longer path is planned again from the last of them.
 const CORNERS: usize = 10;
 
-/// How many it takes at a time from signposts.
+/// The number of corners that a route takes from the signposts at a time.
 const LED_CORNERS: usize = 6;
 
-/// This close to a corner, a zombie heads for the next as soon as it can. Otherwise two that meet
-/// at a corner would jostle for it.
+/// Within this distance of a corner, a zombie heads for the next one as soon as the way is clear.
+/// Otherwise two zombies that meet at a corner would push each other away from it.
 pub(super) const CORNER_M: f32 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Route {
     goal: Vec2,
-    /// The steps from which a goal that has moved is worth a look, and worth a search.
+    /// The first step at which a goal that has moved is checked for a straight line.
     look_from: u32,
+    /// The first step at which a goal that has moved may cause a new path search.
     search_from: u32,
-    /// The corners stop short of the goal.
+    /// Whether the stored corners stop short of the goal.
     is_partial: bool,
-    /// It no longer follows signposts. Going back to them could lead round in a circle.
+    /// Whether the route has switched from signposts to a search. It must not switch back, because
+    /// that could lead in a circle.
     has_searched: bool,
     next: usize,
     len: usize,
@@ -42,7 +44,7 @@ impl Route {
         self.goal == goal
     }
 
-    /// Whether there may be reason to [`review`](Self::review) it.
+    /// Returns whether the route may need a [`review`](Self::review).
     #[inline]
     pub(super) fn is_due(&self, body: &Body, goal: Vec2, step: u32) -> bool {
         body.bumped || (step >= self.look_from && !self.leads_to(goal)) || self.is_at_corner(body)
@@ -53,7 +55,7 @@ impl Route {
         self.corner(self.next).is_some_and(|corner| within_range(corner - body.place.at, CORNER_M))
     }
 
-    /// Brings it up to date, or starts it anew if it is `lost`. Returns whether there is a path.
+    /// Updates the route, or plans a new one if `lost` is set. Returns whether there is a path.
     #[inline(never)]
     pub(super) fn review(
         &mut self,
@@ -73,13 +75,9 @@ impl Route {
             if !mesh.connected(body.place, goal) {
                 return false;
             }
+            let first_corners = &mut self.corners[..LED_CORNERS];
             self.has_searched = (self.has_searched && !lost)
-                || !arena.signposts.lead(
-                    mesh,
-                    body.place,
-                    goal.at,
-                    &mut self.corners[..LED_CORNERS],
-                );
+                || !arena.signposts.lead(mesh, body.place, goal.at, first_corners);
             self.len = if self.has_searched {
                 pathfinder.corners(mesh, body.place, goal, &mut self.corners)
             } else {
@@ -100,7 +98,7 @@ impl Route {
         self.corners.get(index).copied().filter(|_| index < self.len)
     }
 
-    /// Drops each corner past which the way is already straight.
+    /// Skips corners for as long as the point after them can be reached in a straight line.
     fn cut_corners(&mut self, mesh: &Mesh, from: Vec2) {
         while self.next < self.len
             && mesh.is_walkable(from, self.corner(self.next + 1).unwrap_or(self.goal))

@@ -1,4 +1,4 @@
-//! A brain that keeps a log of its tree.
+//! A brain that logs which nodes of its tree run.
 
 use bt_runtime::Observed;
 
