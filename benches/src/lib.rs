@@ -1,5 +1,7 @@
-//! What the benchmarks and `cargo xtask measure` run.
+//! The workloads that `cargo bench` and `cargo xtask measure` time.
 
 pub mod query;
 pub mod sim;
+#[cfg(test)]
+mod tests;
 pub mod tick;

@@ -1,4 +1,4 @@
-//! The vote of the nearest cases, by the index and by a plain scan.
+//! Workloads for nearest-neighbor queries, and a linear scan to compare the index with.
 
 use bt_imitate::{Attribute, CaseBase};
 use gp_ops::Random;
@@ -11,43 +11,43 @@ const NEIGHBOURS: usize = 10;
 
 type Situation = [f64; 7];
 
-/// 6,000 cases of 7 attributes, and situations to ask about.
+/// A case base of 6,000 cases with 7 attributes, and situations to query it with.
 pub struct Workload {
-    /// Its name in figures.
+    /// The name under which its timings are reported.
     pub name: &'static str,
-    /// The cases.
+    /// The recorded situations, each with the action that was taken.
     pub cases: CaseBase,
-    /// Situations that were not recorded with them.
+    /// The situations to look up. They come from a different game or sample than the cases.
     pub queries: Vec<Situation>,
 }
 
 impl Workload {
-    /// A game of the aggressive teacher, with its many duplicates. The queries are from all over another.
+    /// Realistic data with many duplicates, from games of the aggressive teacher. The queries are
+    /// spread over another game.
     pub fn demonstration() -> Self {
-        let [shown, later] = [1, 2].map(|seed| record(Style::Aggressive, seed));
+        let [shown, later, more] = [1, 2, 3].map(|seed| record(Style::Aggressive, seed));
         let mut cases = no_cases();
-        for (situation, action) in
-            shown.iter().chain(record(Style::Aggressive, 3).iter()).take(CASES)
-        {
-            cases.record(situation, action).expect("the case is sound");
+        for (situation, action) in shown.iter().chain(more.iter()).take(CASES) {
+            cases.record(situation, action).expect("the case is valid");
         }
         let queries = later.iter().step_by(later.len() / QUERIES).take(QUERIES);
         let queries = queries.flat_map(|(situation, _)| situation.try_into()).collect();
         Self { name: "demonstration", cases, queries }
     }
 
-    /// The hardest for an index: values that are spread evenly and have nothing to do with each other.
+    /// The worst case for an index: uniform and independent values.
     pub fn scattered() -> Self {
         let (mut cases, mut random) = (no_cases(), Random::new(1));
-        let tops: Situation = std::array::from_fn(|own| cases.attributes()[own].range()[1]);
+        let tops: Situation = std::array::from_fn(|i| cases.attributes()[i].range()[1]);
         let mut situation = || tops.map(|top| top * random.unit());
         (0..CASES)
-            .for_each(|case| cases.record(&situation(), case % 4).expect("the case is sound"));
+            .for_each(|case| cases.record(&situation(), case % 4).expect("the case is valid"));
         Self { name: "scattered", cases, queries: (0..QUERIES).map(|_| situation()).collect() }
     }
 }
 
-/// The baseline: one pass over cases that are scaled beforehand, in arrays of a fixed size.
+/// The baseline for the index: a linear scan over cases that are scaled in advance and stored in
+/// fixed-size arrays.
 pub struct Scan {
     attributes: Vec<Attribute>,
     cases: Vec<(Situation, usize)>,
@@ -56,20 +56,18 @@ pub struct Scan {
 }
 
 fn scaled(attributes: &[Attribute], situation: &[f64]) -> Situation {
-    std::array::from_fn(|own| {
-        situation[own] / attributes[own].range()[1] * attributes[own].weight().sqrt()
-    })
+    std::array::from_fn(|i| situation[i] / attributes[i].range()[1] * attributes[i].weight().sqrt())
 }
 
 impl Scan {
-    /// For the cases of a [`Workload`].
+    /// Prepares a scan over the cases of a [`Workload`].
     pub fn new(cases: &CaseBase) -> Self {
         let attributes = cases.attributes().to_vec();
-        let cases = cases.iter().map(|(own, action)| (scaled(&attributes, own), action)).collect();
+        let cases = cases.iter().map(|(at, action)| (scaled(&attributes, at), action)).collect();
         Self { attributes, cases, nearest: Vec::with_capacity(CASES) }
     }
 
-    /// The same answer as `Policy::choose`.
+    /// Returns the same action as `Policy::choose`.
     pub fn choose(&mut self, situation: &Situation) -> usize {
         let (at, mut edge) = (scaled(&self.attributes, situation), f64::INFINITY);
         let nearest = &mut self.nearest;
@@ -79,13 +77,15 @@ impl Scan {
             if distance == edge {
                 nearest.push((distance, *action));
             } else if distance < edge {
-                nearest
-                    .insert(nearest.partition_point(|own| own.0 <= distance), (distance, *action));
-                edge = nearest.get(NEIGHBOURS - 1).map_or(edge, |own| own.0);
-                nearest.truncate(nearest.partition_point(|own| own.0 <= edge));
+                nearest.insert(
+                    nearest.partition_point(|near| near.0 <= distance),
+                    (distance, *action),
+                );
+                edge = nearest.get(NEIGHBOURS - 1).map_or(edge, |near| near.0);
+                nearest.truncate(nearest.partition_point(|near| near.0 <= edge));
             }
         }
-        let inside = nearest.partition_point(|own| own.0 < edge);
+        let inside = nearest.partition_point(|near| near.0 < edge);
         let mut standings = [(0, f64::NEG_INFINITY); 4];
         for (place, &(distance, action)) in nearest.iter().enumerate() {
             let (parts, closeness) = &mut standings[action];
@@ -93,21 +93,5 @@ impl Scan {
             *closeness = closeness.max(-distance);
         }
         (1..4).fold(0, |best, next| if standings[next] > standings[best] { next } else { best })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{CASES, QUERIES, Scan, Workload};
-
-    #[test]
-    fn scan_and_index_give_the_same_answers() {
-        for Workload { cases, queries, .. } in [Workload::demonstration(), Workload::scattered()] {
-            assert_eq!((cases.len(), queries.len()), (CASES, QUERIES));
-            let (mut scan, index) = (Scan::new(&cases), bt_imitate::Policy::new(&cases));
-            queries
-                .iter()
-                .for_each(|query| assert_eq!(Ok(scan.choose(query)), index.choose(query)));
-        }
     }
 }

@@ -1,4 +1,5 @@
-//! Trials of the survival game with R3 as a tree, and as plain Rust.
+//! Trials of the survival game, with the paper's hand-made tree R3 both as a tree and as plain
+//! Rust.
 
 use bt_chromosome::Source;
 use bt_runtime::Status;
@@ -9,7 +10,8 @@ use survival_sim::{Arena, Brain, Key, Map, Memory, Rules, Simulation, TreeBrain,
 pub struct PlainR3 {
     doing: Doing,
     memory: Memory,
-    /// The last chase failed, and the enemy is still there. The tree does not try again either.
+    /// Set if the last chase failed while the enemy is still there. The tree does not try again
+    /// either.
     gave_up: bool,
 }
 
@@ -53,21 +55,21 @@ impl Brain for PlainR3 {
     }
 }
 
-/// R3 as a tree.
+/// Returns a brain that runs R3 as a tree.
 pub fn r3() -> TreeBrain {
     let [.., (_, r3)] = survival_sim::hand_made_trees();
     TreeBrain::new(&survival_sim::compile(&r3).expect("R3 is valid"))
 }
 
-/// The default condition, side by side in a number of columns and rows, with as many times the bodies.
+/// Tiles the medium map in a number of columns and rows. Each tile has the default numbers of
+/// zombies and humans.
 pub fn medium_tiled(columns: usize, rows: usize) -> Arena {
     let tile = Map::builtin("medium").expect("the map is built in");
     let ([width, height], tiles) = (tile.size(), columns * rows);
     let (all_width, all_height) = (width * columns as f32, height * rows as f32);
     let mut text = format!("size width={all_width} height={all_height}; zombies {}\n", 50 * tiles);
-    for [left, top] in
-        (0..tiles).map(|i| [width * (i % columns) as f32, height * (i / columns) as f32])
-    {
+    for index in 0..tiles {
+        let (left, top) = (width * (index % columns) as f32, height * (index / columns) as f32);
         for [x, y, width, height] in tile.obstacles() {
             text +=
                 &format!("obstacle x={} y={} width={width} height={height}\n", left + x, top + y);

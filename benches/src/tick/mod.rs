@@ -1,4 +1,5 @@
-//! Three workloads for a tick engine, on ours, on a hand-written state machine and on two peers.
+//! Three tick workloads, each implemented on `bt-runtime`, as a hand-written state machine, and on
+//! two other behavior tree crates.
 //!
 //! All engines call the same leaves, build their trees at run time, and must give the same checksums.
 
@@ -23,7 +24,7 @@ pub enum Workload {
     Sweep,
 }
 
-/// What ticks the trees.
+/// The implementation that runs a workload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     /// No tree: the same behavior as plain Rust.
@@ -45,10 +46,10 @@ pub const CASES: [(&str, Workload, u32); 4] = [
 ];
 
 impl Engine {
-    /// All of them.
+    /// Every engine, in the order in which their timings are listed.
     pub const ALL: [Self; 4] = [Self::Hand, Self::Ours, Self::Bhv, Self::Bonsai];
 
-    /// A crowd of agents that have not been ticked yet.
+    /// Creates a crowd of agents that have not been ticked yet.
     pub fn crowd(self, workload: Workload, agents: u32) -> Box<dyn Crowd> {
         match self {
             Self::Hand => hand::crowd(workload, agents),
@@ -68,7 +69,7 @@ pub trait Crowd {
     fn checksum(&self) -> (u64, u64);
 }
 
-/// Each agent's engine state `S` lies beside its game state, and `tick` brings the two together.
+/// Stores each agent's engine state `S` next to its game state. `tick` receives both.
 struct Agents<S, T> {
     agents: Vec<(S, Npc)>,
     tick: T,

@@ -40,7 +40,7 @@ impl Npc {
         self.sum = self.sum.rotate_left(5).wrapping_add(value.into());
     }
 
-    /// Now and then, flips one of the five conditions.
+    /// Advances the world, which flips one of the five conditions at random intervals.
     #[inline]
     pub(super) fn world(&mut self) {
         self.wait -= 1;
@@ -90,7 +90,7 @@ impl Npc {
         self.flags >> bit & 1 == 1
     }
 
-    /// Takes note of the root's answer.
+    /// Mixes the root's status into the checksum.
     #[inline]
     pub(super) fn note(&mut self, status: Status) {
         self.roots = self.roots.wrapping_mul(3).wrapping_add(status as u32);

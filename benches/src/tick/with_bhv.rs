@@ -25,7 +25,7 @@ fn leaf(run: impl Fn(&mut Npc) -> Status + 'static) -> Node {
     Box::new(Leaf(run))
 }
 
-/// A selector of guarded branches that asks the guards on every tick. `bhv` has none of its own.
+/// A selector of guarded branches that evaluates the guards on every tick. `bhv` has none of its own.
 struct Reactive {
     branches: Vec<(Node, Node)>,
     running: Option<usize>,
@@ -35,10 +35,8 @@ impl Bhv for Reactive {
     type Context = Npc;
 
     fn update(&mut self, npc: &mut Npc) -> bhv::Status {
-        let chosen = self
-            .branches
-            .iter_mut()
-            .position(|(guard, _)| guard.update(npc) == bhv::Status::Success);
+        let holds = |(guard, _): &mut (Node, Node)| guard.update(npc) == bhv::Status::Success;
+        let chosen = self.branches.iter_mut().position(holds);
         if let Some(aborted) = self.running.filter(|&running| Some(running) != chosen) {
             npc.aborts += 1;
             self.branches[aborted].1.reset(bhv::Status::Failure);
@@ -65,32 +63,28 @@ fn tree(workload: Workload) -> Node {
         Workload::Resume => resume_tree(leaf(Npc::forever), |depth, rest| {
             sequence(vec![leaf(move |npc| npc.instant(depth)), rest])
         }),
-        Workload::Sweep => sweep_tree(
-            &|index, bit| leaf(move |npc| npc.check(index, bit).into()),
-            &|all, children| {
-                if all {
-                    sequence(children.into())
-                } else {
-                    Box::new(Sel::with_nodes(children.into()))
-                }
-            },
-        ),
+        Workload::Sweep => {
+            let selector = |children: Vec<Node>| -> Node { Box::new(Sel::with_nodes(children)) };
+            sweep_tree(
+                &|index, bit| leaf(move |npc| npc.check(index, bit).into()),
+                &|all, nodes| {
+                    if all { sequence(nodes.into()) } else { selector(nodes.into()) }
+                },
+            )
+        }
     }
 }
 
 pub(super) fn crowd(workload: Workload, agents: u32) -> Box<dyn Crowd> {
-    super::crowd(
-        agents,
-        || tree(workload),
-        move |root, npc| {
-            if workload == Workload::Npc {
-                npc.world();
-            }
-            match root.update(npc) {
-                bhv::Status::Success => Status::Success,
-                bhv::Status::Failure => Status::Failure,
-                bhv::Status::Running => Status::Running,
-            }
-        },
-    )
+    let agent = || tree(workload);
+    super::crowd(agents, agent, move |root, npc| {
+        if workload == Workload::Npc {
+            npc.world();
+        }
+        match root.update(npc) {
+            bhv::Status::Success => Status::Success,
+            bhv::Status::Failure => Status::Failure,
+            bhv::Status::Running => Status::Running,
+        }
+    })
 }

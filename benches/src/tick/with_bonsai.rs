@@ -1,7 +1,8 @@
 //! The workloads on `bonsai-bt`.
 //!
-//! Its reactive selector forgets where a running sequence was. So on `npc` the guards are asked by
-//! hand, outside the tree, which is reset when their answer changes. That spares it some work.
+//! Its reactive selector forgets where a running sequence was. So in the `npc` workload the guards
+//! are evaluated outside the tree, and the tree is reset when their result changes. That saves
+//! `bonsai-bt` some work.
 
 use bonsai_bt::{ActionArgs, BT, Behavior, Event, UpdateArgs};
 use bt_runtime::Status;

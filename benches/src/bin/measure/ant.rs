@@ -9,7 +9,7 @@ use crate::figure::Figure;
 
 const USUAL_TRAIL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data/ant/santafe.trl");
 
-/// Random trees succeed so seldom that they need longer runs to show any figure.
+/// Random trees succeed so rarely that they need longer runs to give any estimate.
 const RANDOM_CUT_OFF: usize = 5000;
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
@@ -32,9 +32,10 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         Figure::new("effort", search.individuals).at_most(135_999.0),
         Figure::new("successes", search.successes.len() as f64).at_least(30.0),
     ];
-    for (name, own) in [("random", random), ("no_decide", undecided), ("usual_settings", usual)] {
-        figures.push(Figure::new(format!("{name}_effort"), own.individuals));
-        figures.push(Figure::new(format!("{name}_successes"), own.successes.len() as f64));
+    for (name, effort) in [("random", random), ("no_decide", undecided), ("usual_settings", usual)]
+    {
+        figures.push(Figure::new(format!("{name}_effort"), effort.individuals));
+        figures.push(Figure::new(format!("{name}_successes"), effort.successes.len() as f64));
     }
     Ok(figures)
 }

@@ -1,16 +1,16 @@
-//! `measure ant-parts`: what each part of `explore` adds in a world without noise, the ant's meadow.
+//! `measure ant-parts`: an ablation of `explore` on the ant's built-in trail, which has no noise.
 
 use ant::Meadow;
-use bt_evolve::{Driver, Error, Evolution, Experiment, Preset, Search, Technique};
+use bt_evolve::{Error, Evolution, Experiment, Preset, Technique};
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::contest::mean;
+use crate::common::{evolve, mean};
 use crate::figure::Figure;
 
 const SEEDS: std::ops::Range<u64> = 10_000..10_100;
 
-/// The others need keys, numbers or noise.
+/// The parts that can matter here. The others need blackboard keys, numeric values or noise.
 const PARTS: [(&str, Technique); 6] = [
     ("no_branch_mutators", Technique::BranchMutators),
     ("no_local_search", Technique::LocalSearch),
@@ -37,16 +37,13 @@ fn variant(name: &str, change: impl Fn(&mut Evolution)) -> Result<Vec<Figure>> {
     let run = |seed| {
         let mut experiment = experiment.clone();
         experiment.evolution_mut().seed = seed;
-        let mut search = Search::new(experiment)?;
-        Driver::new(1)?.run(&world, &mut search)?;
-        let summary = search.summary().expect("the search has ended");
+        let summary = evolve(experiment, &world, 1)?;
         Ok([summary.best().mean(), summary.best().tree().size() as f64])
     };
-    let winners = SEEDS.into_par_iter().map(run).collect::<std::result::Result<Vec<_>, Error>>()?;
-    let [score, nodes] = [0, 1].map(|at| mean(winners.iter().map(|own| own[at])));
-    let spread = mean(winners.iter().map(|[own, _]| (own - score).powi(2)));
+    let winners = SEEDS.into_par_iter().map(run).collect::<Result<Vec<_>, Error>>()?;
+    let [score, nodes] = [0, 1].map(|at| mean(winners.iter().map(|winner| winner[at])));
+    let spread = mean(winners.iter().map(|[winner, _]| (winner - score).powi(2)));
     let error = (spread / (winners.len() - 1) as f64).sqrt();
     eprintln!("{name}: {score:.1} ± {error:.1}");
-    let figures = [("score", score), ("error", error), ("nodes", nodes)];
-    Ok(figures.map(|(what, value)| Figure::new(format!("{name}_{what}"), value)).into())
+    Ok(Figure::group(name, [("score", score), ("error", error), ("nodes", nodes)]))
 }

@@ -1,27 +1,26 @@
-//! Searches and fresh scores in the paper's nine conditions, on all cores.
+//! Runs searches and scores their results in the paper's nine conditions: three maps times three
+//! numbers of humans.
 
 use std::ops::ControlFlow;
 
 use bt_chromosome::Tree;
-use bt_evolve::{Driver, Error, Evaluation, Experiment, Score, Search};
+use bt_evolve::{Driver, Error, Experiment, Score, Search};
 use rayon::prelude::*;
 use survival_sim::Survival;
+
+use crate::common::{self, mean, until_scoring};
 
 /// The search was tuned on seeds from 100 to 999,999. These figures use others.
 const FIRST_SEED: u64 = 1_000_000;
 
 pub(crate) const PAPERS_TRIALS: u64 = 1000;
 
-pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let values = Vec::from_iter(values);
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
 pub(crate) fn mean_score(scores: &[Score]) -> f64 {
     mean(scores.iter().map(Score::mean))
 }
 
-/// The runs' mean less the best hand-made tree, by some way of counting points.
+/// Returns the runs' mean score minus that of the best hand-made tree. `points` reads a number from
+/// a score.
 pub(crate) fn lead(runs: &[Score], hand_made: &[Score], points: fn(&Score) -> f64) -> f64 {
     mean(runs.iter().map(points)) - hand_made.iter().map(points).fold(f64::MIN, f64::max)
 }
@@ -33,22 +32,18 @@ pub(crate) struct Condition {
     number: u64,
 }
 
-/// Does some work for each condition.
+/// Runs `work` for each condition, in parallel.
 pub(crate) fn for_all<T: Send>(
     work: impl Fn(Condition) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
-    let pairs = ["small", "medium", "large"]
-        .into_iter()
-        .flat_map(|map| [3, 6, 12].map(|humans| (map, humans)));
-    let conditions = Vec::from_iter((0..).zip(pairs).map(|(number, (map, humans))| Condition {
-        map,
-        humans,
-        number,
-    }));
+    let maps = ["small", "medium", "large"].into_iter();
+    let pairs = maps.flat_map(|map| [3, 6, 12].map(|humans| (map, humans)));
+    let condition = |(number, (map, humans))| Condition { map, humans, number };
+    let conditions = Vec::from_iter((0..).zip(pairs).map(condition));
     conditions.into_par_iter().with_max_len(1).map(&work).collect()
 }
 
-/// Does some work for each of so many runs.
+/// Runs `work` for each run number below `runs`, in parallel.
 pub(crate) fn for_runs<T: Send>(
     runs: u32,
     work: impl Fn(u32) -> Result<T, Error> + Sync,
@@ -58,17 +53,18 @@ pub(crate) fn for_runs<T: Send>(
 
 impl Condition {
     fn load(self, run: u32, settings: &[&str]) -> Result<(Experiment, Survival), Error> {
-        let own = [
+        let base = [
             format!("world.map={}", self.map),
             format!("world.humans={}", self.humans),
             format!("evolution.seed={}", FIRST_SEED + 100 * self.number + u64::from(run)),
         ];
-        let all = own.into_iter().chain(settings.iter().map(|&setting| setting.to_owned()));
+        let all = base.into_iter().chain(settings.iter().map(|&setting| setting.to_owned()));
         Ok(Experiment::load(None, &Vec::from_iter(all))?)
     }
 
-    /// The winner at each of some rising budgets of trials. A search that is resumed with a larger budget
-    /// ends as one that had it from the start.
+    /// Returns the winner at each of several increasing trial budgets. One search serves them all,
+    /// because a search that is resumed with a larger budget ends like one that had that budget
+    /// from the start.
     pub(crate) fn search<const N: usize>(
         self,
         run: u32,
@@ -84,17 +80,15 @@ impl Condition {
                 Some(checkpoint) => Search::resume(experiment.clone(), checkpoint)?,
                 None => Search::new(experiment.clone())?,
             };
-            Driver::new(1)?.run_with(&world, &mut search, |search| match search.scoring() {
-                Some(_) => ControlFlow::Break(()),
-                None => ControlFlow::Continue(()),
-            })?;
+            Driver::new(1)?.run_with(&world, &mut search, until_scoring)?;
             *winner = search.top().into_iter().next().unwrap_or_default();
             checkpoint = Some(search.checkpoint());
         }
         Ok(winners)
     }
 
-    /// The search's own leader after each of some rising numbers of trials, without a confirmation.
+    /// Returns the search's best tree after each of several increasing numbers of trials, without
+    /// the final confirmation.
     pub(crate) fn leaders<const N: usize>(
         self,
         run: u32,
@@ -116,18 +110,14 @@ impl Condition {
         Ok(leaders)
     }
 
-    /// On the same fresh seeds for every tree.
+    /// Scores a tree in this condition.
     pub(crate) fn score(self, tree: Tree, settings: &[&str]) -> Result<Score, Error> {
         let (experiment, world) = self.load(0, settings)?;
-        let mut evaluation = Evaluation::new(&experiment, vec![tree])?;
-        Driver::new(1)?.run(&world, &mut evaluation)?;
-        Ok(evaluation.scores()[0].clone())
+        common::score(&experiment, &world, tree)
     }
 
     pub(crate) fn hand_made(self, settings: &[&str]) -> Result<Vec<Score>, Error> {
-        survival_sim::hand_made_trees()
-            .into_iter()
-            .map(|(_, tree)| self.score(tree, settings))
-            .collect()
+        let trees = survival_sim::hand_made_trees();
+        trees.into_iter().map(|(_, tree)| self.score(tree, settings)).collect()
     }
 }

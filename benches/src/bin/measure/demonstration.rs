@@ -9,7 +9,7 @@ use tower_defense::Style;
 use tower_defense::demonstration::{Exam, MAX_NODES, record};
 
 use crate::Result;
-use crate::contest::mean;
+use crate::common::mean;
 use crate::figure::Figure;
 use crate::timing::{Rounds, seconds};
 
@@ -26,24 +26,24 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         let seeds = (0..ROBOTS).into_par_iter().map(|robot| FIRST_SEED + robot * (TESTS + 1));
         let exams =
             seeds.map(|seed| Exam::new(&record(style, seed), style, seed + 1..seed + 1 + TESTS));
-        let exams = exams.collect::<std::result::Result<Vec<_>, _>>()?;
-        let usual = |figure: &dyn Fn(&Exam) -> f64| mean(exams.iter().map(figure));
+        let exams = exams.collect::<Result<Vec<_>, _>>()?;
+        let average = |figure: &dyn Fn(&Exam) -> f64| mean(exams.iter().map(figure));
         let worst = |figure: fn(&Exam) -> f64| exams.iter().map(figure).reduce(f64::min);
         let figure = |what: &str, value: f64| Figure::new(format!("{what}_{name}"), value);
         figures.extend([
-            figure("similarity", usual(&|own| own.similarity)).at_least(least),
-            Figure::new(format!("worst_similarity_{name}"), worst(|own| own.similarity)),
-            figure("baseline", usual(&|own| own.baseline)),
-            figure("margin", usual(&|own| own.similarity - own.baseline)).at_least(0.15),
-            figure("agreement", usual(&|own| own.agreement)),
-            Figure::new(format!("worst_agreement_{name}"), worst(|own| own.agreement)),
-            figure("nodes", usual(&|own| own.nodes as f64)),
+            figure("similarity", average(&|exam| exam.similarity)).at_least(least),
+            Figure::new(format!("worst_similarity_{name}"), worst(|exam| exam.similarity)),
+            figure("baseline", average(&|exam| exam.baseline)),
+            figure("margin", average(&|exam| exam.similarity - exam.baseline)).at_least(0.15),
+            figure("agreement", average(&|exam| exam.agreement)),
+            Figure::new(format!("worst_agreement_{name}"), worst(|exam| exam.agreement)),
+            figure("nodes", average(&|exam| exam.nodes as f64)),
         ]);
         for (index, action) in tower_defense::no_cases().actions().iter().enumerate() {
-            figures.push(figure(action, usual(&|own| own.shares[index])));
+            figures.push(figure(action, average(&|exam| exam.shares[index])));
         }
-        agreement = agreement.min(usual(&|own| own.agreement));
-        nodes = exams.iter().map(|own| own.nodes).fold(nodes, usize::max);
+        agreement = agreement.min(average(&|exam| exam.agreement));
+        nodes = exams.iter().map(|exam| exam.nodes).fold(nodes, usize::max);
     }
     let [shown, scattered] = [Workload::demonstration(), Workload::scattered()].map(time);
     let speedup = |rounds: &Rounds<2>| rounds.median(|[index, scan]| scan / index);
@@ -57,7 +57,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// The seconds of one query by the index, and by the scan.
+/// Times one query with the index and with the scan, in seconds.
 fn time(Workload { cases, queries, .. }: Workload) -> Rounds<2> {
     let (index, mut scan) = (Policy::new(&cases), Scan::new(&cases));
     Rounds::new(41, |_| {

@@ -1,4 +1,4 @@
-//! Figures and their targets.
+//! A measured figure with its target, and how figures are printed.
 
 pub(crate) struct Figure {
     name: String,
@@ -16,6 +16,17 @@ enum Target {
 impl Figure {
     pub(crate) fn new(name: impl Into<String>, value: impl Into<Option<f64>>) -> Self {
         Self { name: name.into(), value: value.into(), target: None }
+    }
+
+    /// Creates several figures whose names share a prefix, as in `PREFIX_NAME`.
+    pub(crate) fn group<'a>(
+        prefix: &str,
+        values: impl IntoIterator<Item = (&'a str, f64)>,
+    ) -> Vec<Self> {
+        values
+            .into_iter()
+            .map(|(name, value)| Self::new(format!("{prefix}_{name}"), value))
+            .collect()
     }
 
     pub(crate) fn at_most(self, most: f64) -> Self {

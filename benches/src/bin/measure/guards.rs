@@ -1,14 +1,14 @@
 //! `measure guards`: what `fine-tune` gains in 200 trials of four guards.
 
-use bt_evolve::{Driver, Experiment, Score, Search, Summary};
+use bt_evolve::{Experiment, Score, Summary};
 use guards::Castle;
 
 use crate::Result;
-use crate::contest::mean;
+use crate::common::{evolve, mean};
 use crate::figure::Figure;
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let runs = (10_000..10_050).map(evolve).collect::<Result<Vec<_>>>()?;
+    let runs = (10_000..10_050).map(run).collect::<Result<Vec<_>>>()?;
     let error = |score: &Score| score.stderr().unwrap_or(f64::NAN);
     let is_improved = |run: &Summary| {
         run.best().mean() - run.start().mean() > 2.0 * error(run.best()).hypot(error(run.start()))
@@ -23,10 +23,8 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     ])
 }
 
-fn evolve(seed: u64) -> Result<Summary> {
+fn run(seed: u64) -> Result<Summary> {
     let (experiment, world) =
         Experiment::load::<Castle>(None, &[format!("evolution.seed={seed}")])?;
-    let mut search = Search::new(experiment)?;
-    Driver::new(0)?.run(&world, &mut search)?;
-    Ok(search.summary().ok_or("the search is not over")?)
+    Ok(evolve(experiment, &world, 0)?)
 }

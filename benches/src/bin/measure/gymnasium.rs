@@ -1,4 +1,5 @@
-//! `measure gymnasium`: evolves trees afresh with `examples/gymnasium`, in a virtual environment of its own.
+//! `measure gymnasium`: evolves new trees with `examples/gymnasium`, in a separate virtual
+//! environment.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -10,8 +11,8 @@ use crate::figure::Figure;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let (system, own) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
-    let python = Path::new(ROOT).join("target/python").join(own).join("python");
+    let (system, scripts) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
+    let python = Path::new(ROOT).join("target/python").join(scripts).join("python");
     run(system, "-m venv target/python")?;
     run(&python, "-m pip install --quiet ./crates/bt-python[gymnasium]")?;
     let tasks: serde_json::Map<_, _> =
@@ -27,15 +28,11 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
 }
 
 fn run(program: impl AsRef<OsStr>, words: &str) -> Result<Vec<u8>> {
-    let output = Command::new(program)
-        .args(words.split(' '))
-        .current_dir(ROOT)
-        .stderr(Stdio::inherit())
-        .output();
-    let output = output.map_err(|cause| format!("cannot run Python: {cause}"))?;
-    output
-        .status
-        .success()
-        .then_some(output.stdout)
-        .ok_or(format!("`python {words}` has failed").into())
+    let mut command = Command::new(program);
+    command.args(words.split(' ')).current_dir(ROOT).stderr(Stdio::inherit());
+    let output = command.output().map_err(|cause| format!("cannot run Python: {cause}"))?;
+    if !output.status.success() {
+        return Err(format!("`python {words}` failed").into());
+    }
+    Ok(output.stdout)
 }

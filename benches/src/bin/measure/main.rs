@@ -1,7 +1,8 @@
-//! Measures afresh the figures that the docs quote, and prints each beside its target.
+//! Measures the figures that the docs quote, and prints each next to its target.
 
 mod ant;
 mod ant_parts;
+mod common;
 mod contest;
 mod demonstration;
 mod figure;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 /// Measures the figures that the docs quote. Run it on an idle machine.
 #[derive(Parser)]
@@ -38,11 +39,11 @@ struct Cli {
 enum Name {
     /// The speed of the survival game
     Sim,
-    /// The speed of the tick engine against hand-written code and two peers
+    /// The speed of the tick engine against hand-written code and two other crates
     Tick,
     /// How a search's own time and memory grow with trees, population and generations (about 3 minutes)
     Scale,
-    /// The time and memory that it takes to refuse input past the limits
+    /// The time and memory that it takes to reject input that exceeds the limits
     Refusals,
     /// What the search finds, against the paper's algorithm and the hand-made trees (about 25 minutes)
     Search,
@@ -65,10 +66,10 @@ enum Name {
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
-    /// One of the runs that `scale` gives a process each
+    /// One run of `scale`, in a process of its own
     #[value(hide = true)]
     ScaledRun,
-    /// One of the files that `refusals` gives a process each
+    /// One file of `refusals`, in a process of its own
     #[value(hide = true)]
     Refusal,
 }
@@ -91,10 +92,7 @@ fn main() -> ExitCode {
         Name::Demonstration => demonstration::measure(),
         Name::Guards => guards::measure(),
         Name::Gymnasium => gymnasium::measure(),
-        Name::CountedTrials => {
-            sim::counted_trials();
-            return ExitCode::SUCCESS;
-        }
+        Name::CountedTrials => sim::counted_trials(),
     };
     match figures {
         Ok(figures) => figure::print(&figures, cli.json),

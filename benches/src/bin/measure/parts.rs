@@ -3,7 +3,8 @@
 use bt_evolve::{Error, Score};
 
 use crate::Result;
-use crate::contest::{PAPERS_TRIALS, for_all, for_runs, lead, mean, mean_score};
+use crate::common::mean;
+use crate::contest::{PAPERS_TRIALS, for_all, for_runs, lead, mean_score};
 use crate::figure::Figure;
 
 const RUNS: u32 = 2;
@@ -30,7 +31,8 @@ const LATE: [(&str, &str); 5] = [
     ("no_tuning", "tuning_share=0"),
 ];
 
-/// These guard against noise in like ways, so one can stand in for another.
+/// These parts all protect against noise and can make up for each other, so they are also turned
+/// off together.
 const TOGETHER: &str = "without=['finals', 'pooling', 'parsimony']";
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
@@ -52,7 +54,7 @@ fn variant<const N: usize>(
     setting: &str,
     budgets: [u64; N],
     hand_made: &[Vec<Score>],
-) -> std::result::Result<Vec<Figure>, Error> {
+) -> Result<Vec<Figure>, Error> {
     let (setting, trials) = (format!("evolution.{setting}"), budgets.map(|n| n * PAPERS_TRIALS));
     let conditions = for_all(|condition| {
         for_runs(RUNS, |run| {

@@ -1,20 +1,20 @@
 //! `measure platformer`: GP-BT on fresh levels. `platformer compare` has the other learners too.
 
-use bt_evolve::{Driver, Evaluation, Experiment, Loadable};
+use bt_evolve::{Experiment, Loadable};
 use platformer::Platformer;
 use platformer::compare::Contender::GpBt;
 use platformer::compare::{Comparison, Entry, Plan};
 
 use crate::Result;
+use crate::common::score;
 use crate::figure::Figure;
 
 const MOST_NODES: usize = 60;
 const LEAST_UNSEEN: f64 = 0.7;
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let comparison = Comparison::new(&Platformer::starter(), Plan::default(), &[GpBt], |next| {
-        eprintln!("{next}")
-    })?;
+    let announce = |next: &str| eprintln!("{next}");
+    let comparison = Comparison::new(&Platformer::starter(), Plan::default(), &[GpBt], announce)?;
     let (several, singles) = comparison.rounds.split_last().ok_or("there are no rounds")?;
     let mut figures = Vec::new();
     for (scenario, round) in (1..).zip(singles) {
@@ -36,17 +36,13 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// The share that it finishes of a thousand levels, which begin with the twenty of the comparison.
+/// Returns the fraction of a thousand levels that running and jumping finishes. The first twenty
+/// are the comparison's.
 fn run_and_jump(scenario: u8) -> Result<Option<f64>> {
-    let settings = [
-        ("scenario", scenario.into()),
-        ("levels", 1000),
-        ("first_level", Plan::default().first_seed),
-    ];
+    let first = Plan::default().first_seed;
+    let settings = [("scenario", scenario.into()), ("levels", 1000), ("first_level", first)];
     let settings = settings.map(|(key, value)| format!("world.{key}={value}"));
     let (experiment, world) = Experiment::load::<Platformer>(None, &settings)?;
-    let trees = experiment.references().map(|(_, tree)| tree.clone()).collect();
-    let mut evaluation = Evaluation::new(&experiment, trees)?;
-    Driver::new(0)?.run(&world, &mut evaluation)?;
-    Ok(evaluation.scores()[0].measure("finished"))
+    let (_, tree) = experiment.references().next().ok_or("the experiment has no reference tree")?;
+    Ok(score(&experiment, &world, tree.clone())?.measure("finished"))
 }

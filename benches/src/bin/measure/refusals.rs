@@ -1,4 +1,4 @@
-//! `measure refusals`
+//! `measure refusals`: the time and memory that it takes to reject input that exceeds the limits.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -12,7 +12,7 @@ use crate::Result;
 use crate::figure::Figure;
 use crate::timing::{ORDER, apart, peak_megabytes, seconds};
 
-/// Just under the most bytes of a file, so that another limit has to refuse it.
+/// Just under the limit on file size, so that some other limit has to reject the file.
 const BYTES: usize = (16 << 20) - 200;
 
 /// Repeats `part` to fill a file.
@@ -24,7 +24,7 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 
-/// Each file's name and text, and words of the refusal that it must get.
+/// Lists each file's name, its text, and words that its error message must contain.
 #[rustfmt::skip]
 fn files() -> Vec<(&'static str, String, &'static str)> {
     let doubling = |n| format!("tree t{n} {{ sequence {{ subtree t{0}; subtree t{0} }} }}\n", n + 1);
@@ -77,7 +77,7 @@ pub(crate) fn run() -> Result<Vec<Figure>> {
     let (path, words): (PathBuf, String) = serde_json::from_str(&env::var(ORDER)?)?;
     let mut answer = String::new();
     let seconds =
-        seconds(|| answer = load(&path).err().map(|own| own.to_string()).unwrap_or_default());
+        seconds(|| answer = load(&path).err().map(|error| error.to_string()).unwrap_or_default());
     if !answer.contains(&words) {
         return Err(format!("`{}` is not refused for `{words}`: {answer}", path.display()).into());
     }

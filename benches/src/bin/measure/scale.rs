@@ -1,7 +1,7 @@
-//! `measure scale`
+//! `measure scale`: how the search's own time and memory grow with tree size, population and
+//! generations.
 
 use std::env;
-use std::ops::ControlFlow;
 
 use bt_chromosome::{Library, Node, Tree};
 use bt_evolve::fitness::{Fitness, Term};
@@ -12,6 +12,7 @@ use gp_ops::Random;
 use serde_json::{Value, json};
 
 use crate::Result;
+use crate::common::{median, until_scoring};
 use crate::figure::Figure;
 use crate::timing::{ORDER, apart, peak_megabytes, seconds};
 
@@ -22,7 +23,8 @@ const USUAL: [usize; 3] = [100, 100, 100];
 
 const ROUNDS: usize = 3;
 
-/// A game that costs next to nothing, so that all time is the search's. Every `dig` pays, so trees stay large.
+/// A game that takes almost no time, so that only the search is measured. Every `dig` earns gold,
+/// so trees stay large.
 struct Mine(Library);
 
 impl World for Mine {
@@ -30,10 +32,10 @@ impl World for Mine {
         Description::new(Role::new("miner", 50, self.0.clone(), ["gold"].into_iter().collect()))
     }
 
-    fn play(&self, trial: &Trial) -> std::result::Result<Outcome, Failure> {
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
         let cast = trial.cast("miner").ok_or(Failure::new("there are no miners"))?;
         let gold = cast.compile(|tree| {
-            let depths = tree.walk().filter_map(|own| own.node.property("depth")?.as_float());
+            let depths = tree.walk().filter_map(|visit| visit.node.property("depth")?.as_float());
             Ok::<f64, Failure>(depths.sum())
         })?;
         let mut random = Random::new(trial.seed());
@@ -54,9 +56,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
             for key in ["work", "seconds", "megabytes"] {
                 let ratio =
                     |[usual, more]: &[Value; 2]| Some(more[key].as_f64()? / usual[key].as_f64()?);
-                let mut ratios = Vec::from_iter(rounds.iter().filter_map(ratio));
-                ratios.sort_by(f64::total_cmp);
-                let median = ratios.get(ROUNDS / 2).copied();
+                let median = median(rounds.iter().filter_map(ratio));
                 figures.push(Figure::new(format!("{preset}_{dimension}_{key}"), median));
             }
         }
@@ -64,7 +64,8 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// Searches with a run folder, up to the final scoring. The work is the nodes of all trees that were played.
+/// Runs a search with a run folder, up to the final scoring. `work` is the total number of nodes in
+/// the trees that were played.
 pub(crate) fn run() -> Result<Vec<Figure>> {
     let (preset, [nodes, population, generations]): (Preset, [usize; 3]) =
         serde_json::from_str(&env::var(ORDER)?)?;
@@ -84,14 +85,10 @@ pub(crate) fn run() -> Result<Vec<Figure>> {
 
     let (folder, driver) = (tempfile::tempdir()?, Driver::new(1)?);
     let (mut run, mut played) = (Run::start(&folder, experiment)?, Ok(()));
-    let seconds = seconds(|| {
-        played = driver.run_with(&mine, &mut run, |run| match run.search().scoring() {
-            Some(_) => ControlFlow::Break(()),
-            None => ControlFlow::Continue(()),
-        });
-    });
+    let seconds =
+        seconds(|| played = driver.run_with(&mine, &mut run, |run| until_scoring(run.search())));
     played?;
-    let work = run.search().history().iter().map(|own| own.trees as f64 * own.mean_nodes);
+    let work = run.search().history().iter().map(|row| row.trees as f64 * row.mean_nodes);
     Ok(vec![
         Figure::new("work", work.sum::<f64>()),
         Figure::new("seconds", seconds),

@@ -1,4 +1,4 @@
-//! `measure sim`
+//! `measure sim`: the speed of the survival game.
 
 use std::hint::black_box;
 use std::process::Command;
@@ -15,7 +15,7 @@ use crate::timing::{Rounds, peak_megabytes, seconds};
 const COUNTED_TRIALS: u64 = 20;
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    // First, while the process has held nothing else.
+    // This comes first, so that the peak memory is that of the run alone.
     let (run_seconds, run_megabytes) = default_run()?;
     let (usual, tenfold, tree) = (medium_tiled(1, 1), medium_tiled(5, 2), r3());
     let steps = usual.zombies() as f64 * f64::from(usual.steps());
@@ -42,14 +42,15 @@ fn time(arena: &Arena, brain: &(impl Brain + Clone), seed: u64) -> f64 {
     seconds(|| drop(black_box(play_trial(arena, brain, seed))))
 }
 
-pub(crate) fn counted_trials() {
+pub(crate) fn counted_trials() -> Result<Vec<Figure>> {
     let (arena, tree) = (medium_tiled(1, 1), r3());
     for seed in 0..COUNTED_TRIALS {
         black_box(play_trial(&arena, &tree, seed));
     }
+    Ok(Vec::new())
 }
 
-/// The instructions of one trial, from running this program again under callgrind.
+/// Counts the CPU instructions of one trial, by running this program again under callgrind.
 fn instructions() -> Result<Option<f64>> {
     let folder = tempfile::tempdir()?;
     let profile = folder.path().join("callgrind.out");
@@ -69,18 +70,14 @@ fn instructions() -> Result<Option<f64>> {
     let profile = fs::read_to_string(profile).unwrap_or_default();
     let total =
         profile.lines().find_map(|line| line.strip_prefix("summary:")?.trim().parse::<f64>().ok());
-    match total {
-        Some(total) if run.status.success() && total > 0.0 => {
-            Ok(Some(total / COUNTED_TRIALS as f64))
-        }
-        _ => {
-            Err(format!("callgrind counted nothing:\n{}", String::from_utf8_lossy(&run.stderr))
-                .into())
-        }
-    }
+    let Some(total) = total.filter(|&total| run.status.success() && total > 0.0) else {
+        let messages = String::from_utf8_lossy(&run.stderr);
+        return Err(format!("callgrind counted nothing:\n{messages}").into());
+    };
+    Ok(Some(total / COUNTED_TRIALS as f64))
 }
 
-/// For what `btlab eval` does with R3.
+/// Measures how much faster two threads evaluate R3 than one, as in `btlab eval`.
 fn two_thread_speedup() -> Result<f64> {
     let (experiment, world) = Experiment::load::<Survival>(None, &[])?;
     let [.., (_, r3)] = survival_sim::hand_made_trees();
@@ -92,7 +89,7 @@ fn two_thread_speedup() -> Result<f64> {
     Ok(Rounds::new(9, |_| drivers.each_ref().map(time)).median(|[one, two]| one / two))
 }
 
-/// The time of a whole default run, and the most memory that the process has held.
+/// Returns the seconds that a whole default run takes, and the peak memory in megabytes.
 fn default_run() -> Result<(Option<f64>, Option<f64>)> {
     let (experiment, world) = Experiment::load::<Survival>(None, &[])?;
     let folder = tempfile::tempdir()?;

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use bt_chromosome::Tree;
-use bt_evolve::{Cell, Driver, Experiment, Score, Search, Summary};
+use bt_evolve::{Cell, Experiment, Score, Summary};
 use rayon::prelude::*;
 use survival_sim::{Arena, Map, Rules, Simulation, Survival, TreeBrain};
 
 use crate::Result;
-use crate::contest::mean;
+use crate::common::{self, mean};
 use crate::figure::Figure;
 
-/// The seconds after a loss at which a zombie is looked at.
+/// The times at which a zombie is observed, in seconds after it has lost its target.
 const LOOKS: [usize; 5] = [2, 4, 6, 10, 15];
 const STEPS_A_SECOND: usize = 10;
 const TRIALS: u64 = 100;
@@ -20,9 +20,7 @@ const TRIALS: u64 = 100;
 fn evolve(task: &str) -> Result<Summary> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/tasks").join(task);
     let (experiment, world) = Experiment::load::<Survival>(Some(&folder), &[])?;
-    let mut search = Search::new(experiment)?;
-    Driver::new(0)?.run(&world, &mut search)?;
-    let summary = search.summary().ok_or("the search is not over")?;
+    let summary = common::evolve(experiment, &world, 0)?;
     eprintln!("{task}:\n{}", summary.best().tree());
     Ok(summary)
 }
@@ -36,9 +34,8 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     let (mut figures, arena) =
         (Vec::new(), Arena::new(&Map::builtin("medium").ok_or("no map")?, &Rules::default())?);
     for (name, score) in [("linger", linger.best()), ("r3", linger.start())] {
-        let figure = |measure| Figure::new(format!("{name}_{measure}"), measured(score, measure));
-        figures
-            .extend(["searching", "loitering", "losses", "chasing", "standing_still"].map(figure));
+        let measures = ["searching", "loitering", "losses", "chasing", "standing_still"];
+        figures.extend(Figure::group(name, measures.map(|what| (what, measured(score, what)))));
         for (seconds, [near, gone]) in LOOKS.into_iter().zip(after_losses(&arena, score.tree())?) {
             figures.push(Figure::new(format!("{name}_near_at_{seconds}_s"), near));
             figures.push(Figure::new(format!("{name}_metres_at_{seconds}_s"), gone));
@@ -61,8 +58,9 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// For each look, among the zombies that have had no target since: the share that is near where the human
-/// was last sensed, and the mean metres from where the zombie gave up.
+/// Returns two figures for each of `LOOKS`, over the zombies that have had no target since. The
+/// first is the fraction that are near where the human was last sensed. The second is their mean
+/// distance in metres from where they lost the target.
 fn after_losses(arena: &Arena, tree: &Tree) -> Result<[[f64; 2]; LOOKS.len()]> {
     let brain = TreeBrain::new(&survival_sim::compile(tree)?);
     // No search uses an odd seed.
@@ -70,7 +68,7 @@ fn after_losses(arena: &Arena, tree: &Tree) -> Result<[[f64; 2]; LOOKS.len()]> {
         (0..TRIALS).into_par_iter().flat_map_iter(|trial| follow(arena, &brain, 2 * trial + 1));
     let sightings: Vec<(usize, [f64; 2])> = trials.collect();
     let at = |look, figure: usize| {
-        mean(sightings.iter().filter(|own| own.0 == look).map(|own| own.1[figure]))
+        mean(sightings.iter().filter(|seen| seen.0 == look).map(|seen| seen.1[figure]))
     };
     Ok(LOOKS.map(|look| [at(look, 0), at(look, 1)]))
 }

@@ -1,4 +1,5 @@
-//! `measure tick`
+//! `measure tick`: the speed of the tick engine, compared with hand-written code and two other
+//! crates.
 
 use btlab_benches::tick::{CASES, Crowd, Engine, Workload, bytes_per_agent};
 
@@ -6,7 +7,8 @@ use crate::Result;
 use crate::figure::Figure;
 use crate::timing::{Rounds, seconds};
 
-/// For each case, the most time against hand-written code, and the least speed-up over `bhv`.
+/// For each case, the maximum time relative to hand-written code, and the minimum speed-up over
+/// `bhv`.
 const TARGETS: [(f64, f64); CASES.len()] = [(2.0, 1.7), (2.0, 6.0), (4.0, 25.0), (8.0, 1.5)];
 
 const ROUNDS: u64 = 15;
@@ -26,19 +28,14 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         if crowds.iter().any(|crowd| crowd.checksum() != crowds[0].checksum()) {
             return Err(format!("the engines disagree on {name}").into());
         }
+        let figure = |what, of_times: &dyn Fn([f64; 4]) -> f64| {
+            Figure::new(format!("{name}_{what}"), rounds.median(of_times))
+        };
         figures.extend([
-            Figure::new(format!("{name}_vs_hand"), rounds.median(|[hand, ours, ..]| ours / hand))
-                .at_most(most),
-            Figure::new(format!("{name}_over_bhv"), rounds.median(|[_, ours, bhv, _]| bhv / ours))
-                .at_least(least),
-            Figure::new(
-                format!("{name}_over_bonsai"),
-                rounds.median(|[_, ours, _, bonsai]| bonsai / ours),
-            ),
-            Figure::new(
-                format!("{name}_nanoseconds"),
-                rounds.median(|[_, ours, ..]| ours * 1e9 / f64::from(ticks)),
-            ),
+            figure("vs_hand", &|[hand, ours, ..]| ours / hand).at_most(most),
+            figure("over_bhv", &|[_, ours, bhv, _]| bhv / ours).at_least(least),
+            figure("over_bonsai", &|[_, ours, _, bonsai]| bonsai / ours),
+            figure("nanoseconds", &|[_, ours, ..]| ours * 1e9 / f64::from(ticks)),
         ]);
     }
     figures.push(Figure::new("bytes_per_agent", bytes_per_agent() as f64).at_most(32.0));

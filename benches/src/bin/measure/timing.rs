@@ -1,4 +1,4 @@
-//! What work costs, on a machine that is never quite quiet.
+//! Measures time and memory on a machine that is never completely idle.
 
 use std::env;
 use std::process::Command;
@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-/// The variable that tells a process of [`apart`] what to do.
+/// The environment variable that passes its arguments to a process started by [`apart`].
 pub(crate) const ORDER: &str = "BTLAB_MEASURE_ORDER";
 
 pub(crate) fn seconds(work: impl FnOnce()) -> f64 {
@@ -15,14 +15,15 @@ pub(crate) fn seconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// The most memory that this process has held, where Linux tells.
+/// Returns the peak resident memory of this process. Only Linux reports it.
 pub(crate) fn peak_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
     Some(line.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
-/// The figures of a hidden measurement. It gets a process of its own, since only a process's most memory can be read.
+/// Runs a hidden measurement in a new process and returns its figures. Peak memory can only be read
+/// for a whole process.
 pub(crate) fn apart(name: &str, order: &Value) -> crate::Result<Value> {
     let mut command = Command::new(env::current_exe()?);
     let output = command.args([name, "--json"]).env(ORDER, order.to_string()).output()?;
@@ -30,19 +31,19 @@ pub(crate) fn apart(name: &str, order: &Value) -> crate::Result<Value> {
         .map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned().into())
 }
 
-/// The times of several rivals, which take turns so that all meet the same disturbances.
+/// The times of several implementations. They take turns in each round, so that background load
+/// affects them all alike.
 pub(crate) struct Rounds<const N: usize>(Vec<[f64; N]>);
 
 impl<const N: usize> Rounds<N> {
-    /// `round` gets the round's number, and returns each rival's time.
+    /// Runs the rounds. `round` gets the round's number, and returns each implementation's time.
     pub(crate) fn new(rounds: u64, round: impl FnMut(u64) -> [f64; N]) -> Self {
         Self((0..rounds).map(round).collect())
     }
 
     /// The median over the rounds of some figure, such as the ratio of two times.
     pub(crate) fn median(&self, figure: impl Fn([f64; N]) -> f64) -> f64 {
-        let mut figures: Vec<f64> = self.0.iter().copied().map(figure).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[figures.len() / 2]
+        crate::common::median(self.0.iter().copied().map(figure))
+            .expect("there is at least one round")
     }
 }

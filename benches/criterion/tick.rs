@@ -1,4 +1,4 @@
-//! One frame of each tick workload on each engine. The throughput is in ticks.
+//! Times one frame of each tick workload on each engine. The throughput is in ticks.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use btlab_benches::tick::{CASES, Engine};

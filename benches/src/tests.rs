@@ -1,7 +1,8 @@
-//! What is compared in a benchmark does the same work.
+//! Checks that the implementations that a benchmark compares all do the same work.
 
-use btlab_benches::sim::{PlainR3, medium_tiled, play_trial, r3};
-use btlab_benches::tick::{Engine, Workload};
+use crate::query::{self, Scan};
+use crate::sim::{PlainR3, medium_tiled, play_trial, r3};
+use crate::tick::{Engine, Workload};
 
 #[test]
 fn every_engine_gives_the_checksums() {
@@ -15,6 +16,18 @@ fn every_engine_gives_the_checksums() {
             let mut crowd = engine.crowd(workload, 100);
             (0..frames).for_each(|_| crowd.frame());
             assert_eq!(crowd.checksum(), checksum, "{workload:?} on {engine:?}");
+        }
+    }
+}
+
+#[test]
+fn scan_and_index_give_the_same_answers() {
+    for workload in [query::Workload::demonstration(), query::Workload::scattered()] {
+        assert_eq!((workload.cases.len(), workload.queries.len()), (6000, 1000));
+        let (mut scan, index) =
+            (Scan::new(&workload.cases), bt_imitate::Policy::new(&workload.cases));
+        for query in &workload.queries {
+            assert_eq!(Ok(scan.choose(query)), index.choose(query));
         }
     }
 }

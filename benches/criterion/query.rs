@@ -1,4 +1,5 @@
-//! A query on 6,000 cases of 7 attributes, by the index and by a plain scan.
+//! Times a nearest-neighbor query on 6,000 cases of 7 attributes, with the index and with a linear
+//! scan.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use bt_imitate::Policy;
@@ -11,9 +12,11 @@ fn queries(criterion: &mut Criterion) {
         let mut queries = queries.iter().cycle();
         criterion
             .benchmark_group(name)
-            .bench_function("index", |own| own.iter(|| queries.next().map(|at| index.choose(at))))
-            .bench_function("scan", |own| own.iter(|| queries.next().map(|at| scan.choose(at))))
-            .bench_function("build", |own| own.iter(|| Policy::new(&cases)));
+            .bench_function("index", |timer| {
+                timer.iter(|| queries.next().map(|at| index.choose(at)))
+            })
+            .bench_function("scan", |timer| timer.iter(|| queries.next().map(|at| scan.choose(at))))
+            .bench_function("build", |timer| timer.iter(|| Policy::new(&cases)));
     }
 }
 

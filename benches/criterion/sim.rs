@@ -1,4 +1,4 @@
-//! Whole trials of the survival game. The throughput is in zombie-steps.
+//! Times whole trials of the survival game. The throughput is in zombie-steps.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use btlab_benches::sim::{PlainR3, medium_tiled, play_trial, r3};
@@ -14,9 +14,8 @@ fn trials(criterion: &mut Criterion) {
 
 fn bench(criterion: &mut Criterion, name: &str, arena: &Arena, brain: &(impl Brain + Clone)) {
     let mut group = criterion.benchmark_group("sim");
-    group
-        .sample_size(20)
-        .throughput(Throughput::Elements(arena.zombies() as u64 * u64::from(arena.steps())));
+    let steps = arena.zombies() as u64 * u64::from(arena.steps());
+    group.sample_size(20).throughput(Throughput::Elements(steps));
     let mut seeds = (0..8).cycle();
     group.bench_function(name, |bencher| {
         bencher.iter(|| play_trial(arena, brain, seeds.next().unwrap_or(0)))
