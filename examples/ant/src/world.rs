@@ -1,4 +1,8 @@
-//! The game as btlab sees it.
+//! Connects the game to btlab, through three traits:
+//!
+//! - `Stepped` says how one game starts, advances and is measured.
+//! - `World` describes the game to the search, and plays the trials that the search asks for.
+//! - `Loadable` builds the game from an experiment file, for the command line.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -12,14 +16,17 @@ use bt_lab::evolve::{
 use crate::ant::{Ant, Op};
 use crate::trail::Trail;
 
-/// A tree that has not acted for so many ticks is taken never to act again.
-const MOST_IDLE_TICKS: u32 = 8;
+/// The ant loses after this many ticks without a step. Otherwise a tree that never acts would never
+/// finish.
+const MAX_IDLE_TICKS: u32 = 8;
+/// The largest step budget that an experiment may set.
 const MAX_STEPS: u32 = 100_000;
 
-/// Each frame of a replay goes over the whole grid, so a larger one gets none.
-const MOST_FILMED_CELLS: usize = 100 * 100;
+/// Each frame of a replay scans the whole grid, so a larger grid gets no replay.
+const MAX_REPLAY_CELLS: usize = 100 * 100;
 
-/// A trail, and the steps that an ant has to eat it.
+/// The ant's world: a trail of pellets, and the number of steps in which the ant must eat them. It
+/// never changes, and each game starts from a copy of the trail.
 #[derive(Clone, Debug)]
 pub struct Meadow {
     library: Library,
@@ -34,6 +41,8 @@ impl Stepped for Meadow {
         &self.library
     }
 
+    /// Converts one node of a tree to an `Op`. The tree has already been checked against the
+    /// library.
     fn bind(&self, call: Call<'_>) -> Result<Op, Diagnostic> {
         Ok(match call.name() {
             "move" => Op::Move,
@@ -47,22 +56,30 @@ impl Stepped for Meadow {
         Ok(Ant::new(self.trail.clone()))
     }
 
+    /// Finishes a frame after the tree has been ticked, and returns the ending if the game is over.
     fn step(&self, ant: &mut Ant) -> Result<Option<Ending>, Failure> {
         ant.idle += 1;
-        Ok(match ant.trail.pellets {
-            0 => Some(Ending::Won),
-            _ => (ant.steps >= self.steps || ant.idle > MOST_IDLE_TICKS).then_some(Ending::Lost),
-        })
+        if ant.trail.pellets == 0 {
+            Ok(Some(Ending::Won))
+        } else if ant.steps >= self.steps || ant.idle > MAX_IDLE_TICKS {
+            Ok(Some(Ending::Lost))
+        } else {
+            Ok(None)
+        }
     }
 
+    /// Returns the measures `food` and `steps`, in the order in which `describe` lists them.
     fn record(&self, ant: &Ant) -> impl AsRef<[f64]> {
         [(self.trail.pellets - ant.trail.pellets) as f64, f64::from(ant.steps)]
     }
 
+    /// Starts a replay. This method and `draw` are optional.
     fn scenery(&self, _: &Ant) -> Option<Recorder> {
         let [width, height] = self.trail.size;
-        (width * height <= MOST_FILMED_CELLS)
-            .then(|| Recorder::new([width as f32, height as f32], 0.1))
+        if width * height > MAX_REPLAY_CELLS {
+            return None;
+        }
+        Some(Recorder::new([width as f32, height as f32], 0.1))
     }
 
     fn draw(&self, ant: &Ant, recorder: &mut Recorder) {
@@ -71,10 +88,8 @@ impl Stepped for Meadow {
         let cells = (0..height).flat_map(|y| (0..width).map(move |x| [x, y]));
         for cell in cells.filter(|&cell| ant.trail.has_food(cell)) {
             let pellet = Shape::disc(0.25).colored(Color::Green);
-            recorder
-                .actor(&format!("pellet {cell:?}"))
-                .pose(middle(cell), 0.0)
-                .show("pellet", pellet);
+            let mut actor = recorder.actor(&format!("pellet {cell:?}"));
+            actor.pose(middle(cell), 0.0).show("pellet", pellet);
         }
         let mut actor = recorder.actor("ant");
         actor.pose(middle(ant.place), ant.heading as f32 * FRAC_PI_2).note("steps", ant.steps);
@@ -83,6 +98,7 @@ impl Stepped for Meadow {
 }
 
 impl World for Meadow {
+    /// Declares one *role*, or kind of agent, with one ant in each trial and two measures.
     fn describe(&self) -> Description {
         let ants =
             Role::new("ant", 1, self.library.clone(), ["food", "steps"].into_iter().collect());
@@ -95,11 +111,13 @@ impl World for Meadow {
 }
 
 impl Loadable for Meadow {
+    /// Returns the files of the default experiment, which the command `new` also writes.
     fn starter() -> Starter {
         Starter::new(include_str!("../data/experiment.toml"))
             .with_file("meadow.trl", include_str!("../data/meadow.trl"))
     }
 
+    /// Reads the experiment's `[world]` table.
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
         let path: String = table.take("trail")?.unwrap_or_default();
         let steps = table.take("steps")?;

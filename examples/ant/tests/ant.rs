@@ -1,5 +1,7 @@
-//! The ant's rules, its trail files and its effort.
+//! Tests of the ant's rules, its trail files and its effort.
 
+use std::io::Write;
+use std::path::Path;
 use std::process::Command;
 
 use ant::Meadow;
@@ -25,7 +27,7 @@ fn on_trail(text: &str) -> Result<(Experiment, Meadow), String> {
     load(path.to_str().unwrap())
 }
 
-/// The pellets that a tree eats, and the steps that it takes.
+/// Plays a tree, and returns the pellets that it eats and the steps that it takes.
 fn walk((experiment, world): &(Experiment, Meadow), tree: &str) -> Vec<f64> {
     let mut evaluation = Evaluation::new(experiment, vec![tree.parse().unwrap()]).unwrap();
     Driver::new(1).unwrap().run(world, &mut evaluation).unwrap();
@@ -91,11 +93,8 @@ fn command_line_evolves_an_ant_for_a_given_trail() {
     std::fs::write(folder.path().join("my trail.trl"), "6 6\n.##\n..#\n\n..###").unwrap();
     let run = |words: &str| -> serde_json::Value {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ant"));
-        command.current_dir(&folder).args(words.split(' ')).args([
-            "--trail",
-            "my trail.trl",
-            "--json",
-        ]);
+        command.current_dir(&folder).args(words.split(' '));
+        command.args(["--trail", "my trail.trl", "--json"]);
         serde_json::from_slice(&command.output().unwrap().stdout).unwrap()
     };
     assert!(run("evolve --set evolution.trials=500")["best"]["mean"].as_f64().unwrap() > 5.9);
@@ -103,9 +102,15 @@ fn command_line_evolves_an_ant_for_a_given_trail() {
 }
 
 #[test]
-#[ignore = "needs the Santa Fe trail, named in SANTA_FE_TRAIL"]
 fn santa_fe_trail_is_eaten_by_the_known_solution_and_by_the_search() {
-    let santa_fe = load(&std::env::var("SANTA_FE_TRAIL").unwrap()).unwrap();
+    let usual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/ant/santafe.trl");
+    let named = std::env::var("SANTA_FE_TRAIL").ok();
+    if named.is_none() && !Path::new(usual).exists() {
+        // The test harness would hide the output of `eprintln!`.
+        let note = "skipped the Santa Fe test: set SANTA_FE_TRAIL to the path of ECJ's santafe.trl";
+        return writeln!(std::io::stderr(), "{note}").unwrap();
+    }
+    let santa_fe = load(named.as_deref().unwrap_or(usual)).unwrap();
     assert_eq!(walk(&santa_fe, LOOKS_AROUND)[0], 89.0);
     assert_eq!(walk(&santa_fe, "move"), [3.0, 600.0]);
     let effort = Runs { runs: 200, ..Runs::default() }.of_search(&santa_fe.0, &santa_fe.1).unwrap();

@@ -1,4 +1,5 @@
-//! Glue: an agent as a component, and the parallel system that ticks it.
+//! Runs behavior trees in Bevy: a component that holds an agent, and a parallel system that ticks
+//! it.
 
 use bevy_ecs::prelude::*;
 use bt_runtime::file::{BindError, LoadError, Named};
@@ -6,7 +7,7 @@ use bt_runtime::{Agent, Game, NodeId, Observer, Status, Transition, Tree};
 
 use crate::game::{Body, FRAME_US, Level};
 
-/// The game's own type for its nodes.
+/// The foragers' conditions and actions.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "data/nodes.kdl describes them")]
 pub enum Op {
@@ -17,7 +18,8 @@ pub enum Op {
     Flee,
 }
 
-/// Binds a compiled tree, whether it comes from a file or from a trial.
+/// Loads a compiled tree and converts its nodes to [`Op`]s. The bytes can come from a file or from
+/// a trial.
 pub fn load(bytes: &[u8]) -> Result<Tree<Op>, LoadError> {
     Tree::from_bytes(bytes, |node: &Named| match node.name() {
         "wolf_within" => Ok(Op::WolfWithin(node.float("metres")? as f32)),
@@ -29,7 +31,7 @@ pub fn load(bytes: &[u8]) -> Result<Tree<Op>, LoadError> {
     })
 }
 
-/// An NPC's place in its tree.
+/// The component that runs an NPC's behavior tree.
 #[derive(Component, Debug)]
 pub struct Brain {
     agent: Agent<Op, u32>,
@@ -37,7 +39,7 @@ pub struct Brain {
     pub log: Log,
 }
 
-/// Nodes that have started or ended.
+/// A list of the nodes that have started or ended.
 #[derive(Debug, Default)]
 pub struct Log(pub Vec<(NodeId, Transition)>);
 
@@ -48,18 +50,19 @@ impl Observer for Log {
 }
 
 impl Brain {
-    /// One that will start at the root.
+    /// Creates a brain that starts at the root of `tree`.
     pub fn new(tree: &Tree<Op>) -> Self {
         Self { agent: Agent::new(tree), log: Log::default() }
     }
 
-    /// Aborts what runs. Call it before the NPC is despawned, or its brain replaced.
+    /// Aborts the running actions. Call this before you despawn the NPC or replace its brain.
     pub fn stop(&mut self, body: &mut Body, level: &Level) {
         self.agent.interrupt(&mut Turn { body, level, log: &mut self.log });
     }
 }
 
-/// A tree changes only its own NPC, and reads the rest. So all are ticked at once, and in any order alike.
+/// Ticks every NPC's tree in parallel. A tree changes only its own NPC, so the order does not
+/// affect the result.
 pub fn think(mut npcs: Query<(&mut Brain, &mut Body)>, level: Res<Level>) {
     npcs.par_iter_mut().for_each(|(mut brain, mut body)| {
         let Brain { agent, log } = &mut *brain;
@@ -68,7 +71,7 @@ pub fn think(mut npcs: Query<(&mut Brain, &mut Body)>, level: Res<Level>) {
     });
 }
 
-/// One NPC's view of the game, for one tick.
+/// The part of the game that one NPC's tree can use during one tick.
 struct Turn<'a> {
     body: &'a mut Body,
     level: &'a Level,
@@ -77,7 +80,7 @@ struct Turn<'a> {
 
 impl Game for Turn<'_> {
     type Node = Op;
-    /// The frames that it has picked.
+    /// The number of frames that `gather` has spent picking berries.
     type Memory = u32;
 
     fn now(&self) -> u64 {

@@ -1,4 +1,5 @@
-//! Glue: evolution as systems before and after the game's own. One trial follows another.
+//! Runs evolution as two systems, one before and one after the game's own. Trials are played one
+//! after another.
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
@@ -11,15 +12,15 @@ use crate::picture;
 pub(crate) const ROLE: &str = "forager";
 const TRIAL_FRAMES: u32 = 400;
 
-/// The search. Insert it beside the [`plugin`].
+/// The running search. Insert this resource along with the [`plugin`].
 #[derive(Resource, Debug)]
 pub struct Evolution(pub Run);
 
-/// The trial that is being played.
+/// The measures of the trial that is being played, or `None` between trials.
 #[derive(Resource)]
 struct Playing(Option<Tally>);
 
-/// Plays the trials of an [`Evolution`], and then has the app exit.
+/// Plays the trials of an [`Evolution`], and then exits the app.
 pub fn plugin(app: &mut App) {
     let (before, after) = (ask.pipe(give_up), count.pipe(give_up));
     app.insert_resource(Playing(None))
@@ -35,7 +36,7 @@ fn give_up(In(done): In<Done>, mut exit: MessageWriter<AppExit>) {
     }
 }
 
-/// Between trials, it takes the next and resets the level.
+/// If no trial is being played, asks the search for the next one and resets the level for it.
 fn ask(
     mut commands: Commands,
     (mut evolution, mut playing): (ResMut<Evolution>, ResMut<Playing>),
@@ -49,10 +50,10 @@ fn ask(
         exit.write(AppExit::Success);
         return Ok(());
     };
-    let (seed, seats) =
-        (trial.seed(), trial.cast(ROLE).ok_or("`world.role` must be `forager`")?.seats().len());
-    let (mut tally, mut trees) =
-        (Tally::new(evolution.0.search().experiment().description(), trial)?, Vec::new());
+    let seed = trial.seed();
+    let seats = trial.cast(ROLE).ok_or("`world.role` must be `forager`")?.seats().len();
+    let mut tally = Tally::new(evolution.0.search().experiment().description(), trial)?;
+    let mut trees = Vec::new();
     for seat in 0..seats {
         trees.push(brain::load(tally.tree((ROLE, seat))?)?);
     }
@@ -64,7 +65,9 @@ fn ask(
     Ok(())
 }
 
-/// Keeps the books, and tells them when the time is up. Events go to a seat, so they outlive its NPC.
+/// Records this frame's events, and reports the outcome to the search when the trial ends. Events
+/// are recorded for a *seat* (an agent's index in the trial), so they still count after an NPC
+/// dies.
 fn count(
     (mut evolution, mut playing): (ResMut<Evolution>, ResMut<Playing>),
     level: Option<Res<Level>>,
@@ -77,9 +80,8 @@ fn count(
         tally.count_steps(1);
         tally.watch().observe((ROLE, body.seat), brain.log.0.iter().copied());
     }
-    tally
-        .watch()
-        .frame(|recorder| picture::draw(&level, npcs.iter().map(|(body, _)| body), recorder));
+    let bodies = npcs.iter().map(|(body, _)| body);
+    tally.watch().frame(|recorder| picture::draw(&level, bodies, recorder));
     if let Some(tally) = playing.0.take_if(|_| level.frame == TRIAL_FRAMES) {
         evolution.0.tell(tally.trial().id(), Ok(tally.finish()))?;
     }

@@ -1,4 +1,5 @@
-//! The rules. Foragers bring berries to their camp, and a wolf, who stands in for the player, hunts them.
+//! The rules of the game. Foragers bring berries to their camp while a wolf hunts them. The wolf
+//! stands in for the player.
 
 use std::f32::consts::TAU;
 
@@ -12,12 +13,13 @@ use rand_pcg::Pcg32;
 
 use crate::brain::{Brain, Op, think};
 
-/// Game time for each update, whatever the wall clock says. So a trial runs as fast as it can.
+/// The game time of one update, in microseconds. It is independent of the wall clock, so a trial
+/// can run as fast as the CPU allows.
 pub const FRAME_US: u64 = 100_000;
 pub(crate) const SIZE: Vec2 = vec2(30.0, 20.0);
 pub(crate) const CAMP: Vec2 = vec2(15.0, 10.0);
 
-/// Metres in a frame.
+/// This and the next two are speeds, in metres per frame.
 const WALK: f32 = 0.25;
 const RUN: f32 = 0.45;
 const WOLF: f32 = 0.3;
@@ -28,38 +30,32 @@ const PICKING_FRAMES: u32 = 10;
 const EATING_FRAMES: u32 = 15;
 const RESPAWN_FRAMES: u32 = 30;
 
-/// All but the NPCs.
+/// The state of the game other than the NPCs.
 #[derive(Resource, Debug)]
 pub struct Level {
-    /// The frames that have passed.
+    /// The number of frames played so far.
     pub frame: u32,
-    /// For each seat, the tree that its NPC is born with.
+    /// The tree that each seat's NPC spawns with. A seat is a slot that one NPC after another
+    /// fills.
     pub trees: Vec<Tree<Op>>,
-    /// Where the wolf is.
+    /// The wolf's position, in metres.
     pub wolf: Vec2,
     pub(crate) bushes: [Vec2; 6],
-    /// For each seat, the frame in which its next NPC is born.
+    /// The frame in which each seat's next NPC spawns.
     births: Vec<u32>,
     wolf_eats_until: u32,
     random: Pcg32,
 }
 
 impl Level {
-    /// All chance comes from the seed.
+    /// Creates a level with one seat for each tree. All its randomness comes from `seed`.
     pub fn new(seed: u64, trees: Vec<Tree<Op>>) -> Self {
         let mut random = Pcg32::seed_from_u64(seed);
         let bushes =
             [(); 6].map(|()| CAMP + BUSHES_M * Vec2::from_angle(TAU * random.random::<f32>()));
         let wolf = anywhere(&mut random);
-        Self {
-            frame: 0,
-            births: vec![0; trees.len()],
-            trees,
-            wolf,
-            bushes,
-            wolf_eats_until: 0,
-            random,
-        }
+        let births = vec![0; trees.len()];
+        Self { frame: 0, births, trees, wolf, bushes, wolf_eats_until: 0, random }
     }
 }
 
@@ -67,12 +63,12 @@ fn anywhere(random: &mut Pcg32) -> Vec2 {
     SIZE * vec2(random.random(), random.random())
 }
 
-/// An NPC.
+/// The physical state of a forager.
 #[derive(Component, Debug)]
 pub struct Body {
-    /// Its number, which the one that is born in its place gets too.
+    /// The index of its seat. The NPC that respawns in its place gets the same one.
     pub seat: usize,
-    /// Where it is.
+    /// Its position, in metres.
     pub place: Vec2,
     /// Whether it has berries.
     pub is_carrying: bool,
@@ -86,7 +82,7 @@ impl Body {
         self.random.random()
     }
 
-    /// Returns whether it is there.
+    /// Takes one step toward `goal`, and returns whether the NPC has arrived.
     fn walk(&mut self, goal: Vec2) -> bool {
         self.place = self.place.move_towards(goal, WALK);
         self.place.distance(goal) <= REACH_M
@@ -116,12 +112,12 @@ impl Body {
     }
 }
 
-/// Something that has happened to an NPC.
+/// An event that counts toward a measure.
 #[derive(Message, Debug)]
 pub struct Happened {
     /// The NPC's seat.
     pub seat: usize,
-    /// `deliveries` or `deaths`.
+    /// The name of the measure: `deliveries` or `deaths`.
     pub measure: &'static str,
 }
 
@@ -129,21 +125,20 @@ pub struct Happened {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Play;
 
-/// The game.
+/// Adds the game's systems to an app.
 pub fn plugin(app: &mut App) {
-    // These few systems run one after another anyway, and waking threads for each would take most of a frame.
+    // These systems run in sequence anyway, and waking threads for them would take most of a frame.
     for schedule in [First.intern(), Update.intern(), Last.intern()] {
-        app.edit_schedule(schedule, |own| _ = own.set_executor(SingleThreadedExecutor::new()));
+        app.edit_schedule(schedule, |it| _ = it.set_executor(SingleThreadedExecutor::new()));
     }
     let systems = (respawn, think, unload, hunt).chain().in_set(Play);
     app.add_message::<Happened>().add_systems(Update, systems.run_if(resource_exists::<Level>));
 }
 
 fn respawn(mut commands: Commands, mut level: ResMut<Level>, bodies: Query<(Entity, &Body)>) {
-    bodies
-        .iter()
-        .filter(|(_, body)| body.is_dead)
-        .for_each(|(dead, _)| commands.entity(dead).despawn());
+    for (dead, _) in bodies.iter().filter(|(_, body)| body.is_dead) {
+        commands.entity(dead).despawn();
+    }
     let Level { frame, trees, births, random, .. } = &mut *level;
     for (seat, tree) in trees.iter().enumerate().filter(|(seat, _)| births[*seat] == *frame) {
         let (place, random) = (anywhere(random), Pcg32::from_rng(random));
@@ -166,9 +161,9 @@ fn hunt(
     mut npcs: Query<(&mut Body, &mut Brain)>,
     mut events: MessageWriter<Happened>,
 ) {
-    // The seat breaks ties, since the order of a query is not the game's to rely on.
+    // Break ties by seat, because the order of a query is not guaranteed.
     let nearest =
-        npcs.iter_mut().min_by_key(|(own, _)| (own.place.distance(level.wolf).to_bits(), own.seat));
+        npcs.iter_mut().min_by_key(|(npc, _)| (npc.place.distance(level.wolf).to_bits(), npc.seat));
     let Some((mut prey, mut brain)) = nearest.filter(|_| level.frame >= level.wolf_eats_until)
     else {
         return;

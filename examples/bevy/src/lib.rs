@@ -7,3 +7,5 @@ pub mod game;
 #[cfg(feature = "evolve")]
 mod picture;
 pub mod reload;
+#[cfg(all(test, feature = "evolve"))]
+mod tests;

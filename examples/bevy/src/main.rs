@@ -15,15 +15,16 @@ use foragers::reload;
 /// Foragers, a wolf, and no window
 #[derive(Parser)]
 enum Command {
-    /// Print where four foragers are in each frame. The tree's file is read again whenever it changes
+    /// Print the positions of four foragers in each frame. The tree is reloaded whenever its file
+    /// changes
     Play {
-        /// A .btree file, or unless this build can only play, a .kdl file
+        /// A .btree file. A build with the `evolve` feature also accepts a .kdl file
         tree: PathBuf,
-        /// Play so many frames as fast as can be [default: in real time, for ever]
+        /// Play this many frames as fast as possible [default: play in real time until stopped]
         #[arg(long, value_name = "N")]
         frames: Option<u32>,
     },
-    /// Evolve a tree into a run folder, or go on with the run that is there
+    /// Evolve a tree and write a run folder, or resume the run in that folder
     #[cfg(feature = "evolve")]
     Evolve {
         /// The experiment file, or its folder
@@ -70,20 +71,17 @@ fn set_up(app: &mut App, command: Command) -> Result<&mut App, Box<dyn Error>> {
             app.insert_resource(Evolution(Run::resume_or_start(&folder, experiment)?))
                 .add_plugins(evolve::plugin);
             let announce = move |evolution: Res<Evolution>| {
-                if let Some(best) =
-                    evolution.0.report().and(evolution.0.summary()).map(|own| own.best())
-                {
-                    evolution.0.warnings().for_each(|warning| eprintln!("warning: {warning}"));
-                    if evolution.0.search().found_better() == Some(false) {
-                        println!("The search found nothing better than the start tree:");
-                    }
-                    println!(
-                        "{}\nIt scores {:.1}. To watch it: btlab report {}",
-                        best.tree(),
-                        best.mean(),
-                        folder.display()
-                    );
+                let Evolution(run) = &*evolution;
+                let Some(summary) = run.report().and(run.summary()) else { return };
+                run.warnings().for_each(|warning| eprintln!("warning: {warning}"));
+                if run.search().found_better() == Some(false) {
+                    println!("The search found nothing better than the start tree:");
                 }
+                let (tree, score) = (summary.best().tree(), summary.best().mean());
+                println!(
+                    "{tree}\nIt scores {score:.1}. To watch it: btlab report {}",
+                    folder.display()
+                );
             };
             app.add_systems(Last, announce.run_if(on_message::<AppExit>));
         }
@@ -94,14 +92,10 @@ fn set_up(app: &mut App, command: Command) -> Result<&mut App, Box<dyn Error>> {
 fn print(level: &Level, bodies: &Query<&Body>) -> std::io::Result<()> {
     let mut bodies = Vec::from_iter(bodies);
     bodies.sort_by_key(|body| body.seat);
-    let places = bodies.iter().map(|own| {
-        format!("  {}: {:5.2} {}", own.seat, own.place, if own.is_carrying { '*' } else { ' ' })
-    });
-    writeln!(
-        std::io::stdout(),
-        "{:4}  wolf {:5.2}{}",
-        level.frame,
-        level.wolf,
-        String::from_iter(places)
-    )
+    let mut line = format!("{:4}  wolf {:5.2}", level.frame, level.wolf);
+    for body in bodies {
+        let berries = if body.is_carrying { '*' } else { ' ' };
+        line += &format!("  {}: {:5.2} {berries}", body.seat, body.place);
+    }
+    writeln!(std::io::stdout(), "{line}")
 }

@@ -1,4 +1,4 @@
-//! The game in a replay.
+//! Draws the game for replays.
 
 use bt_evolve::replay::{Color, Recorder, Shape};
 
@@ -24,13 +24,9 @@ pub(crate) fn draw<'a>(
         let (name, color) =
             if body.is_carrying { ("with berries", Color::Purple) } else { (ROLE, Color::Blue) };
         let mut actor = recorder.actor(&format!("{ROLE} {}", body.seat + 1));
-        actor
-            .plays(ROLE, body.seat)
-            .pose(body.place.into(), 0.0)
-            .show(name, Shape::disc(0.3).colored(color));
+        actor.plays(ROLE, body.seat).pose(body.place.into(), 0.0);
+        actor.show(name, Shape::disc(0.3).colored(color));
     }
-    recorder
-        .actor("wolf")
-        .pose(level.wolf.into(), 0.0)
-        .show("wolf", Shape::disc(0.5).colored(Color::Red));
+    let mut wolf = recorder.actor("wolf");
+    wolf.pose(level.wolf.into(), 0.0).show("wolf", Shape::disc(0.5).colored(Color::Red));
 }

@@ -1,4 +1,5 @@
-//! Glue: every NPC runs the tree of a file, and goes over to the new one when that changes.
+//! Hot reloading: every NPC runs the tree in a file, and switches to the new tree when the file
+//! changes.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -10,10 +11,11 @@ use bt_runtime::Tree;
 use crate::brain::{self, Brain, Op};
 use crate::game::{Body, Level, Play};
 
-/// The file is small, and its bytes tell more surely than its time whether it has changed.
+/// How often the file is checked. It is small, and comparing its bytes is more reliable than its
+/// timestamp.
 const LOOK_EVERY_FRAMES: u32 = 5;
 
-/// Reads a `.btree`, or in a build that can evolve also a `.kdl`.
+/// Reads a `.btree` file. With the `evolve` feature it also reads a `.kdl` file.
 pub fn read(path: &Path) -> Result<Tree<Op>, Box<dyn Error>> {
     #[cfg(feature = "evolve")]
     if bt_evolve::chromosome::Format::of(path).is_ok() {
@@ -25,13 +27,14 @@ pub fn read(path: &Path) -> Result<Tree<Op>, Box<dyn Error>> {
     load().map_err(|cause| format!("error: cannot load `{}`: {cause}", path.display()).into())
 }
 
-/// Watches the file that the level's trees have been read from. A broken one leaves the old tree running.
+/// Watches the file that the level's trees were read from. If the new contents are invalid, the old
+/// tree keeps running.
 pub fn plugin(path: PathBuf) -> impl Plugin {
     move |app: &mut App| {
         let (path, mut seen) = (path.clone(), std::fs::read(&path).ok());
         let reload = move |mut level: ResMut<Level>, mut npcs: Query<(&mut Brain, &mut Body)>| {
-            // An editor that saves may leave it empty or missing for a moment.
-            let bytes = std::fs::read(&path).ok().filter(|own| !own.is_empty());
+            // While an editor saves, the file may be empty or missing for a moment.
+            let bytes = std::fs::read(&path).ok().filter(|bytes| !bytes.is_empty());
             if bytes.is_none() || bytes == seen {
                 return;
             }

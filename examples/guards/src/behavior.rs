@@ -1,4 +1,4 @@
-//! What a guard's tree can ask and do.
+//! The conditions and actions of a guard's tree.
 
 use std::f32::consts::TAU;
 
@@ -12,8 +12,9 @@ use crate::scene::{Cue, FRAME_S, FRAMES_A_SECOND, Stage};
 const WALK_SPEED: f32 = 1.5;
 const RUN_SPEED: f32 = 3.4;
 
-/// A chase ends within the first distance, and an attack holds within the second.
+/// A chase succeeds within this distance of the intruder.
 const CLOSE_M: f32 = 1.2;
+/// An attack fails if the intruder is further away than this.
 pub(crate) const REACH_M: f32 = 2.2;
 const WIND_UP_FRAMES: u32 = 10;
 const ARRIVED_M: f32 = 0.2;
@@ -43,7 +44,7 @@ pub(crate) fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
     })
 }
 
-/// One guard's view of the game, for one tick.
+/// The part of the game that one guard's tree can use during one tick.
 pub(crate) struct Turn<'a, 'l> {
     pub stage: &'a mut Stage<'l>,
     pub index: usize,
@@ -69,7 +70,7 @@ impl Game for Turn<'_, '_> {
         }
     }
 
-    /// Sounds and animations start here, and so once however long the action runs.
+    /// Starts sounds and animations. Doing it here plays them once, however long the action runs.
     fn enter(&mut self, action: &Op, _: &mut u32) {
         let (animation, sound) = match action {
             Op::Chase => ("run", (!self.is_within(REACH_M)).then_some("Halt!")),
@@ -92,7 +93,8 @@ impl Game for Turn<'_, '_> {
         status.unwrap_or(Status::Failure)
     }
 
-    /// Every attack ends here exactly once, by a hit, an abort or an interrupt. So no token is lost.
+    /// Returns the attack token. Every attack ends here exactly once, whether it hits, is aborted
+    /// or is interrupted, so no token can be lost.
     fn exit(&mut self, action: &Op, _: &mut u32, _: Exit) {
         if *action == Op::Attack {
             self.stage.tokens.give_back(self.index);
@@ -105,11 +107,11 @@ impl Turn<'_, '_> {
         &mut self.stage.guards[self.index]
     }
 
-    /// Returns whether the guard is there.
+    /// Sends the guard toward `goal`, and returns whether it is already within `near` of it.
     fn go(&mut self, goal: Vec2, speed: f32, near: f32) -> bool {
         let place = self.guard().place;
         let is_there = place.distance(goal) <= near && self.stage.level.map.is_clear(place, goal);
-        self.guard().errand = (!is_there).then_some((goal, speed));
+        self.guard().errand = if is_there { None } else { Some((goal, speed)) };
         is_there
     }
 
@@ -124,13 +126,13 @@ impl Turn<'_, '_> {
         Status::Success
     }
 
-    /// `None` here and below means that there is nothing to act on.
+    /// This and the next two actions return `None` if they have no target, which counts as failure.
     fn chase(&mut self) -> Option<Status> {
         let (goal, _) = self.guard().intruder?;
         self.go(goal, RUN_SPEED, CLOSE_M);
         let is_close = self.is_within(CLOSE_M);
         if !is_close && self.guard().errand.is_none() {
-            // He is no longer where he was last seen.
+            // The guard has reached the last known position, and the intruder is not there.
             self.look_around(&mut 0);
         }
         Some(if is_close { Status::Success } else { Status::Running })
@@ -138,18 +140,17 @@ impl Turn<'_, '_> {
 
     fn attack(&mut self, wound_up: &mut u32) -> Option<Status> {
         self.guard().intruder?;
-        self.is_within(REACH_M).then_some(())?;
+        if !self.is_within(REACH_M) {
+            return None;
+        }
         let intruder = self.stage.intruder.place;
         let way = intruder - self.guard().place;
         self.guard().turn_toward(way);
         self.go(intruder, WALK_SPEED, CLOSE_M);
         *wound_up = if self.stage.tokens.ask(self.index) { *wound_up + 1 } else { 0 };
         if *wound_up == 1 {
-            self.stage.cues.push(Cue {
-                guard: self.index,
-                animation: "strike",
-                sound: Some("Hah!"),
-            });
+            let strike = Cue { guard: self.index, animation: "strike", sound: Some("Hah!") };
+            self.stage.cues.push(strike);
         }
         if *wound_up < WIND_UP_FRAMES {
             return Some(Status::Running);
@@ -175,7 +176,7 @@ impl Turn<'_, '_> {
     }
 
     fn is_within(&self, distance: f32) -> bool {
-        let (own, intruder) = (self.stage.guards[self.index].place, self.stage.intruder.place);
-        own.distance(intruder) <= distance && self.stage.level.map.is_clear(own, intruder)
+        let (place, intruder) = (self.stage.guards[self.index].place, self.stage.intruder.place);
+        place.distance(intruder) <= distance && self.stage.level.map.is_clear(place, intruder)
     }
 }

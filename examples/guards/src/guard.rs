@@ -1,4 +1,4 @@
-//! A guard's body and memory, outside its tree.
+//! A guard's body and memory. Its tree reads and changes them.
 
 use bt_lab::evolve::operators::Random;
 use glam::Vec2;
@@ -20,16 +20,16 @@ const HITS_FORGOTTEN_A_SECOND: f32 = 0.25;
 #[derive(Debug, Default)]
 pub(crate) struct Guard {
     pub place: Vec2,
-    /// A unit vector.
+    /// The direction that it faces, as a unit vector.
     pub facing: Vec2,
-    /// The patrol points that it has left behind.
+    /// The number of patrol points that it has passed.
     pub passed: usize,
-    /// Where it last saw the intruder, and for how many more frames it will know that.
+    /// Where it last saw the intruder, and for how many more frames it remembers that.
     pub intruder: Option<(Vec2, u32)>,
     pub noise: Option<Vec2>,
-    /// Where its tree has it go in this frame, and how fast.
+    /// The goal and the speed that its tree has set for this frame.
     pub errand: Option<(Vec2, f32)>,
-    /// While there are any, its tree is not ticked.
+    /// The frames left of a flinch. Its tree is not ticked until this is zero.
     pub staggered_frames: u32,
     recent_hits: f32,
 }
@@ -46,7 +46,8 @@ impl Guard {
         }
     }
 
-    /// The push away from another guard, for one frame. `lean` parts two that stand on one spot.
+    /// Returns one frame's push away from another guard. `lean` is the direction to use if both
+    /// stand on the same spot.
     pub(crate) fn separation(&self, other: &Self, lean: Vec2) -> Vec2 {
         let apart = self.place - other.place;
         let overlap = (1.0 - apart.length() / PERSONAL_SPACE_M).max(0.0);
@@ -58,7 +59,7 @@ impl Guard {
         }
     }
 
-    /// Lets a frame pass.
+    /// Moves the guard and updates its timers for one frame.
     pub(crate) fn advance(&mut self, map: &Map, push: Vec2) {
         let errand = self.errand.take();
         let step = errand
@@ -69,8 +70,9 @@ impl Guard {
         self.recent_hits = (self.recent_hits - HITS_FORGOTTEN_A_SECOND * FRAME_S).max(0.0);
     }
 
-    /// Takes a shot, and answers whether it flinches. Each recent hit makes that less likely, and with
-    /// `flinches` of them in mind it never does, so that it cannot be kept from acting.
+    /// Handles being shot, and returns whether the guard flinches. Each recent hit makes that less
+    /// likely, and after `flinches` recent hits it never flinches. That keeps it from being
+    /// stun-locked.
     pub(crate) fn take_hit(
         &mut self,
         from: Vec2,

@@ -1,4 +1,5 @@
-//! A stand-in for the player. He roams the level, sneaking or running, and shoots at guards who come for him.
+//! The intruder, who stands in for the player. He roams the level, sneaking or running, and shoots
+//! at guards who come after him.
 
 use bt_lab::evolve::operators::Random;
 use glam::Vec2;
@@ -17,7 +18,7 @@ const SHOT_RANGE_M: f32 = 6.0;
 #[derive(Debug)]
 pub(crate) struct Intruder {
     pub place: Vec2,
-    /// What can be heard of him in this frame.
+    /// The noise that he makes in this frame.
     pub noise: Option<Noise>,
     /// The guard that he has shot in this frame.
     pub victim: Option<usize>,
@@ -25,22 +26,15 @@ pub(crate) struct Intruder {
     pub goal: Option<Vec2>,
     runs: bool,
     reload_s: f32,
-    /// His own, so that he takes the same way whatever the guards do.
+    /// He has his own generator, so that his route does not depend on what the guards do.
     random: Random,
 }
 
 impl Intruder {
     pub(crate) fn new(level: &Level, mut random: Random) -> Self {
         let place = anywhere(level, &mut random);
-        Self {
-            place,
-            noise: None,
-            victim: None,
-            goal: Some(place),
-            runs: false,
-            reload_s: level.settings.shot_seconds,
-            random,
-        }
+        let (goal, reload_s) = (Some(place), level.settings.shot_seconds);
+        Self { place, noise: None, victim: None, goal, runs: false, reload_s, random }
     }
 
     pub(crate) fn act(&mut self, level: &Level, guards: &[Guard]) {
@@ -54,7 +48,7 @@ impl Intruder {
             level.map.slide(&mut self.place, step);
         }
         self.reload_s -= FRAME_S;
-        self.victim = (self.reload_s <= 0.0).then(|| self.aim(level, guards)).flatten();
+        self.victim = if self.reload_s <= 0.0 { self.aim(level, guards) } else { None };
         self.noise = self.victim.map(|_| Noise::Shot).or(self.runs.then_some(Noise::Running));
         if self.victim.is_some() {
             self.reload_s = level.settings.shot_seconds;
@@ -63,15 +57,13 @@ impl Intruder {
 
     fn aim(&self, level: &Level, guards: &[Guard]) -> Option<usize> {
         let distance = |&index: &usize| guards[index].place.distance(self.place);
-        let is_mark = |index: &usize| {
+        let is_target = |index: &usize| {
             let guard = &guards[*index];
             guard.intruder.is_some()
                 && distance(index) <= SHOT_RANGE_M
                 && level.map.is_clear(self.place, guard.place)
         };
-        (0..guards.len())
-            .filter(is_mark)
-            .min_by(|one, other| distance(one).total_cmp(&distance(other)))
+        (0..guards.len()).filter(is_target).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 

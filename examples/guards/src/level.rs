@@ -1,4 +1,4 @@
-//! What a level designer sets: the table `[world]`.
+//! The level designer's settings, which come from the experiment's `[world]` table.
 
 use bt_lab::evolve::WorldTable;
 use bt_lab::evolve::chromosome::Diagnostic;
@@ -23,7 +23,7 @@ pub(crate) struct Settings {
     pub script: Vec<ScriptLine>,
 }
 
-/// From a moment on, whether walls block the guards' sight.
+/// Sets whether walls block the guards' sight, from the given second on.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ScriptLine {
@@ -42,17 +42,21 @@ pub(crate) struct Level {
 impl Level {
     pub(crate) fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostic> {
         let settings: Settings = table.settings()?;
-        let demand = |holds: bool, key, problem: &str| {
-            holds.then_some(()).ok_or_else(|| table.error(key, problem))
-        };
         table.within("seconds", settings.seconds, 1..=MAX_SECONDS)?;
-        demand(
-            (1..=MAX_GUARDS).contains(&settings.guards.len()),
-            "guards",
-            &format!("must list 1 to {MAX_GUARDS}"),
-        )?;
-        demand(settings.flinches > 0.0, "flinches", "must be above 0")?;
-        demand(settings.shot_seconds >= 0.0, "shot_seconds", "must be 0 or more")?;
+        let guards = settings.guards.len();
+        for (is_valid, key, problem) in [
+            (
+                (1..=MAX_GUARDS).contains(&guards),
+                "guards",
+                &*format!("must list 1 to {MAX_GUARDS}"),
+            ),
+            (settings.flinches > 0.0, "flinches", "must be above 0"),
+            (settings.shot_seconds >= 0.0, "shot_seconds", "must be 0 or more"),
+        ] {
+            if !is_valid {
+                return Err(table.error(key, problem));
+            }
+        }
         let map = Map::parse(&settings.map).map_err(|problem| table.error("map", &problem))?;
         for (number, path) in (1..).zip(&settings.guards) {
             path.check(&map).map_err(|problem| {
@@ -60,10 +64,8 @@ impl Level {
             })?;
         }
         let home = settings.guards[0].cell(0);
-        let floor = map
-            .cells()
-            .filter(|&cell| cell == home || map.next_cell(cell, home).is_some())
-            .collect();
+        let is_reachable = |&cell: &IVec2| cell == home || map.next_cell(cell, home).is_some();
+        let floor = map.cells().filter(is_reachable).collect();
         Ok(Self { settings, map, floor })
     }
 

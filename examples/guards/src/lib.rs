@@ -11,6 +11,8 @@ mod scene;
 #[cfg(test)]
 mod scenes;
 mod senses;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod world;
 

@@ -1,21 +1,22 @@
-//! Walls on a grid of metres: what can be seen, and how to get there.
+//! The level's walls on a grid of one-metre cells, with line of sight and pathfinding.
 
 use std::sync::OnceLock;
 
 use glam::{IVec2, Vec2, ivec2};
 use pathfinding::prelude::dijkstra_all;
 
-/// Each cell may come to hold a way from every other.
+/// The maximum width and height. The path cache can grow to one entry for each pair of cells.
 pub(crate) const MAX_SIDE: usize = 64;
 
-/// A line is tested at points so far apart.
+/// Line of sight is sampled at points this far apart.
 const SIGHT_STEP_M: f32 = 0.1;
 
 #[derive(Debug)]
 pub(crate) struct Map {
     pub size: IVec2,
     is_floor: Vec<bool>,
-    /// For each goal, once someone has gone there: from each cell, the next one.
+    /// A path cache that is filled on demand. For each goal cell, it holds the next cell to go to
+    /// from every other.
     ways: Vec<OnceLock<Vec<Option<IVec2>>>>,
 }
 
@@ -28,13 +29,14 @@ fn cell_of(place: Vec2) -> IVec2 {
 }
 
 impl Map {
-    /// `#` is a wall and `.` floor. An error finishes a sentence about the map.
+    /// Parses a map in which `#` is a wall and `.` is floor. An error message is worded to follow
+    /// the name of the key.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let rows = Vec::from_iter(text.trim().lines().map(str::trim));
         let width = rows.first().map_or(0, |row| row.len());
         for (y, row) in rows.iter().enumerate() {
             if let Some(sign) = row.chars().find(|sign| !"#.".contains(*sign)) {
-                return Err(format!("has `{sign}` in row {y}, where only `#` and `.` can stand"));
+                return Err(format!("has `{sign}` in row {y}, where only `#` and `.` are allowed"));
             } else if row.len() != width {
                 return Err(format!("has {} cells in row {y}, and {width} in row 0", row.len()));
             }
@@ -65,7 +67,8 @@ impl Map {
         (1..steps as u32).all(|step| self.is_floor(cell_of(from.lerp(to, step as f32 / steps))))
     }
 
-    /// The cell after `from` on a shortest way, unless there is none or it is the goal.
+    /// Returns the cell after `from` on a shortest path to `goal`. Returns `None` if there is no
+    /// path, or if `from` is the goal.
     pub(crate) fn next_cell(&self, from: IVec2, goal: IVec2) -> Option<IVec2> {
         let ways = self.ways[self.index(goal)?].get_or_init(|| {
             let parents = dijkstra_all(&goal, |&cell| self.neighbours(cell));
@@ -74,25 +77,27 @@ impl Map {
         ways[self.index(from)?]
     }
 
-    /// With their distances in tenths. No step cuts a corner.
+    /// Lists a cell's neighbors, with their distances in tenths of a metre. Diagonal steps may not
+    /// cut a corner.
     fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = (IVec2, u32)> + use<'_> {
         let steps = (-1..=1).flat_map(|y| (-1..=1).map(move |x| ivec2(x, y)));
         let is_open = move |step: &IVec2| {
             [*step, step.with_x(0), step.with_y(0)].iter().all(|&part| self.is_floor(cell + part))
         };
-        steps
-            .filter(is_open)
-            .map(move |step| (cell + step, if step.x * step.y == 0 { 10 } else { 14 }))
+        let length = |step: IVec2| if step.x * step.y == 0 { 10 } else { 14 };
+        steps.filter(is_open).map(move |step| (cell + step, length(step)))
     }
 
-    /// A step of at most `stride` on the way to a goal.
+    /// Returns a step of at most `stride` along the path to a goal.
     pub(crate) fn step_toward(&self, from: Vec2, goal: Vec2, stride: f32) -> Vec2 {
-        let detour =
-            (!self.is_clear(from, goal)).then(|| self.next_cell(cell_of(from), cell_of(goal)));
-        (detour.flatten().map_or(goal, middle) - from).clamp_length_max(stride)
+        let mut target = goal;
+        if !self.is_clear(from, goal) {
+            target = self.next_cell(cell_of(from), cell_of(goal)).map_or(goal, middle);
+        }
+        (target - from).clamp_length_max(stride)
     }
 
-    /// Takes as much of a short step as the walls allow.
+    /// Moves `place` by as much of a short step as the walls allow.
     pub(crate) fn slide(&self, place: &mut Vec2, step: Vec2) {
         for part in [step.with_y(0.0), step.with_x(0.0)] {
             if self.is_floor(cell_of(*place + part)) {

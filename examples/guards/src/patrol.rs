@@ -23,7 +23,7 @@ pub(crate) struct Path {
     route: Route,
     /// A column, a row, and the seconds to idle there.
     points: Vec<(i32, i32, f32)>,
-    /// If not, the guard is only there to be seen.
+    /// A guard that does not fight is only decoration, and ignores the intruder.
     #[serde(default = "yes")]
     pub fights: bool,
 }
@@ -33,7 +33,7 @@ fn yes() -> bool {
 }
 
 impl Path {
-    /// An error names what the guard has been given.
+    /// Checks the path against the map. An error message is worded to follow "gives guard N".
     pub(crate) fn check(&self, map: &Map) -> Result<(), String> {
         let &(x, y, _) = self.points.first().ok_or("no point")?;
         let start = ivec2(x, y);
@@ -50,7 +50,7 @@ impl Path {
         Ok(())
     }
 
-    /// The index of the point that comes after so many others.
+    /// Returns the index of the point to go to once `passed` points have been passed.
     fn point(&self, passed: usize) -> usize {
         let last = self.points.len() - 1;
         match self.route {
@@ -73,7 +73,7 @@ impl Path {
         self.points[self.point(passed)].2
     }
 
-    /// Whether no other point comes after that one.
+    /// Returns whether the guard stays at that point for good.
     pub(crate) fn ends_at(&self, passed: usize) -> bool {
         self.point(passed) == self.point(passed + 1)
     }

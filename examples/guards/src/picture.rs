@@ -1,4 +1,4 @@
-//! The game in a replay.
+//! Draws the game for replays.
 
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
 
@@ -8,7 +8,7 @@ use crate::map::middle;
 use crate::scene::{FRAME_S, ROLE, Stage};
 use crate::senses::{SIGHT_ANGLE, SIGHT_RANGE_M};
 
-/// How long a sound stands over a guard's head.
+/// How long the text of a sound is shown above a guard.
 const SOUND_FRAMES: u32 = 15;
 
 pub(crate) fn scenery(Level { map, .. }: &Level) -> Recorder {
@@ -19,25 +19,25 @@ pub(crate) fn scenery(Level { map, .. }: &Level) -> Recorder {
     recorder
 }
 
-/// What an engine would be playing for one guard.
+/// The animation and the sound that a real engine would be playing for one guard.
 #[derive(Clone, Default)]
 pub(crate) struct Playing {
     animation: &'static str,
-    /// With the frame at which it ends.
+    /// The sound's text, and the frame at which it ends.
     sound: (&'static str, u32),
 }
 
 pub(crate) fn draw(stage: &Stage<'_>, playing: &mut [Playing], recorder: &mut Recorder) {
     for cue in &stage.cues {
-        let own = &mut playing[cue.guard];
-        own.animation = cue.animation;
-        own.sound = cue.sound.map_or(own.sound, |sound| (sound, stage.frame + SOUND_FRAMES));
+        playing[cue.guard].animation = cue.animation;
+        if let Some(sound) = cue.sound {
+            playing[cue.guard].sound = (sound, stage.frame + SOUND_FRAMES);
+        }
     }
-    playing.iter().enumerate().for_each(|(index, own)| draw_guard(stage, index, own, recorder));
+    playing.iter().enumerate().for_each(|(index, now)| draw_guard(stage, index, now, recorder));
     let (intruder, mut actor) = (&stage.intruder, recorder.actor("intruder"));
-    actor
-        .pose(intruder.place.into(), 0.0)
-        .show("intruder", Shape::disc(0.35).colored(Color::Green));
+    actor.pose(intruder.place.into(), 0.0);
+    actor.show("intruder", Shape::disc(0.35).colored(Color::Green));
     if let Some(noise) = intruder.noise {
         actor.show("noise", Shape::ring(noise.range_m()));
     }
@@ -46,9 +46,8 @@ pub(crate) fn draw(stage: &Stage<'_>, playing: &mut [Playing], recorder: &mut Re
     }
     if !stage.has_line_of_sight() {
         let label = Shape::text("Alarm: the guards see through walls").colored(Color::Red);
-        recorder
-            .actor("script")
-            .show("alarm", label.at([stage.level.map.size.x as f32 / 2.0, 0.5]));
+        let top = [stage.level.map.size.x as f32 / 2.0, 0.5];
+        recorder.actor("script").show("alarm", label.at(top));
     }
 }
 
@@ -62,10 +61,8 @@ fn draw_guard(stage: &Stage<'_>, index: usize, playing: &Playing, recorder: &mut
         (true, Some(_)) => ("guard in a fight", Color::Red),
     };
     actor.show(name, Shape::dart(0.35).colored(color)).note("animation", playing.animation);
-    actor.sense(
-        "next point",
-        Shape::ring(0.3).at(path.place(guard.passed).into()).colored(Color::Blue),
-    );
+    let next_point = Shape::ring(0.3).at(path.place(guard.passed).into());
+    actor.sense("next point", next_point.colored(Color::Blue));
     if path.fights {
         actor.sense("sight", Shape::cone(SIGHT_RANGE_M, SIGHT_ANGLE).colored(Color::Yellow));
         actor.sense("reach", Shape::ring(REACH_M).colored(Color::Red));

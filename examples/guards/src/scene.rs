@@ -1,4 +1,4 @@
-//! One game, and the order of things in a frame.
+//! The state of one game, and the order in which a frame updates it.
 
 use bt_lab::evolve::Watch;
 use bt_lab::evolve::chromosome::runtime::Agent;
@@ -16,7 +16,7 @@ pub(crate) const ROLE: &str = "guard";
 pub(crate) const FRAMES_A_SECOND: u32 = 20;
 pub(crate) const FRAME_S: f32 = 1.0 / FRAMES_A_SECOND as f32;
 
-/// What is measured about each guard.
+/// The keys of the measures that are recorded for each guard.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Keys {
     pub hits: MeasureKey,
@@ -34,7 +34,7 @@ impl Keys {
     }
 }
 
-/// A call to the engine's animation and sound.
+/// A request to play an animation and a sound, as a real engine would receive it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cue {
     pub guard: usize,
@@ -42,7 +42,7 @@ pub(crate) struct Cue {
     pub sound: Option<&'static str>,
 }
 
-/// All that trees act on.
+/// The state of a game that the trees read and change.
 #[derive(Debug)]
 pub(crate) struct Stage<'l> {
     pub level: &'l Level,
@@ -50,7 +50,7 @@ pub(crate) struct Stage<'l> {
     pub guards: Vec<Guard>,
     pub intruder: Intruder,
     pub tokens: Tokens,
-    /// Those of this frame.
+    /// The animations and sounds started in this frame.
     pub cues: Vec<Cue>,
     pub random: Random,
     pub keys: Keys,
@@ -64,7 +64,7 @@ pub(crate) struct Scene<'l> {
 }
 
 impl<'l> Scene<'l> {
-    /// It takes an agent for each of the level's guards.
+    /// Starts a game. `agents` needs one agent for each of the level's guards.
     pub(crate) fn new(level: &'l Level, agents: Vec<Agent<Op, u32>>, seed: u64) -> Self {
         let (keys, measures) = Keys::register();
         let stage = Stage {
@@ -105,26 +105,21 @@ impl Stage<'_> {
         self.level.has_line_of_sight(self.frame / FRAMES_A_SECOND)
     }
 
-    /// Returns whether the guard flinches.
+    /// Applies a shot to a guard, and returns whether the guard flinches.
     fn hurt(&mut self, guard: usize) -> bool {
         let Level { settings, map, .. } = self.level;
-        let flinches = self.guards[guard].take_hit(
-            self.intruder.place,
-            settings.flinches,
-            map,
-            &mut self.random,
-        );
+        let from = self.intruder.place;
+        let flinches = self.guards[guard].take_hit(from, settings.flinches, map, &mut self.random);
         self.ledger.add(guard, self.keys.times_shot, 1.0);
         self.ledger.add(guard, self.keys.flinches, flinches.into());
-        self.cues.extend(flinches.then_some(Cue {
-            guard,
-            animation: "flinch",
-            sound: Some("Argh!"),
-        }));
+        if flinches {
+            self.cues.push(Cue { guard, animation: "flinch", sound: Some("Argh!") });
+        }
         flinches
     }
 
-    /// A guard that never fights notices nothing, so no tree can make it.
+    /// Updates the guards' sight and hearing. A guard that does not fight senses nothing, so no
+    /// tree can make it attack.
     fn sense(&mut self) {
         let walls = self.has_line_of_sight().then_some(&self.level.map);
         for (guard, path) in self.guards.iter_mut().zip(&self.level.settings.guards) {

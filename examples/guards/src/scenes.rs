@@ -1,4 +1,4 @@
-//! The game's rules, shown in small scenes.
+//! Tests of the game's rules, each as a small scene.
 
 use bt_lab::evolve::{Experiment, Watch};
 use glam::{Vec2, vec2};
@@ -29,7 +29,7 @@ const ONE: &str = "guards=[{ route='stop', points=[[8,4,0]] }]";
 const NO_SHOTS: &str = "shot_seconds=inf";
 
 fn castle(settings: &[&str]) -> Castle {
-    let settings = Vec::from_iter(settings.iter().map(|own| format!("world.{own}")));
+    let settings = Vec::from_iter(settings.iter().map(|setting| format!("world.{setting}")));
     Experiment::load(None, &settings).unwrap().1
 }
 
@@ -38,14 +38,14 @@ fn scene<'a>(castle: &'a Castle, tree: &str, seed: u64) -> Scene<'a> {
     Scene::new(&castle.level, castle.level.settings.guards.iter().map(agent).collect(), seed)
 }
 
-/// With an intruder who stands in the middle of the hall.
+/// Starts a scene in which the intruder stands still in the middle of the hall.
 fn standoff(castle: &Castle, seed: u64) -> Scene<'_> {
     let mut scene = scene(castle, GUARD, seed);
     (scene.stage.intruder.place, scene.stage.intruder.goal) = (vec2(10.5, 4.5), None);
     scene
 }
 
-/// Looks at the scene after each frame.
+/// Plays for some seconds, and calls `look` after each frame.
 fn play(scene: &mut Scene<'_>, seconds: u32, mut look: impl FnMut(&mut Scene<'_>)) {
     for _ in 0..seconds * FRAMES_A_SECOND {
         scene.step(&mut Watch::default());
@@ -53,7 +53,7 @@ fn play(scene: &mut Scene<'_>, seconds: u32, mut look: impl FnMut(&mut Scene<'_>
     }
 }
 
-/// For each guard.
+/// Returns each guard's value of a measure.
 fn measured(scene: &Scene<'_>, measure: &str) -> Vec<f64> {
     let index = Keys::register().1.names().position(|name| name == measure).unwrap();
     scene.stage.ledger.records().map(|record| record[index]).collect()
@@ -66,7 +66,7 @@ fn no_more_guards_attack_at_once_than_there_are_tokens() {
         let (mut scene, mut hits) = (standoff(&castle, 1), vec![0.0]);
         play(&mut scene, 20, |scene| hits.push(measured(scene, "hits").iter().sum()));
         // A blow takes ten frames, so all that land within ten were under way together.
-        let at_once = hits.windows(11).map(|own| own[10] - own[0]).fold(0.0, f64::max);
+        let at_once = hits.windows(11).map(|total| total[10] - total[0]).fold(0.0, f64::max);
         assert_eq!(at_once, f64::from(tokens));
     }
 }
@@ -121,7 +121,7 @@ proptest! {
                 *frames = if stage.tokens.is_held_by(index) { *frames + 1 } else { 0 };
                 assert!(*frames == 0 || stage.guards[index].staggered_frames == 0);
             }
-            // One that is held for longer than a blow takes has been forgotten.
+            // A token that is held for longer than a blow takes has leaked.
             assert!(held_for.iter().all(|&frames| frames <= 10), "{held_for:?}");
         });
     }
@@ -150,8 +150,8 @@ fn paths_loop_backtrack_or_stop_and_guards_idle_at_each_point() {
         );
         let (castle, mut places) = (castle(&[HALL, &guards]), Vec::new());
         play(&mut scene(&castle, GUARD, 1), 25, |scene| places.push(scene.stage.guards[0].place));
-        let stays = places.chunk_by(Vec2::eq).filter(|own| own.len() > 1).take(5);
-        let stay = |own: &[Vec2]| format!("{} {}s", own[0].as_ivec2(), own.len() / 20);
+        let stays = places.chunk_by(Vec2::eq).filter(|spot| spot.len() > 1).take(5);
+        let stay = |spot: &[Vec2]| format!("{} {}s", spot[0].as_ivec2(), spot.len() / 20);
         Vec::from_iter(stays.map(stay)).join(", ")
     };
     assert_eq!(stays("loop"), "[1, 1] 1s, [4, 1] 3s, [4, 4] 2s, [1, 1] 1s, [4, 1] 3s");
@@ -183,10 +183,8 @@ fn guard_sees_in_its_cone_and_hears_shots_further_than_running() {
     assert_eq!(seen.map(|at| senses(at.into(), None).0), [true, false, true, false, false]);
     let heard =
         [(-4.0, Noise::Running), (-6.0, Noise::Running), (11.0, Noise::Shot), (13.0, Noise::Shot)];
-    assert_eq!(
-        heard.map(|(x, noise)| senses(vec2(x, 0.0), Some(noise)).1),
-        [true, false, true, false]
-    );
+    let heard = heard.map(|(x, noise)| senses(vec2(x, 0.0), Some(noise)).1);
+    assert_eq!(heard, [true, false, true, false]);
 }
 
 #[test]
@@ -196,7 +194,7 @@ fn wall_hides_the_intruder_until_the_script_turns_line_of_sight_off() {
     let (mut scene, mut seen) = (standoff(&castle, 1), Vec::new());
     scene.stage.intruder.place = vec2(17.5, 1.5);
     play(&mut scene, 4, |scene| seen.push(scene.stage.guards[0].intruder.is_some()));
-    assert_eq!(seen.iter().position(|&own| own), Some(3 * FRAMES_A_SECOND as usize));
+    assert_eq!(seen.iter().position(|&is_seen| is_seen), Some(3 * FRAMES_A_SECOND as usize));
 }
 
 #[test]

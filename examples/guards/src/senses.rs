@@ -7,7 +7,7 @@ use crate::map::Map;
 use crate::scene::FRAMES_A_SECOND;
 
 pub(crate) const SIGHT_RANGE_M: f32 = 8.0;
-/// To each side of the way that it faces.
+/// Half the angle of a guard's field of view.
 pub(crate) const SIGHT_ANGLE: f32 = 55_f32.to_radians();
 const MEMORY_FRAMES: u32 = 3 * FRAMES_A_SECOND;
 
@@ -18,7 +18,7 @@ pub(crate) enum Noise {
 }
 
 impl Noise {
-    /// Walls do not stop it.
+    /// Returns how far the noise can be heard. Walls do not block it.
     pub(crate) fn range_m(self) -> f32 {
         match self {
             Self::Running => 5.0,
@@ -28,7 +28,7 @@ impl Noise {
 }
 
 impl Guard {
-    /// Without `walls`, nothing blocks its sight.
+    /// Updates what the guard sees and hears. If `walls` is `None`, nothing blocks its sight.
     pub(crate) fn sense(&mut self, intruder: Vec2, noise: Option<Noise>, walls: Option<&Map>) {
         let (offset, distance) = (intruder - self.place, intruder.distance(self.place));
         let is_seen = distance <= SIGHT_RANGE_M

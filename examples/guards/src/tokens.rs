@@ -1,13 +1,13 @@
-//! Attack tokens, which keep the player from being swarmed.
+//! Attack tokens. A guard needs one to attack, which keeps the player from being swarmed.
 
 use bt_lab::evolve::operators::Random;
 
 #[derive(Debug)]
 pub(crate) struct Tokens {
     pub free: usize,
-    /// Guards, by their indices.
+    /// The indices of the guards that hold a token.
     pub holders: Vec<usize>,
-    /// Those who have asked in this frame.
+    /// The guards that have asked for a token in this frame.
     askers: Vec<usize>,
 }
 
@@ -20,20 +20,22 @@ impl Tokens {
         self.holders.contains(&guard)
     }
 
-    /// Answers whether the guard has one. If not, it is in this frame's draw.
+    /// Returns whether the guard holds a token. If it does not, it is entered in this frame's draw.
     pub(crate) fn ask(&mut self, guard: usize) -> bool {
         let has_one = self.is_held_by(guard);
-        self.askers.extend((!has_one && !self.askers.contains(&guard)).then_some(guard));
+        if !has_one && !self.askers.contains(&guard) {
+            self.askers.push(guard);
+        }
         has_one
     }
 
     /// Takes back the guard's token, or its request.
     pub(crate) fn give_back(&mut self, guard: usize) {
-        self.free += self.holders.extract_if(.., |own| *own == guard).count();
-        self.askers.retain(|&own| own != guard);
+        self.free += self.holders.extract_if(.., |holder| *holder == guard).count();
+        self.askers.retain(|&asker| asker != guard);
     }
 
-    /// Hands the free ones out at random among those who have asked.
+    /// Deals the free tokens at random to the guards that have asked.
     pub(crate) fn deal(&mut self, random: &mut Random) {
         random.shuffle(&mut self.askers);
         let dealt = self.free.min(self.askers.len());

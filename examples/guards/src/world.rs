@@ -1,4 +1,4 @@
-//! The game as btlab sees it.
+//! Connects the game to btlab, by implementing `World` and `Loadable`.
 
 use bt_lab::evolve::chromosome::runtime::Agent;
 use bt_lab::evolve::chromosome::{Diagnostics, Library, Tree, compile};
@@ -11,7 +11,8 @@ use crate::level::Level;
 use crate::picture::{self, Playing};
 use crate::scene::{FRAMES_A_SECOND, Keys, ROLE, Scene};
 
-/// A level with its guards.
+/// The guards' world: a level with its patrol paths. In each trial, all the guards face one
+/// intruder.
 #[derive(Debug)]
 pub struct Castle {
     pub(crate) level: Level,
@@ -31,13 +32,12 @@ impl World for Castle {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let cast =
-            trial.cast(ROLE).filter(|cast| cast.seats().len() == self.level.settings.guards.len());
-        let agents = cast
-            .ok_or(Failure::new("each guard needs a tree"))?
-            .compile(|tree| self.agent(tree))?;
-        let (mut playing, frames) =
-            (vec![Playing::default(); agents.len()], self.level.settings.seconds * FRAMES_A_SECOND);
+        let guards = self.level.settings.guards.len();
+        let cast = trial.cast(ROLE).filter(|cast| cast.seats().len() == guards);
+        let cast = cast.ok_or(Failure::new("each guard needs a tree"))?;
+        let agents = cast.compile(|tree| self.agent(tree))?;
+        let mut playing = vec![Playing::default(); guards];
+        let frames = self.level.settings.seconds * FRAMES_A_SECOND;
         let mut scene = Scene::new(&self.level, agents, trial.seed());
         let mut watch = Watch::new(trial, || Some(picture::scenery(&self.level)));
         for _ in 0..frames {

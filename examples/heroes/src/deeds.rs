@@ -1,4 +1,4 @@
-//! What a hero's tree can ask and do.
+//! The conditions and actions of a hero's tree.
 
 use bt_lab::evolve::chromosome::runtime::{Exit, Game, Status};
 use bt_lab::evolve::fitness::{Ledger, MeasureKey, Measures};
@@ -17,11 +17,12 @@ const CHEST_GOLD: u32 = 25;
 const POTION_LIFE: f32 = 60.0;
 const HEALING_A_SECOND: f32 = 10.0;
 
-/// How long it takes to open, to buy or to drink, and the least stay in a refuge.
+/// How long it takes to open a chest, to buy something or to drink a potion.
 const DEED_S: f32 = 1.0;
+/// The shortest stay in a refuge.
 const HIDING_S: f32 = 3.0;
 
-/// What is measured about each hero.
+/// The keys of the measures that are recorded for each hero.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Keys {
     kills: MeasureKey,
@@ -30,7 +31,7 @@ pub(crate) struct Keys {
     potions: MeasureKey,
     flights: MeasureKey,
     pub deaths: MeasureKey,
-    /// The seconds spent in each.
+    /// The seconds spent in each behavior.
     pub behaviors: [MeasureKey; Behavior::NAMES.len()],
 }
 
@@ -45,7 +46,7 @@ impl Keys {
     }
 }
 
-/// One hero's view of the game, for one tick.
+/// The part of the game that one hero's tree can use during one tick.
 pub(crate) struct Turn<'a> {
     pub land: &'a mut Land,
     pub ledger: &'a mut Ledger,
@@ -96,10 +97,11 @@ impl Game for Turn<'_> {
             Op::Hide => self.hide(*seconds),
             _ => self.drink(*seconds),
         };
-        is_done.map_or(
-            Status::Failure,
-            |is_done| if is_done { Status::Success } else { Status::Running },
-        )
+        match is_done {
+            Some(true) => Status::Success,
+            Some(false) => Status::Running,
+            None => Status::Failure,
+        }
     }
 
     fn exit(&mut self, node: &Op, _: &mut f32, _: Exit) {
@@ -109,7 +111,8 @@ impl Game for Turn<'_> {
     }
 }
 
-/// An action answers whether it is done, or `None` if it cannot be.
+/// Each action returns `Some(true)` when it is done, `Some(false)` while it runs, and `None` if it
+/// fails.
 impl Turn<'_> {
     fn hero(&mut self) -> &mut Hero {
         &mut self.land.heroes[self.index]
@@ -120,11 +123,11 @@ impl Turn<'_> {
         Some(true)
     }
 
-    /// `None` if it is gone, or out of sight.
+    /// Returns a goal's position, or `None` if the goal is gone or out of sight.
     fn place_of(&self, goal: Goal) -> Option<Vec2> {
-        let (land, own) = (&self.land, self.land.heroes[self.index].place);
+        let (land, here) = (&self.land, self.land.heroes[self.index].place);
         let seen = |place: Vec2, is_there: bool| {
-            (is_there && place.distance(own) <= SIGHT_M).then_some(place)
+            (is_there && place.distance(here) <= SIGHT_M).then_some(place)
         };
         match goal {
             Goal::Refuge(place) | Goal::Spot(place) => Some(place),
@@ -139,8 +142,8 @@ impl Turn<'_> {
     }
 
     fn nearest(&self, goals: impl Iterator<Item = Goal>) -> Option<Goal> {
-        let own = self.land.heroes[self.index].place;
-        let distances = goals.filter_map(|goal| Some((self.place_of(goal)?.distance(own), goal)));
+        let here = self.land.heroes[self.index].place;
+        let distances = goals.filter_map(|goal| Some((self.place_of(goal)?.distance(here), goal)));
         distances.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, goal)| goal)
     }
 
@@ -166,8 +169,8 @@ impl Turn<'_> {
 
     fn go(&mut self) -> Option<bool> {
         let (goal, is_there) = (self.hero().goal?, self.reached_goal().is_some());
-        let (place, speed) =
-            (self.place_of(goal)?, if let Goal::Refuge(_) = goal { RUN_SPEED } else { WALK_SPEED });
+        let place = self.place_of(goal)?;
+        let speed = if let Goal::Refuge(_) = goal { RUN_SPEED } else { WALK_SPEED };
         if !is_there {
             self.hero().place = self.hero().place.move_towards(place, speed * FRAME_S);
         }

@@ -1,4 +1,4 @@
-//! A hero's body and belongings. All heroes have the same to begin with.
+//! A hero's body and inventory. All heroes start with the same.
 
 use glam::Vec2;
 
@@ -12,10 +12,10 @@ const POTION_PRICE: u32 = 30;
 const MOST_POTIONS: u32 = 2;
 const WEAPON_PRICE: u32 = 80;
 
-/// It weighs the monsters within this distance.
+/// A hero fears only the monsters within this distance.
 pub(crate) const FEAR_M: f32 = 6.0;
 
-/// What a hero is after. This is its blackboard.
+/// The target that a hero has picked. It serves as the hero's blackboard.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Goal {
     Refuge(Vec2),
@@ -46,18 +46,17 @@ impl Hero {
         12.0 + 4.0 * self.weapon as f32
     }
 
-    /// It reckons what share of its life it would lose in a fight with all that is near, and counts its wounds
-    /// too. With full courage it faces even a fight that it would lose.
+    /// Returns whether the hero is scared. It adds its wounds to the life that it would lose by
+    /// fighting every nearby monster, and compares that with its courage. With full courage it even
+    /// faces a fight that it would lose.
     pub(crate) fn is_scared(&self, monsters: &[Monster], courage: f32) -> bool {
-        let near = monsters
-            .iter()
-            .filter(|own| own.is_alive() && own.place.distance(self.place) <= FEAR_M);
-        let cost = |own: &Monster| own.breed.damage_a_second * own.life / self.damage_a_second();
-        let wounds = FULL_LIFE - self.life + near.map(cost).sum::<f32>();
+        let is_near = |foe: &&Monster| foe.is_alive() && foe.place.distance(self.place) <= FEAR_M;
+        let cost = |foe: &Monster| foe.breed.damage_a_second * foe.life / self.damage_a_second();
+        let wounds = FULL_LIFE - self.life + monsters.iter().filter(is_near).map(cost).sum::<f32>();
         wounds > 1.8 * courage * courage * FULL_LIFE
     }
 
-    /// That of the next thing that it wants.
+    /// Returns the price of the next thing that the hero wants: a potion, or else a better weapon.
     pub(crate) fn price(&self) -> u32 {
         if self.potions < MOST_POTIONS { POTION_PRICE } else { WEAPON_PRICE * (1 + self.weapon) }
     }

@@ -1,4 +1,4 @@
-//! The kingdom: its buildings, its chests, and the passing of time. Lengths are metres.
+//! The map, with its buildings and chests, and the update of a frame. Lengths are in metres.
 
 use bt_lab::evolve::operators::Random;
 use glam::{Vec2, vec2};
@@ -20,12 +20,12 @@ const CHEST_RETURNS_S: f32 = 6.0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Chest {
     pub place: Vec2,
-    /// It is there once this is zero.
+    /// The seconds until the chest appears. It is present while this is zero.
     pub absent_s: f32,
 }
 
 impl Chest {
-    /// Another turns up elsewhere after a while.
+    /// Removes the chest. A new one appears somewhere else after a while.
     pub(crate) fn take(&mut self, random: &mut Random) {
         *self = Self { place: anywhere(random), absent_s: CHEST_RETURNS_S };
     }
@@ -44,7 +44,7 @@ pub(crate) fn anywhere(random: &mut Random) -> Vec2 {
     2.0 + (SIZE - 4.0) * vec2(random.unit() as f32, random.unit() as f32)
 }
 
-/// A place at some distance from another, in any direction.
+/// Returns a place at `distance` from another, in a random direction.
 pub(crate) fn around(place: Vec2, distance: f32, random: &mut Random) -> Vec2 {
     let way = Vec2::from_angle(std::f32::consts::TAU * random.unit() as f32);
     (place + distance * way).clamp(Vec2::splat(2.0), SIZE - 2.0)
@@ -58,14 +58,14 @@ impl Land {
         Self { frame: 0, heroes, monsters: monster::all(), chests, random }
     }
 
-    /// Plays the rest of a frame in which the heroes have acted.
+    /// Finishes a frame after the heroes have acted.
     pub(crate) fn step(&mut self) {
-        self.monsters
-            .iter_mut()
-            .for_each(|monster| monster.act(&mut self.heroes, &mut self.random));
-        self.chests
-            .iter_mut()
-            .for_each(|chest| chest.absent_s = (chest.absent_s - FRAME_S).max(0.0));
+        for monster in &mut self.monsters {
+            monster.act(&mut self.heroes, &mut self.random);
+        }
+        for chest in &mut self.chests {
+            chest.absent_s = (chest.absent_s - FRAME_S).max(0.0);
+        }
         self.frame += 1;
     }
 }

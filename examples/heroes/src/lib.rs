@@ -6,6 +6,8 @@ mod land;
 mod monster;
 mod nodes;
 mod picture;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use world::Kingdom;

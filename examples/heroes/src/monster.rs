@@ -1,4 +1,4 @@
-//! Monsters, which keep near their lairs and set upon heroes who come there.
+//! Monsters, which stay near their lairs and attack heroes who come close.
 
 use bt_lab::evolve::operators::Random;
 use glam::{Vec2, vec2};

@@ -1,4 +1,4 @@
-//! The game's own type for its nodes.
+//! The heroes' nodes in compiled form, and the function that binds them by name.
 
 use bt_lab::evolve::chromosome::{Call, Diagnostic, Library, Node};
 
@@ -32,7 +32,7 @@ pub(crate) enum Sought {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
-    /// The appetite for each child.
+    /// The scorer of a utility selector, with the appetite for each child.
     Desire(Vec<f32>),
     Behavior(Behavior),
     IsScared {
@@ -53,14 +53,13 @@ pub(crate) fn bind(call: Call<'_>, library: &Library) -> Result<Op, Diagnostic> 
     Ok(match call.name() {
         "desire" => {
             let appetites = call.node().children().iter().map(appetite);
-            Op::Desire(appetites.map(|own| own.unwrap_or(0.0) as f32).collect())
+            Op::Desire(appetites.map(|value| value.unwrap_or(0.0) as f32).collect())
         }
         "behavior" => {
             let name = call.text("name")?;
-            let named = Behavior::ALL.into_iter().find(|own| own.name() == name);
-            Op::Behavior(
-                named.ok_or_else(|| Diagnostic::unknown("behavior", name, Behavior::NAMES))?,
-            )
+            let unknown = || Diagnostic::unknown("behavior", name, Behavior::NAMES);
+            let named = Behavior::ALL.into_iter().find(|behavior| behavior.name() == name);
+            Op::Behavior(named.ok_or_else(unknown)?)
         }
         "is_scared" => Op::IsScared { courage: call.float("courage")? as f32 },
         "is_wounded" => Op::IsWounded,

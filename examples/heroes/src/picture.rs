@@ -1,4 +1,4 @@
-//! The game in a replay.
+//! Draws the game for replays.
 
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
 
@@ -7,7 +7,7 @@ use crate::hero::FEAR_M;
 use crate::land::{FRAME_S, GUILD, INNS, Land, MARKET, SIZE};
 use crate::world::{ROLES, Seat};
 
-/// Those of the roles.
+/// The color of each role.
 const COLORS: [Color; ROLES.len()] = [Color::Blue, Color::Orange, Color::Green, Color::Purple];
 
 pub(crate) fn scenery() -> Recorder {
@@ -21,17 +21,15 @@ pub(crate) fn scenery() -> Recorder {
 }
 
 pub(crate) fn draw(land: &Land, seats: &[Seat], recorder: &mut Recorder) {
-    for (index, chest) in land.chests.iter().enumerate().filter(|(_, own)| own.absent_s == 0.0) {
+    for (index, chest) in (0..).zip(&land.chests).filter(|(_, chest)| chest.absent_s == 0.0) {
         let shape = Shape::rectangle([1.0, 0.7]).at(chest.place.into()).colored(Color::Yellow);
         recorder.actor(&format!("chest {index}")).show("chest", shape);
     }
-    for (number, monster) in (1..).zip(&land.monsters).filter(|(_, own)| own.is_alive()) {
+    for (number, monster) in (1..).zip(&land.monsters).filter(|(_, monster)| monster.is_alive()) {
         let body = Shape::disc(0.1 * monster.breed.life.sqrt()).colored(Color::Red);
         let mut actor = recorder.actor(&format!("{} {number}", monster.breed.name));
-        actor
-            .pose(monster.place.into(), 0.0)
-            .show("monster", body)
-            .note("life", monster.life.ceil());
+        actor.pose(monster.place.into(), 0.0).show("monster", body);
+        actor.note("life", monster.life.ceil());
     }
     for (hero, &Seat { role, place }) in land.heroes.iter().zip(seats) {
         let ((name, _), color) = (ROLES[role], COLORS[role]);
@@ -41,9 +39,8 @@ pub(crate) fn draw(land: &Land, seats: &[Seat], recorder: &mut Recorder) {
         if let Some(behavior) = hero.behavior {
             actor.show("behavior", Shape::text(behavior.name()));
         }
-        actor
-            .sense("sight", Shape::ring(SIGHT_M))
-            .sense("fear", Shape::ring(FEAR_M).colored(Color::Red));
+        actor.sense("sight", Shape::ring(SIGHT_M));
+        actor.sense("fear", Shape::ring(FEAR_M).colored(Color::Red));
         actor.note("life", hero.life.ceil()).note("gold", hero.gold);
         actor.note("potions", hero.potions).note("weapon", hero.weapon);
     }

@@ -1,4 +1,4 @@
-//! The game as btlab sees it.
+//! Connects the game to btlab, by implementing `World` and `Loadable`.
 
 use bt_lab::evolve::chromosome::runtime::Agent;
 use bt_lab::evolve::chromosome::{Diagnostics, Library, compile};
@@ -13,7 +13,7 @@ use crate::land::{FRAME_S, FRAMES_A_SECOND, GUILD, Land};
 use crate::nodes::{Op, bind};
 use crate::picture;
 
-/// With the number of heroes of each. The first is the one that evolves.
+/// The roles (kinds of hero), each with its number of heroes. Only the first evolves.
 pub(crate) const ROLES: [(&str, usize); 4] =
     [("recruit", 3), ("warrior", 1), ("rogue", 1), ("scholar", 1)];
 
@@ -21,14 +21,14 @@ const MAX_SECONDS: u32 = 3600;
 
 type Mind = Agent<Op, f32>;
 
-/// A hero's role, and its place in that role's cast.
+/// A hero's role, and its index among the heroes of that role.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seat {
     pub role: usize,
     pub place: usize,
 }
 
-/// The land with its heroes.
+/// The heroes' world. Each trial has heroes of all four roles on one map.
 #[derive(Debug)]
 pub struct Kingdom {
     library: Library,
@@ -36,8 +36,8 @@ pub struct Kingdom {
 }
 
 impl Kingdom {
-    /// A role without trees has no heroes.
-    fn muster(&self, trial: &Trial) -> Result<(Vec<Seat>, Vec<Mind>), Diagnostics> {
+    /// Creates the heroes' agents. A role for which the trial has no trees gets no heroes.
+    fn spawn_agents(&self, trial: &Trial) -> Result<(Vec<Seat>, Vec<Mind>), Diagnostics> {
         let (mut seats, mut agents) = (Vec::new(), Vec::new());
         for (role, (name, _)) in ROLES.into_iter().enumerate() {
             let Some(cast) = trial.cast(name) else { continue };
@@ -59,9 +59,10 @@ impl World for Kingdom {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let ((seats, mut agents), (keys, measures)) = (self.muster(trial)?, Keys::register());
-        let (mut land, mut ledger) =
-            (Land::new(seats.len(), trial.seed()), Ledger::new(&measures, seats.len()));
+        let (seats, mut agents) = self.spawn_agents(trial)?;
+        let (keys, measures) = Keys::register();
+        let mut land = Land::new(seats.len(), trial.seed());
+        let mut ledger = Ledger::new(&measures, seats.len());
         let mut watch = Watch::new(trial, || Some(picture::scenery()));
         for _ in 0..self.seconds * FRAMES_A_SECOND {
             for (index, (agent, seat)) in agents.iter_mut().zip(&seats).enumerate() {
@@ -81,8 +82,8 @@ impl World for Kingdom {
             land.step();
         }
         let with_role = |outcome: Outcome, role: usize| {
-            let own = ledger.records().zip(&seats).filter(|(_, seat)| seat.role == role);
-            outcome.with_records(ROLES[role].0, own.map(|(record, _)| record))
+            let records = ledger.records().zip(&seats).filter(|(_, seat)| seat.role == role);
+            outcome.with_records(ROLES[role].0, records.map(|(record, _)| record))
         };
         let outcome = Outcome::new(u64::from(land.frame) * seats.len() as u64);
         Ok(watch.finish((0..ROLES.len()).fold(outcome, with_role)))

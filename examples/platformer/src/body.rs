@@ -1,15 +1,16 @@
-//! Boxes that move among tiles. All lengths are whole numbers, so a game goes the same way on any machine.
+//! Boxes that move and collide with tiles. All lengths are integers, so a game plays the same on
+//! every machine.
 
 use crate::Level;
 
-/// The side of a tile. Speeds are in these units a frame, and y points up.
+/// The side of a tile. Speeds are in these units per frame, and y points up.
 pub(crate) const TILE: i32 = 256;
 
 pub(crate) fn tile(length: i32) -> i32 {
     length.div_euclid(TILE)
 }
 
-/// It is placed by the middle of its lower edge, and is at most a tile wide.
+/// A box that is at most one tile wide. `x` and `y` are the middle of its bottom edge.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body {
     pub x: i32,
@@ -19,7 +20,7 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    /// Standing in the middle of a tile.
+    /// Creates a body that stands in the middle of a tile.
     pub(crate) fn new([column, row]: [i32; 2], half_width: i32, height: i32) -> Self {
         Self { x: column * TILE + TILE / 2, y: row * TILE, half_width, height }
     }
@@ -57,7 +58,7 @@ impl Body {
         is_free
     }
 
-    /// The same upward, or downward.
+    /// Like [`slide`](Self::slide), but moves up, or down if `by` is negative.
     pub(crate) fn rise(&mut self, by: i32, level: &Level) -> bool {
         self.y += by;
         let is_free = !self.is_blocked(level);

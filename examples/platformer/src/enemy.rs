@@ -1,4 +1,4 @@
-//! Enemies, which go to and fro between walls and ledges.
+//! Enemies, which walk back and forth between walls and ledges.
 
 use crate::Level;
 use crate::body::{Body, tile};
@@ -20,7 +20,7 @@ pub(crate) enum Gait {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Enemy {
-    /// Its place among the level's enemies.
+    /// Its index among the level's enemies.
     pub number: usize,
     pub gait: Gait,
     pub body: Body,

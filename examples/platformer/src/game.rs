@@ -1,4 +1,4 @@
-//! The rules: one attempt at one level.
+//! The rules of the game, and the state of one attempt at a level.
 
 use std::sync::Arc;
 
@@ -11,10 +11,10 @@ use crate::{Buttons, Level};
 
 pub(crate) const FRAMES_A_SECOND: u32 = 20;
 
-/// The attempt is lost after so long without reaching a new tile.
+/// The attempt is lost after this long without reaching a new column.
 const MOST_IDLE_FRAMES: u32 = 3 * FRAMES_A_SECOND;
 
-/// Enemies move only while the hero is so near.
+/// An enemy moves only while the hero is within this distance.
 const WAKING_DISTANCE: i32 = 10 * TILE;
 
 const RELOAD_FRAMES: u32 = 2 * FRAMES_A_SECOND;
@@ -22,13 +22,13 @@ const STONE_SPEED: i32 = 160;
 const STONE_FRAMES: u32 = 8;
 const STONE_RADIUS: i32 = 40;
 
-/// The hero senses so many tiles to each side.
+/// The hero senses a square of tiles, the *field*, that reaches this many tiles to each side.
 pub(crate) const FIELD_REACH: i32 = 2;
 const FIELD_SIDE: i32 = 2 * FIELD_REACH + 1;
 
 pub(crate) const MEASURES: [&str; 4] = ["progress", "finished", "kills", "seconds"];
 
-/// One of the 52 things that the hero can sense: a bit of [`Attempt::senses`].
+/// One of the 52 conditions that the hero can sense. Each is one bit of [`Attempt::senses`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Sense {
     Enemy([i32; 2]),
@@ -49,19 +49,28 @@ impl Sense {
     }
 }
 
-/// The cells of the field, from the hero's.
+/// Lists the cells of the field, relative to the hero's cell.
 pub(crate) fn field() -> impl Iterator<Item = [i32; 2]> {
     let side = || -FIELD_REACH..=FIELD_REACH;
     side().flat_map(move |x| side().map(move |y| [x, y]))
 }
 
-/// A game in progress. A clone is a saved game.
+/// One game in progress on one level. Clone it to save the game.
+///
+/// ```
+/// use platformer::{Attempt, Buttons, Scenario};
+///
+/// let mut game = Attempt::new(Scenario::ALL[0].level(1).into());
+/// while game.step(Buttons { right: true, jump: true, ..Buttons::default() }).is_none() {}
+/// let [progress, ..] = game.record();
+/// assert!(progress > 0.0);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Attempt {
     pub(crate) level: Arc<Level>,
     pub(crate) hero: Hero,
     pub(crate) enemies: Vec<Enemy>,
-    /// It flies this way.
+    /// The sling's stone while it is in the air, with its direction (1 or -1).
     pub(crate) stone: Option<(Body, i32)>,
     pub(crate) frame: u32,
     /// What the tree has pressed so far in this frame.
@@ -75,7 +84,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// A game before its first frame.
+    /// Starts a game on a level.
     pub fn new(level: Arc<Level>) -> Self {
         let enemy = |(number, &(cell, gait))| Enemy::new(number, gait, cell);
         let (stone, frame, pressed, ending, reload, senses) = Default::default();
@@ -87,7 +96,7 @@ impl Attempt {
         attempt
     }
 
-    /// Plays one frame.
+    /// Plays one frame with these buttons held, and returns the ending if the game is over.
     pub fn step(&mut self, buttons: Buttons) -> Option<Ending> {
         let feet_before = self.hero.body.y;
         self.frame += 1;
@@ -101,8 +110,10 @@ impl Attempt {
         let is_idle = self.frame - self.furthest.1 >= MOST_IDLE_FRAMES;
         self.ending = if is_hit || is_idle || self.hero.body.top() < 0 {
             Some(Ending::Lost)
+        } else if column >= self.level.goal() {
+            Some(Ending::Won)
         } else {
-            (column >= self.level.goal()).then_some(Ending::Won)
+            None
         };
         self.look();
         self.ending
@@ -121,7 +132,8 @@ impl Attempt {
             .take_if(|(stone, way)| is_spent || !stone.slide(*way * STONE_SPEED, &self.level));
     }
 
-    /// Moves the enemies, and returns whether one has got the hero. One that is met from above is stomped.
+    /// Moves the enemies, and returns whether one has hit the hero. An enemy that the hero lands on
+    /// is killed instead.
     fn meet_enemies(&mut self, feet_before: i32) -> bool {
         let (hero, mut is_hit) = (&mut self.hero, false);
         self.enemies.retain_mut(|enemy| {
@@ -153,26 +165,26 @@ impl Attempt {
         let enemies = self.enemies.iter().map(|enemy| enemy.body.cell());
         let enemies = enemies.map(|[x, y]| [x - column, y - row]);
         let near = enemies.filter(|at| at.iter().all(|offset| offset.abs() <= FIELD_REACH));
-        let own = [
+        let abilities = [
             self.hero.is_on_ground.then_some(Sense::CanJump),
             (self.reload == 0).then_some(Sense::CanShoot),
         ];
-        let others = near.map(Sense::Enemy).chain(own.into_iter().flatten());
+        let others = near.map(Sense::Enemy).chain(abilities.into_iter().flatten());
         self.senses = others.fold(obstacles, |all, sense| all | sense.bit());
     }
 
-    /// A bit for the answer of each of the 52 conditions.
+    /// Returns one bit for each of the 52 conditions, set if the condition is true.
     pub fn senses(&self) -> u64 {
         self.senses
     }
 
-    /// The hero's x and y, and its speed along each, in 256ths of a tile.
+    /// Returns the hero's x, y, horizontal speed and vertical speed, in 256ths of a tile.
     pub fn motion(&self) -> [i32; 4] {
         [self.hero.body.x, self.hero.body.y, self.hero.speed[0], self.hero.speed[1]]
     }
 
-    /// The share of the level's tiles that the hero has reached, whether it has won, its kills, and the
-    /// seconds so far.
+    /// Returns the measures `progress` (the fraction of the level reached), `finished` (1 or 0),
+    /// `kills` and `seconds`.
     pub fn record(&self) -> [f64; 4] {
         let [reached, all] =
             [self.furthest.0, self.level.goal()].map(|to| to - self.level.start[0]);

@@ -1,4 +1,4 @@
-//! Makes levels: stretches of ground, with a wall or a gap between each and the next.
+//! Generates levels: stretches of ground that are separated by walls and gaps.
 
 use bt_lab::evolve::operators::Random;
 
@@ -10,7 +10,7 @@ const MOST_GROUND_ROWS: i32 = 5;
 const END_STRETCH: i32 = 8;
 const HIGHEST_WALL: i32 = 3;
 
-/// One of five kinds of level.
+/// One of five difficulty settings for generated levels.
 #[derive(Clone, Copy, Debug)]
 pub struct Scenario {
     number: u8,
@@ -32,7 +32,7 @@ enum Hurdle {
 }
 
 impl Scenario {
-    /// From the easiest to the hardest.
+    /// All five scenarios, from the easiest to the hardest.
     #[rustfmt::skip]
     pub const ALL: [Self; 5] = [
         Self { number: 1, walls: 10, gaps: 0, widest_gap: 0, walkers: 0, hoppers: 0, stretch: (6, 11), is_uneven: false },
@@ -42,17 +42,17 @@ impl Scenario {
         Self { number: 5, walls: 5, gaps: 10, widest_gap: 4, walkers: 9, hoppers: 6, stretch: (5, 9), is_uneven: true },
     ];
 
-    /// The scenario of a number from 1 to 5.
+    /// Returns the scenario with this number, or `None` if the number is not from 1 to 5.
     pub fn new(number: u8) -> Option<Self> {
-        Self::ALL.into_iter().find(|own| own.number == number)
+        Self::ALL.into_iter().find(|scenario| scenario.number == number)
     }
 
-    /// Its number.
+    /// Returns the scenario's number, from 1 to 5.
     pub fn number(self) -> u8 {
         self.number
     }
 
-    /// Each number gives another level, and always the same.
+    /// Generates a level, with `number` as the seed.
     pub fn level(self, number: u64) -> Level {
         let random = &mut Random::stream(number, &[self.number.into()]);
         let mut hurdles = [vec![Hurdle::Wall; self.walls], vec![Hurdle::Gap; self.gaps]].concat();
@@ -75,9 +75,9 @@ impl Scenario {
                 ground = (ground + draw(-1, 1)).clamp(GROUND_ROWS - 1, MOST_GROUND_ROWS);
             }
             let length = draw(self.stretch.0, self.stretch.1);
-            enemies.extend(
-                gait.map(|gait| ([heights.len() as i32 + draw(0, length - 1), ground], gait)),
-            );
+            if let Some(gait) = gait {
+                enemies.push(([heights.len() as i32 + draw(0, length - 1), ground], gait));
+            }
             heights.extend((0..length).map(|_| ground));
         }
         heights.extend((0..END_STRETCH / 2).map(|_| ground));

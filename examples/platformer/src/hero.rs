@@ -19,9 +19,9 @@ const GRAVITY_WHILE_HELD: i32 = 12;
 const TOP_FALL_SPEED: i32 = 192;
 const BOUNCE_SPEED: i32 = 110;
 
-/// What is held down in one frame.
+/// The buttons that are held down in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "they are what they say")]
+#[allow(missing_docs, reason = "the fields need no explanation")]
 pub struct Buttons {
     pub left: bool,
     pub right: bool,
@@ -41,12 +41,8 @@ pub(crate) struct Hero {
 
 impl Hero {
     pub(crate) fn new(cell: [i32; 2]) -> Self {
-        Self {
-            body: Body::new(cell, HALF_WIDTH, HEIGHT),
-            speed: [0; 2],
-            facing: 1,
-            is_on_ground: true,
-        }
+        let body = Body::new(cell, HALF_WIDTH, HEIGHT);
+        Self { body, speed: [0; 2], facing: 1, is_on_ground: true }
     }
 
     pub(crate) fn step(&mut self, buttons: Buttons, level: &Level) {
@@ -60,7 +56,7 @@ impl Hero {
         self.fly(buttons.jump, level);
     }
 
-    /// In the air only a button changes the speed.
+    /// Moves horizontally. In the air there is no friction, so only a button changes the speed.
     fn run(&mut self, way: i32, level: &Level) {
         let grip = if self.is_on_ground { GRIP } else { AIR_GRIP * way.abs() };
         self.speed[0] += (way * TOP_SPEED - self.speed[0]).clamp(-grip, grip);

@@ -14,78 +14,78 @@ const MAX_ENEMIES: usize = 1000;
 const LEGEND: &str =
     "`#` is solid, `.` or a space is air, `@` the hero, `w` a walker and `h` a hopper";
 
-/// Tiles, enemies and a start. The goal is the last column. It displays as a level file.
+/// A level: its tiles, its enemies and the hero's start. The goal is to reach the last column.
+/// `Display` writes it as a level file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     /// A bit for each solid tile, from the bottom up.
     pub(crate) columns: Vec<u64>,
     pub(crate) start: [i32; 2],
-    /// From left to right.
+    /// The enemies' start cells and kinds, from left to right.
     pub(crate) enemies: Vec<([i32; 2], Gait)>,
 }
 
 impl Level {
-    /// Reads a picture of a level, with one character for each tile. Lines that start with `//` are
-    /// comments, and a line `version 1` may come first.
+    /// Parses a level file, which has one character for each tile. Lines that start with `//` are
+    /// comments, and the first line may be `version 1`.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let refuse = |at, message: &str| Diagnostic::error(message).at(source.location(at));
+        let error_at = |at, message: &str| Diagnostic::error(message).at(source.location(at));
         let rows = rows(source)?;
         let width = rows.iter().map(|(_, line)| line.len()).max().unwrap_or(0);
         if rows.len() > MAX_ROWS || width > MAX_COLUMNS {
             let message = format!("a level has at most {MAX_ROWS} rows of {MAX_COLUMNS} tiles");
-            return Err(refuse(0, &message));
+            return Err(error_at(0, &message));
         }
         let mut level = Self { columns: vec![0; width], start: [0; 2], enemies: Vec::new() };
         let mut has_start = false;
-        // From the bottom up, so that each figure's floor is known.
+        // Go from the bottom up, so that the floor under the hero and each enemy is already known.
         for (row, (offset, line)) in (0..).zip(rows.into_iter().rev()) {
             for (column, sign) in line.char_indices() {
                 let (cell, at) = ([column as i32, row], offset + column);
                 match sign {
                     '.' | ' ' => {}
                     '#' if has_start && level.start == [cell[0], row - 1] => {
-                        return Err(refuse(at, "the hero needs the tile above it free"));
+                        return Err(error_at(at, "the hero needs the tile above it free"));
                     }
                     '#' => level.columns[column] |= 1 << row,
                     '@' | 'w' | 'h' if !level.is_solid([cell[0], row - 1]) => {
-                        return Err(refuse(at, &format!("`{sign}` must stand on a `#`")));
+                        return Err(error_at(at, &format!("`{sign}` must stand on a `#`")));
                     }
-                    '@' if has_start => return Err(refuse(at, "the level has two heroes")),
+                    '@' if has_start => return Err(error_at(at, "the level has two heroes")),
                     '@' if column + 1 == width => {
-                        return Err(refuse(
+                        return Err(error_at(
                             at,
-                            "the hero starts in the last column, which is the goal",
+                            "the hero is in the last column, which is the goal",
                         ));
                     }
                     '@' => (level.start, has_start) = (cell, true),
                     'w' | 'h' if level.enemies.len() == MAX_ENEMIES => {
-                        return Err(refuse(
-                            at,
-                            &format!("a level has at most {MAX_ENEMIES} enemies"),
-                        ));
+                        let message = format!("a level has at most {MAX_ENEMIES} enemies");
+                        return Err(error_at(at, &message));
                     }
                     'w' => level.enemies.push((cell, Gait::Walks)),
                     'h' => level.enemies.push((cell, Gait::Hops)),
-                    _ => return Err(refuse(at, &format!("{sign:?} is no tile")).with_help(LEGEND)),
+                    _ => {
+                        return Err(
+                            error_at(at, &format!("{sign:?} is not a tile")).with_help(LEGEND)
+                        );
+                    }
                 }
             }
         }
+        if !has_start {
+            return Err(error_at(0, "the level has no hero").with_help(LEGEND));
+        }
         level.enemies.sort_by_key(|(cell, _)| *cell);
-        has_start
-            .then_some(level)
-            .ok_or_else(|| refuse(0, "the level has no hero").with_help(LEGEND))
+        Ok(level)
     }
 
-    /// A bit for each of so many tiles from a cell up, which is set if that is solid. To the left of the
-    /// level is a wall, and to its right the last column goes on.
+    /// Returns one bit for each of `tiles` tiles from a cell upward, set if the tile is solid.
+    /// Everything to the left of the level is solid, and to its right the last column repeats.
     pub(crate) fn strip(&self, [column, row]: [i32; 2], tiles: i32) -> u64 {
         let all = usize::try_from(column.min(self.goal())).map_or(u64::MAX, |column| {
-            let own = self.columns[column];
-            if row < 0 {
-                own.unbounded_shl(row.unsigned_abs())
-            } else {
-                own.unbounded_shr(row as u32)
-            }
+            let (bits, shift) = (self.columns[column], row.unsigned_abs());
+            if row < 0 { bits.unbounded_shl(shift) } else { bits.unbounded_shr(shift) }
         });
         all & ((1 << tiles) - 1)
     }
@@ -98,21 +98,22 @@ impl Level {
         self.columns.len() as i32 - 1
     }
 
-    /// Up to the highest solid tile, and one more.
+    /// Returns the level's height: one row more than its highest solid tile.
     pub(crate) fn rows(&self) -> i32 {
         let all = self.columns.iter().fold(0, |all, column| all | column);
         (u64::BITS - all.leading_zeros() + 1).min(u64::BITS) as i32
     }
 }
 
-/// The lines that are tiles, each with its offset.
+/// Returns the lines that hold tiles, each with its byte offset.
 fn rows(source: &Source) -> Result<Vec<(usize, &str)>, Diagnostic> {
     let lines = source.text().split_inclusive('\n').scan(0, |offset, line| {
         Some((std::mem::replace(offset, *offset + line.len()), line.trim_end()))
     });
     let lines = lines.filter(|(_, line)| !line.starts_with("//"));
     let mut lines = lines.skip_while(|(_, line)| line.is_empty());
-    // With the version, that is enough to show that there are too many.
+    // Even if one line is the version, these lines and the next are enough to tell that there are
+    // too many.
     let mut rows = Vec::from_iter(lines.by_ref().take(MAX_ROWS + 1));
     rows.extend(lines.find(|(_, line)| !line.is_empty()));
     while rows.pop_if(|(_, line)| line.is_empty()).is_some() {}
@@ -133,13 +134,15 @@ impl fmt::Display for Level {
         writeln!(f, "version {VERSION}\n// {LEGEND}.")?;
         for row in (0..self.rows()).rev() {
             for cell in (0..=self.goal()).map(|column| [column, row]) {
-                f.write_char(match self.enemies.binary_search_by_key(&cell, |(own, _)| *own) {
-                    Ok(found) if self.enemies[found].1 == Gait::Walks => 'w',
-                    Ok(_) => 'h',
-                    _ if cell == self.start => '@',
-                    _ if self.is_solid(cell) => '#',
-                    _ => '.',
-                })?;
+                f.write_char(
+                    match self.enemies.binary_search_by_key(&cell, |(start, _)| *start) {
+                        Ok(found) if self.enemies[found].1 == Gait::Walks => 'w',
+                        Ok(_) => 'h',
+                        _ if cell == self.start => '@',
+                        _ if self.is_solid(cell) => '#',
+                        _ => '.',
+                    },
+                )?;
             }
             f.write_char('\n')?;
         }

@@ -16,16 +16,16 @@ const LEVEL: &str = "Print a generated level as a level file";
 #[derive(Parser)]
 #[command(about = COMPARE)]
 struct Compare {
-    /// The experiment that the contenders vary, or `built-in` [default: that of the current folder or the
-    /// project round it, or else the built-in one]
+    /// The experiment that the contenders start from, or `built-in` [default: the experiment of the
+    /// current folder or the project that contains it, or else the built-in one]
     experiment: Option<PathBuf>,
-    /// A new or empty folder for the tables, the plot and every run's figures [default: a new one of
-    /// comparison, comparison-2 and so on]
+    /// A new or empty folder for the tables, the plot and every run's figures [default: the first
+    /// unused of comparison, comparison-2 and so on]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
     plan: Plan,
-    /// Only this contender. It can be repeated
+    /// Run only this contender. The flag can be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<Contender>,
     /// Print every run's figures as one JSON value
@@ -36,20 +36,19 @@ struct Compare {
 #[derive(Parser)]
 #[command(about = LEVEL)]
 struct Print {
-    /// From 1 to 5
+    /// The difficulty, from 1 to 5
     #[arg(value_parser = value_parser!(u8).range(1..=5))]
     scenario: u8,
-    /// Each number gives another level
+    /// The seed of the level
     #[arg(default_value_t = 1)]
     number: u32,
 }
 
-fn compare(
-    Compare { experiment, out, plan, only, json }: Compare,
-) -> Result<String, Box<dyn Error>> {
+fn compare(arguments: Compare) -> Result<String, Box<dyn Error>> {
+    let Compare { experiment, out, plan, only, json } = arguments;
     let files = bt_lab::load_experiment::<Platformer>(experiment.as_deref(), &[])?.0.to_starter();
     let folder = ResultFolder::take(out.as_deref(), "comparison")?;
-    let contenders = Contender::ALL.into_iter().filter(|own| only.is_empty() || only.contains(own));
+    let contenders = Contender::ALL.into_iter().filter(|it| only.is_empty() || only.contains(it));
     let announce = |next: &str| drop(writeln!(io::stderr(), "{next}"));
     let comparison = Comparison::new(&files, plan, &Vec::from_iter(contenders), announce)?;
     let (tables, runs) = (comparison.to_string(), serde_json::to_string(&comparison)? + "\n");
@@ -68,7 +67,7 @@ fn print(Print { scenario, number }: Print) -> Result<String, Box<dyn Error>> {
 
 fn main() -> std::process::ExitCode {
     bt_lab::Lab::<Platformer>::new()
-        .with_file_flag("level", "Play this level file in the place of generated levels")
+        .with_file_flag("level", "Play this level file instead of generated levels")
         .with_command("compare", COMPARE, |words| compare(Compare::parse_from(words)))
         .with_command("level", LEVEL, |words| print(Print::parse_from(words)))
         .main()

@@ -1,4 +1,4 @@
-//! What the hero's tree can ask and do.
+//! The conditions and actions of the hero's tree.
 
 use bt_lab::evolve::chromosome::runtime::{Game, Status};
 use bt_lab::evolve::chromosome::{Call, Diagnostic};
@@ -6,12 +6,12 @@ use bt_lab::evolve::chromosome::{Call, Diagnostic};
 use crate::game::{FRAMES_A_SECOND, Sense};
 use crate::{Attempt, Buttons};
 
-/// One of the game's nodes.
+/// One of the hero's conditions or actions.
 #[derive(Clone, Copy, Debug)]
 pub enum Op {
-    /// A bit of [`Attempt::senses`].
+    /// A condition that tests this bit of [`Attempt::senses`].
     Sense(u64),
-    /// It holds a button down.
+    /// An action that holds a button down for as long as it runs.
     Hold(fn(&mut Buttons)),
 }
 

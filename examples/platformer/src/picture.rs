@@ -1,4 +1,4 @@
-//! What a replay shows.
+//! Draws the game for replays.
 
 use bt_lab::evolve::Ending;
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
@@ -12,7 +12,7 @@ use crate::{Attempt, Buttons, Level};
 /// Room to jump above the highest tile.
 const SKY_ROWS: i32 = 4;
 
-/// A replay counts in tiles, and from the top.
+/// Converts a position in tiles to the replay's coordinates, in which y points down.
 fn place(level: &Level, x: f32, y: f32) -> [f32; 2] {
     [x, (level.rows() + SKY_ROWS) as f32 - y]
 }
@@ -51,10 +51,8 @@ pub(crate) fn draw(attempt: &Attempt, recorder: &mut Recorder) {
     hero.pose(middle(attempt.hero.body), 0.0);
     hero.show(ROLE, outline(attempt.hero.body).colored(Color::Blue));
     if let Some((stone, _)) = attempt.stone {
-        hero.show(
-            "stone",
-            Shape::disc(tiles(stone.half_width)).at(middle(stone)).colored(Color::Yellow),
-        );
+        let shape = Shape::disc(tiles(stone.half_width)).at(middle(stone));
+        hero.show("stone", shape.colored(Color::Yellow));
     }
     let [column, row] = attempt.hero.body.cell();
     let cell = |[x, y]: [i32; 2]| place(level, (column + x) as f32 + 0.5, (row + y) as f32 + 0.5);

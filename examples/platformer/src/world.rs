@@ -1,4 +1,5 @@
-//! The game as btlab sees it: each level is a case.
+//! Connects the game to btlab. Each level is a *case*: one of the test problems that every tree is
+//! scored on.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,10 +20,10 @@ pub(crate) const ROLE: &str = "hero";
 
 const MAX_LEVELS: u32 = 10_000;
 
-/// The levels that are held out have numbers that no search can be given.
+/// Held-out levels use seeds from here on, which no setting can give to a training level.
 const FIRST_UNSEEN: u64 = 1 << 40;
 
-/// The levels of an experiment.
+/// The platformer's world: the training levels and held-out levels of an experiment.
 #[derive(Clone, Debug)]
 pub struct Platformer {
     library: Arc<Library>,
@@ -39,7 +40,7 @@ struct Settings {
 }
 
 impl Platformer {
-    /// A new game on each level that is held out, or on each that is not.
+    /// Starts a game on each held-out level, or on each training level.
     pub(crate) fn attempts(&self, is_held_out: bool) -> Vec<Attempt> {
         let levels = self.levels.iter().filter(|(case, _)| case.is_held_out() == is_held_out);
         levels.map(|(_, level)| Attempt::new(level.clone())).collect()
@@ -70,7 +71,7 @@ impl Stepped for Platformer {
     }
 
     fn begin(&self, case: &str, _seed: u64) -> Result<Attempt, Failure> {
-        let found = self.levels.iter().find(|(own, _)| own.name() == case);
+        let found = self.levels.iter().find(|(known, _)| known.name() == case);
         let (_, level) =
             found.ok_or_else(|| Failure::new(format!("there is no level `{case}`")))?;
         Ok(Attempt::new(level.clone()))

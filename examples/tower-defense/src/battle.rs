@@ -1,4 +1,5 @@
-//! The rules: all that happens in a frame once the robot's tree has been ticked.
+//! The rules of the game: everything that happens in a frame after the robot's tree has been
+//! ticked.
 
 use bt_lab::evolve::Ending;
 use bt_lab::evolve::operators::Random;
@@ -17,7 +18,7 @@ pub(crate) const SHOT_ENERGY: f32 = 3.0;
 const CHARGE_A_SECOND: f32 = 2.2;
 const ROBOT_SPEED: f32 = 1.8;
 
-/// The robot stops so far from where it is sent.
+/// The robot stops at this distance from its goal.
 const VICINITY_M: f32 = 3.0;
 
 #[derive(Clone, Debug)]
@@ -37,7 +38,7 @@ pub(crate) struct Robot {
     pub place: Vec2,
     pub energy: f32,
     pub gun: Gun,
-    /// What its tree has it do in this frame.
+    /// The behavior that its tree has chosen for this frame.
     pub behavior: Option<Behavior>,
 }
 
@@ -52,7 +53,7 @@ impl Battle {
             robot: Robot { place, energy: FULL_ENERGY, gun, behavior: None },
             droids: Vec::new(),
             kills: 0,
-            waiting: droid::muster(&mut Random::new(seed)),
+            waiting: droid::schedule(&mut Random::new(seed)),
         }
     }
 
@@ -64,7 +65,7 @@ impl Battle {
         WAVES.iter().filter(|wave| wave.start_s <= self.seconds()).count()
     }
 
-    /// From its start until its last droid is down.
+    /// Returns whether a wave is in progress. A wave lasts until its last droid is destroyed.
     pub(crate) fn is_wave_on(&self) -> bool {
         let next_start = WAVES.get(self.waves_begun()).map_or(f32::MAX, |next| next.start_s);
         !self.droids.is_empty() || self.waiting.last().is_some_and(|next| next.due_s < next_start)
@@ -88,7 +89,7 @@ impl Battle {
         (self.frame >= GAME_S * FRAMES_A_SECOND).then_some(Ending::Won)
     }
 
-    /// Returns whether one of them jams the station.
+    /// Moves the droids, and returns whether one of them is jamming the charging station.
     fn move_droids(&mut self) -> bool {
         let hurt = |life: &mut f32| *life = (*life - droid::DAMAGE_A_SECOND * FRAME_S).max(0.0);
         let mut is_jammed = false;
@@ -126,13 +127,13 @@ impl Battle {
         }
     }
 
-    /// The robot shoots at whatever comes into range, whatever it is doing.
+    /// Fires both guns. The robot shoots at any droid in range, whatever its behavior is.
     fn shoot(&mut self) {
         let Self { robot, hero, droids, .. } = self;
-        if robot.gun.work(robot.place, droids, robot.energy >= SHOT_ENERGY) {
+        if robot.gun.update(robot.place, droids, robot.energy >= SHOT_ENERGY) {
             robot.energy -= SHOT_ENERGY;
         }
-        hero.gun.work(hero.place, droids, hero.is_up());
+        hero.gun.update(hero.place, droids, hero.is_up());
         self.kills += droids.extract_if(.., |droid| droid.life <= 0.0).count() as u32;
     }
 }

@@ -1,4 +1,4 @@
-//! Games of the scripted teachers, and how well the robot learns from one.
+//! Records the scripted teachers' games, and measures how well the robot learns from one.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,10 +10,11 @@ use crate::robot::{self, Mind, Play};
 use crate::situation::{Behavior, no_cases};
 use crate::teacher::{Style, Teacher};
 
-/// The most nodes of an explicit tree.
+/// The size limit of the explicit tree, which is learned from the cases to replace the
+/// nearest-neighbor query.
 pub const MAX_NODES: usize = 25;
 
-/// The cases of one game in which a scripted teacher trains the robot.
+/// Plays one game in which a scripted teacher gives the orders, and returns the recorded cases.
 pub fn record(style: Style, seed: u64) -> CaseBase {
     let mut play = Play::new(Battle::new(style, seed), Learner::new(no_cases(), Mode::Training));
     let mut teacher = Teacher::new(&play.battle, seed);
@@ -21,7 +22,8 @@ pub fn record(style: Style, seed: u64) -> CaseBase {
     play.mind.into_cases()
 }
 
-/// Returns the robot's action in each frame.
+/// Plays a game to its end, calling `before` at the start of each frame. Returns the robot's action
+/// in each frame.
 fn play_out<M: Mind>(
     play: &mut Play<M>,
     mut before: impl FnMut(&mut Play<M>),
@@ -30,21 +32,24 @@ fn play_out<M: Mind>(
     loop {
         before(play);
         agent.tick(play);
-        actions.push(play.battle.robot.behavior.map(|own| own as usize));
+        actions.push(play.battle.robot.behavior.map(|behavior| behavior as usize));
         if play.battle.step().is_some() {
             return actions;
         }
     }
 }
 
-/// How the robot does in games that it has not seen, as means over them.
+/// How well the robot imitates its teacher in games that it has not seen. The shares are means over
+/// those games.
 #[derive(Clone, Debug)]
 pub struct Exam {
-    /// Of its actions when it plays alone, to the teacher's in a game of the same seed.
+    /// The similarity between the robot's actions when it plays alone and the teacher's actions in
+    /// a game with the same seed.
     pub similarity: f64,
-    /// The same for the commonest action of its training, taken for as long as the teacher's game lasts.
+    /// The similarity that a robot would reach by always taking the most common action of its
+    /// training.
     pub baseline: f64,
-    /// The size of the explicit tree.
+    /// The number of nodes in the explicit tree.
     pub nodes: usize,
     /// The share of the teacher's situations in which that tree takes the teacher's action.
     pub agreement: f64,
@@ -53,11 +58,11 @@ pub struct Exam {
 }
 
 impl Exam {
-    /// Tests a robot that knows some cases on the games of some seeds.
+    /// Tests a robot that has learned `cases`, on one game for each seed in `tests`.
     pub fn new(cases: &CaseBase, style: Style, tests: Range<u64>) -> Result<Self, Error> {
         let (strategy, rules) =
             (Arc::new(Policy::new(cases)), Rules::learn(cases, RuleLimits::new(MAX_NODES))?);
-        let count = |cases: &CaseBase, action| cases.iter().filter(|own| own.1 == action).count();
+        let count = |cases: &CaseBase, action| cases.iter().filter(|case| case.1 == action).count();
         let commonest = (0..Behavior::ALL.len()).max_by_key(|&action| count(cases, action));
         let (nodes, games) = (rules.tree().size(), tests.clone().count() as f64);
         let mut exam =

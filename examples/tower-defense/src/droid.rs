@@ -10,7 +10,7 @@ pub(crate) const REACH: f32 = 2.5;
 pub(crate) const DAMAGE_A_SECOND: f32 = 6.0;
 const LIFE: f32 = 60.0;
 
-/// A droid jams the station for so long, and then makes for the ship.
+/// A droid jams the station for this long, and then heads for the ship.
 const JAM_S: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +29,8 @@ pub(crate) struct Droid {
     pub target: Target,
 }
 
-/// Every droid of a game, the last to come first.
-pub(crate) fn muster(random: &mut Random) -> Vec<Droid> {
+/// Creates every droid of a game, sorted so that the next to appear is last.
+pub(crate) fn schedule(random: &mut Random) -> Vec<Droid> {
     const TARGETS: [Target; 3] =
         [Target::Ship, Target::Tower, Target::Station { seconds_left: JAM_S }];
     const CHANCES: [f64; 3] = [0.5, 0.3, 0.2];
@@ -58,7 +58,7 @@ pub(crate) struct Gun {
     damage: f32,
     reload_s: f32,
     ready_in_s: f32,
-    /// Where its last shot went, for a moment.
+    /// Where its last shot hit, for as long as the shot is drawn.
     pub flash: Option<Vec2>,
 }
 
@@ -69,8 +69,9 @@ impl Gun {
         Self { range, damage, reload_s, ready_in_s: 0.0, flash: None }
     }
 
-    /// Lets a frame pass, and shoots at the nearest droid if it can. Returns whether it has.
-    pub(crate) fn work(&mut self, from: Vec2, droids: &mut [Droid], has_power: bool) -> bool {
+    /// Advances the gun by one frame, and shoots at the nearest droid if it can. Returns whether it
+    /// fired.
+    pub(crate) fn update(&mut self, from: Vec2, droids: &mut [Droid], has_power: bool) -> bool {
         self.ready_in_s -= FRAME_S;
         self.flash.take_if(|_| self.reload_s - self.ready_in_s > Self::FLASH_S);
         if !has_power || self.ready_in_s > 0.0 {
@@ -78,7 +79,7 @@ impl Gun {
         }
         let distance = |droid: &Droid| droid.place.distance(from);
         let in_range =
-            droids.iter_mut().filter(|own| own.life > 0.0 && distance(own) <= self.range);
+            droids.iter_mut().filter(|droid| droid.life > 0.0 && distance(droid) <= self.range);
         let Some(droid) = in_range.min_by(|a, b| distance(a).total_cmp(&distance(b))) else {
             return false;
         };

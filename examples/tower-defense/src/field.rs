@@ -1,4 +1,4 @@
-//! The level: where things stand, and when the waves come. Lengths are metres.
+//! The level's layout and the timing of its waves. Lengths are in metres.
 
 use glam::{Vec2, vec2};
 
@@ -23,11 +23,12 @@ pub(crate) const HERO_LIFE: f32 = 500.0;
 pub(crate) struct Wave {
     pub start_s: f32,
     pub droids: u32,
-    /// They take turns.
+    /// The spawn points, which are used in rotation.
     pub generators: &'static [Vec2],
 }
 
-/// A wave's droids come out over this time, each at a random moment of its turn.
+/// A wave's droids spawn over this time. Each has an equal slot, and appears at a random moment in
+/// it.
 pub(crate) const WAVE_S: f32 = 25.0;
 
 pub(crate) const WAVES: [Wave; 3] = [
@@ -36,7 +37,7 @@ pub(crate) const WAVES: [Wave; 3] = [
     Wave { start_s: 210.0, droids: 30, generators: &[UPPER_LEFT, UPPER_RIGHT, LOWER_RIGHT] },
 ];
 
-/// Walks for a frame, unless the goal is already within `near`. Returns whether it is.
+/// Moves toward `goal` for one frame, unless it is already within `near`. Returns whether it was.
 pub(crate) fn approach(place: &mut Vec2, goal: Vec2, speed: f32, near: f32) -> bool {
     let is_there = place.distance(goal) <= near;
     if !is_there {

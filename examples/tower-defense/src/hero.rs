@@ -8,7 +8,7 @@ use crate::teacher::Style;
 
 const SPEED: f32 = 5.0;
 
-/// He lies in wait so far from a generator.
+/// The aggressive hero waits at this distance from a generator.
 const AMBUSH_M: f32 = 8.0;
 
 #[derive(Clone, Debug)]
@@ -17,7 +17,8 @@ pub(crate) struct Hero {
     pub life: f32,
     pub gun: Gun,
     pub style: Style,
-    /// The way that a person has him walk, which is zero to stand.
+    /// The direction in which a person steers him (zero to stand still), or `None` while the script
+    /// plays him.
     pub steering: Option<Vec2>,
 }
 
@@ -31,7 +32,8 @@ impl Hero {
         self.life > 0.0
     }
 
-    /// `wave` is the one that is on, or else the next.
+    /// Moves the hero for one frame. `wave` is the index of the current wave, or of the next if
+    /// none is in progress.
     pub(crate) fn walk(&mut self, wave: usize) {
         if let Some(way) = self.steering {
             self.place = (self.place + SPEED * FRAME_S * way).clamp(Vec2::ZERO, SIZE);

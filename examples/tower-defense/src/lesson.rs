@@ -1,4 +1,4 @@
-//! A person teaches the robot: what each key does, and what the screen shows.
+//! A lesson in which a person teaches the robot: what each key does, and what the screen shows.
 
 use bt_lab::evolve::Ending;
 use bt_lab::evolve::chromosome::runtime::Agent;
@@ -11,64 +11,67 @@ use crate::robot::{self, Op, Play};
 use crate::situation::Behavior;
 use crate::teacher::Style;
 
-/// The field in characters. With the panel and two more lines, it fits a terminal of 80 by 24.
+/// The size of the field in characters. With the panel and two more lines, it fits a terminal of 80
+/// by 24.
 const COLUMNS: usize = 56;
 const ROWS: usize = 20;
 
-/// The frames that pass for each that is shown, in fast-forward.
+/// The number of frames played for each one shown, in fast-forward.
 const FAST: usize = 5;
 
 /// How many orders can be taken back.
 const UNDOS: usize = 20;
 
+const LEGEND: &str = "
+R robot  H hero
+S ship   T tower
+C charging station
+* droid  O generator";
+
 const HELP: &str =
     "t train/test  u undo  arrows walk  s stand  a auto  f fast  space pause  q quit";
 
-/// A key that means something in a [`Lesson`].
+/// A key press that a [`Lesson`] handles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Key {
     /// A letter, a digit or the space.
     Char(char),
-    /// An arrow, as a step to the right and down.
+    /// An arrow key, as a direction `[x, y]` in which y points down.
     Arrow([f32; 2]),
 }
 
-/// One game after another, in which a person gives orders and watches what the robot makes of them.
+/// A series of games in which a person gives orders and watches what the robot learns. It does no
+/// I/O: call [`press`](Self::press) and [`advance`](Self::advance), and show its
+/// [`screen`](Self::screen).
 #[derive(Debug)]
 pub struct Lesson {
     play: Play<Learner>,
     agent: Agent<Op>,
-    /// The cases before each of the last orders.
+    /// The case base as it was before each of the last orders, for undo.
     earlier: Vec<CaseBase>,
     seed: u64,
     is_paused: bool,
     is_fast: bool,
-    /// How the last game has ended, until the next is under way.
+    /// How the last game ended. It is shown until the next game starts.
     ending: Option<Ending>,
 }
 
 impl Lesson {
-    /// It waits for the first key. A robot that knows nothing begins in training, and any other in a test.
+    /// Creates a paused lesson. It starts in training mode if there are no cases, and otherwise in
+    /// test mode.
     pub fn new(cases: CaseBase, hero: Style, seed: u64) -> Self {
         let mode = if cases.is_empty() { Mode::Training } else { Mode::Execution };
         let play = Play::new(Battle::new(hero, seed), Learner::new(cases, mode));
-        Self {
-            play,
-            agent: robot::agent(),
-            earlier: Vec::new(),
-            seed,
-            is_paused: true,
-            is_fast: false,
-            ending: None,
-        }
+        let (agent, earlier) = (robot::agent(), Vec::new());
+        Self { play, agent, earlier, seed, is_paused: true, is_fast: false, ending: None }
     }
 
-    /// All that the robot knows.
+    /// Returns all the cases that the robot has learned.
     pub fn cases(&self) -> &CaseBase {
         self.play.mind.cases()
     }
 
-    /// Takes a key.
+    /// Handles a key press.
     pub fn press(&mut self, key: Key) {
         let Play { mind, battle, .. } = &mut self.play;
         match key {
@@ -94,7 +97,7 @@ impl Lesson {
         }
     }
 
-    /// Lets a twentieth of a second pass.
+    /// Advances the game by a twentieth of a second, unless it is paused or waiting for an order.
     pub fn advance(&mut self) {
         for _ in 0..if self.is_fast { FAST } else { 1 } {
             if self.is_paused || self.awaits_order() {
@@ -115,7 +118,7 @@ impl Lesson {
         self.play.mind.mode() == Mode::Training && self.play.mind.order().is_none()
     }
 
-    /// The lines to show.
+    /// Returns the lines of text to show.
     pub fn screen(&self) -> Vec<String> {
         let edge = || [format!("+{}+", "-".repeat(COLUMNS))];
         let rows = self.field().map(|row| format!("|{}|", String::from_iter(row)));
@@ -129,14 +132,9 @@ impl Lesson {
         let (mut cells, battle) = ([[' '; COLUMNS]; ROWS], &self.play.battle);
         let generators = WAVES.iter().flat_map(|wave| wave.generators).map(|&place| (place, 'O'));
         let droids = battle.droids.iter().map(|droid| (droid.place, '*'));
-        let others = [
-            (SHIP, 'S'),
-            (TOWER, 'T'),
-            (STATION, 'C'),
-            (battle.hero.place, 'H'),
-            (battle.robot.place, 'R'),
-        ];
-        for (place, sign) in generators.chain(droids).chain(others) {
+        let buildings = [(SHIP, 'S'), (TOWER, 'T'), (STATION, 'C')];
+        let allies = [(battle.hero.place, 'H'), (battle.robot.place, 'R')];
+        for (place, sign) in generators.chain(droids).chain(buildings).chain(allies) {
             let cell = |share: f32, count: usize| ((share * count as f32) as usize).min(count - 1);
             cells[cell(place.y / SIZE.y, ROWS)][cell(place.x / SIZE.x, COLUMNS)] = sign;
         }
@@ -159,14 +157,8 @@ impl Lesson {
             let mark = if battle.robot.behavior == Some(behavior) { '>' } else { ' ' };
             lines.push(format!("{mark} {key} {}", behavior.name()));
         }
-        let legend = [
-            "",
-            "R robot  H hero",
-            "S ship   T tower",
-            "C charging station",
-            "* droid  O generator",
-        ];
-        lines.into_iter().chain(legend.map(str::to_owned)).collect()
+        lines.extend(LEGEND.lines().map(str::to_owned));
+        lines
     }
 
     fn advice(&self) -> String {
@@ -178,7 +170,7 @@ impl Lesson {
         let next = match (self.play.mind.mode(), self.play.mind.order()) {
             _ if self.awaits_order() => "Give an order with 1 to 4, or press t to test.",
             _ if self.is_paused => "Paused. Press space to go on.",
-            (Mode::Training, _) => "The robot obeys and takes note. Give orders with 1 to 4.",
+            (Mode::Training, _) => "The robot obeys and learns. Give orders with 1 to 4.",
             (_, None) if self.cases().is_empty() => {
                 "The robot knows nothing yet. Press t to train it."
             }

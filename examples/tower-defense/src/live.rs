@@ -13,14 +13,14 @@ use crate::robot::{Mind, Op, Play};
 pub(crate) const CONTROLS: &str = "You are the hero, beside a robot that runs the tree. Walk with the arrow keys, and keep the ship whole.";
 
 pub(crate) fn query(terms: &CaseBase) -> Query {
-    let query = terms.attributes().iter().fold(Query::new(), |query, own| {
-        query.with_attribute(own.name(), own.range(), own.weight())
+    let query = terms.attributes().iter().fold(Query::new(), |query, attribute| {
+        query.with_attribute(attribute.name(), attribute.range(), attribute.weight())
     });
     let with_action = |query: Query, name: &String| query.with_action(name, Node::new(name));
     terms.actions().iter().fold(query, with_action).with_cases_key("cases")
 }
 
-/// The action that the studio has picked.
+/// A mind that does whatever the person has picked in the studio.
 #[derive(Default)]
 pub(crate) struct Told(Option<usize>);
 
@@ -38,7 +38,8 @@ pub(crate) struct Session<'a, M> {
     pub play: Play<M>,
     pub agent: Agent<Op>,
     pub terms: &'a CaseBase,
-    /// The actor to follow. If that is not the hero, he plays on his own until a key moves him.
+    /// The actor that the view follows. If that is not the hero, the script plays him until a key
+    /// moves him.
     pub focus: &'static str,
 }
 

@@ -16,13 +16,13 @@ const TEACH: &str = "Train, test and correct the robot from the keyboard";
 
 #[derive(Parser)]
 struct Training {
-    /// The case base, as .json or .csv. One that exists is added to
+    /// The case base, as a .json or .csv file. If it exists, the new cases are added to it
     #[arg(value_name = "CASES")]
     file: PathBuf,
-    /// How the hero plays, and a scripted teacher
+    /// The strategy of the hero and of the scripted teacher
     #[arg(long, value_enum, default_value_t)]
     strategy: Style,
-    /// The seed of the game [default: one that follows from the number of cases, so that each game is new]
+    /// The seed of the game [default: derived from the number of cases, so that each game is new]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
@@ -36,24 +36,21 @@ impl Training {
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 
-    /// Writes the file at once, so that nobody teaches for minutes and then cannot save.
+    /// Reads the case base and writes it back at once, so that nobody teaches for minutes only to
+    /// find that it cannot be saved.
     fn open(&self) -> Result<CaseBase, Diagnostic> {
         let source = self.file.exists().then(|| Source::read(&self.file)).transpose()?;
         let cases = source.as_ref().map_or_else(|| Ok(no_cases()), parse_cases)?;
-        let is_json = self.file.extension().is_some_and(|own| own.eq_ignore_ascii_case("json"));
-        let is_ours = |own: &Source| {
-            if is_json {
-                own.text().trim_start().starts_with('{')
-            } else {
-                own.text() == cases.to_csv()
-            }
+        let is_json = self.file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        let keeps_its_form = |file: &Source| match is_json {
+            true => file.text().trim_start().starts_with('{'),
+            false => file.text() == cases.to_csv(),
         };
-        if !source.as_ref().is_none_or(is_ours) {
+        if !source.as_ref().is_none_or(keeps_its_form) {
             let message =
-                format!("`{}` is in another form than saving would give it", self.file.display());
-            return Err(
-                Diagnostic::error(message).with_help("name a new file; `learn` takes several")
-            );
+                format!("`{}` would lose its formatting if it were saved", self.file.display());
+            let help = "name a new file instead; `learn` can combine several files";
+            return Err(Diagnostic::error(message).with_help(help));
         }
         cases.save(&self.file).map(|()| cases)
     }
@@ -75,7 +72,7 @@ impl Training {
 
     fn teach(self) -> Printed {
         if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
-            return Err("`teach` needs a terminal; `demonstrate` has a script teach".into());
+            return Err("`teach` needs a terminal; use `demonstrate` to let a script teach".into());
         }
         let cases = self.open()?;
         let (seed, mut saved) = (self.seed(&cases), cases.clone());
@@ -92,7 +89,7 @@ impl Training {
 fn main() -> std::process::ExitCode {
     bt_lab::Lab::<Outpost>::new()
         .with_default(&["eval", "--report", "runs/tower-defense.html"])
-        .with_file_flag("cases", "What the robot has been taught, in the place of a scripted game")
+        .with_file_flag("cases", "A case base to use instead of a scripted teacher's game")
         .with_command("demonstrate", DEMONSTRATE, |words| {
             Training::parse_as(DEMONSTRATE, words).demonstrate()
         })

@@ -1,4 +1,4 @@
-//! The game in a replay.
+//! Draws the game for replays.
 
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
 use bt_lab::imitate::Attribute;
@@ -32,14 +32,9 @@ pub(crate) fn draw(battle: &Battle, attributes: &[Attribute], recorder: &mut Rec
         actor.pose(droid.place.into(), 0.0).show("droid", Shape::disc(0.5).colored(Color::Red));
     }
     let (hero, robot) = (&battle.hero, &battle.robot);
+    let hero_body = if hero.is_up() { Shape::disc(0.7) } else { Shape::ring(0.7) };
     for (name, place, gun, body, color) in [
-        (
-            "hero",
-            hero.place,
-            &hero.gun,
-            if hero.is_up() { Shape::disc(0.7) } else { Shape::ring(0.7) },
-            Color::Purple,
-        ),
+        ("hero", hero.place, &hero.gun, hero_body, Color::Purple),
         ("robot", robot.place, &robot.gun, Shape::disc(1.1), Color::Blue),
     ] {
         let mut actor = recorder.actor(name);
@@ -48,7 +43,7 @@ pub(crate) fn draw(battle: &Battle, attributes: &[Attribute], recorder: &mut Rec
         gun.flash.iter().for_each(|&at| _ = actor.show("shot", Shape::link(at.into())));
     }
     let mut actor = recorder.actor("robot");
-    robot.behavior.iter().for_each(|own| _ = actor.show("behavior", Shape::text(own.name())));
+    robot.behavior.iter().for_each(|now| _ = actor.show("behavior", Shape::text(now.name())));
     for (attribute, value) in attributes.iter().zip(battle.situation()) {
         actor.note(attribute.name(), value);
     }

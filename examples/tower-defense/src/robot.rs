@@ -1,4 +1,4 @@
-//! What the robot's tree acts on.
+//! The conditions and actions of the robot's tree.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::situation::{Behavior, Situation, no_cases};
 
 pub(crate) const PAPERS_TREE: &str = include_str!("../data/robot.kdl");
 
-/// The game's own type for its nodes.
+/// One of the robot's nodes in a compiled tree.
 #[derive(Clone, Debug)]
 pub struct Op(Kind);
 
@@ -25,12 +25,13 @@ enum Kind {
 }
 
 pub(crate) fn library() -> Library {
-    let mut library = include_str!("../data/nodes.kdl").parse().expect("the nodes are sound");
+    let mut library = include_str!("../data/nodes.kdl").parse().expect("the nodes are valid");
     Threshold::offer(no_cases().attributes(), &mut library).expect("their names are free");
     library
 }
 
-/// `terms` gives the attributes and the actions.
+/// Converts a node to an [`Op`]. `terms` is a case base that supplies the names of the attributes
+/// and actions.
 pub(crate) fn bind(call: Call<'_>, terms: &CaseBase) -> Result<Op, Diagnostic> {
     Ok(Op(match (call.name(), terms.actions().iter().position(|name| name == call.name())) {
         (_, Some(action)) => Kind::Do(Behavior::ALL[action]),
@@ -40,17 +41,17 @@ pub(crate) fn bind(call: Call<'_>, terms: &CaseBase) -> Result<Op, Diagnostic> {
     }))
 }
 
-/// An agent on the paper's tree.
+/// Creates an agent that runs the paper's tree.
 pub(crate) fn agent() -> Agent<Op> {
-    let (tree, terms): (Tree, _) = (PAPERS_TREE.parse().expect("it is sound"), no_cases());
-    Agent::new(&compile(&tree, &library(), |call| bind(call, &terms)).expect("it is sound"))
+    let (tree, terms): (Tree, _) = (PAPERS_TREE.parse().expect("it is valid"), no_cases());
+    Agent::new(&compile(&tree, &library(), |call| bind(call, &terms)).expect("it is valid"))
 }
 
-/// What answers a query node.
+/// Chooses an action for a situation, when the tree reaches the query node `taught`.
 pub trait Mind {
     fn choose(&mut self, situation: &[f64]) -> Option<usize>;
 
-    /// Takes an action that was picked elsewhere, which most minds ignore.
+    /// Receives an action that was picked elsewhere, such as in the studio. Most minds ignore it.
     fn tell(&mut self, _action: Option<usize>) {}
 }
 
@@ -66,12 +67,12 @@ impl Mind for Arc<Policy> {
     }
 }
 
-/// A game, with the robot's mind.
+/// A game in progress, together with the robot's mind.
 #[derive(Clone, Debug)]
 pub struct Play<M> {
     pub(crate) battle: Battle,
     pub(crate) mind: M,
-    /// The blackboard.
+    /// The situation that `perceive` last stored. It serves as the robot's blackboard.
     perceived: Option<Situation>,
 }
 
@@ -89,7 +90,7 @@ impl<M: Mind> Game for Play<M> {
         u64::from(self.battle.frame) * u64::from(1_000_000 / FRAMES_A_SECOND)
     }
 
-    /// The robot leaves nothing to chance.
+    /// The robot's trees are deterministic, so this returns a constant.
     fn random(&mut self) -> u32 {
         0
     }
@@ -112,6 +113,6 @@ impl<M: Mind> Game for Play<M> {
     }
 
     fn exit(&mut self, Op(node): &Op, (): &mut (), _: Exit) {
-        self.battle.robot.behavior.take_if(|own| matches!(node, Kind::Do(ended) if ended == own));
+        self.battle.robot.behavior.take_if(|now| matches!(node, Kind::Do(ended) if ended == now));
     }
 }

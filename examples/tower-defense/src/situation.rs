@@ -1,4 +1,4 @@
-//! What the robot can sense and do, in the terms of a case base.
+//! The attributes that the robot senses and the actions that it can take, as a case base sees them.
 
 use bt_lab::evolve::chromosome::{Diagnostic, Location, Source};
 use bt_lab::imitate::{Attribute, CaseBase};
@@ -7,7 +7,7 @@ use glam::Vec2;
 use crate::battle::Battle;
 use crate::field::{SHIP, TOWER};
 
-/// The droids within this distance of something are its risk, up to the most.
+/// The *risk* of a place is the number of droids within this distance, up to `MOST_RISK`.
 const RISK_M: f32 = 16.0;
 const MOST_RISK: usize = 4;
 
@@ -44,14 +44,11 @@ impl Behavior {
 
 impl Battle {
     pub(crate) fn risk(&self, place: Vec2) -> usize {
-        self.droids
-            .iter()
-            .filter(|droid| droid.place.distance(place) <= RISK_M)
-            .take(MOST_RISK)
-            .count()
+        let near = self.droids.iter().filter(|droid| droid.place.distance(place) <= RISK_M);
+        near.take(MOST_RISK).count()
     }
 
-    /// In whole numbers, as a teacher sees them on the screen.
+    /// Returns the attributes, rounded down to the whole numbers that a teacher sees on the screen.
     pub(crate) fn situation(&self) -> Situation {
         let [tower, ship, hero] = [TOWER, SHIP, self.hero.place].map(|at| self.risk(at) as f32);
         [self.robot.energy, tower, ship, hero, self.ship_life, self.tower_life, self.hero.life]
@@ -59,24 +56,25 @@ impl Battle {
     }
 }
 
-/// A case base for the robot, with the paper's ranges and weights.
+/// Creates an empty case base for the robot, with the paper's ranges and weights.
 pub fn no_cases() -> CaseBase {
     let attribute = |(name, most, weight)| Attribute::new(name, [0.0, most]).with_weight(weight);
     CaseBase::new(ATTRIBUTES.map(attribute), Behavior::ALL.map(Behavior::name))
-        .expect("they are sound")
+        .expect("they are valid")
 }
 
-/// Reads cases for the robot. A JSON file brings its own ranges and weights, and a table gets the paper's.
+/// Parses a case base for the robot. A JSON file has its own ranges and weights, and a CSV file
+/// gets the paper's.
 pub fn parse_cases(source: &Source) -> Result<CaseBase, Diagnostic> {
     let mut cases = no_cases();
     if !source.text().trim_start().starts_with('{') {
         return cases.add_csv(source).map(|()| cases);
     }
     let given = CaseBase::from_json(source)?;
-    let [own, others] = [&cases, &given].map(|base| base.attributes().iter().map(Attribute::name));
-    if own.ne(others) || cases.actions() != given.actions() {
-        let error =
-            Diagnostic::error("the case base has other attributes or actions than the robot");
+    let [expected, found] =
+        [&cases, &given].map(|base| base.attributes().iter().map(Attribute::name));
+    if expected.ne(found) || cases.actions() != given.actions() {
+        let error = Diagnostic::error("the case base's attributes or actions are not the robot's");
         return Err(error.at(Location::whole(source.name())));
     }
     Ok(given)

@@ -13,7 +13,7 @@ use crate::situation::Behavior;
 /// An order comes 0.3 to 0.9 seconds after its cause.
 const REACTION_FRAMES: [i64; 2] = [6, 18];
 
-/// A robot that has run dry in a wave goes back with this much.
+/// A robot that ran out of energy during a wave returns to the fight with this much.
 const ENOUGH_ENERGY: f32 = 40.0;
 
 /// One of the paper's two strategies.
@@ -31,7 +31,7 @@ pub(crate) struct Teacher {
     style: Style,
     random: Random,
     order: Behavior,
-    /// The frame at which it acts on a change that it has noticed.
+    /// The frame at which it will react to a change that it has noticed.
     acts_at: Option<u32>,
 }
 
@@ -43,7 +43,7 @@ impl Teacher {
         teacher
     }
 
-    /// The order that holds in this frame.
+    /// Returns the order that is in effect in this frame.
     pub(crate) fn order(&mut self, battle: &Battle) -> Behavior {
         let (wish, [least, most]) = (self.wish(battle), REACTION_FRAMES);
         if wish != self.order && self.acts_at.is_none() {

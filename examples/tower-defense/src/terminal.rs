@@ -5,37 +5,29 @@ use std::time::{Duration, Instant};
 
 use bt_lab::imitate::CaseBase;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
-use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue, style};
 use tower_defense::{Key, Lesson};
 
 const FRAME: Duration = Duration::from_millis(50);
 
-/// Gives the terminal back as it was, however the lesson ends.
-struct Borrowed;
+/// Restores the terminal when it is dropped, however the lesson ends.
+struct RestoreTerminal;
 
-impl Drop for Borrowed {
+impl Drop for RestoreTerminal {
     fn drop(&mut self) {
-        _ = execute!(
-            io::stdout(),
-            terminal::EnableLineWrap,
-            cursor::Show,
-            terminal::LeaveAlternateScreen
-        );
+        _ = execute!(io::stdout(), EnableLineWrap, cursor::Show, LeaveAlternateScreen);
         _ = terminal::disable_raw_mode();
     }
 }
 
-/// Returns when the teacher quits. It calls `save` every second, since a terminal may be closed at any time.
+/// Runs a lesson until the teacher quits. It calls `save` every second, because the terminal may be
+/// closed at any time.
 pub(crate) fn run(lesson: &mut Lesson, mut save: impl FnMut(&CaseBase)) -> io::Result<()> {
     terminal::enable_raw_mode()?;
-    let _borrowed = Borrowed;
-    execute!(
-        io::stdout(),
-        terminal::EnterAlternateScreen,
-        cursor::Hide,
-        terminal::DisableLineWrap
-    )?;
+    let _restore = RestoreTerminal;
+    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, DisableLineWrap)?;
     let mut next_save = Instant::now();
     loop {
         let next_frame = Instant::now() + FRAME;

@@ -1,4 +1,4 @@
-//! The game as btlab sees it.
+//! Connects the game to btlab, by implementing `Stepped`, `World` and `Loadable`.
 
 use std::sync::Arc;
 
@@ -21,11 +21,11 @@ use crate::{demonstration, picture};
 
 const MEASURES: [&str; 4] = ["ship_life", "tower_life", "hero_life", "kills"];
 
-/// The level, with a robot that has been taught.
+/// The tower defense world: the level, and what the robot has been taught.
 #[derive(Debug)]
 pub struct Outpost {
     library: Library,
-    /// The attributes and the actions.
+    /// An empty case base, which supplies the names of the attributes and actions.
     terms: CaseBase,
     strategy: Arc<Policy>,
     style: Style,
@@ -65,14 +65,8 @@ impl Stepped for Outpost {
 
 impl World for Outpost {
     fn describe(&self) -> Description {
-        Description::new(Role::new(
-            "robot",
-            1,
-            self.library.clone(),
-            MEASURES.into_iter().collect(),
-        ))
-        .with_controls(live::CONTROLS)
-        .with_query(live::query(&self.terms))
+        let robot = Role::new("robot", 1, self.library.clone(), MEASURES.into_iter().collect());
+        Description::new(robot).with_controls(live::CONTROLS).with_query(live::query(&self.terms))
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {

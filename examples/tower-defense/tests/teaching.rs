@@ -57,10 +57,8 @@ fn screen_fits_a_small_terminal_until_the_game_ends_and_the_next_waits() {
     let mut screen = press(&mut lesson, "1f", 1);
     for _ in 0..100 {
         screen = press(&mut lesson, "", 20);
-        assert!(
-            screen.lines().count() <= 24 && screen.lines().all(|line| line.len() <= 80),
-            "{screen}"
-        );
+        assert!(screen.lines().count() <= 24, "{screen}");
+        assert!(screen.lines().all(|line| line.len() <= 80), "{screen}");
     }
     assert!(screen.contains("The ship") && screen.contains("Give an order"), "{screen}");
 }
@@ -73,7 +71,7 @@ fn demonstration_becomes_a_tree_that_evolution_starts_from() {
         let output = command.current_dir(&folder).args(words.split(' ')).output().unwrap();
         let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         let [printed, complaint] = texts;
-        output.status.success().then_some(printed).ok_or(complaint)
+        if output.status.success() { Ok(printed) } else { Err(complaint) }
     };
     let json = |words| serde_json::from_str::<serde_json::Value>(&run(words).unwrap()).unwrap();
     run("demonstrate cases.csv").unwrap();
@@ -87,7 +85,7 @@ fn demonstration_becomes_a_tree_that_evolution_starts_from() {
         --set evolution.report_trials=0 --json",
     );
     let [query, explicit] =
-        [&scores["trees"][0], &evolved["start"]].map(|own| own["mean"].as_f64().unwrap());
+        [&scores["trees"][0], &evolved["start"]].map(|score| score["mean"].as_f64().unwrap());
     assert!(explicit > 0.95 * query, "{explicit} {query}");
     assert!(run("teach mine.json").unwrap_err().contains("needs a terminal"));
 }

@@ -11,9 +11,11 @@ use serde::Serialize;
 use super::{Round, machine};
 use crate::Platformer;
 
-/// The `paper` preset is a plain generational GP. Its own rates are for a thousand noisy generations, so
-/// it gets the usual ones. Under the safe subtree's locked root, or with a charge for nodes, its operators
-/// seldom get past a lone `right`. So it starts from nothing, and has a limit on size instead.
+/// The settings of plain generational GP, which build on the `paper` preset.
+///
+/// That preset's rates suit a thousand noisy generations, so they are replaced by textbook ones.
+/// Its operators rarely get past a lone `right` under the safe subtree's locked root, or with a
+/// size penalty. So it starts from an empty tree, and has a size limit instead of the penalty.
 const PLAIN_GP: [&str; 11] = [
     "evolution.preset=paper",
     "evolution.population=100",
@@ -28,24 +30,24 @@ const PLAIN_GP: [&str; 11] = [
     "fitness.size=0",
 ];
 
-/// A way to come by a player.
+/// A method of producing a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Contender {
     /// The preset `gp-bt`.
     GpBt,
-    /// Generations of crossover and point mutation.
+    /// Generational GP with crossover and point mutation.
     PlainGp,
     /// The preset `explore`.
     Explore,
-    /// Rules from situations to buttons, learned greedily.
+    /// A table from situations to buttons, learned greedily.
     StateMachine,
-    /// It holds right and jump, and learns nothing.
+    /// A baseline that holds right and jump, and learns nothing.
     RunAndJump,
 }
 
 impl Contender {
-    /// All of them.
+    /// Every contender, in the order of the tables' columns.
     pub const ALL: [Self; 5] =
         [Self::GpBt, Self::PlainGp, Self::Explore, Self::StateMachine, Self::RunAndJump];
 
@@ -60,18 +62,19 @@ impl Contender {
     }
 }
 
-/// What a run has come to. It ends when all its levels are finished, or with its budget.
+/// The result of one run. A run ends when it has finished all its levels or used up its budget.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Entry {
     /// Its seed, which also picks its levels.
     pub seed: u32,
-    /// Each rise of the reward, with the frames that it took. The reward is the score without size.
+    /// Each improvement of the reward, with the frames used until then. The reward is the score
+    /// without the size penalty.
     pub curve: Vec<(u64, f64)>,
-    /// The share of its levels that it had finished within the budget.
+    /// The fraction of its training levels that it finished within the budget.
     pub finished: f64,
-    /// The share of other levels that it finishes once it is pruned.
+    /// The fraction of the held-out levels that it finishes after pruning.
     pub unseen: Option<f64>,
-    /// Its nodes, or its rules, before pruning and after.
+    /// Its number of nodes, or of rules, before and after pruning.
     pub sizes: [usize; 2],
     /// The frames that pruning took, beyond the budget.
     pub pruning_frames: u64,
@@ -95,31 +98,31 @@ impl Entry {
             format!("evolution.seed={seed}"),
             format!("evolution.agent_steps={}", round.frames),
         ];
-        let own: &[&str] = match contender {
+        let preset: &[&str] = match contender {
             Contender::PlainGp => &PLAIN_GP,
             Contender::Explore => &["evolution.preset=explore"],
             _ => &["evolution.preset=gp-bt"],
         };
-        settings.extend(own.iter().copied().map(str::to_owned));
+        settings.extend(preset.iter().copied().map(str::to_owned));
         let (experiment, world) = Experiment::load_over(files.clone(), None, &settings)?;
-        let field = Field { experiment, world, driver: Driver::new(1)? };
+        let runner = Runner { experiment, world, driver: Driver::new(1)? };
         let entry = match contender {
             Contender::StateMachine => {
-                machine::learn(&field.experiment, &field.world, round.frames)?
+                machine::learn(&runner.experiment, &runner.world, round.frames)?
             }
-            Contender::RunAndJump => field.run_and_jump()?,
-            _ => field.search(round.frames)?,
+            Contender::RunAndJump => runner.run_and_jump()?,
+            _ => runner.search(round.frames)?,
         };
         Ok(Self { seed, ..entry })
     }
 
-    /// The reward after so many frames.
+    /// Returns the best reward reached within `frames` frames.
     pub(super) fn reward(&self, frames: u64) -> f64 {
         self.curve.iter().rfind(|(used, _)| *used <= frames).map_or(0.0, |(_, reward)| *reward)
     }
 }
 
-struct Field {
+struct Runner {
     experiment: Experiment,
     world: Platformer,
     driver: Driver,
@@ -133,8 +136,9 @@ fn finished(score: &Score) -> f64 {
     score.measure("finished").unwrap_or(0.0)
 }
 
-impl Field {
-    /// These frames only keep the books, and no contender learns from them.
+impl Runner {
+    /// Scores a tree for the tables. No contender learns from this, so it does not count against
+    /// the budget.
     fn score(&self, tree: &Tree) -> Result<Score, Error> {
         let mut evaluation = Evaluation::new(&self.experiment, vec![tree.clone()])?;
         self.driver.run(&self.world, &mut evaluation)?;
@@ -148,32 +152,25 @@ impl Field {
 
     /// A generation that ends past the budget does not count.
     fn search(&self, budget: u64) -> Result<Entry, Error> {
-        let (mut winner, mut curve, mut scored) =
-            (self.experiment.start().clone(), Vec::new(), Ok(()));
-        self.driver.run_with(
-            &self.world,
-            &mut Search::new(self.experiment.clone())?,
-            |search| {
-                let frames = search.history().last().map_or(0, |last| last.agent_steps);
-                let mut is_over = search.progress() >= 1.0;
-                if let Some(top) =
-                    search.top().into_iter().next().filter(|top| frames <= budget && *top != winner)
-                {
-                    winner = top;
-                    scored = self.score(&winner).map(|score| {
-                        if curve.last().is_none_or(|(_, best)| reward(&score) > *best) {
-                            curve.push((frames, reward(&score)));
-                        }
-                        is_over |= finished(&score) == 1.0;
-                    });
-                }
-                if is_over || scored.is_err() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        )?;
+        let mut winner = self.experiment.start().clone();
+        let (mut curve, mut scored) = (Vec::new(), Ok(()));
+        let mut search = Search::new(self.experiment.clone())?;
+        self.driver.run_with(&self.world, &mut search, |search| {
+            let frames = search.history().last().map_or(0, |last| last.agent_steps);
+            let mut is_over = search.progress() >= 1.0;
+            let top = search.top().into_iter().next();
+            if let Some(top) = top.filter(|top| frames <= budget && *top != winner) {
+                winner = top;
+                scored = self.score(&winner).map(|score| {
+                    if curve.last().is_none_or(|(_, best)| reward(&score) > *best) {
+                        curve.push((frames, reward(&score)));
+                    }
+                    is_over |= finished(&score) == 1.0;
+                });
+            }
+            let stops = is_over || scored.is_err();
+            if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
         scored?;
         let mut pruning = BreadthFirstPruning::new(self.experiment.clone(), winner.clone())?;
         self.driver.run(&self.world, &mut pruning)?;

@@ -1,4 +1,4 @@
-//! The mean reward against frames, with a panel for each round.
+//! Plots the mean reward against frames, with one panel for each round.
 
 use std::error::Error;
 
@@ -12,7 +12,7 @@ const LEGEND_HEIGHT: u32 = 36;
 const FONT: (&str, u32) = ("sans-serif", 16);
 const GRID: RGBColor = RGBColor(230, 230, 230);
 
-/// A panel shows this share of the budget and up, at so many points.
+/// The fraction of the budget at which a panel's x axis starts.
 const FIRST_SHARE: f64 = 0.002;
 const POINTS: i32 = 120;
 const TOP_REWARD: f64 = 155.0;
@@ -32,7 +32,7 @@ fn style(contender: Contender) -> ShapeStyle {
 }
 
 impl Comparison {
-    /// Its plot, as SVG.
+    /// Plots each contender's mean reward against frames, as SVG.
     pub fn figure(&self) -> Result<String, Box<dyn Error>> {
         let mut text = String::new();
         let area = SVGBackend::with_string(&mut text, SIZE).into_drawing_area();
@@ -42,10 +42,9 @@ impl Comparison {
             legend.draw(&PathElement::new([(x, 20), (x + 24, 20)], style(*contender)))?;
             legend.draw(&Text::new(contender.name(), (x + 30, 14), FONT))?;
         }
-        self.rounds
-            .iter()
-            .zip(&panels.split_evenly((2, 3)))
-            .try_for_each(|(round, area)| panel(round, area))?;
+        for (round, area) in self.rounds.iter().zip(&panels.split_evenly((2, 3))) {
+            panel(round, area)?;
+        }
         area.present()?;
         drop((area, legend, panels));
         Ok(text)
@@ -68,11 +67,9 @@ fn panel(round: &Round, area: &Area<'_>) -> Result<(), Box<dyn Error>> {
     mesh.y_desc("mean reward").y_labels(4).y_label_formatter(&|reward| format!("{reward:.0}"));
     mesh.label_style(FONT).light_line_style(TRANSPARENT).bold_line_style(GRID).draw()?;
     for &(contender, _) in round.runs.iter().rev() {
-        let frames = (0..=POINTS)
-            .rev()
-            .map(|point| budget * FIRST_SHARE.powf(f64::from(point) / f64::from(POINTS)));
-        let curve =
-            frames.map(|frames| (frames, round.mean(contender, |run| run.reward(frames as u64))));
+        let share = |point| FIRST_SHARE.powf(f64::from(point) / f64::from(POINTS));
+        let reward = |frames: f64| (frames, round.mean(contender, |run| run.reward(frames as u64)));
+        let curve = (0..=POINTS).rev().map(|point| reward(budget * share(point)));
         chart.draw_series(LineSeries::new(curve, style(contender)))?;
     }
     Ok(())

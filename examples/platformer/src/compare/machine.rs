@@ -1,7 +1,8 @@
 //! A state machine that is learned greedily.
 //!
-//! Its state is the answers of all 52 conditions, and a rule gives the buttons for one state. The first
-//! rule also serves every state that has none. Like the trees, it gives way to the safe subtree.
+//! A state is the values of all 52 conditions, and a rule gives the buttons for one state. The
+//! first rule is also the default for states that have none. As with the trees, the safe subtree
+//! has priority.
 
 use std::collections::BTreeMap;
 
@@ -15,11 +16,12 @@ use super::Entry;
 use crate::nodes::{Op, bind};
 use crate::{Attempt, Buttons, Platformer};
 
-/// A lesson goes back by up to so many states, and gives its buttons to up to so many in a row.
+/// A lesson rewinds a game by at most this many states.
 const STATES_BACK: usize = 12;
+/// A lesson gives its buttons to at most this many consecutive states.
 const STATES_HELD: usize = 6;
 
-/// After so many lessons in a row without a gain, it starts over.
+/// The learner restarts after this many lessons in a row without an improvement.
 const PATIENCE: usize = 100;
 
 #[derive(Clone, Default)]
@@ -28,7 +30,7 @@ struct Machine {
     rules: BTreeMap<u64, Buttons>,
 }
 
-/// How a game has gone.
+/// The result of one game.
 #[derive(Clone, Copy)]
 struct Verdict {
     reward: f64,
@@ -68,10 +70,10 @@ pub(super) fn learn(
     let [levels, unseen] = [false, true].map(|is_held_out| world.attempts(is_held_out));
     let (mut best, curve) =
         learner.grow(&levels, budget, &mut Random::new(experiment.evolution().seed));
-    let (won, rules) = (|own: &Verdict| f64::from(own.is_won), best.size());
+    let (won, rules) = (|game: &Verdict| f64::from(game.is_won), best.size());
     learner.frames = 0;
     let grown = learner.play_all(&best, &levels);
-    learner.prune(&mut best, &levels, mean(&grown, |own| own.reward));
+    learner.prune(&mut best, &levels, mean(&grown, |game| game.reward));
     Ok(Entry {
         curve,
         finished: mean(&grown, won),
@@ -93,19 +95,19 @@ impl Machine {
 }
 
 impl Learner {
-    /// The best machine within the budget, and each rise of its reward.
+    /// Returns the best machine found within the budget, and each improvement of its reward.
     fn grow(
         &mut self,
         levels: &[Attempt],
         budget: u64,
         random: &mut Random,
     ) -> (Machine, Vec<(u64, f64)>) {
-        let reward = |results: &[Verdict]| mean(results, |own| own.reward);
+        let reward = |results: &[Verdict]| mean(results, |game| game.reward);
         let (mut best, mut curve) = (Machine::default(), Vec::new());
         let blank = (best.clone(), self.play_all(&best, levels));
         let ((mut machine, mut results), mut stalled) = (blank.clone(), 0);
         while self.frames < budget {
-            let open = Vec::from_iter(levels.iter().zip(&results).filter(|(_, own)| !own.is_won));
+            let open = Vec::from_iter(levels.iter().zip(&results).filter(|(_, game)| !game.is_won));
             let Some((level, _)) = random.pick(&open) else { break };
             stalled += 1;
             if let Some(proposal) = self.lesson(&machine, level, random) {
@@ -126,7 +128,8 @@ impl Learner {
         (best, curve)
     }
 
-    /// Goes back to one of the last states of a game, and tries each choice of buttons there.
+    /// Rewinds a game to one of its last states, and tries each choice of buttons there. Returns
+    /// the best machine that results, if any is an improvement.
     fn lesson(
         &mut self,
         machine: &Machine,
@@ -163,7 +166,7 @@ impl Learner {
     fn prune(&mut self, machine: &mut Machine, levels: &[Attempt], mut reward: f64) {
         for (state, buttons) in machine.rules.clone() {
             machine.rules.remove(&state);
-            let without = mean(&self.play_all(machine, levels), |own| own.reward);
+            let without = mean(&self.play_all(machine, levels), |game| game.reward);
             if without < reward {
                 machine.rules.insert(state, buttons);
             }
@@ -188,10 +191,8 @@ impl Learner {
             let buttons = if is_free { choose(&attempt) } else { pressed };
             self.frames += 1;
             if let Some(ending) = attempt.step(buttons) {
-                return Verdict {
-                    reward: self.scorer.score(&attempt.record(), 0),
-                    is_won: ending == Ending::Won,
-                };
+                let reward = self.scorer.score(&attempt.record(), 0);
+                return Verdict { reward, is_won: ending == Ending::Won };
             }
         }
     }

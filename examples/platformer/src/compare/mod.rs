@@ -1,4 +1,4 @@
-//! Sets GP-BT beside other ways to play, on equal budgets of simulated frames.
+//! Compares GP-BT with other learners, giving each the same budget of simulated frames.
 
 mod contest;
 mod figure;
@@ -12,14 +12,14 @@ use serde::Serialize;
 use crate::Scenario;
 pub use contest::{Contender, Entry};
 
-/// The scenario in which trees are trained on several levels, how many those are, and how many others
-/// they are then tried on.
+/// The round with several levels: its scenario, the number of training levels, and the number of
+/// held-out levels.
 const SEVERAL: (u8, u32, u32) = (3, 30, 100);
 
-/// How large a comparison is.
+/// The size of a comparison: its number of runs and their budget.
 #[derive(Clone, Copy, Debug, Serialize, clap::Args)]
 pub struct Plan {
-    /// How many runs each contender has in each scenario, each on another level
+    /// The number of runs for each contender and scenario. Each run has a different level
     #[arg(long, value_name = "N", default_value_t = Self::default().seeds, value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub seeds: u32,
     /// The seed of the first run. The settings were tuned on seeds below 10,000
@@ -36,33 +36,34 @@ impl Default for Plan {
     }
 }
 
-/// All runs of a comparison. It displays as tables.
+/// The results of all runs of a comparison. `Display` writes them as Markdown tables.
 #[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
     plan: Plan,
-    /// One for each scenario, and then the one with several levels.
+    /// One round for each scenario, followed by the round with several levels.
     pub rounds: Vec<Round>,
 }
 
-/// The runs on one kind of task.
+/// All contenders' runs on one kind of task.
 #[derive(Clone, Debug, Serialize)]
 pub struct Round {
     scenario: u8,
-    /// How many levels a run is trained on, and how many others it is tried on.
+    /// The number of levels that a run trains on.
     levels: u32,
+    /// The number of held-out levels that it is then tested on.
     unseen: u32,
-    /// The budget of a run.
+    /// The budget of a run, in simulated frames.
     frames: u64,
     runs: Vec<(Contender, Vec<Entry>)>,
 }
 
 impl Round {
-    /// A contender's runs.
+    /// Returns a contender's runs, or none if it did not take part.
     pub fn runs(&self, contender: Contender) -> &[Entry] {
-        self.runs.iter().find(|(own, _)| *own == contender).map_or(&[], |(_, runs)| runs)
+        self.runs.iter().find(|(runner, _)| *runner == contender).map_or(&[], |(_, runs)| runs)
     }
 
-    /// The mean of a figure over them.
+    /// Returns the mean of a figure over a contender's runs.
     pub fn mean(&self, contender: Contender, figure: impl Fn(&Entry) -> f64) -> f64 {
         self.runs(contender).iter().map(figure).sum::<f64>() / self.runs(contender).len() as f64
     }
@@ -76,7 +77,8 @@ impl Round {
 }
 
 impl Comparison {
-    /// Plays every run of the experiment in `files`, on all cores. `announce` is told what comes next.
+    /// Plays every run of the experiment in `files`, on all cores. `announce` receives a progress
+    /// message before each contender's turn.
     pub fn new(
         files: &Starter,
         plan: Plan,

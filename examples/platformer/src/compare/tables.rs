@@ -1,4 +1,4 @@
-//! A comparison as Markdown tables.
+//! Writes a comparison as Markdown tables.
 
 use std::fmt;
 
@@ -7,74 +7,63 @@ use super::{Comparison, Contender, Entry, Round};
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seeds = self.plan.seeds;
-        self.table(f, &format!("Runs that finish all their levels, of {seeds}"), |round, own| {
-            Some(round.runs(own).iter().filter(|run| run.finished == 1.0).count().to_string())
+        self.table(f, &format!("Runs that finish all their levels, of {seeds}"), |round, who| {
+            Some(round.runs(who).iter().filter(|run| run.finished == 1.0).count().to_string())
         })?;
-        self.table(f, "Mean share of their levels that they finish", |round, own| {
-            (round.levels > 1).then(|| format!("{:.2}", round.mean(own, |run| run.finished)))
+        self.table(f, "Mean share of their levels that they finish", |round, who| {
+            (round.levels > 1).then(|| format!("{:.2}", round.mean(who, |run| run.finished)))
         })?;
         self.table(
             f,
             "Mean share of unseen levels that they finish, and its range",
-            |round, own| {
-                let shares =
-                    round.runs(own).iter().map(|run| run.unseen).collect::<Option<Vec<_>>>()?;
-                let (low, high) = shares
-                    .iter()
-                    .fold((1.0, 0.0), |(low, high), own| (own.min(low), own.max(high)));
-                Some(format!(
-                    "{:.2} ({low:.2} to {high:.2})",
-                    round.mean(own, |run| run.unseen.unwrap_or(0.0))
-                ))
+            |round, who| {
+                let shares: Vec<f64> =
+                    round.runs(who).iter().map(|run| run.unseen).collect::<Option<_>>()?;
+                let low = shares.iter().copied().fold(1.0, f64::min);
+                let high = shares.iter().copied().fold(0.0, f64::max);
+                let mean = round.mean(who, |run| run.unseen.unwrap_or(0.0));
+                Some(format!("{mean:.2} ({low:.2} to {high:.2})"))
             },
         )?;
-        self.table(f, "Median frames to finish them, in thousands", |round, own| {
+        self.table(f, "Median frames to finish them, in thousands", |round, who| {
             let frames = |run: &Entry| {
                 run.curve.last().filter(|_| run.finished == 1.0).map_or(u64::MAX, |last| last.0)
             };
-            Some(match median(round.runs(own), frames) {
+            Some(match median(round.runs(who), frames) {
                 u64::MAX => "–".to_owned(),
                 frames => thousands(frames),
             })
         })?;
-        self.table(
-            f,
-            "Median nodes (the state machine: rules) before and after pruning",
-            |round, own| {
-                let [before, after] =
-                    [0, 1].map(|at| median(round.runs(own), |run| run.sizes[at] as u64));
-                Some(format!("{before} → {after}"))
-            },
-        )?;
-        self.table(f, "Median frames for pruning, in thousands", |round, own| {
-            Some(thousands(median(round.runs(own), |run| run.pruning_frames)))
+        let title = "Median nodes (the state machine: rules) before and after pruning";
+        self.table(f, title, |round, who| {
+            let size = |when: usize| median(round.runs(who), |run| run.sizes[when] as u64);
+            Some(format!("{} → {}", size(0), size(1)))
+        })?;
+        self.table(f, "Median frames for pruning, in thousands", |round, who| {
+            Some(thousands(median(round.runs(who), |run| run.pruning_frames)))
         })
     }
 }
 
 impl Comparison {
-    /// A round without cells has no row.
+    /// Writes one table. A round for which `cell` returns `None` gets no row.
     fn table(
         &self,
         f: &mut fmt::Formatter<'_>,
         title: &str,
         cell: impl Fn(&Round, Contender) -> Option<String>,
     ) -> fmt::Result {
-        let contenders = Vec::from_iter(self.rounds[0].runs.iter().map(|(own, _)| *own));
+        let contenders = Vec::from_iter(self.rounds[0].runs.iter().map(|(who, _)| *who));
         let line = |first: &str, cells: Vec<String>| {
-            cells
-                .iter()
-                .fold(format!("| {first:<21} |"), |line, cell| format!("{line} {cell:>13} |"))
+            let cells = String::from_iter(cells.iter().map(|cell| format!(" {cell:>13} |")));
+            format!("| {first:<21} |{cells}")
         };
         writeln!(f, "{title}:\n")?;
-        writeln!(f, "{}", line("", contenders.iter().map(|own| own.name().to_owned()).collect()))?;
-        writeln!(
-            f,
-            "{}",
-            line(&"-".repeat(21), vec!["------------:".to_owned(); contenders.len()])
-        )?;
+        writeln!(f, "{}", line("", contenders.iter().map(|who| who.name().to_owned()).collect()))?;
+        let rules = vec!["------------:".to_owned(); contenders.len()];
+        writeln!(f, "{}", line(&"-".repeat(21), rules))?;
         for round in &self.rounds {
-            if let Some(cells) = contenders.iter().map(|&own| cell(round, own)).collect() {
+            if let Some(cells) = contenders.iter().map(|&who| cell(round, who)).collect() {
                 writeln!(f, "{}", line(&round.title(), cells))?;
             }
         }
@@ -82,7 +71,7 @@ impl Comparison {
     }
 }
 
-/// Of an even number, the higher of the middle two.
+/// Returns the median, which is the higher middle value of an even count.
 fn median(runs: &[Entry], figure: impl Fn(&Entry) -> u64) -> u64 {
     let mut figures = Vec::from_iter(runs.iter().map(figure));
     figures.sort_unstable();

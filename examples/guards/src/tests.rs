@@ -1,7 +1,8 @@
-//! The game as a `World`.
+//! Tests of loading a level and evolving a tree for it.
 
 use bt_lab::evolve::{Driver, Experiment, Search};
-use guards::Castle;
+
+use crate::Castle;
 
 #[test]
 fn fine_tune_mends_the_flawed_tree_within_200_trials_of_four_guards() {

@@ -9,7 +9,8 @@ use bt_lab::evolve::chromosome::Source;
 use platformer::{Attempt, Buttons, Level, Scenario};
 use rayon::prelude::*;
 
-/// Searches the game itself, furthest first, for buttons that finish a level. Each is held for two frames.
+/// Runs a best-first search over the game's states for inputs that finish the level. Each input is
+/// held for two frames.
 fn solve(level: Level) -> bool {
     let mut games = vec![Attempt::new(Arc::new(level))];
     let (mut open, mut seen) = (BinaryHeap::from([(0, Reverse(0))]), HashSet::new());
@@ -22,7 +23,9 @@ fn solve(level: Level) -> bool {
             let motion = game.motion();
             if ending == Some(Ending::Won) {
                 return true;
-            } else if ending.is_none() && seen.insert((motion.map(|own| own / 16), game.senses())) {
+            } else if ending.is_none()
+                && seen.insert((motion.map(|value| value / 16), game.senses()))
+            {
                 open.push((motion[0], Reverse(games.len())));
                 games.push(game);
             }
@@ -55,12 +58,12 @@ fn search_finds_no_way_over_a_wall_of_four_or_a_gap_of_nine() {
 
 #[test]
 fn scenarios_go_from_walls_alone_to_many_gaps_and_enemies() {
-    let census = |scenario: Scenario| {
+    let count = |scenario: Scenario| {
         let text = scenario.level(1).to_string();
         let gaps = text.lines().last().unwrap().matches("#.").count();
         [gaps, text.lines().skip(2).map(|row| row.matches(['w', 'h']).count()).sum()]
     };
-    assert_eq!(Scenario::ALL.map(census), [[0, 0], [5, 0], [5, 5], [7, 9], [10, 15]]);
+    assert_eq!(Scenario::ALL.map(count), [[0, 0], [5, 0], [5, 5], [7, 9], [10, 15]]);
     assert_ne!(Scenario::ALL[0].level(1), Scenario::ALL[0].level(2));
 }
 
@@ -76,7 +79,7 @@ fn printed_level_loads_as_it_was_also_with_crlf() {
 fn faulty_level_is_refused_with_place_and_cause() {
     for (text, place, cause) in [
         ("", "1:1", "no hero"),
-        ("@.é.\n####", "1:3", "'é' is no tile"),
+        ("@.é.\n####", "1:3", "'é' is not a tile"),
         ("@.@.\n####", "1:3", "two heroes"),
         ("@.w.\n##.#", "1:3", "`w` must stand on a `#`"),
         ("#...\n@...\n####", "1:1", "the tile above it free"),

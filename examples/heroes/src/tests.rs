@@ -1,8 +1,9 @@
-//! What the five numbers of a personality do.
+//! Tests of how the five numbers of a personality change a hero's behavior.
 
 use bt_lab::evolve::chromosome::{Document, Tree};
 use bt_lab::evolve::{Driver, Evaluation, Experiment, Score, Search};
-use heroes::Kingdom;
+
+use crate::Kingdom;
 
 /// Scores recruits of two personalities, on the same 100 seeds.
 fn play(personalities: [&str; 2]) -> [Score; 2] {
@@ -14,7 +15,7 @@ fn play(personalities: [&str; 2]) -> [Score; 2] {
     let (experiment, world) = Experiment::load::<Kingdom>(None, &[]).unwrap();
     let mut evaluation = Evaluation::new(&experiment, personalities.map(recruit).into()).unwrap();
     Driver::new(0).unwrap().run(&world, &mut evaluation).unwrap();
-    [0, 1].map(|own| evaluation.scores()[own].clone())
+    [0, 1].map(|index| evaluation.scores()[index].clone())
 }
 
 fn measured(scores: &[Score; 2], measure: &str) -> [f64; 2] {

@@ -10,8 +10,8 @@ use platformer::{Attempt, Buttons, Level, Platformer};
 const TILE: i32 = 256;
 const FLAT: &str = "@...................\n####################";
 
-/// Holds each set of buttons, named by their first letters, for so many frames or up to the end.
-/// Returns the game after each frame.
+/// Plays a script in which each entry holds some buttons, named by their first letters, for a
+/// number of frames. Returns the state after each frame, and the ending if the game ended.
 fn play(level: &str, script: &[(&str, usize)]) -> (Vec<Attempt>, Option<Ending>) {
     let mut game = Attempt::new(Arc::new(Level::parse(&Source::new("level", level)).unwrap()));
     let mut frames = Vec::new();

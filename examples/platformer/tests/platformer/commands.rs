@@ -1,4 +1,4 @@
-//! The program, as people run it.
+//! Tests of the command line.
 
 use std::fs;
 use std::path::Path;
@@ -6,11 +6,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
-/// What it prints, or else its errors.
+/// Runs the program, and returns its output or, if it fails, its error messages.
 fn run(folder: &Path, words: &str) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_platformer"));
     let output = command.current_dir(folder).args(words.split(' ')).output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|own| String::from_utf8(own).unwrap());
+    let [out, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     if output.status.success() { Ok(out) } else { Err(errors) }
 }
 
@@ -90,7 +90,7 @@ fn a_level_and_a_run_of_the_first_release_still_open() {
     let more = "--set evolution.generations=5";
     run(here, &format!("evolve --out . --resume {more}")).unwrap();
     let read = |path: &Path| fs::read_to_string(path).unwrap();
-    let [before, after] = [&stored.join("run"), here].map(|own| read(&own.join("generations.csv")));
+    let [before, after] = [&stored.join("run"), here].map(|run| read(&run.join("generations.csv")));
     assert!(after.starts_with(&before) && after.len() > before.len(), "{after}");
 
     let level = read(&stored.join("level.txt"));

@@ -1,17 +1,18 @@
-//! Evolution, deaths and reloading inside the game's own schedule.
+//! Tests of evolution, deaths and hot reloading inside the game's own schedule.
 
 use std::path::Path;
 
 use bevy_app::TaskPoolPlugin;
 use bevy_app::prelude::*;
 use bt_evolve::{Experiment, External, Run};
-use foragers::evolve::{self, Evolution};
-use foragers::game::{self, Body, Level};
-use foragers::reload;
+
+use crate::evolve::{self, Evolution};
+use crate::game::{self, Body, Level};
+use crate::reload;
 
 fn app() -> App {
     let mut app = App::new();
-    // So that trees are ticked in parallel on any machine.
+    // Use several threads, so that trees are ticked in parallel on any machine.
     let task_pool_options = TaskPoolOptions::with_num_threads(8);
     app.add_plugins((TaskPoolPlugin { task_pool_options }, game::plugin));
     app
@@ -22,10 +23,10 @@ fn places(app: &mut App) -> Vec<(usize, [f32; 2])> {
     world.query::<&Body>().iter(world).map(|body| (body.seat, body.place.into())).collect()
 }
 
-/// Plays at most so many frames of the run in a folder.
+/// Starts or resumes the run in `folder`, and plays at most `frames` frames of it.
 fn evolve(folder: &Path, frames: usize) -> App {
     let settings =
-        ["trials=150", "final_trials=20", "report_trials=0"].map(|own| format!("evolution.{own}"));
+        ["trials=150", "final_trials=20", "report_trials=0"].map(|key| format!("evolution.{key}"));
     let (experiment, _) = Experiment::load::<External>(Some(Path::new("data")), &settings).unwrap();
     let mut app = app();
     app.insert_resource(Evolution(Run::resume_or_start(folder, experiment).unwrap()))
@@ -49,7 +50,7 @@ fn run_that_is_stopped_in_mid_trial_resumes_to_the_same_result() {
     assert_eq!(evolve(parts.path(), usize::MAX).should_exit(), Some(AppExit::Success));
     for file in ["best.kdl", "generations.csv"] {
         let [one, other] =
-            [&whole, &parts].map(|own| std::fs::read_to_string(own.path().join(file)).unwrap());
+            [&whole, &parts].map(|run| std::fs::read_to_string(run.path().join(file)).unwrap());
         assert_eq!(one, other);
     }
 }

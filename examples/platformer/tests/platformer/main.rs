@@ -1,0 +1,5 @@
+//! Tests of the platformer.
+
+mod commands;
+mod levels;
+mod rules;
