@@ -1,15 +1,29 @@
 //! A node together with what a library says about it.
 
-use crate::library::{Builtin, builtin, caller_of};
-use crate::link::SUBTREE;
-use crate::{Access, Diagnostic, Library, Node, NodeRole, Param, Signature, Value};
+use bt_runtime::Abort;
 
-/// A node whose name a library knows. It finds the node's values, whether they were given by name,
-/// by position or not at all. For a guard it stands for the condition, and likewise for a service.
+use crate::builtin::Rules;
+use crate::link::SUBTREE;
+use crate::{Access, Builtin, Diagnostic, Library, Node, NodeRole, Param, Signature, Value};
+
+/// A node together with its signature from a library. This is what a binder gets from [`compile`](crate::compile).
+///
+/// It finds the node's values, whether they were given by name, by position or not at all. For a node such as
+/// `guard has_enemy`, which calls one of the game's nodes, it stands for the game's node.
+///
+/// ```
+/// use bt_chromosome::{Library, Node};
+///
+/// let library: Library = "condition near { float within default=2 }".parse()?;
+/// let node = Node::new("guard").with_argument("near");
+/// let call = library.resolve(&node)?;
+/// assert_eq!((call.name(), call.float("within")?), ("near", 2.0));
+/// # Ok::<(), bt_chromosome::Diagnostic>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
     node: &'a Node,
-    pub(crate) builtin: Option<Builtin>,
+    pub(crate) builtin: Option<&'static Builtin>,
     /// The signature of the node's own name.
     own: &'a Signature,
     /// The signature of the game's node that it names in its first argument.
@@ -17,19 +31,14 @@ pub struct Call<'a> {
 }
 
 impl Library {
-    /// Looks up a node. Its values and children are not checked.
+    /// Finds the signature of a node. Its values and children are not checked.
     pub fn resolve<'a>(&'a self, node: &'a Node) -> Result<Call<'a>, Diagnostic> {
-        let call = match builtin(node.name()) {
-            Some((builtin, own)) => builtin
-                .callee()
-                .map(|role| self.callee(node, role))
-                .transpose()
-                .map(|callee| Call { node, builtin: Some(*builtin), own, callee }),
-            None => {
-                self.own(node.name()).map(|own| Call { node, builtin: None, own, callee: None })
-            }
+        let Some(builtin) = Builtin::named(node.name()) else {
+            let own = self.own(node.name()).map_err(node.locate())?;
+            return Ok(Call { node, builtin: None, own, callee: None });
         };
-        call.map_err(|error| error.at(node.location.clone()))
+        let callee = builtin.callee().map(|role| self.callee(node, role)).transpose()?;
+        Ok(Call { node, builtin: Some(builtin), own: builtin.signature(), callee })
     }
 
     fn own(&self, name: &str) -> Result<&Signature, Diagnostic> {
@@ -39,10 +48,10 @@ impl Library {
                 _ => Diagnostic::unknown("node", name, self.signatures().map(Signature::name)),
             });
         };
-        match (signature.role(), caller_of(signature.role())) {
+        match (signature.role(), Builtin::caller_of(signature.role())) {
             (NodeRole::Condition, _) | (_, None) => Ok(signature),
             (role, Some(caller)) => Err(Diagnostic::error(format!("`{name}` is a {role}"))
-                .with_help(format!("write `{} {name} {{ … }}`", caller.name()))),
+                .with_help(format!("write `{} {name} {{ … }}`", caller.signature().name()))),
         }
     }
 
@@ -57,14 +66,14 @@ impl Library {
             }
             None => {
                 let known = self.signatures().filter(|signature| signature.role() == role);
-                Err(Diagnostic::unknown(role.word(), name, known.map(Signature::name)))
+                Err(node.unknown(role.word(), name, known.map(Signature::name)))
             }
         }
     }
 
-    /// The part that a node plays in its tree, if the library knows the node.
+    /// The role of a node, if the library knows the node.
     pub fn role(&self, node: &Node) -> Option<NodeRole> {
-        let builtin = builtin(node.name()).map(|(_, signature)| signature);
+        let builtin = Builtin::named(node.name()).map(Builtin::signature);
         builtin.or_else(|| self.declared(node.name())).map(Signature::role)
     }
 
@@ -95,7 +104,7 @@ impl<'a> Call<'a> {
         self.callee.unwrap_or(self.own)
     }
 
-    /// The node itself.
+    /// The node as it stands in the tree, with its children and its location.
     pub fn node(&self) -> &'a Node {
         self.node
     }
@@ -104,25 +113,25 @@ impl<'a> Call<'a> {
     pub fn value(&self, param: &str) -> Option<&'a Value> {
         self.by_position(param)
             .or_else(|| self.node.property(param))
-            .or_else(|| self.params().find(|own| own.name() == param)?.default())
+            .or_else(|| self.params().find(|known| known.name() == param)?.default())
     }
 
-    /// The value of a number.
+    /// The value of a parameter as a number. It fails if the node has no such number.
     pub fn float(&self, param: &str) -> Result<f64, Diagnostic> {
         self.typed(param, "number", Value::as_float)
     }
 
-    /// The value of a whole number.
+    /// The value of a parameter as a whole number. It fails if the node has no such number.
     pub fn integer(&self, param: &str) -> Result<i64, Diagnostic> {
         self.typed(param, "whole number", Value::as_integer)
     }
 
-    /// The value of a boolean.
+    /// The value of a parameter as a boolean. It fails if the node has no such boolean.
     pub fn boolean(&self, param: &str) -> Result<bool, Diagnostic> {
         self.typed(param, "boolean", Value::as_boolean)
     }
 
-    /// The value of a key, a choice or a text.
+    /// The value of a key, choice or text parameter. It fails if the node has no such text.
     pub fn text(&self, param: &str) -> Result<&'a str, Diagnostic> {
         self.typed(param, "text", Value::as_text)
     }
@@ -145,6 +154,25 @@ impl<'a> Call<'a> {
 
     pub(crate) fn role(&self) -> NodeRole {
         self.own.role()
+    }
+
+    pub(crate) fn is_condition(&self) -> bool {
+        self.role() == NodeRole::Condition
+    }
+
+    pub(crate) fn rules(&self) -> &'static Rules {
+        self.builtin.map_or(&Rules::OPAQUE, |builtin| &builtin.rules)
+    }
+
+    /// The abort mode of a guard. Any other node aborts nothing.
+    pub(crate) fn abort(&self) -> Abort {
+        let is_guard = self.callee.is_some_and(|callee| callee.role() == NodeRole::Condition);
+        match self.node.property("abort").filter(|_| is_guard).and_then(Value::as_text) {
+            Some("self") => Abort::Own,
+            Some("lower") => Abort::Lower,
+            Some("both") => Abort::Both,
+            _ => Abort::None,
+        }
     }
 
     /// Its parameters: first those of the game's node that it names, if any, and then its own.

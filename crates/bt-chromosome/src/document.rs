@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::census::Census;
+use crate::formats::{Dialect, Imported};
+use crate::limits::Size;
 use crate::properties::Properties;
 use crate::{Comments, Diagnostic, Location, Node, Tree, Value};
 use bt_files::look_up;
@@ -15,23 +16,27 @@ pub(crate) const VERSION: u32 = 1;
 /// The name of a tree that a file does not name.
 pub(crate) const MAIN: &str = "main";
 
-/// All that a tree file holds. [`link`](Self::link) turns it into one [`Tree`].
+/// Everything that a tree file holds: one or more named trees, of which one is the main tree.
 ///
-/// It displays as KDL, comments included. They do not count when documents are compared.
+/// [`link`](Self::link) turns it into a single [`Tree`]. It displays as KDL, comments included. Comments do not
+/// count when documents are compared.
+///
+/// ```
+/// use bt_chromosome::Document;
+///
+/// let document: Document = "subtree rest time=2; tree rest time=1 { wait $time }".parse()?;
+/// assert_eq!(document.trees().len(), 2);
+/// assert_eq!(document.link()?.to_string(), "wait 2");
+/// # Ok::<(), bt_chromosome::Diagnostic>(())
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a tree file")]
+#[serde(from = "crate::formats::Stored", into = "crate::formats::Stored")]
 pub struct Document {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) version: Option<u32>,
-    #[serde(default, skip_serializing_if = "Comments::is_empty")]
     pub(crate) comments: Comments,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) main: Option<String>,
     pub(crate) trees: Vec<Definition>,
-    /// For a document that came from XML: the root element, with all in it that is not a tree.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) xml: Option<Node>,
-    #[serde(skip)]
+    pub(crate) imported: Option<Imported>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -52,28 +57,37 @@ pub struct Definition {
 }
 
 impl Document {
-    /// A document of these trees.
+    /// Creates a document that holds these trees.
     pub fn new(trees: impl IntoIterator<Item = Definition>) -> Self {
-        let trees = trees.into_iter().collect();
+        let (comments, main, imported, warnings) = Default::default();
         Self {
             version: Some(VERSION),
-            comments: Comments::default(),
-            main: None,
-            trees,
-            xml: None,
-            warnings: Vec::new(),
+            comments,
+            main,
+            trees: Vec::from_iter(trees),
+            imported,
+            warnings,
         }
     }
 
-    /// What was odd about the file that it was read from.
+    /// The warnings that arose when its file was read.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    /// Whether it was first written as BehaviorTree.CPP XML.
-    #[doc(hidden)]
+    /// Whether it was imported from another tool's format, even if it has since been saved as KDL or JSON.
     pub fn is_foreign(&self) -> bool {
-        self.xml.is_some()
+        self.imported.is_some()
+    }
+
+    pub(crate) fn dialect(&self) -> Option<&'static dyn Dialect> {
+        Some(self.imported.as_ref()?.dialect)
+    }
+
+    /// What the file held besides its trees, if the document was imported in this dialect.
+    pub(crate) fn extras(&self, dialect: &dyn Dialect) -> Option<&Node> {
+        let imported = self.imported.as_ref()?;
+        (imported.dialect.name() == dialect.name()).then_some(&imported.extras)
     }
 
     /// The trees, in the order of the file.
@@ -86,7 +100,7 @@ impl Document {
         &mut self.trees
     }
 
-    /// The tree that runs: the one that the file says, or else the one called `main`, or else the
+    /// The tree that runs: the one that the file names, or else the one called `main`, or else the
     /// first.
     pub fn main(&self) -> Option<&Definition> {
         match &self.main {
@@ -108,17 +122,17 @@ impl Document {
         Ok(())
     }
 
-    /// Finds what makes a document unfit, whatever its format.
+    /// Checks the version, the number of trees and their names, whatever the format.
     pub(crate) fn check(&self) -> Result<(), Diagnostic> {
         check_version(self.version.map(i64::from))?;
-        Census { trees: self.trees.len(), ..Census::default() }.check("the file has")?;
+        Size { trees: self.trees.len(), ..Size::default() }.check("the file has")?;
         let mut names = BTreeSet::new();
         if let Some(twin) = self.trees.iter().find(|tree| !names.insert(&*tree.name)) {
             let message = format!("there are two trees called `{}`", twin.name);
             return Err(Diagnostic::error(message).at(twin.location.clone()));
         }
         match &self.main {
-            // XML may name a tree from a file that it includes.
+            // An imported document may name a tree from a file that it includes.
             Some(name) if self.main().is_none() && !self.is_foreign() => {
                 Err(Diagnostic::unknown("main tree", name, names))
             }
@@ -140,12 +154,13 @@ impl From<Tree> for Document {
 
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
-        self.main == other.main && self.trees == other.trees && self.xml == other.xml
+        let extras = |document: &'_ Self| document.imported.clone().map(|imported| imported.extras);
+        self.main == other.main && self.trees == other.trees && extras(self) == extras(other)
     }
 }
 
 impl Definition {
-    /// A tree with a name.
+    /// Gives a tree a name, without parameters.
     pub fn new(name: &str, tree: Tree) -> Self {
         Self {
             name: name.to_owned(),
@@ -163,7 +178,7 @@ impl Definition {
         self
     }
 
-    /// The name.
+    /// The name by which `subtree` nodes use it.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -1,21 +1,20 @@
 #![doc = include_str!("../README.md")]
 
+mod analysis;
+mod builtin;
 mod call;
-mod census;
 mod compile;
 mod diff;
 mod disk;
 mod document;
-mod foreign;
 mod formats;
-mod include;
 mod infer;
 mod library;
+mod limits;
 mod link;
 mod lint;
 mod lock;
 mod node;
-mod outlook;
 mod properties;
 mod simplify;
 mod tree;
@@ -29,6 +28,7 @@ pub use bt_files::{
 };
 pub use bt_runtime as runtime;
 pub use bt_runtime::{MAX_DEPTH, MAX_NODES};
+pub use builtin::{Builtin, Flow, Order};
 pub use call::Call;
 pub use compile::{compile, compile_to_bytes};
 pub use diff::{Change, Diff};

@@ -1,20 +1,21 @@
-//! Finds traps: things that are valid, and are almost surely not what was meant.
+//! Finds traps: parts of a tree that are valid, but are almost surely not what was meant.
 
 use std::collections::HashSet;
 
 use bt_runtime::Abort;
 
-use crate::library::{Builtin, WEIGHT};
-use crate::outlook::Branch;
-use crate::{Access, Diagnostic, Library, Node, Tree, compile};
+use crate::analysis::Analysis;
+use crate::builtin::WEIGHT;
+use crate::{Access, Diagnostic, Flow, Library, Node, Order, Signature, Tree};
 
 impl Library {
     /// Warns of branches that can never run, abort modes that can never fire, keys that are read but
-    /// never written, and reactive sequences that keep restarting. An invalid tree gets no warnings.
+    /// never written, reactive sequences that keep restarting, and unused weights. An invalid tree gets no
+    /// warnings.
     pub fn lint(&self, tree: &Tree) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        if let Some(root) = Branch::of(self, tree) {
-            root.lint(Rivals::default(), &mut warnings);
+        if let Some(root) = Analysis::of(self, tree) {
+            root.lint(LowerBranches::default(), &mut warnings);
             unwritten_keys(self, tree, &mut warnings);
         }
         warnings
@@ -22,133 +23,112 @@ impl Library {
 }
 
 fn warning(node: &Node, message: String, help: &str) -> Diagnostic {
-    node.error(message).with_help(help).into_warning()
+    node.warning(message).with_help(help)
 }
 
-/// What may be running to the right of a node.
+/// Whether a branch to the right of a node may be running.
 #[derive(Clone, Copy, Default)]
-struct Rivals {
-    /// Under a selector that a guard here is armed for.
+struct LowerBranches {
+    /// Under a selector that a guard in the node's place is armed for.
     within_reach: bool,
-    /// Under any selector above.
+    /// Under any selector above the node.
     anywhere: bool,
 }
 
-impl Branch<'_> {
-    fn lint(&self, rivals: Rivals, warnings: &mut Vec<Diagnostic>) {
-        warnings.extend(
-            [self.dead_abort(rivals), self.restart_trap(), self.stray_weight()]
-                .into_iter()
-                .flatten(),
-        );
-        let live = &self.children[..self.reachable];
-        let last_lasting = live.iter().rposition(|child| child.may.run);
-        for (place, child) in live.iter().enumerate() {
-            let has_rival = last_lasting.is_some_and(|last| place < last);
-            let rivals = match self.call.builtin {
-                Some(Builtin::Selector) => Rivals {
-                    within_reach: rivals.within_reach || has_rival,
-                    anywhere: rivals.anywhere || has_rival,
-                },
-                _ if self.call.role().wraps() => rivals,
-                _ => Rivals { within_reach: false, ..rivals },
+impl Analysis<'_> {
+    fn lint(&self, lower: LowerBranches, warnings: &mut Vec<Diagnostic>) {
+        let traps = [self.dead_abort(lower), self.restart_trap(), self.stray_weight()];
+        warnings.extend(traps.into_iter().flatten());
+        let last_running = self.live().iter().rposition(|child| child.may.run);
+        for (place, child) in self.live().iter().enumerate() {
+            let has_lower = last_running.is_some_and(|last| place < last);
+            let lower = match self.flow() {
+                Flow::Selector(Order::Fixed) if has_lower => {
+                    LowerBranches { within_reach: true, anywhere: true }
+                }
+                Flow::Selector(Order::Fixed) => lower,
+                _ if self.call.role().wraps() => lower,
+                _ => LowerBranches { within_reach: false, ..lower },
             };
-            child.lint(rivals, warnings);
+            child.lint(lower, warnings);
         }
         warnings.extend(self.dead_branch());
     }
 
     fn dead_branch(&self) -> Option<Diagnostic> {
         let dead = self.children.get(self.reachable)?;
-        let cause = match (self.reachable.checked_sub(1), self.moves_on()) {
-            (Some(last), Some(true)) => {
-                format!("`{}` before it never succeeds", self.children[last].name())
+        let cause = match (self.live().last(), self.flow()) {
+            (Some(last), Flow::Sequence(_)) => {
+                format!("`{}` before it never succeeds", last.call.name())
             }
-            (Some(last), _) => format!("`{}` before it never fails", self.children[last].name()),
-            (None, _) => format!("`{}` above it is zero", self.name()),
+            (Some(last), _) => format!("`{}` before it never fails", last.call.name()),
+            (None, _) => format!("`{}` above it is zero", self.call.name()),
         };
-        Some(warning(
-            dead.call.node(),
-            format!("`{}` can never run, because {cause}", dead.name()),
-            "move it, or remove it",
-        ))
+        let message = format!("`{}` can never run, because {cause}", dead.call.name());
+        Some(warning(dead.node(), message, "move it, or remove it"))
     }
 
-    fn dead_abort(&self, rivals: Rivals) -> Option<Diagnostic> {
-        let abort =
-            compile::abort(self.call).ok().filter(|_| self.call.builtin == Some(Builtin::Guard))?;
+    fn dead_abort(&self, lower: LowerBranches) -> Option<Diagnostic> {
+        let abort = self.call.abort();
+        let can_fire = self.may.run || abort.lower() && lower.within_reach;
         let (cause, help) = match abort {
-            Abort::Lower | Abort::Both if rivals.anywhere && !rivals.within_reach => (
+            Abort::Lower | Abort::Both if lower.anywhere && !lower.within_reach => (
                 "can never abort a lower branch, as more than selectors and decorators lie above it",
                 "move the guard up, to just under the selector",
             ),
-            Abort::Lower if !rivals.within_reach => (
+            Abort::Lower if !lower.within_reach => (
                 "can never abort a lower branch, as nothing that lasts comes after it in a selector",
                 "leave out `abort`, or make it `self`",
             ),
-            Abort::Own | Abort::Both if !(self.may.run || abort.lower() && rivals.within_reach) => {
-                (
-                    "can never abort its own branch, which always ends within a tick",
-                    "leave out `abort`",
-                )
-            }
+            Abort::Own | Abort::Both if !can_fire => (
+                "can never abort its own branch, which always ends within a tick",
+                "leave out `abort`",
+            ),
             _ => return None,
         };
-        Some(warning(self.call.node(), format!("the guard `{}` {cause}", self.name()), help))
+        Some(warning(self.node(), format!("the guard `{}` {cause}", self.call.name()), help))
     }
 
     fn restart_trap(&self) -> Option<Diagnostic> {
-        let mut lasting = self.children[..self.reachable].iter().filter(|child| child.may.run);
-        let (first, later) = (lasting.next()?, lasting.next()?);
+        let is_reactive = self.flow() == Flow::Sequence(Order::Reactive);
+        let mut running = self.live().iter().filter(|child| is_reactive && child.may.run);
+        let (first, later) = (running.next()?.call, running.next()?.call.name());
         let message = format!(
-            "each time that `{}` runs for more than a tick, it restarts `{}` after it",
-            first.name(),
-            later.name()
+            "each time that `{}` runs for more than a tick, it restarts `{later}` after it",
+            first.name()
         );
         let help = "put only conditions before the last child of a `reactive_sequence`, or use a `sequence`";
-        (self.call.builtin == Some(Builtin::ReactiveSequence))
-            .then(|| warning(first.call.node(), message, help))
+        Some(warning(first.node(), message, help))
     }
 
     fn stray_weight(&self) -> Option<Diagnostic> {
-        let is_weighted = |child: &&Self| {
-            child.call.node().property(WEIGHT.name()).is_some()
+        // A game's node may have a parameter of the same name.
+        let has_weight = |child: &&Self| {
+            child.node().property(WEIGHT.name()).is_some()
                 && child.call.param(WEIGHT.name()).is_err()
         };
-        let child = self
-            .children
-            .iter()
-            .find(is_weighted)
-            .filter(|_| self.call.builtin != Some(Builtin::RandomSelector))?;
-        Some(warning(
-            child.call.node(),
-            "`weight` counts only under a `random_selector`".to_owned(),
-            "remove it",
-        ))
+        let child = self.children.iter().find(has_weight).filter(|_| !self.flow().is_weighted())?;
+        let message = "`weight` counts only under a `random_selector`".to_owned();
+        Some(warning(child.node(), message, "remove it"))
     }
 }
 
 fn unwritten_keys(library: &Library, tree: &Tree, warnings: &mut Vec<Diagnostic>) {
     let calls = || tree.walk().filter_map(|visit| library.resolve(visit.node).ok());
     let sensed = library.keys().iter().filter(|key| key.is_sensed()).map(|key| key.name());
-    let mut settled: HashSet<&str> =
+    let mut written_or_reported: HashSet<&str> =
         calls().flat_map(|call| call.keys(Access::Writes)).chain(sensed).collect();
     for call in calls() {
-        for key in call
-            .keys(Access::Reads)
-            .chain(call.keys(Access::Tests))
-            .filter(|key| settled.insert(key))
-        {
-            let writer = library
-                .signatures()
-                .find(|node| node.keys.contains(&(Access::Writes, key.to_owned())));
-            let help = writer.map_or("add a node that writes it".to_owned(), |node| {
-                format!("`{}` writes it", node.name())
-            });
-            let message = format!(
-                "`{}` reads the key `{key}`, which nothing in the tree writes",
-                call.name()
-            );
+        let read = call.keys(Access::Reads).chain(call.keys(Access::Tests));
+        for key in read.filter(|key| written_or_reported.insert(key)) {
+            let writes = |node: &&Signature| node.keys.contains(&(Access::Writes, key.to_owned()));
+            let help = match library.signatures().find(writes) {
+                Some(writer) => format!("`{}` writes it", writer.name()),
+                None => "add a node that writes it".to_owned(),
+            };
+            let name = call.name();
+            let message =
+                format!("`{name}` reads the key `{key}`, which nothing in the tree writes");
             warnings.push(warning(call.node(), message, &help));
         }
     }

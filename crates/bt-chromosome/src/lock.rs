@@ -1,4 +1,4 @@
-//! The parts of a tree that a designer has put out of evolution's reach.
+//! Locks: the parts of a tree that evolution must not change.
 
 use crate::{Diagnostic, Node, Tree, Value};
 
@@ -14,14 +14,14 @@ pub(crate) const HELP: &str =
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Lock {
-    /// Its name and its values. What lies under it may change.
+    /// The node's name and values are locked. Its children may change.
     Node,
-    /// It and all under it.
+    /// The node and everything under it are locked.
     Branch,
 }
 
 impl Node {
-    /// The lock that it is marked with.
+    /// The lock on this node itself, if it has one.
     pub fn lock(&self) -> Option<Lock> {
         match self.property(LABEL)?.as_text()? {
             "node" => Some(Lock::Node),
@@ -30,7 +30,7 @@ impl Node {
         }
     }
 
-    /// Marks it with a lock, or takes the mark away.
+    /// Locks this node, or unlocks it.
     pub fn set_lock(&mut self, lock: Option<Lock>) {
         match lock {
             Some(Lock::Node) => self.set_property(LABEL, "node"),
@@ -39,12 +39,12 @@ impl Node {
         }
     }
 
-    /// Whether it or any node under it is marked with a lock.
+    /// Whether this node or any node under it has a lock.
     pub fn has_locks(&self) -> bool {
         self.lock().is_some() || self.children().iter().any(Self::has_locks)
     }
 
-    /// A misspelt lock would be a label like any other, and protect nothing.
+    /// Refuses a misspelt lock, which would pass as an ordinary label and protect nothing.
     pub(crate) fn check_lock(&self) -> Result<(), Diagnostic> {
         let is_misspelt = |(name, value): &(&str, &Value)| match *name {
             LABEL => self.lock().is_none(),
@@ -74,7 +74,7 @@ impl Node {
             return holds;
         }
         let (holds, own_lock) = (self.same_head(other), other.lock());
-        // Equal values can be spelt in different ways, and labels count for nothing.
+        // Equal nodes may still differ in spelling and in labels, and a locked node must keep both.
         (other.arguments, other.properties) = (self.arguments.clone(), self.properties.clone());
         other.add_lock(own_lock);
         let mut others = other.children_mut().iter_mut();
@@ -87,12 +87,12 @@ impl Node {
 }
 
 impl Tree {
-    /// `other`, with this tree's locks added. `None` if a locked part is changed or out of place in it.
+    /// Returns `other` with this tree's locks added, or `None` if it changes or moves a locked part.
     pub fn pass_locks_to(&self, mut other: Self) -> Option<Self> {
         (!self.root().has_locks() || self.root().pass_locks_to(other.root_mut())).then_some(other)
     }
 
-    /// The same tree without any lock.
+    /// Removes every lock.
     #[must_use]
     pub fn unlocked(mut self) -> Self {
         self.root_mut().for_each_mut(&mut |node| node.set_lock(None));

@@ -6,16 +6,23 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::library::builtin;
 use crate::properties::Properties;
 use crate::{Diagnostic, Location, Value};
 use bt_files::is_same_name;
 
-/// A node and all that lies under it: a name, arguments, properties and children.
+/// A node with everything under it: a name, arguments, properties and children. It displays as KDL.
 ///
-/// It is open data, and only a [`Library`](crate::Library) gives it a meaning. Its comments, its
-/// place in a file and its *labels*, which are properties whose names start with `_`, do not count when
-/// nodes are compared. A [`Lock`](crate::Lock) is such a label. It displays as KDL.
+/// It is plain data, and only a [`Library`](crate::Library) gives it a meaning. A *label* is a property whose
+/// name starts with `_`, such as a [`Lock`](crate::Lock). Labels, comments and locations do not count when
+/// nodes are compared.
+///
+/// ```
+/// use bt_chromosome::Node;
+///
+/// let chase = Node::new("move_to").with_property("target", "enemy");
+/// let guard = Node::new("guard").with_argument("has_enemy").with_children([chase]);
+/// assert_eq!(guard.to_string(), "guard has_enemy {\n    move_to target=enemy\n}");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a node")]
 pub struct Node {
@@ -32,7 +39,7 @@ pub struct Node {
     pub(crate) location: Option<Location>,
 }
 
-/// The comments round a node, each as it was written, with its `//`, `/*` or `/-`. Any other text is
+/// The comments around a node, each as it was written, with its `//`, `/*` or `/-`. Any other text is
 /// written as a line comment, and an empty string as a blank line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,14 +57,14 @@ pub struct Comments {
 }
 
 impl Comments {
-    /// Whether there are none.
+    /// Whether the node has no comment in any of the three places.
     pub fn is_empty(&self) -> bool {
         self.above.is_empty() && self.beside.is_empty() && self.below.is_empty()
     }
 }
 
 impl Node {
-    /// A node with nothing but a name.
+    /// Creates a node without values or children.
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
@@ -90,16 +97,23 @@ impl Node {
         self
     }
 
+    /// Replaces the comments.
+    #[must_use]
+    pub fn with_comments(mut self, comments: Comments) -> Self {
+        self.set_comments(comments);
+        self
+    }
+
     /// The name, such as `selector` or `move_to`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Whether that is its name, or the name of what it calls: `guard has_enemy` goes by both words.
+    /// Whether `name` is this node's name or that of its [callee](Self::callee). `guard has_enemy` goes by
+    /// both words.
     pub fn goes_by(&self, name: &str) -> bool {
-        let calls = builtin(&self.name).is_some_and(|(own, _)| own.callee().is_some());
-        let callee = self.arguments.first().and_then(Value::as_text).filter(|_| calls);
-        is_same_name(&self.name, name) || callee.is_some_and(|callee| is_same_name(callee, name))
+        is_same_name(&self.name, name)
+            || self.callee().is_some_and(|(_, callee)| is_same_name(callee, name))
     }
 
     /// The values that are given by position.
@@ -122,7 +136,7 @@ impl Node {
         self.properties.set(name, value.into());
     }
 
-    /// Takes a property away.
+    /// Removes a property, and returns its value.
     pub fn remove_property(&mut self, name: &str) -> Option<Value> {
         self.properties.remove(name)
     }
@@ -137,7 +151,7 @@ impl Node {
         &mut self.children
     }
 
-    /// The comments round the node.
+    /// The comments around the node.
     pub fn comments(&self) -> &Comments {
         static NONE: Comments = Comments { above: vec![], beside: vec![], below: vec![] };
         self.comments.as_deref().unwrap_or(&NONE)
@@ -153,9 +167,28 @@ impl Node {
         self.location.as_ref()
     }
 
-    /// An error at this node's place.
+    /// Creates an error that points to this node.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.location.clone())
+    }
+
+    pub(crate) fn warning(&self, message: impl Into<String>) -> Diagnostic {
+        self.error(message).into_warning()
+    }
+
+    /// Like [`Diagnostic::unknown`], pointing to this node.
+    pub(crate) fn unknown<'a>(
+        &self,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Diagnostic {
+        Diagnostic::unknown(what, name, known).at(self.location.clone())
+    }
+
+    /// For `map_err`: makes an error that has no location point to this node.
+    pub(crate) fn locate(&self) -> impl Fn(Diagnostic) -> Diagnostic {
+        |error| error.at(self.location.clone())
     }
 
     /// The number of nodes in this branch, this one included.
@@ -176,7 +209,7 @@ impl Node {
         }
     }
 
-    /// Whether the two are equal but for their children.
+    /// Whether the two are equal apart from their children.
     pub(crate) fn same_head(&self, other: &Self) -> bool {
         self.name == other.name
             && self.arguments == other.arguments

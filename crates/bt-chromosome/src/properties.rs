@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::Value;
 
-/// Far more than any real node has. It keeps searching the list by name cheap.
+/// This is far more than any real node has, and keeps a linear search by name cheap.
 pub(crate) const MAX_PROPERTIES: usize = 256;
 
 /// Values by name. The order in which they were written is kept, but does not count in comparisons.
@@ -26,7 +26,7 @@ impl Properties {
     }
 
     fn meaningful(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.iter().filter(|(name, value)| !crate::foreign::is_label(name, value))
+        self.iter().filter(|(name, value)| !crate::formats::is_label(name, value))
     }
 
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
@@ -34,18 +34,18 @@ impl Properties {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
-        self.iter().find(|(own, _)| *own == name).map(|(_, value)| value)
+        self.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
     }
 
     pub(crate) fn set(&mut self, name: &str, value: Value) {
-        match self.0.iter_mut().find(|(own, _)| **own == *name) {
+        match self.0.iter_mut().find(|(known, _)| **known == *name) {
             Some((_, old)) => *old = value,
             None => self.0.push((name.into(), value)),
         }
     }
 
     pub(crate) fn remove(&mut self, name: &str) -> Option<Value> {
-        let place = self.0.iter().position(|(own, _)| **own == *name)?;
+        let place = self.0.iter().position(|(known, _)| **known == *name)?;
         Some(self.0.remove(place).1)
     }
 

@@ -4,38 +4,47 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Comments, Node};
 
-/// An editable tree. It parses from KDL and displays as KDL.
+/// An editable tree, with its subtrees already expanded. It parses from KDL and displays as KDL.
 ///
-/// A node's *index* is the count of nodes before it, depth first. It equals the node's
+/// A node's *index* is the number of nodes before it, depth first. It equals the node's
 /// [`NodeId`](bt_runtime::NodeId) in the compiled tree. The default is the empty tree: a selector
 /// without children.
+///
+/// ```
+/// use bt_chromosome::{Node, Tree};
+///
+/// let mut tree: Tree = "sequence { look; run }".parse()?;
+/// tree.splice(2, [Node::new("hide")]);
+/// assert_eq!(tree, "sequence { look; hide }".parse()?);
+/// # Ok::<(), bt_chromosome::Diagnostic>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Tree {
     root: Node,
 }
 
-/// A node with its place in a tree.
+/// A node with its place in a tree, as [`Tree::walk`] yields it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Visit<'a> {
-    /// The node.
+    /// The node, with everything under it.
     pub node: &'a Node,
-    /// Its index.
+    /// Its index in depth-first order.
     pub index: usize,
-    /// The index of its parent.
+    /// The index of its parent. The root has none.
     pub parent: Option<usize>,
     /// The number of its ancestors.
     pub depth: usize,
 }
 
 impl Tree {
-    /// The tree under `root`.
+    /// Creates a tree from its root node.
     pub fn new(root: Node) -> Self {
         Self { root }
     }
 
-    /// The root.
+    /// The root node, which has index 0.
     pub fn root(&self) -> &Node {
         &self.root
     }
@@ -82,15 +91,15 @@ impl Tree {
         find(&mut self.root, &mut { index })
     }
 
-    /// Takes out the branch at an index, and puts any number of others in its place. The root cannot
-    /// be taken.
+    /// Replaces the branch at an index with any number of others, and returns it. For the root, or an index
+    /// past the end, it does nothing and returns `None`.
     pub fn splice(&mut self, index: usize, others: impl IntoIterator<Item = Node>) -> Option<Node> {
         let parent = self.walk().nth(index)?.parent?;
         let place = self.walk().take(index).filter(|visit| visit.parent == Some(parent)).count();
         self.node_mut(parent)?.children_mut().splice(place..=place, others).next()
     }
 
-    /// The same tree without comments and locations, which mislead once nodes have moved.
+    /// Removes all comments and locations, which mislead once nodes have moved.
     #[must_use]
     pub fn bare(mut self) -> Self {
         self.root.for_each_mut(&mut |node| {

@@ -2,10 +2,11 @@
 
 use bt_runtime::Flaw;
 
-use crate::foreign;
-use crate::library::{Builtin, UNLIMITED, WEIGHT};
+use crate::builtin::WEIGHT;
+use crate::formats::{is_label, refuse_scripts};
 use crate::{
-    Call, Diagnostic, Diagnostics, Library, MAX_DEPTH, MAX_NODES, Node, NodeRole, Tree, Visit,
+    Call, Diagnostic, DiagnosticKind, Diagnostics, Library, MAX_DEPTH, MAX_NODES, Node, NodeRole,
+    Tree, Visit,
 };
 
 impl Library {
@@ -27,7 +28,7 @@ impl Library {
         check_children(call)
     }
 
-    /// Checks a node but for its children.
+    /// Checks a node without its children.
     pub(crate) fn check_head(&self, node: &Node) -> Result<(), Diagnostic> {
         check_values(self.resolve(node)?)
     }
@@ -35,29 +36,24 @@ impl Library {
 
 fn check_values(call: Call<'_>) -> Result<(), Diagnostic> {
     let (node, name) = (call.node(), call.name());
-    let located = |error: Diagnostic| error.at(node.location.clone());
     if let Some(extra) = node.arguments().get(call.positions()) {
         let error = node.error(format!("`{name}` does not take the argument {extra}"));
-        return Err(
-            match call.params().find(|p| !p.is_positional() && p.range().contains(extra)) {
-                Some(param) => error.with_help(format!("did you mean `{}={extra}`?", param.name())),
-                None => error,
-            },
-        );
+        let meant =
+            call.params().find(|param| !param.is_positional() && param.range().contains(extra));
+        let help = meant.map(|param| format!("did you mean `{}={extra}`?", param.name()));
+        return Err(help.into_iter().fold(error, Diagnostic::with_help));
     }
-    foreign::refuse_scripts(node)?;
+    refuse_scripts(node)?;
     node.check_lock()?;
-    for (property, value) in
-        node.properties().filter(|(name, value)| !foreign::is_label(name, value))
-    {
+    for (property, value) in node.properties().filter(|(name, value)| !is_label(name, value)) {
         if property == WEIGHT.name() && call.params().all(|param| param.name() != property) {
-            WEIGHT.check_value(name, value).map_err(located)?;
+            WEIGHT.check_value(name, value).map_err(node.locate())?;
         } else if call.by_position(call.param(property)?.name()).is_some() {
             return Err(node.error(format!("`{property}` of `{name}` is given twice")));
         }
     }
     call.params().try_for_each(|param| match call.value(param.name()) {
-        Some(value) => param.check_value(name, value).map_err(located),
+        Some(value) => param.check_value(name, value).map_err(node.locate()),
         None => Err(node.error(format!("`{name}` needs `{}`: {}", param.name(), param.range()))),
     })
 }
@@ -78,24 +74,7 @@ fn check_children(call: Call<'_>) -> Result<(), Diagnostic> {
         }
         NodeRole::Composite if call.builtin.is_none() => Err(node
             .error(format!("`{name}` is a composite of another engine, and cannot run here"))
-            .with_kind(crate::DiagnosticKind::Unsupported)),
-        _ if call.builtin == Some(Builtin::Parallel) => {
-            check_count(call, "success", children)?;
-            // The default of one failure must stay valid when there are no children.
-            check_count(call, "failure", children.max(1))
-        }
-        _ => Ok(()),
+            .with_kind(DiagnosticKind::Unsupported)),
+        _ => (call.rules().check)(call),
     }
-}
-
-fn check_count(call: Call<'_>, param: &str, most: usize) -> Result<(), Diagnostic> {
-    let count = call.integer(param)?;
-    if count == UNLIMITED || (1..=most as i64).contains(&count) {
-        return Ok(());
-    }
-    let children = call.node().children().len();
-    Err(call
-        .node()
-        .error(format!("`{param}={count}` can never decide a parallel of {children} children"))
-        .with_help("give a count from 1 to the number of children, or -1 for all"))
 }

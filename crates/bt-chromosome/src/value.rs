@@ -7,7 +7,7 @@ use serde::de::{self, Deserialize, Deserializer};
 
 /// The value of an argument or a property. A blackboard key is text.
 ///
-/// Numbers are compared by what they are worth, so `1` equals `1.0`.
+/// Numbers are compared numerically, so `1` equals `1.0`.
 #[derive(Clone, Debug, serde::Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -24,7 +24,7 @@ pub enum Value {
 
 /// A value in the form in which it is compared.
 #[derive(PartialEq, Eq, Hash)]
-enum Worth<'a> {
+enum Normalized<'a> {
     Boolean(bool),
     Whole(i64),
     Bits(u64),
@@ -61,21 +61,21 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    fn worth(&self) -> Worth<'_> {
+    fn normalized(&self) -> Normalized<'_> {
         match self {
-            Self::Boolean(value) => Worth::Boolean(*value),
-            Self::Integer(value) => Worth::Whole(*value),
+            Self::Boolean(value) => Normalized::Boolean(*value),
+            Self::Integer(value) => Normalized::Whole(*value),
             Self::Float(value) => {
-                self.as_integer().map_or(Worth::Bits(value.to_bits()), Worth::Whole)
+                self.as_integer().map_or(Normalized::Bits(value.to_bits()), Normalized::Whole)
             }
-            Self::Text(text) => Worth::Text(text),
+            Self::Text(text) => Normalized::Text(text),
         }
     }
 }
 
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
-        self.worth() == other.worth()
+        self.normalized() == other.normalized()
     }
 }
 
@@ -83,7 +83,7 @@ impl Eq for Value {}
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.worth().hash(state);
+        self.normalized().hash(state);
     }
 }
 
@@ -99,7 +99,7 @@ macro_rules! value_from {
 
 value_from!(bool => Boolean, i32 => Integer, i64 => Integer, f64 => Float, &str => Text, String => Text);
 
-// By hand, because the derived form of an untagged enum cannot say what it expected.
+// The derived form would buffer each value, and read a whole number that is too large as a float.
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Visitor)

@@ -1,14 +1,15 @@
-//! One of the numbers that describe a situation.
+//! Attributes: the numbers that describe a situation, and how each counts in distances.
 
 use bt_chromosome::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 const MAX_WEIGHT: f64 = 1e6;
 
-/// One of the numbers that describe a situation.
+/// One of the numbers that describe a situation, such as the NPC's energy. It is a *feature* in the terms of
+/// machine learning. [`CaseBase`](crate::CaseBase) has an example.
 ///
-/// The distance of two situations is Euclidean. Each difference is taken as a share of its range, and its
-/// square is multiplied by the weight. A value outside the range counts as the nearer end.
+/// The distance between two situations is Euclidean. Each difference is divided by the attribute's range, and its
+/// square is multiplied by the weight. A value outside the range counts as the nearer end of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attribute {
@@ -18,18 +19,18 @@ pub struct Attribute {
 }
 
 impl Attribute {
-    /// An attribute of weight 1, whose range runs from the first value to the second.
+    /// Creates an attribute of weight 1, whose range runs from the first value to the second.
     pub fn new(name: &str, range: [f64; 2]) -> Self {
         Self { name: name.to_owned(), range, weight: 1.0 }
     }
 
-    /// Gives it a weight from 0, at which it plays no part, to a million.
+    /// Sets the weight, which may be from 0 to a million. At 0 the attribute is ignored.
     #[must_use]
     pub fn with_weight(self, weight: f64) -> Self {
         Self { weight, ..self }
     }
 
-    /// The name.
+    /// The name, which is also that of its column in a table.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -39,7 +40,7 @@ impl Attribute {
         self.range
     }
 
-    /// The weight.
+    /// How much it counts in distances, relative to the other attributes.
     pub fn weight(&self) -> f64 {
         self.weight
     }
@@ -47,9 +48,7 @@ impl Attribute {
     pub(crate) fn check(&self) -> Result<(), Diagnostic> {
         let (name, [low, high]) = (&self.name, self.range);
         let problem = if !(low.is_finite() && high.is_finite() && low <= high) {
-            format!(
-                "the range of `{name}` must run from a number up to another, not {low} to {high}"
-            )
+            format!("the range of `{name}` must be finite and in order, not {low} to {high}")
         } else if !(0.0..=MAX_WEIGHT).contains(&self.weight) {
             format!("the weight of `{name}` must be from 0 to {MAX_WEIGHT}, not {}", self.weight)
         } else {
@@ -58,13 +57,13 @@ impl Attribute {
         Err(Diagnostic::error(problem))
     }
 
-    /// Where a value lies in the space in which distances are plain.
+    /// Scales a value by the range and the weight, so that plain Euclidean distance applies.
     #[inline]
     pub(crate) fn coordinate(&self, value: f64) -> f64 {
-        // In halves, so that no width overflows.
+        // Everything is halved, so that the width of the range cannot overflow.
         let [low, high] = self.range.map(|end| end / 2.0);
         let share = if low < high { (value / 2.0 - low) / (high - low) } else { 0.0 };
-        // Adding zero leaves one zero where there were two.
+        // Adding zero turns -0.0 into 0.0.
         share.clamp(0.0, 1.0) * self.weight.sqrt() + 0.0
     }
 }

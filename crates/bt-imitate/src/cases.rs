@@ -1,18 +1,18 @@
-//! What a teacher has shown.
+//! The case base, which stores what a teacher has demonstrated.
 
 use std::collections::BTreeSet;
 
-use bt_chromosome::{Diagnostic, composed};
+use bt_files::{Diagnostic, composed};
 
 use crate::{Attribute, Error};
 
-/// The most attributes of a case base.
+/// The largest number of attributes that a case base may have.
 pub const MAX_ATTRIBUTES: usize = 256;
 
-/// The most actions of a case base.
+/// The largest number of actions that a case base may have.
 pub const MAX_ACTIONS: usize = 256;
 
-/// The most cases that can be asked to vote.
+/// The largest number of nearest cases that may vote.
 pub const MAX_NEIGHBOURS: usize = 256;
 
 const NEIGHBOURS: usize = 10;
@@ -20,30 +20,40 @@ const NEIGHBOURS: usize = 10;
 /// The name of the column of actions, which no attribute can have.
 pub(crate) const ACTION: &str = "action";
 
-/// Situations, each with the action that a teacher chose in it.
+/// The training data: a list of *cases*, each of which is a situation and the action that a teacher chose in it.
 ///
-/// A *situation* has a value for each attribute, in their order. An action goes by its index. Values are kept
-/// as they were given, so ranges and weights can change at any time. A name is the same whether its accents
+/// A *situation* has one value for each attribute, in their order. An action is identified by its index. Values
+/// are stored unscaled, so ranges and weights can change at any time. A name is the same whether its accents
 /// are composed or not.
+///
+/// ```
+/// use bt_imitate::{Attribute, CaseBase, Policy};
+///
+/// let mut cases = CaseBase::new([Attribute::new("energy", [0.0, 100.0])], ["fight", "recharge"])?;
+/// cases.record(&[90.0], cases.action("fight")?)?;
+/// cases.record(&[10.0], cases.action("recharge")?)?;
+/// assert_eq!(Policy::new(&cases).choose(&[20.0])?, cases.action("recharge")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct CaseBase {
     attributes: Vec<Attribute>,
     actions: Vec<String>,
     neighbours: usize,
-    /// One situation after another.
+    /// The values of all situations, joined.
     values: Vec<f64>,
     choices: Vec<usize>,
 }
 
 impl CaseBase {
-    /// An empty one. It needs at least one attribute and one action, and each needs a name of its own.
+    /// Creates an empty case base. It needs at least one attribute and one action, and their names must differ.
     pub fn new(
         attributes: impl IntoIterator<Item = Attribute>,
         actions: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, Diagnostic> {
         let attributes = Vec::from_iter(attributes);
         let actions = Vec::from_iter(actions.into_iter().map(Into::into));
-        let columns = Vec::from_iter(attributes.iter().map(|own| column_key(own.name())));
+        let columns = Vec::from_iter(attributes.iter().map(Attribute::name).map(column_key));
         check_names("attribute", &columns, MAX_ATTRIBUTES)?;
         check_names("action", &actions, MAX_ACTIONS)?;
         if columns.iter().any(|name| name == ACTION) {
@@ -60,12 +70,12 @@ impl CaseBase {
         Self { attributes, actions, neighbours: self.neighbours, values: vec![], choices: vec![] }
     }
 
-    /// The attributes.
+    /// The attributes, in the order in which a situation lists their values.
     pub fn attributes(&self) -> &[Attribute] {
         &self.attributes
     }
 
-    /// The names of the actions.
+    /// The names of the actions, by index.
     pub fn actions(&self) -> &[String] {
         &self.actions
     }
@@ -90,7 +100,7 @@ impl CaseBase {
         self.values.chunks_exact(self.attributes.len()).zip(self.choices.iter().copied())
     }
 
-    /// Adds a case.
+    /// Adds a case. It fails unless the situation has a finite value for each attribute, and the action exists.
     pub fn record(&mut self, situation: &[f64], action: usize) -> Result<(), Error> {
         self.check(situation, action)?;
         self.push(situation.iter().copied(), action);
@@ -108,19 +118,20 @@ impl CaseBase {
     }
 
     /// Adds the cases of another demonstration, all or none. Attributes and actions are matched by name.
-    /// It may have more attributes, and the ranges and weights stay those of this one.
+    /// `other` may have more attributes. The ranges and weights of this case base do not change.
     pub fn append(&mut self, other: &Self) -> Result<(), Diagnostic> {
-        let names = || other.attributes.iter().map(Attribute::name);
-        let column = |own: &Attribute| {
-            names().position(|name| is_same_column(name, own.name())).ok_or_else(|| {
-                Diagnostic::error(format!("the new cases lack the attribute `{}`", own.name()))
+        let column = |name: &str| {
+            let found =
+                other.attributes.iter().position(|theirs| is_same_column(theirs.name(), name));
+            found.ok_or_else(|| {
+                Diagnostic::error(format!("the new cases lack the attribute `{name}`"))
             })
         };
-        let columns = self.attributes.iter().map(column).collect::<Result<Vec<_>, _>>()?;
+        let columns = self.attributes.iter().map(Attribute::name).map(column);
+        let columns = columns.collect::<Result<Vec<_>, _>>()?;
         let actions = other.choices.iter().map(|&action| self.action(&other.actions[action]));
-        for (action, (situation, _)) in
-            actions.collect::<Result<Vec<_>, _>>()?.into_iter().zip(other.iter())
-        {
+        let actions = actions.collect::<Result<Vec<_>, _>>()?;
+        for ((situation, _), action) in other.iter().zip(actions) {
             self.push(columns.iter().map(|&column| situation[column]), action);
         }
         Ok(())
@@ -129,30 +140,28 @@ impl CaseBase {
     /// Removes the cases for which `keep` is false.
     pub fn retain(&mut self, mut keep: impl FnMut(&[f64], usize) -> bool) {
         let mut kept = self.without_cases();
-        for (situation, action) in
-            self.iter().filter(|&(situation, action)| keep(situation, action))
-        {
+        for (situation, action) in self.iter().filter(|case| keep(case.0, case.1)) {
             kept.push(situation.iter().copied(), action);
         }
         *self = kept;
     }
 
-    /// The index of an action.
+    /// Finds the index of an action by its name.
     pub fn action(&self, name: &str) -> Result<usize, Diagnostic> {
         position(ACTION, name, self.actions.iter().map(String::as_str))
     }
 
     /// Changes how much an attribute counts.
     pub fn set_weight(&mut self, attribute: &str, weight: f64) -> Result<(), Diagnostic> {
-        self.change(attribute, |own| own.weight = weight)
+        self.change(attribute, |changed| changed.weight = weight)
     }
 
     /// Changes an attribute's range.
     pub fn set_range(&mut self, attribute: &str, range: [f64; 2]) -> Result<(), Diagnostic> {
-        self.change(attribute, |own| own.range = range)
+        self.change(attribute, |changed| changed.range = range)
     }
 
-    /// Changes how many of the nearest cases vote. It is 10 at first.
+    /// Changes how many of the nearest cases vote. The default is 10.
     pub fn set_neighbours(&mut self, neighbours: usize) -> Result<(), Diagnostic> {
         if !(1..=MAX_NEIGHBOURS).contains(&neighbours) {
             let message =
@@ -175,14 +184,14 @@ impl CaseBase {
         if action < self.actions.len() { Ok(()) } else { Err(Error::NoSuchAction(action)) }
     }
 
-    /// The case must be sound.
+    /// Adds a case that the caller has checked.
     pub(crate) fn push(&mut self, situation: impl Iterator<Item = f64>, action: usize) {
         self.values.extend(situation);
         self.choices.push(action);
     }
 }
 
-/// `what` is a noun for the error.
+/// Finds a name among `names`. `what` says in the error what kind of name it is.
 fn position<'a>(
     what: &str,
     name: &str,
@@ -216,7 +225,7 @@ fn check_names(what: &str, names: &[String], most: usize) -> Result<(), Diagnost
     let problem = if !(1..=most).contains(&names.len()) {
         format!("a case base has 1 to {most} {what}s, not {}", names.len())
     } else if let Some(name) = names.iter().find(|name| !is_name(name)) {
-        format!("an {what} needs a name on one line, with no space round it, not {name:?}")
+        format!("an {what} needs a name on one line, with no space around it, not {name:?}")
     } else if let Some(name) = names.iter().find(|name| !seen.insert(composed(name))) {
         format!("there are two {what}s called `{name}`")
     } else {

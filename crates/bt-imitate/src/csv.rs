@@ -1,10 +1,10 @@
-//! Cases as a table: a column for each attribute, and one called `action`.
+//! Reads and writes cases as a table, with a column for each attribute, and one called `action`.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use bt_chromosome::{Aggregate, Diagnostic, Notation, Row, Sheet, Source};
+use bt_files::{Aggregate, Diagnostic, Notation, Row, Sheet, Source, excerpt};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::cases::{ACTION, is_name, is_same_column};
@@ -21,20 +21,19 @@ impl CaseBase {
         Self::from_csv_without(source, &[])
     }
 
-    /// The same without some columns.
+    /// Like [`from_csv`](Self::from_csv), but leaves out some columns.
     pub(crate) fn from_csv_without(source: &Source, ignored: &[&str]) -> Result<Self, Diagnostic> {
         let sheet = Sheet::new(source)?;
         let table = Table::new(&sheet)?;
         let mut actions: Vec<&str> = Vec::new();
         for row in table.rows() {
             let name = table.action(row)?;
-            actions.extend((!actions.contains(&name)).then_some(name));
+            if !actions.contains(&name) {
+                actions.push(name);
+            }
             if actions.len() > MAX_ACTIONS {
-                return Err(table.error(
-                    row,
-                    table.action,
-                    &format!("is past {MAX_ACTIONS} actions"),
-                ));
+                let problem = format!("is past {MAX_ACTIONS} actions");
+                return Err(table.error(row, table.action, &problem));
             }
         }
         if actions.is_empty() {
@@ -45,7 +44,7 @@ impl CaseBase {
         let is_attribute = |&(column, name): &(usize, &str)| {
             column != table.action
                 && (column > first || !name.is_empty())
-                && !ignored.iter().any(|own| is_same_column(own, name))
+                && !ignored.iter().any(|other| is_same_column(other, name))
         };
         let names = table.header.cells().enumerate().filter(is_attribute);
         let attribute = |(column, name): (usize, &str)| match name {
@@ -64,13 +63,13 @@ impl CaseBase {
         Ok(cases)
     }
 
-    /// Adds the rows of a table, all or none. Its columns may stand in any order, and those that are no
-    /// attribute here are left out.
+    /// Adds the rows of a table, all or none. Its columns may stand in any order, and those that are not
+    /// attributes of this case base are left out.
     pub fn add_csv(&mut self, source: &Source) -> Result<(), Diagnostic> {
         self.add_table(&Table::new(&Sheet::new(source)?)?)
     }
 
-    /// The cases as a table. Ranges, weights and the number of neighbours are not in it.
+    /// Formats the cases as a table. It does not hold the ranges, the weights or the number of neighbours.
     pub fn to_csv(&self) -> String {
         let names = self.attributes().iter().map(Attribute::name).chain([ACTION]);
         let row = |(situation, action): (&[f64], usize)| {
@@ -80,7 +79,7 @@ impl CaseBase {
         Sheet::write([names.map(str::to_owned).collect()].into_iter().chain(self.iter().map(row)))
     }
 
-    /// Two actions that a hand-typed table probably means as one. They differ only in letter case, the width
+    /// Finds two actions that a hand-typed table probably means as one. They differ only in letter case, the width
     /// of letters, spaces, or a full stop at the end. Single characters never count, as they may be keys.
     pub fn look_alike_actions(&self) -> Option<[&str; 2]> {
         let mut seen = HashMap::new();
@@ -94,8 +93,9 @@ impl CaseBase {
     }
 
     fn add_table(&mut self, table: &Table<'_>) -> Result<(), Diagnostic> {
-        let columns = self.attributes().iter().map(|own| column(table.header, own.name()));
-        let columns = columns.collect::<Result<Vec<_>, _>>()?;
+        let names = self.attributes().iter().map(Attribute::name);
+        let columns =
+            names.map(|name| column(table.header, name)).collect::<Result<Vec<_>, _>>()?;
         let cells =
             table.rows().flat_map(|row| columns.iter().map(move |&column| row.cell(column)));
         let (notation, mut new) = (Notation::of(table.sheet, cells), self.without_cases());
@@ -114,6 +114,7 @@ impl CaseBase {
     }
 }
 
+/// The part of a sheet that holds cases.
 struct Table<'a> {
     sheet: &'a Sheet<'a>,
     /// The indices of the rows that hold cases.
@@ -146,7 +147,7 @@ impl<'a> Table<'a> {
         self.sheet.rows().take(self.cases.end).skip(self.cases.start)
     }
 
-    /// Where the actions stand first, the label of a last row of totals would become one.
+    /// If the actions are in the first column, the label of a last row of totals would be taken for an action.
     fn refuse_total_as_action(&self) -> Result<(), Diagnostic> {
         let last = self.rows().last().filter(|&row| row.indent() == self.action && is_total(row));
         let Some(last) = last else { return Ok(()) };
@@ -161,7 +162,7 @@ impl<'a> Table<'a> {
 
     fn number(&self, notation: Notation, row: Row<'_>, column: usize) -> Result<f64, Diagnostic> {
         let is_cell = |word: &&str| word.eq_ignore_ascii_case(row.cell(column));
-        let truth = ["false", "true"].iter().position(is_cell).map(|own| Ok(own as f64));
+        let truth = ["false", "true"].iter().position(is_cell).map(|truth| Ok(truth as f64));
         truth.unwrap_or_else(|| notation.number(row, column, || self.place(row, column)))
     }
 
@@ -177,8 +178,8 @@ impl<'a> Table<'a> {
     }
 
     fn too_long(&self, row: Row<'_>) -> Diagnostic {
-        let [own, header] = [row, self.header].map(|row| row.cells().len());
-        row.too_long(format!("row {} has {own} cells for {header} columns", row.line()))
+        let [cells, header] = [row, self.header].map(|row| row.cells().len());
+        row.too_long(format!("row {} has {cells} cells for {header} columns", row.line()))
     }
 
     /// `problem` finishes the sentence that the cell's place begins.
@@ -204,13 +205,8 @@ fn column(header: Row<'_>, name: &str) -> Result<usize, Diagnostic> {
         (Some((column, _)), None) => Ok(column),
         (Some(_), _) => Err(error("more than one column")),
         (None, _) => {
-            let names = Vec::from_iter(header.cells().take(20).map(start)).join(", ");
+            let names = Vec::from_iter(header.cells().take(20).map(excerpt)).join(", ");
             Err(error("no column").with_help(format!("its columns are: {names}")))
         }
     }
-}
-
-/// A cell may be as long as its file.
-fn start(cell: &str) -> &str {
-    &cell[..cell.floor_char_boundary(60)]
 }

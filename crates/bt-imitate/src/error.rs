@@ -1,8 +1,8 @@
-//! Why a situation gets no answer.
+//! The errors of queries and of recording.
 
 use std::fmt;
 
-/// Why a situation gets no answer, or cannot be recorded. It holds no heap memory.
+/// Why a situation gets no answer, or cannot be recorded. Creating one allocates nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {

@@ -1,9 +1,9 @@
-//! A whole case base as a versioned JSON file, and files of either format on disk.
+//! Stores a case base as versioned JSON, and reads and writes files in JSON or CSV.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use bt_chromosome::{Diagnostic, Location, MAX_FILE_BYTES, Sheet, Source, composed};
+use bt_files::{Diagnostic, Location, MAX_FILE_BYTES, Sheet, Source, composed};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -30,7 +30,7 @@ impl CaseBase {
         stored.check().map_err(|error| error.at(Location::whole(source.name())))
     }
 
-    /// All of it, with a line for each attribute and each case.
+    /// Formats the whole case base as JSON, with a line for each attribute and each case.
     pub fn to_json(&self) -> String {
         let list = |items: Vec<serde_json::Value>| {
             let lines = Vec::from_iter(items.iter().map(|item| format!("\n    {item}")));
@@ -40,14 +40,15 @@ impl CaseBase {
         let entries = [
             ("version", VERSION.to_string()),
             ("neighbours", self.neighbours().to_string()),
-            ("attributes", list(self.attributes().iter().map(|own| json!(own)).collect())),
+            (
+                "attributes",
+                list(self.attributes().iter().map(|attribute| json!(attribute)).collect()),
+            ),
             ("actions", json!(self.actions()).to_string()),
             ("cases", list(self.iter().map(case).collect())),
         ];
-        format!(
-            "{{\n{}\n}}\n",
-            entries.map(|(key, text)| format!("  \"{key}\": {text}")).join(",\n")
-        )
+        let lines = entries.map(|(key, text)| format!("  \"{key}\": {text}"));
+        format!("{{\n{}\n}}\n", lines.join(",\n"))
     }
 
     /// Reads a file: JSON if its name ends in `.json`, and else CSV.
@@ -55,7 +56,7 @@ impl CaseBase {
         Self::read_without(path, &[])
     }
 
-    /// The same without some columns or attributes.
+    /// Like [`read`](Self::read), but leaves out the columns or attributes with these names.
     pub fn read_without(path: impl AsRef<Path>, ignored: &[&str]) -> Result<Self, Diagnostic> {
         let source = Source::read(path.as_ref())?;
         if !is_json(path.as_ref()) {
@@ -63,7 +64,7 @@ impl CaseBase {
         }
         let all = Self::from_json(&source)?;
         let is_kept =
-            |own: &&Attribute| !ignored.iter().any(|name| is_same_column(name, own.name()));
+            |stored: &&Attribute| !ignored.iter().any(|name| is_same_column(name, stored.name()));
         let mut kept = Self::new(all.attributes().iter().filter(is_kept).cloned(), all.actions())?;
         kept.set_neighbours(all.neighbours())?;
         kept.append(&all).map(|()| kept)
@@ -79,27 +80,26 @@ impl CaseBase {
             .map_err(|error| error.at(Location::whole(source.name())))
     }
 
-    /// Writes a file of either format, whole or not at all. It refuses one that is too large to be read again,
-    /// and replaces no file that holds anything but cases.
+    /// Writes a file atomically, as JSON if its name ends in `.json` and otherwise as CSV. It refuses to write
+    /// one that is too large to be read again, and to replace a file that holds anything other than cases.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
         let path = path.as_ref();
         let text = if is_json(path) { self.to_json() } else { self.to_csv() };
         let refuse =
             |cause| Diagnostic::error(format!("cannot write `{}`: {cause}", path.display()));
         if path.metadata().is_ok_and(|old| old.len() > 0) && !self.may_replace(path) {
-            return Err(
-                refuse("it exists, and holds no cases".to_owned()).with_help("name another file")
-            );
+            let error = refuse("it exists, and holds no cases".to_owned());
+            return Err(error.with_help("name another file"));
         }
         if text.len() > MAX_FILE_BYTES || self.len() >= Sheet::MAX_ROWS {
             let (size, rows) = (MAX_FILE_BYTES >> 20, Sheet::MAX_ROWS);
             let error = refuse(format!("it would be larger than {size} MiB or {rows} rows"));
             return Err(error.with_help("round the values, or keep fewer cases"));
         }
-        bt_chromosome::write_file(path, &text).map_err(|cause| refuse(cause.to_string()))
+        bt_files::write_file(path, text).map_err(|error| refuse(error.cause.to_string()))
     }
 
-    /// A table of ours cannot always be read back by itself, as when it has no rows, so its header counts too.
+    /// A table that we wrote cannot be read back if it has no rows, so a matching header is enough too.
     fn may_replace(&self, path: &Path) -> bool {
         let has_header = |old: Source| old.text().lines().next() == self.to_csv().lines().next();
         Source::read(path).is_ok_and(has_header) || Self::read(path).is_ok()
@@ -107,8 +107,8 @@ impl CaseBase {
 }
 
 impl Stored {
-    /// A file may hold one name with its accents both composed and not. As actions those are one. As
-    /// attributes each has values of its own, so the later gets its number in the list.
+    /// A file may hold one name twice, with its accents composed and decomposed. Two such actions are merged.
+    /// Two such attributes each have their own values, so the later one gets its position as a suffix.
     fn settle_spellings(&mut self) {
         let mut spellings = HashMap::new();
         self.actions.retain(|name| {

@@ -1,4 +1,4 @@
-//! A k-d tree of distinct points, in which every cell has a tight box round its own.
+//! A k-d tree of distinct points, in which every cell has a tight bounding box around its points.
 //!
 //! Three levels of halving are kept as one fork of eight boxes, and the boxes of a fork and the points of a
 //! leaf lie side by side for each dimension, so that the compiler can measure them all at once.
@@ -13,7 +13,7 @@ const LEAF_POINTS: usize = 16;
 const FORK_CELLS: usize = 8;
 const PLACE_BITS: u64 = FORK_CELLS as u64 - 1;
 
-/// Fills the empty places of a leaf or a fork. A distance to it is within no reach.
+/// Fills the empty places of a leaf or a fork. A distance to it is NaN, and so is never within reach.
 const NOWHERE: f64 = f64::NAN;
 
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl Index {
             let coordinate =
                 |place, axis: usize| ids.get(place).map_or(NOWHERE, |&id: &usize| points[id][axis]);
             self.coordinates
-                .extend((0..self.dimensions).map(|axis| from_fn(|own| coordinate(own, axis))));
+                .extend((0..self.dimensions).map(|axis| from_fn(|place| coordinate(place, axis))));
             self.leaves.push(from_fn(|place| ids.get(place).copied().unwrap_or(0)));
             return Cell::Leaf(self.leaves.len() - 1);
         }
@@ -68,14 +68,14 @@ impl Index {
         let cells = from_fn(|part| self.add_cell(points, parts[part]));
         for axis in 0..self.dimensions {
             let extents: [_; FORK_CELLS] = from_fn(|part| extent(points, parts[part], axis));
-            self.boxes.push([0, 1].map(|end| extents.map(|own| own[end])));
+            self.boxes.push([0, 1].map(|end| extents.map(|extent| extent[end])));
         }
         self.forks.push(cells);
         Cell::Fork(self.forks.len() - 1)
     }
 
     /// Calls `visit` with the id and the squared distance of each point within a squared distance, `reach`,
-    /// roughly from the nearest on. It answers with the reach from then on.
+    /// roughly from the nearest on. `visit` returns the reach for the rest of the search.
     pub(crate) fn search(
         &self,
         at: &[f64],
@@ -123,10 +123,11 @@ impl Index {
 
 fn extent(points: &[&[f64]], ids: &[usize], axis: usize) -> [f64; 2] {
     let values = ids.iter().map(|&id| points[id][axis]);
-    values.fold([NOWHERE; 2], |[low, high], own| [low.min(own), high.max(own)])
+    values.fold([NOWHERE; 2], |[low, high], value| [low.min(value), high.max(value)])
 }
 
-/// Across the widest side, and so that the leaves come out full. What fits a leaf stays whole.
+/// Splits points across their widest side, so that the leaves come out full. Points that fit into one leaf
+/// are not split.
 fn halves<'a>(points: &[&[f64]], ids: &'a mut [usize]) -> [&'a mut [usize]; 2] {
     if ids.len() <= LEAF_POINTS {
         return [ids, &mut []];
@@ -144,8 +145,8 @@ fn halves<'a>(points: &[&[f64]], ids: &'a mut [usize]) -> [&'a mut [usize]; 2] {
 fn distances(at: &[f64], coordinates: &[[f64; LEAF_POINTS]]) -> [f64; LEAF_POINTS] {
     let mut sums = [0.0; LEAF_POINTS];
     for (at, coordinates) in at.iter().zip(coordinates) {
-        for (sum, own) in sums.iter_mut().zip(coordinates) {
-            *sum += (at - own) * (at - own);
+        for (sum, point) in sums.iter_mut().zip(coordinates) {
+            *sum += (at - point) * (at - point);
         }
     }
     sums

@@ -1,22 +1,24 @@
-//! Training, execution and corrections.
+//! The learner, which records a teacher's choices, follows them later, and takes corrections.
 
 use crate::{CaseBase, Error, Policy};
 
-/// Cases give way to a correction within this share of the longest distance. Those further off only vote
-/// for want of nearer ones, and may well be right where they are.
+/// A correction removes only cases within this share of the longest possible distance. Cases that are further
+/// away vote only because there are no nearer ones, and may well be right where they are.
 const CORRECTION_REACH: f64 = 0.1;
 
-/// Who chooses.
+/// Whether the teacher or the recorded cases choose the action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
-    /// The teacher does, and every choice is recorded.
+    /// The teacher chooses, and every choice is recorded.
     Training,
-    /// The cases do, unless the teacher corrects them.
+    /// The cases choose, unless the teacher corrects them.
     Execution,
 }
 
-/// The mind behind a trained query node while it can still be taught. A shipped game needs only a [`Policy`].
+/// Chooses the action of a trained query node that can still be taught. The [crate's page](crate) has an example.
+///
+/// An *order* is the action that the teacher currently picks. A shipped game needs only a [`Policy`].
 #[derive(Clone, Debug)]
 pub struct Learner {
     cases: CaseBase,
@@ -27,12 +29,12 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// A learner that knows these cases, which may be none.
+    /// Creates a learner from a case base, which may be empty.
     pub fn new(cases: CaseBase, mode: Mode) -> Self {
         Self { cases, policy: None, mode, order: None }
     }
 
-    /// The mode.
+    /// Whether it is in training or in execution.
     pub fn mode(&self) -> Mode {
         self.mode
     }
@@ -47,34 +49,34 @@ impl Learner {
         self.order
     }
 
-    /// Has the teacher pick an action, which holds until the next call. In execution that is a correction,
+    /// Sets the teacher's order, which holds until the next call. In execution an order is a correction,
     /// and `None` hands control back to the cases.
     pub fn set_order(&mut self, action: Option<usize>) {
         self.order = action;
     }
 
-    /// All that it knows.
+    /// The cases that have been recorded so far.
     pub fn cases(&self) -> &CaseBase {
         &self.cases
     }
 
-    /// The same, to change weights or to add cases.
+    /// The cases, to change weights or to add more. The next query builds the index again.
     pub fn cases_mut(&mut self) -> &mut CaseBase {
         self.policy = None;
         &mut self.cases
     }
 
-    /// Gives up the cases, to save them.
+    /// Consumes the learner and returns its cases.
     pub fn into_cases(self) -> CaseBase {
         self.cases
     }
 
-    /// What the cases say now. The first call after a change builds the index.
+    /// The policy for the current cases. The first call after a change builds the index.
     pub fn policy(&mut self) -> &Policy {
         self.policy.get_or_insert_with(|| Policy::new(&self.cases))
     }
 
-    /// The action to take in this tick. In training that is the order, which is recorded. In execution it is
+    /// Returns the action to take in this tick. In training that is the order, which is recorded. In execution it is
     /// the vote, unless there is an order, which then [corrects](Self::correct) the cases.
     pub fn choose(&mut self, situation: &[f64]) -> Result<usize, Error> {
         match (self.mode, self.order) {
@@ -87,7 +89,7 @@ impl Learner {
         }
     }
 
-    /// Makes an action win in a situation, unless it does already, and returns how many cases gave way.
+    /// Makes an action win in a situation, unless it does already, and returns how many cases were removed.
     ///
     /// The voters for other actions that are close to the situation are removed, and it is recorded often
     /// enough to win there from now on.
@@ -99,7 +101,7 @@ impl Learner {
         }
         let (is_close_voter, before) =
             (policy.close_voters(situation, CORRECTION_REACH), self.cases.len());
-        self.cases.retain(move |other, own| own == action || !is_close_voter(other));
+        self.cases.retain(move |other, taught| taught == action || !is_close_voter(other));
         let removed = before - self.cases.len();
         for _ in 0..=self.cases.neighbours() / 2 {
             self.cases_mut().record(situation, action)?;

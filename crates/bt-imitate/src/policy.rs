@@ -1,4 +1,4 @@
-//! The vote of the nearest cases.
+//! Chooses an action by a vote of the k nearest neighbours.
 
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
@@ -8,28 +8,28 @@ use smallvec::SmallVec;
 use crate::index::{Index, squared_distance};
 use crate::{Attribute, CaseBase, Error, MAX_ACTIONS, MAX_ATTRIBUTES};
 
-/// The bits of squared distances, which sort as those do, and points. It needs room for one more than the
-/// most neighbours, and this is the next size that a `SmallVec` comes in.
+/// Pairs of a squared distance and a point. The distance is held as its bits, which sort in the same order.
+/// There must be room for one more than `MAX_NEIGHBOURS`, and 512 is the next size that `SmallVec` offers.
 type Nearest = SmallVec<[(u64, usize); 512]>;
 
 type Point = SmallVec<[f64; MAX_ATTRIBUTES]>;
 
-/// What a [`CaseBase`] says to do, made ready for quick answers. It never changes, so any number of agents
-/// and threads can share one.
+/// A k-nearest-neighbour classifier, built from a [`CaseBase`], whose page has an example. It never changes, so
+/// any number of agents and threads can share one.
 ///
-/// Each of the [nearest cases](CaseBase::neighbours) has a vote. Cases that are equally far share the last
-/// places, so the order of recording plays no part. Of actions with equal votes the one with the nearest case
-/// wins, and then the one that is listed first.
+/// Each of the [nearest cases](CaseBase::neighbours) has a vote. Cases that are equally far away share the
+/// last votes, so the order of recording does not matter. A tie between actions goes to the one with the nearest
+/// case, and then to the one that is listed first.
 #[derive(Clone, Debug)]
 pub struct Policy {
     attributes: Vec<Attribute>,
     actions: Vec<String>,
     /// The number of votes, which is less than the neighbours where there are too few cases.
-    seats: u64,
+    voters: u64,
     index: Index,
     /// Equal situations are one point. For each, its actions and how many cases have each.
     ballots: Vec<SmallVec<[(usize, u64); 1]>>,
-    /// For each point, all its cases.
+    /// For each point, the number of its cases.
     sizes: Vec<u64>,
 }
 
@@ -48,14 +48,14 @@ pub struct Vote {
 /// The cases of one action.
 #[derive(Clone, Copy)]
 struct Votes {
-    /// Those that are nearer than the last to get a vote, and those that are just as far.
+    /// How many are nearer than the furthest voter, and how many are exactly as far.
     inside: u64,
     on_edge: u64,
     nearest: f64,
 }
 
 impl Policy {
-    /// Sorts the cases and builds their index, so it is not for every frame.
+    /// Sorts the cases and builds a search index. This is too slow to do in every frame.
     pub fn new(cases: &CaseBase) -> Self {
         let attributes = cases.attributes().to_vec();
         let placed = |(situation, action)| (coordinates(&attributes, situation).collect(), action);
@@ -70,7 +70,7 @@ impl Policy {
         }
         Self {
             actions: cases.actions().to_vec(),
-            seats: cases.neighbours().min(cases.len()) as u64,
+            voters: cases.neighbours().min(cases.len()) as u64,
             index: Index::new(attributes.len(), &points),
             attributes,
             ballots,
@@ -83,7 +83,7 @@ impl Policy {
         &self.attributes
     }
 
-    /// The names of the actions.
+    /// The names of the actions, by index.
     pub fn actions(&self) -> &[String] {
         &self.actions
     }
@@ -93,7 +93,8 @@ impl Policy {
         self.vote(situation).map(|vote| vote.action)
     }
 
-    /// The same, with how sure it is. A game can fall back on a hand-made branch where nothing was taught.
+    /// Like [`choose`](Self::choose), and also says how sure the choice is. A game can use that to fall back on
+    /// a hand-made branch where nothing was taught.
     pub fn vote(&self, situation: &[f64]) -> Result<Vote, Error> {
         Error::check(situation, self.attributes.len())?;
         // These are filled in place, because moving all their room would take as long as the search.
@@ -101,7 +102,7 @@ impl Policy {
         let mut all = SmallVec::<[Votes; MAX_ACTIONS]>::new();
         at.extend(coordinates(&self.attributes, situation));
         all.resize(self.actions.len(), Votes { inside: 0, on_edge: 0, nearest: f64::INFINITY });
-        let (edge, is_crowded) = self.seat(&at, &mut nearest).ok_or(Error::NoCases)?;
+        let (edge, is_crowded) = self.find_voters(&at, &mut nearest).ok_or(Error::NoCases)?;
         let mut count = |point: usize, distance: f64| {
             for &(action, cases) in &self.ballots[point] {
                 let votes = &mut all[action];
@@ -113,36 +114,36 @@ impl Policy {
         if is_crowded {
             self.index.search(&at, edge, count);
         } else {
-            nearest
-                .iter()
-                .for_each(|&(distance, point)| _ = count(point, f64::from_bits(distance)));
+            for &(distance, point) in &nearest {
+                count(point, f64::from_bits(distance));
+            }
         }
-        let seats_left = self.seats - all.iter().map(|votes| votes.inside).sum::<u64>();
+        let votes_left = self.voters - all.iter().map(|votes| votes.inside).sum::<u64>();
         let on_edge: u64 = all.iter().map(|votes| votes.on_edge).sum();
-        // In parts of a vote, so that the shares are whole numbers.
+        // Votes are multiplied by `on_edge`, so that the shared ones are whole numbers.
         let standing =
-            |own: &Votes| (own.inside * on_edge + own.on_edge * seats_left, -own.nearest);
+            |votes: &Votes| (votes.inside * on_edge + votes.on_edge * votes_left, -votes.nearest);
         let ahead = |best: usize, next: usize| {
             if standing(&all[next]) > standing(&all[best]) { next } else { best }
         };
         let action = (1..all.len()).fold(0, ahead);
-        let share = standing(&all[action]).0 as f64 / (self.seats * on_edge) as f64;
+        let share = standing(&all[action]).0 as f64 / (self.voters * on_edge) as f64;
         Ok(Vote { action, share, distance: all[action].nearest.sqrt() })
     }
 
-    /// Fills the seats from the nearest point on. Returns the squared distance of the last case that gets a
+    /// Finds the nearest points that hold enough cases for all votes. Returns the squared distance of the last case that gets a
     /// vote, and whether points that are just as far have been left out.
-    fn seat(&self, at: &[f64], nearest: &mut Nearest) -> Option<(f64, bool)> {
-        let (mut seated, mut edge, mut left_out) = (0, f64::INFINITY, f64::INFINITY);
+    fn find_voters(&self, at: &[f64], nearest: &mut Nearest) -> Option<(f64, bool)> {
+        let (mut found, mut edge, mut left_out) = (0, f64::INFINITY, f64::INFINITY);
         self.index.search(at, edge, |point, distance| {
             insert(nearest, (distance.to_bits(), point));
-            seated += self.sizes[point];
-            while let Some(&(last, point)) = nearest.last().filter(|_| seated >= self.seats) {
-                if seated - self.sizes[point] < self.seats {
+            found += self.sizes[point];
+            while let Some(&(last, point)) = nearest.last().filter(|_| found >= self.voters) {
+                if found - self.sizes[point] < self.voters {
                     edge = f64::from_bits(last);
                     break;
                 }
-                (seated, left_out) = (seated - self.sizes[point], f64::from_bits(last));
+                (found, left_out) = (found - self.sizes[point], f64::from_bits(last));
                 nearest.pop();
             }
             edge
@@ -150,12 +151,12 @@ impl Policy {
         edge.is_finite().then_some((edge, left_out == edge))
     }
 
-    /// Tells whether another situation has a vote in this one, and lies within a share of the longest
-    /// distance that there can be.
+    /// Returns a test for whether another situation votes in this one, and lies within a share of the longest
+    /// possible distance.
     pub(crate) fn close_voters(&self, situation: &[f64], share: f64) -> impl Fn(&[f64]) -> bool {
         let at = Vec::from_iter(coordinates(&self.attributes, situation));
         let longest: f64 = self.attributes.iter().map(Attribute::weight).sum();
-        let edge = self.seat(&at, &mut Nearest::new()).map_or(0.0, |(edge, _)| edge);
+        let edge = self.find_voters(&at, &mut Nearest::new()).map_or(0.0, |(edge, _)| edge);
         let reach = edge.min(share * share * longest);
         move |other| {
             squared_distance(&at, &Point::from_iter(coordinates(&self.attributes, other))) <= reach
@@ -163,15 +164,15 @@ impl Policy {
     }
 }
 
-/// Keeps the order without a branch, which would go wrong about once for each point.
+/// Inserts in sorted order without a branch, which would be mispredicted about once for each point.
 #[inline]
 fn insert(nearest: &mut Nearest, new: (u64, usize)) {
     let mut carried = new;
-    for own in nearest.iter_mut() {
-        let is_further = own.0 > new.0;
-        (*own, carried) = (
-            select_unpredictable(is_further, carried, *own),
-            select_unpredictable(is_further, *own, carried),
+    for entry in nearest.iter_mut() {
+        let is_further = entry.0 > new.0;
+        (*entry, carried) = (
+            select_unpredictable(is_further, carried, *entry),
+            select_unpredictable(is_further, *entry, carried),
         );
     }
     nearest.push(carried);

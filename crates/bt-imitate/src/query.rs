@@ -1,22 +1,22 @@
-//! The place in a tree where the cases choose.
-
-use std::iter::successors;
+//! The query node, which maps the actions of a case base to the children of a `switch`.
 
 use bt_chromosome::{Call, Diagnostic, Node};
 
-/// A `switch` whose children are the actions of a case base. A game keeps it in its own node type.
+/// Maps the actions of a case base to the children of a `switch`. A game keeps it in its own node type, as in the
+/// example on the [crate's page](crate).
 ///
-/// A child that goes by an action's name, decorators aside, stands for that action wherever it is, and never
-/// for another. Next, so does a branch that holds just one of the actions that are left. The other children
-/// stand for the other actions in their order.
+/// Children are matched to actions in three steps:
+/// 1. A child that has an action's name, apart from any decorators, stands for that action and for no other.
+/// 2. A branch that contains exactly one of the remaining actions stands for that one.
+/// 3. The remaining children stand for the remaining actions, in order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct QueryNode {
-    /// For each action.
+    /// For each action, the index of its child.
     children: Vec<Option<usize>>,
 }
 
 impl QueryNode {
-    /// For a binder. It fails unless the node has one child for each action.
+    /// Creates the mapping, in a binder. It fails unless the node has one child for each action.
     pub fn bind(call: Call<'_>, actions: &[String]) -> Result<Self, Diagnostic> {
         let (query, children) = (Self::bind_loosely(call, actions), call.node().children().len());
         let problem = match query.children.iter().position(Option::is_none) {
@@ -30,7 +30,7 @@ impl QueryNode {
         Err(error.with_help(format!("give it a child for each of: {}", actions.join(", "))))
     }
 
-    /// The same for trees that evolution changes. The node fails while an action without a child is chosen,
+    /// Like [`bind`](Self::bind), for trees that evolution changes. The node fails while an action without a child is chosen,
     /// and a child without an action never runs.
     pub fn bind_loosely(call: Call<'_>, actions: &[String]) -> Self {
         let (nodes, mut children) = (call.node().children(), vec![None; actions.len()]);
@@ -49,22 +49,20 @@ impl QueryNode {
                 _ => true,
             }
         });
-        for (place, child) in children.iter_mut().filter(|own| own.is_none()).zip(unnamed) {
+        for (place, child) in children.iter_mut().filter(|place| place.is_none()).zip(unnamed) {
             *place = Some(child);
         }
         Self { children }
     }
 
-    /// The child for an action, which is what `Game::choose` answers.
+    /// The index of the child for an action, which is what `Game::choose` must return.
     pub fn child(&self, action: usize) -> Option<usize> {
         *self.children.get(action)?
     }
 }
 
 fn goes_by(node: &Node, name: &str) -> bool {
-    let only_child = |node: &&'_ Node| -> bool { node.children().len() == 1 };
-    successors(Some(node), |node| Some(*node).filter(only_child)?.children().first())
-        .any(|node| node.goes_by(name))
+    node.goes_by(name) || matches!(node.children(), [only] if goes_by(only, name))
 }
 
 fn holds(node: &Node, name: &str) -> bool {

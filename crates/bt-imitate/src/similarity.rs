@@ -1,11 +1,11 @@
-//! How alike two games were played.
+//! Measures how alike two games were played.
 
 use std::collections::BTreeMap;
 
 use rapidfuzz::distance::levenshtein;
 
-/// One less the Levenshtein distance of two sequences of actions, as a share of the longer. So it runs from
-/// 0 to 1, which is for equal ones.
+/// Compares two sequences of actions. The result runs from 0 to 1, and is 1 for equal sequences. It is one minus
+/// their Levenshtein distance divided by the length of the longer one.
 ///
 /// ```
 /// assert_eq!(bt_imitate::similarity(&["guard", "guard", "charge", "guard"], &["guard", "charge", "guard"]), 0.75);

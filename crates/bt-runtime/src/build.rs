@@ -31,6 +31,14 @@ pub struct Branch<N> {
     pub(crate) nodes: Vec<(Shape, Option<N>)>,
 }
 
+impl<N> Branch<N> {
+    /// Converts each of the game's nodes to another type, depth first. It stops at the first error.
+    pub fn try_map<M, E>(self, mut convert: impl FnMut(N) -> Result<M, E>) -> Result<Branch<M>, E> {
+        let each = |(shape, node): (_, Option<N>)| Ok((shape, node.map(&mut convert).transpose()?));
+        Ok(Branch { nodes: self.nodes.into_iter().map(each).collect::<Result<_, E>>()? })
+    }
+}
+
 fn branch<N>(kind: Kind, call: Option<N>, under: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
     let mut nodes = alloc::vec![(Shape { kind, children: 0, weight: 1.0 }, call)];
     for child in under {

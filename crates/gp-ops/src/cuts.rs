@@ -1,6 +1,6 @@
 //! Lists smaller versions of a tree, for pruning.
 
-use bt_chromosome::{Library, Node, Tree};
+use bt_chromosome::{Library, Node, NodeRole, Tree};
 
 use crate::wiring::unread_writers;
 
@@ -48,13 +48,14 @@ pub fn cut_unentered(library: &Library, tree: &Tree, entries: &[u64]) -> Tree {
     for visit in visits.iter().rev().filter(|visit| is_idle(visit.index)) {
         let Some(parent) = visit.parent.filter(|&parent| !is_idle(parent)) else { continue };
         let (fail, before) = (|| Node::new("fail"), has_locks.then(|| cut.clone()));
-        match visits[parent].node.name() {
-            "sequence" | "selector" | "reactive_sequence" | "reactive_selector" => {
-                cut.splice(visit.index, []);
-            }
-            "guard" => cut.node_mut(parent).into_iter().for_each(|guard| *guard = fail()),
+        let above = visits[parent].node;
+        match (above.flow(), above.callee()) {
+            (flow, _) if flow.continues_on_success().is_some() => drop(cut.splice(visit.index, [])),
             // A child's weight affects the draws even if that child is never picked.
-            "random_selector" => {}
+            (flow, _) if flow.is_weighted() => {}
+            (_, Some((NodeRole::Condition, _))) => {
+                cut.node_mut(parent).into_iter().for_each(|guard| *guard = fail());
+            }
             // Other parents need a child in this position.
             _ if visit.node.size() > 1 => drop(cut.splice(visit.index, [fail()])),
             _ => {}

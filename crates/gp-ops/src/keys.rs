@@ -1,6 +1,6 @@
 //! Mutators that use the blackboard keys that nodes declare.
 
-use bt_chromosome::{Access, Node, Tree, Value};
+use bt_chromosome::{Access, Flow, Node, Tree, Value};
 
 use crate::wiring::keys;
 use crate::{Context, Operator, Part, graft};
@@ -72,7 +72,7 @@ impl Operator for KeyMutator {
 }
 
 fn pick_selector(tree: &mut Tree, context: &mut Context<'_>) -> Option<usize> {
-    let is_selector = |node: &Node| node.name().ends_with("selector");
+    let is_selector = |node: &Node| matches!(node.flow(), Flow::Selector(_));
     let found = Vec::from_iter(tree.walk().filter(|v| is_selector(v.node)).map(|v| v.index));
     context.random.pick(&found).copied().or_else(|| {
         graft::put_over(tree.root_mut(), context.new_node_where(is_selector)?);
@@ -115,6 +115,6 @@ fn with_guard(reader: Node, context: &mut Context<'_>) -> Option<Node> {
 }
 
 fn sequence(children: Vec<Node>, context: &mut Context<'_>) -> Option<Node> {
-    let is_sequence = |node: &Node| ["sequence", "reactive_sequence"].contains(&node.name());
+    let is_sequence = |node: &Node| node.flow().continues_on_success() == Some(true);
     Some(context.new_node_where(is_sequence)?.with_children(children))
 }

@@ -1,7 +1,6 @@
-//! Trees as diagrams, for Graphviz and Mermaid.
+//! Draws trees as diagrams for Graphviz and Mermaid.
 
-use crate::library::builtin;
-use crate::{Definition, Document, Tree};
+use crate::{Definition, Document, Library, NodeRole, Tree};
 
 enum Shape {
     Composite,
@@ -9,32 +8,29 @@ enum Shape {
     Leaf,
 }
 
-/// The lines for one tree: each node by its id, label and shape, and after it the edge to it.
+/// Returns the lines for one tree. `node` formats a node from its id, label and shape, and the edge from its
+/// parent follows it.
 fn draw(
     (number, definition): (usize, &Definition),
     node: impl Fn(&str, &str, Shape) -> String,
     arrow: &str,
 ) -> String {
     let Some(tree) = definition.root().cloned().map(Tree::new) else { return String::new() };
-    let lines = tree.walk().map(|visit| {
-        let is_composite = builtin(visit.node.name())
-            .is_some_and(|(_, own)| own.role() == crate::NodeRole::Composite);
+    let (mut lines, id) = (String::new(), |index| format!("t{number}n{index}"));
+    for visit in tree.walk() {
+        let is_composite = Library::new().role(visit.node) == Some(NodeRole::Composite);
         let shape = match visit.node.children().len() {
             0 if !is_composite => Shape::Leaf,
             1 if !is_composite => Shape::Decorator,
             _ => Shape::Composite,
         };
-        let id = |index| format!("t{number}n{index}");
-        let edge = visit
-            .parent
-            .map(|parent| format!("        {} {arrow} {}\n", id(parent), id(visit.index)));
-        format!(
-            "        {}\n{}",
-            node(&id(visit.index), &visit.node.head().to_string(), shape),
-            edge.unwrap_or_default()
-        )
-    });
-    lines.collect()
+        lines +=
+            &format!("        {}\n", node(&id(visit.index), &visit.node.head().to_string(), shape));
+        if let Some(parent) = visit.parent {
+            lines += &format!("        {} {arrow} {}\n", id(parent), id(visit.index));
+        }
+    }
+    lines
 }
 
 pub(super) fn dot(document: &Document) -> String {
@@ -58,15 +54,10 @@ pub(super) fn dot(document: &Document) -> String {
 }
 
 pub(super) fn mermaid(document: &Document) -> String {
-    // Mermaid reads HTML and Markdown in a label, so all but plain characters go by their number.
+    // Mermaid reads HTML and Markdown in a label, so any other character is written as its code.
     let quoted = |text: &str| {
-        let escape = |c: char| {
-            if c.is_alphanumeric() || " _=.,-".contains(c) {
-                c.to_string()
-            } else {
-                format!("#{};", u32::from(c))
-            }
-        };
+        let is_plain = |c: char| c.is_alphanumeric() || " _=.,-".contains(c);
+        let escape = |c| if is_plain(c) { c.to_string() } else { format!("#{};", u32::from(c)) };
         format!("\"{}\"", String::from_iter(text.chars().map(escape)))
     };
     let node = |id: &str, label: &str, shape| match shape {
@@ -75,12 +66,8 @@ pub(super) fn mermaid(document: &Document) -> String {
         Shape::Leaf => format!("{id}([{}])", quoted(label)),
     };
     let group = |tree: (usize, &Definition)| {
-        format!(
-            "    subgraph t{}[{}]\n        direction TB\n{}    end\n",
-            tree.0,
-            quoted(tree.1.name()),
-            draw(tree, node, "-->")
-        )
+        let (label, body) = (quoted(tree.1.name()), draw(tree, node, "-->"));
+        format!("    subgraph t{}[{label}]\n        direction TB\n{body}    end\n", tree.0)
     };
     format!("flowchart TB\n{}", String::from_iter(document.trees().iter().enumerate().map(group)))
 }

@@ -1,13 +1,13 @@
-//! JSON, through serde.
+//! Reads and writes tree files in JSON, and finds the location of each node.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::census::Census;
 use crate::document::{VERSION, check_version};
+use crate::limits::Size;
 use crate::{Diagnostic, Document, MAX_DEPTH, MAX_NODES, Node, Source, Tree};
 
-/// A level of a tree is an object and an array, and a few more levels may lie round the tree.
+// A level of a tree is an object and an array, and a few more levels may surround the tree.
 const _: () = assert!(Source::MAX_JSON_DEPTH >= 2 * MAX_DEPTH + 16);
 
 pub(super) fn document(source: &Source) -> Result<Document, Diagnostic> {
@@ -22,7 +22,7 @@ pub(super) fn document(source: &Source) -> Result<Document, Diagnostic> {
     let Outline { mut offsets, objects, commas } = outline(source);
     // A node is at most three objects, and has up to five commas besides those between its values.
     let nodes = offsets.len().max(objects / 4);
-    Census { nodes, values: commas.saturating_sub(5 * MAX_NODES), ..Census::default() }
+    Size { nodes, values: commas.saturating_sub(5 * MAX_NODES), ..Size::default() }
         .check("the file has")?;
     let peek: Peek = source.parse_json()?;
     check_version(peek.version)?;
@@ -48,9 +48,10 @@ pub(super) fn document_text(document: &Document) -> Result<String, Diagnostic> {
     text.map(|text| text + "\n").map_err(|error| Diagnostic::error(error.to_string()))
 }
 
+/// What a scan of the text shows, before it is parsed.
 #[derive(Default)]
 struct Outline {
-    /// Of each object that is a `root` or among `children`.
+    /// Where each object starts that is a `root` or is among `children`.
     offsets: Vec<usize>,
     objects: usize,
     commas: usize,

@@ -1,22 +1,39 @@
 //! The file formats, and the choice among them.
+//!
+//! This file and `stored.rs` are the only ones outside a foreign format's folder that name it.
 
 mod diagram;
+mod dialect;
 #[cfg(feature = "json")]
 mod json;
 mod kdl;
-#[cfg(feature = "xml")]
+mod read;
+mod stored;
 mod xml;
 
 use std::path::Path;
 
+pub(crate) use dialect::{Dialect, Imported, is_label, refuse_scripts};
 #[cfg(feature = "kdl")]
 use kdl::parse as parse_kdl;
+pub(crate) use stored::Stored;
 
 use crate::document::check_version;
 use crate::library::count_entries;
 use crate::{Diagnostic, Document, Library, Location, Node, Source};
 
-/// A format of tree and library files. Reading KDL, and JSON and XML, each need a cargo feature.
+/// The foreign formats whose documents can be saved as KDL or JSON.
+const DIALECTS: &[&dyn Dialect] = &[&xml::Xml];
+
+/// A format of tree and library files. JSON, XML and the reading of KDL each need a cargo feature.
+///
+/// ```
+/// use bt_chromosome::{Document, Format};
+///
+/// let document: Document = "sequence { look; run }".parse()?;
+/// assert!(document.to_text(Format::of("guard.mmd")?)?.starts_with("flowchart"));
+/// # Ok::<(), bt_chromosome::Diagnostic>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -44,15 +61,15 @@ impl Format {
             "dot" | "gv" => Ok(Self::Dot),
             "mmd" | "mermaid" => Ok(Self::Mermaid),
             "btree" => Err(Diagnostic::error("a compiled tree is only for bt-runtime to load")
-                .at(Location::whole(&path.display().to_string()))
+                .at(Location::of_path(path))
                 .with_help("use the file that it was compiled from")),
             _ => Err(Diagnostic::error("the file's name does not tell its format")
-                .at(Location::whole(&path.display().to_string()))
+                .at(Location::of_path(path))
                 .with_help("end it in .kdl, .json or .xml; or for a diagram in .dot or .mmd")),
         }
     }
 
-    /// Reads a file of this format. XML may be in any encoding that it declares.
+    /// Reads the text of a file in this format. An XML file may also be in the encoding that it declares.
     pub fn read(self, path: impl AsRef<Path>) -> Result<Source, Diagnostic> {
         let (name, bytes) = (path.as_ref().to_string_lossy(), bt_files::read_bytes(path.as_ref())?);
         #[cfg(feature = "xml")]
@@ -62,21 +79,21 @@ impl Format {
         Source::decode(&name, &bytes)
     }
 
-    /// Whether a file holds trees in this format, and not a node library or anything else. Ask before
-    /// replacing a file with a tree.
+    /// Whether a file holds trees in this format, and not a node library or anything else. Check this before
+    /// you overwrite a file with a tree.
     pub fn holds_trees(self, path: impl AsRef<Path>) -> bool {
         self.read(path).is_ok_and(|source| match self {
             Self::Dot => source.text().contains("subgraph cluster_0 {"),
             Self::Mermaid => source.text().contains("subgraph t0["),
             // A library of one node reads as a tree too.
             _ => {
-                Document::parse(&source, self).is_ok_and(|own| !own.trees().is_empty())
+                Document::parse(&source, self).is_ok_and(|document| !document.trees().is_empty())
                     && Library::parse(&source, self).is_err()
             }
         })
     }
 
-    fn left_out(self) -> Diagnostic {
+    fn not_compiled_in(self) -> Diagnostic {
         let name = format!("{self:?}").to_lowercase();
         Diagnostic::error(format!("bt-chromosome was built without its `{name}` feature"))
     }
@@ -95,31 +112,25 @@ impl Document {
             Format::Dot | Format::Mermaid => {
                 Err(Diagnostic::error("a diagram cannot be read as a tree"))
             }
-            _ => Err(format.left_out()),
+            _ => Err(format.not_compiled_in()),
         };
         document
             .and_then(|document| document.check().map(|()| document))
             .map_err(|error| error.at(Location::whole(source.name())))
     }
 
-    /// The text of a file that holds this document.
+    /// Writes the document as the text of a file in a format.
     pub fn to_text(&self, format: Format) -> Result<String, Diagnostic> {
         match format {
             Format::Kdl => Ok(self.to_string()),
             #[cfg(feature = "json")]
             Format::Json => json::document_text(self),
             #[cfg(feature = "xml")]
-            Format::Xml => xml::write(self, &Library::new()),
+            Format::Xml => self.to_xml(&Library::new()),
             Format::Dot => Ok(diagram::dot(self)),
             Format::Mermaid => Ok(diagram::mermaid(self)),
-            _ => Err(format.left_out()),
+            _ => Err(format.not_compiled_in()),
         }
-    }
-
-    /// Like [`to_text`](Self::to_text) for XML, but the model describes the nodes that `library` knows.
-    #[cfg(feature = "xml")]
-    pub fn to_xml(&self, library: &Library) -> Result<String, Diagnostic> {
-        xml::write(self, library)
     }
 }
 
@@ -136,11 +147,9 @@ impl Library {
             Format::Kdl => Self::from_nodes(&parse_kdl(source, &mut count_entries())?.0),
             #[cfg(feature = "json")]
             Format::Json => source.parse_json(),
-            Format::Xml | Format::Dot | Format::Mermaid => {
-                Err(Diagnostic::error("a node library is KDL or JSON")
-                    .at(Location::whole(source.name())))
-            }
-            _ => Err(format.left_out()),
+            Format::Json => Err(format.not_compiled_in()),
+            _ => Err(Diagnostic::error("a node library is KDL or JSON")
+                .at(Location::whole(source.name()))),
         }
     }
 }
@@ -155,9 +164,9 @@ impl Node {
 #[cfg(not(feature = "kdl"))]
 fn parse_kdl(
     source: &Source,
-    _: crate::census::Admit<'_>,
+    _: crate::limits::Admit<'_>,
 ) -> Result<(Vec<Node>, Vec<String>), Diagnostic> {
-    Err(Format::Kdl.left_out().at(Location::whole(source.name())))
+    Err(Format::Kdl.not_compiled_in().at(Location::whole(source.name())))
 }
 
 /// Reads the node `version N`.
@@ -167,7 +176,7 @@ pub(crate) fn read_version(node: &Node) -> Result<u32, Diagnostic> {
         _ => None,
     };
     let version = version.ok_or_else(|| node.error("`version` takes one whole number"))?;
-    check_version(Some(version)).map_err(|error| error.at(node.location.clone()))?;
+    check_version(Some(version)).map_err(node.locate())?;
     Ok(version as u32)
 }
 

@@ -1,6 +1,5 @@
 //! The nodes that a game offers, and those of them that evolution may add.
 
-mod builtin;
 mod param;
 mod signature;
 mod stored;
@@ -9,26 +8,25 @@ mod text;
 
 use std::collections::{BTreeMap, HashSet};
 
-#[cfg(feature = "xml")]
-pub(crate) use builtin::MAX_SECONDS;
-pub(crate) use builtin::{BUILTINS, Builtin, UNLIMITED, WEIGHT, builtin, caller_of};
 pub use param::{Param, Range};
 pub use signature::{Access, Key, NodeRole, Signature};
 pub use template::Template;
 
 use crate::link::SUBTREE;
-use crate::{Diagnostic, Node, Tree};
+use crate::{Builtin, Diagnostic, Node, Tree};
 use bt_files::look_up;
 
-/// Keys and mapped nodes are searched one by one.
+/// Keys and mapped nodes are found by linear search, so their number is limited.
 const MAX_ENTRIES: usize = 4096;
 
 fn check_room(count: usize, what: &str) -> Result<(), Diagnostic> {
-    let full = || Diagnostic::error(format!("a library has at most {MAX_ENTRIES} {what}"));
-    (count < MAX_ENTRIES).then_some(()).ok_or_else(full)
+    if count >= MAX_ENTRIES {
+        return Err(Diagnostic::error(format!("a library has at most {MAX_ENTRIES} {what}")));
+    }
+    Ok(())
 }
 
-/// Refuses a KDL file with too many entries [before it is parsed](crate::census::Admit).
+/// Refuses a KDL file with too many entries [before it is parsed](crate::limits::Admit).
 pub(crate) fn count_entries() -> impl FnMut(&str, usize) -> Result<(), Diagnostic> {
     let (mut keys, mut mapped, mut is_in_mapped) = (0, 0, false);
     move |name, depth| {
@@ -43,11 +41,21 @@ pub(crate) fn count_entries() -> impl FnMut(&str, usize) -> Result<(), Diagnosti
     }
 }
 
-/// What a game offers. It is checked as it is put together, so a library is always sound.
+/// The nodes that a game has, and the primitive set that evolution may draw from.
 ///
-/// *Keys* and *signatures* say which trees are valid; the built-in nodes need no declaring. *Mapped*
-/// nodes, which are fixed, and *generated* templates say what evolution may add to a tree.
-/// A library parses from KDL and displays as KDL.
+/// [Keys](Key) and [signatures](Signature) say which trees are valid. [Built-in nodes](Builtin) need no
+/// declaring. *Mapped* nodes, which are fixed, and *generated* [templates](Template) say what evolution may add
+/// to a tree. Each entry is checked as it is added, so a library is always consistent. It parses from KDL
+/// and displays as KDL.
+///
+/// ```
+/// use bt_chromosome::Library;
+///
+/// let library: Library = "action jump { float height min=0 max=3 }; mapped { jump height=1 }".parse()?;
+/// assert!(library.validate(&"sequence { jump height=2; wait 1 }".parse()?).is_ok());
+/// assert!(library.validate(&"jump height=9".parse()?).is_err());
+/// # Ok::<(), bt_chromosome::Diagnostic>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "stored::Stored", into = "stored::Stored")]
 pub struct Library {
@@ -58,7 +66,7 @@ pub struct Library {
 }
 
 impl Library {
-    /// A library of the built-in nodes alone, with nothing for evolution to add.
+    /// Creates a library of only the built-in nodes, with nothing for evolution to add.
     pub fn new() -> Self {
         Self::default()
     }
@@ -76,13 +84,14 @@ impl Library {
     /// Declares one of the game's nodes. The keys that it uses must be declared first.
     pub fn declare(&mut self, signature: Signature) -> Result<(), Diagnostic> {
         let name = signature.name();
-        if builtin(name).is_some() || name == SUBTREE {
+        if Builtin::named(name).is_some() || name == SUBTREE {
             return Err(Diagnostic::error(format!("`{name}` is the name of a built-in node")));
         }
         if self.signatures.contains_key(name) {
             return Err(Diagnostic::error(format!("the node `{name}` is declared twice")));
         }
-        let callers = caller_of(signature.role()).map_or(&[][..], Signature::params);
+        let callers = Builtin::caller_of(signature.role())
+            .map_or(&[][..], |caller| caller.signature().params());
         let mut taken: HashSet<&str> = callers.iter().map(Param::name).collect();
         for param in signature.params() {
             param.check(name)?;
@@ -124,7 +133,7 @@ impl Library {
 
     /// Lets evolution add nodes made from a template, and perturb them.
     pub fn add_generated(&mut self, template: Template) -> Result<(), Diagnostic> {
-        template.check(self).map_err(|error| error.at(template.node().location.clone()))?;
+        template.check(self).map_err(template.node().locate())?;
         self.generated.push(template);
         Ok(())
     }
@@ -143,7 +152,7 @@ impl Library {
     }
 
     /// Stops evolution from adding the nodes of a name, such as `wait` or `has_enemy`. They stay
-    /// valid in trees. Returns whether any were on offer.
+    /// valid in trees. Returns whether the primitive set had any.
     pub fn withdraw(&mut self, name: &str) -> bool {
         let before = self.mapped.len() + self.generated.len();
         let stays = |node: &Node| !node.goes_by(name);
@@ -152,19 +161,19 @@ impl Library {
         self.mapped.len() + self.generated.len() < before
     }
 
-    /// The blackboard keys.
+    /// The blackboard keys, in the order in which they were declared.
     pub fn keys(&self) -> &[Key] {
         &self.keys
     }
 
-    /// The key of a name.
+    /// Finds a blackboard key by its name.
     pub fn key(&self, name: &str) -> Option<&Key> {
         self.keys.iter().find(|key| key.name() == name)
     }
 
     /// The built-in nodes, then the game's in the order of their names.
     pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
-        BUILTINS.iter().map(|(_, signature)| signature).chain(self.signatures.values())
+        Builtin::all().iter().map(Builtin::signature).chain(self.signatures.values())
     }
 
     /// The fixed nodes that evolution may add.

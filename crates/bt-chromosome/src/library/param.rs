@@ -43,7 +43,7 @@ impl Range {
         }
     }
 
-    /// Enough of its values to show that all of them lie in another range.
+    /// The values at its ends. If another range contains these, it contains all the others too.
     pub(crate) fn extremes(&self) -> Vec<Value> {
         match self {
             Self::Integer(min, max) => vec![(*min).into(), (*max).into()],
@@ -84,7 +84,7 @@ impl fmt::Display for Range {
     }
 }
 
-/// A named value that a node takes.
+/// A parameter of a node: a named value with a range. [`Signature`](crate::Signature) has an example.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Param {
@@ -97,12 +97,12 @@ pub struct Param {
 }
 
 impl Param {
-    /// A parameter that must be given, by name.
+    /// Creates a required parameter that is given by name.
     pub fn new(name: &str, range: Range) -> Self {
         Self { name: name.to_owned(), range, default: None, positional: false }
     }
 
-    /// Lets a tree leave it out.
+    /// Gives it a default, so that a tree may leave it out.
     #[must_use]
     pub fn with_default(mut self, value: impl Into<Value>) -> Self {
         self.default = Some(value.into());
@@ -116,7 +116,7 @@ impl Param {
         self
     }
 
-    /// The name.
+    /// The name under which a tree gives it, such as `radius`.
     pub fn name(&self) -> &str {
         &self.name
     }

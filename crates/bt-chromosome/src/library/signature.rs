@@ -13,13 +13,13 @@ use super::Param;
 pub enum NodeRole {
     /// A leaf that does something, and may take many ticks.
     Action,
-    /// A question. It stands as a leaf, or is named by a `guard`.
+    /// A test of the game's state. It stands as a leaf, or is named by a `guard`.
     Condition,
-    /// It has one child. Guards are decorators too.
+    /// A node with one child. Guards are decorators too.
     Decorator,
     /// A recurring call, named by a `service` node, which has one child.
     Service,
-    /// It has any number of children. Only built-in nodes can run in this role.
+    /// A node with any number of children. Only built-in nodes can run in this role.
     Composite,
     /// Picks the child of the `switch` that names it.
     Chooser,
@@ -95,7 +95,16 @@ impl Access {
     }
 }
 
-/// One kind of node: its name, role and parameters, and the keys that it uses.
+/// Declares one kind of node: its name, role and parameters, and the keys that it uses.
+///
+/// ```
+/// use bt_chromosome::{Library, NodeRole, Param, Range, Signature};
+///
+/// let height = Param::new("height", Range::Float(0.0, 3.0)).with_default(1);
+/// let mut library = Library::new();
+/// library.declare(Signature::new(NodeRole::Action, "jump").with_param(height))?;
+/// # Ok::<(), bt_chromosome::Diagnostic>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Signature {
@@ -110,12 +119,12 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// A node without parameters.
+    /// Creates the signature of a node without parameters.
     pub fn new(role: NodeRole, name: &str) -> Self {
         Self { name: name.to_owned(), role, about: String::new(), params: vec![], keys: vec![] }
     }
 
-    /// Says what the node does, for people.
+    /// Sets the one-line description that editors show.
     #[must_use]
     pub fn with_about(mut self, about: &str) -> Self {
         about.clone_into(&mut self.about);
@@ -136,28 +145,28 @@ impl Signature {
         self
     }
 
-    /// The name.
+    /// The name by which trees use the node.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The role.
+    /// The role, which decides where the node may stand and how many children it has.
     pub fn role(&self) -> NodeRole {
         self.role
     }
 
-    /// What the node does.
+    /// A one-line description of the node, which may be empty.
     pub fn about(&self) -> &str {
         &self.about
     }
 
-    /// The parameters.
+    /// The parameters, in the order in which they were declared.
     pub fn params(&self) -> &[Param] {
         &self.params
     }
 }
 
-/// A blackboard key.
+/// Declares a blackboard key, so that nodes can name it and the linter can see who writes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Key {
@@ -167,19 +176,19 @@ pub struct Key {
 }
 
 impl Key {
-    /// A key that only nodes write.
+    /// Creates a key that only nodes write.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), sensed: false }
     }
 
-    /// Says that the game also writes it, outside the tree.
+    /// Declares that the game also writes it, outside the tree.
     #[must_use]
     pub fn sensed(mut self) -> Self {
         self.sensed = true;
         self
     }
 
-    /// The name.
+    /// The name by which nodes refer to the key.
     pub fn name(&self) -> &str {
         &self.name
     }

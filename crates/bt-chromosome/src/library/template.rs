@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Library, Param, Range};
 use crate::{Diagnostic, Node, Value};
 
-/// A node of which some values are drawn from ranges.
+/// A pattern for new nodes: a node with fixed values, and ranges from which its other values are drawn.
+///
+/// In a library file it is an entry under `generated`, such as `wait { float seconds min=1 max=2 }`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Template {
@@ -14,7 +16,7 @@ pub struct Template {
 }
 
 impl Template {
-    /// A template for `node`, which holds the values that never vary.
+    /// Creates a template for `node`, which holds the values that never vary.
     pub fn new(node: Node) -> Self {
         Self { node, varied: Vec::new() }
     }
@@ -48,16 +50,16 @@ impl Template {
     /// Whether it could have made `node`. Nodes do not remember where they came from, so that two
     /// equal nodes are always treated alike.
     pub fn matches(&self, library: &Library, node: &Node) -> bool {
-        let (Ok(own), Ok(other)) = (library.resolve(&self.node), library.resolve(node)) else {
+        let (Ok(fixed), Ok(other)) = (library.resolve(&self.node), library.resolve(node)) else {
             return false;
         };
         self.node.name() == node.name()
-            && own.name() == other.name()
-            && own.params().all(|param| {
+            && fixed.name() == other.name()
+            && fixed.params().all(|param| {
                 let value = other.value(param.name());
                 match self.varied.iter().find(|varied| varied.name() == param.name()) {
                     Some(varied) => value.is_some_and(|value| varied.range().contains(value)),
-                    None => value == own.value(param.name()),
+                    None => value == fixed.value(param.name()),
                 }
             })
     }

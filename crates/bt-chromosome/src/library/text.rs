@@ -1,4 +1,4 @@
-//! A library as plain nodes, which is how KDL holds it.
+//! Converts a library to and from plain nodes, which is how a KDL file holds it.
 
 use std::fmt;
 
@@ -22,7 +22,7 @@ impl Library {
             _ => 2,
         });
         for node in nodes {
-            library.read_entry(node).map_err(|error| error.at(node.location.clone()))?;
+            library.read_entry(node).map_err(node.locate())?;
         }
         Ok(library)
     }
@@ -67,23 +67,21 @@ fn read_signature(role: NodeRole, node: &Node) -> Result<Signature, Diagnostic> 
         let about = about.as_text().ok_or_else(|| node.error("`about` must be text"))?;
         signature = signature.with_about(about);
     }
-    node.children().iter().try_fold(signature, |signature, child| {
-        match Access::ALL.into_iter().find(|access| access.word() == child.name()) {
-            Some(access) => {
-                Ok(words(child, &[])?.into_iter().fold(signature, |s, key| s.with_key(access, key)))
-            }
-            None => {
-                let param = read_param(child, &["min", "max", "default", "positional"])?;
-                Ok(signature.with_param(param))
-            }
+    for child in node.children() {
+        if let Some(access) = Access::ALL.into_iter().find(|access| access.word() == child.name()) {
+            signature.keys.extend(words(child, &[])?.iter().map(|&key| (access, key.to_owned())));
+        } else {
+            let param = read_param(child, &["min", "max", "default", "positional"])?;
+            signature = signature.with_param(param);
         }
-    })
+    }
+    Ok(signature)
 }
 
 fn read_param(node: &Node, allowed: &[&str]) -> Result<Param, Diagnostic> {
     if !TYPES.contains(&node.name()) {
         let known = TYPES.into_iter().chain(Access::ALL.map(Access::word));
-        return Err(Diagnostic::unknown("type", node.name(), known).at(node.location.clone()));
+        return Err(node.unknown("type", node.name(), known));
     }
     let words = words(node, allowed)?;
     let options = || words[1..].iter().map(|&word| word.to_owned()).collect();
@@ -126,8 +124,7 @@ fn flag(node: &Node, name: &str) -> Result<bool, Diagnostic> {
 /// The arguments of a node, which must be one or more names. Its properties must be `allowed`.
 fn words<'a>(node: &'a Node, allowed: &[&str]) -> Result<Vec<&'a str>, Diagnostic> {
     if let Some((name, _)) = node.properties().find(|(name, _)| !allowed.contains(name)) {
-        let error = Diagnostic::unknown("property", name, allowed.iter().copied());
-        return Err(error.at(node.location.clone()));
+        return Err(node.unknown("property", name, allowed.iter().copied()));
     }
     let words: Option<Vec<_>> = node.arguments().iter().map(Value::as_text).collect();
     words
@@ -145,21 +142,9 @@ fn sole_name<'a>(node: &'a Node, allowed: &[&str]) -> Result<&'a str, Diagnostic
 fn param_node(param: &Param) -> Node {
     let typed = |name| Node::new(name).with_argument(param.name());
     let options = |node, words: &[String]| words.iter().cloned().fold(node, Node::with_argument);
-    let bounded = |mut node: Node, bounds: [(&str, bool, Value); 2]| {
-        for (name, _, value) in bounds.into_iter().filter(|(_, is_bound, _)| *is_bound) {
-            node.set_property(name, value);
-        }
-        node
-    };
     let mut node = match *param.range() {
-        Range::Integer(min, max) => bounded(
-            typed("integer"),
-            [("min", min > i64::MIN, min.into()), ("max", max < i64::MAX, max.into())],
-        ),
-        Range::Float(min, max) => bounded(
-            typed("float"),
-            [("min", min > f64::MIN, min.into()), ("max", max < f64::MAX, max.into())],
-        ),
+        Range::Integer(min, max) => bounded(typed("integer"), [min, max], [i64::MIN, i64::MAX]),
+        Range::Float(min, max) => bounded(typed("float"), [min, max], [f64::MIN, f64::MAX]),
         Range::Boolean => typed("boolean"),
         Range::Key(ref keys) => options(typed("key"), keys),
         Range::Choice(ref words) => options(typed("choice"), words),
@@ -170,6 +155,12 @@ fn param_node(param: &Param) -> Node {
         node.set_property("default", default.clone());
     }
     if param.is_positional() { node.with_property("positional", true) } else { node }
+}
+
+/// Adds `min` and `max`, unless they are only the limits of the type.
+fn bounded<T: PartialEq + Into<Value>>(node: Node, [min, max]: [T; 2], limits: [T; 2]) -> Node {
+    let node = if min == limits[0] { node } else { node.with_property("min", min) };
+    if max == limits[1] { node } else { node.with_property("max", max) }
 }
 
 fn signature_node(signature: &Signature) -> Node {
@@ -188,23 +179,14 @@ impl From<&Template> for Node {
 
 impl fmt::Display for Library {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "version {VERSION}")?;
-        for key in &self.keys {
+        let keys = self.keys.iter().map(|key| {
             let node = Node::new("key").with_argument(key.name());
-            writeln!(
-                f,
-                "{}",
-                if key.is_sensed() { node.with_property("sensed", true) } else { node }
-            )?;
-        }
-        for signature in self.signatures.values() {
-            writeln!(f, "{}", signature_node(signature))?;
-        }
-        writeln!(f, "{}", Node::new("mapped").with_children(self.mapped.iter().cloned()))?;
-        writeln!(
-            f,
-            "{}",
-            Node::new("generated").with_children(self.generated.iter().map(Node::from))
-        )
+            if key.is_sensed() { node.with_property("sensed", true) } else { node }
+        });
+        let mapped = Node::new("mapped").with_children(self.mapped.iter().cloned());
+        let generated = Node::new("generated").with_children(self.generated.iter().map(Node::from));
+        writeln!(f, "version {VERSION}")?;
+        let declarations = keys.chain(self.signatures.values().map(signature_node));
+        declarations.chain([mapped, generated]).try_for_each(|node| writeln!(f, "{node}"))
     }
 }

@@ -1,16 +1,27 @@
-//! Atomic writes, and text that is not UTF-8.
+//! Decoding text, and atomic writes.
 
 use std::fs;
 
 use bt_files::{Draft, Source, write_file};
 
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+#[test]
+fn a_byte_order_mark_and_any_line_ends_give_the_same_text() {
+    let saved = "\u{feff}say\r\n\théllo\r";
+    for bytes in [saved.into(), utf16(saved, u16::to_le_bytes), utf16(saved, u16::to_be_bytes)] {
+        assert_eq!(Source::decode("t", &bytes).unwrap().text(), "say\n\théllo\n");
+    }
+}
+
 #[test]
 fn text_in_another_encoding_is_refused_where_it_goes_wrong() {
-    let unmarked = |unit: fn(u16) -> [u8; 2]| "a,b\n".encode_utf16().flat_map(unit).collect();
     for (bytes, place) in [
         (b"wait 1\r\nsay caf\xe9\n".to_vec(), "2:8"),
-        (unmarked(u16::to_le_bytes), "1:2"),
-        (unmarked(u16::to_be_bytes), "1:1"),
+        (utf16("a,b", u16::to_le_bytes), "1:2"),
+        (utf16("a,b", u16::to_be_bytes), "1:1"),
         (b"\xff\xfea\0b".to_vec(), "1:2"),
     ] {
         let error = Source::decode("t", &bytes).unwrap_err().to_string();

@@ -10,7 +10,7 @@ pub(super) struct Decision {
     pub action: usize,
     pub right: usize,
     pub cases: usize,
-    /// What holds for the first side, and both sides.
+    /// The test, and the branches for when it is true and false.
     pub split: Option<(Threshold, Box<[Decision; 2]>)>,
 }
 
@@ -26,7 +26,8 @@ impl Decision {
         cases.filter(|&(situation, action)| self.choose(situation) == action).count()
     }
 
-    /// A split as a guard, what it guards, and what comes after it in the same selector. A guarded leaf needs
+    /// Lays a split out as a guard, its branch, and what follows it in the same selector.
+    /// A guarded leaf needs
     /// no selector of its own. Otherwise the rarer side is guarded, so that it reads as the exception.
     pub(super) fn layout(&self) -> Option<(Threshold, &Self, &Self)> {
         let (test, [first, second]) = self.split.as_ref().map(|(test, sides)| (*test, &**sides))?;

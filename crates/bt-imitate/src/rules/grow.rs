@@ -4,10 +4,10 @@ use super::decision::{Case, Decision};
 use super::prune::{RuleLimits, prune};
 use crate::Threshold;
 
-/// A level takes up to two of a behavior tree's.
+/// One level of a decision tree takes up to two levels of a behavior tree.
 const MAX_DEPTH: usize = 40;
 
-/// `None` without cases.
+/// Grows and prunes a tree. Returns `None` if there are no cases.
 pub(super) fn decide(
     mut cases: Vec<Case<'_>>,
     actions: usize,
@@ -32,20 +32,21 @@ impl Grower {
         cases.iter().for_each(|&(_, action)| counts[action] += 1);
         let action = (0..self.actions).rev().max_by_key(|&action| counts[action]).unwrap_or(0);
         let can_pay = cases.len() - counts[action] >= self.least_gain && depth > 0;
-        let split = can_pay.then(|| self.purest_split(cases, &counts)).flatten().map(|test| {
+        let test = if can_pay { self.purest_split(cases, &counts) } else { None };
+        let split = test.map(|test| {
             cases.sort_unstable_by_key(|(situation, _)| !test.holds(situation));
             let (first, second) =
-                cases.split_at_mut(cases.partition_point(|own| test.holds(own.0)));
+                cases.split_at_mut(cases.partition_point(|case| test.holds(case.0)));
             (test, Box::new([first, second].map(|side| self.grow(side, depth - 1))))
         });
         Decision { action, right: counts[action], cases: cases.len(), split }
     }
 
-    /// Of equally pure splits, the first.
+    /// Finds the split with the least Gini impurity. Of several such splits it takes the first.
     fn purest_split(&self, cases: &[Case<'_>], counts: &[usize]) -> Option<Threshold> {
         let mut best: Option<(f64, usize, [f64; 2])> = None;
         for attribute in 0..self.attributes {
-            let mut column = Vec::from_iter(cases.iter().map(|own| (own.0[attribute], own.1)));
+            let mut column = Vec::from_iter(cases.iter().map(|case| (case.0[attribute], case.1)));
             column.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
             // The Gini impurity is least where the squared counts of each side, over its size, are most.
             let mut below = vec![0; self.actions];
@@ -62,11 +63,8 @@ impl Grower {
                 }
             }
         }
-        best.map(|(_, attribute, gap)| Threshold {
-            attribute,
-            value: round_within(gap),
-            is_below: true,
-        })
+        let (_, attribute, gap) = best?;
+        Some(Threshold { attribute, value: round_within(gap), is_below: true })
     }
 }
 
@@ -74,9 +72,9 @@ impl Grower {
 fn round_within([low, high]: [f64; 2]) -> f64 {
     let middle = (low / 2.0 + high / 2.0).next_up();
     let rounded = |digits: usize| format!("{middle:.digits$e}").parse::<f64>().ok();
-    let whole = [0.0, high].into_iter().filter(|&own| own == 0.0 || own == low + 1.0);
+    let whole = [0.0, high].into_iter().filter(|&value| value == 0.0 || value == low + 1.0);
     let mut candidates = whole.chain((0..17).filter_map(rounded));
-    candidates.find(|&own| low < own && own <= high).unwrap_or(high)
+    candidates.find(|&value| low < value && value <= high).unwrap_or(high)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A case base as a small tree of guards.
+//! Learns a small, readable tree of guards from a case base.
 
 mod decision;
 mod grow;
@@ -10,30 +10,32 @@ use crate::{CaseBase, Error, Threshold};
 use decision::Decision;
 pub use prune::RuleLimits;
 
-/// Rows are held out a fifth at a time, in runs, since a row is much like the one before it.
+/// Cross-validation holds out a fifth of the rows at a time. It takes them in runs of consecutive rows, since a
+/// row is much like the one before it.
 const FOLDS: usize = 5;
 const RUNS: usize = 50;
 
-/// A few thresholds that say what a [`CaseBase`] says, as nearly as their number allows.
+/// A small decision tree that approximates a [`CaseBase`], and that can be written out as a behavior tree. The
+/// [crate's page](crate) has an example.
 ///
-/// A decision tree is grown by Gini impurity. Of all the ways to [prune](RuleLimits) it, the one that sets
-/// the most cases right is kept. Weights play no part.
+/// The tree is grown by Gini impurity. Of all the ways to [prune](RuleLimits) it, the one that classifies the
+/// most cases correctly is kept. The attributes' weights are ignored.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    /// Without cases.
+    /// The attributes and actions, without any cases.
     terms: CaseBase,
     root: Decision,
 }
 
 impl Rules {
-    /// It needs at least one case.
+    /// Grows and prunes a tree. It needs at least one case.
     pub fn learn(cases: &CaseBase, limits: RuleLimits) -> Result<Self, Error> {
         let root = grow::decide(cases.iter().collect(), cases.actions().len(), limits);
         Ok(Self { terms: cases.without_cases(), root: root.ok_or(Error::NoCases)? })
     }
 
-    /// The share of cases that are set right by rules that were learned without them. Every case is held out
-    /// once, together with those recorded just before and after it. It takes at least two.
+    /// The cross-validated accuracy: the share of cases that rules learned without them get right. Every case is
+    /// held out once, together with those recorded just before and after it. It needs at least two cases.
     pub fn held_out_agreement(cases: &CaseBase, limits: RuleLimits) -> Option<f64> {
         let run = cases.len().div_ceil(RUNS);
         let part = |fold: usize, is_held_out: bool| {
@@ -47,7 +49,7 @@ impl Rules {
         Some((0..FOLDS).map(right).sum::<Option<usize>>()? as f64 / cases.len() as f64)
     }
 
-    /// The share of some cases that it sets right. Attributes and actions are matched by name, and an action
+    /// The share of these cases that the rules get right. Attributes and actions are matched by name, and an action
     /// that was never taught is a miss.
     pub fn agreement(&self, cases: &CaseBase) -> Result<f64, Diagnostic> {
         let mut tested = self.terms.clone();
@@ -59,27 +61,26 @@ impl Rules {
         Ok(self.root.agreeing(tested.iter()) as f64 / tested.len() as f64)
     }
 
-    /// The action that the tree takes.
+    /// The action that the tree takes in a situation.
     pub fn choose(&self, situation: &[f64]) -> Result<usize, Error> {
         Error::check(situation, self.terms.attributes().len())?;
         Ok(self.root.choose(situation))
     }
 
-    /// Selectors, guards that abort both ways, and a leaf for each action. A comment on a leaf says how many
-    /// of the cases that lead there have its action. Unlike under a query node, a leaf that fails gives way
-    /// to the next branch.
+    /// Writes the rules as a tree of selectors, guards with `abort=both`, and action leaves. A comment on each
+    /// leaf says how many of the cases that reach it have its action. If a leaf fails, the next branch runs,
+    /// which is not so under a query node.
     pub fn tree(&self) -> Tree {
         Tree::new(self.branch(&self.root, &self.declare().1))
     }
 
-    /// The nodes of such trees, with which they can be checked and evolved.
+    /// The node library with which such trees can be checked and evolved.
     pub fn library(&self) -> Library {
         self.declare().0
     }
 
-    /// For each action, the name of its leaf. That is the action's own, with `do_` in front if another kind
-    /// of node has it, as `wait` does.
-    #[doc(hidden)]
+    /// For each action, the name of its leaf in the [tree](Self::tree). It is the action's name, with `do_` in
+    /// front if another node, such as `wait`, already has that name.
     pub fn leaf_names(&self) -> Vec<String> {
         self.declare().1
     }
@@ -90,7 +91,8 @@ impl Rules {
         library.add_mapped(Node::new("selector")).expect(SOUND);
         Threshold::offer(self.terms.attributes(), &mut library).expect(SOUND);
         for (index, name) in names.iter_mut().enumerate() {
-            let is_anothers = |name: &str| self.terms.action(name).is_ok_and(|own| own != index);
+            let is_anothers =
+                |name: &str| self.terms.action(name).is_ok_and(|other| other != index);
             while is_anothers(name)
                 || library.declare(Signature::new(NodeRole::Action, name)).is_err()
             {
@@ -108,9 +110,9 @@ impl Rules {
             guards.push(guard.with_children([self.branch(guarded, names)]));
             decision = rest;
         }
-        let (mut leaf, mut comments) = (Node::new(&names[decision.action]), Comments::default());
+        let mut comments = Comments::default();
         comments.beside.push(format!("// {} of {} cases", decision.right, decision.cases));
-        leaf.set_comments(comments);
+        let leaf = Node::new(&names[decision.action]).with_comments(comments);
         if guards.is_empty() {
             return leaf;
         }

@@ -2,16 +2,16 @@
 
 use super::decision::Decision;
 
-/// Unless it is told otherwise, a guard must set one case in so many right.
+/// By default, a guard must correct one case in this many.
 const CASES_FOR_EACH: usize = 400;
 
-/// How small and how sure [`Rules`](super::Rules) must be. The default allows 25 nodes.
+/// Limits on the size of the tree that [`Rules`](super::Rules) learns. The default allows 25 nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RuleLimits {
-    /// The most nodes of the tree. It always has one.
+    /// The largest number of nodes in the tree. A tree always has at least one.
     pub max_nodes: usize,
-    /// The cases that a guard must set right to be worth its place. Without it, one in 400.
+    /// How many cases a guard must correct to be kept. The default is one in 400.
     pub min_cases: Option<usize>,
 }
 
@@ -22,7 +22,7 @@ impl Default for RuleLimits {
 }
 
 impl RuleLimits {
-    /// At most so many nodes.
+    /// Allows at most `max_nodes` nodes.
     pub fn new(max_nodes: usize) -> Self {
         Self { max_nodes, min_cases: None }
     }
@@ -40,11 +40,11 @@ struct Ways {
 
 #[derive(Clone, Copy)]
 struct Way {
-    /// As a behavior tree.
+    /// Its size as a behavior tree.
     nodes: usize,
     /// The cases that are right, less the price of the guards.
-    worth: i64,
-    /// The way of each side.
+    score: i64,
+    /// The index of the way that each side takes.
     picks: [usize; 2],
 }
 
@@ -55,7 +55,7 @@ pub(super) fn prune(root: &mut Decision, max_nodes: usize, least_gain: usize) {
 
 impl Ways {
     fn of(branch: &Decision, max_nodes: usize, price: i64) -> Self {
-        let mut ways = vec![Way { nodes: 1, worth: branch.right as i64, picks: [0; 2] }];
+        let mut ways = vec![Way { nodes: 1, score: branch.right as i64, picks: [0; 2] }];
         let Some((_, sides)) = &branch.split else { return Self { ways, sides: None } };
         let sides = sides.each_ref().map(|side| Self::of(side, max_nodes, price));
         for (first, one) in sides[0].ways.iter().enumerate() {
@@ -63,12 +63,14 @@ impl Ways {
                 // A split is a guard, and the last of a chain also brings the chain's selector.
                 let nodes = 1 + one.nodes + other.nodes + usize::from(first + second == 0);
                 let way =
-                    Way { nodes, worth: one.worth + other.worth - price, picks: [first, second] };
-                ways.extend((nodes <= max_nodes).then_some(way));
+                    Way { nodes, score: one.score + other.score - price, picks: [first, second] };
+                if nodes <= max_nodes {
+                    ways.push(way);
+                }
             }
         }
-        ways.sort_by_key(|way| (way.nodes, -way.worth));
-        ways.dedup_by(|next, kept| next.worth <= kept.worth);
+        ways.sort_by_key(|way| (way.nodes, -way.score));
+        ways.dedup_by(|next, kept| next.score <= kept.score);
         ways.shrink_to_fit();
         Self { ways, sides: Some(Box::new(sides)) }
     }
@@ -76,7 +78,9 @@ impl Ways {
     fn apply(&self, way: usize, branch: &mut Decision) {
         match (&self.sides, &mut branch.split) {
             (Some(ways), Some((_, sides))) if way > 0 => {
-                (0..2).for_each(|own| ways[own].apply(self.ways[way].picks[own], &mut sides[own]));
+                (0..2).for_each(|side| {
+                    ways[side].apply(self.ways[way].picks[side], &mut sides[side])
+                });
             }
             _ => branch.split = None,
         }

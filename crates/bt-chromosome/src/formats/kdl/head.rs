@@ -6,8 +6,8 @@ use kdl::{KdlEntry, KdlError, KdlNode, KdlValue};
 
 use crate::properties::MAX_PROPERTIES;
 use crate::{Diagnostic, Node, Source, Value};
-use bt_files::typos::CURLY_QUOTES;
-use bt_files::typos::{BACKSLASH_HELP, number_help};
+use bt_files::excerpt;
+use bt_files::typos::{BACKSLASH_HELP, CURLY_QUOTES, number_help};
 
 /// Enough for every property to be written as `name = value`.
 const MAX_WORDS: usize = 4 * MAX_PROPERTIES;
@@ -26,7 +26,7 @@ pub(super) struct Head<'a> {
 }
 
 impl<'a> Head<'a> {
-    /// Entries that a `/-` takes out are among the `words`, and are read like the others.
+    /// `words` includes the entries that a `/-` comments out, which are parsed like the others.
     pub(super) fn parse(source: &'a Source, words: Vec<Range<usize>>) -> Result<Self, Diagnostic> {
         let start = words[0].start;
         let error = |message| Diagnostic::error(message).at(source.location(start));
@@ -37,7 +37,7 @@ impl<'a> Head<'a> {
             let most = MAX_HEAD_BYTES >> 10;
             return Err(error(format!("this node's name and values are longer than {most} KiB")));
         }
-        // Spaces stand in for all else, so that offsets stay true.
+        // Everything between the words is replaced by spaces, so that offsets stay correct.
         let mut text = String::new();
         for word in &words {
             text.extend(std::iter::repeat_n(' ', word.start - start - text.len()));
@@ -52,7 +52,7 @@ impl<'a> Head<'a> {
         }
     }
 
-    /// Takes out the entry that starts at an offset, if one does. Returns where it ends.
+    /// Removes the entry that starts at an offset, if one does. Returns where it ends.
     pub(super) fn remove_entry(&mut self, offset: usize) -> Option<usize> {
         let (start, entries) = (self.words[0].start, self.parsed.entries_mut());
         let index = entries.iter().position(|entry| start + entry.span().offset() == offset)?;
@@ -86,7 +86,7 @@ impl<'a> Head<'a> {
     }
 }
 
-/// To KDL these are letters, so the text would keep them.
+/// KDL takes curly quotes for letters, so they would silently become part of the text.
 fn refuse_curly_quotes(source: &Source, words: &[Range<usize>]) -> Result<(), Diagnostic> {
     for word in words {
         let bare = source.text()[word.clone()].split('"').next().unwrap_or_default();
@@ -115,7 +115,7 @@ fn value(entry: &KdlEntry) -> Result<Value, String> {
 fn syntax_error(source: &Source, words: &[Range<usize>], cause: &KdlError) -> Diagnostic {
     let text = |word: &Range<usize>| &source.text()[word.clone()];
     let first = cause.diagnostics.first();
-    // The crate lays a fault in a property's value on the node's name, so each word is tried alone.
+    // The crate blames the node's name for a fault in a property's value, so each word is tried alone.
     let span = words.iter().find(|word| !can_be_valid(text(word))).unwrap_or_else(|| {
         let offset = words[0].start + first.map_or(0, |first| first.span.offset());
         let unfinished = words.last().filter(|word| text(word).ends_with('='));
@@ -133,12 +133,12 @@ fn syntax_error(source: &Source, words: &[Range<usize>], cause: &KdlError) -> Di
             .unwrap_or("put text in double quotes if it is not a plain word")
             .to_owned(),
     };
-    Diagnostic::error(format!("`{}` is not valid KDL", &word[..word.floor_char_boundary(60)]))
+    Diagnostic::error(format!("`{}` is not valid KDL", excerpt(word)))
         .at(source.location(span.start))
         .with_help(help)
 }
 
-/// Whether a word is an entry, or a part of a property that has spaces round its `=`.
+/// Whether a word is an entry, or a part of a property that has spaces around its `=`.
 fn can_be_valid(word: &str) -> bool {
     let name = if word.starts_with('=') { "name" } else { "" };
     let value = if word.ends_with('=') { "value" } else { "" };

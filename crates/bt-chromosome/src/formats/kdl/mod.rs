@@ -1,5 +1,5 @@
 //! KDL. A tree file is an optional `version`, an optional `main`, and trees: `tree NAME { … }`,
-//! or one bare root. A file that came from XML ends in `xml { … }`.
+//! or one bare root. An imported document ends in a block that is named after its format.
 
 #[cfg(feature = "kdl")]
 mod head;
@@ -13,12 +13,15 @@ use std::fmt;
 #[cfg(feature = "kdl")]
 pub(super) use parse::parse;
 
-use super::read_version;
+use super::dialect::dialect_named;
+use super::{Imported, read_version};
 use crate::document::MAIN;
-use crate::{Comments, Definition, Diagnostic, Document, Node, Value};
+use crate::{Comments, Definition, Diagnostic, Document, Node, NodeRole, Value};
 
-/// The names that mean something else at the top of a file than in a tree.
-const RESERVED: [&str; 4] = ["version", "main", "tree", "xml"];
+/// Whether a name means something else at the top of a file than in a tree.
+fn is_reserved(name: &str) -> bool {
+    ["version", "main", "tree"].contains(&name) || dialect_named(name).is_some()
+}
 
 pub(super) fn document((nodes, below): (Vec<Node>, Vec<String>)) -> Result<Document, Diagnostic> {
     let mut document = Document::new([]);
@@ -28,7 +31,9 @@ pub(super) fn document((nodes, below): (Vec<Node>, Vec<String>)) -> Result<Docum
         match node.name() {
             "tree" => document.trees.push(definition(node)?),
             "version" | "main" => read_header(&mut document, &node)?,
-            "xml" if document.xml.is_none() => document.xml = Some(node),
+            name if let (Some(dialect), None) = (dialect_named(name), &document.imported) => {
+                document.imported = Some(Imported { dialect, extras: node });
+            }
             _ if has_bare_root => return Err(second_root(&node)),
             _ => {
                 has_bare_root = true;
@@ -77,8 +82,8 @@ fn name(node: &Node) -> Result<String, Diagnostic> {
 }
 
 fn second_root(node: &Node) -> Diagnostic {
-    let declares = |role: crate::NodeRole| role.word() == node.name();
-    let help = if node.name() == "key" || crate::NodeRole::ALL.into_iter().any(declares) {
+    let declares = |role: NodeRole| role.word() == node.name();
+    let help = if node.name() == "key" || NodeRole::ALL.into_iter().any(declares) {
         "this looks like a node library, not a tree file; the command line takes it with `--library`"
     } else {
         "put both under a `selector` or a `sequence`, if this is meant as a tree file"
@@ -95,7 +100,7 @@ impl fmt::Display for Document {
         for tree in &self.trees {
             let plain = tree.name == MAIN && tree.parameters.is_empty() && tree.comments.is_empty();
             match &tree.root {
-                Some(root) if plain && !RESERVED.contains(&root.name()) => writeln!(f, "{root}")?,
+                Some(root) if plain && !is_reserved(root.name()) => writeln!(f, "{root}")?,
                 root => {
                     let mut node = Node::new("tree").with_argument(&*tree.name);
                     node.properties = tree.parameters.clone();
@@ -104,7 +109,7 @@ impl fmt::Display for Document {
                 }
             }
         }
-        self.xml.iter().try_for_each(|xml| writeln!(f, "{xml}"))?;
+        self.imported.iter().try_for_each(|imported| writeln!(f, "{}", imported.extras))?;
         write::comment_lines(f, &self.comments.below, 0)
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::head::Head;
 use super::scan::{Kind, Scanner, Token};
-use crate::census::{Admit, Census};
+use crate::limits::{Admit, Size};
 use crate::{Comments, Diagnostic, MAX_DEPTH, Node, Source};
 use bt_files::Locator;
 use bt_files::typos::BACKSLASH_HELP;
@@ -28,28 +28,29 @@ pub(in crate::formats) fn parse(
 
 /// Whether a text is exactly one node behind a `/-`, which can be read at that depth.
 pub(super) fn is_commented_out_node(text: &str, depth: usize) -> bool {
-    // The line end shows that nothing at the end would take the next line with it.
+    // The extra line shows that the text does not end in something that would swallow the next line.
     let source = Source::new("", &format!("{text}\n//"));
     Parser::new(&source).nodes(depth).is_ok_and(|(_, comments)| comments == [text, "//"])
 }
 
-/// Counts by tokens alone, which is many times faster than parsing. What a `/-` takes out counts too.
+/// Checks the size limits from the tokens alone, which is many times faster than parsing. Whatever a `/-`
+/// comments out counts too.
 fn check_size(source: &Source, admit: Admit<'_>) -> Result<(), Diagnostic> {
-    let (mut census, mut depth) = (Census::default(), 0usize);
-    // The last token but for comments and line ends tells whether a line end is passed over.
+    let (mut size, mut depth) = (Size::default(), 0usize);
+    // A line end does not end a node if it follows a `\` or a `/-`, comments aside.
     let (mut last, mut is_in_node) = (Kind::Newline, false);
     for Token { kind, span } in Scanner::new(source.text()) {
         match kind {
-            Kind::Comment | Kind::Slashdash => census.comments += 1,
-            Kind::Word if is_in_node => census.values += 1,
+            Kind::Comment | Kind::Slashdash => size.comments += 1,
+            Kind::Word if is_in_node => size.values += 1,
             Kind::Word => {
                 is_in_node = true;
                 let name = &source.text()[span.clone()];
                 admit(name, depth).map_err(|error| error.at(source.location(span.start)))?;
                 match (name, depth) {
-                    ("tree", 0) => census.trees += 1,
-                    ("version" | "main", 0) => census.values += 1,
-                    _ => census.nodes += 1,
+                    ("tree", 0) => size.trees += 1,
+                    ("version" | "main", 0) => size.values += 1,
+                    _ => size.nodes += 1,
                 }
             }
             Kind::Newline => is_in_node &= matches!(last, Kind::Backslash | Kind::Slashdash),
@@ -62,7 +63,7 @@ fn check_size(source: &Source, admit: Admit<'_>) -> Result<(), Diagnostic> {
             (_, Kind::Comment) | (Kind::Slashdash, Kind::Newline | Kind::Backslash) => last,
             _ => kind,
         };
-        census.check("the file has").map_err(|error| error.at(source.location(span.start)))?;
+        size.check("the file has").map_err(|error| error.at(source.location(span.start)))?;
     }
     Ok(())
 }
@@ -71,7 +72,7 @@ struct Parser<'a> {
     source: &'a Source,
     scanner: Scanner<'a>,
     locator: Locator<'a>,
-    /// Within what a `/-` takes out, only the syntax counts and nothing is kept.
+    /// Inside a part that a `/-` comments out, only the syntax counts and nothing is kept.
     is_commented_out: bool,
 }
 
@@ -79,7 +80,7 @@ struct Parser<'a> {
 #[derive(Default)]
 struct Line {
     words: Vec<Range<usize>>,
-    /// Each with its place. One that is an entry behind a `/-` covers those within it.
+    /// Each comment with its span. The span of an entry behind a `/-` covers any comments inside it.
     comments: Vec<(Range<usize>, String)>,
     /// Each `/-` before an entry, and where that starts.
     slashdashes: Vec<(Token, usize)>,
@@ -122,7 +123,7 @@ impl<'a> Parser<'a> {
 
     /// Reads from a node's name up to what ends it.
     fn node(&mut self, name: Token, above: Vec<String>, depth: usize) -> Result<Node, Diagnostic> {
-        // One more level than a tree has, for the `tree NAME { … }` round it.
+        // One more level than a tree has, for the `tree NAME { … }` around it.
         if depth > MAX_DEPTH {
             let error = self.error(&name, format!("the file is more than {MAX_DEPTH} nodes deep"));
             let help = "what a `/-` takes out counts too";
@@ -135,11 +136,10 @@ impl<'a> Parser<'a> {
         node.location = Some(location);
         let mut comments = Comments { above, beside, below: Vec::new() };
         self.blocks(&mut node, &mut comments, before_block, depth)?;
-        node.set_comments(comments);
-        Ok(node)
+        Ok(node.with_comments(comments))
     }
 
-    /// Passes over a `;` after a node, and gives the node the comments that follow it.
+    /// Skips a `;` after a node, and gives the node the comments that follow it.
     fn finish(&mut self, mut node: Node) -> Node {
         if self.scanner.next_if(|kind| kind == Kind::Semicolon).is_some() {
             let mut comments = node.comments().clone();
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
         Ok(line)
     }
 
-    /// The node that a line gives, and its comments. The entries that a `/-` takes out are among those.
+    /// Parses a line into a node and its comments. An entry behind a `/-` becomes a comment.
     fn head(&self, line: Line) -> Result<(Node, Vec<String>), Diagnostic> {
         let (mut head, mut comments) = (Head::parse(self.source, line.words)?, line.comments);
         for (slashdash, entry) in line.slashdashes {
@@ -253,7 +253,7 @@ impl<'a> Parser<'a> {
         self.commented_out(slashdash, |parser| parser.node(name, Vec::new(), depth))
     }
 
-    /// Checks with `read` what a `/-` takes out, and returns its text.
+    /// Checks the syntax of what a `/-` comments out with `read`, and returns its text.
     fn commented_out<T>(
         &mut self,
         slashdash: &Token,
@@ -265,7 +265,7 @@ impl<'a> Parser<'a> {
         Ok(self.text(slashdash.span.start..self.scanner.offset()))
     }
 
-    /// Passes over the space and comments after a `/-`. Returns the word or the `{` that comes next.
+    /// Skips the space and comments after a `/-`. Returns the word or the `{` that comes next.
     fn after_slashdash(&mut self, slashdash: &Token) -> Result<Token, Diagnostic> {
         let is_space = |kind| matches!(kind, Kind::Newline | Kind::Comment | Kind::Backslash);
         while let Some(token) = self.scanner.next_if(is_space) {
@@ -277,7 +277,7 @@ impl<'a> Parser<'a> {
         next.ok_or_else(|| self.error(slashdash, "nothing whole follows this `/-`"))
     }
 
-    /// Passes over the rest of the line that a `\` continues. Returns the comments there.
+    /// Skips the rest of the line that a `\` continues. Returns the comments there.
     fn continuation(&mut self, backslash: &Token) -> Result<Vec<String>, Diagnostic> {
         let comments = self.comments_on_line();
         if self.scanner.next().is_some_and(|next| next.kind != Kind::Newline) {

@@ -34,8 +34,8 @@ impl fmt::Display for Tree {
     }
 }
 
-fn node(f: &mut Formatter<'_>, own: &Node, indent: usize) -> fmt::Result {
-    let comments = own.comments();
+fn node(f: &mut Formatter<'_>, this: &Node, indent: usize) -> fmt::Result {
+    let comments = this.comments();
     comment_lines(f, &comments.above, indent)?;
     // Only the last can stay on the node's line, as a line comment would swallow the others.
     let (beside, moved_up) = match comments.beside.split_last() {
@@ -45,19 +45,19 @@ fn node(f: &mut Formatter<'_>, own: &Node, indent: usize) -> fmt::Result {
     comment_lines(f, moved_up, indent)?;
 
     write!(f, "{:indent$}", "")?;
-    string(f, own.name())?;
-    own.arguments().iter().try_for_each(|value| write!(f, " {value}"))?;
-    for (name, value) in own.properties() {
+    string(f, this.name())?;
+    this.arguments().iter().try_for_each(|value| write!(f, " {value}"))?;
+    for (name, value) in this.properties() {
         f.write_char(' ')?;
         string(f, name)?;
         write!(f, "={value}")?;
     }
-    let has_block = !(own.children().is_empty() && comments.below.is_empty());
+    let has_block = !(this.children().is_empty() && comments.below.is_empty());
     f.write_str(if has_block { " {" } else { "" })?;
     beside.iter().try_for_each(|comment| write!(f, " {comment}"))?;
     if has_block {
         f.write_char('\n')?;
-        for child in own.children() {
+        for child in this.children() {
             node(f, child, indent + INDENT)?;
             f.write_char('\n')?;
         }
@@ -92,7 +92,7 @@ fn is_comment(text: &str) -> bool {
     first.is_some_and(|token| token.kind == Kind::Comment && token.span.end == text.len())
 }
 
-/// With no parser to vouch for it, a node behind a `/-` is written as a line comment.
+/// Without a parser to check it, a node behind a `/-` is written as a line comment.
 #[cfg(not(feature = "kdl"))]
 fn is_commented_out_node(_: &str, _: usize) -> bool {
     false
@@ -107,7 +107,7 @@ fn string(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
     }
     f.write_char('"')?;
     for character in text.chars() {
-        // KDL forbids these in a file, as they could make it look other than it reads.
+        // KDL forbids these in a file, since they can make text look different from how it is parsed.
         let hidden = matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
             || matches!(character, '\u{2066}'..='\u{2069}' | '\u{feff}');
         match character {

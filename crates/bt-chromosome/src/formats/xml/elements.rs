@@ -1,11 +1,13 @@
 //! Reads XML into plain nodes, as leniently as BehaviorTree.CPP does.
 
+use std::mem::take;
+
 use bt_files::Locator;
 use bt_files::typos::NO_BREAK_SPACES;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::census::Census;
+use crate::limits::Size;
 use crate::{Comments, Diagnostic, MAX_DEPTH, MAX_NODES, Node, Source};
 
 /// Decodes a file like any other text, as BehaviorTree.CPP ignores the declaration. Only a file that cannot
@@ -22,22 +24,16 @@ pub(in crate::formats) fn decode(name: &str, bytes: &[u8]) -> Result<Source, Dia
     })
 }
 
-/// The root element, and warnings.
+/// Returns the root element, and any warnings.
 pub(super) fn parse(source: &Source) -> Result<(Node, Vec<Diagnostic>), Diagnostic> {
     let count = |pattern| source.text().matches(pattern).count();
     let (values, comments) = (count("=\"") + count("='"), count("<!--"));
-    Census { values, comments, ..Census::default() }.check("the file has")?;
+    Size { values, comments, ..Size::default() }.check("the file has")?;
     let mut reader = Reader::from_str(source.text());
     reader.config_mut().allow_dangling_amp = true;
-    let open = vec![(Node::new("file"), String::new())];
-    let mut builder = Builder {
-        source,
-        locator: source.locator(),
-        open,
-        comments: Vec::new(),
-        warnings: Vec::new(),
-        elements: 0,
-    };
+    let (open, locator) = (vec![(Node::new("file"), String::new())], source.locator());
+    let (comments, warnings, elements) = Default::default();
+    let mut builder = Builder { source, locator, open, comments, warnings, elements };
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|cause| {
@@ -53,9 +49,8 @@ pub(super) fn parse(source: &Source) -> Result<(Node, Vec<Diagnostic>), Diagnost
             Event::CData(text) => builder.add_text(&text),
             Event::Comment(text) => builder.comments.extend(comment_lines(&text)),
             Event::DocType(_) if raw.contains("<!ENTITY") => {
-                return Err(
-                    Diagnostic::error("XML entities are not supported").at(source.location(start))
-                );
+                let error = Diagnostic::error("XML entities are not supported");
+                return Err(error.at(source.location(start)));
             }
             Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
             Event::Eof => return builder.finish(),
@@ -85,7 +80,7 @@ impl Builder<'_> {
             return Err(node.error("a no-break space follows the element's name; type a plain one"));
         }
         self.elements += 1;
-        // The file, `root` and `BehaviorTree` lie round a tree.
+        // The file, `root` and `BehaviorTree` surround a tree.
         if self.open.len() > MAX_DEPTH + 2 || self.elements > 2 * MAX_NODES {
             return Err(node.error(format!(
                 "the file is more than {MAX_DEPTH} nodes deep, or has more than {MAX_NODES}"
@@ -98,23 +93,18 @@ impl Builder<'_> {
             })?;
             let name: &str = attribute.key.as_ref();
             if name.contains(NO_BREAK_SPACES) {
-                return Err(
-                    node.error("a no-break space stands by an attribute's name; type a plain one")
-                );
+                let message = "a no-break space stands by an attribute's name; type a plain one";
+                return Err(node.error(message));
             }
             let (value, is_sound) = unescape(&attribute.value.replace(['\n', '\t'], " "));
             if !is_sound {
-                let warning =
-                    node.error(format!("`{name}` has a raw `&`, which is taken as it stands"));
-                self.warnings.push(warning.with_help("write `&amp;`").into_warning());
+                let message = format!("`{name}` has a raw `&`, which is taken as it stands");
+                self.warnings.push(node.warning(message).with_help("write `&amp;`"));
             }
             node.properties.add(name, value.into()).map_err(|message| node.error(message))?;
         }
-        node.set_comments(Comments {
-            above: std::mem::take(&mut self.comments),
-            ..Comments::default()
-        });
-        self.open.push((node, String::new()));
+        let comments = Comments { above: take(&mut self.comments), ..Comments::default() };
+        self.open.push((node.with_comments(comments), String::new()));
         Ok(())
     }
 
@@ -128,7 +118,7 @@ impl Builder<'_> {
         // The reader has checked that an end tag has its start tag.
         let Some((mut node, text)) = self.open.pop() else { return };
         node.set_comments(Comments {
-            below: std::mem::take(&mut self.comments),
+            below: take(&mut self.comments),
             ..node.comments().clone()
         });
         node.arguments.extend(Some(text.trim()).filter(|text| !text.is_empty()).map(Into::into));
@@ -138,14 +128,12 @@ impl Builder<'_> {
     }
 
     fn finish(mut self) -> Result<(Node, Vec<Diagnostic>), Diagnostic> {
-        let mut file = match &mut self.open[..] {
-            [(file, _)] => std::mem::take(file.children_mut()).into_iter(),
-            [.., (unclosed, _)] => {
-                return Err(unclosed.error(format!("`<{}>` is never closed", unclosed.name())));
-            }
-            [] => Vec::new().into_iter(),
-        };
-        let mut root = file
+        let (mut file, _) = self.open.pop().unwrap_or((Node::new("file"), String::new()));
+        if !self.open.is_empty() {
+            return Err(file.error(format!("`<{}>` is never closed", file.name())));
+        }
+        let mut file = take(file.children_mut()).into_iter();
+        let root = file
             .next()
             .ok_or_else(|| Diagnostic::error("the file holds no tree, nor any XML element"))?;
         if let Some(second) = file.next() {
@@ -153,12 +141,11 @@ impl Builder<'_> {
         }
         let mut comments = root.comments().clone();
         comments.below.append(&mut self.comments);
-        root.set_comments(comments);
-        Ok((root, self.warnings))
+        Ok((root.with_comments(comments), self.warnings))
     }
 }
 
-/// Replaces references to characters. Also says whether every `&` began one.
+/// Replaces character references such as `&amp;`. Also returns whether every `&` began one.
 fn unescape(raw: &str) -> (String, bool) {
     let mut parts = raw.split('&');
     let (mut text, mut is_sound) = (parts.next().unwrap_or_default().to_owned(), true);

@@ -1,48 +1,42 @@
 //! Translates a document into the elements of one version 4 file.
 
+use super::dialect::{CLASH_PREFIX, MODEL, Xml, role_of};
 use super::markup::{self, is_name};
 use super::model::Model;
-use super::names::{ARGUMENT_PREFIX, EQUALS, LABEL, OWN_NAME, OWN_PREFIX, Port};
+use super::names::{ARGUMENT_PREFIX, EQUIVALENTS, LABEL, OWN_NAME, OWN_PREFIX, is_subtree};
 use crate::document::MAIN;
-use crate::foreign::{CLASH_PREFIX, KINDS, MODEL};
-use crate::library::builtin;
 use crate::link::SUBTREE;
-use crate::{Definition, Diagnostic, Document, Library, Node, Value};
+use crate::{Builtin, Definition, Diagnostic, Document, Library, Node, Param};
 
-pub(in crate::formats) fn write(
-    document: &Document,
-    library: &Library,
-) -> Result<String, Diagnostic> {
-    let mut root = Node::new("root").with_property("BTCPP_format", 4);
-    let is_ours_to_name = !document.is_foreign();
-    let main = document
-        .main
-        .as_deref()
-        .or(document.main().filter(|_| is_ours_to_name).map(Definition::name));
-    main.into_iter().for_each(|main| root.set_property("main_tree_to_execute", main));
-    root.set_comments(document.comments.clone());
-    let kept =
-        document.xml.iter().flat_map(Node::children).filter(|element| element.name() != MODEL);
-    root.children_mut().extend(kept.cloned());
-    for (name, value) in document.xml.iter().flat_map(Node::properties) {
-        root.set_property(name, value.clone());
+impl Document {
+    /// Writes the document as BehaviorTree.CPP XML. Unlike with [`to_text`](Self::to_text), the file's model
+    /// takes the roles of the game's nodes from `library`.
+    pub fn to_xml(&self, library: &Library) -> Result<String, Diagnostic> {
+        let mut root = Node::new("root").with_comments(self.comments.clone());
+        root.set_property("BTCPP_format", 4);
+        let implied_main = self.main().filter(|_| self.extras(&Xml).is_none());
+        if let Some(main) = self.main.as_deref().or(implied_main.map(Definition::name)) {
+            root.set_property("main_tree_to_execute", main);
+        }
+        if let Some(extras) = self.extras(&Xml) {
+            let kept = extras.children().iter().filter(|element| element.name() != MODEL);
+            root.children_mut().extend(kept.cloned());
+            extras.properties().for_each(|(name, value)| root.set_property(name, value.clone()));
+        }
+        let mut model = Model::new(self, library);
+        for tree in self.trees() {
+            let mut element = Node::new("BehaviorTree").with_property("ID", tree.name());
+            tree.parameters().for_each(|(name, value)| element.set_property(name, value.clone()));
+            let child = tree.root().map(|node| branch(node, tree, &mut model)).transpose()?;
+            let element = element.with_comments(tree.comments.clone()).with_children(child);
+            root.children_mut().push(element);
+        }
+        // Here a file without a tree is the empty tree, but there it is an error.
+        if !root.children().iter().any(|top| ["BehaviorTree", "include"].contains(&top.name())) {
+            root.children_mut().push(Node::new("BehaviorTree").with_property("ID", MAIN));
+        }
+        markup::to_text(&root.with_children([model.finish()]))
     }
-    let mut model = Model::new(document, library);
-    for tree in document.trees() {
-        let mut element = Node::new("BehaviorTree").with_property("ID", tree.name());
-        tree.parameters().for_each(|(name, value)| element.set_property(name, value.clone()));
-        element.set_comments(tree.comments.clone());
-        element
-            .children_mut()
-            .extend(tree.root().map(|node| branch(node, tree, &mut model)).transpose()?);
-        root.children_mut().push(element);
-    }
-    // Here a file without a tree is the empty tree, and there it is an error.
-    if !root.children().iter().any(|own| ["BehaviorTree", "include"].contains(&own.name())) {
-        root.children_mut().push(Node::new("BehaviorTree").with_property("ID", MAIN));
-    }
-    root.children_mut().push(model.finish());
-    markup::to_text(&root)
 }
 
 fn branch(node: &Node, tree: &Definition, model: &mut Model<'_>) -> Result<Node, Diagnostic> {
@@ -54,90 +48,72 @@ fn branch(node: &Node, tree: &Definition, model: &mut Model<'_>) -> Result<Node,
     Ok(element)
 }
 
+/// Translates a node without its children.
 #[inline(never)] // Its locals must not be on the stack at every level of a deep tree.
 fn head(node: &Node, tree: &Definition, model: &mut Model<'_>) -> Result<Node, Diagnostic> {
     if node.name() == SUBTREE && node.arguments().is_empty() {
         return Err(node.error("`subtree` needs the name of a tree"));
     }
     let mut rest = node.head();
-    let translated = EQUALS
-        .iter()
-        .find(|equal| equal.1 == node.name())
-        .and_then(|&(tag, _, ports)| equal(tag, ports, &mut rest));
-    let mut element = translated.unwrap_or_else(|| custom(&mut rest, model));
+    let mut element = translate(&mut rest).unwrap_or_else(|| custom(&mut rest, model));
     let first = node.arguments().len() - rest.arguments().len() + 1;
     let port = |name| match name {
         LABEL => "name",
         "name" => OWN_NAME,
         other => other,
     };
-    let arguments =
-        (first..).map(|place| format!("{ARGUMENT_PREFIX}{place}")).zip(rest.arguments());
+    let arguments = (first..).map(|place| format!("{ARGUMENT_PREFIX}{place}"));
     let properties = rest.properties().map(|(name, value)| (port(name).to_owned(), value));
-    for (name, value) in arguments.chain(properties) {
+    for (name, value) in arguments.zip(rest.arguments()).chain(properties) {
         element.properties.add(&name, value.clone()).map_err(|message| node.error(message))?;
     }
     for value in element.properties.values_mut() {
-        if let Some(name) = value
-            .as_text()
-            .and_then(|text| text.strip_prefix('$'))
-            .filter(|name| tree.parameters.get(name).is_some())
-        {
+        let reference = value.as_text().and_then(|text| text.strip_prefix('$'));
+        if let Some(name) = reference.filter(|name| tree.parameters.get(name).is_some()) {
             *value = format!("{{{name}}}").into();
         }
     }
-    element.set_comments(node.comments().clone());
     element.location = node.location.clone();
     model.note(node, &element);
-    Ok(element)
+    Ok(element.with_comments(node.comments().clone()))
 }
 
-/// Their equal of one of our nodes, if it can say the same. Takes the values that it uses from `rest`.
-fn equal(tag: &str, ports: &[Port], rest: &mut Node) -> Option<Node> {
-    let (mut element, library) = (Node::new(tag), Library::new());
+/// Their equivalent of one of our nodes, if it can say exactly the same. The values that it uses are removed
+/// from `rest`.
+fn translate(rest: &mut Node) -> Option<Node> {
+    let &(tag, name, ports) = EQUIVALENTS.iter().find(|(_, name, _)| *name == rest.name())?;
+    let (mut element, library, is_parallel) = (Node::new(tag), Library::new(), name == "parallel");
     for &(port, param, unit) in ports {
         // A parallel's ports may be left out there too. All others are required.
-        if rest.name() != "parallel" || rest.property(param).is_some() {
+        if !is_parallel || rest.property(param).is_some() {
             element.set_property(port, unit.export(library.value(rest, param)?)?);
         }
     }
     for &(_, param, _) in ports {
-        if rest.remove_property(param).is_none()
-            && rest.name() != "parallel"
-            && !rest.arguments.is_empty()
-        {
+        if rest.remove_property(param).is_none() && !is_parallel && !rest.arguments.is_empty() {
             rest.arguments.remove(0);
         }
     }
     Some(element)
 }
 
-/// A subtree, one of our own kinds or one of the game's. Takes the arguments that have names from `rest`.
+/// The element for a subtree, a built-in node that they lack, or one of the game's nodes. An argument that
+/// becomes a named port is removed from `rest`.
 fn custom(rest: &mut Node, model: &Model<'_>) -> Node {
-    let named = |tag: &str, port: Option<&str>, rest: &mut Node| match port
-        .filter(|_| !rest.arguments.is_empty())
-    {
-        Some(port) => Node::new(tag).with_property(port, rest.arguments.remove(0)),
-        None => Node::new(tag),
-    };
-    if rest.name() == SUBTREE {
-        return named("SubTree", Some("ID"), rest);
-    }
-    if let Some((builtin, signature)) = builtin(rest.name()) {
-        let positional =
-            signature.params().iter().find(|param| param.is_positional()).map(|param| param.name());
-        return named(
-            &format!("{OWN_PREFIX}{}", rest.name()),
-            builtin.callee().map(|role| role.word()).or(positional),
-            rest,
-        );
-    }
-    let id = rest.name().strip_prefix(CLASH_PREFIX).unwrap_or(rest.name());
-    let is_reserved =
-        KINDS.iter().any(|(kind, _)| *kind == id) || ["SubTree", "SubTreePlus"].contains(&id);
-    if is_name(id) && !is_reserved {
-        Node::new(id)
+    let (element, port) = if rest.name() == SUBTREE {
+        (Node::new("SubTree"), Some("ID"))
+    } else if let Some(builtin) = Builtin::named(rest.name()) {
+        let positional = builtin.signature().params().iter().find(|param| param.is_positional());
+        let port = builtin.callee().map(|role| role.word()).or(positional.map(Param::name));
+        (Node::new(&format!("{OWN_PREFIX}{}", rest.name())), port)
     } else {
-        Node::new(model.kind(rest)).with_property("ID", Value::from(id))
+        let id = rest.name().strip_prefix(CLASH_PREFIX).unwrap_or(rest.name());
+        let can_be_tag = is_name(id) && role_of(id).is_none() && !is_subtree(id);
+        let generic = || Node::new(model.kind(rest)).with_property("ID", id);
+        return if can_be_tag { Node::new(id) } else { generic() };
+    };
+    match port.filter(|_| !rest.arguments.is_empty()) {
+        Some(port) => element.with_property(port, rest.arguments.remove(0)),
+        None => element,
     }
 }

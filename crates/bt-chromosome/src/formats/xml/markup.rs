@@ -8,13 +8,18 @@ pub(super) fn to_text(root: &Node) -> Result<String, Diagnostic> {
     Ok(text)
 }
 
-/// A value as an attribute has it.
+/// Formats a value as the text of an attribute.
 pub(super) fn plain(value: &Value) -> String {
     match value {
         Value::Text(text) => text.to_string(),
         Value::Boolean(value) => value.to_string(),
         number => number.to_string(),
     }
+}
+
+/// Removes an attribute from an element, and returns its text.
+pub(super) fn take_attribute(element: &mut Node, name: &str) -> Option<String> {
+    element.remove_property(name).as_ref().map(plain)
 }
 
 pub(super) fn is_name(name: &str) -> bool {

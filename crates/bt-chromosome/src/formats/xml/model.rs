@@ -2,50 +2,40 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::dialect::{CLASH_PREFIX, KINDS, MODEL, Xml, role_of};
 use super::markup::plain;
-use super::names;
-use crate::foreign::{CLASH_PREFIX, KINDS, MODEL};
-use crate::infer::Usage;
+use super::names::{OWN_PREFIX, is_theirs};
 use crate::link::SUBTREE;
 use crate::{Comments, Document, Library, Node, NodeRole};
 
-/// Marks the model that import makes from generic tags.
+/// Marks the model that an import has made from generic tags.
 pub(super) const INFERRED: &str = "_inferred";
 
-/// The document's own entries, completed by what its trees use.
+/// The entries that the document was imported with, and new ones for the other nodes that its trees use.
 pub(super) struct Model<'a> {
     library: &'a Library,
-    usages: BTreeMap<&'a str, Usage<'a>>,
+    inferred_roles: BTreeMap<&'a str, NodeRole>,
     element: Node,
-    /// The place of each id's entry.
+    /// The index of each id's entry among the element's children.
     places: HashMap<String, usize>,
 }
 
 impl<'a> Model<'a> {
     pub(super) fn new(document: &'a Document, library: &'a Library) -> Self {
-        let mut model = Self {
-            library,
-            usages: document.usages(),
-            element: Node::new(MODEL),
-            places: HashMap::new(),
-        };
-        let mut comments = Comments::default();
-        for own in
-            document.xml.iter().flat_map(Node::children).filter(|element| element.name() == MODEL)
-        {
-            comments.above.extend(own.comments().above.iter().cloned());
-            comments.below.extend(own.comments().below.iter().cloned());
-            let is_inferred = own.property(INFERRED).is_some();
-            for (name, value) in own.properties().filter(|_| !is_inferred) {
+        let (inferred_roles, mut comments) = (document.infer_roles(), Comments::default());
+        let mut model = Self { library, inferred_roles, element: Node::new(MODEL), places: HashMap::new() };
+        let extras = document.extras(&Xml).map_or(&[][..], Node::children);
+        for imported in extras.iter().filter(|element| element.name() == MODEL) {
+            comments.above.extend_from_slice(&imported.comments().above);
+            comments.below.extend_from_slice(&imported.comments().below);
+            let is_inferred = imported.property(INFERRED).is_some();
+            for (name, value) in imported.properties().filter(|_| !is_inferred) {
                 model.element.set_property(name, value.clone());
             }
-            for entry in own.children() {
+            for entry in imported.children() {
                 let id = entry.property("ID").map(plain).unwrap_or_default();
-                let is_known = model
-                    .places
-                    .get(&id)
-                    .is_some_and(|&place| is_inferred || model.element.children()[place] == *entry);
-                if !(is_known || is_inferred && names::is_theirs(&id)) {
+                let earlier = model.places.get(&id).map(|&place| &model.element.children()[place]);
+                if earlier != Some(entry) && !(is_inferred && (earlier.is_some() || is_theirs(&id))) {
                     model.add(id, entry.clone());
                 }
             }
@@ -59,46 +49,40 @@ impl<'a> Model<'a> {
         *self.places.entry(id).or_insert(self.element.children().len() - 1)
     }
 
-    /// The generic tag for a node.
+    /// The generic tag for a node, such as `Action`.
     pub(super) fn kind(&self, node: &Node) -> &'static str {
-        let role = self.library.role(node).or(self.usages.get(node.name()).map(|usage| usage.role));
+        let role = self.library.role(node).or(self.inferred_roles.get(node.name()).copied());
         let role = role.map(|role| if role.wraps() { NodeRole::Decorator } else { role });
         KINDS.iter().find(|kind| Some(kind.1) == role).map_or("Action", |kind| kind.0)
     }
 
     /// Makes sure that there is an entry for the `element` that a node has become, with all its ports.
     pub(super) fn note(&mut self, node: &Node, element: &Node) {
-        let is_generic = KINDS.iter().any(|(kind, _)| *kind == element.name());
-        let id = if is_generic {
-            node.name().strip_prefix(CLASH_PREFIX).unwrap_or(node.name())
-        } else {
-            element.name()
+        let id = match role_of(element.name()) {
+            Some(_) => node.name().strip_prefix(CLASH_PREFIX).unwrap_or(node.name()),
+            None => element.name(),
         };
-        if node.name() == SUBTREE || names::is_theirs(id) {
+        if node.name() == SUBTREE || is_theirs(id) {
             return;
         }
-        let place = self.places.get(id).copied();
-        let place = place.unwrap_or_else(|| {
-            self.add(id.to_owned(), Node::new(self.kind(node)).with_property("ID", id))
-        });
+        let place = match self.places.get(id) {
+            Some(&place) => place,
+            None => self.add(id.to_owned(), Node::new(self.kind(node)).with_property("ID", id)),
+        };
         let ports = self.element.children_mut()[place].children_mut();
         let is_port = |name: &&str| !name.starts_with('_') && !["name", "ID"].contains(name);
         for name in element.properties().map(|(name, _)| name).filter(is_port) {
-            if ports
-                .iter()
-                .all(|port| port.property("name").and_then(|own| own.as_text()) != Some(name))
-            {
+            if !ports.iter().any(|port| port.property("name") == Some(&name.into())) {
                 ports.push(Node::new("input_port").with_property("name", name));
             }
         }
     }
 
-    /// Our own kinds come last, in order, because import drops them and export adds them again.
+    /// Our own nodes come last and sorted, so that they stay in place when an import drops them and an export
+    /// adds them again.
     pub(super) fn finish(mut self) -> Node {
-        let own_id = |entry: &Node| {
-            entry.property("ID").map(plain).filter(|id| id.starts_with(names::OWN_PREFIX))
-        };
-        self.element.children_mut().sort_by_cached_key(own_id);
+        let our_id = |entry: &Node| entry.property("ID").map(plain).filter(|id| id.starts_with(OWN_PREFIX));
+        self.element.children_mut().sort_by_cached_key(our_id);
         self.element
     }
 }

@@ -1,19 +1,20 @@
-//! Which of their nodes are which of ours.
+//! Maps BehaviorTree.CPP's nodes and ports ("theirs") to our built-in nodes and parameters.
 
-use crate::library::{MAX_SECONDS, UNLIMITED, builtin};
+use super::dialect::CLASH_PREFIX;
+use crate::builtin::{MAX_SECONDS, UNLIMITED};
 use crate::link::SUBTREE;
-use crate::{Value, foreign};
+use crate::{Builtin, Value};
 
-/// In front of the name of each of our nodes that they have no equal of.
+/// The prefix for each of our nodes that has no equivalent there.
 pub(super) const OWN_PREFIX: &str = "btlab_";
 
-/// What `name`, which labels any node there, is called here.
+/// Our name for their attribute `name`, which labels any node.
 pub(super) const LABEL: &str = "_name";
 
-/// What a property `name` of ours is called there, where `name` is taken.
+/// Their name for a property of ours that is called `name`.
 pub(super) const OWN_NAME: &str = "_port_name";
 
-/// In front of the number of an argument, which becomes an attribute.
+/// An argument becomes an attribute whose name is this prefix and its number.
 pub(super) const ARGUMENT_PREFIX: &str = "_argument";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +28,8 @@ pub(super) enum Unit {
 /// Their port, our parameter, and the port's unit.
 pub(super) type Port = (&'static str, &'static str, Unit);
 
-pub(super) const EQUALS: [(&str, &str, &[Port]); 16] = [
+/// Their tag, our name and the ports of each node that both sides have.
+pub(super) const EQUIVALENTS: [(&str, &str, &[Port]); 16] = [
     ("Sequence", "sequence", &[]),
     ("Fallback", "selector", &[]),
     ("ReactiveSequence", "reactive_sequence", &[]),
@@ -50,7 +52,7 @@ pub(super) const EQUALS: [(&str, &str, &[Port]); 16] = [
     ("AlwaysFailure", "fail", &[]),
 ];
 
-/// Spellings of version 3, and their equals in version 4.
+/// Spellings of version 3, and their equivalents in version 4.
 pub(super) const OLD_TAGS: [(&str, &str); 3] = [
     ("SequenceStar", "SequenceWithMemory"),
     ("RetryUntilSuccesful", "RetryUntilSuccessful"),
@@ -66,7 +68,7 @@ pub(super) const OLD_PORTS: [(&str, &str, &str); 5] = [
 
 /// Their other built-in nodes, by kind. They convert, and need no model.
 #[rustfmt::skip]
-pub(super) const OTHERS: [(&str, &[&str]); 4] = [
+const OTHERS: [(&str, &[&str]); 4] = [
     ("Action", &["Script", "SetBlackboard", "UnsetBlackboard", "WasEntryUpdated"]),
     ("Condition", &["ScriptCondition"]),
     ("Control", &[
@@ -79,13 +81,27 @@ pub(super) const OTHERS: [(&str, &[&str]); 4] = [
     ]),
 ];
 
-pub(super) fn is_theirs(id: &str) -> bool {
-    EQUALS.iter().any(|(tag, ..)| *tag == id) || OTHERS.iter().any(|(_, ids)| ids.contains(&id))
+/// Our name for one of their tags, and its ports.
+pub(super) fn equivalent(tag: &str) -> Option<(&'static str, &'static [Port])> {
+    EQUIVALENTS.iter().find(|(theirs, ..)| *theirs == tag).map(|&(_, name, ports)| (name, ports))
+}
+
+/// The kind of one of their built-in nodes that we lack.
+pub(super) fn kind_of_other(tag: &str) -> Option<&'static str> {
+    OTHERS.iter().find(|(_, tags)| tags.contains(&tag)).map(|(kind, _)| *kind)
+}
+
+pub(super) fn is_theirs(tag: &str) -> bool {
+    equivalent(tag).is_some() || kind_of_other(tag).is_some()
+}
+
+pub(super) fn is_subtree(tag: &str) -> bool {
+    ["SubTree", "SubTreePlus"].contains(&tag)
 }
 
 /// Whether a custom node's id would mean something else as a name here.
 pub(super) fn clashes(id: &str) -> bool {
-    builtin(id).is_some() || id == SUBTREE || id.starts_with(foreign::CLASH_PREFIX)
+    Builtin::named(id).is_some() || id == SUBTREE || id.starts_with(CLASH_PREFIX)
 }
 
 impl Unit {

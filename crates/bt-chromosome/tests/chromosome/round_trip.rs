@@ -4,6 +4,8 @@ use bt_chromosome::{Comments, Definition, Document, Format, Library, Node, Sourc
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use crate::{FORMATS, document, reread};
+
 fn text() -> impl Strategy<Value = String> {
     prop_oneof![
         "[a-z_]{1,6}",
@@ -32,19 +34,13 @@ fn node() -> impl Strategy<Value = Node> {
             properties.into_iter().for_each(|(name, value)| node.set_property(&name, value));
             let mut comments = Comments::default();
             (comments.above, comments.beside, comments.below) = (above, beside, below);
-            node.set_comments(comments);
-            node
+            node.with_comments(comments)
         },
     );
     let head = head.boxed();
     head.clone().prop_recursive(4, 20, 4, move |child| {
         (head.clone(), vec(child, 0..4)).prop_map(|(node, children)| node.with_children(children))
     })
-}
-
-fn reread(document: &Document, format: Format) -> Document {
-    let text = document.to_text(format).unwrap();
-    Document::parse(&Source::new("t", &text), format).unwrap_or_else(|e| panic!("{e}\n{text}"))
 }
 
 /// Every value with its exact type and bits, which `==` does not tell apart.
@@ -113,7 +109,7 @@ selector { // close
 }
 // foot
 ";
-    assert_eq!(messy.parse::<Document>().unwrap().to_string(), tidy);
+    assert_eq!(document(messy).to_string(), tidy);
 }
 
 #[test]
@@ -128,9 +124,8 @@ fn continued_lines_and_slashdashes_read_as_kdl_defines_them() {
         ("/-a /-\n its_argument\nb", "b"),
         ("/-a \\\n\nb", "b"),
     ] {
-        let document: Document = typed.parse().unwrap();
-        assert_eq!(document, meant.parse().unwrap(), "{typed}");
-        assert_eq!(reread(&document, Format::Kdl), document, "{typed}");
+        assert_eq!(document(typed), document(meant), "{typed}");
+        assert_eq!(reread(&document(typed), Format::Kdl), document(meant), "{typed}");
     }
 }
 
@@ -138,7 +133,7 @@ fn continued_lines_and_slashdashes_read_as_kdl_defines_them() {
 fn comments_on_continued_lines_are_kept() {
     let typed = "\\ // first\na /- /* why */ 1 2 /-{ b }";
     let tidy = "// first\n// /- /* why */ 1\na 2 // /-{ b }\n";
-    assert_eq!(typed.parse::<Document>().unwrap().to_string(), tidy);
+    assert_eq!(document(typed).to_string(), tidy);
 }
 
 #[test]
@@ -162,9 +157,8 @@ fn comments_places_and_the_order_of_properties_do_not_count() {
 
 #[test]
 fn nodes_of_one_name_keep_their_own_values() {
-    let document: Document = "sequence { wait 0.5; wait 1 }".parse().unwrap();
     for format in [Format::Kdl, Format::Json] {
-        let tree = reread(&document, format).link().unwrap();
+        let tree = reread(&document("sequence { wait 0.5; wait 1 }"), format).link().unwrap();
         assert_eq!(tree.to_string(), "sequence {\n    wait 0.5\n    wait 1\n}");
     }
 }
@@ -173,9 +167,8 @@ fn nodes_of_one_name_keep_their_own_values() {
 fn the_deepest_tree_survives_every_format() {
     let depth = bt_chromosome::MAX_DEPTH;
     let text = format!("{}succeed{}", "invert {".repeat(depth - 1), "}".repeat(depth - 1));
-    let document: Document = text.parse().unwrap();
-    for format in [Format::Kdl, Format::Json] {
-        let tree = reread(&document, format).link().unwrap();
+    for &format in FORMATS {
+        let tree = reread(&document(&text), format).link().unwrap();
         let compiled = bt_chromosome::compile(&tree, &Library::new(), |_| Ok(())).unwrap();
         assert_eq!(compiled.size(), depth);
     }
@@ -197,18 +190,4 @@ fn a_library_survives_every_format() {
     assert_eq!(library.to_string().parse::<Library>().unwrap(), library);
     let json = Source::new("t", &serde_json::to_string(&library).unwrap());
     assert_eq!(Library::parse(&json, Format::Json).unwrap(), library);
-}
-
-#[test]
-fn files_read_the_same_however_they_were_saved() {
-    let text = "sequence {\r\n\tsay \"héllo\"\r\n}\r\n\r\n";
-    let marked = format!("\u{feff}{text}");
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let files: [Vec<u8>; 3] =
-        [marked.clone().into(), utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
-    for bytes in files {
-        let document = Document::parse(&Source::decode("t", &bytes).unwrap(), Format::Kdl).unwrap();
-        assert_eq!(document, "sequence { say héllo }".parse().unwrap());
-    }
 }

@@ -1,13 +1,12 @@
 //! Case bases as JSON and as CSV.
 
-mod common;
-
 use bt_imitate::chromosome::Source;
 use bt_imitate::{Attribute, CaseBase};
-use common::cases;
 use proptest::prelude::*;
 
-const FIRST_VERSION: &str = include_str!("data/cases-v1.json");
+use crate::cases;
+
+const FIRST_VERSION: &str = include_str!("../data/cases-v1.json");
 
 fn two() -> CaseBase {
     cases([([1.5, 2.0], 0), ([3.0, -4.25], 1)])
@@ -55,10 +54,8 @@ fn table_reads_alike_however_a_spreadsheet_has_saved_it() {
 #[test]
 fn table_alone_gives_attributes_ranges_and_actions() {
     let read = CaseBase::from_csv(&Source::new("c", &two().to_csv())).unwrap();
-    assert_eq!(
-        read.attributes(),
-        [Attribute::new("x0", [1.5, 3.0]), Attribute::new("x1", [-4.25, 2.0])]
-    );
+    let attributes = [Attribute::new("x0", [1.5, 3.0]), Attribute::new("x1", [-4.25, 2.0])];
+    assert_eq!(read.attributes(), attributes);
     assert_eq!(read.actions(), ["fight", "flee"]);
     assert!(read.iter().eq(two().iter()));
 }

@@ -1,13 +1,12 @@
 //! Simplifying: what goes, what must stay, and that the game cannot tell the difference.
 
-mod common;
-
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bt_chromosome::runtime::{Agent, Directive, Exit, Game, Status};
 use bt_chromosome::{Lock, Tree, compile};
-use common::{library, trees};
 use proptest::prelude::*;
+
+use crate::random_trees::{library, trees};
 
 #[track_caller]
 fn check(tree: &str, expected: &str) {
@@ -31,10 +30,8 @@ fn branches_that_do_nothing_go() {
 
 #[test]
 fn nested_composites_of_one_kind_merge() {
-    check(
-        "sequence { a; sequence { b; selector { sequence { c; a } } } }",
-        "sequence { a; b; c; a }",
-    );
+    let nested = "sequence { a; sequence { b; selector { sequence { c; a } } } }";
+    check(nested, "sequence { a; b; c; a }");
 }
 
 #[test]
@@ -73,14 +70,10 @@ fn the_nodes_that_stay_keep_their_comments() {
 
 #[test]
 fn locked_parts_and_their_places_stay() {
-    check(
-        "sequence { succeed; sequence _lock=branch { a }; succeed; sequence { b } }",
-        "sequence { succeed; sequence { a }; b }",
-    );
-    check(
-        "invert { invert { sequence _lock=node { sequence { a } } } }",
-        "invert { invert { sequence { a } } }",
-    );
+    let branch = "sequence { succeed; sequence _lock=branch { a }; succeed; sequence { b } }";
+    check(branch, "sequence { succeed; sequence { a }; b }");
+    let node = "invert { invert { sequence _lock=node { sequence { a } } } }";
+    check(node, "invert { invert { sequence { a } } }");
 }
 
 /// Answers by a hash of all that has happened, and logs every call but those to conditions.

@@ -1,9 +1,10 @@
 //! Scenarios for compiled trees: each is a tree, a script, and the trace that it must give.
 
 use std::collections::HashMap;
+use std::iter::repeat;
 
 use bt_chromosome::runtime::{Agent, Exit, Game, Status, Tree};
-use bt_chromosome::{Document, NodeRole, compile};
+use bt_chromosome::{NodeRole, compile, compile_to_bytes};
 
 /// Answers are given as `name=LETTERS`. A name that starts with `is_` is a condition, with a letter for
 /// each tick; others have one for each call, and run for ever by default. The last letter stays.
@@ -92,7 +93,7 @@ impl Game for Script {
 }
 
 fn tree(text: &str) -> Tree<String> {
-    let document: Document = text.parse().unwrap();
+    let document = crate::document(text);
     let library =
         document.infer_library(|name| name.starts_with("is_").then_some(NodeRole::Condition));
     compile(&document.link().unwrap(), &library, |call| Ok(call.name().to_owned())).unwrap()
@@ -179,23 +180,20 @@ fn an_earlier_child_of_a_reactive_node_can_become_the_running_one() {
 #[test]
 fn a_parallel_never_restarts_a_child_nor_outlasts_them() {
     for children in 1..=4usize {
-        for (success, failure, outcomes) in (1..=children).flat_map(|s| {
-            (1..=children).flat_map(move |f| (0..1u32 << children).map(move |o| (s, f, o)))
-        }) {
-            let names = Vec::from_iter((0..children).map(|child| format!("c{child}")));
-            let answers = (0..children).map(|c| {
-                format!("c{c}={}{} ", "R".repeat(c % 2), ["F", "S"][outcomes as usize >> c & 1])
-            });
-            let text =
-                format!("parallel success={success} failure={failure} {{ {} }}", names.join("; "));
-            let trace =
-                Script::new(&String::from_iter(answers)).play(&mut Agent::new(&tree(&text)), 2);
-            let last = trace.iter().position(|tick| !tick.starts_with('R')).expect(&text);
-            assert!(last == 0 || !trace[1].contains("enter"), "{text}: {trace:?}");
-            assert!(
-                trace[last].starts_with('F') || outcomes.count_ones() as usize >= success,
-                "{text}: {trace:?}"
-            );
+        let names = Vec::from_iter((0..children).map(|child| format!("c{child}"))).join("; ");
+        let counts = (1..=children).flat_map(|success| (1..=children).zip(repeat(success)));
+        for (failure, success) in counts {
+            let text = format!("parallel success={success} failure={failure} {{ {names} }}");
+            for outcomes in 0..1usize << children {
+                let answer =
+                    |c| format!("c{c}={}{} ", "R".repeat(c % 2), ["F", "S"][outcomes >> c & 1]);
+                let mut script = Script::new(&String::from_iter((0..children).map(answer)));
+                let trace = script.play(&mut Agent::new(&tree(&text)), 2);
+                let last = trace.iter().position(|tick| !tick.starts_with('R')).expect(&text);
+                let may_succeed = outcomes.count_ones() as usize >= success;
+                assert!(last == 0 || !trace[1].contains("enter"), "{text}: {trace:?}");
+                assert!(trace[last].starts_with('F') || may_succeed, "{text}: {trace:?}");
+            }
         }
     }
 }
@@ -224,10 +222,8 @@ fn a_time_limit_follows_game_time_alone() {
         trace.iter().position(|tick| tick == "F: abort a")
     };
     let month = 31 * 24 * 3600 * 1_000_000;
-    assert_eq!(
-        [ends_on(0, 100_000), ends_on(month, 100_000), ends_on(0, 0)],
-        [Some(10), Some(10), None]
-    );
+    let ends = [ends_on(0, 100_000), ends_on(month, 100_000), ends_on(0, 0)];
+    assert_eq!(ends, [Some(10), Some(10), None]);
 }
 
 #[test]
@@ -292,11 +288,8 @@ fn each_use_of_a_subtree_has_its_own_state() {
 fn a_swap_exits_the_old_actions_once_and_a_broken_file_changes_nothing() {
     let (mut agent, mut script) = (Agent::new(&tree("parallel { a; b }")), Script::new(""));
     script.play(&mut agent, 1);
-    let bytes = bt_chromosome::compile_to_bytes(
-        &"c speed=2".parse().unwrap(),
-        &"action c { float speed; integer n default=4 }".parse().unwrap(),
-    )
-    .unwrap();
+    let library = "action c { float speed; integer n default=4 }".parse().unwrap();
+    let bytes = compile_to_bytes(&crate::tree("c speed=2"), &library).unwrap();
     let load = |bytes: &[u8]| {
         Tree::from_bytes(bytes, |node| {
             Ok(format!("{}{}", node.name(), node.float("speed")? * node.integer("n")? as f64))

@@ -1,10 +1,8 @@
 //! Addressing nodes, expanding subtrees, and working with a library's values and templates.
 
-use bt_chromosome::{Access, Library, Node, Tree};
+use bt_chromosome::{Access, Library, Node, Tree, Visit};
 
-fn tree(text: &str) -> Tree {
-    text.parse().unwrap()
-}
+use crate::tree;
 
 fn node(text: &str) -> Node {
     tree(text).into()
@@ -23,15 +21,10 @@ fn library() -> Library {
 #[test]
 fn nodes_are_numbered_depth_first() {
     let mut edited = tree("a { b { c; d }; e }");
-    let places: Vec<_> = edited.walk().map(|v| (v.node.name(), v.parent, v.depth)).collect();
-    let expected = [
-        ("a", None, 0),
-        ("b", Some(0), 1),
-        ("c", Some(1), 2),
-        ("d", Some(1), 2),
-        ("e", Some(0), 1),
-    ];
-    assert_eq!(places, expected);
+    let place =
+        |visit: Visit<'_>| format!("{} {:?} {}", visit.node.name(), visit.parent, visit.depth);
+    let places = Vec::from_iter(edited.walk().map(place));
+    assert_eq!(places, ["a None 0", "b Some(0) 1", "c Some(1) 2", "d Some(1) 2", "e Some(0) 1"]);
     *edited.node_mut(4).unwrap() = Node::new("f");
     assert_eq!(edited.splice(3, [Node::new("g"), Node::new("h")]), Some(Node::new("d")));
     assert_eq!((edited.splice(0, []), edited.splice(9, [])), (None, None));

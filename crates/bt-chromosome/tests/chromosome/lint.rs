@@ -2,6 +2,8 @@
 
 use bt_chromosome::Library;
 
+use crate::assert_says;
+
 fn warnings(tree: &str) -> Vec<String> {
     let library: Library = "
         key enemy sensed=#true; key cover
@@ -17,18 +19,14 @@ fn warnings(tree: &str) -> Vec<String> {
 #[track_caller]
 fn check(tree: &str, parts: &[&str]) {
     let warnings = warnings(tree);
-    assert!(
-        warnings.len() == 1 && parts.iter().all(|part| warnings[0].contains(part)),
-        "{warnings:#?}"
-    );
+    assert_eq!(warnings.len(), 1, "{warnings:#?}");
+    assert_says(&warnings[0], parts);
 }
 
 #[test]
 fn a_branch_that_can_never_run() {
-    check(
-        "selector { wait 1\n walk }",
-        &["`walk` can never run", "`wait` before it never fails", ":2:2"],
-    );
+    let says = ["`walk` can never run", "`wait` before it never fails", ":2:2"];
+    check("selector { wait 1\n walk }", &says);
     check("selector { force_success { walk }; walk }", &["never fails"]);
     check("sequence { repeat { walk }; walk }", &["`repeat` before it never succeeds"]);
     check("sequence { invert { sequence { succeed; wait 1 } }; walk }", &["never succeeds"]);
@@ -38,10 +36,8 @@ fn a_branch_that_can_never_run() {
 #[test]
 fn an_abort_mode_that_can_never_fire() {
     check("selector { walk; guard sees abort=lower { walk } }", &["`sees`", "nothing that lasts"]);
-    check(
-        "selector { sequence { guard sees abort=both { walk } }; walk }",
-        &["more than selectors"],
-    );
+    let shielded = "selector { sequence { guard sees abort=both { walk } }; walk }";
+    check(shielded, &["more than selectors"]);
     check("guard sees abort=self { sees }", &["its own branch"]);
 }
 
@@ -52,10 +48,8 @@ fn a_key_that_is_read_but_never_written() {
 
 #[test]
 fn a_lasting_action_that_restarts_a_later_one() {
-    check(
-        "reactive_sequence { sees; find_cover; walk }",
-        &["`find_cover`", "restarts `walk`", ":1:27"],
-    );
+    let says = ["`find_cover`", "restarts `walk`", ":1:27"];
+    check("reactive_sequence { sees; find_cover; walk }", &says);
 }
 
 #[test]

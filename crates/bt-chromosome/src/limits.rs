@@ -1,4 +1,4 @@
-//! How much a file may hold. Each format counts that before it builds anything, so that a refusal is quick.
+//! The size limits of a tree file. Each format counts before it builds anything, so that a refusal is quick.
 
 use crate::{Diagnostic, MAX_NODES, Node};
 
@@ -9,39 +9,38 @@ pub(crate) const MAX_VALUES: usize = 10 * MAX_NODES;
 
 const MAX_COMMENTS: usize = 10 * MAX_NODES;
 
-/// Counts for one kind of file. It gets the name and depth of each KDL node.
+/// Applies the extra limits of one kind of KDL file. It is called with the name and depth of each node.
 pub(crate) type Admit<'a> = &'a mut dyn FnMut(&str, usize) -> Result<(), Diagnostic>;
 
-/// What a file, or the part of it that has been looked at, holds at least.
+/// A lower bound on what a file holds, from the part of it that has been counted.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Census {
+pub(crate) struct Size {
     pub trees: usize,
     pub nodes: usize,
     pub values: usize,
     pub comments: usize,
 }
 
-impl Census {
+impl Size {
     pub(crate) fn add(&mut self, node: &Node) {
         self.nodes += 1;
         self.values += node.arguments().len() + node.properties().count();
         node.children().iter().for_each(|child| self.add(child));
     }
 
-    /// `subject` begins the message, as in "the file has".
+    /// Fails if a limit is exceeded. `subject` begins the message, as in "the file has".
     #[inline]
     pub(crate) fn check(&self, subject: &str) -> Result<(), Diagnostic> {
-        let counts = [
+        for (count, most, what) in [
             (self.trees, MAX_TREES, "trees"),
             (self.nodes, MAX_NODES, "nodes"),
             (self.values, MAX_VALUES, "values"),
             (self.comments, MAX_COMMENTS, "comments"),
-        ];
-        match counts.into_iter().find(|(count, most, _)| count > most) {
-            Some((_, most, what)) => {
-                Err(Diagnostic::error(format!("{subject} more than {most} {what}")))
+        ] {
+            if count > most {
+                return Err(Diagnostic::error(format!("{subject} more than {most} {what}")));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Random trees of every kind of node.
 
-use bt_chromosome::{Library, Tree};
+use bt_chromosome::{Builtin, Library, Tree};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -16,6 +16,14 @@ const DECORATORS: &str = "invert|force_success|force_failure|force_failure|repea
     time_limit 0.2|time_limit 0.4|delay 0|delay 0.1|d|service s interval=0.2";
 const COMPOSITES: &str = "sequence|sequence|sequence|selector|selector|selector|selector|selector weight=2|\
     reactive_sequence|reactive_selector|parallel|random_selector|switch w|utility_selector u";
+
+#[test]
+fn random_trees_use_every_built_in_node() {
+    let used = [LEAVES, DECORATORS, COMPOSITES, "guard"].join("|");
+    for name in Builtin::all().iter().map(|builtin| builtin.signature().name()) {
+        assert!(used.split(['|', ' ']).any(|word| word == name), "add `{name}` to a list above");
+    }
+}
 
 pub(crate) fn trees() -> impl Strategy<Value = Tree> {
     let any = |heads: &str| select(Vec::from_iter(heads.split('|').map(str::to_owned)));

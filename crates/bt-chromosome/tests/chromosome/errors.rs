@@ -1,6 +1,9 @@
 //! Bad trees and libraries are refused with the place and the cause.
 
-use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Library, Source, compile};
+use bt_chromosome::runtime::blackboard::Schema;
+use bt_chromosome::{Call, Diagnostic, Diagnostics, Document, Format, Library, Source, compile};
+
+use crate::assert_says;
 
 const LIBRARY: &str = "
     key enemy; key home
@@ -18,15 +21,8 @@ fn error_in(name: &str, text: &str) -> String {
 }
 
 #[track_caller]
-fn assert_says(error: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(error.contains(part), "`{part}` is missing from:\n{error}");
-    }
-}
-
-#[track_caller]
 fn check(text: &str, parts: &[&str]) {
-    assert_says(&error_in("t.kdl", text), parts);
+    assert_says(error_in("t.kdl", text), parts);
 }
 
 #[test]
@@ -90,9 +86,9 @@ fn a_badly_written_number_is_named_wherever_it_stands() {
     check("wait 1.000.000", &["`1.000.000`", "thousands"]);
     check("move_to radius=1, target=enemy", &["`radius=1,`", "only spaces"]);
     let json = r#"{"name": "wait", "properties": {"seconds": 1,5}}"#;
-    assert_says(&error_in("t.json", json), &["`1,5`", "no comma"]);
+    assert_says(error_in("t.json", json), &["`1,5`", "no comma"]);
     let library = "action a { float x max=2,5 }".parse::<Library>().unwrap_err();
-    assert_says(&library.to_string(), &["`max=2,5`", "no comma"]);
+    assert_says(library, &["`max=2,5`", "no comma"]);
 }
 
 #[test]
@@ -116,20 +112,19 @@ fn a_slashdash_takes_out_a_whole_and_valid_part() {
 #[test]
 fn a_newer_version_is_refused_before_anything_else() {
     check("version 2\nfuture stuff\nmore stuff", &["version 2", "upgrade"]);
-    assert_says(&error_in("t.json", r#"{"version": 2, "forest": []}"#), &["version 2", "upgrade"]);
+    assert_says(error_in("t.json", r#"{"version": 2, "forest": []}"#), &["version 2", "upgrade"]);
 }
 
 #[test]
 fn json_errors_have_lines_too() {
     let file = |child: &str| {
-        let root = format!(
-            "{{\"name\": \"selector\", \"children\": [\n{{\"name\": \"fail\"}},\n{child}]}}"
-        );
+        let children = format!("[\n{{\"name\": \"fail\"}},\n{child}]");
+        let root = format!(r#"{{"name": "selector", "children": {children}}}"#);
         error_in("t.json", &format!("{{\"trees\": [{{\"name\": \"main\", \"root\":\n{root}}}]}}"))
     };
-    assert_says(&file(r#"{"name": "mvoe_to"}"#), &["unknown node", "t.json:4:1"]);
-    assert_says(&file(r#"{"name": "fail", "childern": []}"#), &["t.json:4:", "`children`?"]);
-    assert_says(&error_in("t.json", "\n{\"name\": \"nope\"}"), &["unknown node", "t.json:2:1"]);
+    assert_says(file(r#"{"name": "mvoe_to"}"#), &["unknown node", "t.json:4:1"]);
+    assert_says(file(r#"{"name": "fail", "childern": []}"#), &["t.json:4:", "`children`?"]);
+    assert_says(error_in("t.json", "\n{\"name\": \"nope\"}"), &["unknown node", "t.json:2:1"]);
 }
 
 #[test]
@@ -139,7 +134,7 @@ fn endless_nesting_is_refused_without_overflowing_the_stack() {
     check(&"a /-{".repeat(100_000), &["256 nodes deep", "`/-`"]);
     check(&"/-a {".repeat(100_000), &["256 nodes deep", "`/-`"]);
     check(&format!("a{}", "; \\\na".repeat(100_000)), &["100000 nodes"]);
-    assert_says(&error_in("t.json", &"[".repeat(100_000)), &["nested deeper"]);
+    assert_says(error_in("t.json", &"[".repeat(100_000)), &["nested deeper"]);
 }
 
 #[test]
@@ -155,16 +150,23 @@ fn subtrees_that_loop_or_multiply_are_refused() {
 #[test]
 fn a_binders_error_gets_the_place_of_its_node() {
     let tree = "sequence {\n has_enemy\n}".parse().unwrap();
-    let refuse = |_: bt_chromosome::Call<'_>| Err::<(), _>(Diagnostic::error("not today"));
+    let refuse = |_: Call<'_>| Err::<(), _>(Diagnostic::error("not today"));
     let error = compile(&tree, &LIBRARY.parse().unwrap(), refuse).unwrap_err();
-    assert_says(&error.to_string(), &["not today", ":2:2"]);
+    assert_says(error, &["not today", ":2:2"]);
+}
+
+#[test]
+fn a_binder_can_pass_on_the_error_of_a_blackboard_key() {
+    let (tree, schema) = (crate::tree("move_to target=home"), Schema::default());
+    let bind = |call: Call<'_>| Ok(schema.key::<bool>(call.text("target")?)?);
+    assert_says(compile(&tree, &LIBRARY.parse().unwrap(), bind).unwrap_err(), &["`home`", ":1:1"]);
 }
 
 #[test]
 fn an_unsound_library_is_refused() {
     let check = |more: &str, parts: &[&str]| {
         let error = format!("{LIBRARY}{more}").parse::<Library>().expect_err(more);
-        assert_says(&error.to_string(), parts);
+        assert_says(&error, parts);
         assert_eq!(error.location().unwrap().line_and_column().unwrap().0, 6);
     };
     check("action wait", &["built-in"]);

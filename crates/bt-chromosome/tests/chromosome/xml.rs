@@ -1,9 +1,10 @@
 //! BehaviorTree.CPP XML as people write it, and diagrams.
-#![cfg(feature = "xml")]
 
 use std::fs;
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Library, Source, Tree};
+
+use crate::{assert_says, document, reread};
 
 fn parse(xml: &str) -> Result<Document, Diagnostic> {
     Document::parse(&Source::new("t.xml", xml), Format::Xml)
@@ -25,13 +26,8 @@ fn xml(document: &Document) -> String {
 /// Also checks that the export settles, by way of KDL.
 #[track_caller]
 fn reads_as(document: Document, kdl: &str) {
-    assert_eq!(
-        Tree::new(document.trees()[0].root().unwrap().clone())
-            .to_string()
-            .replace("    ", "")
-            .replace('\n', " "),
-        kdl
-    );
+    let root = document.trees()[0].root().unwrap().to_string();
+    assert_eq!(root.replace("    ", "").replace('\n', " "), kdl);
     let again = parse(&xml(&document.to_string().parse().unwrap())).unwrap();
     assert_eq!(xml(&again), xml(&document));
 }
@@ -46,27 +42,18 @@ fn a_kind_is_a_tag_or_the_id_of_a_generic_tag() {
     let document = v4(
         "<Control ID='Fallback'><Decorator ID='Inverter'><Condition ID='Near'/></Decorator><Go to='{goal}' speed='1.50'/></Control>",
     );
-    assert!(
-        xml(&document).contains("<Near/>") && xml(&document).contains("<Condition ID=\"Near\"/>")
-    );
+    assert_says(xml(&document), &["<Near/>", "<Condition ID=\"Near\"/>"]);
     reads_as(document, r#"selector { invert { Near } Go to="{goal}" speed="1.50" }"#);
 }
 
 #[test]
 fn old_spellings_become_new_ones() {
-    reads_as(
-        file("", "<Parallel threshold='1'><A/></Parallel>"),
-        "parallel success=1 failure=-1 { A }",
-    );
-    reads_as(
-        file("", "<Parallel success_threshold='1'><A/></Parallel>"),
-        "parallel success=1 { A }",
-    );
-    reads_as(
-        file("", "<RetryUntilSuccesful num_attempts='2'><A x='${k}'/></RetryUntilSuccesful>"),
-        r#"retry 2 { A x="{k}" }"#,
-    );
-    reads_as(file("", "<SequenceStar><A/></SequenceStar>"), "SequenceWithMemory { A }");
+    let old = |body, kdl| reads_as(file("", body), kdl);
+    old("<Parallel threshold='1'><A/></Parallel>", "parallel success=1 failure=-1 { A }");
+    old("<Parallel success_threshold='1'><A/></Parallel>", "parallel success=1 { A }");
+    let retry = "<RetryUntilSuccesful num_attempts='2'><A x='${k}'/></RetryUntilSuccesful>";
+    old(retry, r#"retry 2 { A x="{k}" }"#);
+    old("<SequenceStar><A/></SequenceStar>", "SequenceWithMemory { A }");
 }
 
 #[test]
@@ -74,13 +61,9 @@ fn a_bare_subtree_port_is_a_key_in_version_3_and_a_literal_in_version_4() {
     let subtree = "<SubTree ID='s' goal='home'/>";
     reads_as(v4(subtree), "subtree s goal=home");
     reads_as(file("BTCPP_format='3'", subtree), r#"subtree s goal="{home}""#);
-    reads_as(
-        file("", "<SubTree ID='s' goal='home' _autoremap='true'/>"),
-        "subtree s goal=home _autoremap=#true",
-    );
-    assert!(
-        file("", subtree).warnings()[0].to_string().contains("as in version 3\n  --> t.xml:3:1")
-    );
+    let revealed = file("", "<SubTree ID='s' goal='home' _autoremap='true'/>");
+    reads_as(revealed, "subtree s goal=home _autoremap=#true");
+    assert_says(&file("", subtree).warnings()[0], &["as in version 3\n  --> t.xml:3:1"]);
 }
 
 #[test]
@@ -88,18 +71,14 @@ fn a_subtree_gets_its_ports() {
     let document = v4(
         "<SubTree ID='go home' goal='home'/></BehaviorTree><BehaviorTree ID='go home'><Go to='{goal}' by='{@road}' via='{=}'/>",
     );
-    assert_eq!(
-        document.link().unwrap().to_string(),
-        r#"Go to=home by="{@road}" via="{go home#1/via}""#
-    );
+    let linked = document.link().unwrap().to_string();
+    assert_eq!(linked, r#"Go to=home by="{@road}" via="{go home#1/via}""#);
 }
 
 #[test]
 fn times_are_in_milliseconds_and_a_timeout_of_zero_is_none() {
-    reads_as(
-        v4("<Timeout msec='0'><Sleep msec='250'/></Timeout>"),
-        "time_limit 1000000000.0 { wait 0.25 }",
-    );
+    let endless = v4("<Timeout msec='0'><Sleep msec='250'/></Timeout>");
+    reads_as(endless, "time_limit 1000000000.0 { wait 0.25 }");
     assert!(xml(&v4("<Timeout msec='0'><A/></Timeout>")).contains("msec=\"0\""));
     reads_as(v4("<Timeout msec='{patience}'><A/></Timeout>"), r#"Timeout msec="{patience}" { A }"#);
 }
@@ -108,10 +87,8 @@ fn times_are_in_milliseconds_and_a_timeout_of_zero_is_none() {
 fn odd_attributes_are_read_with_a_located_warning() {
     let document =
         v4("<Parallel success_count=''>\n<A code='a && b < c &amp; &#233;'/></Parallel>");
-    let lines = Vec::from_iter(
-        document.warnings().iter().map(|w| w.location().unwrap().line_and_column().unwrap().0),
-    );
-    assert_eq!(lines, [4, 3]);
+    let line = |warning: &Diagnostic| warning.location().unwrap().line_and_column().unwrap().0;
+    assert_eq!(Vec::from_iter(document.warnings().iter().map(line)), [4, 3]);
     reads_as(document, r#"parallel { A code="a && b < c & é" }"#);
 }
 
@@ -119,12 +96,8 @@ fn odd_attributes_are_read_with_a_located_warning() {
 fn what_cannot_run_here_converts_and_is_refused_by_name() {
     let scripted = v4("<Sequence _while='on'><A/></Sequence>");
     assert!(xml(&scripted).contains("_while=\"on\"") && run_error(&scripted).contains("`_while`"));
-    assert!(
-        run_error(&v4(
-            "<SubTree ID='main2' _skipIf='x'/></BehaviorTree><BehaviorTree ID='main2'><A/>"
-        ))
-        .contains("`_skipIf`")
-    );
+    let skipped = "<SubTree ID='main2' _skipIf='x'/></BehaviorTree><BehaviorTree ID='main2'><A/>";
+    assert_says(run_error(&v4(skipped)), &["`_skipIf`"]);
     assert!(run_error(&v4("<RoundRobin><A/><B/></RoundRobin>")).contains("`RoundRobin`"));
     let labelled = v4("<Sequence name='top' _skipIf='false' _collapsed='true'/>").link().unwrap();
     assert!(Library::new().validate(&labelled).is_ok() && labelled == "sequence".parse().unwrap());
@@ -151,14 +124,8 @@ fn our_own_nodes_go_out_with_a_model_and_come_back_the_same() {
     let back = parse(&text).unwrap();
     assert_eq!((back.link().unwrap(), xml(&back)), (document.link().unwrap(), text.clone()));
     let model = text.split("<TreeNodesModel>").nth(1).unwrap();
-    for entry in [
-        "<Decorator ID=\"btlab_guard\">",
-        "<Control ID=\"btlab_switch\">",
-        "<Action ID=\"say it\"",
-        "name=\"within\"",
-    ] {
-        assert!(model.contains(entry), "{text}");
-    }
+    assert_says(model, &["<Decorator ID=\"btlab_guard\">", "<Control ID=\"btlab_switch\">"]);
+    assert_says(model, &["<Action ID=\"say it\"", "name=\"within\""]);
     let changed = xml(&kdl.replace("1.5", "2.5").parse().unwrap());
     assert_eq!(text.lines().zip(changed.lines()).filter(|(old, new)| old != new).count(), 1);
 }
@@ -180,38 +147,27 @@ fn includes_are_relative_to_their_file_and_may_repeat_but_not_loop() {
     write("in/b", &["../c.xml"], "<SubTree ID='c'/>");
     write("c", &[], "<AlwaysSuccess/>");
     let document = Document::read(folder.path().join("a.xml")).unwrap();
-    assert!(
-        document.warnings().len() == 1 && document.warnings()[0].message().contains("gone.xml")
-    );
-    assert_eq!(parse(&xml(&document)).unwrap().link().unwrap().to_string(), "succeed");
+    assert_eq!(document.warnings().len(), 1);
+    assert_says(document.warnings()[0].message(), &["gone.xml"]);
+    assert_eq!(reread(&document, Format::Xml).link().unwrap().to_string(), "succeed");
 
     write("c", &["a.xml"], "<AlwaysSuccess/>");
-    assert!(
-        Document::read(folder.path().join("a.xml"))
-            .unwrap_err()
-            .message()
-            .contains("includes itself")
-    );
+    assert_says(Document::read(folder.path().join("a.xml")).unwrap_err(), &["includes itself"]);
 }
 
 #[test]
-fn any_usual_encoding_is_read() {
-    let folder = tempfile::tempdir().unwrap();
+fn a_declared_encoding_is_read_and_no_other_is_guessed() {
+    let file = tempfile::NamedTempFile::with_suffix(".xml").unwrap();
+    let read = |bytes: Vec<u8>| fs::write(&file, bytes).map(|()| Document::read(&file)).unwrap();
     let text = "<root>\r\n<BehaviorTree><Say what='é'/></BehaviorTree></root>";
+    let declared = format!("\n<?xml version='1.0' encoding='ISO-8859-1'?>{text}");
     let latin = |text: &str| Vec::from_iter(text.chars().map(|character| character as u8));
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in
-        [text.into(), latin(&format!("\n<?xml version='1.0' encoding='ISO-8859-1'?>{text}")), utf16]
-    {
-        fs::write(folder.path().join("t.xml"), bytes).unwrap();
-        assert_eq!(
-            Document::read(folder.path().join("t.xml")).unwrap().link().unwrap().to_string(),
-            "Say what=é"
-        );
+    // Editors often save a file as UTF-8 and leave its declaration as it was.
+    for bytes in [latin(&declared), declared.into(), utf16] {
+        assert_eq!(read(bytes).unwrap().link().unwrap().to_string(), "Say what=é");
     }
-    fs::write(folder.path().join("t.xml"), latin(text)).unwrap();
-    let error = Document::read(folder.path().join("t.xml")).unwrap_err();
-    assert_eq!(error.help(), Some("save it as UTF-8"));
+    assert_says(read(latin(text)).unwrap_err(), &[":2:26", "save it as UTF-8"]);
 }
 
 #[test]
@@ -227,33 +183,17 @@ fn bad_files_are_refused_with_the_cause() {
         ("<!DOCTYPE r [<!ENTITY a 'b'>]><root/>", "entities"),
         (&deep, "256 nodes deep"),
     ] {
-        let error = parse(text).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+        assert_says(parse(text).unwrap_err(), &[cause]);
     }
 }
 
 #[test]
-fn the_deepest_tree_survives() {
-    let document: Document =
-        format!("{}succeed{}", "invert {".repeat(255), "}".repeat(255)).parse().unwrap();
-    assert_eq!(parse(&xml(&document)).unwrap().link().unwrap().size(), 256);
-}
-
-#[test]
 fn diagrams_keep_text_as_text() {
-    let document: Document = r#"sequence { say "<b>\"]" }"#.parse().unwrap();
-    let [dot, mermaid] =
-        [Format::Dot, Format::Mermaid].map(|format| document.to_text(format).unwrap());
-    assert!(
-        dot.contains(r#"t0n1 [label="say \"<b>\\\"]\"", style=rounded]"#)
-            && dot.contains("t0n0 -> t0n1"),
-        "{dot}"
-    );
-    assert!(
-        mermaid.contains(r#"t0n1(["say #34;#60;b#62;#92;#34;#93;#34;"])"#)
-            && mermaid.contains("t0n0 --> t0n1"),
-        "{mermaid}"
-    );
+    let draw = |format| document(r#"sequence { say "<b>\"]" }"#).to_text(format).unwrap();
+    let dot = [r#"t0n1 [label="say \"<b>\\\"]\"", style=rounded]"#, "t0n0 -> t0n1"];
+    assert_says(draw(Format::Dot), &dot);
+    let mermaid = [r#"t0n1(["say #34;#60;b#62;#92;#34;#93;#34;"])"#, "t0n0 --> t0n1"];
+    assert_says(draw(Format::Mermaid), &mermaid);
 }
 
 fn linked_leaves(main: &str, others: &str) -> Vec<String> {
@@ -297,9 +237,7 @@ fn a_missing_count_is_no_limit_and_gets_a_warning() {
 
 #[test]
 fn what_is_written_can_be_read() {
-    let empty = parse(&xml(&"".parse().unwrap())).unwrap();
-    assert_eq!(empty.link().unwrap(), Tree::default());
-    let nameless: Document = "invert {\nsubtree\n}".parse().unwrap();
-    let error = nameless.to_text(Format::Xml).unwrap_err().to_string();
-    assert!(error.contains("needs the name of a tree") && error.contains("2:1"), "{error}");
+    assert_eq!(reread(&document(""), Format::Xml).link().unwrap(), Tree::default());
+    let error = document("invert {\nsubtree\n}").to_text(Format::Xml).unwrap_err();
+    assert_says(error, &["needs the name of a tree", "2:1"]);
 }

@@ -1,10 +1,8 @@
 //! How locks are written, and what they hold.
 
-use bt_chromosome::{Document, Format, Library, Lock, Source, Tree};
+use bt_chromosome::{Library, Lock};
 
-fn tree(text: &str) -> Tree {
-    text.parse().unwrap()
-}
+use crate::{FORMATS, assert_says, document, reread, tree};
 
 #[test]
 fn a_lock_holds_the_part_the_nodes_above_it_and_its_rank() {
@@ -22,10 +20,8 @@ fn a_lock_holds_the_part_the_nodes_above_it_and_its_rank() {
 #[test]
 fn a_lock_on_the_use_of_a_subtree_goes_to_its_root_in_every_format() {
     let text = "selector { subtree s _lock=branch; subtree s }\ntree s { sequence { a; b } }";
-    let document = Document::parse(&Source::new("t", text), Format::Kdl).unwrap();
-    for format in [Format::Kdl, Format::Json, Format::Xml] {
-        let stored = Source::new("t", &document.to_text(format).unwrap());
-        let tree = Document::parse(&stored, format).unwrap().link().unwrap();
+    for &format in FORMATS {
+        let tree = reread(&document(text), format).link().unwrap();
         let locked = tree.walk().filter_map(|visit| Some((visit.index, visit.node.lock()?)));
         assert_eq!(Vec::from_iter(locked), [(1, Lock::Branch)], "{format:?}");
     }
@@ -33,14 +29,8 @@ fn a_lock_on_the_use_of_a_subtree_goes_to_its_root_in_every_format() {
 
 #[test]
 fn a_misspelt_lock_is_refused() {
-    for text in [
-        "fail _lock=brnach",
-        "fail _lock=#true",
-        "fail _locked=#true",
-        "fail _lokc=node",
-        "fail lock=branch",
-    ] {
-        let error = Library::new().validate(&tree(text)).unwrap_err().to_string();
-        assert!(error.contains("write `_lock=branch`"), "{error}");
+    for lock in ["_lock=brnach", "_lock=#true", "_locked=#true", "_lokc=node", "lock=branch"] {
+        let error = Library::new().validate(&tree(&format!("fail {lock}"))).unwrap_err();
+        assert_says(error, &["write `_lock=branch`"]);
     }
 }

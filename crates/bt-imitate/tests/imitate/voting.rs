@@ -1,12 +1,11 @@
 //! What the nearest cases vote for, and how corrections change that.
 
-mod common;
-
 use std::iter::repeat_n;
 
 use bt_imitate::{Attribute, CaseBase, Error, Learner, MAX_ATTRIBUTES, MAX_NEIGHBOURS, Mode};
-use common::{cases, grid};
 use proptest::prelude::*;
+
+use crate::{cases, grid};
 
 fn vote(cases: &CaseBase, situation: &[f64]) -> usize {
     bt_imitate::Policy::new(cases).choose(situation).unwrap()
@@ -16,18 +15,18 @@ fn vote(cases: &CaseBase, situation: &[f64]) -> usize {
 fn vote_by_scan(cases: &CaseBase, situation: &[f64]) -> usize {
     let distance = |other: &[f64]| -> f64 {
         let pairs = situation.iter().zip(other).map(|(a, b)| a.clamp(0.0, 16.0) - b);
-        pairs.zip(cases.attributes()).map(|(gap, own)| gap * gap * own.weight()).sum()
+        pairs.zip(cases.attributes()).map(|(gap, attribute)| gap * gap * attribute.weight()).sum()
     };
     let mut all = Vec::from_iter(cases.iter().map(|(other, action)| (distance(other), action)));
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let seats = cases.neighbours().min(all.len());
-    let edge = all[seats - 1].0;
-    all.retain(|own| own.0 <= edge);
-    let inside = all.iter().filter(|own| own.0 < edge).count();
-    let parts = |distance| if distance < edge { all.len() - inside } else { seats - inside };
+    let votes = cases.neighbours().min(all.len());
+    let edge = all[votes - 1].0;
+    all.retain(|case| case.0 <= edge);
+    let inside = all.iter().filter(|case| case.0 < edge).count();
+    let parts = |distance| if distance < edge { all.len() - inside } else { votes - inside };
     let standing = |action: usize| {
-        let own = all.iter().filter(|own| own.1 == action).map(|own| own.0);
-        (own.clone().map(parts).sum::<usize>(), -own.fold(f64::INFINITY, f64::min))
+        let distances = all.iter().filter(|case| case.1 == action).map(|case| case.0);
+        (distances.clone().map(parts).sum::<usize>(), -distances.fold(f64::INFINITY, f64::min))
     };
     (0..3).rev().max_by(|&a, &b| standing(a).partial_cmp(&standing(b)).unwrap()).unwrap()
 }
@@ -127,10 +126,8 @@ fn correction_removes_the_cases_that_caused_the_choice_and_no_others() {
     assert_eq!(learner.correct(&[4.5, 4.0], 1), Ok(500));
     learner.set_order(Some(1));
     let corrected = learner.cases().clone();
-    assert_eq!(
-        corrected,
-        cases(repeat_n(([12.0, 12.0], 0), 20).chain(repeat_n(([4.5, 4.0], 1), 6)))
-    );
+    let expected = repeat_n(([12.0, 12.0], 0), 20).chain(repeat_n(([4.5, 4.0], 1), 6));
+    assert_eq!(corrected, cases(expected));
 
     learner.choose(&[4.5, 4.0]).unwrap();
     assert_eq!(*learner.cases(), corrected, "an order that agrees with the vote teaches nothing");

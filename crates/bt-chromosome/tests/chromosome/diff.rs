@@ -1,14 +1,14 @@
 //! The changes between two trees.
 
-mod common;
-
 use bt_chromosome::{Change, Diff, Node, Tree};
-use common::{library, trees};
 use proptest::prelude::*;
+
+use crate::random_trees::{library, trees};
+use crate::tree;
 
 #[track_caller]
 fn check<const N: usize>(old: &str, new: &str, expected: [&str; N]) {
-    let outline = Diff::new(&old.parse().unwrap(), &new.parse().unwrap()).to_string();
+    let outline = Diff::new(&tree(old), &tree(new)).to_string();
     let marked = outline.lines().filter(|line| !line.starts_with(' '));
     let squeezed = marked.map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
     assert_eq!(Vec::from_iter(squeezed), expected, "\n{outline}");
@@ -27,21 +27,15 @@ fn a_new_guard_does_not_move_what_it_guards() {
 
 #[test]
 fn a_branch_that_changes_place_is_one_move() {
-    check(
-        "selector { a; b; c; sequence { p; q } }",
-        "selector { sequence { p; q }; a; b; c }",
-        ["> sequence"],
-    );
+    let old = "selector { a; b; c; sequence { p; q } }";
+    check(old, "selector { sequence { p; q }; a; b; c }", ["> sequence"]);
     check("selector { sequence { a; b }; c }", "selector { sequence { a }; b; c }", ["> b"]);
 }
 
 #[test]
 fn other_values_are_an_edit_and_another_condition_is_not() {
-    check(
-        "sequence { wait 1; wait 2 }",
-        "sequence { wait 1; wait 3 }",
-        ["~ wait 3 // was: wait 2"],
-    );
+    let old = "sequence { wait 1; wait 2 }";
+    check(old, "sequence { wait 1; wait 3 }", ["~ wait 3 // was: wait 2"]);
     check("guard p { a }", "guard q { a }", ["- guard p", "+ guard q"]);
 }
 

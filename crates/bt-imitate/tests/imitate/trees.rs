@@ -1,12 +1,11 @@
 //! Query nodes and explicit trees, as the runtime ticks them.
 
-mod common;
-
 use bt_imitate::chromosome::runtime::{Agent, Exit, Game, Status};
 use bt_imitate::chromosome::{Library, Tree, compile};
 use bt_imitate::{Attribute, CaseBase, Learner, Mode, QueryNode, RuleLimits, Rules, Threshold};
-use common::{cases, grid};
 use proptest::prelude::*;
+
+use crate::{cases, grid};
 
 enum Op {
     /// With the index of its learner.
@@ -72,9 +71,8 @@ impl Npc {
         let library: Library = library.parse().unwrap();
         let compiled = compile(&tree.parse().unwrap(), &library, |call| {
             match ["outer", "inner"].iter().position(|name| *name == call.name()) {
-                Some(own) => {
-                    Ok(Op::Query(own, QueryNode::bind(call, self.learners[own].cases().actions())?))
-                }
+                Some(learner) => QueryNode::bind(call, self.learners[learner].cases().actions())
+                    .map(|query| Op::Query(learner, query)),
                 None => Ok(Op::Do(call.name().to_owned())),
             }
         });
@@ -119,7 +117,7 @@ fn trained_strategy_is_a_child_of_a_query_node_in_training() {
         npc.meet(&mut agent, &[x, 0.0])
     });
     assert_eq!(trace, ["enter fight", "abort fight, enter flee", "abort flee, enter look"]);
-    assert_eq!([0, 1].map(|own| npc.learners[own].cases().len()), [3, 256]);
+    assert_eq!([0, 1].map(|index| npc.learners[index].cases().len()), [3, 256]);
 }
 
 #[test]
@@ -184,10 +182,8 @@ fn held_out_agreement_does_not_reward_learning_by_heart() {
     let noise = cases((0..200).map(|n| ([f64::from(n) / 16.0], arbitrary(n))));
     assert!(Rules::learn(&noise, RuleLimits::new(999)).unwrap().agreement(&noise).unwrap() > 0.9);
     assert!(Rules::held_out_agreement(&noise, RuleLimits::new(999)).unwrap() < 0.5);
-    assert_eq!(
-        Rules::held_out_agreement(&grid(|_, y| usize::from(y < 5.0)), RuleLimits::new(25)),
-        Some(1.0)
-    );
+    let simple = grid(|_, y| usize::from(y < 5.0));
+    assert_eq!(Rules::held_out_agreement(&simple, RuleLimits::new(25)), Some(1.0));
 }
 
 fn situation() -> impl Strategy<Value = [f64; 2]> {
