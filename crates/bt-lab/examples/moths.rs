@@ -34,7 +34,7 @@ const WARMS_WITHIN: f32 = 3.0;
 
 enum Op {
     IsNear(f32),
-    /// So far toward the lamp, and so far round it.
+    /// Flies this far toward the lamp, and this far around it.
     Fly(f32, f32),
 }
 
@@ -47,7 +47,7 @@ fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
     })
 }
 
-/// Its place is a distance and an angle from the lamp.
+/// A moth's position is given by its distance and angle from the lamp.
 struct Moth {
     distance: f32,
     angle: f32,
@@ -143,7 +143,7 @@ impl Loadable for Porch {
         Starter::new(EXPERIMENT)
     }
 
-    /// `world.rests` names more actions, in which a moth stays where it is.
+    /// `world.rests` can name further actions, which make a moth stay where it is.
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
         let mut library: Library = NODES.parse()?;
         for name in table.take::<Vec<String>>("rests")?.unwrap_or_default() {

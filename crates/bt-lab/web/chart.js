@@ -17,7 +17,7 @@ const MARGIN = { left: 52, top: 8, bottom: 24, right: 84 };
 const LABEL_HEIGHT = 14;
 
 /**
- * About so many round numbers within a range.
+ * Returns about `count` round numbers within a range.
  * @param {Pair} range
  * @param {number} count
  */
@@ -42,54 +42,45 @@ function scale([low, high], [start, end]) {
  * @param {number} share The room at each end.
  * @returns {Pair}
  */
-function roomy(values, share) {
+function paddedRange(values, share) {
   const [low, high] = extent(values.map((value) => Math.max(-1e300, Math.min(1e300, value))));
   const room = high > low ? share * (high - low) : Math.max(1, Math.abs(high) / 10);
   return [low - room, high + room];
 }
 
 /**
- * The names of the levels, moved apart where they would overlap.
+ * Draws the horizontal lines, and moves their labels apart where they would overlap.
  * @param {Chart} chart
  * @param {(value: number) => number} y
  * @param {number} right
  */
 function drawLevels(chart, y, right) {
   let free = 0;
-  return (chart.levels ?? [])
-    .toSorted((a, b) => b.y - a.y)
-    .map(({ name, color, y: level }) => {
-      const at = Math.max(y(level) + 4, free + LABEL_HEIGHT - 2);
-      free = at;
-      return [
-        svg("line", {
-          class: "level",
-          x1: MARGIN.left,
-          x2: right,
-          y1: y(level),
-          y2: y(level),
-          stroke: `var(--${color})`,
-        }),
-        svg("line", { x1: right, x2: right + 8, y1: y(level), y2: at - 4, stroke: `var(--${color})` }),
-        svg(
-          "text",
-          { x: right + 10, y: at },
-          name.length > 11 ? `${name.slice(0, 10)}…` : name,
-          svg("title", {}, name),
-        ),
-      ];
-    });
+  const levels = (chart.levels ?? []).toSorted((a, b) => b.y - a.y);
+  return levels.map(({ name, color, y: level }) => {
+    const [y1, stroke] = [y(level), `var(--${color})`];
+    const at = (free = Math.max(y1 + 4, free + LABEL_HEIGHT - 2));
+    const label = name.length > 11 ? `${name.slice(0, 10)}…` : name;
+    return [
+      svg("line", { class: "level", x1: MARGIN.left, x2: right, y1, y2: y1, stroke }),
+      svg("line", { x1: right, x2: right + 8, y1, y2: at - 4, stroke }),
+      svg("text", { x: right + 10, y: at }, label, svg("title", {}, name)),
+    ];
+  });
 }
 
 /**
- * Returns the chart, a function that marks the point of an index, and one that draws it at a width at once.
+ * Returns the chart, a function that marks the point at an index, and one that draws the chart at a given width.
  * @param {Chart} chart
  * @param {(index: number) => void} onPoint Is told which point the mouse is nearest to.
  */
 export function drawChart(chart, onPoint) {
   const { xs, lines, band, height } = chart;
   const values = [...lines.flatMap(({ ys }) => ys), ...(band?.lows ?? []), ...(band?.highs ?? [])];
-  const [xRange, yRange] = [roomy(xs, 0), roomy([...values, ...(chart.levels ?? []).map(({ y }) => y)], 0.05)];
+  const [xRange, yRange] = [
+    paddedRange(xs, 0),
+    paddedRange([...values, ...(chart.levels ?? []).map(({ y }) => y)], 0.05),
+  ];
   const y = scale(yRange, [height - MARGIN.bottom, MARGIN.top]);
   const cursor = svg("line", { class: "cursor", y1: MARGIN.top, y2: height - MARGIN.bottom });
   const picture = svg("svg", { height, role: "img", "aria-label": chart.title });
@@ -131,7 +122,9 @@ export function drawChart(chart, onPoint) {
   onWidth(element, draw);
   picture.addEventListener("pointermove", (event) => {
     const at = event.clientX - picture.getBoundingClientRect().left;
-    onPoint(xs.reduce((best, own, index) => (Math.abs(x(own) - at) < Math.abs(x(xs[best]) - at) ? index : best), 0));
+    onPoint(
+      xs.reduce((best, value, index) => (Math.abs(x(value) - at) < Math.abs(x(xs[best]) - at) ? index : best), 0),
+    );
   });
   return { element, mark, draw };
 }

@@ -1,4 +1,4 @@
-// Makes elements. Text goes in only as text, so no name in a report can become markup.
+// Creates elements. Text is only ever inserted as text, so no name in a report can become markup.
 
 /**
  * @template {Element} E
@@ -46,10 +46,20 @@ export function refill(element, ...content) {
   fill(element, {}, content);
 }
 
+/**
+ * @param {string} className
+ * @param {Content[]} content
+ */
+export const div = (className, ...content) => html("div", { class: className }, content);
+
 /** @param {Content[]} content */
-export function remark(...content) {
-  return html("p", { class: "remark" }, content);
-}
+export const code = (...content) => html("code", {}, content);
+
+/** @param {Content[]} content */
+export const small = (...content) => html("small", {}, content);
+
+/** @param {Content[]} content */
+export const remark = (...content) => html("p", { class: "remark" }, content);
 
 /**
  * An entry of a legend.
@@ -60,25 +70,24 @@ export function colorKey(name, color, isFaint = false) {
   return html("span", { class: isFaint ? "key faint" : "key", style: `--color: var(--${color})` }, name);
 }
 
+/** @param {string[]} texts */
+export const optionList = (texts) => texts.map((text) => html("option", {}, text));
+
 /**
- * A labelled choice among texts, which tells the index of the one that is chosen.
+ * Creates a labelled drop-down list, which reports the index of the chosen option.
  * @param {string} label
  * @param {string[]} options
  * @param {(index: number) => void} onChange
  */
 export function choice(label, options, onChange, chosen = 0) {
-  const select = html(
-    "select",
-    { "aria-label": label },
-    options.map((text) => html("option", {}, text)),
-  );
+  const select = html("select", { "aria-label": label }, optionList(options));
   select.selectedIndex = chosen;
   select.addEventListener("change", () => onChange(select.selectedIndex));
   return { select, element: html("label", {}, html("span", {}, label), select) };
 }
 
 /**
- * What is too wide for the window scrolls, by keyboard too.
+ * Wraps content so that it scrolls if it is too wide for the window, also by keyboard.
  * @param {string} label
  * @param {Content} content
  */
@@ -93,20 +102,15 @@ export function scroller(label, content) {
  * @param {Content[][]} rows
  */
 export function table(label, header, rows) {
-  const head = html(
-    "tr",
-    {},
-    header.map((cell) => html("th", { scope: "col" }, cell)),
-  );
-  const body = rows.map(([first, ...rest]) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row" }, first),
-      rest.map((cell) => html("td", {}, cell)),
-    ),
-  );
-  return scroller(label, html("table", {}, html("thead", {}, head), html("tbody", {}, body)));
+  const cell = (/** @type {Content} */ content) => html("td", {}, content);
+  const body = rows.map(([first, ...rest]) => html("tr", {}, html("th", { scope: "row" }, first), rest.map(cell)));
+  return scroller(label, html("table", {}, tableHead(header), html("tbody", {}, body)));
+}
+
+/** @param {Content[]} headings */
+export function tableHead(headings) {
+  const cells = headings.map((heading) => html("th", { scope: "col" }, heading));
+  return html("thead", {}, html("tr", {}, cells));
 }
 
 /**
@@ -116,7 +120,7 @@ export function table(label, header, rows) {
  */
 export function onWidth(element, draw) {
   let last = 0;
-  // Drawing changes sizes too, which an observer must not do within its own frame.
+  // Drawing changes sizes too, which a resize observer must not do in its own callback.
   const check = () => {
     if (element.clientWidth > 0 && element.clientWidth !== last) draw((last = element.clientWidth));
   };

@@ -1,13 +1,13 @@
 // Reads a replay: where everything is in a frame, and which nodes run.
 
-/** How a transition ends a node, by the last two bits of its code. */
+/** How a transition ends a node, indexed by the last two bits of its code. */
 const ENDINGS = ["", "succeeded", "failed", "aborted"];
 export const PARTS_OF_A_TURN = 256;
 
 /** @typedef {{look: Look, at: Pair, heading: number, from: Pair, name: string}} Figure A shape in one frame. */
 
 /**
- * A number for each frame, from its steps. A step of 0 is followed by how many frames have it.
+ * Decodes a number for each frame from its differences. A difference of 0 is followed by how many frames it lasts.
  * @param {number[]} steps
  * @param {number} frames
  */
@@ -40,35 +40,35 @@ function valueAt({ values, changes }, frame) {
 }
 
 /**
- * The actors that there is more to see of by following them. The others, such as food, only come and go.
+ * Returns the actors that are worth following. The others, such as food, only appear and disappear.
  * @param {Recording["replay"]} replay
  */
 export function followable({ actors, frames }) {
-  const moves = (/** @type {Story} */ story) => story.pose.some((steps) => new Set(expand(steps, frames)).size > 1);
-  return actors.filter((own) => own.agent || own.notes.length || own.tracks.some((t) => t.is_sense) || moves(own));
+  const moves = (/** @type {ActorData} */ data) => data.pose.some((steps) => new Set(expand(steps, frames)).size > 1);
+  return actors.filter((data) => data.agent || data.notes.length || data.tracks.some((t) => t.is_sense) || moves(data));
 }
 
 export class Actor {
   /**
-   * @param {Story} story
+   * @param {ActorData} data
    * @param {Recording} recording
    */
-  constructor(story, { casts, replay }) {
-    const cast = casts.find(({ role }) => role === story.agent?.[0]);
-    this.story = story;
-    this.drawing = story.agent && cast ? cast.trees[cast.seats[story.agent[1]]] : undefined;
-    this.pose = story.pose.map((steps) => expand(steps, replay.frames));
-    this.places = story.tracks.map(({ at }) => at.map((steps) => expand(steps, replay.frames)));
+  constructor(data, { casts, replay }) {
+    const cast = casts.find(({ role }) => role === data.agent?.[0]);
+    this.data = data;
+    this.drawing = data.agent && cast ? cast.trees[cast.seats[data.agent[1]]] : undefined;
+    this.pose = data.pose.map((steps) => expand(steps, replay.frames));
+    this.places = data.tracks.map(({ at }) => at.map((steps) => expand(steps, replay.frames)));
   }
 
   /** @param {Recording} recording */
   static all(recording) {
-    return recording.replay.actors.map((story) => new Actor(story, recording));
+    return recording.replay.actors.map((data) => new Actor(data, recording));
   }
 
   /** @param {number} frame */
   isShown(frame) {
-    return this.story.tracks.some((track) => !track.is_sense && valueAt(track.looks, frame));
+    return this.data.tracks.some((track) => !track.is_sense && valueAt(track.looks, frame));
   }
 
   /**
@@ -80,14 +80,14 @@ export class Actor {
   }
 
   /**
-   * Its shapes, or else its senses.
+   * Returns the actor's shapes in a frame, or with `senses` the shapes of its senses.
    * @param {number} frame
    * @param {boolean} senses
    * @returns {Figure[]}
    */
   figures(frame, senses) {
     const [from, heading] = [this.position(frame), (2 * Math.PI * this.pose[2][frame]) / PARTS_OF_A_TURN];
-    return this.story.tracks.flatMap(({ name, is_sense, looks }, index) => {
+    return this.data.tracks.flatMap(({ name, is_sense, looks }, index) => {
       const [look, [xs, ys]] = [valueAt(looks, frame), this.places[index]];
       if (!look || is_sense !== senses) return [];
       return [
@@ -100,18 +100,18 @@ export class Actor {
 
   /** @param {number} frame */
   notes(frame) {
-    return this.story.notes.flatMap(([name, texts]) => {
+    return this.data.notes.flatMap(([name, texts]) => {
       const text = valueAt(texts, frame);
       return text === undefined ? [] : [{ name, text }];
     });
   }
 
   /**
-   * By node: "running" at the end of a frame, or else how it ended in that frame.
+   * Returns the state of each node: "running" at the end of the frame, or else how it ended in that frame.
    * @param {number} frame
    */
   states(frame) {
-    const { values, changes } = this.story.transitions;
+    const { values, changes } = this.data.transitions;
     /** @type {Map<number, string>} */
     const states = new Map();
     // Transitions that repeat leave the same nodes running, so each change counts once.
@@ -122,7 +122,7 @@ export class Actor {
         else states.delete(code >> 2);
       }
     }
-    for (const code of valueAt(this.story.transitions, frame) ?? []) {
+    for (const code of valueAt(this.data.transitions, frame) ?? []) {
       if (code % 4 > 0 && states.get(code >> 2) !== "running") states.set(code >> 2, ENDINGS[code % 4]);
     }
     return states;

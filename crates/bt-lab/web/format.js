@@ -1,7 +1,7 @@
-// Numbers as people read them.
+// Formats numbers for people.
 
 /**
- * Enough decimals to show three digits of the largest value.
+ * Returns how many decimals show three digits of the largest value.
  * @param {(number | null | undefined)[]} values
  */
 export function decimalsFor(values) {
@@ -19,7 +19,7 @@ export function number(value, decimals = decimalsFor([value])) {
 }
 
 /**
- * With no more digits than it needs, up to three, but for whole ones.
+ * Formats a number with up to three significant digits. From 1000 up it is rounded to a whole number.
  * @param {number} value
  */
 export function plain(value) {
@@ -32,7 +32,7 @@ export function estimate(figure, decimals = decimalsFor([figure?.mean])) {
 }
 
 /**
- * The decimals of every score in a report.
+ * Returns how many decimals the scores of a report are shown with.
  * @param {ReportData} report
  */
 export function scoreDecimals(report) {

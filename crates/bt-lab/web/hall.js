@@ -1,6 +1,6 @@
-// Each role's champions against earlier and later opponents.
+// The hall of fame: each role's champions against earlier and later opponents.
 
-import { html, remark, table } from "btlab/dom.js";
+import { div, html, remark, table } from "btlab/dom.js";
 import { decimalsFor, estimate } from "btlab/format.js";
 import { heat, opener } from "btlab/heat.js";
 import { card } from "btlab/tree.js";
@@ -26,7 +26,7 @@ function ladder({ role, opponents, champions }) {
     ),
   ]);
   const grid = table(`The champions of ${role}`, ["against", ...opponents.map(championName)], rows);
-  return [html("h3", {}, role), html("div", { class: "split" }, html("div", { class: "heat" }, grid), detail)];
+  return [html("h3", {}, role), div("split", div("heat", grid), detail)];
 }
 
 /** @param {ReportData} report */

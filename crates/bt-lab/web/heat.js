@@ -3,7 +3,7 @@
 import { html, refill } from "btlab/dom.js";
 
 /**
- * How strongly to tint a score, by its rank, so that one far outlier does not make the others look alike.
+ * Returns a function that tints a score by its rank, so that one outlier does not make the others look alike.
  * @param {(Estimate | null)[]} scores
  */
 export function heat(scores) {
@@ -13,7 +13,7 @@ export function heat(scores) {
 }
 
 /**
- * Buttons of which one is pressed, and a place for what that one opens.
+ * Creates a group of buttons of which one is pressed, and an element that shows what that button opens.
  */
 export function opener() {
   const detail = html("div", { class: "detail", "aria-live": "polite" });

@@ -14,7 +14,7 @@ import { nodesSection, varietySection } from "btlab/trees.js";
 function subtitle({ run, seed, trees }) {
   const last = run?.generations.at(-1);
   if (!run || !last) return `${counted(trees.length, "tree")} · seed ${seed}`;
-  const spent = `${counted(last.number, "generation")} · ${counted(last.trials, "trial")}`;
+  const spent = `${counted(last.number, "generation")} · ${counted(run.trials ?? last.trials, "trial")}`;
   const winner =
     run.found_better === false
       ? "it found nothing better, so the start tree is the winner"
@@ -23,7 +23,7 @@ function subtitle({ run, seed, trees }) {
 }
 
 /**
- * One section that cannot be drawn does not take the others with it.
+ * Draws a section. If that fails, the other sections are still shown.
  * @param {(report: ReportData) => Content} section
  * @param {ReportData} report
  */
@@ -54,15 +54,10 @@ function showReport(report) {
     .filter(({ content }) => content);
   const title = `${report.run ? "Evolved" : "Compared"} trees for ${report.role}`;
   const links = sections.map(({ id, title }) => html("a", { href: `#${id}` }, title));
+  const body = sections.map(({ id, title, content }) => html("section", { id }, html("h2", {}, title), content));
+  const header = html("header", {}, html("h1", {}, title), remark(subtitle(report)), html("nav", {}, links));
   document.title = `${title} · btlab`;
-  document.body.append(
-    html("header", {}, html("h1", {}, title), remark(subtitle(report)), html("nav", {}, links)),
-    html(
-      "main",
-      {},
-      sections.map(({ id, title, content }) => html("section", { id }, html("h2", {}, title), content)),
-    ),
-  );
+  document.body.append(header, html("main", {}, body));
 }
 
 showReport(JSON.parse(document.getElementById("report")?.textContent ?? ""));

@@ -1,13 +1,13 @@
 // The map of MAP-Elites.
 
-import { html, remark, table } from "btlab/dom.js";
+import { div, html, remark, table } from "btlab/dom.js";
 import { counted, decimalsFor, number, scoreDecimals } from "btlab/format.js";
 import { heat, opener } from "btlab/heat.js";
 import { method } from "btlab/scores.js";
 import { scoredCard } from "btlab/tree.js";
 
 /**
- * The values that a cell of an axis holds. The outer cells are open.
+ * Describes the values that a cell of an axis holds. The first and last cells are unbounded.
  * @param {Axis} axis
  * @param {number} index
  */
@@ -21,7 +21,7 @@ function cellRange({ range: [low, high], cells }, index) {
 }
 
 /**
- * One table for the first two axes, at one place on all further ones.
+ * Draws a table of the first two axes, for one position on all further axes.
  * @param {Axis[]} axes
  * @param {number[]} further
  * @param {Map<string, HTMLElement>} buttons By their places.
@@ -30,13 +30,9 @@ function sheet([across, up, ...others], further, buttons) {
   const indices = (/** @type {Axis} */ axis) => [...Array(axis.cells).keys()];
   const title = others.map((axis, index) => `${axis.measure} ${cellRange(axis, further[index])}`).join(", ");
   const corner = [up && html("div", {}, `↑ ${up.measure}`), html("div", {}, `→ ${across.measure}`)];
-  const rows = (
-    up
-      ? indices(up)
-          .reverse()
-          .map((y) => [y])
-      : [[]]
-  ).map((y) => [up && cellRange(up, y[0]), ...indices(across).map((x) => buttons.get(String([x, ...y, ...further])))]);
+  const heights = up ? indices(up).map((y) => [y]) : [[]];
+  const cells = (/** @type {number[]} */ y) => indices(across).map((x) => buttons.get(String([x, ...y, ...further])));
+  const rows = heights.reverse().map((y) => [up && cellRange(up, y[0]), ...cells(y)]);
   return [
     title && html("h3", {}, title),
     table("The map", [corner, ...indices(across).map((x) => cellRange(across, x))], rows),
@@ -62,20 +58,12 @@ export function mapSection(report) {
   const sheets = new Map(cells.map(({ place }) => [String(place.slice(2)), place.slice(2)]));
   const order = [...sheets.values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
   const different = new Set(cells.flatMap((cell) => (cell.fresh_place ? [String(cell.fresh_place)] : []))).size;
+  const tables = order.map((further) => sheet(axes, further, byPlace));
   return [
     remark(
       `Each cell has the best tree that was found for it, and opens it. Scores are from ${method(report, cells[0].tree.trials)}. `,
-      `There the ${counted(cells.length, "tree")} fell in ${counted(different, "different cell")}; * marks one that left its own.`,
+      `There the ${counted(cells.length, "tree")} fell in ${counted(different, "different cell")}, and * marks a tree that left its cell.`,
     ),
-    html(
-      "div",
-      { class: "split" },
-      html(
-        "div",
-        { class: "heat" },
-        order.map((further) => sheet(axes, further, byPlace)),
-      ),
-      detail,
-    ),
+    div("split", div("heat", tables), detail),
   ];
 }

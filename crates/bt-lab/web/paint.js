@@ -1,13 +1,13 @@
 // Paints one frame of a replay on a canvas.
 
-/** A path is drawn strongly for so many seconds back, and faintly before that. */
+/** A path is drawn strongly for this many seconds back, and faintly before that. */
 const TRAIL_SECONDS = 10;
 
 /** A step longer than this share of the field is a jump, such as a respawn, and leaves no path. */
 const JUMP_SHARE = 0.08;
 
-/** In pixels. Bodies on a large field are drawn larger than they are. */
-const LEAST_RADIUS = 2.5;
+/** These sizes are in pixels. Bodies on a large field are drawn larger than they are. */
+const MIN_RADIUS = 2.5;
 const HIGHLIGHT_RADIUS = 11;
 const TEXT_SIZE = 12;
 
@@ -56,17 +56,17 @@ export class Painter {
   }
 
   /**
-   * Paints the shapes of some actors, and then their labels, which nothing is to hide.
+   * Paints the shapes of some actors, and then their labels on top.
    * @param {import("./film.js").Figure[][]} actors
    */
-  crowd(actors) {
+  actors(actors) {
     for (const figure of actors.flat()) if (figure.look.form.kind !== "text") this.figure(figure);
     for (const figures of actors) {
-      const radii = figures.map(({ look: { form } }) =>
-        form.kind === "disc" || form.kind === "dart" ? form.radius : 0,
-      );
+      const forms = figures.map(({ look }) => look.form);
+      const radii = forms.map((form) => (form.kind === "disc" || form.kind === "dart" ? form.radius : 0));
       const lift = Math.max(HIGHLIGHT_RADIUS, this.scale * Math.max(...radii)) + TEXT_SIZE * 0.7;
-      for (const own of figures) if (own.look.form.kind === "text") this.figure(own, own.look.is_placed ? 0 : lift);
+      for (const figure of figures)
+        if (figure.look.form.kind === "text") this.figure(figure, figure.look.is_placed ? 0 : lift);
     }
   }
 
@@ -76,7 +76,7 @@ export class Painter {
    */
   figure({ look: { form, color }, at, from, heading }, lift = 0) {
     const { context, scale } = this;
-    const radius = "radius" in form ? Math.max(scale * form.radius, form.kind === "ring" ? 1 : LEAST_RADIUS) : 0;
+    const radius = "radius" in form ? Math.max(scale * form.radius, form.kind === "ring" ? 1 : MIN_RADIUS) : 0;
     context.save();
     context.translate(...this.pixels(at));
     context.rotate(form.kind === "text" ? 0 : heading);
@@ -124,18 +124,16 @@ export class Painter {
   }
 
   /**
-   * The way that an actor has come.
+   * Paints the path that an actor has taken.
    * @param {import("./film.js").Actor} actor
    * @param {number} frame
    */
   path(actor, frame) {
     const recent = Math.max(0, frame - Math.round(TRAIL_SECONDS / this.replay.frame_seconds));
     const jump = JUMP_SHARE * Math.max(...this.replay.size);
-    for (const [first, last, alpha] of [
-      [0, recent, 0.2],
-      [recent, frame, 0.75],
-    ]) {
-      this.use("text", alpha);
+    for (const isRecent of [false, true]) {
+      const [first, last] = isRecent ? [recent, frame] : [0, recent];
+      this.use("text", isRecent ? 0.75 : 0.2);
       for (let at = first; at <= last; at++) {
         const [here, before] = [actor.position(at), actor.position(Math.max(0, at - 1))];
         const isJoined =

@@ -1,6 +1,6 @@
-// One recording on show: its field, and the selected actor's senses and tree.
+// Shows one recording: its field, and the selected actor's senses and tree.
 
-import { colorKey, html, onWidth, refill, remark } from "btlab/dom.js";
+import { colorKey, div, html, onWidth, refill, remark } from "btlab/dom.js";
 import { Actor, followable } from "btlab/film.js";
 import { Painter } from "btlab/paint.js";
 import { drawTree } from "btlab/tree.js";
@@ -8,8 +8,8 @@ import { drawTree } from "btlab/tree.js";
 /** How far from an actor a click still selects it, in pixels. */
 const REACH = 28;
 
-/** How many times as wide as high a pane can be. */
-export const MOST_RATIO = 3;
+/** The largest ratio of a pane's width to its height. */
+export const MAX_RATIO = 3;
 
 /**
  * @typedef {object} View What all panes share.
@@ -19,6 +19,15 @@ export const MOST_RATIO = 3;
  * @property {string} [followed] The actor to keep in the middle, if that is not the selected one.
  * @property {(actor: Actor | undefined, states: Map<number, string> | undefined) => void} [onDraw]
  */
+
+/**
+ * Shows the texts that the game has noted about an actor in one frame.
+ * @param {Actor | undefined} actor
+ * @param {number} frame
+ */
+export function noteList(actor, frame) {
+  return actor?.notes(frame).map(({ name, text }) => html("span", {}, `${name}: `, html("b", {}, text)));
+}
 
 export class Pane {
   /**
@@ -32,12 +41,12 @@ export class Pane {
     this.view = view;
     this.actors = Actor.all(recording);
     this.followable = new Set(followable(recording.replay));
-    const style = `--ratio: ${Math.min(MOST_RATIO, Math.max(0.75, width / height))}`;
+    const style = `--ratio: ${Math.min(MAX_RATIO, Math.max(0.75, width / height))}`;
     this.canvas = html("canvas", { role: "img", "aria-label": `The field of ${recording.name}`, style });
     this.facts = html("p", { class: "facts" });
-    this.brain = html("div");
-    const inspector = html("div", { class: "inspector" }, this.facts, this.brain);
-    this.element = html("div", { class: "pane" }, html("h3", {}, recording.name), this.canvas, inspector);
+    this.tree = html("div");
+    const inspector = div("inspector", this.facts, this.tree);
+    this.element = div("pane", html("h3", {}, recording.name), this.canvas, inspector);
     /** @type {{key: string, boxes: HTMLElement[]} | undefined} */
     this.shown = undefined;
     /** @type {Painter | undefined} */
@@ -47,7 +56,7 @@ export class Pane {
   }
 
   /**
-   * Goes on to a later recording of the same field.
+   * Switches to a later recording of the same field.
    * @param {Recording} recording
    */
   load(recording) {
@@ -66,10 +75,10 @@ export class Pane {
    */
   nearest(x, y) {
     let [name, least] = [/** @type {string | undefined} */ (undefined), REACH];
-    for (const actor of this.actors.filter((own) => this.followable.has(own.story) && own.isShown(this.frame))) {
-      const [ownX, ownY] = this.painter?.pixels(actor.position(this.frame)) ?? [NaN, NaN];
-      const distance = Math.hypot(ownX - x, ownY - y);
-      if (distance < least) [name, least] = [actor.story.name, distance];
+    for (const actor of this.actors.filter((actor) => this.followable.has(actor.data) && actor.isShown(this.frame))) {
+      const [actorX, actorY] = this.painter?.pixels(actor.position(this.frame)) ?? [NaN, NaN];
+      const distance = Math.hypot(actorX - x, actorY - y);
+      if (distance < least) [name, least] = [actor.data.name, distance];
     }
     return name;
   }
@@ -77,14 +86,14 @@ export class Pane {
   draw() {
     const [{ frame }, { replay }] = [this, this.recording];
     const [selected, followed] = [this.view.selected, this.view.followed].map((name) =>
-      this.actors.find((actor) => actor.story.name === name),
+      this.actors.find((actor) => actor.data.name === name),
     );
     const focus = (followed ?? selected)?.position(frame) ?? [replay.size[0] / 2, replay.size[1] / 2];
     const painter = (this.painter = new Painter(this.canvas, replay, this.view.zoom, focus));
     painter.field();
     if (selected) painter.path(selected, frame);
     for (const figure of selected?.figures(frame, true) ?? []) painter.figure(figure);
-    painter.crowd(this.actors.map((actor) => actor.figures(frame, false)));
+    painter.actors(this.actors.map((actor) => actor.figures(frame, false)));
     if (followed ?? selected) painter.highlight(focus);
     this.inspect(selected);
   }
@@ -94,7 +103,7 @@ export class Pane {
     const key = `${Boolean(actor)} ${actor?.drawing?.text}`;
     if (this.shown?.key !== key) {
       const tree = actor?.drawing && drawTree(actor.drawing, () => html("span", { class: "state" }));
-      refill(this.brain, tree?.element ?? remark(actor ? "It runs no tree." : "Click an agent to follow it."));
+      refill(this.tree, tree?.element ?? remark(actor ? "It runs no tree." : "Click an agent to follow it."));
       this.shown = { key, boxes: tree?.boxes ?? [] };
     }
     const states = actor?.states(this.frame);
@@ -104,10 +113,7 @@ export class Pane {
       box.dataset.state = state;
       if (box.lastElementChild) box.lastElementChild.textContent = state;
     });
-    refill(
-      this.facts,
-      actor?.notes(this.frame).map(({ name, text }) => html("span", {}, `${name}: `, html("b", {}, text))),
-      actor?.figures(this.frame, true).map(({ name, look }) => colorKey(name, look.color)),
-    );
+    const senses = actor?.figures(this.frame, true).map(({ name, look }) => colorKey(name, look.color));
+    refill(this.facts, noteList(actor, this.frame), senses);
   }
 }

@@ -1,7 +1,7 @@
 // The course of the search: fitness, size and diversity by generation.
 
 import { drawChart } from "btlab/chart.js";
-import { choice, html, refill, remark } from "btlab/dom.js";
+import { choice, div, html, refill, remark } from "btlab/dom.js";
 import { counted, number, scoreDecimals } from "btlab/format.js";
 import { compared } from "btlab/scores.js";
 
@@ -16,17 +16,15 @@ export function progressCharts(rows, trees) {
     score ? [{ name, color: kind === "winner" ? "green" : "muted", y: score.mean }] : [],
   );
   const [lows, highs] = [-1, 1].map((side) => rows.map((row) => row.mean + side * row.deviation));
-  const line = (
-    /** @type {string} */ name,
-    /** @type {string} */ color,
-    /** @type {(row: Generation) => number} */ y,
-  ) => ({ name, color, ys: rows.map(y) });
+  /** @type {(name: string, color: string, key: Exclude<keyof Generation, "stage">) => import("./chart.js").Chart["lines"][0]} */
+  const line = (name, color, key) => ({ name, color, ys: rows.map((row) => row[key]) });
+
   return [
     {
       title: "Fitness by generation",
       height: 300,
       xs,
-      lines: [line("best", "orange", (row) => row.best), line("mean", "blue", (row) => row.mean)],
+      lines: [line("best", "orange", "best"), line("mean", "blue", "mean")],
       band: { name: "± one deviation", color: "blue", lows, highs },
       levels,
     },
@@ -34,9 +32,9 @@ export function progressCharts(rows, trees) {
       title: "Tree size",
       height: 130,
       xs,
-      lines: [line("best", "orange", (row) => row.best_nodes), line("mean", "blue", (row) => row.mean_nodes)],
+      lines: [line("best", "orange", "best_nodes"), line("mean", "blue", "mean_nodes")],
     },
-    { title: "Diversity", height: 130, xs, lines: [line("different trees", "purple", (row) => row.distinct)] },
+    { title: "Diversity", height: 130, xs, lines: [line("different trees", "purple", "distinct")] },
   ];
 }
 
@@ -71,15 +69,11 @@ function progressOfRole(report, rows, trees) {
   }
 
   slider.addEventListener("input", () => point(slider.valueAsNumber));
-  point(
-    Math.max(
-      0,
-      rows.findLastIndex((row) => row.number <= (report.run?.best_generation ?? 0)),
-    ),
-  );
+  const winning = rows.findLastIndex((row) => row.number <= (report.run?.best_generation ?? 0));
+  point(Math.max(0, winning));
   return [
     charts.map((chart) => chart.element),
-    html("div", { class: "controls readout" }, html("label", {}, html("span", {}, "Generation"), slider), readout),
+    div("controls readout", html("label", {}, html("span", {}, "Generation"), slider), readout),
   ];
 }
 
@@ -88,27 +82,22 @@ export function progressSection(report) {
   if (!report.run) return null;
   const { roles, generations } = report.run;
   const body = html("div");
-  // Scores against shifting opponents cannot be set beside those against the start trees.
+  // Scores against changing opponents cannot be compared with those against the start trees.
   const trees = roles.length > 1 ? [] : compared(report).filter((tree) => tree.kind !== "start");
-  const show = (/** @type {number} */ role) =>
-    refill(
-      body,
-      progressOfRole(
-        report,
-        generations.filter((row) => row.role === role),
-        trees,
-      ),
-    );
+  const show = (/** @type {number} */ role) => {
+    const rows = generations.filter((row) => row.role === role);
+    refill(body, progressOfRole(report, rows, trees));
+  };
   show(0);
   return [
     remark(
-      !report.is_exact && "A generation’s scores come from a few plays each, so its best is luck as much as merit. ",
+      !report.is_exact && "A generation’s scores come from a few plays each, so its best score is partly luck. ",
       report.run.preset === "explore" && "The mean drops wherever a new population is bred. ",
       roles.length > 1
         ? "The opponents get better too, so only the hall of fame shows progress."
         : "The dashed lines are the final scores.",
     ),
-    roles.length > 1 && html("div", { class: "controls" }, choice("Role", roles, show).element),
+    roles.length > 1 && div("controls", choice("Role", roles, show).element),
     body,
   ];
 }

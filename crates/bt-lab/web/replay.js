@@ -11,7 +11,7 @@ export function replaySection(report) {
   const [viewer, names, chosen] = [new Viewer(), recordings.map((recording) => recording.name), [0, 1]];
   const show = (/** @type {number} */ side, /** @type {number} */ index) => {
     chosen[side] = index;
-    viewer.show(chosen.flatMap((own) => recordings[own] ?? []));
+    viewer.show(chosen.flatMap((index) => recordings[index] ?? []));
   };
   viewer.load(recordings);
   show(0, 0);

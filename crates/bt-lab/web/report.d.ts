@@ -54,11 +54,13 @@ interface Generation {
   trials: number;
 }
 
-interface Chronicle {
+interface RunHistory {
   preset: string;
   roles: string[];
   generations: Generation[];
   best_generation: number;
+  /** All trials of the search and its confirmation. Reports of earlier releases lack it. */
+  trials?: number | null;
   found_better: boolean | null;
 }
 
@@ -102,7 +104,7 @@ interface Timeline<T> {
   changes: Pair[];
 }
 
-interface Story {
+interface ActorData {
   name: string;
   agent: [role: string, seat: number] | null;
   pose: number[][];
@@ -116,7 +118,7 @@ interface Recording {
   seed: number;
   case: string;
   casts: { role: string; trees: Drawing[]; seats: number[] }[];
-  replay: { size: Pair; frame_seconds: number; frames: number; scenery: [Look, Pair][]; actors: Story[] };
+  replay: { size: Pair; frame_seconds: number; frames: number; scenery: [Look, Pair][]; actors: ActorData[] };
 }
 
 interface ReportData {
@@ -129,7 +131,7 @@ interface ReportData {
   measures: { name: string; is_of_trial: boolean }[];
   trees: Entry[];
   recordings: Recording[];
-  run: Chronicle | null;
+  run: RunHistory | null;
   map: { axes: Axis[]; cells: MapCell[] } | null;
   halls: Hall[];
 }

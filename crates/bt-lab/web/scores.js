@@ -16,13 +16,13 @@ export function compared(report) {
  * @param {number} trials
  */
 export function method(report, trials) {
-  const cases = report.cases.filter((own) => !own.is_held_out).map((own) => own.name);
+  const cases = report.cases.filter((entry) => !entry.is_held_out).map((entry) => entry.name);
   const where = cases.length > 1 ? `each of ${counted(cases.length, "case")}` : `the case “${cases[0]}”`;
   return `${counted(trials, report.is_exact ? "trial" : "fresh trial")} of ${where}`;
 }
 
 /**
- * Who the opponents are in the replays, and for the worth of nodes.
+ * Says which opponents play in the replays and in the ablation of nodes.
  * @param {ReportData} report
  */
 export function lastChampions(report) {
@@ -32,11 +32,11 @@ export function lastChampions(report) {
 /** @param {ReportData} report */
 export function scoresSection(report) {
   const [trees, decimals] = [compared(report), scoreDecimals(report)];
-  const holdsOut = report.cases.some((own) => own.is_held_out);
+  const holdsOut = report.cases.some((entry) => entry.is_held_out);
   const header = ["Tree", "Score", ...(holdsOut ? ["In held-out cases"] : []), "Nodes"];
   const rows = trees.map(({ name, score, held_out, drawing }) => [
     name,
-    ...(holdsOut ? [score, held_out] : [score]).map((own) => estimate(own, decimals)),
+    ...(holdsOut ? [score, held_out] : [score]).map((value) => estimate(value, decimals)),
     number(drawing.nodes.length, 0),
   ]);
   return [

@@ -1,6 +1,6 @@
 // What each fitness term gives, and the measures behind them.
 
-import { html, remark, table } from "btlab/dom.js";
+import { code, html, remark, small, table } from "btlab/dom.js";
 import { decimalsFor, estimate, number, plain, scoreDecimals } from "btlab/format.js";
 import { compared } from "btlab/scores.js";
 
@@ -30,14 +30,10 @@ function rule({ name, term: { measure, weight, curve, band } }) {
 function shareCell(tree, term, decimals) {
   const points = tree.points[term];
   const share =
-    Math.abs(points ?? 0) / (tree.points.reduce((/** @type {number} */ sum, own) => sum + Math.abs(own ?? 0), 0) || 1);
+    Math.abs(points ?? 0) /
+    (tree.points.reduce((/** @type {number} */ sum, term) => sum + Math.abs(term ?? 0), 0) || 1);
   const style = `--share: ${share}; --color: var(--${(points ?? 0) < 0 ? "orange" : "blue"})`;
-  return html(
-    "span",
-    { class: "share", style },
-    number(points, decimals),
-    html("small", {}, `${Math.round(100 * share)}%`),
-  );
+  return html("span", { class: "share", style }, number(points, decimals), small(`${Math.round(100 * share)}%`));
 }
 
 /** @param {ReportData} report */
@@ -45,30 +41,22 @@ export function termsSection(report) {
   const [trees, decimals] = [compared(report), scoreDecimals(report)];
   const names = trees.map((tree) => tree.name);
   const terms = report.terms.flatMap((named, index) => {
-    const heading = [html("code", {}, named.name), html("small", {}, rule(named))];
+    const heading = [code(named.name), small(rule(named))];
     const isOn = Boolean(named.term.weight ?? named.term.penalty);
     return isOn ? [[heading, ...trees.map((tree) => shareCell(tree, index, decimals))]] : [];
   });
   const measures = report.measures.map(({ name, is_of_trial }, index) => {
-    const own = decimalsFor(trees.map((tree) => tree.measures[index]?.mean));
-    const heading = [html("code", {}, name), is_of_trial && html("small", {}, "of the whole trial")];
-    return [heading, ...trees.map((tree) => estimate(tree.measures[index], own))];
+    const decimals = decimalsFor(trees.map((tree) => tree.measures[index]?.mean));
+    const heading = [code(name), is_of_trial && small("of the whole trial")];
+    return [heading, ...trees.map((tree) => estimate(tree.measures[index], decimals))];
   });
-  const warnings = report.terms.filter((named) => named.warning);
+  const warned = report.terms.filter((named) => named.warning);
+  const warnings = warned.map((named) => html("li", {}, code(named.name), ` ${warningText(named)}`));
+  const measureTable = table("Measures", ["Measure", ...names], measures);
   return [
-    warnings.length > 0 &&
-      html(
-        "ul",
-        { class: "warnings" },
-        warnings.map((named) => html("li", {}, html("code", {}, named.name), ` ${warningText(named)}`)),
-      ),
+    warnings.length > 0 && html("ul", { class: "warnings" }, warnings),
     table("Fitness terms", ["Term", ...names], terms),
     remark("Mean points, and each term’s share of all that a tree wins and loses."),
-    html(
-      "details",
-      {},
-      html("summary", {}, "What the game measured"),
-      table("Measures", ["Measure", ...names], measures),
-    ),
+    html("details", {}, html("summary", {}, "What the game measured"), measureTable),
   ];
 }

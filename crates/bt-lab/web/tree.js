@@ -1,6 +1,6 @@
 // Draws one tree, as nested lists that the style sheet lays out.
 
-import { html } from "btlab/dom.js";
+import { code, html } from "btlab/dom.js";
 import { counted, estimate } from "btlab/format.js";
 
 const LOCKS = { node: "locked", branch: "locked with all under it" };
@@ -14,24 +14,14 @@ export function drawTree(drawing, details, marksChanges = false) {
   const element = html("ul", { class: "tree" });
   const boxes = drawing.nodes.map((node, index) => {
     const [name, ...values] = node.label.startsWith('"') ? [node.label] : node.label.split(" ");
-    const label = html(
-      "code",
-      {},
-      html("b", {}, name),
-      values.map((value) => [" ", html("span", {}, value)]),
-    );
+    const spans = values.map((value) => [" ", html("span", {}, value)]);
+    const label = code(html("b", {}, name), spans);
     const marks = node.marks
       ?.filter((mark) => marksChanges || mark === "padding")
       .map((mark) => html("span", { class: `tag ${mark}` }, mark));
     const lock = node.lock && html("span", { class: "tag" }, LOCKS[node.lock]);
-    return html(
-      "div",
-      { class: "node", "data-role": node.role, "data-node": index },
-      label,
-      lock,
-      marks,
-      details?.(node),
-    );
+    const attributes = { class: "node", "data-role": node.role, "data-node": index };
+    return html("div", attributes, label, lock, marks, details?.(node));
   });
   const items = boxes.map((box) => html("li", {}, box));
   drawing.nodes.forEach(({ parent }, index) => {
@@ -50,7 +40,7 @@ export function copyButton(text) {
       button.textContent = "Copied";
       setTimeout(() => (button.textContent = "Copy text"), 1500);
     } catch {
-      // The browser keeps the clipboard from this page, so the text is laid out to be copied by hand.
+      // The browser does not let this page use the clipboard, so the text is shown for copying by hand.
       const area = html("textarea", { readonly: true, rows: 8, "aria-label": "The tree as text" }, text);
       button.replaceWith(area);
       area.select();

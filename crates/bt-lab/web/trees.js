@@ -1,6 +1,6 @@
 // The winner node by node, and other trees beside it.
 
-import { choice, html, onWidth, refill, remark, scroller } from "btlab/dom.js";
+import { choice, code, div, html, onWidth, refill, remark, scroller, small } from "btlab/dom.js";
 import { decimalsFor, estimate, number, scoreDecimals } from "btlab/format.js";
 import { lastChampions, method } from "btlab/scores.js";
 import { copyButton, drawTree, scoredCard } from "btlab/tree.js";
@@ -16,9 +16,9 @@ function nodeDetails({ was, entries, worth }, decimals) {
   const isSlight = worth && Math.abs(worth.mean) <= 2 * (worth.stderr ?? 0);
   const runs = entries === 0 ? "never runs" : `runs ${number(entries, (entries ?? 0) < 10 ? 1 : 0)}×`;
   return [
-    was && html("small", {}, "was ", html("code", {}, was)),
-    entries !== undefined && html("small", {}, entries > 0 && entries < 0.05 ? "runs seldom" : runs),
-    worth && html("small", { class: isSlight ? undefined : "clear" }, `worth ${estimate(worth, decimals)}`),
+    was && small("was ", code(was)),
+    entries !== undefined && small(entries > 0 && entries < 0.05 ? "runs seldom" : runs),
+    worth && html("small", { class: isSlight ? undefined : "clear" }, `ablation ${estimate(worth, decimals)}`),
   ];
 }
 
@@ -32,21 +32,16 @@ function inspection(report, { name, drawing }) {
   const frame = scroller(name, element);
   const leaves = drawing.nodes.filter((_, index) => drawing.nodes[index + 1]?.parent !== index).length;
   onWidth(frame, (width) => element.classList.toggle("top-down", leaves * LEAF_WIDTH <= width));
+  const labels = removed.map((label) => [code(label), " "]);
   return [
     frame,
-    removed.length > 0 &&
-      html(
-        "p",
-        { class: "removed" },
-        `Removed from “${start}”: `,
-        removed.map((label) => [html("code", {}, label), " "]),
-      ),
+    removed.length > 0 && html("p", { class: "removed" }, `Removed from “${start}”: `, labels),
     remark(
       `Tags show what changed from the experiment’s tree “${start}”. `,
       drawing.nodes[0].entries !== undefined && `“Runs” is how often one ${report.role} enters a node in a trial. `,
       Boolean(drawing.trials) && [
-        "“Worth” is what the score loses without it, size aside: a decorator gives way to its child, and any other node ",
-        `goes with all under it. It is bold where it is beyond chance. From ${method(report, drawing.trials ?? 0)}.`,
+        "“Ablation” is how far the score drops when the node is removed, not counting size. A decorator is replaced by its ",
+        `child, and any other node is removed with its children. A drop that chance cannot explain is bold. From ${method(report, drawing.trials ?? 0)}.`,
         lastChampions(report),
       ],
     ),
@@ -61,7 +56,7 @@ export function nodesSection(report) {
   const show = (/** @type {number} */ index) => refill(body, inspection(report, trees[index]));
   show(0);
   const names = trees.map((tree) => tree.name);
-  return [trees.length > 1 && html("div", { class: "controls" }, choice("Tree", names, show).element), body];
+  return [trees.length > 1 && div("controls", choice("Tree", names, show).element), body];
 }
 
 /**
@@ -71,26 +66,18 @@ export function nodesSection(report) {
 function contrast(report, entry) {
   const line = (/** @type {number} */ measure) => {
     const decimals = decimalsFor(report.trees.map((tree) => tree.measures[measure]?.mean));
-    return html(
-      "li",
-      {},
-      html("code", {}, report.measures[measure].name),
-      ` ${number(entry.measures[measure]?.mean, decimals)}`,
-    );
+    return html("li", {}, code(report.measures[measure].name), ` ${number(entry.measures[measure]?.mean, decimals)}`);
   };
-  const telling = new Set(report.trees.flatMap((tree) => tree.differs_in));
-  return html("ul", { class: "contrast" }, [...telling].map(line));
+  const differing = new Set(report.trees.flatMap((tree) => tree.differs_in));
+  return html("ul", { class: "contrast" }, [...differing].map(line));
 }
 
 /** @param {ReportData} report */
 export function varietySection(report) {
+  const card = (/** @type {Entry} */ tree) => scoredCard(tree, scoreDecimals(report), contrast(report, tree));
   const cards = (/** @type {Entry["kind"][]} */ ...kinds) => {
     const trees = report.trees.filter((tree) => kinds.includes(tree.kind));
-    return html(
-      "div",
-      { class: "cards" },
-      trees.map((tree) => scoredCard(tree, scoreDecimals(report), contrast(report, tree))),
-    );
+    return div("cards", trees.map(card));
   };
   if (!report.run) return cards("given");
   const other = report.trees.find((tree) => tree.kind === "other");

@@ -1,16 +1,16 @@
 // The replay's controls, over one pane or two.
 
-import { choice, colorKey, html, refill } from "btlab/dom.js";
+import { choice, colorKey, div, html, optionList, refill } from "btlab/dom.js";
 import { followable } from "btlab/film.js";
 import { decimalsFor, number } from "btlab/format.js";
-import { MOST_RATIO, Pane } from "btlab/pane.js";
+import { MAX_RATIO, Pane } from "btlab/pane.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 export const ZOOMS = [1, 2, 4, 8, 16];
-const MOST_KEYS = 12;
+const MAX_KEYS = 12;
 
 /**
- * A choice among factors, which begins at 1.
+ * Creates a drop-down list of factors, with 1 selected.
  * @param {string} label
  * @param {number[]} factors
  * @param {(factor: number) => void} onChange
@@ -21,27 +21,27 @@ export function factorChoice(label, factors, onChange) {
 }
 
 /**
- * A long field, such as a side-on level, begins at the zoom at which it about fills the pane's height.
+ * Returns the initial zoom. A long field, such as a platformer's level, is zoomed to about the pane's height.
  * @param {Recording} recording
  */
 export function firstZoom({ replay: { size } }) {
-  return ZOOMS.findLast((factor) => factor <= (1.2 * size[0]) / size[1] / MOST_RATIO) ?? 1;
+  return ZOOMS.findLast((factor) => factor <= (1.2 * size[0]) / size[1] / MAX_RATIO) ?? 1;
 }
 
 /**
- * The shapes of actors that keep one color, by their names.
+ * Creates a legend of the actors' shapes that always have the same color.
  * @param {Recording[]} recordings
  */
 export function legend(recordings) {
-  const tracks = recordings.flatMap(({ replay }) => replay.actors.flatMap((story) => story.tracks));
+  const tracks = recordings.flatMap(({ replay }) => replay.actors.flatMap((data) => data.tracks));
   /** @type {Map<string, Set<string>>} */
   const colors = new Map();
   const needsKey = (/** @type {Look} */ look) => look.form.kind !== "text";
   for (const { name, looks } of tracks.filter((track) => !track.is_sense && track.looks.values.some(needsKey))) {
     colors.set(name, new Set([...(colors.get(name) ?? []), ...looks.values.map((look) => look.color)]));
   }
-  const keys = [...colors].filter(([, own]) => own.size === 1).map(([name, [color]]) => colorKey(name, color));
-  return html("p", { class: "legend" }, keys.slice(0, MOST_KEYS));
+  const keys = [...colors].filter(([, all]) => all.size === 1).map(([name, [color]]) => colorKey(name, color));
+  return html("p", { class: "legend" }, keys.slice(0, MAX_KEYS));
 }
 
 export class Viewer {
@@ -53,7 +53,7 @@ export class Viewer {
     this.step = 1;
     this.end = 0;
     this.speed = 1;
-    /** The animation frame that is asked for while it plays, or 0. */
+    /** The id of the requested animation frame while the replay plays, and otherwise 0. */
     this.request = 0;
     /** @type {Pane[]} */
     this.panes = [];
@@ -67,9 +67,9 @@ export class Viewer {
     });
     const speeds = factorChoice("Speed", SPEEDS, (speed) => (this.speed = speed));
     this.keys = html("div");
-    this.controls = html("div", { class: "controls" }, speeds.element, this.zooms.element, this.agents.element);
-    this.transport = html("div", { class: "controls transport" }, this.button, this.slider, this.clock);
-    this.stage = html("div", { class: "panes" });
+    this.controls = div("controls", speeds.element, this.zooms.element, this.agents.element);
+    this.transport = div("controls transport", this.button, this.slider, this.clock);
+    this.stage = div("panes");
 
     this.button.addEventListener("click", () => this.toggle());
     this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber * this.step));
@@ -82,19 +82,16 @@ export class Viewer {
   }
 
   /**
-   * Fits the controls to all that may be shown. The time and the agent stay as they were, where they can.
+   * Sets up the controls for all recordings that can be shown. The time and the selected agent are kept if possible.
    * @param {Recording[]} recordings
    */
   load(recordings) {
     const actors = recordings.flatMap(({ replay }) => followable(replay));
     if (this.panes.length === 0) this.view.zoom = firstZoom(recordings[0]);
     this.zooms.select.selectedIndex = ZOOMS.indexOf(this.view.zoom);
-    this.names = [...new Set(actors.map((story) => story.name))];
-    if (!this.names.includes(this.view.selected ?? "")) this.view.selected = actors.find((own) => own.agent)?.name;
-    refill(
-      this.agents.select,
-      ["none", ...this.names].map((name) => html("option", {}, name)),
-    );
+    this.names = [...new Set(actors.map((data) => data.name))];
+    if (!this.names.includes(this.view.selected ?? "")) this.view.selected = actors.find((data) => data.agent)?.name;
+    refill(this.agents.select, optionList(["none", ...this.names]));
     this.step = Math.min(...recordings.map(({ replay }) => replay.frame_seconds));
     this.end = Math.max(...recordings.map(({ replay }) => (replay.frames - 1) * replay.frame_seconds));
     this.slider.max = String(Math.round(this.end / this.step));
@@ -104,10 +101,7 @@ export class Viewer {
   /** @param {Recording[]} recordings */
   show(recordings) {
     this.panes = recordings.map((recording) => new Pane(recording, this.view, (name) => this.select(name)));
-    refill(
-      this.stage,
-      this.panes.map((pane) => pane.element),
-    );
+    this.stage.replaceChildren(...this.panes.map((pane) => pane.element));
     this.select(this.view.selected);
   }
 
@@ -138,7 +132,7 @@ export class Viewer {
     let before = performance.now();
     const advance = () => {
       const now = performance.now();
-      // A tab that was hidden must not leap ahead.
+      // After the tab has been hidden, the replay must not jump ahead.
       this.seek(this.view.seconds + this.speed * Math.min(0.25, (now - before) / 1000));
       [before, this.request] = [now, requestAnimationFrame(advance)];
       if (this.view.seconds >= this.end || !this.stage.isConnected) this.toggle();

@@ -49,7 +49,7 @@ impl Compile {
     }
 }
 
-/// Whether a file has the name that this tree gets by default, and no other tree would.
+/// Whether `out` is the default output of this tree, and of no other tree file beside it.
 fn is_default_output(out: &Path, tree: &Path) -> bool {
     let mut siblings =
         ["kdl", "json", "xml", "btproj"].map(|end| tree.with_extension(end)).into_iter();

@@ -14,7 +14,7 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    /// `cli` has the game's own flags and commands too.
+    /// `cli` includes the flags and commands that the game has added.
     pub(super) fn run(self, mut cli: clap::Command) -> Output {
         let (program, mut script) = (program(), Vec::new());
         let name = Path::new(&program).file_stem().unwrap_or_default().to_string_lossy();

@@ -11,9 +11,9 @@ use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Diff {
-    /// The tree before
+    /// The original tree
     old: PathBuf,
-    /// The tree after
+    /// The changed tree
     new: PathBuf,
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Eval {
     /// The tree files [default: the experiment's first start tree, and its references]
     #[arg(value_name = "TREE")]
     trees: Vec<PathBuf>,
-    /// Also write a page with each tree's nodes, fitness terms and replay
+    /// Also write an HTML report with each tree's nodes, fitness terms and replay
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]

@@ -21,15 +21,15 @@ use crate::support::{error_with_help, paths};
 
 #[derive(clap::Args)]
 pub(crate) struct Evolve {
-    /// The experiment file or its folder, or `built-in` [default: that of the current folder or the project
-    /// round it, or else the built-in one; with --resume, the run's]
+    /// The experiment file or its folder, or `built-in` [default: that of the project that contains the current
+    /// folder, or else the built-in one; with --resume, the run's own]
     experiment: Option<PathBuf>,
-    /// The run folder [default: a new one in runs/, or with --resume the last there]
+    /// The run folder [default: a new one in runs/, or with --resume the latest there]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
     play: PlayFlags,
-    /// Go on from the folder's checkpoint. A larger budget, such as evolution.trials, extends a finished run
+    /// Continue from the folder's checkpoint. A larger budget, such as evolution.trials, extends a finished run
     #[arg(long)]
     resume: bool,
     /// Replace the run that the folder holds. Files that it did not write, or that were edited, are kept
@@ -85,8 +85,8 @@ impl Evolve {
         Ok((folder, loaded))
     }
 
-    /// The last in `runs/`. Without one, it is the run that is named or that the command runs in, or the last
-    /// of that project.
+    /// Finds the run to resume: the latest in `runs/`, or else the run that is named or that contains the
+    /// current folder, or else the latest run of that project.
     fn last_run(&self) -> PathBuf {
         let last_in = |home: &Path| Series::numbered(home.join(RUNS)).existing().next();
         let nearby = || {
@@ -96,7 +96,7 @@ impl Evolve {
         last_in(Path::new("")).or_else(nearby).unwrap_or_else(|| PathBuf::from(RUNS))
     }
 
-    /// Gives a refusal its way out, which is never the command that was refused.
+    /// Adds advice to an error about the run folder. It never advises the command that has just failed.
     fn with_help(&self, error: Error, folder: &Path) -> Error {
         let (file, shown, program) = (Run::experiment_file(folder), folder.display(), program());
         let is_the_runs =
@@ -163,8 +163,8 @@ fn play(driver: &Driver, world: &impl World, run: &mut Run) -> Result<(), Error>
     })
 }
 
-/// After Ctrl-C, ends the search where it is, so that `best.kdl` holds a confirmed winner. A resume goes on
-/// from the checkpoint all the same.
+/// After Ctrl-C, ends the search where it is, so that `best.kdl` holds a confirmed winner. The run can still be
+/// resumed from its checkpoint.
 fn confirm_early(driver: &Driver, world: &AnyWorld, run: &mut Run) -> Result<(), Error> {
     if run.search().history().is_empty() || !run.search().awaits_confirmation() {
         return Ok(());

@@ -38,12 +38,12 @@ impl Fmt {
         Output { text, ok, json: json!({ "changed": changed, "failed": failed }) }
     }
 
-    /// Returns whether the file was not yet laid out. It keeps its kind of line ends.
+    /// Formats one file, and returns whether that changes it. The file keeps its line endings.
     fn format(&self, path: &Path) -> Result<bool, Error> {
         let format = Format::of(path)?;
         if format == Format::Xml {
             let message = "XML cannot be formatted in place, as more than its layout would change";
-            let error = Diagnostic::error(message).at(Location::whole(&path.display().to_string()));
+            let error = Diagnostic::error(message).at(Location::of_path(path));
             return Err(error.with_help("`btlab convert` writes a new file").into());
         }
         let source = format.read(path)?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Document, Format, Location, Tree};
+use bt_chromosome::{Diagnostic, DiagnosticKind, Document, Format, Location, Tree};
 use bt_evolve::Error;
 use bt_imitate::{CaseBase, RuleLimits, Rules};
 use clap::value_parser;
@@ -13,28 +13,31 @@ use crate::support::error;
 use crate::support::output::{Output, warn};
 use crate::support::text::counted;
 
+const IGNORE_HELP: &str = "if the column is not an attribute, leave it out with --ignore";
+
 #[derive(clap::Args)]
 pub(crate) struct Learn {
     /// A table with a column of numbers for each attribute and a column `action`, or a case base in JSON.
-    /// Several files are taken together
+    /// Several files are combined
     #[arg(required = true, value_name = "CASES.csv")]
     cases: Vec<PathBuf>,
     /// The tree file to write
     #[arg(long, value_name = "TREE")]
     out: Option<PathBuf>,
-    /// Measure agreement on these cases [default: on rows that are held out in turn]
+    /// Measure agreement on these cases [default: cross-validation on the training cases]
     #[arg(long, value_name = "FILE")]
     test: Option<PathBuf>,
     /// The most nodes that the tree may have
     #[arg(long, value_name = "N", default_value_t = 25, value_parser = value_parser!(u16).range(1..))]
     max_nodes: u16,
-    /// The cases that a guard must set right to be kept. Lower it to learn rare actions [default: 1 in 400]
+    /// Keep a guard only if it corrects at least this many cases. Lower it to learn rare actions [default: 1 in
+    /// 400]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     min_cases: Option<u32>,
-    /// A column that is no attribute, such as a time or a remark. It can be repeated
+    /// Leave out a column that is not an attribute, such as a time or a remark. It can be repeated
     #[arg(long, value_name = "COLUMN")]
     ignore: Vec<String>,
-    /// Also write the tree's nodes as a KDL file, for the --library of other commands
+    /// Also write the tree's node library as a KDL file, for the --library flag of other commands
     #[arg(long, value_name = "FILE")]
     library_out: Option<PathBuf>,
     #[command(flatten)]
@@ -101,16 +104,13 @@ impl Learn {
         Ok(Output::new(text, json))
     }
 
-    /// The first file gives the attributes, and any may bring actions.
+    /// Reads all the cases. The first file defines the attributes, and any file can add actions.
     fn read(&self) -> Result<CaseBase, Diagnostic> {
         let ignored = Vec::from_iter(self.ignore.iter().map(String::as_str));
         let read = |path: &PathBuf| {
-            CaseBase::read_without(path, &ignored).map_err(|error| {
-                if error.message().contains("must be a number") {
-                    error.with_help("if the column is no attribute, leave it out with --ignore")
-                } else {
-                    error
-                }
+            CaseBase::read_without(path, &ignored).map_err(|error| match error.kind() {
+                DiagnosticKind::NotANumber => error.with_help(IGNORE_HELP),
+                _ => error,
             })
         };
         let mut cases = read(&self.cases[0])?;
@@ -129,16 +129,16 @@ impl Learn {
 }
 
 fn file_error(path: &Path, message: &str) -> Diagnostic {
-    Diagnostic::error(message).at(Location::whole(&path.display().to_string()))
+    Diagnostic::error(message).at(Location::of_path(path))
 }
 
 fn count(cases: &CaseBase, action: usize) -> usize {
-    cases.iter().filter(|(_, own)| *own == action).count()
+    cases.iter().filter(|(_, other)| *other == action).count()
 }
 
-/// The commonest action that was taught, and its share of the cases that are tested.
+/// Returns the action that was taught most often, and its share of the tested cases.
 fn commonest<'a>(taught: &'a CaseBase, tested: &CaseBase) -> (&'a str, f64) {
-    let action = (0..taught.actions().len()).max_by_key(|&own| count(taught, own)).unwrap_or(0);
+    let action = (0..taught.actions().len()).max_by_key(|&index| count(taught, index)).unwrap_or(0);
     (&taught.actions()[action], count(tested, action) as f64 / tested.len() as f64)
 }
 

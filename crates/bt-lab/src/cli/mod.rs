@@ -30,37 +30,37 @@ use crate::support::output::Output;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Write an experiment and its trees into a folder, to edit
+    /// Create a project: write an experiment and its trees into a folder
     New(new::New),
 
     /// Evolve a tree, and compare it with the start tree and the reference trees
     Evolve(evolve::Evolve),
     /// Score trees on the same fresh seeds, with every agent running the tree
     Eval(eval::Eval),
-    /// Make a run folder's report.html again
+    /// Rebuild the report.html of a run folder
     Report(report::Report),
     /// Evolve with every combination of some settings, and compare the winners
     Sweep(sweep::Sweep),
     /// Turn demonstrations into a small tree of guards
     Learn(learn::Learn),
-    /// Check trees and experiments without running them, and warn of traps
+    /// Check trees and experiments without running them, and warn of likely mistakes
     Check(check::Check),
-    /// Lay out tree files in the standard way, keeping their comments
+    /// Format tree files, keeping their comments
     Fmt(fmt::Fmt),
-    /// Remove from a tree what changes nothing, never runs, or makes no measurable difference
+    /// Remove the nodes that change nothing, never run, or make no measurable difference
     Simplify(simplify::Simplify),
     /// Show what changed between two trees
     Diff(diff::Diff),
-    /// Run a tree against scripted leaves, and print each call
+    /// Run a tree with scripted conditions and actions, and print each call
     Trace(trace::Trace),
-    /// Convert a tree file among KDL, JSON and BehaviorTree.CPP XML, or draw it as DOT or Mermaid
+    /// Convert a tree file between KDL, JSON and BehaviorTree.CPP XML, or draw it as DOT or Mermaid
     Convert(convert::Convert),
-    /// Write a tree as a file that bt-runtime can load alone
+    /// Compile a tree into a file that a game can load with bt-runtime alone
     Compile(compile::Compile),
-    /// Run the whole study of the EvolvingBehavior paper on the survival game, with our search beside it
+    /// Repeat the study of the EvolvingBehavior paper on the survival game, and compare our search with it
     #[cfg(feature = "survival")]
     Paper(paper::Paper),
-    /// Rank tests on a table of conditions by algorithms
+    /// Compare algorithms with rank tests, from a table of their scores in several conditions
     Stats(stats::Stats),
     /// Print a script that completes commands and flags in a shell
     Completions(completions::Completions),

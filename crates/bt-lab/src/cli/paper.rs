@@ -14,12 +14,12 @@ use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Paper {
-    /// The experiment that the conditions vary, or `built-in` for the paper's [default: that of the current
-    /// folder or the project round it, or else the built-in one]
+    /// The experiment that the conditions vary, or `built-in` for the paper's [default: that of the project that
+    /// contains the current folder, or else the built-in one]
     #[arg(conflicts_with = "resume")]
     experiment: Option<PathBuf>,
-    /// The study's folder. The same command goes on with a study that was stopped [default: runs/paper, or
-    /// runs/paper-2 and so on for another study]
+    /// The study's folder. Repeating a command continues its study [default: runs/paper, or runs/paper-2 and so
+    /// on for a different study]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// How often each algorithm runs in each condition [default: 3]
@@ -27,7 +27,7 @@ pub(crate) struct Paper {
     runs: Option<u16>,
     #[command(flatten)]
     play: PlayFlags,
-    /// Take what is not given from the study in the folder
+    /// Continue the study in the folder, with its settings for everything that is not given
     #[arg(long)]
     resume: bool,
 }

@@ -1,16 +1,17 @@
-//! A game that only follows a script, for dry runs.
+//! A game whose conditions and actions answer from a script, for `btlab trace`.
 
 use std::collections::{BTreeMap, HashMap};
 
 use bt_chromosome::runtime::{Exit, Game, Status};
-use bt_chromosome::{Call, Diagnostic, NodeRole, Source, composed};
+use bt_chromosome::{Call, NodeRole};
 use bt_evolve::operators::Random;
+use bt_files::{Diagnostic, Source, composed};
 use serde::{Deserialize, Deserializer};
 
 const VERSION: u32 = 1;
 const MAX_TICKS: usize = 100_000;
 
-/// Each list of answers starts over when it runs out.
+/// The contents of a script file. Each list of answers starts over when it runs out.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a script")]
 pub(crate) struct Script {
@@ -19,24 +20,24 @@ pub(crate) struct Script {
     /// The game time between two ticks.
     #[serde(default = "tenth")]
     step_seconds: f64,
-    /// For random selectors.
+    /// The seed for random selectors.
     #[serde(default)]
     seed: u64,
-    /// A letter for each tick.
+    /// For each condition, a letter for each tick.
     #[serde(default, deserialize_with = "by_name")]
     conditions: BTreeMap<String, Answers<2>>,
-    /// A letter for each call. The place in it outlasts finishes and aborts.
+    /// For each action, a letter for each call. Finishing or aborting the action does not restart the list.
     #[serde(default, deserialize_with = "by_name")]
     actions: BTreeMap<String, Answers<3>>,
-    /// The index of a child for each tick, or `null` for none.
+    /// For each chooser, the index of a child for each tick, or `null` for none.
     #[serde(default, deserialize_with = "by_name")]
     choices: BTreeMap<String, Vec<Option<usize>>>,
-    /// A score for each child.
+    /// For each scorer, a score for each child.
     #[serde(default, deserialize_with = "by_name")]
     scores: BTreeMap<String, Vec<f32>>,
 }
 
-/// Reads a map, and composes the accents of its names.
+/// Reads a map, and brings its keys into Unicode's composed form, as node names are.
 fn by_name<'de, D, T>(deserializer: D) -> Result<BTreeMap<String, T>, D::Error>
 where
     D: Deserializer<'de>,
@@ -57,7 +58,7 @@ pub(crate) fn letter(status: Status) -> char {
     STATUSES[status as usize].0
 }
 
-/// One or more of the first `N` statuses.
+/// A list of at least one status. Only the first `N` of [`STATUSES`] are allowed.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 struct Answers<const N: usize>(Vec<Status>);
@@ -102,7 +103,7 @@ impl Script {
         is_condition.or(self.actions.contains_key(name).then_some(NodeRole::Action))
     }
 
-    /// A node is its name, once it is sure that the script has answers for it.
+    /// Binds a node to its name, after checking that the script has answers for it.
     pub(crate) fn bind(&self, call: Call<'_>) -> Result<String, Diagnostic> {
         let (name, role) = (&*composed(call.name()), call.signature().role());
         let scores_every_child = |scores: &Vec<f32>| scores.len() >= call.node().children().len();
@@ -130,7 +131,7 @@ impl Script {
     }
 }
 
-/// A script in the middle of being played.
+/// A script that is being played.
 pub(crate) struct ScriptedGame<'a> {
     script: &'a Script,
     tick: usize,
@@ -140,7 +141,7 @@ pub(crate) struct ScriptedGame<'a> {
 }
 
 impl ScriptedGame<'_> {
-    /// Returns the calls of the tick.
+    /// Moves on to the next tick, and returns the calls of the one that has ended.
     pub(crate) fn end_tick(&mut self) -> Vec<String> {
         self.tick += 1;
         std::mem::take(&mut self.events)

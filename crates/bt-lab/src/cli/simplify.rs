@@ -24,8 +24,8 @@ pub(crate) struct Simplify {
     out: Option<PathBuf>,
     #[command(flatten)]
     force: ForceFlag,
-    /// Only rewrite in ways that keep behavior exactly, and play no trials. That is also all that is
-    /// done for a tree of another game
+    /// Only make changes that keep the behavior exactly, and play no trials. A tree of another game is always
+    /// simplified in this way
     #[arg(long, conflicts_with_all = ["trials", "set", "seed", "role"])]
     exact: bool,
     #[command(flatten)]
@@ -34,7 +34,7 @@ pub(crate) struct Simplify {
     scoring: ScoreFlags,
 }
 
-/// The result, and what there is to say about it besides the nodes that went.
+/// The simplified tree, the steps that led to it, and what else the command has to report.
 struct Simplified {
     tree: Tree,
     steps: Vec<(Reason, Tree)>,
@@ -70,7 +70,7 @@ impl Simplify {
 
         let mut entries = Vec::new();
         for (reason, node) in removed_nodes(&original, &steps, &tree) {
-            let line = node.location().and_then(|place| place.line_and_column()).map(|at| at.0);
+            let line = trees::line(node.location());
             let place = line.map_or(String::new(), |line| format!(" (line {line})"));
             note(format!("removed `{node}`{place}: {}", why(reason)));
             entries.push(json!({ "node": node.to_string(), "line": line, "reason": reason }));
@@ -129,7 +129,7 @@ impl Simplify {
     }
 }
 
-/// The nodes that each step took out. There are none if all have stayed as padding.
+/// Lists the nodes that each step removed. The list is empty if they were all kept as padding.
 fn removed_nodes(original: &Tree, steps: &[(Reason, Tree)], result: &Tree) -> Vec<(Reason, Node)> {
     let befores = [original].into_iter().chain(steps.iter().map(|(_, tree)| tree));
     let mut removed = Vec::new();
@@ -141,7 +141,7 @@ fn removed_nodes(original: &Tree, steps: &[(Reason, Tree)], result: &Tree) -> Ve
             }
         }
     }
-    // Those without a place were put in by an earlier step.
+    // A node without a location was added by an earlier step, so the user has never seen it.
     removed.retain(|(_, node)| node.location().is_some() == original.root().location().is_some());
     removed
 }

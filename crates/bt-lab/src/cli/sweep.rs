@@ -11,21 +11,22 @@ use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Sweep {
-    /// The experiment file or its folder, or `built-in` [default: that of the current folder or the project
-    /// round it, or else the built-in one]
+    /// The experiment file or its folder, or `built-in` [default: that of the project that contains the current
+    /// folder, or else the built-in one]
     experiment: Option<PathBuf>,
-    /// A key and its values, such as world.humans=3,6,12. Several make a grid
+    /// A key and its values, such as world.humans=3,6,12. Repeat it to make a grid
     #[arg(long, value_name = "TABLE.KEY=VALUE,…", required_unless_present = "resume")]
     vary: Vec<String>,
-    /// How often each combination runs, with seeds in a row
+    /// How often each combination runs, with consecutive seeds
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1000))]
     repeats: u16,
-    /// The sweep's folder [default: a new one of runs/sweep, runs/sweep-2 and so on, or with --resume the last]
+    /// The sweep's folder [default: a new one of runs/sweep, runs/sweep-2 and so on, or with --resume the
+    /// latest]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
     play: PlayFlags,
-    /// Go on with the sweep in the folder, as it was set up
+    /// Continue the sweep in the folder, with the settings that it was started with
     #[arg(long, conflicts_with_all = ["experiment", "vary", "repeats", "seed", "set"])]
     resume: bool,
 }

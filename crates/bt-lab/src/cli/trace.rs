@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use bt_chromosome::Library;
 use bt_chromosome::runtime::Agent;
-use bt_chromosome::{Library, MAX_FILE_BYTES, Source};
 use bt_evolve::Error;
+use bt_files::{MAX_FILE_BYTES, Source};
 use serde_json::json;
 
 use super::script::{Script, letter};
@@ -21,7 +22,7 @@ pub(crate) struct Trace {
     /// JSON such as {"ticks": 6, "conditions": {"has_enemy": "FFS"}, "actions": {"move_to": "RRS"}}
     #[arg(long, value_name = "FILE")]
     script: PathBuf,
-    /// A node library to hold the tree to [default: any node that the script has]
+    /// A node library to check the tree against [default: allow every node that the script has]
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
 }

@@ -1,4 +1,4 @@
-//! One experiment for trees from several run folders or projects.
+//! Picks one experiment to score trees that come from several run folders or projects.
 
 use std::path::Path;
 
@@ -33,8 +33,8 @@ fn difference(one: &Experiment, other: &Experiment) -> Option<&'static str> {
     parts.into_iter().find(differs).map(|(_, part)| part)
 }
 
-/// A table with every default filled in, and the files that it names. A run folder keeps those in a
-/// folder of the table's name.
+/// Returns a table of the experiment with every default filled in, and the texts of the files that it names. A
+/// run folder keeps those files in a folder with the table's name.
 fn contents(experiment: &Experiment, table: &str) -> (Option<toml::Value>, Vec<String>) {
     let (mut keys, mut files) = (None, Vec::new());
     for (name, text) in experiment.to_starter().files() {

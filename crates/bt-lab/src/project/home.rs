@@ -1,27 +1,28 @@
-//! Finds the project or the run folder that a folder lies in.
+//! Finds the project or run folder that contains a given folder.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::Source;
 use bt_evolve::Run;
+use bt_files::resolve_path;
 
 use crate::support::paths;
 
 const TABLES: [&str; 5] = ["world", "evolution", "fitness", "library", "roles"];
 
-/// Looks for experiments, and remembers those that it does not take.
+/// Looks for experiment files, and remembers those that it passes over.
 #[derive(Default)]
 pub(super) struct Finder {
-    /// Each with the reason, in words.
+    /// Each file that was passed over, with the reason.
     pub passed_over: BTreeSet<String>,
 }
 
 impl Finder {
-    /// The nearest experiment file, from the folder `start` upwards, as a path from the current folder. The
-    /// search ends at the top of a Git checkout.
+    /// Returns the nearest experiment file in `start` or above it, as a path from the current folder. The search
+    /// ends at the root of a Git checkout.
     pub(super) fn around(&mut self, start: &Path) -> Option<PathBuf> {
-        let start = paths::resolve(start);
+        let start = resolve_path(start);
         for folder in start.ancestors() {
             let file = Run::experiment_file(folder);
             if file.symlink_metadata().is_ok() {
@@ -36,31 +37,34 @@ impl Finder {
         None
     }
 
-    /// The experiment of the folder that holds a file. A link belongs where it lies, or else where it leads.
+    /// Returns the experiment of the folder that holds a file. For a symbolic link it looks beside the link
+    /// first, and then beside its target.
     pub(super) fn holding(&mut self, file: &Path) -> Option<PathBuf> {
-        self.around(file.parent()?).or_else(|| self.around(paths::resolve(file).parent()?))
+        self.around(file.parent()?).or_else(|| self.around(resolve_path(file).parent()?))
     }
 }
 
-/// The project or the run folder that the current folder is, or lies in.
+/// Returns the project or run folder that is or contains the current folder.
 pub(crate) fn current() -> Option<PathBuf> {
     let file = Finder::default().around(Path::new(""))?;
     Some(file.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")).to_owned())
 }
 
-/// The keys of a file, if it is TOML.
+/// Returns the keys of a file, if it is valid TOML.
 pub(super) fn keys(file: &Path) -> Option<toml::Table> {
     Source::read(file).ok()?.text().parse().ok()
 }
 
-/// A file with a mistake in it is not unrelated, since taking another in its place would hide the mistake.
+/// Says why the experiment in `folder` is not meant for `start`, if it is not. A file with a syntax error still
+/// counts as meant, because using another in its place would hide the error.
 fn why_unrelated(folder: &Path, start: &Path) -> Option<&'static str> {
     let is_another_programs = |keys: toml::Table| {
-        keys.keys().any(|key| key != "version") && !TABLES.iter().any(|&own| keys.contains_key(own))
+        keys.keys().any(|key| key != "version")
+            && !TABLES.iter().any(|&table| keys.contains_key(table))
     };
     if folder == start {
         None
-    } else if is_a_strangers(folder, start) {
+    } else if may_be_another_users(folder, start) {
         Some("may be someone else's")
     } else if keys(&Run::experiment_file(folder)).is_some_and(is_another_programs) {
         Some("is another program's")
@@ -69,24 +73,24 @@ fn why_unrelated(folder: &Path, start: &Path) -> Option<&'static str> {
     }
 }
 
-/// Whether a folder is one for everybody, such as `/tmp`, or its experiment has another owner than `start`
-/// and the folder is not a group's to share.
+/// Whether an experiment may be another user's. That is so in a folder that everybody shares, such as `/tmp`. It
+/// is also so if the file and `start` have different owners, unless a group shares the folder.
 #[cfg(unix)]
-fn is_a_strangers(folder: &Path, start: &Path) -> bool {
+fn may_be_another_users(folder: &Path, start: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
 
     const STICKY: u32 = 0o1000;
     const GROUP_WRITES: u32 = 0o020;
     const ALL_WRITE: u32 = 0o002;
 
-    let owner = |path: &Path| path.symlink_metadata().ok().map(|own| own.uid());
-    let mode = folder.metadata().map_or(0, |own| own.mode());
+    let owner = |path: &Path| path.symlink_metadata().ok().map(|metadata| metadata.uid());
+    let mode = folder.metadata().map_or(0, |metadata| metadata.mode());
     let is_for_everybody = mode & (STICKY | ALL_WRITE) == STICKY | ALL_WRITE;
     let is_a_groups = mode & (GROUP_WRITES | ALL_WRITE) == GROUP_WRITES;
     is_for_everybody || !is_a_groups && owner(&Run::experiment_file(folder)) != owner(start)
 }
 
 #[cfg(not(unix))]
-fn is_a_strangers(_: &Path, _: &Path) -> bool {
+fn may_be_another_users(_: &Path, _: &Path) -> bool {
     false
 }

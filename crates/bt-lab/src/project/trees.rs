@@ -1,17 +1,18 @@
-//! Reading tree files, and finding the library that goes with them.
+//! Reads tree files, and finds the node library that goes with them.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Diagnostics, Document, Library, MAX_NODES};
+use bt_chromosome::{Document, Library, MAX_NODES};
 use bt_evolve::{Description, Error};
+use bt_files::{Diagnostic, DiagnosticKind, Diagnostics, Location};
 
 use super::game::Described;
 use super::{Choice, Game};
 use crate::support::destination::Writer;
 use crate::support::output::note;
 
-/// Many trees can each use one that is large, so checking them all must end somewhere.
+/// Checking a file stops after this many nodes, because each of many trees can use one large subtree.
 const MAX_LINKED_NODES: usize = 10 * MAX_NODES;
 
 /// Reads a tree file, and prints its warnings.
@@ -27,12 +28,17 @@ pub(crate) fn read_input(path: &Path, writer: &mut Writer) -> Result<Document, D
     Ok(document)
 }
 
+/// Returns the number of the line that a location is on, if it is known.
+pub(crate) fn line(location: Option<&Location>) -> Option<u32> {
+    location?.line_and_column().map(|(line, _)| line)
+}
+
 fn print_warnings(document: &Document) {
     document.warnings().iter().for_each(|warning| note(format!("{warning}\n")));
 }
 
-/// The errors and warnings of every tree of a file, used or not. Traps depend on what is round a subtree,
-/// so only the main tree is searched for them.
+/// Returns the errors and warnings of every tree in a file, used or not. Only the main tree is linted, because a
+/// subtree's lints depend on where it is used.
 pub(crate) fn findings(document: &Document, library: &Library) -> Vec<Diagnostic> {
     let mut found = document.warnings().to_vec();
     match document.link() {
@@ -41,11 +47,11 @@ pub(crate) fn findings(document: &Document, library: &Library) -> Vec<Diagnostic
         Err(error) => return [found, vec![error]].concat(),
     }
     found.extend(errors_of_each_tree(document, library));
-    // What belongs to another engine is no mistake in its files.
+    // A node that only another engine supports is not a mistake in that engine's files.
     let excuse = |found: Diagnostic| {
         if found.is_unsupported() && document.is_foreign() { found.into_warning() } else { found }
     };
-    // A subtree's fault shows in every tree that uses it.
+    // A mistake in a subtree is found again in every tree that uses it.
     let mut seen = HashSet::new();
     found.into_iter().map(excuse).filter(|found| seen.insert(found.to_string())).collect()
 }
@@ -67,7 +73,7 @@ fn errors_of_each_tree(document: &Document, library: &Library) -> Vec<Diagnostic
                 found.extend(library.validate(&tree).err().into_iter().flatten());
             }
             Err(error) => {
-                // It may have come as far as the limit.
+                // A failed link may have expanded nodes up to the limit, so it counts towards ours.
                 linked += if error.is_unsupported() { MAX_NODES / 100 } else { MAX_NODES };
                 found.push(error);
             }
@@ -76,7 +82,7 @@ fn errors_of_each_tree(document: &Document, library: &Library) -> Vec<Diagnostic
     found
 }
 
-/// The flag of every command that must know a tree's nodes.
+/// The flag of every command that needs a tree's node library.
 #[derive(clap::Args)]
 pub(crate) struct LibraryFlag {
     /// The node library of another game [default: the experiment's; for XML, the file's own model]
@@ -85,7 +91,7 @@ pub(crate) struct LibraryFlag {
 }
 
 impl LibraryFlag {
-    /// The library that is named, if one is.
+    /// Reads the library that the flag names, if it is given.
     pub(crate) fn load(&self) -> Result<Option<Libraries>, Error> {
         let Some(path) = &self.library else { return Ok(None) };
         let (main, files) = (Library::read(path)?, vec![path.clone()]);
@@ -93,13 +99,13 @@ impl LibraryFlag {
     }
 }
 
-/// The flags of the commands that need a tree's nodes, and play no trials.
+/// The flags of the commands that need a tree's node library, but play no trials.
 #[derive(clap::Args)]
 pub(crate) struct NodeFlags {
     #[command(flatten)]
     pub library: LibraryFlag,
-    /// The experiment whose game has the nodes, or `built-in` [default: that of the run folder or project
-    /// that holds the tree, or else the current folder]
+    /// The experiment whose game defines the nodes, or `built-in` [default: that of the run folder or project
+    /// that holds the tree, or else that of the current folder]
     #[arg(long, value_name = "FILE", conflicts_with = "library")]
     pub experiment: Option<PathBuf>,
 }
@@ -116,11 +122,11 @@ impl NodeFlags {
 
 pub(crate) struct Libraries {
     pub main: Library,
-    /// Those of the game's other roles.
+    /// The libraries of the game's other roles.
     others: Vec<Library>,
-    /// Whether they are another game's.
+    /// Whether the libraries are those of a game that this program cannot play.
     pub is_foreign: bool,
-    /// The files that they come from.
+    /// The files that the libraries were read from.
     pub files: Vec<PathBuf>,
 }
 
@@ -139,20 +145,21 @@ impl Libraries {
         Self { main: game.role().library().clone(), others, is_foreign: false, files: Vec::new() }
     }
 
-    /// Whether a library is that of this program's game.
+    /// Whether this program can play trees that use a library.
     pub(crate) fn is_playable(&self, library: &Library) -> bool {
         !self.is_foreign && *library == self.main
     }
 
-    /// Says how to name another game's nodes, if that may be what the errors come from.
+    /// Tells the user about `--library`, if the errors suggest that the tree is for another game.
     pub(crate) fn hint(&self, errors: &[Diagnostic]) {
-        if !self.is_foreign && errors.iter().any(|error| error.message().starts_with("unknown")) {
+        let is_unknown = |error: &Diagnostic| error.kind() == DiagnosticKind::UnknownName;
+        if !self.is_foreign && errors.iter().any(is_unknown) {
             note("note: for a tree of another game, give its nodes with --library FILE\n");
         }
     }
 
-    /// The library for a document. That is the one of the role that knows the most of its nodes, and
-    /// XML with nodes that this game lacks speaks for itself.
+    /// Returns the library for a document: that of the role that knows most of its nodes. XML with nodes that
+    /// this game lacks gets a library that is inferred from the file.
     pub(crate) fn of(&self, document: &Document) -> Library {
         if self.is_foreign || !document.is_foreign() {
             let tree = document.link().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Makes a report into one HTML file that needs nothing else.
+//! Turns a report into a single HTML file that works offline.
 
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ macro_rules! web_files {
 #[cfg(feature = "studio")]
 pub(crate) use web_files;
 
-/// Each stands after those that it imports from.
+/// The report's JavaScript modules. They import each other as `btlab/NAME`, which an import map resolves.
 pub(crate) const MODULES: [(&str, &str); 17] = web_files![
     "dom.js",
     "format.js",
@@ -51,7 +51,7 @@ pub(crate) const MODULES: [(&str, &str); 17] = web_files![
 pub(crate) fn write_for_run(folder: &Path, report: &Report) -> Result<PathBuf, Error> {
     let page = Destination::new(&folder.join(RUN_PAGE), Kind::Report).recognized(true);
     Writer::new(&[], None).check(&page)?;
-    // It is written as the run's other files are, so that a resume clears away a draft that was cut off.
+    // It is written like the run's other files, so that a resume cleans up after a write that was cut off.
     files::put(&page.path, &render(report)).map(|()| page.path)
 }
 

@@ -1,8 +1,9 @@
 //! Finds the rows and columns of a table that are computed from the others, such as totals and means.
 
-use bt_chromosome::{Aggregate, Diagnostic};
+use bt_files::Aggregate::{self, Deviation, Extreme, Mean, Median, Statistic, Sum, Total};
+use bt_files::Diagnostic;
 
-/// A number, and the most by which rounding it for display has changed it.
+/// A number, and the largest error that rounding it for display can have caused.
 pub(super) struct Shown {
     pub value: f64,
     pub rounding: f64,
@@ -19,7 +20,7 @@ impl Shown {
     }
 }
 
-/// What a row or a column is.
+/// Whether a row or column holds scores, or is computed from other scores.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
     Scores,
@@ -28,22 +29,23 @@ pub(super) enum Verdict {
     Unclear,
 }
 
-/// Whether a label is so plain that the numbers need not be looked at.
+/// Whether a label alone proves that its row or column is computed.
 pub(super) fn is_always_computed(label: &str) -> bool {
-    matches!(Aggregate::called(label), Some(Aggregate::Total | Aggregate::Statistic))
+    matches!(Aggregate::called(label), Some(Total | Statistic))
 }
 
-/// What a line may be, going by its label. An algorithm can well be called `max`, and a map `average`.
-fn suspicion(label: &str) -> Option<Aggregate> {
-    if label.is_empty() { Some(Aggregate::Sum) } else { Aggregate::mentioned_in(label) }
+/// Returns the aggregate that a label suggests. That is no proof: an algorithm can be called `max`, and a map
+/// `average`.
+fn suspected_aggregate(label: &str) -> Option<Aggregate> {
+    if label.is_empty() { Some(Sum) } else { Aggregate::mentioned_in(label) }
 }
 
 fn unsuspected(labels: &[&str]) -> Vec<usize> {
-    (0..labels.len()).filter(|&index| suspicion(labels[index]).is_none()).collect()
+    (0..labels.len()).filter(|&index| suspected_aggregate(labels[index]).is_none()).collect()
 }
 
-/// Judges the rows, or the columns, that have these labels. `cell` gives a number by the index of its
-/// label and that of its label `across`.
+/// Judges the rows, or the columns, that have these labels. `across` has the labels in the other direction, and
+/// `cell` takes an index into each list.
 pub(super) fn judge(
     labels: &[&str],
     across: &[&str],
@@ -63,37 +65,34 @@ pub(super) fn judge(
     };
     let figures = places.iter().map(figures_at).collect::<Result<Vec<_>, _>>()?;
     for (line, label) in labels.iter().enumerate() {
-        let Some(aggregate) = suspicion(label) else { continue };
+        let Some(aggregate) = suspected_aggregate(label) else { continue };
         let mut is_computed = true;
         for (&place, figures) in places.iter().zip(&figures) {
             is_computed &= figures.explain(&cell(line, place)?, aggregate);
         }
-        let is_average = matches!(
-            Aggregate::called(label),
-            Some(Aggregate::Sum | Aggregate::Mean | Aggregate::Median)
-        );
+        let is_average = matches!(Aggregate::called(label), Some(Sum | Mean | Median));
         let is_last = line > plain[plain.len() - 1];
         if is_computed {
             verdicts[line] = Verdict::Computed;
-        } else if aggregate == Aggregate::Total || is_average && is_last {
+        } else if aggregate == Total || is_average && is_last {
             verdicts[line] = Verdict::Unclear;
         }
     }
     Ok(verdicts)
 }
 
-/// What a spreadsheet may have computed from some scores.
+/// The aggregates that a spreadsheet may have computed from some scores.
 struct Figures {
     sum: f64,
     mean: f64,
     median: f64,
     extremes: [f64; 2],
-    /// Of a sample, and of a whole population.
+    /// The standard deviation of a sample, and that of a population.
     deviations: [f64; 2],
 }
 
 impl Figures {
-    /// It takes at least two values.
+    /// There must be at least two values.
     fn new(mut values: Vec<f64>) -> Self {
         values.sort_by(f64::total_cmp);
         let (count, last, sum) =
@@ -111,12 +110,12 @@ impl Figures {
 
     fn explain(&self, shown: &Shown, aggregate: Aggregate) -> bool {
         let figures: &[f64] = match aggregate {
-            Aggregate::Total | Aggregate::Sum => &[self.sum],
-            Aggregate::Mean => &[self.mean],
-            Aggregate::Median => &[self.median],
-            Aggregate::Extreme => &self.extremes,
-            Aggregate::Deviation => &self.deviations,
-            Aggregate::Statistic => &[],
+            Total | Sum => &[self.sum],
+            Mean => &[self.mean],
+            Median => &[self.median],
+            Extreme => &self.extremes,
+            Deviation => &self.deviations,
+            Statistic => &[],
         };
         let tolerance = shown.rounding + 1e-12 * shown.value.abs();
         figures.iter().any(|figure| (figure - shown.value).abs() <= tolerance)

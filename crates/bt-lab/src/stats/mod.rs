@@ -35,7 +35,7 @@ struct Friedman {
 #[derive(Debug, Serialize)]
 struct Ranked {
     name: String,
-    /// The lowest score of a condition has the rank 1.
+    /// The lowest score in a condition has rank 1.
     mean_rank: f64,
 }
 
@@ -71,7 +71,7 @@ impl Analysis {
     }
 }
 
-/// Equal scores share the mean of their ranks.
+/// Ranks the scores. Equal scores share the mean of their ranks.
 fn ranks(scores: &[f64]) -> Vec<f64> {
     let mut sorted = scores.to_vec();
     sorted.sort_by(f64::total_cmp);
@@ -83,7 +83,7 @@ fn ranks(scores: &[f64]) -> Vec<f64> {
 }
 
 impl Friedman {
-    /// Dividing by the spread that the ranks really have corrects for ties.
+    /// Dividing by the observed variance of the ranks corrects for ties.
     fn new(ranks: &[Vec<f64>], sums: &[f64]) -> Self {
         let (n, df) = (ranks.len() as f64, sums.len() - 1);
         let middle = (sums.len() + 1) as f64 / 2.0;

@@ -1,23 +1,24 @@
-//! The p-values of pairs of algorithms.
+//! Computes the p-values for pairs of algorithms.
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-/// Up to this many scores the exact distribution takes under a second. Beyond, the normal one is close.
-const MOST_EXACT_SCORES: usize = 20_000;
+/// Up to this many scores, the exact distribution takes under a second. Beyond it, the normal approximation is
+/// close.
+const MAX_EXACT_SCORES: usize = 20_000;
 
-/// How far the rank sums of two algorithms lie apart by chance, after Eisinga, Heskes, Pelzer and
+/// The null distribution of the difference between two algorithms' rank sums, after Eisinga, Heskes, Pelzer and
 /// te Grotenhuis (2017).
 pub(super) enum Gaps {
-    /// The chance of at least each whole gap.
+    /// For each whole difference, the probability of one that is at least as large.
     Exact(Vec<f64>),
-    /// The standard deviation.
+    /// The standard deviation of the normal approximation.
     Normal(f64),
 }
 
 impl Gaps {
     pub(super) fn new(algorithms: usize, conditions: usize) -> Self {
         let k = algorithms as f64;
-        if algorithms * conditions > MOST_EXACT_SCORES {
+        if algorithms * conditions > MAX_EXACT_SCORES {
             return Self::Normal((conditions as f64 * k * (k + 1.0) / 6.0).sqrt());
         }
         // In one condition, of the k(k - 1) ways to rank two algorithms, k - |d| have the gap d.
@@ -25,7 +26,7 @@ impl Gaps {
         let one =
             Vec::from_iter(gaps.map(|d| if d == 0.0 { 0.0 } else { (k - d) / (k * (k - 1.0)) }));
         let all = (0..conditions).fold(vec![1.0], |sum, _| convolve(&sum, &one));
-        // From the far end, so that the smallest chances are not rounded away.
+        // The sum starts at the tail, so that the smallest probabilities are not lost to rounding.
         let mut tail = 0.0;
         let outer_first = all[..=all.len() / 2].iter().map(|chance| {
             tail += 2.0 * chance;
@@ -36,7 +37,8 @@ impl Gaps {
         Self::Exact(tails)
     }
 
-    /// Ties can give half a rank, which gets the mean of the two whole gaps beside it.
+    /// Returns the p-value of a difference. Ties can give half a rank, which gets the mean of its two
+    /// neighbours.
     pub(super) fn p(&self, gap: f64) -> f64 {
         match self {
             Self::Exact(tails) => (tails[gap.floor() as usize] + tails[gap.ceil() as usize]) / 2.0,
@@ -47,7 +49,7 @@ impl Gaps {
 
 fn convolve(long: &[f64], short: &[f64]) -> Vec<f64> {
     let mut sum = vec![0.0; long.len() + short.len() - 1];
-    // Subnormal numbers are slow, and count for nothing here.
+    // Subnormal numbers are slow, and too small to matter here.
     for (start, chance) in long.iter().enumerate().filter(|(_, chance)| **chance > 1e-300) {
         sum[start..].iter_mut().zip(short).for_each(|(sum, other)| *sum += chance * other);
     }
@@ -63,8 +65,8 @@ pub(super) fn hommel(p: &[f64]) -> Vec<f64> {
         // The worst set of this size is the p-value itself and the highest others.
         let others = (2..).zip(&sorted[p.len() + 1 - size..]);
         let simes = others.map(|(rank, p)| size as f64 * p / f64::from(rank)).fold(1.0, f64::min);
-        for (adjusted, own) in adjusted.iter_mut().zip(p) {
-            *adjusted = adjusted.max(simes.min(size as f64 * own.min(sorted[p.len() - size])));
+        for (adjusted, raw) in adjusted.iter_mut().zip(p) {
+            *adjusted = adjusted.max(simes.min(size as f64 * raw.min(sorted[p.len() - size])));
         }
     }
     adjusted
@@ -96,10 +98,8 @@ mod tests {
             let mut members =
                 Vec::from_iter((0..p.len()).filter(|i| set >> i & 1 == 1).map(|i| p[i]));
             members.sort_by(f64::total_cmp);
-            (1..)
-                .zip(&members)
-                .map(|(rank, p)| members.len() as f64 * p / f64::from(rank))
-                .fold(1.0, f64::min)
+            let scaled = |(rank, p): (u32, &f64)| members.len() as f64 * p / f64::from(rank);
+            (1..).zip(&members).map(scaled).fold(1.0, f64::min)
         };
         for (index, adjusted) in hommel(&p).into_iter().enumerate() {
             let sets = (0..1 << p.len()).filter(|set| set >> index & 1 == 1);

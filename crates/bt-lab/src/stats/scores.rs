@@ -1,10 +1,10 @@
-//! A table of conditions by algorithms, read from CSV.
+//! Reads a CSV table with a row for each condition and a column for each algorithm.
 
-use bt_chromosome::{Diagnostic, Notation, Row, Sheet, Source};
+use bt_files::{Diagnostic, Notation, Row, Sheet, Source};
 
 use super::aggregates::{Shown, Verdict, is_always_computed, judge};
 
-/// The pairs, and so the time, grow with the square of this.
+/// The number of pairs, and so the time, grows with the square of this.
 const MAX_ALGORITHMS: usize = 200;
 
 /// The most rows or columns that a warning names.
@@ -20,7 +20,7 @@ pub(crate) struct Scores {
 }
 
 impl Scores {
-    /// The warnings say what was left out, and what may have been meant otherwise.
+    /// Reads the table. The warnings say what was left out, and what the user may have meant differently.
     pub(crate) fn parse(source: &Source) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
         let sheet = Sheet::new(source)?;
         let mut table = Table::find(&sheet)?;
@@ -42,7 +42,7 @@ impl Scores {
     }
 }
 
-/// Where the scores stand in a sheet.
+/// The rows and columns of a sheet that hold the scores.
 struct Table<'a> {
     header: Row<'a>,
     /// The column that names the conditions.
@@ -67,11 +67,9 @@ impl<'a> Table<'a> {
         let Self { header, names, .. } = *self;
         if let Some(&first) = self.rows.first().filter(|&&row| is_all_text(row)) {
             let line = header.line();
-            let message =
-                format!("this row has no score, so either it or row {line} is the header");
-            return Err(first.error(message).with_help(
-                "begin a title with `#`, delete a row of units, or fill in the scores",
-            ));
+            let message = format!("this row has no score, so it or row {line} is the header");
+            let help = "begin a title with `#`, delete a row of units, or fill in the scores";
+            return Err(first.error(message).with_help(help));
         }
         if names > 0 && self.has_numbers_for_names() {
             let message = "the first column is empty, and the next may hold scores or the names of conditions";
@@ -143,7 +141,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// The tests get the index and the label of a column, and of a row.
+    /// Removes rows and columns, with a warning. Each predicate gets an index and a label.
     fn leave_out(
         &mut self,
         is_computed_column: impl Fn(usize, &str) -> bool,
@@ -156,36 +154,31 @@ impl<'a> Table<'a> {
         let columns = columns.into_iter().map(|column| (header, "column", header.cell(column)));
         let rows = rows.into_iter().map(|row| (row, "row", row.cell(names)));
         for (row, line, label) in columns.take(MAX_NAMED).chain(rows.take(MAX_NAMED)) {
-            let name =
-                if label.is_empty() { "without a name".to_owned() } else { format!("`{label}`") };
-            self.warnings.push(row.error(format!(
-                "the {line} {name} is left out, as it is computed from other scores"
-            )));
+            let name = if label.is_empty() { "without a name" } else { &format!("`{label}`") };
+            let message = format!("the {line} {name} is left out, as it is computed from others");
+            self.warnings.push(row.error(message));
         }
     }
 
     fn into_warnings(mut self) -> Vec<Diagnostic> {
         let numbered = self.algorithms().find(|name| Notation::looks_like_number(name));
         if let Some(name) = numbered {
-            self.warnings.push(self.header.error(format!(
-                "this row is taken for the header, and `{name}` for an algorithm's name"
-            )));
+            let message = format!("this row is taken for the header, and `{name}` for a name");
+            self.warnings.push(self.header.error(message));
         }
         if self.has_numbers_for_names() {
-            self.warnings.push(self.rows[0].error(
-                "the first column holds numbers, and is taken for the names of the conditions",
-            ));
+            let message = "the first column holds numbers, and is taken for the conditions' names";
+            self.warnings.push(self.rows[0].error(message));
         }
         self.warnings.into_iter().map(Diagnostic::into_warning).collect()
     }
 }
 
-/// Takes out the items that a test picks by index and value.
+/// Removes and returns the items for which a predicate on the index and the value holds.
 fn extract<T: Copy>(items: &mut Vec<T>, is_picked: impl Fn(usize, T) -> bool) -> Vec<T> {
     let mut indices = 0..;
-    items
-        .extract_if(.., |item| indices.next().is_some_and(|index| is_picked(index, *item)))
-        .collect()
+    let is_next_picked = |item: &mut T| indices.next().is_some_and(|at| is_picked(at, *item));
+    items.extract_if(.., is_next_picked).collect()
 }
 
 fn check_algorithms(count: usize) -> Result<(), Diagnostic> {
@@ -193,9 +186,7 @@ fn check_algorithms(count: usize) -> Result<(), Diagnostic> {
 }
 
 fn too_few_or_many(count: usize) -> Diagnostic {
-    let message = format!(
-        "after its first column the table needs 2 to {MAX_ALGORITHMS} algorithms, and has {count}"
-    );
+    let message = format!("the table needs 2 to {MAX_ALGORITHMS} algorithms, and has {count}");
     Diagnostic::error(message).with_help(HEADER_HELP)
 }
 
@@ -211,8 +202,8 @@ fn is_all_text(row: Row<'_>) -> bool {
     count_filled(row) > 1 && count_numbers(row) == 0
 }
 
-/// The rows above the header. A title is one cell. If commas have cut it into more, it begins with `#` or has
-/// another width than the last row of names above the scores.
+/// Counts the title rows above the header. A title is a single cell. One that commas have split is recognized if
+/// it begins with `#`, or differs in width from the last row of names above the scores.
 fn count_titles(sheet: &Sheet<'_>) -> usize {
     let is_remark = |row: Row<'_>| row.cell(row.indent()).starts_with('#');
     let above_scores = sheet.rows().take_while(|&row| is_remark(row) || count_numbers(row) < 2);

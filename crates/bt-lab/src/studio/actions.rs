@@ -1,9 +1,10 @@
-//! What the page can ask the project to do.
+//! Carries out the actions that the page sends.
 
 use std::path::Path;
 
-use bt_chromosome::{Document, Format, MAX_FILE_BYTES, Source, Tree};
+use bt_chromosome::{Document, Format, Tree};
 use bt_evolve::Error;
+use bt_files::{MAX_FILE_BYTES, Source};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -14,18 +15,17 @@ use super::settings::Change;
 use super::setup::Setup;
 use super::{EXPERIMENT, Project, graft};
 use crate::support::error;
-use crate::support::files;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Command {
-    /// Writes those of the starter's files that are missing.
+pub(super) enum Action {
+    /// Writes the files of the starter project that are missing.
     Start,
     Refresh,
     Open {
         file: String,
     },
-    /// As a copy of the open tree, or empty.
+    /// Creates a tree file that is empty, or is a copy of the open one.
     New {
         file: String,
         is_copy: bool,
@@ -38,7 +38,7 @@ pub(super) enum Command {
         revision: u64,
         edit: Edit,
     },
-    /// The branch at an index of a known tree.
+    /// Takes the branch at an index of a known tree into the open tree.
     Take {
         id: String,
         node: usize,
@@ -66,16 +66,16 @@ pub(super) enum Command {
         control: Control,
     },
     /// Turns the lesson into a suggestion.
-    Conclude,
+    LessonToTree,
 }
 
 impl Project {
-    /// Returns what the page needs besides the new view.
-    pub(super) fn apply(&mut self, command: Command) -> Result<Value, Error> {
+    /// Carries out an action, and returns what the page needs besides the new view.
+    pub(super) fn apply(&mut self, action: Action) -> Result<Value, Error> {
         let is_stale = self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.buffers));
         let (experiment, shown) = (self.buffers.text(EXPERIMENT).map(str::to_owned), self.shown());
-        let keeps_numbers = matches!(&command, Command::Edit { edit, .. } if !edit.renumbers());
-        let answer = self.carry_out(command);
+        let keeps_numbers = matches!(&action, Action::Edit { edit, .. } if !edit.renumbers());
+        let answer = self.carry_out(action);
         if is_stale || self.buffers.text(EXPERIMENT) != experiment.as_deref() {
             self.load_setup();
         }
@@ -85,72 +85,69 @@ impl Project {
         answer
     }
 
-    /// The name and the text of the open file.
-    fn shown(&self) -> Option<(String, Option<String>)> {
-        self.open_parts()
-            .map(|(file, _)| (file.clone(), self.buffers.text(&file).map(str::to_owned)))
+    /// Returns the text and the name of the open file.
+    fn shown(&self) -> Option<(Option<String>, String)> {
+        let (file, _) = self.open_parts()?;
+        Some((self.buffers.text(&file).map(str::to_owned), file))
     }
 
-    fn carry_out(&mut self, command: Command) -> Result<Value, Error> {
-        match command {
-            Command::Start => self.start()?,
-            Command::Refresh => self.rescan(),
-            Command::Open { file } => {
-                self.tree_file(&Document::split_path(Path::new(&file)).0.to_string_lossy())?;
+    fn carry_out(&mut self, action: Action) -> Result<Value, Error> {
+        match action {
+            Action::Start => self.start()?,
+            Action::Refresh => self.rescan(),
+            Action::Open { file } => {
+                self.check_tree_file(&Document::split_path(Path::new(&file)).0.to_string_lossy())?;
                 self.open = Some(file);
             }
-            Command::New { file, is_copy } => self.create(&file, is_copy)?,
-            Command::Type { file, text } => self.typed(&file, &text)?,
-            Command::Edit { revision, .. } if revision != self.revision => {
+            Action::New { file, is_copy } => self.create(&file, is_copy)?,
+            Action::Type { file, text } => self.set_typed_text(&file, &text)?,
+            Action::Edit { revision, .. } if revision != self.revision => {
                 return Err(error("the tree has changed meanwhile, so try again"));
             }
-            Command::Edit { edit, .. } => {
+            Action::Edit { edit, .. } => {
                 let editor = self.editor()?;
                 let (text, selected) =
                     editor.rewrite(|document| edit.apply(document, &editor.library))?;
                 self.buffers.edit(&editor.file.clone(), text, false);
                 return Ok(json!({ "selected": selected }));
             }
-            Command::Take { id, node } => return Ok(json!({ "selected": self.take(&id, node)? })),
-            Command::Change { change } => self.change(change)?,
-            Command::Undo => self.travel(true),
-            Command::Redo => self.travel(false),
-            Command::Save { replace } => {
+            Action::Take { id, node } => return Ok(json!({ "selected": self.take(&id, node)? })),
+            Action::Change { change } => self.change(change)?,
+            Action::Undo => self.undo_or_redo(true),
+            Action::Redo => self.undo_or_redo(false),
+            Action::Save { replace } => {
                 return Ok(json!({ "conflicts": self.buffers.save(&replace)? }));
             }
-            Command::Revert { files } => self.revert(&files)?,
-            Command::Favour { id, is_favourite: true } => {
+            Action::Revert { files } => self.revert(&files)?,
+            Action::Favour { id, is_favourite: false } => _ = self.shortlist.favourites.remove(&id),
+            Action::Favour { id, .. } => {
                 _ = self.shortlist.favourites.insert(self.find(&id)?.id.clone())
             }
-            Command::Favour { id, .. } => _ = self.shortlist.favourites.remove(&id),
-            Command::Clear => self.shortlist.keep_favourites(),
-            Command::Evolve { plan } => self.evolve(plan)?,
-            Command::Steer { control } => {
-                self.evolution.iter().for_each(|own| own.control(control))
-            }
-            Command::Conclude => {
+            Action::Clear => self.shortlist.keep_favourites(),
+            Action::Evolve { plan } => self.evolve(plan)?,
+            Action::Steer { control } => self.evolution.iter().for_each(|run| run.control(control)),
+            Action::LessonToTree => {
                 let (tree, agreement) = self.lesson()?.tree()?;
                 self.libraries.main.validate(&tree)?;
-                return Ok(
-                    json!({ "id": self.shortlist.add("taught".to_owned(), tree), "agreement": agreement }),
-                );
+                let id = self.shortlist.add("taught".to_owned(), tree);
+                return Ok(json!({ "id": id, "agreement": agreement }));
             }
         }
         Ok(json!({}))
     }
 
-    fn tree_file(&self, file: &str) -> Result<(), Error> {
-        let name = self.buffers.name(file)?;
-        let is_known = name == file && self.tree_files.contains(&name);
-        is_known.then_some(()).ok_or_else(|| error(format!("`{file}` is no tree of this project")))
+    fn check_tree_file(&self, file: &str) -> Result<(), Error> {
+        if self.buffers.name(file)? != file || !self.tree_files.iter().any(|name| name == file) {
+            return Err(error(format!("`{file}` is not a tree of this project")));
+        }
+        Ok(())
     }
 
     fn start(&mut self) -> Result<(), Error> {
         let Some(game) = &self.game else { return self.create("tree.kdl", false) };
         for (name, text) in (game.starter)().files() {
-            let path = self.buffers.folder.resolve(name)?;
-            if !path.exists() {
-                files::Draft::creating(&path, text.as_bytes())?.commit()?;
+            if !self.buffers.folder.resolve(name)?.exists() {
+                self.buffers.folder.write(name, text)?;
             }
         }
         self.open = None;
@@ -159,28 +156,23 @@ impl Project {
     }
 
     fn create(&mut self, file: &str, is_copy: bool) -> Result<(), Error> {
-        let is_named = matches!(Format::of(file), Ok(Format::Kdl | Format::Json));
-        let name = self.buffers.name(&if is_named {
-            file.to_owned()
-        } else {
-            format!("{}.kdl", file.trim())
-        })?;
+        let has_extension = matches!(Format::of(file), Ok(Format::Kdl | Format::Json));
+        let file = if has_extension { file } else { &format!("{}.kdl", file.trim()) };
+        let name = self.buffers.name(file)?;
         if self.buffers.text(&name).is_some() || self.buffers.folder.resolve(&name)?.exists() {
             return Err(error(format!("`{name}` already exists")));
         }
-        let document = match is_copy {
-            true => self.editor()?.rewrite(|document| Ok(document.clone()))?.1,
-            false => Document::from(Tree::default()),
-        };
+        let empty = Document::from(Tree::default());
+        let document = if is_copy { self.editor()?.document()? } else { &empty };
         self.buffers.put(&name, document.to_text(Format::of(&name)?)?);
         self.open = Some(name);
         self.rescan();
         Ok(())
     }
 
-    fn typed(&mut self, file: &str, text: &str) -> Result<(), Error> {
+    fn set_typed_text(&mut self, file: &str, text: &str) -> Result<(), Error> {
         if file != EXPERIMENT || self.setup.is_none() {
-            self.tree_file(file)?;
+            self.check_tree_file(file)?;
         }
         if text.len() > MAX_FILE_BYTES {
             return Err(error(format!("a file can have at most {} MiB", MAX_FILE_BYTES >> 20)));
@@ -189,7 +181,7 @@ impl Project {
         Ok(())
     }
 
-    /// Returns the number of the branch in the open file.
+    /// Returns the number that the branch has in the open file.
     fn take(&mut self, id: &str, node: usize) -> Result<usize, Error> {
         let editor = self.editor()?;
         let (tree, index) =
@@ -204,20 +196,19 @@ impl Project {
         Ok(number)
     }
 
-    /// A change that would leave the experiment unfit is refused.
+    /// Changes the experiment, unless that would make it invalid.
     fn change(&mut self, change: Change) -> Result<(), Error> {
         let (setup, before) = (self.setup()?, self.buffers.text(EXPERIMENT).unwrap_or_default());
         let text = change.apply(before, setup, self.open_tree())?;
         let before = self.buffers.put(EXPERIMENT, text);
-        let loaded =
-            self.game.as_ref().map(|game| Setup::load(*game, &self.buffers, &[])).transpose();
+        let loaded = self.game.map(|game| Setup::load(game, &self.buffers, &[])).transpose();
         let text = self.buffers.put(EXPERIMENT, before);
-        loaded.map(|_| self.buffers.edit(EXPERIMENT, text, false))
+        Ok(loaded.map(|_| self.buffers.edit(EXPERIMENT, text, false))?)
     }
 
-    /// A step in another tree opens that, so that nothing changes out of sight.
-    fn travel(&mut self, is_back: bool) {
-        let Some(file) = self.buffers.travel(is_back) else { return };
+    /// If the step is in another tree file, that file is opened, so that nothing changes out of sight.
+    fn undo_or_redo(&mut self, is_undo: bool) {
+        let Some(file) = self.buffers.undo_or_redo(is_undo) else { return };
         if self.lesson.take_if(|lesson| lesson.file == file).is_none()
             && file != EXPERIMENT
             && self.open_parts().is_none_or(|(open, _)| open != file)

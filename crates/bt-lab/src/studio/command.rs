@@ -17,10 +17,10 @@ use crate::support::{error, error_with_help};
 
 #[derive(clap::Args)]
 pub(crate) struct Studio {
-    /// The project's folder. The studio reads and writes nothing outside it [default: the project
-    /// round the current folder, or else that folder]
+    /// The project's folder. The studio reads and writes nothing outside it [default: the project that contains
+    /// the current folder, or else that folder]
     dir: Option<PathBuf>,
-    /// The port on 127.0.0.1. With 0, any that is free
+    /// The port on 127.0.0.1, or 0 for any free port
     #[arg(long, value_name = "N", default_value_t = 7878)]
     port: u16,
     /// Only print the address, and open no browser

@@ -1,4 +1,4 @@
-//! What is not in the project's own files, kept beside them so that it outlives the server.
+//! Stores unsaved edits and suggestions in the project's folder, so that they survive the server.
 
 use std::collections::BTreeMap;
 
@@ -13,6 +13,8 @@ use crate::support::files;
 
 const FILE: &str = ".studio/draft.json";
 const VERSION: u32 = 1;
+const DAMAGED_HELP: &str =
+    "it holds the studio's unsaved edits and suggestions; move it away to start without them";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Draft {
@@ -24,34 +26,36 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(open: Option<String>, buffers: &Buffers, shortlist: &Shortlist) -> Self {
-        let unsaved = buffers.changed().map(|(name, own)| (name.clone(), own.clone())).collect();
-        Self { version: VERSION, open, unsaved, shortlist: shortlist.clone() }
-    }
-
     pub(super) fn read(folder: &Folder) -> Result<Self, Error> {
         let path = folder.resolve(FILE)?;
         if !path.is_file() {
             return Ok(Self::default());
         }
-        // It holds several files twice over, so the limit for one is not for it.
+        // A draft holds two texts for each of several files, so the size limit for one file does not apply.
         let text =
             std::fs::read_to_string(&path).map_err(|cause| Error::Io(path.clone(), cause))?;
-        let draft = Source::new(&path.display().to_string(), &text).parse_stored("draft", VERSION);
-        let help = "it holds the studio's unsaved edits and suggestions; move it away to start without them";
-        Ok(draft
-            .map_err(|error| if error.help().is_some() { error } else { error.with_help(help) })?)
+        let source = Source::new(&path.display().to_string(), &text);
+        source.parse_stored("draft", VERSION).map_err(|error| {
+            let help = error.help().unwrap_or(DAMAGED_HELP).to_owned();
+            error.with_help(help).into()
+        })
     }
 
-    /// Looking at a project leaves no file in it.
-    pub(super) fn write(&self, folder: &Folder) -> Result<(), Error> {
-        let path = folder.resolve(FILE)?;
-        if self.unsaved.is_empty() && self.shortlist.is_empty() && !path.exists() {
+    /// Writes the draft. None is created while there is nothing to keep, so just looking leaves no file behind.
+    pub(super) fn write(
+        open: Option<String>,
+        buffers: &Buffers,
+        list: &Shortlist,
+    ) -> Result<(), Error> {
+        let path = buffers.folder.resolve(FILE)?;
+        let unsaved =
+            buffers.changed().map(|(name, buffer)| (name.clone(), buffer.clone())).collect();
+        let draft = Self { version: VERSION, open, unsaved, shortlist: list.clone() };
+        if draft.unsaved.is_empty() && list.is_empty() && !path.exists() {
             return Ok(());
         }
-        let text = serde_json::to_string(self).expect("a draft is plain data");
-        files::put(&path, &text)?;
-        let ignore = folder.resolve(".studio/.gitignore")?;
+        files::put(&path, &serde_json::to_string(&draft).expect("a draft is plain data"))?;
+        let ignore = buffers.folder.resolve(".studio/.gitignore")?;
         if ignore.exists() { Ok(()) } else { files::put(&ignore, "*\n") }
     }
 }

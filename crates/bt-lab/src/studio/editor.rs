@@ -1,4 +1,4 @@
-//! The file that is open: its trees as they are written, and what is wrong with each node.
+//! Parses the open file, and describes its trees and their problems for the page.
 
 use bt_chromosome::{
     Definition, Diagnostic, Document, Format, Library, Node, NodeRole, Source, Tree,
@@ -13,14 +13,14 @@ use crate::support::error;
 pub(super) struct Editor {
     pub file: String,
     pub library: Library,
-    /// `None` while the text cannot be read.
+    /// `None` while the text has a syntax error.
     document: Option<Document>,
-    /// The tree that runs, if it is valid.
+    /// The main tree with its subtrees expanded, if it is valid.
     pub tree: Option<Tree>,
     pub view: Value,
 }
 
-/// A file without a tree holds the empty one.
+/// Parses a tree file. A file without a tree gets the empty tree.
 pub(super) fn parse(name: &str, text: &str) -> Result<Document, Diagnostic> {
     let mut document = Document::parse(&Source::new(name, text), Format::of(name)?)?;
     if document.trees().is_empty() {
@@ -30,13 +30,12 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Document, Diagnostic> {
 }
 
 impl Editor {
-    /// `main` names the tree that runs, if that is not the file's own choice.
+    /// `main` names the tree to run, in place of the one that the file chooses.
     pub(super) fn new(file: &str, main: Option<&str>, text: &str, libraries: &Libraries) -> Self {
         let parsed = parse(file, text);
         let mut chosen = parsed.clone().ok();
         chosen.iter_mut().zip(main).for_each(|(document, main)| _ = document.set_main(main));
-        let library =
-            chosen.as_ref().map_or_else(|| libraries.main.clone(), |own| libraries.of(own));
+        let library = chosen.as_ref().map_or(libraries.main.clone(), |file| libraries.of(file));
         let found = match &chosen {
             Some(document) => trees::findings(document, &library),
             None => Vec::from_iter(parsed.clone().err()),
@@ -54,55 +53,60 @@ impl Editor {
             "problems": Vec::from_iter(found.iter().map(|found| problem(found, &nodes))),
             "palette": palette::view(&library, chosen.as_ref()),
         });
-        let tree =
-            chosen.and_then(|own| own.link().ok()).filter(|own| library.validate(own).is_ok());
+        let tree = chosen.and_then(|document| document.link().ok());
+        let tree = tree.filter(|tree| library.validate(tree).is_ok());
         Self { file: file.to_owned(), library, document: parsed.ok(), tree, view }
     }
 
-    /// The file's text once `change` has had its way. It is refused if it could not be read again.
+    pub(super) fn document(&self) -> Result<&Document, Error> {
+        self.document.as_ref().ok_or_else(|| error("the text has an error, so fix or undo it"))
+    }
+
+    /// Applies `change` to a copy of the document, and returns the new text. It fails if that text would not
+    /// parse.
     pub(super) fn rewrite<T>(
         &self,
         change: impl FnOnce(&mut Document) -> Result<T, Error>,
     ) -> Result<(String, T), Error> {
-        let unreadable = || error("the text has an error, so mend or undo that first");
-        let mut document = self.document.clone().ok_or_else(unreadable)?;
+        let mut document = self.document()?.clone();
         let result = change(&mut document)?;
         let text = document.to_text(Format::of(&self.file)?)?;
         parse(&self.file, &text)?;
         Ok((text, result))
     }
 
-    /// The place among the file's trees of the one that runs.
+    /// Returns the index of the main tree among the file's trees.
     pub(super) fn main(&self) -> usize {
         let mut trees = self.document.iter().flat_map(Document::trees);
-        trees.position(|own| self.view["main"] == own.name()).unwrap_or(0)
+        trees.position(|tree| self.view["main"] == tree.name()).unwrap_or(0)
     }
 
-    /// That tree with its subtrees in place, valid or not.
+    /// Returns the main tree with its subtrees expanded, whether or not it is valid.
     pub(super) fn linked(&self) -> Result<Tree, Error> {
-        self.rewrite(|document| Ok(document.link_tree(&document.trees()[self.main()])?))
-            .map(|own| own.1)
+        let document = self.document()?;
+        Ok(document.link_tree(&document.trees()[self.main()])?)
     }
 }
 
 fn describe(library: &Library, node: &Node) -> Value {
     let (call, role) = (library.resolve(node).ok(), library.role(node));
     let params = call.iter().flat_map(|call| {
-        call.params().map(|own| json!({ "name": own.name(), "range": own.range(), "value": call.value(own.name()) }))
+        call.params().map(|param| json!({ "name": param.name(), "range": param.range(), "value": call.value(param.name()) }))
     });
     json!({
         "about": call.map(|call| call.signature().about()),
         "params": Vec::from_iter(params),
         "is_leaf": role.is_none_or(NodeRole::is_leaf),
-        "line": node.location().and_then(|own| own.line_and_column()).map(|(line, _)| line),
+        "line": trees::line(node.location()),
     })
 }
 
-fn problem(found: &Diagnostic, nodes: &[&Node]) -> Value {
+/// Describes an error or warning, and finds the node among `nodes` that it is about.
+pub(super) fn problem(found: &Diagnostic, nodes: &[&Node]) -> Value {
     let place = found.location();
     json!({
         "node": nodes.iter().position(|node| place.is_some() && node.location() == place),
-        "line": place.and_then(|own| own.line_and_column()).map(|(line, _)| line),
+        "line": trees::line(place),
         "is_error": found.is_error(),
         "message": found.message(),
         "help": found.help(),

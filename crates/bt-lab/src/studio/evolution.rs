@@ -1,12 +1,12 @@
-//! A run on a thread of its own, which can be paused and stopped, and suggests trees as it goes.
+//! Plays a run on a background thread. The run can be paused and stopped, and suggests trees as it goes.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use bt_chromosome::Tree;
-use bt_evolve::{Driver, Error, Experiment, Generation, Run};
+use bt_evolve::{Cell, Driver, Error, Experiment, Generation, Run, Search, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -14,12 +14,14 @@ use super::lock;
 use super::setup::Setup;
 use crate::report::page;
 
-/// Each suggestion is scored, which takes time from the search.
+/// Suggestions are limited to this rate, because scoring each takes time from the search.
 const SUGGEST_EVERY: Duration = Duration::from_secs(2);
+/// The most generations that the page's chart gets.
 const MAX_POINTS: usize = 400;
-/// Of the cells of a map.
-const MAX_CELLS: usize = 24;
+/// The most elites of a MAP-Elites run that are suggested.
+const MAX_ELITES: usize = 24;
 
+/// What the designer wants the run to do.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Control {
@@ -35,126 +37,113 @@ enum Phase {
     #[default]
     Running,
     Paused,
-    /// The confirmation, the final scores and the report.
+    /// The confirmation, the final scoring and the report.
     Finishing,
     Over,
 }
 
+/// What the run's thread shares with the server.
 #[derive(Default)]
 struct Status {
     control: Control,
     phase: Phase,
     progress: f64,
     history: Vec<Generation>,
+    /// The trials of the generations, and once the search is over those of its confirmation too.
+    trials: u64,
+    /// Suggestions that the project has not collected yet, with their names.
     found: Vec<(String, Tree)>,
     found_better: Option<bool>,
     warnings: Vec<String>,
-    error: Option<String>,
-    page: Option<String>,
+    /// Once the run is over: the page of its report, or an error message.
+    result: Option<Result<String, String>>,
 }
 
+/// A handle to a run. The run's own thread has a clone of it.
+#[derive(Clone)]
 pub(super) struct Evolution {
-    /// That of its folder.
+    /// The run's folder, relative to the project's.
     name: String,
-    shared: Arc<(Mutex<Status>, Condvar)>,
+    status: Arc<Mutex<Status>>,
+    control_changed: Arc<Condvar>,
 }
 
 impl Evolution {
     pub(super) fn start(
         setup: Arc<Setup>,
         experiment: Experiment,
-        (folder, name): (PathBuf, String),
+        folder: PathBuf,
+        name: String,
     ) -> Result<Self, Error> {
-        let (run, driver) = (Run::start(&folder, experiment)?, Driver::new(0)?);
-        let own = Self { name: name.clone(), shared: Arc::default() };
-        let mut worker =
-            Worker { name, shared: own.shared.clone(), last: None, has_summed_up: false };
+        let run = Run::start(&folder, experiment)?;
+        let evolution = Self { name, status: Arc::default(), control_changed: Arc::default() };
+        let worker = evolution.clone();
         std::thread::spawn(move || {
-            let page = worker.drive(&setup, &driver, run, folder);
-            let mut status = lock(&worker.shared.0);
-            status.error = page.as_ref().err().map(|error| format!("{error:#}"));
-            (status.page, status.phase) = (page.ok(), Phase::Over);
+            let result = worker.play(&setup, run, &folder).map_err(|error| format!("{error:#}"));
+            let mut status = lock(&worker.status);
+            (status.result, status.phase) = (Some(result), Phase::Over);
         });
-        Ok(own)
+        Ok(evolution)
     }
 
     pub(super) fn is_over(&self) -> bool {
-        lock(&self.shared.0).phase == Phase::Over
+        lock(&self.status).phase == Phase::Over
     }
 
     pub(super) fn control(&self, control: Control) {
-        let mut status = lock(&self.shared.0);
+        let mut status = lock(&self.status);
         if status.control != Control::Stop {
             status.control = control;
         }
-        self.shared.1.notify_one();
+        self.control_changed.notify_one();
     }
 
-    /// The trees that it has found since the last call, with their names.
+    /// Returns the trees that the run has suggested since the last call, with their names.
     pub(super) fn take_found(&self) -> Vec<(String, Tree)> {
-        std::mem::take(&mut lock(&self.shared.0).found)
+        let found = std::mem::take(&mut lock(&self.status).found);
+        found.into_iter().map(|(name, tree)| (format!("{}: {name}", self.name), tree)).collect()
     }
 
     pub(super) fn page(&self) -> Option<String> {
-        lock(&self.shared.0).page.clone()
+        lock(&self.status).result.clone()?.ok()
     }
 
     pub(super) fn view(&self) -> Value {
-        let Status {
-            control, phase, progress, history, found_better, warnings, error, page, ..
-        } = &*lock(&self.shared.0);
-        let is_stopping = *control == Control::Stop && *phase != Phase::Over;
-        let points = history.iter().rev().step_by(history.len().div_ceil(MAX_POINTS).max(1)).rev();
+        let status = lock(&self.status);
+        let is_stopping = status.control == Control::Stop && status.phase != Phase::Over;
+        let stride = status.history.len().div_ceil(MAX_POINTS).max(1);
         json!({
             "folder": self.name,
-            "phase": if is_stopping { Phase::Finishing } else { *phase },
-            "progress": progress,
-            "generations": Vec::from_iter(points),
-            "found_better": found_better,
-            "warnings": warnings,
-            "error": error,
-            "has_report": page.is_some(),
+            "phase": if is_stopping { Phase::Finishing } else { status.phase },
+            "progress": status.progress,
+            "generations": Vec::from_iter(status.history.iter().rev().step_by(stride).rev()),
+            "trials": status.trials,
+            "found_better": status.found_better,
+            "warnings": status.warnings,
+            "error": status.result.as_ref().and_then(|result| result.as_ref().err()),
+            "has_report": matches!(status.result, Some(Ok(_))),
         })
     }
-}
 
-struct Worker {
-    name: String,
-    shared: Arc<(Mutex<Status>, Condvar)>,
-    /// The leader that was last suggested, and when.
-    last: Option<(Tree, Instant)>,
-    has_summed_up: bool,
-}
-
-impl Worker {
-    /// Returns the page of the report.
-    fn drive(
-        &mut self,
-        setup: &Setup,
-        driver: &Driver,
-        mut run: Run,
-        folder: PathBuf,
-    ) -> Result<String, Error> {
-        let mut is_stopped = false;
+    /// Plays the run to its end, and returns the page of its report.
+    fn play(&self, setup: &Setup, mut run: Run, folder: &Path) -> Result<String, Error> {
+        let (driver, mut suggester, mut is_stopped) =
+            (Driver::new(0)?, Suggester::default(), false);
         loop {
             driver.run_with(&*setup.world, &mut run, |run| {
-                match self.publish(run, SUGGEST_EVERY) {
-                    Control::Pause | Control::Stop if !is_stopped && run.summary().is_none() => {
-                        ControlFlow::Break(())
-                    }
-                    _ => ControlFlow::Continue(()),
-                }
+                let control = self.publish(run, suggester.suggest(run, SUGGEST_EVERY));
+                let goes_on = control == Control::Run || is_stopped || run.summary().is_some();
+                if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
+            self.publish(&run, suggester.suggest(&run, Duration::ZERO));
             if let Some(report) = run.report() {
-                page::write_for_run(&folder, report)?;
-                return Ok(page::render(report));
+                return page::write_for_run(folder, report).map(|_| page::render(report));
             }
             run.save()?;
-            self.publish(&run, Duration::ZERO);
-            let mut status = lock(&self.shared.0);
+            let mut status = lock(&self.status);
             while status.control == Control::Pause {
                 status.phase = Phase::Paused;
-                status = self.shared.1.wait(status).unwrap_or_else(PoisonError::into_inner);
+                status = self.control_changed.wait(status).unwrap_or_else(PoisonError::into_inner);
             }
             (status.phase, is_stopped) = (Phase::Running, status.control == Control::Stop);
             if is_stopped {
@@ -163,46 +152,61 @@ impl Worker {
         }
     }
 
-    /// Suggests a new leader, unless the last was suggested within `rest`.
-    fn publish(&mut self, run: &Run, rest: Duration) -> Control {
-        let (search, name, mut found) = (run.search(), &self.name, Vec::new());
-        if let Some(summary) = run.summary().filter(|_| !self.has_summed_up) {
-            self.has_summed_up = true;
-            // The last to come is the first to be scored, and gives a tree its name.
-            let mut cells = Vec::from_iter(summary.cells().iter().map(|cell| cell.score()));
-            cells.sort_by(|one, other| other.mean().total_cmp(&one.mean()));
-            let cells = (1..)
-                .zip(cells)
-                .take(MAX_CELLS)
-                .map(|(n, own)| (format!("variant {n}"), own.tree().clone()));
-            let smaller = (1..)
-                .zip(summary.smaller())
-                .map(|(n, own)| (format!("smaller {n}"), own.tree().clone()));
-            let others = (1..)
-                .zip(search.top().into_iter().skip(1))
-                .map(|(n, own)| (format!("runner-up {n}"), own));
-            // A start tree that stays is known already, under a name of its own.
-            let winner = Some(("winner".into(), summary.best().tree().clone()));
-            let winner = winner.filter(|_| search.found_better() != Some(false));
-            found.extend(cells.chain(smaller).chain(others).chain(winner));
-        } else if !self.has_summed_up
-            && self.last.as_ref().is_none_or(|(_, at)| at.elapsed() >= rest)
-            && let Some(leader) = search.top().into_iter().next()
-        {
-            let last = self.last.replace((leader.clone(), Instant::now()));
-            let is_new = last.is_none_or(|(last, _)| last != leader);
-            found
-                .extend(is_new.then(|| (format!("generation {}", search.history().len()), leader)));
-        }
-        let mut status = lock(&self.shared.0);
-        status.found.extend(found.into_iter().map(|(own, tree)| (format!("{name}: {own}"), tree)));
-        let known = status.history.len();
-        status.history.extend(&search.history()[known..]);
-        status.progress = search.progress();
-        (status.found_better, status.warnings) = (search.found_better(), run.warnings().collect());
+    /// Brings the status up to date, and returns what the designer wants.
+    fn publish(&self, run: &Run, found: Vec<(String, Tree)>) -> Control {
+        let (search, status) = (run.search(), &mut *lock(&self.status));
+        status.found.extend(found);
+        status.history.extend(&search.history()[status.history.len()..]);
+        let trials_so_far = status.history.last().map_or(0, |last| last.trials);
+        status.trials = run.summary().map_or(trials_so_far, Summary::trials);
+        (status.progress, status.found_better) = (search.progress(), search.found_better());
+        status.warnings = run.warnings().collect();
         if search.confirming().or(search.scoring()).is_some() {
             status.phase = Phase::Finishing;
         }
         status.control
     }
+}
+
+/// Picks the trees of a run that are shown to the designer.
+#[derive(Default)]
+struct Suggester {
+    /// The best tree when it was last looked at, and when that was.
+    last: Option<(Tree, Instant)>,
+    is_done: bool,
+}
+
+impl Suggester {
+    /// Suggests a new best tree at most once in each `interval`, and the final trees when the search is over.
+    fn suggest(&mut self, run: &Run, interval: Duration) -> Vec<(String, Tree)> {
+        if let Some(summary) = run.summary() {
+            let was_done = std::mem::replace(&mut self.is_done, true);
+            return if was_done { Vec::new() } else { final_trees(run.search(), summary) };
+        }
+        if self.last.as_ref().is_none_or(|(_, at)| at.elapsed() >= interval)
+            && let Some(best) = run.search().top().into_iter().next()
+            && self.last.replace((best.clone(), Instant::now())).is_none_or(|(old, _)| old != best)
+        {
+            return vec![(format!("generation {}", run.search().history().len()), best)];
+        }
+        Vec::new()
+    }
+}
+
+/// The most important tree comes last, because the newest suggestion is scored first and names a duplicate.
+fn final_trees(search: &Search, summary: &Summary) -> Vec<(String, Tree)> {
+    let mut elites = Vec::from_iter(summary.cells().iter().map(Cell::score));
+    elites.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
+    let mut found = Vec::new();
+    let mut add = |kind: &str, trees: Vec<&Tree>| {
+        found.extend((1..).zip(trees).map(|(rank, tree)| (format!("{kind} {rank}"), tree.clone())));
+    };
+    add("variant", elites.iter().take(MAX_ELITES).map(|score| score.tree()).collect());
+    add("smaller", summary.smaller().map(|score| score.tree()).collect());
+    add("runner-up", search.top().iter().skip(1).collect());
+    // A start tree that stays the winner is already known under its own name.
+    if search.found_better() != Some(false) {
+        found.push(("winner".to_owned(), summary.best().tree().clone()));
+    }
+    found
 }

@@ -1,25 +1,26 @@
 //! Takes a suggestion, or one branch of it, into the designer's tree.
 
-use bt_chromosome::{Definition, Diff, Document, Library, Lock, Node, Tree};
+use bt_chromosome::{Definition, Diff, Document, Library, Lock, Node, NodeRole, Tree};
 use bt_evolve::Error;
 
 use super::outline::{Outline, Place};
 use crate::support::error;
 
-/// Returns the tree, and the index of the branch in it. A branch takes the place of the one that it came
-/// from. A new one goes beside its neighbour, or else where it stood in rank.
+/// Grafts the branch at `index` of `other` into `open`, and returns the new tree and the branch's index in it. A
+/// branch replaces the one that it descends from. A new branch goes beside a sibling that both trees have, or
+/// else first or last, as it was in `other`.
 pub(super) fn take(
     library: &Library,
-    own: &Tree,
+    open: &Tree,
     other: &Tree,
     index: usize,
 ) -> Result<(Tree, usize), Error> {
-    let diff = Diff::new(own, other);
+    let diff = Diff::new(open, other);
     let mut commented = other.clone();
-    let (ours, theirs) = (Vec::from_iter(own.walk()), Vec::from_iter(other.walk()));
+    let (ours, theirs) = (Vec::from_iter(open.walk()), Vec::from_iter(other.walk()));
     for (new, old) in (0..theirs.len()).filter_map(|new| Some((new, diff.origin(new)?))) {
         let mut comments = ours[old].node.comments().clone();
-        // Those stay at the top, whatever becomes of the root.
+        // The comments above the root stay at the top of the file, whatever becomes of the root.
         comments.above.retain(|_| old > 0);
         let (was, is) = (ours[old].node, theirs[new].node);
         let holds =
@@ -31,45 +32,38 @@ pub(super) fn take(
     }
     let branch: Node =
         commented.node(index).ok_or_else(|| error("the tree has no such node"))?.clone();
-    let mut outline = Outline { trees: vec![own.clone()], library };
+    let mut outline = Outline { trees: vec![open.clone()], library };
 
     let replaced = match diff.origin(index) {
         _ if index == 0 => Some(0),
-        // A new decorator round a branch that is there already.
+        // This is a new decorator around a branch that both trees have.
         None if branch.children().len() == 1 => diff.origin(index + 1),
         origin => origin,
     };
-    let at = match replaced {
-        Some(old) => outline.replace(old, vec![branch]).map(|_| old)?,
-        None => {
-            let parent = theirs[index].parent;
-            let kin = theirs.iter().filter(|visit| visit.parent == parent).map(|visit| visit.index);
-            let (before, after): (Vec<_>, Vec<_>) =
-                kin.filter(|&own| own != index).partition(|&own| own < index);
-            let found = |all: Vec<usize>, place| {
-                Some((all.into_iter().find_map(|own| diff.origin(own))?, place))
-            };
-            let is_first = before.is_empty();
-            let home = parent.and_then(|parent| diff.origin(parent)).unwrap_or(0);
-            let by_rank = match ours[home].node.children() {
-                [_, ..] if is_first => (home + 1, Place::Before),
-                _ if library.role(ours[home].node).is_some_and(|role| role.is_leaf()) => {
-                    (home, Place::Before)
-                }
-                _ => (home, Place::Inside),
-            };
-            let neighbour = found(before.into_iter().rev().collect(), Place::After)
-                .or(found(after, Place::Before));
-            let (target, place) =
-                neighbour.filter(|&(old, _)| ours[old].parent == Some(home)).unwrap_or(by_rank);
-            outline.insert(branch, target, place)?
-        }
+    let at = if let Some(old) = replaced {
+        outline.replace(old, vec![branch]).map(|_| old)?
+    } else {
+        let parent = theirs[index].parent;
+        let our_parent = parent.and_then(|parent| diff.origin(parent)).unwrap_or(0);
+        let is_sibling = |other: &usize| theirs[*other].parent == parent;
+        let origin = |other| diff.origin(other);
+        let before = (0..index).rev().filter(is_sibling).find_map(origin);
+        let after = (index + 1..theirs.len()).filter(is_sibling).find_map(origin);
+        let neighbour = before.zip(Some(Place::After)).or(after.zip(Some(Place::Before)));
+        let (node, is_first) = (ours[our_parent].node, parent == Some(index - 1));
+        let (target, place) = match neighbour {
+            Some((old, place)) if ours[old].parent == Some(our_parent) => (old, place),
+            _ if is_first && !node.children().is_empty() => (our_parent + 1, Place::Before),
+            _ if library.role(node).is_some_and(NodeRole::is_leaf) => (our_parent, Place::Before),
+            _ => (our_parent, Place::Inside),
+        };
+        outline.insert(branch, target, place)?
     };
     Ok((outline.trees.remove(0), at))
 }
 
-/// Puts back each `subtree` node of a tree as it is `written`, wherever `taken` still has what that stood for.
-/// Returns the tree, and what has become of an index in it.
+/// Restores each `subtree` node of the `written` tree, wherever `taken` still has its expansion unchanged.
+/// Returns the tree, and the new value of `index`.
 pub(super) fn fold(
     document: &Document,
     written: &Tree,
@@ -81,7 +75,7 @@ pub(super) fn fold(
             continue;
         };
         let Some(at) = taken.walk().position(|visit| visit.node == meant.root()) else { continue };
-        taken.node_mut(at).into_iter().for_each(|own| *own = node.clone());
+        taken.node_mut(at).into_iter().for_each(|branch| *branch = node.clone());
         index -= index.saturating_sub(at).min(meant.size() - 1);
     }
     (taken, index)
@@ -91,41 +85,30 @@ pub(super) fn fold(
 mod tests {
     use bt_chromosome::Tree;
 
+    const TWO_LEAVES: &str = "selector { a; b }";
+
     #[track_caller]
-    fn check(own: &str, other: &str, index: usize, taken: &str) {
+    fn check(open: &str, other: &str, index: usize, taken: &str) {
         let library = "action a; action b; action c; action d".parse().unwrap();
-        let [own, other, taken] = [own, other, taken].map(|text| text.parse::<Tree>().unwrap());
-        let (tree, at) = super::take(&library, &own, &other, index).unwrap();
+        let [open, other, taken] = [open, other, taken].map(|text| text.parse::<Tree>().unwrap());
+        let (tree, at) = super::take(&library, &open, &other, index).unwrap();
         assert_eq!(tree.to_string(), taken.to_string());
         assert_eq!(tree.node(at), other.node(index));
     }
 
     #[test]
     fn a_whole_tree_keeps_the_comments_of_the_nodes_that_stay() {
-        let own = "// Top.\nselector {\na // first\nb // gone\n}";
-        check(
-            own,
-            "invert { selector { c; a } }",
-            0,
-            "// Top.\ninvert { selector { c\na // first\n} }",
-        );
+        let open = "// Top.\nselector {\na // first\nb // gone\n}";
+        let taken = "// Top.\ninvert { selector { c\na // first\n} }";
+        check(open, "invert { selector { c; a } }", 0, taken);
     }
 
     #[test]
     fn a_branch_replaces_the_one_that_it_came_from_and_leaves_the_rest() {
         let other = "selector { d; sequence { a; wait 2; c } }";
-        check(
-            "selector { b; sequence { a; wait 1 } }",
-            other,
-            2,
-            "selector { b; sequence { a; wait 2; c } }",
-        );
-        check(
-            "selector { a; b }",
-            "selector { c; invert { b } }",
-            2,
-            "selector { a; invert { b } }",
-        );
+        let taken = "selector { b; sequence { a; wait 2; c } }";
+        check("selector { b; sequence { a; wait 1 } }", other, 2, taken);
+        check(TWO_LEAVES, "selector { c; invert { b } }", 2, "selector { a; invert { b } }");
     }
 
     #[test]
@@ -147,26 +130,16 @@ mod tests {
         let written = Tree::from(document.trees()[0].root().unwrap().clone());
         let taken = "selector { sequence { a; b }; invert { d } }".parse().unwrap();
         let (folded, index) = super::fold(&document, &written, taken, 5);
-        assert_eq!(
-            folded.to_string(),
-            "selector {\n    // First.\n    subtree t\n    invert {\n        d\n    }\n}"
-        );
+        let expected =
+            "selector {\n    // First.\n    subtree t\n    invert {\n        d\n    }\n}";
+        assert_eq!(folded.to_string(), expected);
         assert_eq!(folded.node(index).unwrap().name(), "d");
     }
 
     #[test]
     fn a_new_branch_keeps_its_priority() {
-        check(
-            "selector { a; b }",
-            "selector { a; invert { c }; b; d }",
-            2,
-            "selector { a; invert { c }; b }",
-        );
-        check(
-            "selector { a; b }",
-            "selector { invert { c }; d }",
-            1,
-            "selector { invert { c }; a; b }",
-        );
+        let other = "selector { a; invert { c }; b; d }";
+        check(TWO_LEAVES, other, 2, "selector { a; invert { c }; b }");
+        check(TWO_LEAVES, "selector { invert { c }; d }", 1, "selector { invert { c }; a; b }");
     }
 }

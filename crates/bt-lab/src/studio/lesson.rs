@@ -1,4 +1,4 @@
-//! A person teaches a query node: orders, a test, corrections, weights, and a tree of it all.
+//! Lets a person teach a query node by giving orders, and turns the recorded cases into a tree.
 
 use std::collections::VecDeque;
 use std::path::Path;
@@ -16,14 +16,14 @@ use super::live_game::{Keys, LiveGame};
 use super::setup::Setup;
 use crate::support::error;
 
-const USUAL_FILE: &str = "cases.json";
+const DEFAULT_FILE: &str = "cases.json";
 const MAX_NODES: usize = 25;
 const MAX_UNDOS: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Teaching {
-    /// In a test that is a correction, and no action hands control back.
+    /// Gives an order. During a test it is a correction, and `None` hands control back to the learner.
     Order {
         action: Option<usize>,
     },
@@ -41,17 +41,17 @@ pub(super) enum Teaching {
 }
 
 pub(super) struct Lesson {
-    /// Where the cases are saved.
+    /// The file that the cases are saved in.
     pub file: String,
     query: Query,
     game: LiveGame,
     games: usize,
     learner: Learner,
     action: Option<usize>,
-    /// The cases before each of the last orders.
+    /// The cases as they were before each of the last orders, for undo.
     earlier: VecDeque<CaseBase>,
     /// Whether the cases differ from the file's text.
-    is_ahead: bool,
+    is_unsaved: bool,
 }
 
 fn start_game(setup: &Arc<Setup>, game: usize) -> Result<LiveGame, Error> {
@@ -60,54 +60,38 @@ fn start_game(setup: &Arc<Setup>, game: usize) -> Result<LiveGame, Error> {
 }
 
 impl Lesson {
-    /// It goes on with the cases that the experiment names. That is the file `named`.
+    /// Starts a lesson from the cases in the file `named`, which is the one that the experiment names.
     pub(super) fn new(
         setup: &Arc<Setup>,
         buffers: &mut Buffers,
         named: Option<String>,
     ) -> Result<Self, Error> {
-        let query = setup
-            .experiment
-            .description()
-            .query()
-            .ok_or_else(|| error("this game has nothing to teach"))?;
-        let attributes = query
-            .attributes()
-            .map(|(name, range, weight)| Attribute::new(name, range).with_weight(weight));
+        let query = setup.experiment.description().query().cloned();
+        let query = query.ok_or_else(|| error("this game has nothing to teach"))?;
+        let attribute = |(name, range, weight)| Attribute::new(name, range).with_weight(weight);
+        let attributes = query.attributes().map(attribute);
         let mut cases = CaseBase::new(attributes, query.actions().map(|(name, _)| name))?;
         let (json, table): (Vec<_>, Vec<_>) =
-            named.into_iter().partition(|own| own.to_lowercase().ends_with(".json"));
-        let file = buffers.name(json.first().map_or(USUAL_FILE, String::as_str))?;
+            named.into_iter().partition(|name| name.to_lowercase().ends_with(".json"));
+        let file = buffers.name(json.first().map_or(DEFAULT_FILE, String::as_str))?;
         buffers.reload(&file, false)?;
         if buffers.text(&file).is_some() {
             let stored = CaseBase::from_json(&buffers.source(Path::new(&file))?)?;
-            let names = |own: &CaseBase| {
-                Vec::from_iter(own.attributes().iter().map(|own| own.name().to_owned()))
-            };
-            if names(&stored) != names(&cases) || stored.actions() != cases.actions() {
-                return Err(error(format!(
-                    "`{file}` has other attributes or actions than this game"
-                )));
+            let [stored_names, names] =
+                [&stored, &cases].map(|base| base.attributes().iter().map(Attribute::name));
+            if !stored_names.eq(names) || stored.actions() != cases.actions() {
+                let message = format!("`{file}` has other attributes or actions than this game");
+                return Err(error(message));
             }
             cases = stored;
         } else if let Some(table) = table.first() {
-            // A table has no place for weights, so its cases move to the other file.
+            // A CSV table cannot store weights, so its cases will be saved in the JSON file.
             cases.add_csv(&buffers.source(Path::new(table))?)?;
         }
-        let (games, mode) =
-            (cases.len(), if cases.is_empty() { Mode::Training } else { Mode::Execution });
+        let mode = if cases.is_empty() { Mode::Training } else { Mode::Execution };
+        let (games, game) = (cases.len(), start_game(setup, cases.len())?);
         let (learner, earlier) = (Learner::new(cases, mode), VecDeque::new());
-        let game = start_game(setup, games)?;
-        Ok(Self {
-            file,
-            query: query.clone(),
-            game,
-            games,
-            learner,
-            action: None,
-            earlier,
-            is_ahead: false,
-        })
+        Ok(Self { file, query, game, games, learner, action: None, earlier, is_unsaved: false })
     }
 
     pub(super) fn apply(&mut self, teaching: Teaching, setup: &Arc<Setup>) -> Result<(), Error> {
@@ -126,17 +110,17 @@ impl Lesson {
                 self.learner.set_order(None);
                 if let Some(mut cases) = self.earlier.pop_back() {
                     let mut attributes = self.learner.cases().attributes().iter();
-                    attributes.try_for_each(|own| cases.set_weight(own.name(), own.weight()))?;
-                    *self.change() = cases;
+                    attributes.try_for_each(|old| cases.set_weight(old.name(), old.weight()))?;
+                    *self.cases_mut() = cases;
                 }
             }
             Teaching::Forget => {
                 self.remember();
-                self.change().retain(|_, _| false);
+                self.cases_mut().retain(|_, _| false);
                 self.learner.set_mode(Mode::Training);
             }
             Teaching::Weigh { attribute, weight } => {
-                self.change().set_weight(&attribute, weight)?
+                self.cases_mut().set_weight(&attribute, weight)?
             }
             Teaching::NewGame => {
                 (self.game, self.games) = (start_game(setup, self.games + 1)?, self.games + 1);
@@ -152,8 +136,8 @@ impl Lesson {
         self.earlier.push_back(self.learner.cases().clone());
     }
 
-    fn change(&mut self) -> &mut CaseBase {
-        self.is_ahead = true;
+    fn cases_mut(&mut self) -> &mut CaseBase {
+        self.is_unsaved = true;
         self.learner.cases_mut()
     }
 
@@ -163,30 +147,31 @@ impl Lesson {
             return Ok(());
         }
         self.game.advance(keys, |game| {
-            self.is_ahead |= self.learner.order().is_some();
+            self.is_unsaved |= self.learner.order().is_some();
             self.action = self.learner.choose(&game.situation()?).ok();
             Ok(self.action)
         })
     }
 
-    /// Brings the text of the cases' file up to date. Returns whether it was behind.
+    /// Brings the buffer of the cases' file up to date, and returns whether it was out of date.
     pub(super) fn write(&mut self, buffers: &mut Buffers) -> bool {
-        std::mem::take(&mut self.is_ahead)
-            .then(|| buffers.put(&self.file, self.learner.cases().to_json()))
-            .is_some()
+        if self.is_unsaved {
+            buffers.put(&self.file, self.learner.cases().to_json());
+        }
+        std::mem::take(&mut self.is_unsaved)
     }
 
-    /// The cases as guards and the actions' branches, and the share of the cases that this sets right.
+    /// Returns the cases as a tree of guards, and the share of the cases that this tree agrees with.
     pub(super) fn tree(&self) -> Result<(Tree, f64), Error> {
         let cases = self.learner.cases();
         let rules = Rules::learn(cases, RuleLimits::new(MAX_NODES))
             .map_err(|_| error("nothing has been taught yet"))?;
         let (mut tree, names) = (rules.tree().bare(), rules.leaf_names());
-        let leaves = tree.walk().filter_map(|own| {
-            Some((own.index, names.iter().position(|name| name == own.node.name())?))
+        let leaves = tree.walk().filter_map(|visit| {
+            Some((visit.index, names.iter().position(|name| name == visit.node.name())?))
         });
         let branches: Vec<&Node> = self.query.actions().map(|(_, branch)| branch).collect();
-        // From the last, so that the indices of the others hold.
+        // Leaves are replaced from the last to the first, so that the remaining indices stay valid.
         for (index, action) in Vec::from_iter(leaves).into_iter().rev() {
             tree.node_mut(index).into_iter().for_each(|leaf| leaf.clone_from(branches[action]));
         }
@@ -195,22 +180,18 @@ impl Lesson {
 
     pub(super) fn view(&self) -> Result<Value, Error> {
         let (cases, mut view) = (self.learner.cases(), self.game.view()?);
-        let attributes = cases.attributes().iter().zip(self.game.situation()?).map(|(own, value)| {
-            json!({ "name": own.name(), "range": own.range(), "weight": own.weight(), "value": value })
+        let attributes = cases.attributes().iter().zip(self.game.situation()?).map(|(attribute, value)| {
+            json!({ "name": attribute.name(), "range": attribute.range(), "weight": attribute.weight(), "value": value })
         });
-        let count = |action| cases.iter().filter(|(_, own)| *own == action).count();
-        let actions = cases
-            .actions()
-            .iter()
-            .enumerate()
-            .map(|(at, name)| json!({ "name": name, "cases": count(at) }));
+        let count = |action| cases.iter().filter(|(_, taught)| *taught == action).count();
+        let action = |(index, name)| json!({ "name": name, "cases": count(index) });
         view["lesson"] = json!({
             "file": self.file,
             "is_test": self.learner.mode() == Mode::Execution,
             "order": self.learner.order(),
             "action": self.action,
             "attributes": Vec::from_iter(attributes),
-            "actions": Vec::from_iter(actions),
+            "actions": Vec::from_iter(cases.actions().iter().enumerate().map(action)),
             "can_take_back": !self.earlier.is_empty(),
             "cases_key": self.query.cases_key(),
         });

@@ -1,4 +1,4 @@
-//! What the page can ask of a game in real time.
+//! Carries out the page's actions in a game that runs in real time.
 
 use std::time::Duration;
 
@@ -10,12 +10,12 @@ use super::Project;
 use super::lesson::{Lesson, Teaching};
 use super::live_game::{Keys, LiveGame};
 
-/// How much of a lesson a server that is killed can lose.
-const KEEP_LESSON_EVERY: Duration = Duration::from_secs(2);
+/// A server that is killed loses at most this much of a lesson.
+const SAVE_LESSON_EVERY: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum LiveCommand {
+pub(super) enum LiveAction {
     /// Begins a game against a known tree.
     Host {
         id: String,
@@ -43,26 +43,24 @@ impl Project {
         Ok(self.lesson.as_mut().expect("it has just been made"))
     }
 
-    /// Returns the frame after it, or null where no game has begun.
-    pub(super) fn apply_live(&mut self, command: LiveCommand) -> Result<Value, Error> {
-        match command {
-            LiveCommand::Host { id, game } => {
+    /// Carries out an action and returns the frame after it, or null if no game has begun.
+    pub(super) fn apply_live(&mut self, action: LiveAction) -> Result<Value, Error> {
+        match action {
+            LiveAction::Host { id, game } => {
                 let (setup, known) = (self.setup()?, self.find(&id)?);
                 let trial = setup.trial(&known.tree, game)?;
-                let game =
-                    LiveGame::new(setup.clone(), known.name.clone(), trial, |world, trial| {
-                        world.host(trial)
-                    })?;
+                let (setup, name) = (setup.clone(), known.name.clone());
+                let game = LiveGame::new(setup, name, trial, |world, trial| world.host(trial))?;
                 self.live_game.insert(game).view()
             }
-            LiveCommand::Play { keys } => self.live_game.as_mut().map_or(Ok(Value::Null), |game| {
+            LiveAction::Play { keys } => self.live_game.as_mut().map_or(Ok(Value::Null), |game| {
                 game.advance(keys, |_| Ok(None)).and_then(|()| game.view())
             }),
-            LiveCommand::Learn { keys } => {
+            LiveAction::Learn { keys } => {
                 self.lesson()?.advance(keys)?;
-                self.after_teaching(self.draft_saved_at.elapsed() > KEEP_LESSON_EVERY)
+                self.after_teaching(self.draft_saved_at.elapsed() > SAVE_LESSON_EVERY)
             }
-            LiveCommand::Teach { teaching } => {
+            LiveAction::Teach { teaching } => {
                 let setup = self.setup()?.clone();
                 self.lesson()?.apply(teaching, &setup)?;
                 self.after_teaching(true)
@@ -70,8 +68,9 @@ impl Project {
         }
     }
 
-    fn after_teaching(&mut self, keeps: bool) -> Result<Value, Error> {
-        if keeps && self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.buffers)) {
+    fn after_teaching(&mut self, saves_draft: bool) -> Result<Value, Error> {
+        if saves_draft && self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.buffers))
+        {
             self.save_draft();
         }
         self.lesson()?.view()

@@ -1,13 +1,14 @@
-//! A game that runs in real time, for as long as the page asks for frames.
+//! Runs a game in real time, for as long as the page asks for frames.
 
 use std::sync::{Arc, mpsc};
 
 use bt_evolve::live::{Input, Live};
-use bt_evolve::{Ending, Error, Failure, Recording, Trial, World};
+use bt_evolve::{Ending, Error, Failure, Recording, Trial};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::setup::Setup;
+use crate::project::AnyWorld;
 use crate::support::error;
 
 /// The most game time that one request can ask for.
@@ -23,11 +24,11 @@ pub(super) struct Keys {
     seconds: f64,
 }
 
-pub(super) type Begin =
-    for<'a> fn(&'a (dyn World + Send), &Trial) -> Result<Box<dyn Live + 'a>, Failure>;
-type Job = Box<dyn FnOnce(Result<&mut dyn Live, &Failure>) + Send>;
+type Begin = for<'a> fn(&'a AnyWorld, &Trial) -> Result<Box<dyn Live + 'a>, Failure>;
+type Job = Box<dyn FnOnce(&mut Result<Box<dyn Live + '_>, Failure>) + Send>;
 
-/// The game borrows from its world and need not be `Send`, so it stays on a thread that is sent jobs.
+/// A handle to a running game. The game borrows its world and need not be `Send`, so it stays on its own thread,
+/// which is sent jobs.
 pub(super) struct LiveGame {
     setup: Arc<Setup>,
     name: String,
@@ -35,8 +36,8 @@ pub(super) struct LiveGame {
     jobs: mpsc::Sender<Job>,
     step_seconds: f64,
     steps: u64,
-    /// The time that has been asked for and not yet played.
-    owed: f64,
+    /// The game time, in seconds, that has been asked for and not played yet.
+    backlog: f64,
     ending: Option<Ending>,
 }
 
@@ -47,15 +48,22 @@ impl LiveGame {
         trial: Trial,
         begin: Begin,
     ) -> Result<Self, Error> {
-        let ((jobs, queue), own) = (mpsc::channel::<Job>(), (setup.clone(), trial.clone()));
+        let (jobs, queue) = mpsc::channel::<Job>();
+        let (thread_setup, thread_trial) = (setup.clone(), trial.clone());
         std::thread::spawn(move || {
-            let mut live = begin(&*own.0.world, &own.1);
-            for job in queue {
-                job(live.as_mut().map(|live| &mut **live as &mut dyn Live).map_err(|own| &*own));
-            }
+            let mut live = begin(&*thread_setup.world, &thread_trial);
+            queue.into_iter().for_each(|job| job(&mut live));
         });
-        let mut game =
-            Self { setup, name, trial, jobs, step_seconds: 1.0, steps: 0, owed: 0.0, ending: None };
+        let mut game = Self {
+            setup,
+            name,
+            trial,
+            jobs,
+            step_seconds: 1.0,
+            steps: 0,
+            backlog: 0.0,
+            ending: None,
+        };
         game.step_seconds = game.with(|live| live.scenery().finish().frame_seconds())?;
         Ok(game)
     }
@@ -65,45 +73,43 @@ impl LiveGame {
         job: impl FnOnce(&mut dyn Live) -> T + Send + 'static,
     ) -> Result<T, Error> {
         let (answer, answered) = mpsc::channel();
-        _ = self
-            .jobs
-            .send(Box::new(move |live| _ = answer.send(live.map(job).map_err(Failure::clone))));
-        let result =
-            answered.recv().map_err(|_| error("the game has panicked; the terminal says where"))?;
-        result.map_err(|failure| error(failure.to_string()))
+        _ = self.jobs.send(Box::new(move |live| {
+            let live = live.as_mut().map_err(|failure| error(failure.to_string()));
+            _ = answer.send(live.map(|live| job(&mut **live)));
+        }));
+        answered.recv().map_err(|_| error("the game has panicked; the terminal says where"))?
     }
 
     pub(super) fn situation(&self) -> Result<Vec<f64>, Error> {
         self.with(|live| live.situation())
     }
 
-    /// Lets time pass. Before each step `choose` gives a lesson's action.
+    /// Lets time pass. In a lesson, `choose` gives the action before each step.
     pub(super) fn advance(
         &mut self,
         keys: Keys,
         mut choose: impl FnMut(&Self) -> Result<Option<usize>, Error>,
     ) -> Result<(), Error> {
-        let [x, y] = keys.direction.map(|own| f32::from(own.signum()));
+        let [x, y] = keys.direction.map(|part| f32::from(part.signum()));
         let mut input = Input::default();
-        input.direction = [x, y].map(|own| own / (x * x + y * y).sqrt().max(1.0));
+        input.direction = [x, y].map(|part| part / (x * x + y * y).sqrt().max(1.0));
         input.is_shift_held = keys.is_hurrying;
-        self.owed += keys.seconds.clamp(0.0, MAX_SECONDS);
-        let due = (self.owed / self.step_seconds + 1e-6).floor();
-        self.owed -= due * self.step_seconds;
+        self.backlog += keys.seconds.clamp(0.0, MAX_SECONDS);
+        let due = (self.backlog / self.step_seconds + 1e-6).floor();
+        self.backlog -= due * self.step_seconds;
         for _ in 0..(due as usize).min(MAX_STEPS) {
             if self.ending.is_some() {
                 break;
             }
             input.action = choose(self)?;
-            self.ending = self
-                .with(move |live| live.step(input))?
-                .map_err(|failure| error(failure.to_string()))?;
+            let stepped = self.with(move |live| live.step(input))?;
+            self.ending = stepped.map_err(|failure| error(failure.to_string()))?;
             self.steps += 1;
         }
         Ok(())
     }
 
-    /// The game now, as a recording of one frame.
+    /// Returns the current state of the game, as a recording of one frame.
     pub(super) fn view(&self) -> Result<Value, Error> {
         let (replay, focus) = self.with(|live| {
             let mut recorder = live.scenery();

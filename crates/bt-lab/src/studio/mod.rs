@@ -1,7 +1,7 @@
 //! The studio: a server that holds a project, and the page that shows it.
 //!
-//! All state is here and none in the page, so closing a tab loses nothing. The page sends a command, and
-//! gets back a view of the whole project. Scoring, evolution and live games each have a thread.
+//! All lasting state is on the server, so closing a tab loses nothing. The page sends an action, and gets back a
+//! view of the whole project. Scoring, evolution and live games each have a thread.
 
 mod actions;
 mod buffers;
@@ -35,7 +35,8 @@ use project::Project;
 
 const EXPERIMENT: &str = "experiment.toml";
 
-/// A panic in a game's code must not lock the designer out of unsaved work.
+/// Locks a mutex even if it is poisoned. A panic in a game's code must not cut the designer off from unsaved
+/// work.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,7 @@
-//! The edits that the page makes to the trees of a file.
+//! Applies the page's edits to the trees of a file.
 //!
-//! A node goes by its number, counted depth first through all the file's trees as they are written.
+//! A node is identified by its number, counted depth first through all the file's trees, with subtrees not
+//! expanded.
 
 use bt_chromosome::{Document, Library, Lock, Node, NodeRole, Source, Tree, Value};
 use bt_evolve::Error;
@@ -11,7 +12,7 @@ use crate::support::error;
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Edit {
-    /// `text` is KDL.
+    /// Inserts the node that `text` gives in KDL.
     Insert {
         text: String,
         target: usize,
@@ -28,7 +29,7 @@ pub(super) enum Edit {
     Delete {
         node: usize,
     },
-    /// Leaves its children in its place.
+    /// Removes a node, and leaves its children in its place.
     Unwrap {
         node: usize,
     },
@@ -48,24 +49,24 @@ pub(super) enum Edit {
 pub(super) enum Place {
     Before,
     After,
-    /// As the last child.
+    /// As the target's last child.
     Inside,
-    /// As the parent.
+    /// As the target's parent.
     Around,
 }
 
 impl Edit {
-    /// Whether nodes may have other numbers after it.
+    /// Whether the edit can change the numbers of nodes.
     pub(super) fn renumbers(&self) -> bool {
         !matches!(self, Self::Set { .. } | Self::Lock { .. })
     }
 
-    /// Returns the number of the node to select.
+    /// Edits the document, and returns the number of the node to select.
     pub(super) fn apply(self, document: &mut Document, library: &Library) -> Result<usize, Error> {
         let mut outline = Outline { trees: trees(document), library };
         let selected = outline.apply(self)?;
         for (definition, tree) in document.trees_mut().iter_mut().zip(outline.trees) {
-            // One that is written without a root stays so until it gets a node.
+            // A tree that is written without a root stays that way until it gets a node.
             if definition.root().is_some() || tree != Tree::default() {
                 *definition.root_mut() = Some(tree.into());
             }
@@ -74,7 +75,7 @@ impl Edit {
     }
 }
 
-/// A file's trees as they are written.
+/// Returns a file's trees, with subtrees not expanded.
 pub(super) fn trees(document: &Document) -> Vec<Tree> {
     let roots = document.trees().iter().map(|definition| definition.root().cloned());
     roots.map(|root| root.map_or_else(Tree::default, Tree::new)).collect()
@@ -92,7 +93,7 @@ impl Outline<'_> {
                 let node = Node::parse_all(&Source::new("<node>", &text))?.pop();
                 self.insert(node.ok_or_else(|| error("there is no node to add"))?, target, place)
             }
-            Edit::Move { node, target, place } => self.shift(node, target, place),
+            Edit::Move { node, target, place } => self.move_node(node, target, place),
             Edit::Copy { node } => {
                 let copy = Tree::new(self.node(node)?.clone()).bare();
                 self.insert(copy.into(), node, Place::After)
@@ -101,20 +102,18 @@ impl Outline<'_> {
             Edit::Unwrap { node } => {
                 let children = self.node(node)?.children().to_vec();
                 if children.len() > 1 && self.wrapper(node)?.is_some() {
-                    return Err(error(
-                        "only one node fits here, so move or delete the other children first",
-                    ));
+                    return Err(error("only one node fits here, so first remove the others"));
                 }
                 self.replace(node, children).map(|_| node)
             }
             Edit::Set { node, param, value } => self.set(node, &param, value).map(|()| node),
             Edit::Lock { node, lock } => {
-                self.node(node).map(|own| own.set_lock(lock)).map(|()| node)
+                self.node(node).map(|found| found.set_lock(lock)).map(|()| node)
             }
         }
     }
 
-    /// The tree that a number is in, and the node's index there.
+    /// Returns the tree that contains a node, and the node's index in it.
     fn find(&mut self, mut number: usize) -> Result<(&mut Tree, usize), Error> {
         for tree in &mut self.trees {
             match number.checked_sub(tree.size()) {
@@ -129,20 +128,18 @@ impl Outline<'_> {
         self.find(number).map(|(tree, index)| tree.node_mut(index).expect("it has been found"))
     }
 
-    /// Where only one node fits: the composite that would hold several there.
+    /// If only one node fits in this node's place, returns the composite that could hold several there.
     fn wrapper(&mut self, number: usize) -> Result<Option<Node>, Error> {
         let (library, (tree, index)) = (self.library, self.find(number)?);
-        let parent = tree.walk().nth(index).and_then(|visit| tree.node(visit.parent?));
-        Ok(match parent {
+        Ok(match tree.walk().nth(index).and_then(|visit| tree.node(visit.parent?)) {
             None => Some(Node::new("selector")),
-            Some(parent) => (library.role(parent).is_some_and(NodeRole::wraps)
-                && parent.children().len() == 1)
-                .then(|| Node::new("sequence")),
+            Some(parent) if is_full(library, parent) => Some(Node::new("sequence")),
+            Some(_) => None,
         })
     }
 
-    /// Puts any number of nodes in a branch's place, and returns the branch. What stands above a root may
-    /// be about the whole file, so it stays there.
+    /// Replaces a branch with any number of nodes, and returns the branch. The comments above a root may be
+    /// about the whole file, so they stay at the top.
     pub(super) fn replace(&mut self, number: usize, mut nodes: Vec<Node>) -> Result<Node, Error> {
         let (tree, index) = self.find(number)?;
         if index > 0 {
@@ -157,7 +154,7 @@ impl Outline<'_> {
         Ok(old)
     }
 
-    /// Returns the number of the new node.
+    /// Inserts a node, and returns its number.
     pub(super) fn insert(
         &mut self,
         mut new: Node,
@@ -166,23 +163,18 @@ impl Outline<'_> {
     ) -> Result<usize, Error> {
         let (library, wrapper) = (self.library, self.wrapper(target)?);
         let takes_children = |node: &Node| library.role(node).is_some_and(|role| !role.is_leaf());
-        let own = self.node(target)?;
-        let (size, is_full) = (
-            own.size(),
-            library.role(own).is_some_and(NodeRole::wraps) && own.children().len() == 1,
-        );
+        let old = self.node(target)?;
+        let size = old.size();
         match place {
-            Place::Inside if !takes_children(own) => {
-                Err(error(format!("`{}` takes no children", own.name())))
+            Place::Inside if !takes_children(old) => {
+                Err(error(format!("`{}` takes no children", old.name())))
             }
-            Place::Inside
-                if is_full && library.role(&own.children()[0]) == Some(NodeRole::Composite) =>
-            {
-                self.insert(new, target + 1, Place::Inside)
+            Place::Inside if is_full(library, old) => {
+                let is_composite = library.role(&old.children()[0]) == Some(NodeRole::Composite);
+                self.insert(new, target + 1, if is_composite { place } else { Place::After })
             }
-            Place::Inside if is_full => self.insert(new, target + 1, Place::After),
             Place::Inside => {
-                own.children_mut().push(new);
+                old.children_mut().push(new);
                 Ok(target + size)
             }
             Place::Around if !takes_children(&new) || !new.children().is_empty() => {
@@ -207,30 +199,35 @@ impl Outline<'_> {
         }
     }
 
-    fn shift(&mut self, node: usize, target: usize, place: Place) -> Result<usize, Error> {
+    fn move_node(&mut self, node: usize, target: usize, place: Place) -> Result<usize, Error> {
         let (size, is_root) = (self.node(node)?.size(), self.find(node)?.1 == 0);
         if (node..node + size).contains(&target) {
             return Err(error("a branch cannot be moved into itself"));
         }
         self.find(target)?;
         let branch = self.replace(node, Vec::new())?;
-        // A root leaves the empty tree behind.
+        // Moving a root leaves the empty tree in its place.
         let target = if target > node { target - size + usize::from(is_root) } else { target };
         self.insert(branch, target, place)
     }
 
     fn set(&mut self, number: usize, param: &str, value: Value) -> Result<(), Error> {
         let (library, node) = (self.library, self.node(number)?);
-        let range = library
-            .resolve(node)
-            .ok()
-            .and_then(|call| call.params().find(|own| own.name() == param));
-        if let Some(range) = range.map(|own| own.range()).filter(|range| !range.contains(&value)) {
+        let call = library.resolve(node).ok();
+        let declared = call.and_then(|call| call.params().find(|known| known.name() == param));
+        if let Some(range) =
+            declared.map(|param| param.range()).filter(|range| !range.contains(&value))
+        {
             return Err(error(format!("`{param}` must be {range}, not {value}")));
         }
         library.set_value(node, param, value);
         Ok(())
     }
+}
+
+/// Whether a node is a decorator that already has its one child.
+fn is_full(library: &Library, node: &Node) -> bool {
+    library.role(node).is_some_and(NodeRole::wraps) && node.children().len() == 1
 }
 
 #[cfg(test)]
@@ -240,22 +237,20 @@ mod tests {
 
     use super::Edit;
 
-    /// The file after an edit, and the node that is selected.
+    /// Returns the file after an edit, and the node that is selected.
     fn edited(text: &str, edit: Value) -> Result<(String, usize), String> {
         let library =
             "action a; action b; action c { float speed min=0 max=2 default=1 }".parse().unwrap();
-        let (mut document, edit): (Document, Edit) =
-            (text.parse().unwrap(), serde_json::from_value(edit).unwrap());
+        let mut document: Document = text.parse().unwrap();
+        let edit: Edit = serde_json::from_value(edit).unwrap();
         let selected = edit.apply(&mut document, &library).map_err(|error| format!("{error:#}"))?;
         Ok((document.to_string(), selected))
     }
 
     #[track_caller]
     fn check(before: &str, edit: Value, after: &str, selected: usize) {
-        assert_eq!(
-            edited(before, edit),
-            Ok((after.parse::<Document>().unwrap().to_string(), selected))
-        );
+        let after = after.parse::<Document>().unwrap().to_string();
+        assert_eq!(edited(before, edit), Ok((after, selected)));
     }
 
     fn insert(text: &str, place: &str, target: usize) -> Value {
@@ -270,12 +265,8 @@ mod tests {
     fn a_second_child_of_a_decorator_or_a_second_root_gets_a_composite() {
         check("invert { a }", insert("b", "inside", 0), "invert { sequence { a; b } }", 3);
         check("invert { a }", insert("b", "before", 1), "invert { sequence { b; a } }", 2);
-        check(
-            "invert { selector { a } }",
-            insert("b", "inside", 0),
-            "invert { selector { a; b } }",
-            3,
-        );
+        let nested = "invert { selector { a } }";
+        check(nested, insert("b", "inside", 0), "invert { selector { a; b } }", 3);
         check("a", insert("b", "after", 0), "selector { a; b }", 2);
     }
 
@@ -285,12 +276,8 @@ mod tests {
         check(before, shift(1, "after", 3), "sequence { b\ninvert { a } // why\nc }", 2);
         check(before, shift(4, "before", 1), "sequence { c\ninvert { a } // why\nb }", 1);
         let two = "tree one { a }; tree two { sequence { b } }";
-        check(
-            two,
-            shift(0, "after", 2),
-            "tree one { selector }; tree two { sequence { b; a } }",
-            3,
-        );
+        let after = "tree one { selector }; tree two { sequence { b; a } }";
+        check(two, shift(0, "after", 2), after, 3);
     }
 
     #[test]

@@ -1,15 +1,7 @@
-//! The nodes that a designer can add, each as it starts out.
+//! Lists the nodes that a designer can add, with their initial values.
 
-use bt_chromosome::{Document, Library, Node, NodeRole, Range, Signature, Value};
+use bt_chromosome::{Builtin, Document, Library, Node, NodeRole, Range, Signature, Value};
 use serde_json::json;
-
-/// The built-in nodes that name one of the game's.
-const CALLERS: [(NodeRole, &str); 4] = [
-    (NodeRole::Condition, "guard"),
-    (NodeRole::Service, "service"),
-    (NodeRole::Chooser, "switch"),
-    (NodeRole::Scorer, "utility_selector"),
-];
 
 pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_json::Value> {
     let entry = |node: &Node, name: String, about: &str, group: &str| {
@@ -20,8 +12,8 @@ pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_
     for signature in signatures(library) {
         for node in forms(signature) {
             let (name, node) = (node.to_string(), fill_in(library, node));
-            let group = match (node.name(), library.role(&node)) {
-                ("guard", _) => "Guards",
+            let group = match (node.callee(), library.role(&node)) {
+                (Some((NodeRole::Condition, _)), _) => "Guards",
                 (_, Some(NodeRole::Action)) => "Actions",
                 (_, Some(NodeRole::Condition)) => "Conditions",
                 (_, Some(NodeRole::Composite)) => "Composites",
@@ -37,52 +29,52 @@ pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_
     entries
 }
 
-/// The game's own first.
+/// Lists the game's nodes first, and then the built-in ones.
 pub(super) fn signatures(library: &Library) -> impl Iterator<Item = &Signature> {
-    let builtins = Library::new().signatures().count();
+    let builtins = Builtin::all().len();
     library.signatures().skip(builtins).chain(library.signatures().take(builtins))
 }
 
-/// The ways in which it stands in a tree, without values.
+/// Returns the ways in which a node can be written in a tree, without values. A condition can also be a guard.
 fn forms(signature: &Signature) -> Vec<Node> {
     let (name, role) = (signature.name(), signature.role());
-    let caller = CALLERS.iter().find(|(own, _)| *own == role);
-    if CALLERS.iter().any(|(_, caller)| *caller == name) {
+    // A built-in node such as `guard` is listed with each of the game's nodes that it can call.
+    if Builtin::named(name).is_some_and(|builtin| builtin.callee().is_some()) {
         return Vec::new();
     }
-    let called = caller.map(|(_, caller)| Node::new(caller).with_argument(name));
+    let caller = Builtin::caller_of(role);
+    let called = caller.map(|caller| Node::new(caller.signature().name()).with_argument(name));
     let plain = (caller.is_none() || role == NodeRole::Condition).then(|| Node::new(name));
     called.into_iter().chain(plain).collect()
 }
 
-/// The node that stands for a name where evolution is to use it.
+/// Returns the node to add to the primitive set when the designer allows this name.
 pub(super) fn first_form(library: &Library, name: &str) -> Option<Node> {
     let signature = library.signatures().find(|signature| signature.name() == name)?;
     Some(fill_in(library, forms(signature).into_iter().next()?))
 }
 
-/// The library's own first node of that kind says best how it is meant to be used.
+/// Gives a node its initial values. The library's first mapped or generated node of that kind shows best how it
+/// is meant to be used.
 fn fill_in(library: &Library, mut node: Node) -> Node {
-    let is_alike =
-        |own: &&Node| own.name() == node.name() && own.arguments().starts_with(node.arguments());
+    let is_alike = |other: &&Node| {
+        other.name() == node.name() && other.arguments().starts_with(node.arguments())
+    };
     if let Some(mapped) = library.mapped().iter().find(is_alike) {
         return mapped.clone();
     }
-    if let Some(template) = library.generated().iter().map(|own| own.node()).find(is_alike) {
+    if let Some(template) = library.generated().iter().map(|entry| entry.node()).find(is_alike) {
         node = template.clone();
     }
-    let call = library.resolve(&node).ok();
-    let missing =
-        call.iter().flat_map(|call| call.params().filter(|own| call.value(own.name()).is_none()));
-    for (name, value) in
-        Vec::from_iter(missing.map(|own| (own.name().to_owned(), usual(own.range()))))
-    {
-        library.set_value(&mut node, &name, value);
+    let Ok(call) = library.resolve(&node) else { return node };
+    let mut filled = node.clone();
+    for param in call.params().filter(|param| call.value(param.name()).is_none()) {
+        library.set_value(&mut filled, param.name(), initial_value(param.range()));
     }
-    node
+    filled
 }
 
-fn usual(range: &Range) -> Value {
+fn initial_value(range: &Range) -> Value {
     match range {
         Range::Integer(min, max) => 1.clamp(*min, *max).into(),
         Range::Float(min, max) => 1f64.clamp(*min, *max).into(),

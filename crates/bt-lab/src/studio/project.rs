@@ -1,10 +1,10 @@
-//! All that the studio holds, and what follows from it.
+//! Holds the state of the studio, and recomputes what is derived from it.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use bt_chromosome::{Document, Tree};
+use bt_chromosome::{Diagnostics, Document, Node, Tree};
 use bt_evolve::Error;
 use serde_json::Value;
 use toml_edit::DocumentMut;
@@ -18,35 +18,35 @@ use super::lesson::Lesson;
 use super::live_game::LiveGame;
 use super::scores::Scores;
 use super::setup::Setup;
-use super::shortlist::Shortlist;
+use super::shortlist::{Shortlist, Suggestion};
 use super::{EXPERIMENT, settings};
 use crate::project::Game;
 use crate::project::trees::Libraries;
 use crate::support::error;
 
-/// Of the files besides the open one, so many are scored.
+/// The most files that are scored besides the open one.
 const MAX_SCORED_FILES: usize = 20;
 
-pub(crate) struct Project {
-    /// `None` where the studio is only an editor.
+pub(super) struct Project {
+    /// `None` when the studio is only an editor, for another game's trees.
     pub(super) game: Option<Game>,
     pub(super) libraries: Libraries,
     pub(super) buffers: Buffers,
     pub(super) shortlist: Shortlist,
-    /// The name of a tree file, and maybe `#` and that of the tree in it that runs.
+    /// The name of the open file. It can end in `#` and the name of the tree to run.
     pub(super) open: Option<String>,
-    /// It rises whenever the open file's nodes may get other numbers.
+    /// Increases whenever the numbers of the open file's nodes may have changed.
     pub(super) revision: u64,
     pub(super) tree_files: Vec<String>,
     other_files: Vec<String>,
 
-    /// `None` without an experiment, and a message if that is unfit.
-    pub(super) setup: Option<Result<Arc<Setup>, String>>,
+    /// `None` if the project has no experiment.
+    pub(super) setup: Option<Result<Arc<Setup>, Diagnostics>>,
     pub(super) editor: Option<Editor>,
     pub(super) settings: Option<Value>,
-    /// The open tree first, if it can be scored.
+    /// The trees that are scored. The open tree comes first, if it is valid.
     pub(super) known: Vec<KnownTree>,
-    /// Why the draft cannot be kept.
+    /// Says why the draft cannot be saved, if it cannot.
     pub(super) warning: Option<String>,
     pub(super) draft_saved_at: Instant,
 
@@ -56,22 +56,30 @@ pub(crate) struct Project {
     pub(super) lesson: Option<Lesson>,
 }
 
-/// A tree that the game can run.
+/// A valid tree that the studio scores: the open one, a suggestion, or another file.
 #[derive(Clone)]
 pub(super) struct KnownTree {
     pub id: String,
     pub name: String,
-    pub kind: &'static str,
+    pub kind: Kind,
     pub tree: Tree,
 }
 
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    Open,
+    Suggestion,
+    File,
+}
+
 impl Project {
-    pub(crate) fn open(
-        path: &Path,
+    pub(super) fn open(
+        dir: &Path,
         libraries: Libraries,
         game: Option<Game>,
     ) -> Result<Self, Error> {
-        let mut buffers = Buffers::new(Folder::open(path)?);
+        let mut buffers = Buffers::new(Folder::open(dir)?);
         let Draft { open, unsaved, shortlist, .. } = Draft::read(&buffers.folder)?;
         unsaved.into_iter().try_for_each(|(name, buffer)| buffers.restore(&name, buffer))?;
         let (tree_files, other_files, setup, editor, settings, known) = Default::default();
@@ -87,48 +95,47 @@ impl Project {
         Ok(project)
     }
 
-    /// The open file, and the tree in it that runs.
+    /// Returns the name of the open file, and that of the tree to run.
     pub(super) fn open_parts(&self) -> Option<(String, Option<&str>)> {
         let (file, main) = Document::split_path(Path::new(self.open.as_ref()?));
         Some((file.to_string_lossy().into_owned(), main))
     }
 
-    /// Finds the project's files, and reads again those that have no edits.
+    /// Lists the project's files again, and reloads those that have no edits.
     pub(super) fn rescan(&mut self) {
-        let followed = self.buffers.reload(EXPERIMENT, false);
+        let reloaded = self.buffers.reload(EXPERIMENT, false);
         self.load_setup();
-        if let (Err(error), Some(_)) = (followed, &self.game) {
-            self.setup = Some(Err(format!("{error:#}")));
+        if let (Err(error), Some(_)) = (reloaded, self.game) {
+            self.setup = Some(Err(error.into()));
         }
-        let (open, start) = (self.open_parts().map(|(file, _)| file), self.start_file());
+        let open = self.open_parts().map(|(file, _)| file);
+        let start = self.setting("evolution", "start");
+        let start = start.and_then(|path| self.buffers.folder.name(path).ok());
+        let start_file = start.as_ref().and_then(|start| start.split('#').next());
+
         let mut names = self.buffers.folder.list();
         names.extend(self.buffers.changed().map(|(name, _)| name.clone()));
         names.extend(open.clone().filter(|open| self.buffers.text(open).is_some()));
-        names.sort();
-        names.dedup();
         (self.tree_files, self.other_files) = names.into_iter().partition(|name| {
-            let is_named = [&open, &start]
-                .iter()
-                .any(|own| own.as_ref().is_some_and(|own| own.split('#').next() == Some(name)));
-            self.buffers.name(name).is_ok()
-                && !name.ends_with(".toml")
-                && (is_named || self.is_tree(name))
+            let is_editable = self.buffers.name(name).is_ok() && !name.ends_with(".toml");
+            is_editable
+                && ([open.as_deref(), start_file].contains(&Some(name)) || self.is_tree(name))
         });
         self.tree_files
             .retain(|name| self.buffers.reload(name, open.as_ref() == Some(name)).is_ok());
-        if open.is_none_or(|open| !self.tree_files.contains(&open)) {
-            let is_there = |own: &String| {
-                self.tree_files.iter().any(|name| own.split('#').next() == Some(name))
-            };
-            self.open = start.filter(is_there).or(self.tree_files.first().cloned());
+        let is_listed = |file: Option<&str>| self.tree_files.iter().any(|name| file == Some(name));
+        if !is_listed(open.as_deref()) {
+            self.open =
+                if is_listed(start_file) { start } else { self.tree_files.first().cloned() };
         }
     }
 
-    /// Maps and libraries are KDL too. A file that cannot be read at all may be a tree that needs mending.
+    /// Tells trees from maps and libraries, which are KDL too. A file that is not valid KDL may be a tree that
+    /// needs fixing.
     fn is_tree(&self, name: &str) -> bool {
         let Ok(source) = self.buffers.source(Path::new(name)) else { return false };
         let Ok(document) = editor::parse(name, source.text()) else {
-            return name.ends_with(".kdl") && bt_chromosome::Node::parse_all(&source).is_err();
+            return name.ends_with(".kdl") && Node::parse_all(&source).is_err();
         };
         let library = self.libraries.of(&document);
         let mut roots = document.trees().iter().filter_map(|tree| tree.root());
@@ -139,28 +146,20 @@ impl Project {
         })
     }
 
-    /// The text of a key of the experiment, or the first of a list.
+    /// Returns a string from the experiment. If the key holds a list, it returns the first item.
     pub(super) fn setting(&self, table: &str, key: &str) -> Option<String> {
         let starter = (self.game?.starter)();
-        let starter = starter.files().filter(|(name, _)| *name == EXPERIMENT);
-        self.buffers.text(EXPERIMENT).into_iter().chain(starter.map(|(_, text)| text)).find_map(
-            |text| {
-                let file = text.parse::<DocumentMut>().ok()?;
-                let item = file.get(table)?.get(key)?;
-                Some(item.get(0).unwrap_or(item).as_str()?.to_owned())
-            },
-        )
-    }
-
-    fn start_file(&self) -> Option<String> {
-        self.buffers.folder.name(self.setting("evolution", "start")?).ok()
+        let default = starter.files().find(|(name, _)| *name == EXPERIMENT).map(|(_, text)| text);
+        [self.buffers.text(EXPERIMENT), default].into_iter().find_map(|text| {
+            let file = text?.parse::<DocumentMut>().ok()?;
+            let item = file.get(table)?.get(key)?;
+            Some(item.get(0).unwrap_or(item).as_str()?.to_owned())
+        })
     }
 
     pub(super) fn load_setup(&mut self) {
-        let game = self.game.as_ref().filter(|_| self.buffers.text(EXPERIMENT).is_some());
-        self.setup = game.map(|game| {
-            Setup::load(*game, &self.buffers, &[]).map_err(|error| format!("{error:#}"))
-        });
+        let game = self.game.filter(|_| self.buffers.text(EXPERIMENT).is_some());
+        self.setup = game.map(|game| Setup::load(game, &self.buffers, &[]));
         if let Some(Ok(setup)) = &self.setup {
             self.libraries = Libraries::of_game(setup.experiment.description());
         }
@@ -168,7 +167,7 @@ impl Project {
 
     pub(super) fn setup(&self) -> Result<&Arc<Setup>, Error> {
         let setup = self.setup.as_ref().ok_or_else(|| error("the project has no experiment"))?;
-        setup.as_ref().map_err(error)
+        setup.as_ref().map_err(|errors| errors.clone().into())
     }
 
     pub(super) fn editor(&self) -> Result<&Editor, Error> {
@@ -180,9 +179,9 @@ impl Project {
         self.known.iter().find(|known| known.id == id).ok_or_else(missing)
     }
 
-    /// The open tree, if the game can run it.
+    /// Returns the open tree, if it is valid.
     pub(super) fn open_tree(&self) -> Option<&Tree> {
-        self.known.first().filter(|known| known.kind == "open").map(|known| &known.tree)
+        self.known.first().filter(|known| known.kind == Kind::Open).map(|known| &known.tree)
     }
 
     /// Works out again all that follows from the files' texts and the shortlist.
@@ -192,38 +191,37 @@ impl Project {
         });
         let setup = self.setup().ok().cloned();
         self.known = if setup.is_some() { self.list_known() } else { Vec::new() };
-        self.settings = self.game.as_ref().zip(setup.as_ref()).map(|(game, setup)| {
+        self.settings = self.game.zip(setup.as_ref()).map(|(game, setup)| {
             let text = self.buffers.text(EXPERIMENT).unwrap_or_default();
             settings::view(game, setup, text, self.open_tree(), &self.other_files)
         });
-        self.scores
-            .want(setup.as_ref(), self.known.iter().map(|known| known.tree.clone()).collect());
+        let trees = self.known.iter().map(|known| known.tree.clone());
+        self.scores.want(setup.as_ref(), trees.collect());
     }
 
     fn list_known(&self) -> Vec<KnownTree> {
         let known = |id: &String, name: &String, kind, tree: Tree| {
-            let is_fit = self.libraries.main.validate(&tree).is_ok();
-            is_fit.then(|| KnownTree { id: id.clone(), name: name.clone(), kind, tree })
+            self.libraries.main.validate(&tree).ok()?;
+            Some(KnownTree { id: id.clone(), name: name.clone(), kind, tree })
         };
-        let editor = self.editor.as_ref();
-        let own =
-            editor.and_then(|own| known(&own.file, self.open.as_ref()?, "open", own.tree.clone()?));
-        let suggestions = self.shortlist.suggestions.iter().rev();
-        let suggestions =
-            suggestions.filter_map(|own| known(&own.id, &own.name, "suggestion", own.tree.clone()));
-        let files =
-            self.tree_files.iter().filter(|&name| editor.is_none_or(|own| own.file != *name));
-        let files = files.filter_map(|name| {
+        let (editor, suggestions) = (self.editor.as_ref(), &self.shortlist.suggestions);
+        let open = || known(&editor?.file, self.open.as_ref()?, Kind::Open, editor?.tree.clone()?);
+        let mut all = Vec::from_iter(open());
+        for Suggestion { id, name, tree } in suggestions.iter().rev() {
+            all.extend(known(id, name, Kind::Suggestion, tree.clone()));
+        }
+        let files = self.tree_files.iter().filter_map(|name| {
             let tree = editor::parse(name, self.buffers.text(name)?).ok()?.link().ok()?;
-            let is_suggested = name.ends_with("/best.kdl")
-                && self.shortlist.suggestions.iter().any(|own| own.tree == tree);
-            known(name, name, "file", tree).filter(|_| !is_suggested)
+            let is_open = editor.is_some_and(|editor| editor.file == *name);
+            let is_suggested =
+                name.ends_with("/best.kdl") && suggestions.iter().any(|other| other.tree == tree);
+            known(name, name, Kind::File, tree).filter(|_| !is_open && !is_suggested)
         });
-        own.into_iter().chain(suggestions).chain(files.take(MAX_SCORED_FILES)).collect()
+        all.into_iter().chain(files.take(MAX_SCORED_FILES)).collect()
     }
 
-    /// Takes in what the evolution has found meanwhile.
-    pub(super) fn collect(&mut self) {
+    /// Adds the trees that the run has suggested since the last call to the shortlist.
+    pub(super) fn collect_suggestions(&mut self) {
         let found = self.evolution.as_ref().map(Evolution::take_found).unwrap_or_default();
         if !found.is_empty() {
             found.into_iter().for_each(|(name, tree)| _ = self.shortlist.add(name, tree));
@@ -233,11 +231,9 @@ impl Project {
     }
 
     pub(super) fn save_draft(&mut self) {
-        let written = Draft::new(self.open.clone(), &self.buffers, &self.shortlist)
-            .write(&self.buffers.folder);
-        self.warning = written
-            .err()
-            .map(|error| format!("Edits will be lost when the studio ends: {error:#}"));
+        let saved = Draft::write(self.open.clone(), &self.buffers, &self.shortlist);
+        let warning = |error| format!("Edits will be lost when the studio ends: {error:#}");
+        self.warning = saved.err().map(warning);
         self.draft_saved_at = Instant::now();
     }
 }

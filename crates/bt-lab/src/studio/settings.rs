@@ -1,4 +1,4 @@
-//! The experiment's keys that the page shows, and changing them without disturbing the rest of its file.
+//! Describes the experiment's settings for the page, and changes them without disturbing the rest of the file.
 
 use bt_chromosome::{Library, Node, Source, Template, Tree};
 use bt_evolve::Error;
@@ -17,12 +17,12 @@ use crate::support::error;
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Change {
-    /// Without a term, it is removed.
+    /// Sets a fitness term, or with `None` removes it.
     Term { name: String, term: Option<Term> },
-    /// A key of `[world]`. The text is a TOML value, or else a string.
+    /// Sets a key of `[world]`. Text that is not a TOML value is taken as a string.
     World { key: Vec<String>, text: String },
-    /// Whether evolution may add the nodes of a name.
-    Offer { name: String, is_offered: bool },
+    /// Sets whether evolution may add the nodes with this name.
+    Allow { name: String, is_allowed: bool },
 }
 
 impl Change {
@@ -37,10 +37,9 @@ impl Change {
             text.parse().map_err(|cause: TomlError| error(cause.to_string()))?;
         match self {
             Self::Term { name, term } => {
-                // A file's fitness function is the whole of it, so the default one is written out first.
-                let defaults =
-                    setup.experiment.fitness().terms().filter(|_| !file.contains_key("fitness"));
-                let defaults = Vec::from_iter(defaults);
+                // A `[fitness]` table replaces the whole default, so the default terms are written out first.
+                let defaults = setup.experiment.fitness().terms();
+                let defaults = Vec::from_iter(defaults.filter(|_| !file.contains_key("fitness")));
                 let fitness = table(&mut file, &["fitness"])?;
                 defaults.into_iter().for_each(|(name, term)| set_term(fitness, name, term));
                 match term {
@@ -49,17 +48,14 @@ impl Change {
                 }
             }
             Self::World { key, text } => {
-                let path =
-                    Vec::from_iter(["world"].into_iter().chain(key.iter().map(String::as_str)));
-                let (last, within) = path.split_last().expect("it begins with a table");
-                set(
-                    table(&mut file, within)?,
-                    last,
-                    text.trim().parse().unwrap_or_else(|_| text.trim().into()),
-                );
+                let mut path = vec!["world"];
+                path.extend(key.iter().map(String::as_str));
+                let (last, within) = path.split_last().expect("the path is not empty");
+                let value = text.trim().parse().unwrap_or_else(|_| text.trim().into());
+                set(table(&mut file, within)?, last, value);
             }
-            Self::Offer { name, is_offered } => {
-                set_offer(table(&mut file, &["library"])?, setup, start, &name, is_offered)
+            Self::Allow { name, is_allowed } => {
+                set_allowed(table(&mut file, &["library"])?, setup, start, &name, is_allowed)
             }
         }
         Ok(file.to_string())
@@ -71,14 +67,12 @@ fn table<'a>(file: &'a mut DocumentMut, path: &[&str]) -> Result<&'a mut dyn Tab
         if !outer.contains_key(key) {
             outer.insert(key, Item::Table(Table::new()));
         }
-        outer
-            .get_mut(key)
-            .and_then(Item::as_table_like_mut)
-            .ok_or_else(|| error(format!("`{key}` is no table")))
+        let inner = outer.get_mut(key).and_then(Item::as_table_like_mut);
+        inner.ok_or_else(|| error(format!("`{key}` is not a table")))
     })
 }
 
-/// The comments round a key stay.
+/// Sets a key, and keeps the comments around it.
 fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
     match table.get_mut(key).and_then(Item::as_value_mut) {
         Some(old) => {
@@ -89,25 +83,26 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
     }
 }
 
-/// The comments above a key may be about others, so they go to the next key, or else below the one before.
+/// Removes a key. The comments above it may be about other keys, so they move to the next key, or else below the
+/// previous one.
 fn remove(table: &mut dyn TableLike, key: &str) {
     let names = Vec::from_iter(table.iter().map(|(name, _)| name.to_owned()));
     let Some(at) = names.iter().position(|name| name == key) else { return };
     let text =
-        |own: Option<&RawString>| own.and_then(RawString::as_str).unwrap_or_default().to_owned();
+        |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
     let above = text(table.key(key).and_then(|key| key.leaf_decor().prefix()));
     table.remove(key);
     if !above.contains('#') {
         return;
     }
     if let Some(mut next) = names.get(at + 1).and_then(|name| table.key_mut(name)) {
-        let own = text(next.leaf_decor().prefix());
-        next.leaf_decor_mut().set_prefix(above + &own);
+        let prefix = text(next.leaf_decor().prefix());
+        next.leaf_decor_mut().set_prefix(above + &prefix);
     } else if let Some(last) =
         names[..at].last().and_then(|name| table.get_mut(name)?.as_value_mut())
     {
-        let own = text(last.decor().suffix());
-        last.decor_mut().set_suffix(format!("{own}\n{}", above.trim_end()));
+        let suffix = text(last.decor().suffix());
+        last.decor_mut().set_suffix(format!("{suffix}\n{}", above.trim_end()));
     }
 }
 
@@ -122,48 +117,46 @@ fn set_term(fitness: &mut dyn TableLike, name: &str, term: &Term) {
         ("band", term.band().map(pair)),
         ("penalty", term.band().map(|_| number(-term.weight()))),
     ];
-    if let Some(own) = fitness.get_mut(name).and_then(Item::as_table_mut) {
+    if let Some(table) = fitness.get_mut(name).and_then(Item::as_table_mut) {
         for (key, value) in keys {
             match value {
-                Some(value) => set(own, key, value),
-                None => _ = own.remove(key),
+                Some(value) => set(table, key, value),
+                None => _ = table.remove(key),
             }
         }
         return;
     }
-    let own =
+    let inline =
         InlineTable::from_iter(keys.into_iter().filter_map(|(key, value)| Some((key, value?))));
-    let bare = own.get("weight").filter(|_| own.len() == 1).cloned();
-    set(fitness, name, bare.unwrap_or(own.into()));
+    let bare = inline.get("weight").filter(|_| inline.len() == 1).cloned();
+    set(fitness, name, bare.unwrap_or(inline.into()));
 }
 
-fn set_offer(
+fn set_allowed(
     table: &mut dyn TableLike,
     setup: &Setup,
     start: Option<&Tree>,
     name: &str,
-    is_offered: bool,
+    is_allowed: bool,
 ) {
     let list = |key: &str| {
         let all = setup.resolved["library"][key].as_array().into_iter().flatten();
-        Vec::from_iter(all.filter_map(|own| Some(own.as_str()?.to_owned())))
+        Vec::from_iter(all.filter_map(|item| Some(item.as_str()?.to_owned())))
     };
     let is_other = |text: &String| {
-        !bt_chromosome::Node::parse_all(&Source::new("", text))
-            .unwrap_or_default()
-            .iter()
-            .any(|node| node.goes_by(name))
+        let nodes = Node::parse_all(&Source::new("", text)).unwrap_or_default();
+        !nodes.iter().any(|node| node.goes_by(name))
     };
     let mut lists = ["exclude", "mapped", "generated"].map(|key| (key, list(key)));
     let [(_, exclude), (_, mapped), (_, generated)] = &mut lists;
     let mut library = setup.experiment.description().role().library().clone();
     start.iter().for_each(|start| _ = library.adopt(start));
-    exclude.retain(|own| own != name);
-    mapped.retain(|text| is_offered || is_other(text));
-    generated.retain(|text| is_offered || is_other(text));
-    if !is_offered {
+    exclude.retain(|excluded| excluded != name);
+    mapped.retain(|text| is_allowed || is_other(text));
+    generated.retain(|text| is_allowed || is_other(text));
+    if !is_allowed {
         exclude.push(name.to_owned());
-    } else if !offers(&library, name) {
+    } else if !allows(&library, name) {
         mapped.extend(palette::first_form(&library, name).as_ref().map(Node::to_string));
     }
     for (key, texts) in lists.into_iter().filter(|(key, texts)| *texts != list(key)) {
@@ -171,17 +164,14 @@ fn set_offer(
     }
 }
 
-fn offers(library: &Library, name: &str) -> bool {
-    library
-        .mapped()
-        .iter()
-        .chain(library.generated().iter().map(Template::node))
-        .any(|own| own.goes_by(name))
+fn allows(library: &Library, name: &str) -> bool {
+    let generated = library.generated().iter().map(Template::node);
+    library.mapped().iter().chain(generated).any(|node| node.goes_by(name))
 }
 
-/// `files` are those of the project that may serve as a value.
+/// Describes the settings. `files` are the project's files that can be offered as values.
 pub(super) fn view(
-    game: &Game,
+    game: Game,
     setup: &Setup,
     text: &str,
     start: Option<&Tree>,
@@ -189,10 +179,11 @@ pub(super) fn view(
 ) -> serde_json::Value {
     let mut experiment = setup.experiment.clone();
     start.into_iter().for_each(|start| experiment.set_start(start.clone()));
-    let (role, offer) = (experiment.description().role(), experiment.offer().unwrap_or_default());
+    let (role, primitives) =
+        (experiment.description().role(), experiment.offer().unwrap_or_default());
     let nodes = palette::signatures(role.library())
-        .filter(|own| palette::first_form(role.library(), own.name()).is_some());
-    let nodes = nodes.map(|own| json!({ "name": own.name(), "about": own.about(), "is_offered": offers(&offer, own.name()) }));
+        .filter(|node| palette::first_form(role.library(), node.name()).is_some());
+    let nodes = nodes.map(|node| json!({ "name": node.name(), "about": node.about(), "is_allowed": allows(&primitives, node.name()) }));
     let (file, mut rules) = (text.parse::<DocumentMut>().unwrap_or_default(), Vec::new());
     // The comment beside a term says what it counts.
     let about = |name: &str| {
@@ -225,7 +216,8 @@ pub(super) fn view(
     })
 }
 
-/// Each key with its value as text, and whether the file gives it. A path is as the file has it.
+/// Lists each key of `[world]` with its value as text, and whether the file sets it. A path is listed as the
+/// file writes it.
 fn list_rules(
     resolved: &Item,
     given: Option<&Item>,
@@ -235,16 +227,12 @@ fn list_rules(
     let Some(table) = resolved.as_table_like() else {
         let item = given.unwrap_or(resolved);
         let bare = item.as_value().map(|value| value.clone().decorated("", "").to_string());
-        return rules.extend(
-            item.as_str()
-                .map(str::to_owned)
-                .or(bare)
-                .map(|text| (key.clone(), text, given.is_some())),
-        );
+        let text = item.as_str().map(str::to_owned).or(bare);
+        return rules.extend(text.map(|text| (key.clone(), text, given.is_some())));
     };
     for (name, item) in table.iter() {
         key.push(name.to_owned());
-        list_rules(item, given.and_then(|own| own.get(name)), key, rules);
+        list_rules(item, given.and_then(|table| table.get(name)), key, rules);
         key.pop();
     }
 }

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use std::sync::Arc;
 
-use bt_chromosome::Tree;
+use bt_chromosome::{Diagnostics, Tree};
 use bt_evolve::{
     Ask, AskTell, Driver, Error, Evaluation, Experiment, Failure, Outcome, Recording, Trial,
     TrialId,
@@ -34,7 +34,7 @@ impl Setup {
         game: Game,
         buffers: &Buffers,
         settings: &[String],
-    ) -> Result<Arc<Setup>, Error> {
+    ) -> Result<Arc<Setup>, Diagnostics> {
         let without = |keys: &[&str]| {
             let emptied = keys.iter().map(|key| format!("evolution.{key}=[]"));
             let settings = Vec::from_iter(emptied.chain(settings.iter().cloned()));

@@ -1,16 +1,17 @@
-//! The trees that have been suggested, and the designer's favourites.
+//! Keeps the trees that have been suggested, and the designer's favourites.
 
 use std::collections::BTreeSet;
 
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
-/// Past this the oldest go, but for favourites. A run's folder still has its best.
+/// Beyond this number the oldest suggestions are dropped, except for favourites. A run's folder still has its
+/// best trees.
 const MAX_SUGGESTIONS: usize = 40;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Shortlist {
-    /// The newest last.
+    /// The newest comes last.
     pub suggestions: Vec<Suggestion>,
     /// The ids of suggestions, and the names of files.
     pub favourites: BTreeSet<String>,
@@ -29,15 +30,16 @@ impl Shortlist {
         self.suggestions.is_empty() && self.favourites.is_empty()
     }
 
-    /// Returns its id. A tree that is there already keeps that, and takes the new name.
+    /// Adds a suggestion, and returns its id. A tree that is already listed keeps its id, and takes the new
+    /// name.
     pub(super) fn add(&mut self, name: String, tree: Tree) -> String {
-        let twin = self.suggestions.extract_if(.., |own| own.tree == tree).next();
+        let duplicate = self.suggestions.extract_if(.., |old| old.tree == tree).next();
         self.count = self.count.wrapping_add(1);
-        let id = twin.map_or(format!("#{}", self.count), |twin| twin.id);
+        let id = duplicate.map_or(format!("#{}", self.count), |duplicate| duplicate.id);
         self.suggestions.push(Suggestion { id: id.clone(), name, tree });
-        let plain = |own: &Suggestion| !self.favourites.contains(&own.id);
-        if self.suggestions.iter().filter(|own| plain(own)).count() > MAX_SUGGESTIONS
-            && let Some(oldest) = self.suggestions.iter().position(plain)
+        let is_plain = |old: &Suggestion| !self.favourites.contains(&old.id);
+        if self.suggestions.iter().filter(|old| is_plain(old)).count() > MAX_SUGGESTIONS
+            && let Some(oldest) = self.suggestions.iter().position(is_plain)
         {
             self.suggestions.remove(oldest);
         }
@@ -45,6 +47,6 @@ impl Shortlist {
     }
 
     pub(super) fn keep_favourites(&mut self) {
-        self.suggestions.retain(|own| self.favourites.contains(&own.id));
+        self.suggestions.retain(|old| self.favourites.contains(&old.id));
     }
 }

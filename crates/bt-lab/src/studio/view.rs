@@ -1,28 +1,28 @@
-//! What the page is told of the project. `web/studio/studio.d.ts` has its shape.
+//! Describes the project for the page. `web/studio/studio.d.ts` gives the shape of these values.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use bt_chromosome::{Diagnostic, Diagnostics, Diff};
 use bt_evolve::{Drawing, Error};
 use serde_json::{Value, json};
 
 use super::evolution::Evolution;
 use super::project::KnownTree;
-use super::{EXPERIMENT, Project};
+use super::{EXPERIMENT, Project, editor};
 
 impl Project {
     pub(super) fn view(&mut self) -> Value {
-        self.collect();
+        self.collect_suggestions();
         let known = |KnownTree { id, name, kind, tree }: &KnownTree| {
-            let mut view = json!({
+            json!({
                 "id": id,
                 "name": name,
                 "kind": kind,
                 "is_favourite": self.shortlist.favourites.contains(id),
                 "nodes": tree.size(),
                 "digest": BuildHasherDefault::<DefaultHasher>::new().hash_one(tree.to_string()).to_string(),
-            });
-            view["standing"] = self.scores.view(tree);
-            view
+                "standing": self.scores.view(tree),
+            })
         };
         let [can_undo, can_redo] = self.buffers.history();
         json!({
@@ -35,23 +35,33 @@ impl Project {
             "revision": self.revision,
             "warning": self.warning,
             "editor": self.editor.as_ref().map(|editor| &editor.view),
-            "experiment": self.setup.as_ref().map(|setup| {
-                json!({ "text": self.buffers.text(EXPERIMENT).unwrap_or_default(), "error": setup.as_ref().err() })
-            }),
+            "experiment": self.setup.as_ref().map(|setup| self.experiment_view(setup.as_ref().err())),
             "settings": self.settings,
             "known": Vec::from_iter(self.known.iter().map(known)),
             "evolution": self.evolution.as_ref().map(Evolution::view),
         })
     }
 
-    /// The open tree and a known one, each marked with how it differs from the other.
+    /// Only an error in the experiment file itself is shown on its line.
+    fn experiment_view(&self, errors: Option<&Diagnostics>) -> Value {
+        let problem = |found: &Diagnostic| match found.location() {
+            Some(place) if place.file() == EXPERIMENT => editor::problem(found, &[]),
+            _ => editor::problem(&Diagnostic::error(format!("{found:#}")), &[]),
+        };
+        json!({
+            "text": self.buffers.text(EXPERIMENT).unwrap_or_default(),
+            "error": errors.map(|errors| format!("{errors:#}")),
+            "problems": Vec::from_iter(errors.iter().flat_map(|errors| errors.iter()).map(problem)),
+        })
+    }
+
+    /// Returns the open tree, and a known tree with its differences from that marked.
     pub(super) fn comparison(&self, id: &str) -> Result<Value, Error> {
-        let (own, other, library) =
-            (self.editor()?.linked()?, &self.find(id)?.tree, &self.libraries.main);
-        let diff = bt_chromosome::Diff::new(&own, other);
+        let (open, other) = (self.editor()?.linked()?, &self.find(id)?.tree);
+        let diff = Diff::new(&open, other);
         Ok(json!({
-            "own": Drawing::new(library, &own),
-            "other": Drawing::of_changes(library, &own, other),
+            "open": Drawing::new(&self.libraries.main, &open),
+            "other": Drawing::of_changes(&self.libraries.main, &open, other),
             "changes": Vec::from_iter(diff.changes()),
         }))
     }

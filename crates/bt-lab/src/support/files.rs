@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bt_evolve::Error;
+use bt_files::resolve_path;
 use tempfile::NamedTempFile;
-
-use crate::support::paths;
 
 /// A file's whole new content, on the disk beside it. Dropping it changes nothing.
 pub(crate) struct Draft {
@@ -29,7 +28,7 @@ impl Draft {
     }
 
     fn write(path: &Path, bytes: &[u8], is_new: bool) -> io::Result<Self> {
-        let target = paths::resolve(path);
+        let target = resolve_path(path);
         let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
         // A temporary file would be private, where this one gets the permissions of any new file.
@@ -48,7 +47,7 @@ impl Draft {
 
     pub(crate) fn commit(self) -> Result<(), Error> {
         let Self { path, file, is_new } = self;
-        let target = paths::resolve(&path);
+        let target = resolve_path(&path);
         let moved = if is_new { file.persist_noclobber(target) } else { file.persist(target) };
         moved.map(drop).map_err(|failure| Error::Io(path, failure.error))
     }
@@ -60,7 +59,7 @@ pub(crate) fn commit_all(mut drafts: Vec<Draft>) -> Result<(), Error> {
     drafts.sort_by_key(|draft| !draft.is_new);
     let mut created = Vec::new();
     for draft in drafts {
-        let (target, is_new) = (paths::resolve(&draft.path), draft.is_new);
+        let (target, is_new) = (resolve_path(&draft.path), draft.is_new);
         if let Err(error) = draft.commit() {
             created.iter().for_each(|file| _ = fs::remove_file(file));
             return Err(error);

@@ -1,4 +1,4 @@
-//! Gives each run, sweep and study a folder of its own, however many start at once.
+//! Gives each run, sweep and study its own folder, even if many start at once.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -8,23 +8,23 @@ use bt_evolve::Error;
 
 use super::{files, path_error};
 
-/// Where results go that are given no folder.
+/// The parent of the default result folders.
 pub(crate) const RUNS: &str = "runs";
 const LOCK_FILE: &str = ".lock";
 
-/// Folders side by side that differ in a number.
+/// A series of sibling folders whose names differ in a number.
 pub(crate) struct Series {
     parent: PathBuf,
     name: Option<&'static str>,
 }
 
 impl Series {
-    /// `1`, `2` and so on.
+    /// Makes the series `1`, `2` and so on.
     pub(crate) fn numbered(parent: impl Into<PathBuf>) -> Self {
         Self { parent: parent.into(), name: None }
     }
 
-    /// Such as `sweep`, `sweep-2` and so on.
+    /// Makes a series such as `sweep`, `sweep-2` and so on.
     pub(crate) fn named(parent: impl Into<PathBuf>, name: &'static str) -> Self {
         Self { parent: parent.into(), name: Some(name) }
     }
@@ -37,7 +37,7 @@ impl Series {
         })
     }
 
-    /// The numbers that are taken, in order.
+    /// Returns the numbers that are taken, in ascending order.
     fn numbers(&self) -> Vec<u64> {
         let number = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
@@ -50,12 +50,13 @@ impl Series {
         numbers
     }
 
-    /// The folders that exist, the last first.
+    /// Returns the folders that exist, the latest first.
     pub(crate) fn existing(&self) -> impl Iterator<Item = PathBuf> {
         self.numbers().into_iter().rev().map(|number| self.folder(number))
     }
 
-    /// Makes the next folder. The system lets only one caller make it, and all others go on to later ones.
+    /// Creates the next folder. Creating a folder is atomic, so of several callers one gets it, and the others
+    /// try the next numbers.
     pub(crate) fn claim(&self) -> Result<PathBuf, Error> {
         fs::create_dir_all(&self.parent).map_err(|cause| Error::Io(self.parent.clone(), cause))?;
         let mut number = self.numbers().pop().unwrap_or(0);
@@ -79,7 +80,7 @@ pub(crate) fn nothing_to_resume(folder: &Path, what: &str) -> Error {
     path_error(folder, &format!("holds no {what} to resume"), &help)
 }
 
-/// Refuses a folder that holds anything but a lock, and the `leftovers` of a start that was cut off.
+/// Fails if a folder holds anything but a lock file and the `leftovers` of a start that was cut off.
 pub(crate) fn check_vacant(folder: &Path, leftovers: &[&str]) -> Result<(), Error> {
     let is_harmless = |name: &str| name == LOCK_FILE || leftovers.contains(&name);
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -89,8 +90,7 @@ pub(crate) fn check_vacant(folder: &Path, leftovers: &[&str]) -> Result<(), Erro
     Err(path_error(folder, "holds other files", "give --out a new or empty folder"))
 }
 
-/// Makes a folder if need be, and keeps other programs that ask the same out of it for as long as the
-/// result lives.
+/// Creates a folder if it is missing, and locks it until the result is dropped.
 pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
     let open = |()| fs::File::options().append(true).create(true).open(folder.join(LOCK_FILE));
     let file = fs::create_dir_all(folder).and_then(open);
@@ -101,8 +101,15 @@ pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
     }
 }
 
-/// A folder for the results of one of a game's [own commands](crate::Lab::with_command). Take it before
-/// the work, so that none is lost to a folder that cannot be used.
+/// A folder for the results of a command that a game has [added](crate::Lab::with_command). Take it before the
+/// work begins, so that no work is lost to a folder that cannot be used.
+///
+/// ```no_run
+/// let folder = bt_lab::ResultFolder::take(None, "comparison")?;
+/// folder.write([("scores.csv", "tree,score\nstart,12\n")])?;
+/// println!("Saved in {}.", folder.path().display());
+/// # Ok::<(), bt_lab::evolve::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct ResultFolder {
     path: PathBuf,
@@ -110,8 +117,8 @@ pub struct ResultFolder {
 }
 
 impl ResultFolder {
-    /// Takes the folder that the user has named with `--out`, which must be new or empty. Without one, it
-    /// makes `default` in the current folder, or if that is taken `default-2` and so on.
+    /// Takes and locks the folder that the user has `named` with `--out`, which must be new or empty. Without
+    /// one, it creates `default` in the current folder, or `default-2` and so on if that exists.
     pub fn take(named: Option<&Path>, default: &'static str) -> Result<Self, Error> {
         let path = match named {
             Some(folder) => check_vacant(folder, &[]).map(|()| folder.to_owned())?,
@@ -120,12 +127,12 @@ impl ResultFolder {
         Ok(Self { _lock: lock(&path)?, path })
     }
 
-    /// Where it is.
+    /// Returns the folder's path, for example to tell the user where the results are.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Writes each name's text, all or none. It replaces no file.
+    /// Writes files, each given as its name and its text. It writes all or none, and never replaces a file.
     pub fn write<'a>(
         &self,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,

@@ -1,28 +1,17 @@
 // What a designer does in the studio, and what they see.
 
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { folder, run, serve, withPage } from "./lab.js";
+import { read, run, serve, withPage, write } from "./lab.js";
 
 export const SCREEN = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" };
 const PATIENCE_MILLISECONDS = 60_000;
 
-export const read = (file) => readFileSync(join(folder, file), "utf8");
-
-export function write(file, text) {
-  mkdirSync(dirname(join(folder, file)), { recursive: true });
-  writeFileSync(join(folder, file), text);
-}
-
 /** The starter project, with few trials. `files` replace or join its own. */
 export function project(dir, files = {}) {
   run("btlab", `new ${dir}`);
-  write(
-    `${dir}/experiment.toml`,
-    read(`${dir}/experiment.toml`).replace("# seed = 1", "final_trials = 6\nreport_trials = 2"),
-  );
+  const experiment = read(`${dir}/experiment.toml`);
+  write(`${dir}/experiment.toml`, experiment.replace("# seed = 1", "final_trials = 6\nreport_trials = 2"));
   for (const [name, text] of Object.entries(files)) write(`${dir}/${name}`, text);
   return dir;
 }
@@ -82,10 +71,8 @@ export function expectScoreOf(page, dir, file, program = "btlab") {
   return soon(async () => {
     const shown = await shownScore(page);
     const decimals = shown[0].split(".")[1]?.length ?? 0;
-    assert.deepEqual(
-      shown,
-      [mean, stderr].filter(Boolean).map((own) => own.toFixed(decimals)),
-    );
+    const expected = [mean, stderr].filter(Boolean).map((value) => value.toFixed(decimals));
+    assert.deepEqual(shown, expected);
     return mean;
   });
 }

@@ -7,21 +7,8 @@ import { request } from "node:http";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import {
-  SCREEN,
-  expectTree,
-  field,
-  node,
-  notice,
-  press,
-  project,
-  read,
-  save,
-  soon,
-  withStudio,
-  write,
-} from "./designer.js";
-import { folder, serve, start, withPage } from "./lab.js";
+import { SCREEN, expectTree, field, node, notice, press, project, save, soon, withStudio } from "./designer.js";
+import { folder, read, serve, start, withPage, write } from "./lab.js";
 
 const ONE_WAIT = { "start.kdl": "sequence {\n    wait 1\n}\n" };
 
@@ -48,10 +35,8 @@ test("it listens on 127.0.0.1 alone", { skip: process.platform !== "linux" }, as
     ["tcp", "tcp6"].map((name) => readFile(`/proc/net/${name}`, "utf8").catch(() => "")),
   );
   const listeners = [...tables.join("").matchAll(new RegExp(`(\\w+):${port} 0+:0000 0A`, "g"))];
-  assert.deepEqual(
-    listeners.map((own) => own[1]),
-    ["0100007F"],
-  );
+  const addresses = listeners.map(([, address]) => address);
+  assert.deepEqual(addresses, ["0100007F"]);
 });
 
 test("a foreign Host is refused on every route", async () => {
@@ -159,13 +144,8 @@ test("a request or a file that is too large is refused", async () => {
   const typing = (mebibytes) => send({ ...TYPING, text: " ".repeat(mebibytes << 20) });
   assert.deepEqual(await typing(17), { status: 400, text: "a file can have at most 16 MiB" });
   // The server may hang up before it has all been sent.
-  assert.match(
-    await typing(21).then(
-      ({ status }) => String(status),
-      ({ code }) => code,
-    ),
-    /^(413|EPIPE|ECONNRESET)$/,
-  );
+  const refusal = await typing(21).catch((error) => error);
+  assert.match(String(refusal.status ?? refusal.code), /^(413|EPIPE|ECONNRESET)$/);
   assert.deepEqual(await unsaved(), []);
 });
 
@@ -196,10 +176,8 @@ test("a file that changed on disk is replaced only when the designer says so", (
     await conflict("wait 4\n", "Replace it with mine");
     await notice(page, "Saved");
     assert.match(read("changed/start.kdl"), /wait 1\s+wait 1/);
-    assert.deepEqual(
-      readdirSync(join(folder, "changed")).filter((name) => name.includes("start")),
-      ["start.kdl"],
-    );
+    const files = readdirSync(join(folder, "changed")).filter((name) => name.includes("start"));
+    assert.deepEqual(files, ["start.kdl"]);
   }));
 
 test("edits outlive a reload, and a studio that is killed", () =>

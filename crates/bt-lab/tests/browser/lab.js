@@ -3,21 +3,20 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const TEXT = { encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" };
 
-const build = ["build", "--workspace", "--bins", "--examples", "--message-format=json"];
-const artifacts = execFileSync("cargo", build, TEXT)
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
-const programs = new Map(artifacts.filter((own) => own.executable).map((own) => [own.target.name, own.executable]));
+const games = ["btlab", "ant", "guards", "heroes", "platformer", "tower-defense"].map((name) => `--bin=${name}`);
+const build = ["build", "--workspace", ...games, "--example=moths", "--example=trace", "--message-format=json"];
+const lines = execFileSync("cargo", build, TEXT).trim().split("\n");
+const binaries = lines.map((line) => JSON.parse(line)).filter((artifact) => artifact.executable);
+const programs = new Map(binaries.map(({ target, executable }) => [target.name, executable]));
 
 const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
   process.env.PATH.split(delimiter).map((place) => join(place, name)),
@@ -27,6 +26,13 @@ assert.ok(executablePath, "install Chromium, or name it in the variable CHROMIUM
 const browser = await chromium.launch({ executablePath });
 
 export const folder = mkdtempSync(join(tmpdir(), "btlab-"));
+
+export const read = (file) => readFileSync(join(folder, file), "utf8");
+
+export function write(file, text) {
+  mkdirSync(dirname(join(folder, file)), { recursive: true });
+  writeFileSync(join(folder, file), text);
+}
 
 const servers = [];
 
@@ -58,10 +64,8 @@ export async function serve(program, dir, ...flags) {
   const printed = { stdout: "", stderr: "" };
   child.stderr.on("data", (text) => (printed.stderr += text));
   const url = await new Promise((resolve, reject) => {
-    child.stdout.on(
-      "data",
-      (text) => /}\s*$/.test((printed.stdout += text)) && resolve(JSON.parse(printed.stdout).url),
-    );
+    const onText = (text) => /}\s*$/.test((printed.stdout += text)) && resolve(JSON.parse(printed.stdout).url);
+    child.stdout.on("data", onText);
     ended.then(([status]) => reject(Object.assign(new Error(printed.stderr), { status })));
   });
   const { port, search } = new URL(url);
@@ -77,10 +81,8 @@ export async function withPage(file, options, visit) {
   const isRefusal = (text) => isServed && text.startsWith("Failed to load resource") && !text.includes("404");
   page.on("console", (message) => isRefusal(message.text()) || troubles.push(message.text()));
   page.on("pageerror", (error) => troubles.push(error.stack));
-  page.on(
-    "request",
-    (request) => request.url().startsWith(isServed ? new URL("/", url).href : url) || troubles.push(request.url()),
-  );
+  const allowed = isServed ? new URL("/", url).href : url;
+  page.on("request", (request) => request.url().startsWith(allowed) || troubles.push(request.url()));
   await page.goto(url);
   try {
     await visit(page).finally(() => assert.deepEqual(troubles, []));

@@ -1,27 +1,21 @@
 // The report, as a designer uses it.
 
 import assert from "node:assert/strict";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, run, withPage } from "./lab.js";
+import { folder, read, run, withPage, write } from "./lab.js";
 
 const SHORT = ["evolution.trials=300", "evolution.final_trials=6"];
 const MEDIUM_WIDTH = 52;
 
-const read = (file) => readFileSync(join(folder, file), "utf8");
 const summary = JSON.parse(run("btlab", "evolve --out run --json", ...SHORT));
 const { seed, name: rival } = JSON.parse(read("run/report.json")).recordings[1];
 
 /** What the runtime itself says of a zombie after each step. The replay's frame 0 is before the first. */
 function trace(tree, zombie) {
-  return [
-    undefined,
-    ...run("trace", `${tree} ${seed} ${zombie}`)
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line)),
-  ];
+  const lines = run("trace", `${tree} ${seed} ${zombie}`).trim().split("\n");
+  return [undefined, ...lines.map((line) => JSON.parse(line))];
 }
 
 function lit(pane) {
@@ -65,7 +59,7 @@ test("the replay plays, pauses, scrubs and selects by keyboard alone", () =>
   withPage("run/report.html", {}, async (page) => {
     const [time, agent] = [page.getByLabel("Time", { exact: true }), page.getByLabel("Agent")];
     const tabTo = async (control) => {
-      for (let tabs = 0; !(await control.evaluate((own) => own === document.activeElement)); tabs++) {
+      for (let tabs = 0; !(await control.evaluate((element) => element === document.activeElement)); tabs++) {
         assert.ok(tabs < 40, "the control cannot be reached");
         await page.keyboard.press("Tab");
       }
@@ -105,7 +99,7 @@ test("in a narrow, dark window nothing sticks out", () =>
 
 test("another game gets the viewer, and names that look like markup stay text", async () => {
   const name = "</script><b>x";
-  writeFileSync(join(folder, "odd.kdl"), `"${name}" _lock=node`);
+  write("odd.kdl", `"${name}" _lock=node`);
   const settings = [`world.rests=["${name}"]`, `fitness."${name}"={ measure = "warm", weight = 2 }`];
   run("moths", "evolve --out moths", ...settings, "evolution.start=odd.kdl", ...SHORT);
   run("moths", "eval odd.kdl --trials 3 --report odd.html", ...settings);
@@ -128,13 +122,8 @@ test("each cell of a map opens its tree", async () => {
   await withPage("map/report.html", {}, async (page) => {
     assert.equal(await page.locator("button.cell").count(), map.length);
     for (const { place, nodes } of map) {
-      await page
-        .locator("#map tbody tr")
-        .nth(3 - place[1])
-        .locator("td")
-        .nth(place[0])
-        .getByRole("button")
-        .click();
+      const row = page.locator("#map tbody tr").nth(3 - place[1]);
+      await row.locator("td").nth(place[0]).getByRole("button").click();
       assert.equal(await page.locator("#map .card h3").innerText(), `map/${place.join("-")}.kdl`);
       assert.equal(await page.locator("#map .node").count(), nodes);
     }
@@ -142,13 +131,8 @@ test("each cell of a map opens its tree", async () => {
 });
 
 test("with two populations there is a hall of fame, and a human's tree lights up too", async () => {
-  const settings = [
-    "roles.human.mode=evolve",
-    "evolution.era_trials=100",
-    "evolution.trials=200",
-    "world.trial_seconds=20",
-  ];
-  run("btlab", "evolve --out both", ...settings, "evolution.final_trials=2");
+  const budget = ["evolution.era_trials=100", "evolution.trials=200", "evolution.final_trials=2"];
+  run("btlab", "evolve --out both", "roles.human.mode=evolve", "world.trial_seconds=20", ...budget);
   await withPage("both/report.html", {}, async (page) => {
     assert.deepEqual(await page.locator("#hall > h3").allInnerTexts(), ["zombie", "human"]);
     await page.getByLabel("Role").selectOption("human");

@@ -15,13 +15,11 @@ import {
   notice,
   press,
   project,
-  read,
   save,
   soon,
   withStudio,
-  write,
 } from "./designer.js";
-import { folder } from "./lab.js";
+import { folder, read, write } from "./lab.js";
 
 const START = [
   "selector",
@@ -53,7 +51,7 @@ test("a chase branch is built by mouse and locked, evolution keeps it, and eval 
     await node(page, "locked with all under it").waitFor();
     await expectTree(page, [START[0], ...CHASE, ...START.slice(1)]);
     await save(page);
-    const own = await expectScoreOf(page, "loop", "start.kdl");
+    const before = await expectScoreOf(page, "loop", "start.kdl");
 
     await press(page, "Evolve");
     await field(page, "Budget").selectOption("300");
@@ -68,7 +66,7 @@ test("a chase branch is built by mouse and locked, evolution keeps it, and eval 
     await notice(page, "It is your tree now");
     await save(page);
 
-    assert.ok((await expectScoreOf(page, "loop", "start.kdl")) > own);
+    assert.ok((await expectScoreOf(page, "loop", "start.kdl")) > before);
     assert.match(read("loop/start.kdl"), /guard has_enemy abort=both _lock=branch {\s+move_to target=enemy\s+}/);
     assert.match(read("loop/start.kdl"), /^\/\/ The start tree/);
   }));
@@ -122,7 +120,7 @@ test("the text and the tree stay in step, and an error shows on its node", () =>
     await page.getByText("The text cannot be read").waitFor();
   }));
 
-test("weights, bands and curves rank the known trees anew without a trial, and the map and the offer are saved", () =>
+test("weights, bands and curves rank the known trees anew without a trial, and the map and the allowed nodes are saved", () =>
   withStudio(project("fitness"), async (page) => {
     await press(page, "Fitness");
     await soon(async () => assert.equal((await ranking(page)).at(-1), "start.kdl"));
@@ -144,7 +142,7 @@ test("weights, bands and curves rank the known trees anew without a trial, and t
 
     await press(page, "World");
     await field(page, "map").selectOption("small");
-    await field(page, "Offer make_noise").uncheck();
+    await field(page, "Allow make_noise").uncheck();
     await enter(page, "humans", "many");
     await notice(page, /humans/);
     await soon(async () => assert.equal(await field(page, "humans").inputValue(), "6"));
@@ -208,10 +206,8 @@ test("an evolution from favourites outlives a reload, pauses, goes on and stops 
 test("the keyboard moves a human in real time", () =>
   withStudio(project("play"), async (page) => {
     let frame;
-    page.on(
-      "response",
-      async (response) => response.url().includes("/api/live?") && (frame = await response.json().catch(() => frame)),
-    );
+    const keep = async (response) => (frame = await response.json().catch(() => frame));
+    page.on("response", (response) => response.url().includes("/api/live?") && keep(response));
     const place = () =>
       frame.recording.replay.actors.find(({ name }) => name === frame.focus).pose.map((steps) => steps[0]);
     await press(page, "Play");

@@ -3,9 +3,9 @@
 import { notify } from "./dialog.js";
 import { state, update } from "./store.js";
 
-/** In milliseconds, while scores or generations are on their way, and otherwise. */
-const BUSY_REST = 120;
-const IDLE_REST = 1000;
+/** The milliseconds between two polls, while scores or generations are arriving and otherwise. */
+const BUSY_POLL = 120;
+const IDLE_POLL = 1000;
 
 /**
  * Adds the secret that this tab was opened with. It is kept nowhere but in the tab's own address, so no other tab
@@ -36,7 +36,7 @@ export async function request(route, command) {
   return response.json();
 }
 
-/** Requests for the view go one by one, so an older one cannot arrive after a newer. */
+/** Requests for the view are sent one at a time, so that an older answer cannot arrive after a newer one. */
 let queue = Promise.resolve();
 let timer = 0;
 
@@ -58,7 +58,7 @@ function receive(view, selected) {
   const isScoring = view.known.some(({ standing }) => standing.done < standing.all);
   const isBusy = isScoring || ["running", "finishing"].includes(view.evolution?.phase ?? "");
   clearTimeout(timer);
-  timer = setTimeout(poll, isBusy ? BUSY_REST : IDLE_REST);
+  timer = setTimeout(poll, isBusy ? BUSY_POLL : IDLE_POLL);
   update({ view, isConnected: true, ...(selected === undefined ? {} : { selected }) });
 }
 
@@ -66,22 +66,22 @@ export function poll() {
   return inTurn(() =>
     request("view").then(receive, () => {
       clearTimeout(timer);
-      if (!state.isStale) timer = setTimeout(poll, IDLE_REST);
+      if (!state.isStale) timer = setTimeout(poll, IDLE_POLL);
       if (state.view.files) update({ isConnected: false });
     }),
   );
 }
 
-/** Waits for a studio that does not answer to be back. Returns whether it was gone, and is back. */
-export async function outlastAbsence() {
+/** Waits until the studio answers again. Returns whether it had been unreachable and is now back. */
+export async function waitForReconnect() {
   await poll();
   const wasGone = !state.isConnected;
-  while (!state.isConnected && !state.isStale) await new Promise((resume) => setTimeout(resume, BUSY_REST));
+  while (!state.isConnected && !state.isStale) await new Promise((resume) => setTimeout(resume, BUSY_POLL));
   return wasGone && !state.isStale;
 }
 
 /**
- * Returns the answer, or null once it has shown why there is none.
+ * Sends an action, and returns its answer. If it fails, the error is shown and the result is null.
  * @param {string} name
  * @param {object} details
  * @returns {Promise<Answer | null>}
@@ -103,7 +103,14 @@ export function send(name, details = {}) {
 }
 
 /**
- * Edits the open tree, unless its nodes have got other numbers since it was drawn.
+ * Fetches how a known tree differs from the open one.
+ * @param {string} id
+ * @returns {Promise<Comparison>}
+ */
+export const comparison = (id) => request(`comparison?${new URLSearchParams({ id })}`);
+
+/**
+ * Edits the open tree. The server refuses this if the nodes have been renumbered since they were drawn.
  * @param {string} op
  * @param {object} details
  */
@@ -121,7 +128,7 @@ export function change(op, details) {
 }
 
 /**
- * Makes a function that works on one thing at a time, and of those that wait only on the last.
+ * Wraps `work` so that only one call runs at a time. Of the calls that have to wait, only the last is made.
  * @template T
  * @param {(input: T) => Promise<unknown>} work
  */

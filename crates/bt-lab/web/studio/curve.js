@@ -1,6 +1,6 @@
 // The points of a fitness term's curve, and a picture of it.
 
-import { html, svg } from "../dom.js";
+import { div, html, small, svg } from "../dom.js";
 import { extent } from "../format.js";
 import { button, numberField } from "./form.js";
 
@@ -16,7 +16,7 @@ function picture(points) {
     2 * MARGIN + x * (WIDTH - 4 * MARGIN),
     HEIGHT - MARGIN - ys[index] * (HEIGHT - 2 * MARGIN),
   ]);
-  // It is level outside its points.
+  // The curve is flat before its first point and after its last.
   const line = [[0, at[0][1]], ...at, [WIDTH, at[at.length - 1][1]]];
   return svg(
     "svg",
@@ -32,8 +32,8 @@ function picture(points) {
  * @param {(points: Pair[]) => unknown} onChange
  */
 export function curveEditor(name, points, onChange) {
-  // A click can follow a field's change before the rows are drawn anew, and must build on it.
-  const set = (/** @type {Pair[]} */ own) => onChange((points = own).toSorted((one, other) => one[0] - other[0]));
+  // A click can follow a field's change before the rows are redrawn, and must build on that change.
+  const set = (/** @type {Pair[]} */ edited) => onChange((points = edited).toSorted((one, other) => one[0] - other[0]));
   const field = (/** @type {number} */ index, /** @type {number} */ axis) =>
     numberField(`${name} point ${index + 1} ${axis ? "counts as" : "at"}`, points[index][axis], (value) => {
       const point = /** @type {Pair} */ (points[index].with(axis, value));
@@ -45,21 +45,13 @@ export function curveEditor(name, points, onChange) {
       "aria-label": `Remove ${name} point ${index + 1}`,
       disabled: points.length <= 2,
     };
-    return html(
-      "div",
-      { class: "row" },
-      field(index, 0),
-      html("small", {}, "counts as"),
-      field(index, 1),
-      button("×", () => set(points.toSpliced(index, 1)), attributes),
-    );
+    const remove = button("×", () => set(points.toSpliced(index, 1)), attributes);
+    return div("row", field(index, 0), small("counts as"), field(index, 1), remove);
   });
   const add = () => {
     const [x, y] = points[points.length - 1];
     set([...points, [x + (x - points[0][0] || 1), y]]);
   };
-  const more = button("Add a point", add, {
-    "aria-label": `Add a point to ${name}`,
-  });
-  return html("div", { class: "curve" }, picture(points), html("div", {}, rows), more);
+  const more = button("Add a point", add, { "aria-label": `Add a point to ${name}` });
+  return div("curve", picture(points), html("div", {}, rows), more);
 }

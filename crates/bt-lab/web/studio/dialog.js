@@ -1,6 +1,6 @@
 // Notices and questions.
 
-import { html, refill } from "../dom.js";
+import { div, html, refill } from "../dom.js";
 import { button } from "./form.js";
 
 const NOTICE_MILLISECONDS = 7000;
@@ -9,28 +9,25 @@ export const notice = html("div", { class: "notice", role: "alert" });
 let timer = 0;
 
 /**
- * The server's messages begin in lower case, as in a terminal.
+ * Capitalizes a message. The server's begin in lower case, as in a terminal.
  * @param {string} message
  */
 export function sentence(message) {
   return message.charAt(0).toUpperCase() + message.slice(1);
 }
 
-/** @param {Error | string} news */
-export function notify(news) {
-  const text = news instanceof Error ? sentence(news.message) : news;
-  notice.classList.toggle("error", news instanceof Error);
-  refill(
-    notice,
-    html("span", {}, text),
-    button("×", () => refill(notice), { "aria-label": "Dismiss", class: "bare" }),
-  );
+/** @param {Error | string} message */
+export function notify(message) {
+  const text = message instanceof Error ? sentence(message.message) : message;
+  notice.classList.toggle("error", message instanceof Error);
+  const dismiss = button("×", () => refill(notice), { "aria-label": "Dismiss", class: "bare" });
+  refill(notice, html("span", {}, text), dismiss);
   clearTimeout(timer);
   timer = setTimeout(() => refill(notice), NOTICE_MILLISECONDS + 30 * text.length);
 }
 
 /**
- * Returns the answer that was chosen, or an empty text. The first is the one that Enter gives.
+ * Shows a dialog, and returns the chosen answer, or an empty string if it is cancelled. Enter gives the first.
  * @param {string} title
  * @param {Content} content
  * @param {string[]} answers
@@ -40,14 +37,8 @@ export function ask(title, content, answers) {
   const buttons = answers.map((value, index) => html("button", { value, class: index === 0 && "primary" }, value));
   const form = html("form", { method: "dialog" }, html("h2", {}, title), content);
   const dialog = html("dialog", { "aria-label": title }, form);
-  form.append(
-    html(
-      "div",
-      { class: "row" },
-      buttons,
-      button("Cancel", () => dialog.close("")),
-    ),
-  );
+  const cancel = button("Cancel", () => dialog.close(""));
+  form.append(div("row", buttons, cancel));
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) =>

@@ -2,30 +2,30 @@
 
 import { edit } from "./api.js";
 
-/** @typedef {{entry: PaletteEntry} | {node: number}} Load */
+/** @typedef {{entry: PaletteEntry} | {node: number}} Dragged */
 
 /** The share of a box's height at each end where a drop lands beside the node. */
 const EDGE = 0.25;
 
-/** @type {Load | null} */
-let load = null;
+/** @type {Dragged | null} */
+let dragged = null;
 
 /**
  * @param {HTMLElement} element
- * @param {Load} own
+ * @param {Dragged} payload
  */
-export function draggable(element, own) {
+export function draggable(element, payload) {
   element.draggable = true;
   element.addEventListener("dragstart", (event) => {
-    load = own;
+    dragged = payload;
     event.dataTransfer?.setData("application/x-btlab-node", "");
   });
-  element.addEventListener("dragend", () => (load = null));
+  element.addEventListener("dragend", () => (dragged = null));
   return element;
 }
 
 /**
- * The row at the height of the mouse counts, however far to the side that is.
+ * Finds where a drop would land. Only the height of the mouse counts, however far to the side it is.
  * @param {HTMLElement[]} boxes
  * @param {DragEvent} event
  * @param {boolean} wraps
@@ -43,7 +43,7 @@ function aim(boxes, { clientY, shiftKey }, wraps) {
   if (wraps && shiftKey) return { target, place: "around" };
   if (share < EDGE) return { target, place: "before" };
   if (share > 1 - EDGE) {
-    // Right under a node is where its first child stands.
+    // The place right under a node is that of its first child.
     const hasChild = Number(boxes[target + 1]?.ariaLevel) > Number(box.ariaLevel);
     if (hasChild) return { target: target + 1, place: "before" };
     return { target, place: isLeaf ? "after" : "inside" };
@@ -58,9 +58,9 @@ export function acceptDrops(area) {
   const point = (/** @type {DragEvent} */ event) => {
     const boxes = /** @type {HTMLElement[]} */ ([...area.querySelectorAll(".node")]);
     clear();
-    if (!load || boxes.length === 0) return null;
-    const spot = aim(boxes, event, "entry" in load && load.entry.wraps);
-    if ("node" in load && boxes[load.node].parentElement?.contains(boxes[spot.target])) return null;
+    if (!dragged || boxes.length === 0) return null;
+    const spot = aim(boxes, event, "entry" in dragged && dragged.entry.wraps);
+    if ("node" in dragged && boxes[dragged.node].parentElement?.contains(boxes[spot.target])) return null;
     event.preventDefault();
     boxes[spot.target].dataset.drop = spot.place;
     return spot;
@@ -73,8 +73,8 @@ export function acceptDrops(area) {
   area.addEventListener("drop", (event) => {
     const spot = point(event);
     clear();
-    if (!spot || !load) return;
-    if ("entry" in load) edit("insert", { text: load.entry.text, ...spot });
-    else edit("move", { node: load.node, ...spot });
+    if (!spot || !dragged) return;
+    if ("entry" in dragged) edit("insert", { text: dragged.entry.text, ...spot });
+    else edit("move", { node: dragged.node, ...spot });
   });
 }

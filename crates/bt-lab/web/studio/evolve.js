@@ -1,16 +1,16 @@
 // Starts and steers evolution, and shows what it finds.
 
 import { drawChart } from "../chart.js";
-import { html, refill } from "../dom.js";
+import { div, html, refill, small } from "../dom.js";
 import { counted } from "../format.js";
 import { progressCharts } from "../progress.js";
 import { drawTree } from "../tree.js";
-import { latest, request, send, withSecret } from "./api.js";
+import { comparison, latest, send, withSecret } from "./api.js";
 import { sentence } from "./dialog.js";
 import { blank, button, panel } from "./form.js";
 import { plan, planForm } from "./plan.js";
 import { ranked, ranking } from "./ranking.js";
-import { follow, ownTree, part } from "./store.js";
+import { follow, openTree, part } from "./store.js";
 
 const CHART_HEIGHT = 200;
 const PHASES = { running: "Evolving", paused: "Paused", finishing: "Scoring the best trees", over: "Done" };
@@ -28,11 +28,11 @@ function controls(phase) {
 }
 
 /** @param {Evolution} evolution */
-function status({ phase, progress, generations, folder, has_report, error }) {
+function status({ phase, progress, generations, trials, folder, has_report, error }) {
   const last = generations.at(-1);
   return [
     html("h2", {}, error ? "Failed" : PHASES[phase]),
-    html("small", {}, folder, last && ` · generation ${last.number} · ${counted(last.trials, "trial")}`),
+    small(folder, last && ` · generation ${last.number} · ${counted(trials, "trial")}`),
     phase !== "over" && html("progress", { value: progress, "aria-label": "Progress" }),
     has_report && html("a", { href: withSecret("/report"), target: "_blank" }, "Open the report"),
   ];
@@ -40,41 +40,37 @@ function status({ phase, progress, generations, folder, has_report, error }) {
 
 function curve() {
   return part(
-    html("div", { class: "course" }),
+    div("course"),
     ({ evolution }) => {
-      const { score, done, all } = ownTree()?.standing ?? {};
-      const own = score && done === all ? { mean: score.mean, stderr: null } : null;
+      const { score, done, all } = openTree()?.standing ?? {};
+      const level = score && done === all ? { mean: score.mean, stderr: null } : null;
       const rows = evolution?.generations.filter((row) => row.role === 0) ?? [];
       const notices = [...(evolution?.found_better === false ? [NOTHING_BETTER] : []), ...(evolution?.warnings ?? [])];
-      return { rows, error: evolution?.error, own, notices };
+      return { rows, error: evolution?.error, level, notices };
     },
-    ({ rows, error, own, notices }) => {
+    ({ rows, error, level, notices }) => {
       if (error) return html("p", { class: "problem error" }, sentence(error));
       if (rows.length === 0) return blank("The scores of each generation will be drawn here.");
-      const [chart] = progressCharts(rows, [{ name: "your tree", kind: "start", score: own }]);
+      const [chart] = progressCharts(rows, [{ name: "your tree", kind: "start", score: level }]);
       const { element, mark, draw } = drawChart({ ...chart, height: CHART_HEIGHT }, (index) => mark(index));
       mark(rows.length - 1);
-      // Before the next frame, so that it does not flicker.
+      // The chart is drawn before the next frame, so that it does not flicker.
       queueMicrotask(() => draw(element.clientWidth));
       return [
         notices.map((notice) => html("p", { class: "problem", role: "status" }, sentence(notice))),
         element,
-        html("small", {}, "A generation's best has had luck in a few trials. The scores below are from fresh ones."),
+        small("A generation's best score is partly luck. The scores below are from fresh trials."),
       ];
     },
   );
 }
 
 /** The best suggestion so far, with what it changes in the open tree. */
-function leader() {
-  const element = html("div", { class: "body" });
+function bestSuggestion() {
+  const element = div("body");
   const load = latest(async (/** @type {string[] | undefined} */ [id, name] = []) => {
-    /** @type {Comparison | null} */
-    const comparison = id ? await request(`comparison?${new URLSearchParams({ id })}`).catch(() => null) : null;
-    refill(
-      element,
-      comparison ? [html("h3", {}, name), drawTree(comparison.other, undefined, true).element] : blank("None yet."),
-    );
+    const other = id ? (await comparison(id).catch(() => null))?.other : null;
+    refill(element, other ? [html("h3", {}, name), drawTree(other, undefined, true).element] : blank("None yet."));
   });
   follow(
     element,
@@ -88,25 +84,24 @@ function leader() {
 }
 
 export function evolveView() {
-  const buttons = part(html("div", { class: "row stretch" }), (view) => view.evolution?.phase ?? "over", controls);
+  const buttons = part(div("row stretch"), (view) => view.evolution?.phase ?? "over", controls);
   const heading = part(
     html("div", { class: "row status", role: "group", "aria-label": "The run" }),
     (view) => view.evolution,
-    (own) => (own ? status(own) : html("h2", {}, "No run yet")),
+    (run) => (run ? status(run) : html("h2", {}, "No run yet")),
   );
   const clear = part(
-    html("div", { class: "row spread" }),
-    ({ known }) => known.some((own) => own.kind === "suggestion" && !own.is_favourite),
+    div("row spread"),
+    ({ known }) => known.some((tree) => tree.kind === "suggestion" && !tree.is_favourite),
     (hasAny) => [
       html("h2", {}, "Known trees"),
       button("Clear suggestions", () => send("clear"), { disabled: !hasAny, title: "Favourites stay" }),
     ],
   );
-  return html(
-    "div",
-    { class: "view evolve" },
+  return div(
+    "view evolve",
     panel(buttons, planForm()),
-    html("div", { class: "stack" }, panel(heading, curve()), panel(clear, ranking())),
-    panel("The best suggestion", leader()),
+    div("stack", panel(heading, curve()), panel(clear, ranking())),
+    panel("The best suggestion", bestSuggestion()),
   );
 }

@@ -1,6 +1,6 @@
 // Making, opening and saving files.
 
-import { html } from "../dom.js";
+import { code, html } from "../dom.js";
 import { send } from "./api.js";
 import { ask, notify } from "./dialog.js";
 import { labelled } from "./form.js";
@@ -21,7 +21,7 @@ export async function newFile() {
 
 /** @param {string[]} replace The files that may be replaced though they have changed on disk. */
 export async function save(replace = []) {
-  // A field that is being typed in gives its value first.
+  // A field that is being edited must send its value first.
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   const conflicts = (await send("save", { replace }))?.conflicts;
   if (!conflicts) return;
@@ -31,20 +31,11 @@ export async function save(replace = []) {
     return notify(hasErrors ? "Saved, with its errors." : "Saved.");
   }
   const [keep, load] = ["Replace it with mine", "Load it from disk"];
-  const answer = await ask(
-    "Changed on disk",
-    [
-      html(
-        "p",
-        {},
-        "Something else has changed ",
-        html("code", {}, conflicts.join(", ")),
-        " since the studio read it.",
-      ),
-      html("p", {}, "Nothing has been saved yet. If you load it, Undo brings your own version back."),
-    ],
-    [load, keep],
-  );
+  const question = [
+    html("p", {}, "Something else has changed ", code(conflicts.join(", ")), " since the studio read it."),
+    html("p", {}, "Nothing has been saved yet. If you load it, Undo brings your own version back."),
+  ];
+  const answer = await ask("Changed on disk", question, [load, keep]);
   if (answer === keep) await save([...replace, ...conflicts]);
   if (answer === load) await send("revert", { files: conflicts });
 }

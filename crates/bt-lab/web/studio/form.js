@@ -1,6 +1,6 @@
 // Buttons and fields.
 
-import { html, refill } from "../dom.js";
+import { div, html, refill } from "../dom.js";
 import { update } from "./store.js";
 
 /**
@@ -15,7 +15,7 @@ export function button(content, onClick, attributes = {}) {
 }
 
 /**
- * A field that tells of a valid value when Enter is pressed or it is left.
+ * Creates a field that reports its value, if that is valid, when Enter is pressed or the focus leaves.
  * @param {string} label
  * @param {string} value
  * @param {(text: string) => unknown} onChange
@@ -28,7 +28,7 @@ export function textField(label, value, onChange, attributes = {}) {
     onChange((input.defaultValue = input.value));
   };
   input.addEventListener("change", commit);
-  // Text that was carried over from a field that has been drawn anew raises no change.
+  // Text that was carried over from a redrawn field raises no change event.
   input.addEventListener("keydown", ({ key }) => key === "Enter" && commit());
   input.addEventListener("blur", () => {
     if (!input.validity.valid) input.value = input.defaultValue;
@@ -44,8 +44,8 @@ export function textField(label, value, onChange, attributes = {}) {
  * @param {Attributes} attributes
  */
 export function numberField(label, value, onChange, attributes = {}) {
-  const own = { type: "number", step: "any", required: true, ...attributes };
-  return textField(label, String(value ?? ""), (text) => onChange(Number(text)), own);
+  const numeric = { type: "number", step: "any", required: true, ...attributes };
+  return textField(label, String(value ?? ""), (text) => onChange(Number(text)), numeric);
 }
 
 /**
@@ -61,7 +61,7 @@ export function checkbox(label, checked, onChange) {
 
 /**
  * @param {string} label
- * @param {(string | [value: string, text: string])[]} options
+ * @param {(string | string[])[]} options Each is a text, or a value and its text.
  * @param {string} chosen
  * @param {(value: string) => unknown} onChange
  */
@@ -103,9 +103,9 @@ export function blank(text) {
  * @param {Record<string, HTMLElement>} sheets
  */
 export function switcher(sheets) {
-  const body = html("div", { class: "sheet" });
+  const body = div("sheet");
   const show = (/** @type {string} */ name) => {
-    for (const own of buttons) own.ariaPressed = String(own.textContent === name);
+    for (const tab of buttons) tab.ariaPressed = String(tab.textContent === name);
     refill(body, sheets[name]);
   };
   const buttons = Object.keys(sheets).map((name) =>
@@ -115,5 +115,5 @@ export function switcher(sheets) {
     }),
   );
   show(Object.keys(sheets)[0]);
-  return { body, buttons: html("div", { class: "segments" }, buttons) };
+  return { body, buttons: div("segments", buttons) };
 }

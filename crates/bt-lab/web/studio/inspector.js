@@ -1,14 +1,16 @@
 // The selected node: what it does, its properties, and what can be done with it.
 
-import { html } from "../dom.js";
+import { code, div, html, small } from "../dom.js";
 import { plain } from "../format.js";
 import { edit } from "./api.js";
 import { button, checkbox, labelled, menu, numberField, textField } from "./form.js";
 import { allNodes, step } from "./outline.js";
 import { part, state } from "./store.js";
 
-/** The widest range that has a slider, and the widest that is worth a mention. */
-const [MOST_SLIDE, MOST_TOLD] = [400, 1e6];
+const LOCKS = { "": "Not locked", node: "Node locked", branch: "Branch locked" };
+
+/** The widest range that gets a slider, and the widest whose limits are shown. */
+const [MAX_SLIDER_RANGE, MAX_SHOWN_RANGE] = [400, 1e6];
 
 /**
  * @param {string} name
@@ -19,24 +21,18 @@ const [MOST_SLIDE, MOST_TOLD] = [400, 1e6];
  */
 function numberControls(name, value, [min, max], isWhole, set) {
   const field = numberField(name, value, set, { min, max, step: isWhole ? 1 : "any" });
-  const limits = max - min <= MOST_TOLD && html("small", {}, `${plain(min)} to ${plain(max)}`);
-  if (max - min > MOST_SLIDE) return [field, limits];
+  const limits = max - min <= MAX_SHOWN_RANGE && small(`${plain(min)} to ${plain(max)}`);
+  if (max - min > MAX_SLIDER_RANGE) return [field, limits];
   const fine = 10 ** Math.floor(Math.log10((max - min) / 50 || 1));
-  const slider = html("input", {
-    type: "range",
-    min,
-    max,
-    step: isWhole ? 1 : fine,
-    value,
-    "aria-label": `${name} slider`,
-  });
+  const step = isWhole ? 1 : fine;
+  const slider = html("input", { type: "range", min, max, step, value, "aria-label": `${name} slider` });
   slider.addEventListener("input", () => (field.value = slider.value));
   slider.addEventListener("change", () => set(slider.valueAsNumber));
   return [field, slider, limits];
 }
 
 /**
- * Where any value will do, text that reads as a number or a truth is one.
+ * Converts the text for a parameter of any type: to a number or a Boolean if it reads as one.
  * @param {string} text
  */
 function guess(text) {
@@ -51,7 +47,7 @@ function guess(text) {
 function control({ name, range, value }, set) {
   const text = String(value ?? "");
   if (range === "boolean") return checkbox(name, value === true, set);
-  if (typeof range === "string") return textField(name, text, (own) => set(range === "any" ? guess(own) : own));
+  if (typeof range === "string") return textField(name, text, (typed) => set(range === "any" ? guess(typed) : typed));
   const [bounds, words] = [range.float ?? range.integer, range.key ?? range.choice ?? []];
   if (bounds) return numberControls(name, typeof value === "number" ? value : undefined, bounds, !range.float, set);
   return menu(name, words.includes(text) ? words : [text, ...words], text, set);
@@ -65,31 +61,15 @@ function tools(editor, node) {
   const nodes = allNodes(editor);
   const mover = (/** @type {string} */ sign, /** @type {string} */ key, /** @type {string} */ label) => {
     const move = step(nodes, node, key);
-    return button(sign, () => move && edit("move", move), {
-      disabled: !move,
-      "aria-label": label,
-      title: `${label} (Alt+${sign})`,
-    });
+    const attributes = { disabled: !move, "aria-label": label, title: `${label} (Alt+${sign})` };
+    return button(sign, () => move && edit("move", move), attributes);
   };
-  const wrappers = editor.palette.filter((entry) => entry.wraps);
-  return html(
-    "div",
-    { class: "row wraps" },
-    menu(
-      "Lock",
-      [
-        ["", "Not locked"],
-        ["node", "Node locked"],
-        ["branch", "Branch locked"],
-      ],
-      nodes[node].lock ?? "",
-      (lock) => edit("lock", { node, lock: lock || null }),
-    ),
-    menu(
-      "Wrap in",
-      [["", "Wrap…"], ...wrappers.map(({ text, name }) => /** @type {[string, string]} */ ([text, name]))],
-      "",
-      (text) => edit("insert", { text, target: node, place: "around" }),
+  const wrappers = editor.palette.filter((entry) => entry.wraps).map(({ text, name }) => [text, name]);
+  return div(
+    "row wraps",
+    menu("Lock", Object.entries(LOCKS), nodes[node].lock ?? "", (lock) => edit("lock", { node, lock: lock || null })),
+    menu("Wrap in", [["", "Wrap…"], ...wrappers], "", (text) =>
+      edit("insert", { text, target: node, place: "around" }),
     ),
     button("Unwrap", () => edit("unwrap", { node }), {
       disabled: nodes[node + 1]?.parent !== node,
@@ -109,21 +89,15 @@ export function inspector() {
     ({ editor, node }) => {
       if (!editor?.nodes[node]) return null;
       const { about, params } = editor.nodes[node];
-      const field = (/** @type {Param} */ param) =>
-        labelled(
-          param.name,
-          control(param, (value) => edit("set", { node, param: param.name, value })),
-        );
+      const fields = params.map((param) => {
+        const set = (/** @type {Value} */ value) => edit("set", { node, param: param.name, value });
+        return labelled(param.name, control(param, set));
+      });
+      const name = code(html("b", {}, allNodes(editor)[node].label.split(" ")[0]));
       return [
         tools(editor, node),
-        html(
-          "p",
-          {},
-          html("code", {}, html("b", {}, allNodes(editor)[node].label.split(" ")[0])),
-          " ",
-          html("span", { class: "remark" }, about),
-        ),
-        html("div", { class: "params" }, params.map(field)),
+        html("p", {}, name, " ", html("span", { class: "remark" }, about)),
+        div("params", fields),
       ];
     },
   );

@@ -20,8 +20,8 @@ const DIRECTIONS = {
   KeyW: [0, -1],
   KeyS: [0, 1],
 };
-/** The real time that one request covers, at least and at most. */
-const [LEAST_SECONDS, MOST_SECONDS] = [1 / 30, 0.25];
+/** The least and the most real time that one request covers. */
+const [MIN_SECONDS, MAX_SECONDS] = [1 / 30, 0.25];
 /** A step longer than this share of the field is a jump, which is not smoothed. */
 const JUMP_SHARE = 0.05;
 
@@ -39,7 +39,7 @@ export class LiveGame {
     this.pane = undefined;
     /** @type {LiveFrame | undefined} */
     this.frame = undefined;
-    /** By actor, its pose in the frame before and in this one. Between steps it glides from one to the other. */
+    /** Each actor's pose in the previous frame and in this one. Between steps the two are interpolated. */
     this.poses = /** @type {Map<string, number[][]>} */ (new Map());
     this.speed = 1;
     this.askedAt = 0;
@@ -47,7 +47,7 @@ export class LiveGame {
     this.isRunning = false;
     this.isWaiting = false;
     this.isHurrying = false;
-    /** The keys that are down, and those that have been since the last request. */
+    /** The keys that are down, and those that have been pressed since the last request. */
     this.held = /** @type {Set<string>} */ (new Set());
     this.tapped = new Set(this.held);
     this.queue = Promise.resolve();
@@ -57,12 +57,8 @@ export class LiveGame {
     this.clock = html("span", { class: "clock", role: "timer" });
     this.button = button("Run", () => this.run(!this.isRunning), { class: "play", title: "Space" });
     this.zooms = factorChoice("Zoom", ZOOMS, (zoom) => (this.view.zoom = zoom));
-    this.controls = [
-      this.button,
-      this.clock,
-      factorChoice("Speed", SPEEDS, (speed) => (this.speed = speed)).element,
-      this.zooms.element,
-    ];
+    const speeds = factorChoice("Speed", SPEEDS, (speed) => (this.speed = speed));
+    this.controls = [this.button, this.clock, speeds.element, this.zooms.element];
     this.listen();
     const animate = () => {
       this.animate();
@@ -107,7 +103,7 @@ export class LiveGame {
   }
 
   /**
-   * Sends a command after those before it, and shows the frame that it leads to.
+   * Queues an action, and shows the frame that it leads to.
    * @param {object} command
    */
   send(command) {
@@ -133,7 +129,10 @@ export class LiveGame {
     this.pane.load(recording);
     if (seconds !== this.frame?.seconds || seconds === 0) {
       const before = seconds > 0 ? this.poses : new Map();
-      const now = this.pane.actors.map(({ story, pose }) => ({ name: story.name, pose: pose.map((own) => own[0]) }));
+      const now = this.pane.actors.map(({ data, pose }) => ({
+        name: data.name,
+        pose: pose.map((values) => values[0]),
+      }));
       this.poses = new Map(now.map(({ name, pose }) => [name, [before.get(name)?.[1] ?? pose, pose]]));
       this.shownAt = performance.now();
     }
@@ -147,10 +146,10 @@ export class LiveGame {
     if (!this.pane) return;
     const now = performance.now();
     const [step, passed] = [this.pane.recording.replay.frame_seconds / this.speed, (now - this.askedAt) / 1000];
-    if (this.isRunning && !this.isWaiting && passed >= Math.max(LEAST_SECONDS, Math.min(step, MOST_SECONDS))) {
+    if (this.isRunning && !this.isWaiting && passed >= Math.max(MIN_SECONDS, Math.min(step, MAX_SECONDS))) {
       const down = [...new Set([...this.held, ...this.tapped])].map((code) => DIRECTIONS[code]);
-      const direction = [0, 1].map((axis) => Math.sign(down.reduce((sum, own) => sum + own[axis], 0)));
-      const keys = { direction, is_hurrying: this.isHurrying, seconds: this.speed * Math.min(passed, MOST_SECONDS) };
+      const direction = [0, 1].map((axis) => Math.sign(down.reduce((sum, key) => sum + key[axis], 0)));
+      const keys = { direction, is_hurrying: this.isHurrying, seconds: this.speed * Math.min(passed, MAX_SECONDS) };
       [this.askedAt, this.isWaiting] = [now, true];
       this.tapped.clear();
       this.send({ do: this.verb, keys }).finally(() => (this.isWaiting = false));
@@ -164,8 +163,8 @@ export class LiveGame {
    * @param {number} share
    */
   glide({ actors, recording }, share) {
-    for (const { story, pose } of actors) {
-      const [from, to] = this.poses.get(story.name) ?? [];
+    for (const { data, pose } of actors) {
+      const [from, to] = this.poses.get(data.name) ?? [];
       if (!to || Math.hypot(to[0] - from[0], to[1] - from[1]) > JUMP_SHARE * Math.max(...recording.replay.size))
         continue;
       const turn = to[2] - from[2] - PARTS_OF_A_TURN * Math.round((to[2] - from[2]) / PARTS_OF_A_TURN);

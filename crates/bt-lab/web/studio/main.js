@@ -14,7 +14,7 @@ import { teachView } from "./teach.js";
 import { welcomeView } from "./welcome.js";
 import { worldView } from "./world.js";
 
-/** @typedef {{name: string, hint: string, make: () => HTMLElement, isThere: (view: ProjectView) => unknown}} Tab */
+/** @typedef {{name: string, hint: string, make: () => HTMLElement, isAvailable: (view: ProjectView) => unknown}} Tab */
 
 /** @type {Record<string, Tab>} */
 const TABS = {
@@ -22,43 +22,43 @@ const TABS = {
     name: "Edit",
     hint: "Drag nodes from the left into the tree, and click one to set its properties.",
     make: editView,
-    isThere: (view) => view.editor,
+    isAvailable: (view) => view.editor,
   },
   fitness: {
     name: "Fitness",
-    hint: "Say what good behavior is. The trees on the right take their new places at once.",
+    hint: "Say what good behavior is. The trees on the right are ranked again at once.",
     make: fitnessView,
-    isThere: (view) => view.settings,
+    isAvailable: (view) => view.settings,
   },
   world: {
     name: "World",
     hint: "Choose where the trees are tried, and which nodes evolution may add.",
     make: worldView,
-    isThere: (view) => view.experiment,
+    isAvailable: (view) => view.experiment,
   },
   evolve: {
     name: "Evolve",
     hint: "Start from your tree, and compare the suggestions with it as they arrive. Locked nodes stay as they are.",
     make: evolveView,
-    isThere: (view) => view.settings,
+    isAvailable: (view) => view.settings,
   },
   compare: {
     name: "Compare",
     hint: "Take a whole suggestion into your tree, or point at one of its branches and take only that.",
     make: compareView,
-    isThere: (view) => view.settings,
+    isAvailable: (view) => view.settings,
   },
   play: {
     name: "Play",
     hint: "Judge a tree by playing against it.",
     make: playView,
-    isThere: (view) => view.settings?.controls,
+    isAvailable: (view) => view.settings?.controls,
   },
   teach: {
     name: "Teach",
     hint: "Give orders as the situation changes. Then test what was learned, correct it, and turn it into a tree.",
     make: teachView,
-    isThere: (view) => view.settings?.can_teach,
+    isAvailable: (view) => view.settings?.can_teach,
   },
 };
 
@@ -75,20 +75,20 @@ function isEmpty() {
   return !editor || (has_game && !experiment);
 }
 
-/** The ids of the views that this project has, and the one on show. */
+/** Returns the ids of the views that this project has, and the id of the current one. */
 function places() {
-  const ids = isEmpty() ? [] : Object.keys(TABS).filter((id) => TABS[id].isThere(state.view));
+  const ids = isEmpty() ? [] : Object.keys(TABS).filter((id) => TABS[id].isAvailable(state.view));
   const isHidden = state.tab in TABS && ids.includes("world");
   return { ids, current: ids.includes(state.tab) ? state.tab : isHidden ? "world" : ids.at(0) };
 }
 
 /** @param {ProjectView} view */
-function trouble({ warning, experiment }) {
+function banner({ warning, experiment }) {
   if (state.isStale) return STALE;
   if (!state.isConnected) return SILENT;
-  // World shows it under the text, where it moves nothing while one types.
+  // The World view shows the error under the text, where it does not shift the layout during typing.
   return experiment?.error && places().current !== "world"
-    ? `The experiment cannot be used. Mend it under World.\n${sentence(experiment.error)}`
+    ? `The experiment cannot be used. Fix it under World.\n${sentence(experiment.error)}`
     : warning;
 }
 
@@ -106,7 +106,7 @@ follow(
 );
 document.body.append(
   header(() => places().ids.map((id) => ({ id, name: TABS[id].name, isCurrent: id === places().current }))),
-  part(html("div", { class: "trouble", role: "alert" }), trouble, (text) => text),
+  part(html("div", { class: "trouble", role: "alert" }), banner, (text) => text),
   part(
     html("p", { class: "hint" }),
     (view) => ({ id: places().current, hasGame: view.has_game }),

@@ -1,6 +1,6 @@
-// The trees of the open file, to select and move nodes in.
+// Shows the trees of the open file, in which nodes can be selected and moved.
 
-import { html } from "../dom.js";
+import { div, html, small } from "../dom.js";
 import { drawTree } from "../tree.js";
 import { edit } from "./api.js";
 import { sentence } from "./dialog.js";
@@ -28,7 +28,7 @@ export function allNodes({ trees }) {
 }
 
 /**
- * The edit that moves a node one step, if there is room.
+ * Returns the edit that moves a node one step, if it can move that way.
  * @param {DrawnNode[]} nodes
  * @param {number} node
  * @param {string} direction An arrow key.
@@ -36,8 +36,8 @@ export function allNodes({ trees }) {
 export function step(nodes, node, direction) {
   const { parent } = nodes[node];
   if (parent === null) return null;
-  const before = nodes.findLastIndex((own, at) => at < node && own.parent === parent);
-  const after = nodes.findIndex((own, at) => at > node && own.parent === parent);
+  const before = nodes.findLastIndex((other, at) => at < node && other.parent === parent);
+  const after = nodes.findIndex((other, at) => at > node && other.parent === parent);
   const move = {
     ArrowUp: { target: before, place: "before" },
     ArrowDown: { target: after, place: "after" },
@@ -51,7 +51,7 @@ export function step(nodes, node, direction) {
 function drawOutline(editor) {
   const { file, main, trees, nodes, problems } = editor;
   const drawn = trees.map(({ drawing }) => drawTree(drawing));
-  const boxes = drawn.flatMap((own) => own.boxes);
+  const boxes = drawn.flatMap((tree) => tree.boxes);
   allNodes(editor).forEach(({ parent }, node) => {
     const box = draggable(boxes[node], { node });
     box.role = "treeitem";
@@ -62,13 +62,12 @@ function drawOutline(editor) {
   for (const problem of problems) boxes[problem.node ?? -1]?.append(problemNote(problem));
   return [
     problems.filter(({ node }) => node === null).map(problemNote),
-    trees.length === 0 && html("p", { class: "blank" }, "The text cannot be read. Mend it under Text, or undo."),
+    trees.length === 0 && html("p", { class: "blank" }, "The text cannot be read. Fix it under Text, or undo."),
     drawn.map(({ element }, index) => {
       const { name } = trees[index];
-      for (const own of element.querySelectorAll("ul, li")) own.role = "none";
+      for (const list of element.querySelectorAll("ul, li")) list.role = "none";
       [element.role, element.ariaLabel] = ["tree", name];
-      const use =
-        name === main ? html("small", {}, "is scored") : button("Score this one", () => openFile(`${file}#${name}`));
+      const use = name === main ? small("is scored") : button("Score this one", () => openFile(`${file}#${name}`));
       return [trees.length > 1 && html("h3", { class: "row" }, name, state.view.has_game && use), element];
     }),
   ];
@@ -97,7 +96,7 @@ function onKey(event) {
 
 export function outline() {
   const area = part(
-    html("div", { class: "body outline" }),
+    div("body outline"),
     (view) => view.editor,
     (editor) => editor && drawOutline(editor),
   );

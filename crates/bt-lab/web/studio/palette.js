@@ -1,6 +1,6 @@
 // The nodes that can be added.
 
-import { html } from "../dom.js";
+import { code, div, html, small } from "../dom.js";
 import { edit } from "./api.js";
 import { draggable } from "./drag.js";
 import { blank, button, panel } from "./form.js";
@@ -9,20 +9,20 @@ import { part, state, update } from "./store.js";
 const GROUPS = ["Composites", "Guards", "Actions", "Conditions", "Decorators", "Subtrees"];
 
 /**
- * Adds a node as the last child of the selected one, or after it if that takes none.
+ * Adds a node as the last child of the selected node, or after it if that is a leaf.
  * @param {PaletteEntry} entry
  */
 async function add({ text }) {
   const nodes = state.view.editor?.nodes ?? [];
   const target = state.selected < nodes.length ? state.selected : 0;
   await edit("insert", { text, target, place: nodes[target]?.is_leaf ? "after" : "inside" });
-  // The keys now work on the new node, unless they are wanted for the next search.
+  // The new node gets the focus, unless the designer is still in the search field.
   const added = document.querySelector('.outline [aria-selected="true"]');
   if (added instanceof HTMLElement && document.activeElement?.matches(".entry")) added.focus();
 }
 
 /**
- * Those with all the words, and first those that have them in their names.
+ * Groups the entries that match every word of the query. Matches by name come before matches by description.
  * @param {PaletteEntry[]} entries
  * @param {string} query
  * @returns {[string, PaletteEntry[]][]}
@@ -39,17 +39,15 @@ function grouped(entries, query) {
 
 /** @param {PaletteEntry} entry */
 function item(entry) {
-  const content = [html("code", {}, entry.name), html("small", {}, entry.about)];
-  return draggable(
-    button(content, () => add(entry), { class: "entry", "aria-label": `Add ${entry.name}` }),
-    { entry },
-  );
+  const attributes = { class: "entry", "aria-label": `Add ${entry.name}` };
+  const element = button([code(entry.name), small(entry.about)], () => add(entry), attributes);
+  return draggable(element, { entry });
 }
 
 export function palette() {
   const search = html("input", { type: "search", placeholder: "Search nodes", "aria-label": "Search nodes" });
   const list = part(
-    html("div", { class: "body palette" }),
+    div("body palette"),
     ({ editor }) => grouped(editor?.palette ?? [], search.value).filter(([, entries]) => entries.length > 0),
     (groups) =>
       groups.length === 0

@@ -1,6 +1,6 @@
-// What the next evolution is to do.
+// The form with the settings of the next run.
 
-import { html } from "../dom.js";
+import { div, html, small } from "../dom.js";
 import { counted } from "../format.js";
 import { ceiling } from "./fitness.js";
 import { labelled, menu, numberField } from "./form.js";
@@ -16,7 +16,7 @@ const PRESETS = {
 const BUDGETS = [300, 1000, 3500, 10_000, 35_000, 100_000];
 const AXIS_CELLS = 5;
 
-/** What has been chosen. The rest is as the experiment says. */
+/** The settings that the designer has chosen. The others come from the experiment. */
 const chosen = { preset: "", trials: 0, fromFavourites: false, axes: /** @type {Axis[]} */ ([]) };
 
 /** @param {Partial<typeof chosen>} change */
@@ -33,20 +33,20 @@ function axisOf(measure) {
   return { measure, range: [0, ceiling(measure)], cells: AXIS_CELLS };
 }
 
-/** In the form that the server takes. */
+/** Returns the settings in the form that the server takes. */
 export function plan() {
   const { settings, known } = state.view;
   const preset = chosen.preset || (settings?.preset ?? "explore");
   const needsAxes = preset === "map-elites" && settings && !settings.has_axes;
   if (needsAxes && chosen.axes.length === 0) {
-    const weightiest = settings.terms.toSorted((one, other) => (other.term.weight ?? 0) - (one.term.weight ?? 0));
-    chosen.axes = [...new Set([weightiest.at(0)?.term.measure ?? settings.measures[0], "size"])].map(axisOf);
+    const heaviest = settings.terms.toSorted((one, other) => (other.term.weight ?? 0) - (one.term.weight ?? 0));
+    chosen.axes = [...new Set([heaviest.at(0)?.term.measure ?? settings.measures[0], "size"])].map(axisOf);
   }
   return {
     preset,
     trials: chosen.trials || null,
     axes: needsAxes ? chosen.axes : null,
-    from_favourites: chosen.fromFavourites && known.some((own) => own.is_favourite),
+    from_favourites: chosen.fromFavourites && known.some((tree) => tree.is_favourite),
   };
 }
 
@@ -56,15 +56,14 @@ export function plan() {
  * @param {string[]} measures
  */
 function axisFields(axis, index, measures) {
-  const set = (/** @type {Axis} */ own) => choose({ axes: chosen.axes.with(index, own) });
+  const set = (/** @type {Axis} */ edited) => choose({ axes: chosen.axes.with(index, edited) });
   const [name, [low, high]] = [`Axis ${index + 1}`, axis.range];
-  return html(
-    "div",
-    { class: "row axis" },
+  return div(
+    "row axis",
     menu(name, measures, axis.measure, (measure) => set(axisOf(measure))),
-    numberField(`${name} from`, low, (own) => set({ ...axis, range: [own, high] })),
-    html("small", {}, "to"),
-    numberField(`${name} to`, high, (own) => set({ ...axis, range: [low, own] })),
+    numberField(`${name} from`, low, (end) => set({ ...axis, range: [end, high] })),
+    small("to"),
+    numberField(`${name} to`, high, (end) => set({ ...axis, range: [low, end] })),
   );
 }
 
@@ -76,39 +75,29 @@ function axisFields(axis, index, measures) {
 function presetField(preset, [name, about], checked) {
   const input = html("input", { type: "radio", name: "preset", checked, "aria-label": name });
   input.addEventListener("change", () => choose({ preset }));
-  return html("label", { class: "option" }, input, html("div", {}, name, html("small", {}, about)));
+  return html("label", { class: "option" }, input, html("div", {}, name, small(about)));
 }
 
 export function planForm() {
   return part(
-    html("div", { class: "body plan" }),
+    div("body plan"),
     ({ settings, known }) => ({
       ...plan(),
       isStepped: settings?.is_stepped,
       measures: settings?.measures ?? [],
-      favourites: known.filter((own) => own.is_favourite).length,
+      favourites: known.filter((tree) => tree.is_favourite).length,
     }),
     ({ preset, trials, axes, from_favourites, isStepped, measures, favourites }) => {
       const presets = Object.entries(PRESETS).filter(([id]) => id !== "gp-bt" || isStepped);
-      const budgets = BUDGETS.map((own) => /** @type {[string, string]} */ ([String(own), counted(own, "trial")]));
-      const starts = menu(
-        "Start from",
-        [
-          ["own", "your tree"],
-          ["favourites", counted(favourites, "favourite")],
-        ],
-        from_favourites ? "favourites" : "own",
-        (own) => choose({ fromFavourites: own !== "own" }),
-      );
+      const budgets = [["0", "the experiment’s"], ...BUDGETS.map((count) => [String(count), counted(count, "trial")])];
+      const budget = menu("Budget", budgets, String(trials ?? 0), (count) => choose({ trials: Number(count) }));
+      const sources = Object.entries({ open: "your tree", favourites: counted(favourites, "favourite") });
+      const setSource = (/** @type {string} */ source) => choose({ fromFavourites: source === "favourites" });
+      const starts = menu("Start from", sources, from_favourites ? "favourites" : "open", setSource);
       starts.options[1].disabled = favourites === 0;
       return [
         labelled("Start from", starts),
-        labelled(
-          "Budget",
-          menu("Budget", [["0", "the experiment’s"], ...budgets], String(trials ?? 0), (own) =>
-            choose({ trials: Number(own) }),
-          ),
-        ),
+        labelled("Budget", budget),
         html("h3", {}, "Preset"),
         presets.map(([id, words]) => presetField(id, words, id === preset)),
         axes && [html("h3", {}, "The measures"), axes.map((axis, index) => axisFields(axis, index, measures))],

@@ -1,6 +1,6 @@
 // The known trees, the best first.
 
-import { html } from "../dom.js";
+import { div, html, small, tableHead } from "../dom.js";
 import { decimalsFor, estimate } from "../format.js";
 import { send } from "./api.js";
 import { sentence } from "./dialog.js";
@@ -14,19 +14,19 @@ import { goTo, part } from "./store.js";
  */
 export function standing({ done, all, score, error }, decimals) {
   if (error) return html("em", { class: "error", title: sentence(error) }, "failed");
-  const attributes = {
+  const progress = {
     "aria-busy": String(done < all),
     title: `${done} of ${all} trials`,
     style: `--done: ${done / (all || 1)}`,
   };
-  return html("strong", { class: "standing", ...attributes }, score ? estimate(score, decimals) : "…");
+  return html("strong", { class: "standing", ...progress }, score ? estimate(score, decimals) : "…");
 }
 
 /** @param {Known[]} known */
 export function ranked(known) {
-  const mean = (/** @type {Known} */ own) => own.standing.score?.mean ?? -Number.MAX_VALUE;
+  const mean = (/** @type {Known} */ tree) => tree.standing.score?.mean ?? -Number.MAX_VALUE;
   // Each tree is scored alone, so its mean cannot tell how bad the scores are that it hides behind NaN.
-  const isFaulty = (/** @type {Known} */ own) => Number(Boolean(own.standing.score?.invalid));
+  const isFaulty = (/** @type {Known} */ tree) => Number(Boolean(tree.standing.score?.invalid));
   return known.toSorted((one, other) => isFaulty(one) - isFaulty(other) || mean(other) - mean(one));
 }
 
@@ -51,33 +51,25 @@ function row(known, decimals) {
   return html(
     "tr",
     { class: kind },
-    html("th", { scope: "row" }, html("div", { class: "row" }, star(known), html("span", {}, name))),
+    html("th", { scope: "row" }, div("row", star(known), html("span", {}, name))),
     html("td", {}, standing(known.standing, decimals)),
     html("td", {}, String(nodes)),
-    html("td", {}, kind === "open" ? html("small", {}, "your tree") : compare),
+    html("td", {}, kind === "open" ? small("your tree") : compare),
   );
 }
 
 export function ranking() {
   return part(
-    html("div", { class: "body" }),
+    div("body"),
     (view) => ranked(view.known),
     (known) => {
-      const decimals = decimalsFor(known.map((own) => own.standing.score?.mean));
-      const head = ["Tree", "Score", "Nodes", ""].map((name) => html("th", { scope: "col" }, name));
-      const failure = known.find((own) => own.standing.error);
+      const decimals = decimalsFor(known.map((tree) => tree.standing.score?.mean));
+      const rows = known.map((tree) => row(tree, decimals));
+      const failure = known.find((tree) => tree.standing.error);
+      const head = tableHead(["Tree", "Score", "Nodes", ""]);
       return [
         failure && html("small", { class: "problem error" }, `${failure.name}: ${failure.standing.error}`),
-        html(
-          "table",
-          { class: "ranking", "aria-label": "Ranking" },
-          html("thead", {}, html("tr", {}, head)),
-          html(
-            "tbody",
-            {},
-            known.map((own) => row(own, decimals)),
-          ),
-        ),
+        html("table", { class: "ranking", "aria-label": "Ranking" }, head, html("tbody", {}, rows)),
       ];
     },
   );

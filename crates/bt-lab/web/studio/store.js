@@ -1,18 +1,18 @@
-// What the page knows, and the parts of it that follow that.
+// Holds the page's state, and redraws the parts of the page that depend on it.
 
 import { refill } from "../dom.js";
 
 export const state = {
-  /** All that lasts is on the server, and this is its last word. */
+  /** The latest view from the server, which holds all lasting state. */
   view: /** @type {ProjectView} */ ({}),
   tab: location.hash.slice(1),
-  /** The number of a node of the open file. */
+  /** The number of the selected node in the open file. */
   selected: 0,
-  /** The id of the tree that is set beside the open one. */
+  /** The id of the tree that is compared with the open one. */
   compared: "",
   /** The id of the tree to play against. */
   opponent: "",
-  /** It counts the commands that were refused, after which fields show their old values again. */
+  /** It counts the commands that were refused, after which fields show tsuccessor old values again. */
   refusals: 0,
   isConnected: true,
   /** Another start of the studio has taken the port, and will never answer this tab. */
@@ -22,7 +22,7 @@ export const state = {
 /** @type {(() => void)[]} */
 const followers = [];
 
-/** What arrives while the mouse is down waits, so that nothing is replaced between press and release. */
+/** Changes are held back while the mouse is down, so that no element is replaced between press and release. */
 let held = /** @type {Partial<typeof state> | null} */ (null);
 
 /** @param {Partial<typeof state>} change */
@@ -32,24 +32,22 @@ export function update(change = {}) {
   for (const follow of followers) follow();
 }
 
-addEventListener(
-  "pointerdown",
-  ({ button, target }) => {
-    // An open list keeps the release to itself.
-    if (button === 0 && !(target instanceof HTMLSelectElement)) held ??= {};
-  },
-  true,
-);
+/** @param {PointerEvent} event */
+function hold({ button, target }) {
+  // An open drop-down list swallows the release.
+  if (button === 0 && !(target instanceof HTMLSelectElement)) held ??= {};
+}
 function release() {
   const change = held;
   held = null;
   if (change) update(change);
 }
+addEventListener("pointerdown", hold, true);
 for (const name of ["pointerup", "dragend", "blur"]) addEventListener(name, () => setTimeout(release));
 addEventListener("keydown", release, true);
 
 /**
- * Calls `act` whenever what `select` picks has changed, as long as an element is on the page.
+ * Calls `act` whenever the result of `select` has changed, for as long as `element` is on the page.
  * @template T
  * @param {Element} element
  * @param {(view: ProjectView) => T} select
@@ -74,7 +72,7 @@ function identity(control) {
 }
 
 /**
- * An element that is drawn anew from what `select` picks. The focus and half-typed text stay where they are.
+ * Redraws an element whenever the result of `select` changes. The focus and half-typed text are kept.
  * @template {HTMLElement} E
  * @template T
  * @param {E} element
@@ -88,14 +86,15 @@ export function part(element, select, draw) {
     ({ data }) => {
       const old = element.contains(document.activeElement) ? document.activeElement : null;
       const typed = old instanceof HTMLInputElement && old.value !== old.defaultValue ? old.value : null;
-      // A field that is taken off the page while it has the focus would report a change.
+      // A field that is removed while it has the focus would report a change.
       if (old instanceof HTMLInputElement) old.value = old.defaultValue;
       refill(element, draw(data));
-      const heir = old && [...element.querySelectorAll(old.localName)].find((own) => identity(own) === identity(old));
-      if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
-      if (!(heir instanceof HTMLInputElement)) return;
-      if (typed === null) heir.select();
-      else heir.value = typed;
+      const successor =
+        old && [...element.querySelectorAll(old.localName)].find((control) => identity(control) === identity(old));
+      if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+      if (!(successor instanceof HTMLInputElement)) return;
+      if (typed === null) successor.select();
+      else successor.value = typed;
     },
   );
   return element;
@@ -111,6 +110,6 @@ export function goTo(tab, change = {}) {
 }
 
 /** The open tree, if the game can run it. */
-export function ownTree() {
+export function openTree() {
   return state.view.known.find((known) => known.kind === "open");
 }

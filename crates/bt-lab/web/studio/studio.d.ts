@@ -37,9 +37,9 @@ interface Editor {
   file: string;
   text: string;
   main: string | null;
-  /** None while the text cannot be read. */
+  /** This is empty while the text has a syntax error. */
   trees: { name: string; drawing: Drawing }[];
-  /** Those of all trees, one after the other. */
+  /** The nodes of all trees, one tree after the other. */
   nodes: NodeFacts[];
   problems: Problem[];
   palette: PaletteEntry[];
@@ -57,13 +57,13 @@ interface Settings {
   terms: { name: string; term: Term; about: string | null }[];
   measures: string[];
   rules: Rule[];
-  nodes: { name: string; about: string; is_offered: boolean }[];
+  nodes: { name: string; about: string; is_allowed: boolean }[];
   preset: string;
   has_axes: boolean;
   is_stepped: boolean;
   controls: string | null;
   can_teach: boolean;
-  /** It changes with anything that changes how a trial goes. */
+  /** This changes whenever a trial could go differently. */
   world_key: string;
 }
 
@@ -88,6 +88,7 @@ interface Evolution {
   phase: "running" | "paused" | "finishing" | "over";
   progress: number;
   generations: Generation[];
+  trials: number;
   found_better: boolean | null;
   warnings: string[];
   error: string | null;
@@ -104,7 +105,7 @@ interface ProjectView {
   revision: number;
   warning: string | null;
   editor: Editor | null;
-  experiment: { text: string; error: string | null } | null;
+  experiment: { text: string; error: string | null; problems: Problem[] } | null;
   settings: Settings | null;
   known: Known[];
   evolution: Evolution | null;
@@ -118,7 +119,7 @@ interface Answer {
 }
 
 interface Comparison {
-  own: Drawing;
+  open: Drawing;
   other: Drawing;
   changes: { change: "added" | "removed" | "edited" | "moved"; old?: number; new?: number }[];
 }

@@ -1,6 +1,6 @@
 // A person teaches a query node by giving orders.
 
-import { html } from "../dom.js";
+import { code, div, html } from "../dom.js";
 import { counted, plain } from "../format.js";
 import { change, send } from "./api.js";
 import { notify } from "./dialog.js";
@@ -16,17 +16,14 @@ import { follow, goTo, part, state, update } from "./store.js";
  */
 function advice({ is_test, order }, ending) {
   if (ending) return "This game is over. Begin a new one to go on: what was taught stays.";
-  if (!is_test)
-    return order === null
-      ? "Time stands still until you give an order."
-      : "Give another order whenever the situation calls for it.";
-  return order === null
-    ? "It acts on what it has learned. An order corrects it."
-    : "You are correcting it. Give that order again to hand back.";
+  if (is_test && order === null) return "It acts on what it has learned. An order corrects it.";
+  if (is_test) return "You are correcting it. Give that order again to hand control back.";
+  if (order === null) return "Time stands still until you give an order.";
+  return "Give another order whenever the situation calls for it.";
 }
 
-async function conclude() {
-  const { id, agreement = 0 } = (await send("conclude")) ?? {};
+async function turnIntoTree() {
+  const { id, agreement = 0 } = (await send("lesson_to_tree")) ?? {};
   if (id === undefined) return;
   notify(`This tree gives your order in ${Math.round(100 * agreement)}% of the cases.`);
   goTo("compare", { compared: id });
@@ -46,37 +43,35 @@ async function useCases({ cases_key, file }) {
 function lessonForm(lesson, teach, order) {
   const { is_test, attributes, actions, can_take_back, cases_key } = lesson;
   const hasCases = actions.some(({ cases }) => cases > 0);
-  const mode = (/** @type {string} */ name, /** @type {boolean} */ own) =>
-    button(name, () => teach("test", { is_test: own }), {
-      "aria-pressed": String(own === is_test),
-      disabled: own && !hasCases,
+  const mode = (/** @type {string} */ name, /** @type {boolean} */ isTest) =>
+    button(name, () => teach("test", { is_test: isTest }), {
+      "aria-pressed": String(isTest === is_test),
+      disabled: isTest && !hasCases,
     });
   return [
-    html("div", { class: "segments" }, mode("Train", false), mode("Test", true)),
+    div("segments", mode("Train", false), mode("Test", true)),
     html("p", { class: "remark advice" }),
     html("h3", {}, "Orders"),
     actions.map(({ name }, index) =>
-      button(
-        [html("kbd", {}, index < 9 && String(index + 1)), html("code", {}, name), html("small")],
-        () => order(index),
-        { class: "order", "aria-label": `Order ${name}`, "aria-pressed": String(index === lesson.order) },
-      ),
+      button([html("kbd", {}, index < 9 && String(index + 1)), code(name), html("small")], () => order(index), {
+        class: "order",
+        "aria-label": `Order ${name}`,
+        "aria-pressed": String(index === lesson.order),
+      }),
     ),
     html("h3", { class: "row spread" }, html("span", {}, "What it sees"), html("span", {}, "Weight")),
     attributes.map(({ name, range: [min, max], weight }) =>
-      html(
-        "div",
-        { class: "attribute" },
-        html("code", {}, name),
+      div(
+        "attribute",
+        code(name),
         html("output", { "aria-live": "off" }),
         html("meter", { min, max, "aria-label": name }),
         numberField(`${name} weight`, weight, (weight) => teach("weigh", { attribute: name, weight }), { min: 0 }),
       ),
     ),
-    html(
-      "div",
-      { class: "row wraps actions" },
-      button("Turn it into a tree", conclude, { class: "primary", disabled: !hasCases }),
+    div(
+      "row wraps actions",
+      button("Turn it into a tree", turnIntoTree, { class: "primary", disabled: !hasCases }),
       cases_key !== null && button("Use in query nodes", () => useCases(lesson), { disabled: !hasCases }),
       button("Take back", () => teach("take_back"), {
         disabled: !can_take_back,
@@ -89,20 +84,20 @@ function lessonForm(lesson, teach, order) {
 }
 
 /**
- * Writes into the form what changes with every step.
+ * Updates the values in the form that change with every step.
  * @param {HTMLElement} form
  * @param {Lesson} lesson
  * @param {LiveFrame["ending"]} ending
  */
 function showSituation(form, lesson, ending) {
   const { attributes, actions, action } = lesson;
-  for (const own of form.querySelectorAll(".advice")) own.textContent = advice(lesson, ending);
+  for (const line of form.querySelectorAll(".advice")) line.textContent = advice(lesson, ending);
   form.querySelectorAll("meter").forEach((meter, index) => (meter.value = attributes[index].value));
   form.querySelectorAll("output").forEach((output, index) => (output.value = plain(attributes[index].value)));
-  form
-    .querySelectorAll(".order small")
-    .forEach((count, index) => (count.textContent = counted(actions[index].cases, "case")));
-  form.querySelectorAll(".order").forEach((own, index) => (own.ariaCurrent = String(index === action)));
+  form.querySelectorAll(".order").forEach((order, index) => {
+    order.ariaCurrent = String(index === action);
+    order.lastElementChild?.replaceChildren(counted(actions[index].cases, "case"));
+  });
 }
 
 export function teachView() {
@@ -123,18 +118,13 @@ export function teachView() {
     if (live.hears(event) && !event.repeat && live.frame?.lesson?.actions[action]) order(action);
   });
   const form = part(
-    html("div", { class: "body lesson" }),
+    div("body lesson"),
     () => {
       const lesson = live.frame?.lesson;
-      // Without what changes with every step.
-      return (
-        lesson && {
-          ...lesson,
-          action: null,
-          attributes: lesson.attributes.map((own) => ({ ...own, value: 0 })),
-          actions: lesson.actions.map((own) => ({ ...own, cases: Math.sign(own.cases) })),
-        }
-      );
+      // Values that change with every step are blanked, so that they do not redraw the form.
+      const attributes = lesson?.attributes.map((attribute) => ({ ...attribute, value: 0 })) ?? [];
+      const actions = lesson?.actions.map((action) => ({ ...action, cases: Math.sign(action.cases) })) ?? [];
+      return lesson && { ...lesson, action: null, attributes, actions };
     },
     (lesson) => lesson && lessonForm(lesson, teach, order),
   );
@@ -143,18 +133,9 @@ export function teachView() {
     () => [live.frame?.lesson, live.frame?.ending, state.refusals],
     () => live.frame?.lesson && showSituation(form, live.frame.lesson, live.frame.ending),
   );
-  const heading = html(
-    "div",
-    { class: "row wide" },
-    button("New game", () => teach("new_game")),
-    live.controls,
-  );
-  const element = html(
-    "div",
-    { class: "view teach" },
-    panel(heading, html("div", { class: "body game" }, live.keys, live.field)),
-    panel("The lesson", form),
-  );
+  const newGame = button("New game", () => teach("new_game"));
+  const game = panel(div("row wide", newGame, live.controls), div("body game", live.keys, live.field));
+  const element = div("view teach", game, panel("The lesson", form));
   let world = state.view.settings?.world_key;
   follow(
     element,

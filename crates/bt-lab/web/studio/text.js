@@ -1,7 +1,7 @@
-// A file as text, in step with the other views of it.
+// Edits a file as text, and keeps that in step with the other views of it.
 
-import { html, refill } from "../dom.js";
-import { outlastAbsence, send } from "./api.js";
+import { div, html, refill } from "../dom.js";
+import { waitForReconnect, send } from "./api.js";
 import { problemNote } from "./outline.js";
 import { follow, part, state } from "./store.js";
 
@@ -13,15 +13,15 @@ import { follow, part, state } from "./store.js";
  */
 export function textView(label, select) {
   const area = html("textarea", { "aria-label": label, spellcheck: "false", autocapitalize: "off" });
-  // The same text lies unseen under the field, and gives each line its number and its tint wherever it wraps.
+  // An invisible copy of the text lies under the field, so that line numbers and tints follow its wrapping.
   const lines = html("div", { class: "lines", "aria-hidden": "true" });
   const notes = part(
-    html("div", { class: "notes" }),
+    div("notes"),
     (view) => select(view)?.problems ?? [],
     (problems) => problems.map((problem) => problemNote({ ...problem, node: null })),
   );
-  const element = html("div", { class: "text" }, html("div", { class: "source" }, html("div", {}, lines, area)), notes);
-  /** The keystrokes that the server has yet to answer. Until it has, its text is behind. */
+  const element = div("text", div("source", html("div", {}, lines, area)), notes);
+  /** The number of keystrokes that the server has not answered yet. Until it has, its text is out of date. */
   let ahead = 0;
 
   function show() {
@@ -34,10 +34,8 @@ export function textView(label, select) {
     }
     const marks = new Map(shown.problems.map(({ line, is_error }) => [line, is_error ? "error" : "warning"]));
     const mark = (/** @type {number} */ line) => marks.get(line) ?? (line === shown.line && "current");
-    refill(
-      lines,
-      area.value.split("\n").map((text, index) => html("div", { class: mark(index + 1) }, text)),
-    );
+    const rows = area.value.split("\n").map((text, index) => html("div", { class: mark(index + 1) }, text));
+    refill(lines, rows);
   }
 
   follow(element, select, show);
@@ -47,7 +45,7 @@ export function textView(label, select) {
     const file = select(state.view)?.file;
     let answer;
     do answer = await send("type", { file, text: area.value });
-    while (!answer && (await outlastAbsence()));
+    while (!answer && (await waitForReconnect()));
     ahead--;
     // Text that was refused stays, so that it is not lost.
     if (answer && ahead === 0 && select(state.view)?.text === area.value) show();

@@ -1,6 +1,6 @@
 // The replays of known trees, which follow every change to them.
 
-import { html, refill } from "../dom.js";
+import { div, html, refill } from "../dom.js";
 import { Viewer } from "../viewer.js";
 import { latest, request } from "./api.js";
 import { sentence } from "./dialog.js";
@@ -12,15 +12,13 @@ import { follow, update } from "./store.js";
  * @param {import("../pane.js").View["onDraw"]} [onDraw]
  */
 export function watch(select, onDraw) {
-  const [viewer, element, note] = [new Viewer(), html("div", { class: "body watch" }), html("div")];
+  const [viewer, element, note] = [new Viewer(), div("body watch"), html("div")];
   const parts = html("div", { hidden: true }, viewer.transport, viewer.controls, viewer.keys, viewer.stage);
   const place = html("small");
   let trial = 0;
   viewer.view.onDraw = onDraw;
-  viewer.controls.append(
-    button("Next trial", () => (trial++, update())),
-    place,
-  );
+  const next = button("Next trial", () => (trial++, update()));
+  viewer.controls.append(next, place);
   element.append(note, parts);
 
   const load = latest(async (/** @type {(string | undefined)[]} */ ids) => {
@@ -45,8 +43,12 @@ export function watch(select, onDraw) {
   });
   follow(
     element,
-    (view) => ({ trees: select().map((own) => own && [own.id, own.digest]), world: view.settings?.world_key, trial }),
-    ({ trees }) => load(trees.map((own) => own?.[0])),
+    (view) => ({
+      trees: select().map((tree) => tree && [tree.id, tree.digest]),
+      world: view.settings?.world_key,
+      trial,
+    }),
+    ({ trees }) => load(trees.map((tree) => tree?.[0])),
   );
   return element;
 }

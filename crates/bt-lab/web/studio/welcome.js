@@ -1,6 +1,6 @@
 // What an empty folder shows.
 
-import { html } from "../dom.js";
+import { code, div, html } from "../dom.js";
 import { send } from "./api.js";
 import { button } from "./form.js";
 import { part } from "./store.js";
@@ -12,28 +12,20 @@ const STEPS = [
   ["Compare", "Take a whole suggestion or one branch of it, and save."],
 ];
 
+/** @param {{folder: string, has_game: boolean}} project */
+function welcome({ folder, has_game }) {
+  const state = has_game
+    ? " has no project yet. The starter has an experiment and trees to begin with. It replaces no file."
+    : " has no tree yet.";
+  const steps = STEPS.map(([name, text]) => html("li", {}, html("strong", {}, name), text));
+  return [
+    html("h2", {}, has_game ? "Evolve a behavior tree" : "Edit behavior trees"),
+    html("p", {}, "The folder ", code(folder), state),
+    button(has_game ? "Create the starter project" : "Create a tree", () => send("start"), { class: "primary" }),
+    has_game && html("ol", {}, steps),
+  ];
+}
+
 export function welcomeView() {
-  return part(
-    html("div", { class: "welcome" }),
-    ({ folder, has_game }) => ({ folder, has_game }),
-    ({ folder, has_game }) => [
-      html("h2", {}, has_game ? "Evolve a behavior tree" : "Edit behavior trees"),
-      html(
-        "p",
-        {},
-        "The folder ",
-        html("code", {}, folder),
-        has_game
-          ? " has no project yet. The starter has an experiment and trees to begin with. It replaces no file."
-          : " has no tree yet.",
-      ),
-      button(has_game ? "Create the starter project" : "Create a tree", () => send("start"), { class: "primary" }),
-      has_game &&
-        html(
-          "ol",
-          {},
-          STEPS.map(([name, text]) => html("li", {}, html("strong", {}, name), text)),
-        ),
-    ],
-  );
+  return part(div("welcome"), ({ folder, has_game }) => ({ folder, has_game }), welcome);
 }

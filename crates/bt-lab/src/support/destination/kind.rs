@@ -1,4 +1,4 @@
-//! The kinds of files that commands write, and how each is told from all others.
+//! Recognizes the kinds of files that commands write.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,7 +9,7 @@ use bt_chromosome::runtime::file::LoadError;
 use bt_chromosome::{Format, Library};
 use bt_evolve::Run;
 
-/// A page and a compiled tree say what they are within so many bytes.
+/// A report and a compiled tree have their signatures within this many bytes.
 const START_BYTES: u64 = 512;
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     /// A tree file, or a diagram of one.
     Tree(Format),
     Compiled,
-    /// A library as `learn` writes it. One with a comment or a layout of its own is a person's work.
+    /// A library exactly as `learn` writes it. One with comments or another layout was written by hand.
     Library,
     Report,
     /// A table or a figure in the folder of a sweep or a study.
@@ -36,10 +36,11 @@ impl Kind {
         }
     }
 
-    /// Whether a file is of this kind, by what it holds.
+    /// Whether a file's content is of this kind.
     pub(super) fn fits(self, file: &Path) -> bool {
         let mut start = Vec::new();
-        if File::open(file).and_then(|own| own.take(START_BYTES).read_to_end(&mut start)).is_err() {
+        if File::open(file).and_then(|open| open.take(START_BYTES).read_to_end(&mut start)).is_err()
+        {
             return false;
         }
         match self {
@@ -52,7 +53,7 @@ impl Kind {
                     .is_ok_and(|library| library.to_string() == source.text())
             }),
             Self::Report => String::from_utf8_lossy(&start).contains(Run::PAGE_SIGNATURE),
-            // Only their record tells them from others, and no flag overrides that.
+            // Only its record identifies such a file, and there is no `--force` to override that.
             Self::Results => true,
         }
     }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::Document;
 use bt_evolve::Error;
+use bt_files::resolve_path;
 
 pub(crate) use kind::Kind;
 
@@ -17,7 +18,7 @@ use crate::support::path_error;
 use crate::support::paths;
 use record::Record;
 
-/// The flag of every command that writes a file where the user says.
+/// The flag of every command that writes to a file that the user names.
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct ForceFlag {
     /// Also replace a file of the same kind that was edited or made from something else. An input, a
@@ -26,7 +27,7 @@ pub(crate) struct ForceFlag {
     force: bool,
 }
 
-/// Where an output is to go.
+/// The file that an output is to be written to.
 pub(crate) struct Destination {
     pub path: PathBuf,
     kind: Kind,
@@ -38,14 +39,14 @@ impl Destination {
         Self { path: path.to_owned(), kind, is_recognized: false }
     }
 
-    /// Says whether a file that is there shows by itself that it is an earlier output of the same sources.
-    /// That counts where it has no record.
+    /// Sets whether an existing file's name or content shows that it is an earlier output of the same sources.
+    /// This is used when the file has no record.
     pub(crate) fn recognized(self, is_recognized: bool) -> Self {
         Self { is_recognized, ..self }
     }
 }
 
-/// Writes the outputs of one command. An output replaces only an untouched output of the same sources.
+/// Writes the outputs of one command. An output replaces only an unedited output of the same sources.
 pub(crate) struct Writer {
     sources: Vec<PathBuf>,
     inputs: Vec<PathBuf>,
@@ -60,17 +61,17 @@ impl Writer {
         Self { sources: sources.to_vec(), inputs, flag: flag.into() }
     }
 
-    /// Adds other files that the command reads.
+    /// Adds files that the command reads, and so must never replace.
     pub(crate) fn protect(&mut self, inputs: &[PathBuf]) {
         self.inputs.extend_from_slice(inputs);
     }
 
-    /// Refuses a destination before its content is known, so that no long work is done in vain.
+    /// Checks a destination before its content is known, so that long work is not done in vain.
     pub(crate) fn check(&self, destination: &Destination) -> Result<(), Error> {
         self.would_replace(destination, None).map(drop)
     }
 
-    /// Writes all outputs whole, or none.
+    /// Writes all of the outputs, or none of them.
     pub(crate) fn write(&self, outputs: &[(Destination, &[u8])]) -> Result<(), Error> {
         let mut replaces = Vec::new();
         for (index, (destination, bytes)) in outputs.iter().enumerate() {
@@ -93,9 +94,9 @@ impl Writer {
         Ok(())
     }
 
-    /// Whether a file is there. It fails if that must stay.
+    /// Returns whether a file exists at the destination, and fails if that file must not be replaced.
     fn would_replace(&self, destination: &Destination, new: Option<&[u8]>) -> Result<bool, Error> {
-        let (path, file) = (&destination.path, paths::resolve(&destination.path));
+        let (path, file) = (&destination.path, resolve_path(&destination.path));
         if self.inputs.iter().any(|input| paths::is_same_file(input, path)) {
             return Err(path_error(path, "is an input of this command too", "name another file"));
         }
@@ -111,7 +112,7 @@ impl Writer {
         }
         let help = if self.flag.is_some() { "name another file" } else { "move it away first" };
         if !metadata.is_file() || !destination.kind.fits(&file) {
-            let problem = format!("exists, and is no {}", destination.kind.noun());
+            let problem = format!("exists, and is not a {}", destination.kind.noun());
             return Err(path_error(path, &problem, help));
         }
         match (self.what_is_lost(destination, &read()?), self.flag) {
@@ -123,7 +124,7 @@ impl Writer {
         }
     }
 
-    /// Why the command could not make a file with this content again.
+    /// Says why replacing a file with this content would lose something, if it would.
     fn what_is_lost(&self, destination: &Destination, old: &[u8]) -> Option<String> {
         let path = &destination.path;
         let current = Record::new(path, &self.sources, old);
@@ -135,7 +136,7 @@ impl Writer {
             }
             Some(record) => {
                 let other = record.sources.difference(&current.sources).next()?;
-                let source = paths::resolve(&paths::resolve(path).with_file_name(other));
+                let source = resolve_path(&resolve_path(path).with_file_name(other));
                 Some(format!("was made from `{}`", paths::from_current(&source).display()))
             }
         }

@@ -1,4 +1,4 @@
-//! What an output was made from. A compiled tree has no room to say that, so it is kept beside the file.
+//! Records what an output was made from. A compiled tree has no room for that, so it is stored beside the file.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Document, Source};
 use bt_evolve::Error;
+use bt_files::resolve_path;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -19,18 +20,18 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     version: u32,
-    /// They are relative to the output's folder, so that a project can be moved.
+    /// The paths of the sources. They are relative to the output's folder, so that a project can be moved.
     pub sources: BTreeSet<String>,
-    /// That of the output, as it was written.
+    /// The checksum of the output when it was written.
     pub checksum: String,
 }
 
 impl Record {
     pub(super) fn new(output: &Path, sources: &[PathBuf], bytes: &[u8]) -> Self {
-        let folder = paths::resolve(output).with_file_name("");
+        let folder = resolve_path(output).with_file_name("");
         let name = |source: &PathBuf| {
             let (file, tree) = Document::split_path(source);
-            let way = paths::relative(&paths::resolve(&file), &folder);
+            let way = paths::relative(&resolve_path(&file), &folder);
             let way = Vec::from_iter(way.iter().map(|part| part.to_string_lossy())).join("/");
             tree.map_or(way.clone(), |tree| format!("{way}#{tree}"))
         };
@@ -40,12 +41,12 @@ impl Record {
         Self { version: VERSION, sources: sources.iter().map(name).collect(), checksum }
     }
 
-    /// One that cannot be read counts as none, which protects the output all the more.
+    /// Reads an output's record. A damaged one counts as missing, which errs on the side of keeping the output.
     pub(super) fn read(output: &Path) -> Option<Self> {
         Source::read(&file_for(output)).ok()?.parse_stored("record", VERSION).ok()
     }
 
-    /// What is made from no file needs no record.
+    /// Writes an output's record. An output that has no source files needs none.
     pub(super) fn write(&self, output: &Path) -> Result<(), Error> {
         let file = file_for(output);
         if !self.sources.is_empty() {
@@ -59,7 +60,7 @@ impl Record {
 }
 
 fn file_for(output: &Path) -> PathBuf {
-    let output = paths::resolve(output);
+    let output = resolve_path(output);
     let name = output.file_name().unwrap_or_default();
     output.with_file_name(FOLDER).join(name).with_added_extension("json")
 }

@@ -1,8 +1,6 @@
 //! `btlab learn`
 
-mod common;
-
-use common::{Lab, assert_says};
+use crate::{Lab, assert_says};
 
 /// A robot that waits below some energy, and else attacks if there are enemies.
 fn lesson(low: u32) -> String {
@@ -22,10 +20,8 @@ fn learned_tree_is_a_file_that_the_other_commands_take() {
     let [text, warnings] = lab.ends(0, "learn cases.csv --out tree.kdl --library-out nodes.kdl");
     assert_says(&text, &["6 nodes from 600 cases", "when held out: 100.0%", "Always `attack`"]);
     assert_says(&warnings, &["the action `wait` is the leaf `do_wait`"]);
-    assert_says(
-        &lab.read("tree.kdl"),
-        &["guard energy_below 30 abort=both", "do_wait // 180 of 180"],
-    );
+    let tree = lab.read("tree.kdl");
+    assert_says(&tree, &["guard energy_below 30 abort=both", "do_wait // 180 of 180"]);
     lab.run("check tree.kdl --library nodes.kdl");
 }
 
@@ -56,7 +52,7 @@ fn later_files_bring_actions_and_rare_ones_can_be_learned() {
     let lab = Lab::new();
     lab.write("cases.csv", &lesson(30));
     lab.write("rare.csv", "energy,enemies,action\n50,9,flee");
-    assert_says(&lab.ends(0, "learn cases.csv rare.csv")[1], &["`flee` (1 case)", "--min-cases"]);
+    lab.notes("learn cases.csv rare.csv", &["`flee` (1 case)", "--min-cases"]);
     assert_says(&lab.run("learn cases.csv rare.csv --min-cases 1"), &["flee // 1 of 1"]);
 }
 

@@ -1,11 +1,8 @@
 //! Files as people really save them, and files past the limits.
-#![cfg(feature = "survival")]
-
-mod common;
 
 use std::fs;
 
-use common::{Lab, assert_says};
+use crate::{Lab, assert_says};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
@@ -30,8 +27,7 @@ const EVAL: &str = "eval --trials 2 --set world.trial_seconds=2 --json";
 
 #[test]
 fn every_kind_of_file_means_the_same_in_every_form() {
-    let lab = Lab::new();
-    lab.run("new z");
+    let lab = Lab::with_project("z");
     lab.run("convert z/manual/r3.kdl r3.json");
     lab.run("convert z/manual/r3.kdl r3.xml");
     lab.write("leaf.kdl", "sequence { \"déjà vu\"; b }");
@@ -49,7 +45,7 @@ fn every_kind_of_file_means_the_same_in_every_form() {
     ];
     for (name, text, command) in files {
         let run = |bytes: &[u8]| {
-            fs::write(lab.0.path().join(name), bytes).unwrap();
+            fs::write(lab.path(name), bytes).unwrap();
             let words = command.split(' ').map(|word| word.replace("{}", name));
             lab.command("").args(words).output().unwrap()
         };
@@ -98,9 +94,9 @@ fn a_table_means_the_same_as_any_spreadsheet_saves_it() {
 fn a_table_that_may_be_meant_otherwise_says_how_it_was_read() {
     let lab = Lab::new();
     lab.write("t.csv", "Results, May\nmap,a,b\nx,1,2\ny,1,2\nTotal,2,4");
-    assert_says(&lab.ends(0, "stats t.csv")[1], &["t.csv:5:1", "the row `Total` is left out"]);
+    lab.notes("stats t.csv", &["t.csv:5:1", "the row `Total` is left out"]);
     lab.write("t.csv", "x,1,2\ny,1,2\nz,1,2");
-    assert_says(&lab.ends(0, "stats t.csv")[1], &["t.csv:1:1", "taken for the header"]);
+    lab.notes("stats t.csv", &["t.csv:1:1", "taken for the header"]);
     lab.write("t.csv", "gold\taction\n1,890\tbuy\n950\twait");
     lab.fails("learn t.csv", &["row 2, column `gold` is `1,890`", "thousands"]);
 }
@@ -180,9 +176,9 @@ fn a_run_folder_resumes_and_reports_in_every_form() {
         (names.map(|name| lab.read(&format!("run/{name}"))), lab.read("run/best.kdl"));
     for form in 0..forms("").len() {
         for (name, text) in names.iter().zip(&texts) {
-            fs::write(lab.0.path().join("run").join(name), &forms(text)[form]).unwrap();
+            fs::write(lab.path("run").join(name), &forms(text)[form]).unwrap();
         }
-        _ = fs::remove_file(lab.0.path().join("run/.lock"));
+        _ = fs::remove_file(lab.path("run/.lock"));
         lab.run("report run");
         assert_eq!(lab.json("evolve --out run --resume")["resumed_from"], 2);
         assert_eq!(lab.read("run/best.kdl"), best);
@@ -194,14 +190,16 @@ fn input_past_a_limit_is_refused_with_that_limit() {
     let lab = Lab::new();
     let numbered = |count, line: &dyn Fn(usize) -> String| String::from_iter((0..count).map(line));
     lab.write("wide.kdl", &format!("sequence {{\n{}}}", "a\n".repeat(1000)));
-    let part = |n| {
-        format!(
-            "<BehaviorTree ID=\"t{n}\"><Sequence>{}</Sequence></BehaviorTree>",
-            "<a/>".repeat(40_000)
-        )
-    };
-    (0..3).for_each(|n| lab.write(&format!("{n}.xml"), &format!("<root>{}</root>", part(n))));
-    let includes = numbered(3, &|n| format!("<include path=\"{n}.xml\"/>"));
+    let leaves = "<a/>".repeat(40_000);
+    for n in 0..3 {
+        let tree = format!("<BehaviorTree ID='t{n}'><Sequence>{leaves}</Sequence></BehaviorTree>");
+        lab.write(&format!("{n}.xml"), &format!("<root>{tree}</root>"));
+    }
+    let includes =
+        format!("<root>{}</root>", numbered(3, &|n| format!("<include path='{n}.xml'/>")));
+    let starts = format!("[evolution]\nstart = [{}]", "'wide.kdl',".repeat(1001));
+    let keys = numbered(4097, &|n| format!("key k{n}\n"));
+    let script = r#"{"ticks": 100000, "actions": {"a": "S"}}"#.to_owned();
     let json = |items: String| format!("{{\"name\":\"a\",\"arguments\":[{items}1]}}");
     let cases = [
         ("f.kdl", format!("sequence {{ {} }}", "fail;".repeat(100_000)), "check", "100000 nodes"),
@@ -210,32 +208,12 @@ fn input_past_a_limit_is_refused_with_that_limit() {
         ("f.kdl", "//\n".repeat(1_000_001), "check", "1000000 comments"),
         ("f.kdl", "(".repeat(200_000), "check", "128 KiB"),
         ("f.json", json("1,".repeat(2_000_000)), "check", "1000000 values"),
-        (
-            "f.xml",
-            format!("<root>{includes}</root>"),
-            "check",
-            "includes come to more than 100000 nodes",
-        ),
+        ("f.xml", includes, "check", "includes come to more than 100000 nodes"),
         ("f.toml", "a=[".repeat(200_000), "check", "512 KiB"),
-        (
-            "f.toml",
-            format!("[evolution]\nstart = [{}]", "'wide.kdl',".repeat(1001)),
-            "check",
-            "1000 trees",
-        ),
+        ("f.toml", starts, "check", "1000 trees"),
         ("f.toml", format!("[world]\nmap = [{}]", "'large',".repeat(101)), "check", "100 maps"),
-        (
-            "f.kdl",
-            numbered(4097, &|n| format!("key k{n}\n")),
-            "check wide.kdl --library",
-            "4096 keys",
-        ),
-        (
-            "f.json",
-            r#"{"ticks": 100000, "actions": {"a": "S"}}"#.to_owned(),
-            "trace wide.kdl --script",
-            "500000 calls",
-        ),
+        ("f.kdl", keys, "check wide.kdl --library", "4096 keys"),
+        ("f.json", script, "trace wide.kdl --script", "500000 calls"),
         ("f.csv", "1\n".repeat(1_000_001), "stats", "1000000 rows"),
         ("f.csv", ",".repeat(20_000), "learn", "16384 cells"),
     ];

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Lab, assert_says};
+use crate::{Lab, assert_says};
 
 const EVAL: &str = "eval --trials 1 --set world.trial_seconds=1 --set world.map=small";
 
@@ -18,7 +18,7 @@ fn lab() -> Lab {
 /// Runs a command that must be refused for a cause, and leave a file as it was.
 #[track_caller]
 fn keeps(lab: &Lab, file: &str, command: &str, cause: &str) {
-    let read = || fs::read(lab.0.path().join(file)).unwrap();
+    let read = || fs::read(lab.path(file)).unwrap();
     let before = read();
     lab.fails(command, &[cause]);
     assert_eq!(read(), before, "{command}");
@@ -31,7 +31,7 @@ fn not_even_force_replaces_an_input() {
     let main = "<include path='part.xml'/><BehaviorTree ID='m'><SubTree ID='s'/></BehaviorTree>";
     lab.write("main.xml", &format!("<root>{main}</root>"));
     lab.write("p/experiment.toml", "[evolution]\nreferences = ['../b.kdl']");
-    fs::hard_link(lab.0.path().join("a.kdl"), lab.0.path().join("hard.kdl")).unwrap();
+    fs::hard_link(lab.path("a.kdl"), lab.path("hard.kdl")).unwrap();
     for (file, command) in [
         ("a.kdl", "convert a.kdl nowhere/../a.kdl"),
         ("a.kdl", "convert a.kdl#main hard.kdl"),
@@ -65,7 +65,7 @@ fn not_even_force_replaces_another_kind_of_file_or_a_hand_written_library() {
         ("cases.csv", "compile a.kdl --out cases.csv"),
         ("cases.csv", "eval a.kdl --report cases.csv"),
     ] {
-        keeps(&lab, file, &format!("{command} --force"), "exists, and is no ");
+        keeps(&lab, file, &format!("{command} --force"), "exists, and is not a ");
     }
 }
 
@@ -81,7 +81,7 @@ fn an_output_follows_its_own_tree_and_no_other_unless_forced() {
         ("out/x.html", &report),
     ] {
         let lab = lab();
-        let read = || fs::read(lab.0.path().join(file)).unwrap();
+        let read = || fs::read(lab.path(file)).unwrap();
         let [of_a, of_b] = ["a.kdl", "b.kdl"].map(|tree| command.replace("TREE", tree));
         lab.run(&of_a);
         let first = read();
@@ -121,7 +121,7 @@ fn without_a_record_only_what_is_evidently_a_trees_own_is_replaced() {
     for command in ["compile a.kdl", "compile a.kdl --out x.btree", &report("a.kdl")] {
         lab.run(command);
     }
-    fs::remove_dir_all(lab.0.path().join(".btlab")).unwrap();
+    fs::remove_dir_all(lab.path(".btlab")).unwrap();
     lab.write("a.kdl", "wait 3");
     keeps(&lab, "x.btree", "compile a.kdl --out x.btree", "is not known to be");
     keeps(&lab, "x.html", &report("b.kdl"), "is not known to be");
@@ -134,7 +134,7 @@ fn outputs_are_still_known_once_their_project_has_moved() {
     let lab = lab();
     lab.write("old/trees/t.kdl", "wait 1");
     lab.run("convert old/trees/t.kdl old/built/t.json");
-    fs::rename(lab.0.path().join("old"), lab.0.path().join("new")).unwrap();
+    fs::rename(lab.path("old"), lab.path("new")).unwrap();
     lab.write("new/trees/t.kdl", "wander");
     lab.ends_in("new/trees", 0, "convert t.kdl ../built/t.json");
     assert_says(&lab.read("new/built/t.json"), &["wander"]);
@@ -144,7 +144,7 @@ fn outputs_are_still_known_once_their_project_has_moved() {
 fn learn_writes_both_of_its_outputs_or_neither() {
     let lab = lab();
     lab.fails("learn cases.csv --out t.kdl --library-out x/../t.kdl", &["for two outputs"]);
-    lab.fails("learn cases.csv --out t.kdl --library-out nodes.kdl", &["is no library"]);
+    lab.fails("learn cases.csv --out t.kdl --library-out nodes.kdl", &["is not a library"]);
     lab.fails("learn cases.csv --out t.kdl --library-out a.kdl/n.kdl", &["cannot use"]);
     assert!(!lab.has("t.kdl"));
 
@@ -159,18 +159,16 @@ fn learn_writes_both_of_its_outputs_or_neither() {
 #[test]
 fn a_link_is_judged_and_written_by_where_it_leads() {
     let lab = lab();
-    let link = |to, name| std::os::unix::fs::symlink(to, lab.0.path().join(name)).unwrap();
+    let link = |to, name| std::os::unix::fs::symlink(to, lab.path(name)).unwrap();
     link(".", "here");
     link("a.kdl", "alias.kdl");
     keeps(&lab, "a.kdl", "convert a.kdl here/alias.kdl --force", "is an input");
     link("gone.kdl", "broken.kdl");
-    lab.fails("convert a.kdl broken.kdl --force", &["exists, and is no tree file"]);
+    lab.fails("convert a.kdl broken.kdl --force", &["exists, and is not a tree file"]);
 
     lab.run("convert a.kdl real.json");
     link("real.json", "link.json");
     lab.write("a.kdl", "wait 3");
     lab.run("convert a.kdl link.json");
-    assert!(
-        lab.0.path().join("link.json").is_symlink() && !lab.read("real.json").contains("wander")
-    );
+    assert!(lab.path("link.json").is_symlink() && !lab.read("real.json").contains("wander"));
 }

@@ -1,9 +1,6 @@
 //! The report's files. The page itself is tested in `browser/`.
-#![cfg(feature = "survival")]
 
-mod common;
-
-use common::{Lab, assert_says};
+use crate::{Lab, assert_says};
 
 const SHORT: &str =
     "--set evolution.generations=4 --set evolution.final_trials=2 --set world.trial_seconds=10";
@@ -13,7 +10,7 @@ fn a_runs_page_is_rebuilt_from_its_folder_alone() {
     let lab = Lab::new();
     lab.run(&format!("evolve --out run {SHORT}"));
     let (page, data) = (lab.read("run/report.html"), lab.read("run/report.json"));
-    std::fs::create_dir(lab.0.path().join("copy")).unwrap();
+
     lab.write("copy/report.json", &data);
     lab.run("report copy");
     assert!(lab.read("copy/report.html") == page);
@@ -23,7 +20,7 @@ fn a_runs_page_is_rebuilt_from_its_folder_alone() {
     lab.write("copy/report.json", &data.replacen("\"version\":1", "\"version\":2", 1));
     lab.fails("report copy", &["version 2", "upgrade"]);
     lab.fails("report nowhere", &["holds no run"]);
-    std::fs::remove_file(lab.0.path().join("run/report.json")).unwrap();
+    std::fs::remove_file(lab.path("run/report.json")).unwrap();
     lab.fails("report run", &["is not over", "--resume"]);
     lab.run("evolve --out run --resume");
     assert!(lab.read("run/report.html") == page);
@@ -31,9 +28,8 @@ fn a_runs_page_is_rebuilt_from_its_folder_alone() {
 
 #[test]
 fn eval_replaces_its_own_page_and_no_other_file() {
-    let lab = Lab::new();
-    lab.run("new z");
-    lab.fails("eval z/start.kdl --report z/human.kdl", &["is no report"]);
+    let lab = Lab::with_project("z");
+    lab.fails("eval z/start.kdl --report z/human.kdl", &["is not a report"]);
     for _ in 0..2 {
         let out = lab.run(&format!("eval z/manual/r3.kdl --report r3.html --measures {SHORT}"));
         assert_says(&out, &["near_misses", "r3.html"]);
@@ -43,8 +39,7 @@ fn eval_replaces_its_own_page_and_no_other_file() {
 
 #[test]
 fn a_humans_tree_is_checked_and_scored_as_one() {
-    let lab = Lab::new();
-    lab.run("new z");
+    let lab = Lab::with_project("z");
     lab.write("wary.kdl", "selector { guard sees_zombie abort=both { flee sprint=#true }; roam }");
     lab.run("check wary.kdl z/human.kdl");
     let eval =
@@ -53,15 +48,6 @@ fn a_humans_tree_is_checked_and_scored_as_one() {
     let scores = lab.json(&format!("{eval} --set roles.human.mode=fixed"));
     let deaths = |tree: usize| scores["trees"][tree]["measures"]["deaths"].as_f64().unwrap();
     assert!(deaths(0) < deaths(1), "{scores}");
-}
-
-#[test]
-fn the_experiments_of_the_walk_throughs_are_sound() {
-    let lab = Lab::new();
-    for name in ["linger", "fair", "variety"] {
-        let folder = format!("{}/../../docs/tasks/{name}", env!("CARGO_MANIFEST_DIR"));
-        assert!(lab.command("check").arg(folder).status().unwrap().success(), "{name}");
-    }
 }
 
 #[test]

@@ -1,15 +1,9 @@
 //! `btlab new`, `evolve` and `eval`, as a user runs them.
-#![cfg(feature = "survival")]
 
-mod common;
-mod projects;
+use crate::{Lab, assert_says};
 
-use std::process::Stdio;
-use std::time::Duration;
-
-use common::{Lab, assert_says};
-
-const SHORT: &str = "--set evolution.generations=12 --set evolution.final_trials=2";
+const SHORT: &str =
+    "--set evolution.generations=12 --set evolution.final_trials=2 --set evolution.report_trials=1";
 
 fn results(lab: &Lab, folder: &str) -> [String; 2] {
     ["best.kdl", "generations.csv"].map(|name| lab.read(&format!("{folder}/{name}")))
@@ -26,22 +20,17 @@ fn the_default_experiment_teaches_zombies_to_patrol_and_chase() {
     let summary = lab.json("evolve --set evolution.trials=400 --set evolution.final_trials=10");
     let (best, start) = (&summary["best"], &summary["start"]);
     let number = |value: &serde_json::Value| value.as_f64().unwrap();
-    assert!(
-        number(&summary["agent_steps"]) <= 400.0 * 50.0 * 900.0 && number(&best["nodes"]) <= 12.0
-    );
+    assert!(number(&summary["agent_steps"]) <= 400.0 * 50.0 * 900.0);
+    assert!(number(&best["nodes"]) <= 12.0);
     assert!(number(&best["mean"]) > 1200.0 && number(&best["terms"]["chasing"]) > 300.0, "{best}");
     assert!(number(&best["terms"]["standing_still"]) > -900.0, "{best}");
     assert!((number(&start["mean"]) + 2450.0).abs() < 60.0, "{start}");
-    assert_eq!(
-        summary,
-        serde_json::from_str::<serde_json::Value>(&lab.read("runs/1/summary.json")).unwrap()
-    );
+    assert_eq!(summary, lab.read_json("runs/1/summary.json"));
 }
 
 #[test]
 fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
-    let lab = Lab::new();
-    lab.run("new zombies");
+    let lab = Lab::with_project("zombies");
     lab.run("check zombies/experiment.toml zombies/start.kdl zombies/manual/r1.kdl");
     lab.run("fmt --check zombies/start.kdl zombies/manual/r1.kdl zombies/manual/r2.kdl zombies/manual/r3.kdl");
     lab.fails("new zombies", &["already exists"]);
@@ -60,12 +49,10 @@ fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
 
 #[test]
 fn a_run_that_finds_nothing_better_hands_back_the_start_tree_and_says_so() {
-    let lab = Lab::new();
-    lab.run("new zombies");
+    let lab = Lab::with_project("zombies");
     let good = "--set evolution.start=zombies/manual/r2.kdl --set evolution.final_trials=2";
-    let out = lab.run(&format!(
-        "evolve --out run {good} --set evolution.trials=30 --set evolution.report_trials=0"
-    ));
+    let budget = "--set evolution.trials=30 --set evolution.report_trials=0";
+    let out = lab.run(&format!("evolve --out run {good} {budget}"));
     assert_says(&out, &["found nothing better than the start tree"]);
     assert_eq!(lab.read("run/best.kdl"), lab.read("run/start.kdl"));
     assert_says(&lab.read("run/report.html"), &["\"found_better\":false"]);
@@ -76,40 +63,12 @@ fn a_run_that_finds_nothing_better_hands_back_the_start_tree_and_says_so() {
 fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
     let lab = Lab::new();
     for threads in [1, 2, 8] {
-        lab.run(&format!(
-            "evolve --out {threads} --threads {threads} --set evolution.trials=150 --set evolution.final_trials=2"
-        ));
+        let budget = "--set evolution.trials=150 --set evolution.final_trials=2";
+        lab.run(&format!("evolve --out {threads} --threads {threads} {budget}"));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
         assert_eq!(format!("{hash:016x}"), "4137ffde62a8e1cc", "{threads} threads");
     }
-}
-
-#[test]
-fn a_killed_run_resumes_to_the_same_bytes() {
-    let lab = Lab::new();
-    let settings =
-        "--set evolution.preset=paper --set world.map=small --set evolution.final_trials=2";
-    let endless =
-        format!("evolve --out killed --seed 5 {settings} --set evolution.generations=1000000");
-    let mut child = lab.command(&endless).stderr(Stdio::null()).spawn().unwrap();
-    while !lab.has("killed/best.kdl") {
-        assert!(child.try_wait().unwrap().is_none(), "the run ended by itself");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-
-    let checkpoint: serde_json::Value =
-        serde_json::from_str(&lab.read("killed/checkpoint.json")).unwrap();
-    let reached = checkpoint["state"]["history"].as_array().unwrap().len();
-    let generations = format!("--set evolution.generations={}", reached + 20);
-    assert_eq!(
-        lab.json(&format!("evolve --out killed --resume {generations}"))["resumed_from"],
-        reached
-    );
-    lab.run(&format!("evolve --out whole --seed 5 {settings} {generations}"));
-    assert_eq!(results(&lab, "killed"), results(&lab, "whole"));
 }
 
 #[test]
@@ -118,11 +77,9 @@ fn a_folder_with_a_run_in_it_is_not_reused_unasked() {
     lab.fails("evolve --resume", &["no run to resume"]);
     lab.run(&format!("evolve --out run {SHORT}"));
     lab.fails("evolve --out run", &["already holds a run", "--resume", "--force"]);
-    lab.fails(
-        "evolve --out run --resume --set world.humans=3",
-        &["`world.humans` differs", "it is 6"],
-    );
-    lab.fails("evolve --out run --resume --set world.map=small", &["`world.map` differs"]);
+    let resume = "evolve --out run --resume --set";
+    lab.fails(&format!("{resume} world.humans=3"), &["`world.humans` differs", "it is 6"]);
+    lab.fails(&format!("{resume} world.map=small"), &["`world.map` differs"]);
     assert_eq!(lab.json(&format!("evolve --out run --force --seed 2 {SHORT}"))["seed"], 2);
 }
 
@@ -130,10 +87,8 @@ fn a_folder_with_a_run_in_it_is_not_reused_unasked() {
 fn a_map_of_ones_own_is_played_and_copied_into_the_run() {
     let lab = Lab::new();
     lab.write("yard.kdl", "size width=20 height=20; zombies 25; waypoint x=5 y=5");
-    assert_eq!(
-        steps_of_generations(&lab.json(&format!("evolve --set world.map=yard.kdl {SHORT}"))),
-        12 * 100 * 900
-    );
+    let summary = lab.json(&format!("evolve --set world.map=yard.kdl {SHORT}"));
+    assert_eq!(steps_of_generations(&summary), 12 * 100 * 900);
     assert_eq!(lab.read("runs/1/world/map/yard.kdl"), lab.read("yard.kdl"));
 }
 
@@ -155,9 +110,10 @@ fn several_maps_with_lexicase_and_a_held_out_one_repeat_from_the_run_folder() {
 fn bad_input_is_refused_before_any_work() {
     let lab = Lab::new();
     lab.write("typo.kdl", "selector {\n    mvoe_to target=enemy\n}");
+    let obstacle = "obstacle x=0 y=0 width=5 height=5";
     lab.write(
         "full.kdl",
-        "zombies 1\nsize width=5 height=5\nobstacle x=0 y=0 width=5 height=5\nwaypoint x=1 y=1",
+        &format!("zombies 1\nsize width=5 height=5\n{obstacle}\nwaypoint x=1 y=1"),
     );
     lab.write("fast.toml", "[world.zombie]\nwalk_speed = -1");
     lab.fails("evolve --set evolution.start=typo.kdl", &["typo.kdl:2:5", "`move_to`?"]);

@@ -1,11 +1,7 @@
 //! The commands that work on tree files.
-#![cfg(feature = "survival")]
 
-mod common;
-mod outputs;
-
+use crate::{Lab, assert_says};
 use bt_chromosome::runtime::file::{BindError, Named};
-use common::Lab;
 
 #[test]
 fn check_reports_every_file_and_every_tree_in_it() {
@@ -36,37 +32,25 @@ fn fmt_rewrites_only_what_it_can_read() {
     assert_eq!(lab.ends(1, "fmt --check messy.kdl")[0], "would format messy.kdl\n");
     lab.fails("fmt broken.kdl messy.kdl", &["broken.kdl:1:10"]);
     assert_eq!(lab.read("broken.kdl"), "selector {");
-    assert_eq!(
-        lab.read("messy.kdl"),
-        "// why\nselector {\n    any_node x=1\n    wait 2 // rest\n}\n"
-    );
+    let tidy = "// why\nselector {\n    any_node x=1\n    wait 2 // rest\n}\n";
+    assert_eq!(lab.read("messy.kdl"), tidy);
     lab.run("fmt --check messy.kdl");
 }
 
 #[test]
 fn check_warns_of_traps_but_not_in_the_papers_trees() {
-    let lab = Lab::new();
-    lab.run("new .");
+    let lab = Lab::with_project(".");
     lab.run("check --strict start.kdl manual/r1.kdl manual/r2.kdl manual/r3.kdl");
     lab.write("trap.kdl", "reactive_sequence {\n  wander\n  move_to target=waypoint\n}");
-    common::assert_says(
-        &lab.ends(0, "check trap.kdl")[1],
-        &["warning", "trap.kdl:2:3", "`pick_waypoint` writes it"],
-    );
+    lab.notes("check trap.kdl", &["warning", "trap.kdl:2:3", "`pick_waypoint` writes it"]);
     lab.fails("check trap.kdl --strict", &["restarts `move_to`"]);
 }
 
 #[test]
 fn a_tree_plays_the_same_after_every_format() {
-    let lab = Lab::new();
-    lab.run("new .");
-    for files in [
-        "manual/r1.kdl r1.xml",
-        "r1.xml r1.json",
-        "r1.json r1.kdl",
-        "r1.kdl r1.dot",
-        "r1.kdl r1.mmd",
-    ] {
+    let lab = Lab::with_project(".");
+    lab.run("convert manual/r1.kdl r1.xml");
+    for files in ["r1.xml r1.json", "r1.json r1.kdl", "r1.kdl r1.dot", "r1.kdl r1.mmd"] {
         lab.run(&format!("convert {files}"));
     }
     let scores = lab.json("eval manual/r1.kdl r1.xml r1.kdl --trials 1");
@@ -80,7 +64,7 @@ fn what_compile_writes_loads_with_the_runtime_alone() {
     let lab = Lab::new();
     lab.write("t.kdl", "guard has_enemy { sequence { face target=enemy; wander } }");
     lab.run("compile t.kdl");
-    let bytes = std::fs::read(lab.0.path().join("t.btree")).unwrap();
+    let bytes = std::fs::read(lab.path("t.btree")).unwrap();
     lab.fails("compile t.kdl --out other.kdl", &["end a compiled tree's name in .btree"]);
     lab.fails("check t.btree", &["only for bt-runtime"]);
     let bind = |node: &Named| node.float("precision").or(Err(BindError::Unknown));
@@ -91,14 +75,10 @@ fn what_compile_writes_loads_with_the_runtime_alone() {
 #[test]
 fn trace_prints_each_tick_and_names_what_the_script_lacks() {
     let lab = Lab::new();
-    lab.write(
-        "t.kdl",
-        "selector { guard enemy abort=both { chase }; sequence { wait 0.1; patrol } }",
-    );
-    lab.write(
-        "s.json",
-        r#"{"ticks": 3, "conditions": {"enemy": "FFS"}, "actions": {"chase": "S", "patrol": "R"}}"#,
-    );
+    let tree = "selector { guard enemy abort=both { chase }; sequence { wait 0.1; patrol } }";
+    let answers = r#""conditions": {"enemy": "FFS"}, "actions": {"chase": "S", "patrol": "R"}"#;
+    lab.write("t.kdl", tree);
+    lab.write("s.json", &format!("{{\"ticks\": 3, {answers}}}"));
     let expected =
         "   0  R  enemy=F\n   1  R  enemy=F, patrol=R\n   2  S  enemy=S, patrol=aborted, chase=S\n";
     assert_eq!(lab.run("trace t.kdl --script s.json"), expected);
@@ -130,19 +110,17 @@ fn simplify_says_why_each_node_went() {
             sequence { make_noise; pick_waypoint; move_to target=waypoint radius=1.0 }
         }",
     );
-    let [_, notes] = lab.ends(0, "simplify t.kdl --out s.kdl --trials 10 --set world.map=small");
+
     let reasons = [
         "`selector` (line 3): it changes nothing",
         "`wait 3` (line 2): it never ran",
         "`make_noise` (line 4): it makes no measurable difference",
         "6 nodes of 10 left",
     ];
-    common::assert_says(&notes, &reasons);
+    lab.notes("simplify t.kdl --out s.kdl --trials 10 --set world.map=small", &reasons);
     assert_eq!(lab.json("simplify t.kdl --exact")["nodes"], 9);
-    assert!(
-        lab.run("diff t.kdl s.kdl")
-            .ends_with("0 added (+), 4 removed (-), 0 edited (~), 0 moved (>)\n")
-    );
+    let diff = lab.run("diff t.kdl s.kdl");
+    assert!(diff.ends_with("0 added (+), 4 removed (-), 0 edited (~), 0 moved (>)\n"));
     assert_eq!(lab.json("diff t.kdl s.kdl")["changes"][0]["old_node"], "guard is_passive");
     lab.fails("simplify t.kdl --out t.kdl", &["is an input"]);
 }
@@ -152,13 +130,13 @@ fn simplify_names_the_nodes_that_are_only_padding() {
     let lab = Lab::new();
     lab.write("t.kdl", "selector { guard has_enemy abort=both { move_to target=enemy }; sequence { wander; make_noise } }");
     let [tree, notes] = lab.ends(0, "simplify t.kdl --trials 10 --set world.map=small");
-    common::assert_says(&notes, &["Only padding: 2 nodes", "`make_noise`", "`too_small` pays"]);
+    assert_says(&notes, &["Only padding: 2 nodes", "`make_noise`", "`too_small` pays"]);
     assert!(tree.contains("make_noise // padding") && !notes.contains("removed"), "{tree}{notes}");
 }
 
 #[test]
 fn traces_on_the_reactivity_page_are_what_the_command_prints() {
-    let page = include_str!("../../../docs/reactivity.md");
+    let page = include_str!("../../../../docs/reactivity.md");
     let blocks = page.split("```").skip(1).step_by(2);
     let blocks = Vec::from_iter(blocks.map(|block| block.split_once('\n').unwrap().1));
     assert_eq!(blocks.len(), 6);
@@ -175,23 +153,19 @@ fn path_can_name_one_of_a_files_trees() {
     let lab = Lab::new();
     lab.write("all.kdl", "tree idle { wait 1 }\ntree busy { sequence { subtree idle; wander } }");
     let scores = lab.json("eval all.kdl all.kdl#busy --trials 2");
-    assert_eq!([0, 1].map(|own| scores["trees"][own]["nodes"].as_u64()), [Some(1), Some(3)]);
+    assert_eq!([0, 1].map(|tree| scores["trees"][tree]["nodes"].as_u64()), [Some(1), Some(3)]);
     lab.fails("eval all.kdl#bussy", &["`bussy`", "did you mean `busy`"]);
     let settings = "--set evolution.start=all.kdl#busy --set evolution.final_trials=2";
-    lab.run(&format!(
-        "evolve --out run {settings} --set evolution.trials=10 --set evolution.report_trials=0"
-    ));
-    let scores = lab.json("eval --experiment run --trials 2");
-    assert_eq!(
-        (scores["trees"][0]["nodes"].as_u64(), scores["trees"].as_array().unwrap().len()),
-        (Some(3), 4)
-    );
+    let budget = "--set evolution.trials=10 --set evolution.report_trials=0";
+    lab.run(&format!("evolve --out run {settings} {budget}"));
+    let trees = &lab.json("eval --experiment run --trials 2")["trees"];
+    assert!(trees[0]["nodes"] == 3 && trees.as_array().unwrap().len() == 4, "{trees}");
 }
 
 #[test]
 fn completions_know_the_commands_and_their_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         let script = Lab::new().run(&format!("completions {shell}"));
-        common::assert_says(&script, &["btlab", "simplify", "resume"]);
+        assert_says(&script, &["btlab", "simplify", "resume"]);
     }
 }

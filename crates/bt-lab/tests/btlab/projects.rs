@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use crate::common::{Lab, assert_says};
+use crate::{Lab, assert_says};
 
 const SHORT: &str = "--set evolution.generations=1 --set evolution.final_trials=1 \
     --set evolution.report_trials=0 --set evolution.population=4";
@@ -86,10 +86,10 @@ fn an_unrelated_experiment_further_up_is_not_taken_and_a_broken_one_is_named() {
     #[cfg(unix)]
     {
         let for_everybody = std::os::unix::fs::PermissionsExt::from_mode(0o1777);
-        fs::set_permissions(lab.0.path().join("up"), for_everybody).unwrap();
+        fs::set_permissions(lab.path("up"), for_everybody).unwrap();
         assert_says(&check(0), &["may be someone else's", "using the built-in"]);
     }
-    fs::create_dir(lab.0.path().join("up/down/.git")).unwrap();
+    fs::create_dir(lab.path("up/down/.git")).unwrap();
     assert_eq!(check(0), "using the built-in experiment\n");
 }
 
@@ -151,7 +151,7 @@ fn runs_and_sweeps_that_start_together_each_get_a_folder() {
     }
     assert!((1..=4).all(|run| lab.has(&format!("runs/{run}/best.kdl"))));
     assert!(lab.has("runs/sweep/sweep.csv") && lab.has("runs/sweep-2/sweep.csv"));
-    assert_says(&lab.ends(0, "sweep --resume")[1], &["the sweep is in runs/sweep-2"]);
+    lab.notes("sweep --resume", &["the sweep is in runs/sweep-2"]);
     lab.fails("evolve --set evolution.trials=1", &["too low"]);
     assert!(!lab.has("runs/5"));
 }
@@ -161,14 +161,14 @@ fn a_study_keeps_its_projects_experiment_and_another_study_gets_another_folder()
     let lab = Lab::new();
     project(&lab, ".", "ours");
     let paper = format!("paper --runs 1 {SHORT}");
-    assert_says(&lab.ends(0, &paper)[1], &["using the experiment experiment.toml"]);
-    assert_says(&lab.ends(0, &paper)[1], &["runs/paper: 54 of 54"]);
+    lab.notes(&paper, &["using the experiment experiment.toml"]);
+    lab.notes(&paper, &["runs/paper: 54 of 54"]);
     let results = lab.read("runs/paper/results.csv");
 
     lab.write("experiment.toml", &lab.read("experiment.toml").replace("weight = 1", "weight = 2"));
-    assert_says(&lab.ends(0, &paper)[1], &["runs/paper-2: 0 of 54"]);
+    lab.notes(&paper, &["runs/paper-2: 0 of 54"]);
     assert_ne!(lab.read("runs/paper-2/results.csv"), results);
-    fs::remove_dir_all(lab.0.path().join("runs/paper/runs/small-3")).unwrap();
+    fs::remove_dir_all(lab.path("runs/paper/runs/small-3")).unwrap();
     lab.run("paper --out runs/paper --resume");
     assert_eq!(lab.read("runs/paper/results.csv"), results);
 }

@@ -1,29 +1,21 @@
 //! `btlab stats` and `btlab paper`, as a user runs them.
-#![cfg(feature = "survival")]
 
-mod common;
-
-use common::Lab;
+use crate::Lab;
 
 /// The table is made up, with the rank sums behind Table 1 of the EvolvingBehavior paper.
 #[test]
 fn stats_gives_the_papers_table() {
     let lab = Lab::new();
-    lab.write("ranks.csv", include_str!("data/friedman-ranks.csv"));
+    lab.write("ranks.csv", include_str!("../data/friedman-ranks.csv"));
     let stats = lab.json("stats ranks.csv");
     let friedman = ["statistic", "df", "kendall_w"]
         .map(|key| format!("{:.3}", stats["friedman"][key].as_f64().unwrap()));
     assert_eq!(friedman, ["28.000", "4.000", "0.778"]);
     let pairs = stats["pairs"].as_array().unwrap();
     let adjusted = Vec::from_iter(pairs.iter().map(|pair| pair["p_adjusted"].as_f64().unwrap()));
-    assert_eq!(
-        Vec::from_iter(adjusted.iter().map(|p| format!("{p:.4}"))).join(" "),
-        "0.4163 0.0102 0.2775 0.2775 0.2775 0.7133 0.0102 0.4163 0.0000 0.0017"
-    );
-    assert_eq!(
-        (format!("{:.1e}", adjusted[8]), &pairs[8]["a"]),
-        ("5.2e-8".to_owned(), &"ManualR2".into())
-    );
+    let rounded = Vec::from_iter(adjusted.iter().map(|p| format!("{p:.4}"))).join(" ");
+    assert_eq!(rounded, "0.4163 0.0102 0.2775 0.2775 0.2775 0.7133 0.0102 0.4163 0.0000 0.0017");
+    assert!(format!("{:.1e}", adjusted[8]) == "5.2e-8" && pairs[8]["a"] == "ManualR2");
 }
 
 #[test]
@@ -37,7 +29,7 @@ fn stats_corrects_for_ties_and_reads_a_european_spreadsheet() {
     lab.write("grouped.csv", "c\ta\tb\n1\t2,710\t950\n2\t1,200\t800");
     lab.fails("stats grouped.csv", &["grouped.csv:2:1", "`2,710`, whose mark may", "thousands"]);
     lab.write("shown.csv", "c\ta\tb\n1\t2,710\t0,5\n2\t1,200\t800");
-    common::assert_says(&lab.ends(0, "stats shown.csv")[1], &["first column"]);
+    lab.notes("stats shown.csv", &["first column"]);
     lab.write("both.csv", "c;a;b\nx;2.710;0,5\ny;1,200;800");
     lab.fails("stats both.csv", &["`2.710`, whose mark may"]);
     lab.write("level.csv", "c,a,b\nx,1,1\ny,2,2");
@@ -69,18 +61,15 @@ fn a_study_goes_on_where_it_stopped_to_the_same_files() {
     assert_eq!(lab.read("s/results.csv").lines().count(), 1 + 9 * (3 * 2 + 3));
     for figure in ["s/figure3.svg", "s/figure4.svg"] {
         let svg = lab.read(figure);
-        let labels = roxmltree::Document::parse(&svg).unwrap();
+        let svg = roxmltree::Document::parse(&svg).unwrap();
         assert!(
-            labels
-                .descendants()
-                .any(|node| node.text().is_some_and(|text| text.contains("Random")))
+            svg.descendants().filter_map(|node| node.text()).any(|text| text.contains("Random"))
         );
     }
 
     let before = lab.read("s/results.csv");
-    std::fs::remove_dir_all(lab.0.path().join("s/runs/medium-6")).unwrap();
-    let [_, progress] = lab.ends(0, "paper --out s --resume --threads 1");
-    common::assert_says(&progress, &["72 of 81 jobs are done"]);
+    std::fs::remove_dir_all(lab.path("s/runs/medium-6")).unwrap();
+    lab.notes("paper --out s --resume --threads 1", &["72 of 81 jobs are done"]);
     assert_eq!(lab.read("s/results.csv"), before);
     lab.fails("paper --out s", &["holds a study with another", "--resume"]);
     lab.fails("paper --out t --set world.map=small", &["sets this key itself"]);

@@ -1,7 +1,4 @@
 //! Runs that are killed, interrupted or kept from writing.
-#![cfg(all(unix, feature = "survival"))]
-
-mod common;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,7 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::{Lab, assert_says};
+use crate::{Lab, assert_says};
 
 const EVOLVE: &str = "evolve --seed 5 --set world.map=yard.kdl --set world.trial_seconds=5 \
     --set evolution.final_trials=4 --set evolution.report_trials=2";
@@ -23,16 +20,23 @@ fn lab() -> Lab {
     lab
 }
 
+/// Returns a lab with a finished run in the folder `whole`.
+fn lab_with_run() -> Lab {
+    let lab = lab();
+    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    lab
+}
+
 /// Every file of a folder, without the two facts that tell how a run went and not what it found.
 fn contents(lab: &Lab, folder: &str) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
-    for entry in fs::read_dir(lab.0.path().join(folder)).unwrap() {
+    for entry in fs::read_dir(lab.path(folder)).unwrap() {
         let (entry, is_about_the_process) = (entry.unwrap(), ["\"seconds\"", "\"resumed_from\""]);
         let name = entry.file_name().into_string().unwrap();
         let path = format!("{folder}/{name}");
         if entry.path().is_dir() {
             let inner = contents(lab, &path).into_iter();
-            files.extend(inner.map(|(own, text)| (format!("{name}/{own}"), text)));
+            files.extend(inner.map(|(file, text)| (format!("{name}/{file}"), text)));
             continue;
         }
         let text = lab.read(&path);
@@ -46,9 +50,9 @@ fn contents(lab: &Lab, folder: &str) -> BTreeMap<String, String> {
 
 #[track_caller]
 fn assert_same(lab: &Lab, folder: &str, whole: &str) {
-    let [own, whole] = [folder, whole].map(|folder| contents(lab, folder));
-    let differs = |name: &&String| own.get(*name) != whole.get(*name);
-    let different = Vec::from_iter(own.keys().chain(whole.keys()).filter(differs));
+    let [files, whole] = [folder, whole].map(|folder| contents(lab, folder));
+    let differs = |name: &&String| files.get(*name) != whole.get(*name);
+    let different = Vec::from_iter(files.keys().chain(whole.keys()).filter(differs));
     assert!(different.is_empty(), "in {folder}: {different:?}");
 }
 
@@ -67,9 +71,9 @@ fn start(lab: &Lab, arguments: &str) -> Child {
     lab.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn wait_for(lab: &Lab, child: &mut Child, file: &str) {
-    while !lab.has(file) {
-        assert!(child.try_wait().unwrap().is_none(), "it ended before it wrote {file}");
+fn wait_until(child: &mut Child, condition: impl Fn() -> bool) {
+    while !condition() {
+        assert!(child.try_wait().unwrap().is_none(), "the command ended too early");
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -88,8 +92,7 @@ fn interrupt(child: Child) -> Vec<String> {
 #[test]
 fn a_run_that_is_killed_at_any_of_many_moments_resumes_to_the_same_folder() {
     const MOMENTS: u32 = 16;
-    let (lab, began) = (lab(), Instant::now());
-    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    let (began, lab) = (Instant::now(), lab_with_run());
     let length = began.elapsed();
     for moment in 0..MOMENTS {
         let command = format!("{EVOLVE} {SHORT} --out {moment}");
@@ -103,15 +106,39 @@ fn a_run_that_is_killed_at_any_of_many_moments_resumes_to_the_same_folder() {
     }
 }
 
+/// The budget is endless, so the kill is certain to come in the middle of the search.
+#[test]
+fn a_run_that_is_killed_in_mid_search_resumes_from_its_last_save_to_the_same_folder() {
+    let lab = lab();
+    for preset in ["explore", "paper"] {
+        let evolve =
+            format!("{EVOLVE} --set evolution.preset={preset} --set evolution.generations");
+        let mut child = start(&lab, &format!("{evolve}=1000000 --out {preset}"));
+
+        let saved = || fs::read_to_string(lab.path(preset).join("checkpoint.json"));
+        wait_until(&mut child, || saved().is_ok_and(|text| text.contains("\"history\":[{")));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(!lab.has(&format!("{preset}/summary.json")));
+
+        let in_table = lab.read(&format!("{preset}/generations.csv")).lines().count() - 1;
+        let budget = in_table + 20;
+        let resume = format!("evolve --out {preset} --resume --set evolution.generations={budget}");
+        let resumed_from = lab.json(&resume)["resumed_from"].as_u64().unwrap() as usize;
+        assert!((1..=in_table).contains(&resumed_from), "{resumed_from} of {in_table}");
+        lab.run(&format!("{evolve}={budget} --out whole-{preset}"));
+        assert_same(&lab, preset, &format!("whole-{preset}"));
+    }
+}
+
 #[test]
 fn a_run_that_is_cut_off_at_each_of_its_files_in_turn_resumes_to_the_same_folder() {
-    let lab = lab();
-    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    let lab = lab_with_run();
     let names = Vec::from_iter(contents(&lab, "whole").into_keys().filter(|name| name != ".lock"));
     assert!(names.len() > 12, "{names:?}");
     for (folder, name) in names.iter().enumerate() {
         let command = format!("{EVOLVE} {SHORT} --out {folder}");
-        let draft = lab.0.path().join(format!("{folder}/{name}.part"));
+        let draft = lab.path(format!("{folder}/{name}.part"));
         // A folder in the place of a file's draft stops the run when it comes to that file.
         fs::create_dir_all(&draft).unwrap();
         lab.fails(&command, &[name]);
@@ -124,14 +151,13 @@ fn a_run_that_is_cut_off_at_each_of_its_files_in_turn_resumes_to_the_same_folder
 
 #[test]
 fn a_replacement_that_is_cut_off_can_be_repeated() {
-    let lab = lab();
-    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    let lab = lab_with_run();
     lab.run(&format!("{EVOLVE} --set evolution.trials=40 --set world.humans=2 --out run"));
     let (command, draft) =
         (format!("{EVOLVE} {SHORT} --out run --force"), "run/experiment.toml.part");
-    fs::create_dir(lab.0.path().join(draft)).unwrap();
+    fs::create_dir(lab.path(draft)).unwrap();
     lab.fails(&command, &["experiment.toml"]);
-    fs::remove_dir(lab.0.path().join(draft)).unwrap();
+    fs::remove_dir(lab.path(draft)).unwrap();
     go_on(&lab, "run", &command);
     assert_same(&lab, "run", "whole");
 }
@@ -143,7 +169,7 @@ fn ctrl_c_saves_and_says_how_to_go_on_and_a_second_run_is_kept_out() {
         format!("{EVOLVE} --set evolution.preset=paper --set evolution.generations=1000000");
     let mut command = lab.command(&endless);
     let mut child = command.args(["--out", "été's run"]).stderr(Stdio::piped()).spawn().unwrap();
-    wait_for(&lab, &mut child, "été's run/best.kdl");
+    wait_until(&mut child, || lab.has("été's run/best.kdl"));
     for flag in ["--resume", "--force"] {
         let second = lab.command(&endless).args([flag, "--out", "été's run"]).output().unwrap();
         assert_says(&String::from_utf8_lossy(&second.stderr), &["another run is using"]);
@@ -166,7 +192,7 @@ fn ctrl_c_ends_a_sweep_and_a_study_too() {
     let endless = "--set evolution.generations=1000000 --out";
     let sweep = format!("sweep --vary world.humans=1,2 --set evolution.preset=paper {endless} a");
     let mut child = start(&lab, &sweep);
-    wait_for(&lab, &mut child, "a/runs/1-1/best.kdl");
+    wait_until(&mut child, || lab.has("a/runs/1-1/best.kdl"));
     assert_eq!(interrupt(child)[1..], ["sweep", "--out", "a", "--resume"]);
 
     let mut child = start(&lab, &format!("paper {endless} b"));
@@ -179,8 +205,7 @@ fn ctrl_c_ends_a_sweep_and_a_study_too() {
 /// A limit on the size of files fails a write half way, as a full disk does.
 #[test]
 fn a_full_disk_is_named_and_damages_nothing() {
-    let lab = lab();
-    lab.run(&format!("{EVOLVE} {SHORT} --out whole"));
+    let lab = lab_with_run();
     for blocks in [0, 2, 8, 64] {
         let command = format!("{EVOLVE} {SHORT} --out {blocks}");
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {command}");
@@ -198,19 +223,16 @@ fn a_full_disk_is_named_and_damages_nothing() {
 #[test]
 fn a_read_only_folder_is_named_and_left_as_it_is() {
     const NOBODY: u32 = 65534;
-    let lab = lab();
-    lab.run(&format!("{EVOLVE} {SHORT} --out run"));
+    let lab = lab_with_run();
     // The checkout may lie where nobody else can look.
-    fs::copy(env!("CARGO_BIN_EXE_btlab"), lab.0.path().join("btlab")).unwrap();
-    let before = contents(&lab, "run");
+    fs::copy(env!("CARGO_BIN_EXE_btlab"), lab.path("btlab")).unwrap();
+    let before = contents(&lab, "whole");
     let allow = |mode| {
-        for folder in ["", "run"] {
-            fs::set_permissions(lab.0.path().join(folder), fs::Permissions::from_mode(mode))
-                .unwrap();
-        }
+        let set = |folder| fs::set_permissions(lab.path(folder), PermissionsExt::from_mode(mode));
+        set("").and(set("whole")).unwrap();
     };
     allow(0o555);
-    let outputs = ["--out run --resume", "--out run --force", "--out new"].map(|flags| {
+    let outputs = ["--out whole --resume", "--out whole --force", "--out new"].map(|flags| {
         let mut command = Command::new("sh");
         command.args(["-c", &format!("./btlab evolve {flags}")]).current_dir(&lab.0);
         // Root may write anywhere.
@@ -221,25 +243,25 @@ fn a_read_only_folder_is_named_and_left_as_it_is() {
     });
     allow(0o755);
     for output in outputs {
-        assert_says(
-            &String::from_utf8_lossy(&output.stderr),
-            &["cannot use `", "ermission denied"],
-        );
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_says(&said, &["cannot use `", "ermission denied"]);
         assert_eq!(output.status.code(), Some(1));
     }
-    assert_eq!(contents(&lab, "run"), before);
+    assert_eq!(contents(&lab, "whole"), before);
 }
 
 #[test]
 fn a_cut_off_checkpoint_is_named_and_the_results_stay() {
-    let lab = lab();
-    lab.run(&format!("{EVOLVE} {SHORT} --out run"));
-    let whole = lab.read("run/checkpoint.json");
+    let lab = lab_with_run();
+    let whole = lab.read("whole/checkpoint.json");
     for length in [0, 5, whole.len() / 2, whole.len() - 2] {
-        lab.write("run/checkpoint.json", &whole[..length]);
-        let before = contents(&lab, "run");
-        lab.fails("evolve --out run --resume", &["checkpoint is damaged", "run/checkpoint.json"]);
-        assert_eq!(contents(&lab, "run"), before);
+        lab.write("whole/checkpoint.json", &whole[..length]);
+        let before = contents(&lab, "whole");
+        lab.fails(
+            "evolve --out whole --resume",
+            &["checkpoint is damaged", "whole/checkpoint.json"],
+        );
+        assert_eq!(contents(&lab, "whole"), before);
     }
 }
 
@@ -247,7 +269,7 @@ fn a_cut_off_checkpoint_is_named_and_the_results_stay() {
 fn ctrl_c_leaves_a_confirmed_winner_and_the_run_can_still_go_on() {
     let lab = lab();
     let mut child = start(&lab, &format!("{EVOLVE} --set evolution.generations=1000000 --out run"));
-    wait_for(&lab, &mut child, "run/best.kdl");
+    wait_until(&mut child, || lab.has("run/best.kdl"));
     assert_says(&lab.read("run/best.kdl"), &["has not confirmed"]);
     interrupt(child);
     assert_eq!(lab.read("run/best.kdl"), lab.read("run/top/1.kdl"));

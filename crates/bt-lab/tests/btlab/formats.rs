@@ -1,31 +1,17 @@
 //! What earlier releases have stored still opens, and what later ones store is refused.
 //!
 //! The files in `data/v1` are frozen. A new version of a format gets a folder of its own beside them.
-#![cfg(feature = "survival")]
-
-mod common;
 
 use std::fs;
-use std::path::Path;
 
+use crate::{Lab, assert_says};
 use bt_lab::evolve::chromosome::runtime::file::LoadError;
 use bt_lab::evolve::chromosome::runtime::{Agent, Game, SnapshotError, Status, Tree};
 use bt_lab::evolve::chromosome::{Format, Library, Source};
-use common::{Lab, assert_says};
-
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy(&entry.path(), &to.join(entry.file_name())),
-            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
-        }
-    }
-}
 
 fn samples() -> Lab {
     let lab = Lab::new();
-    copy(Path::new("tests/data/v1"), lab.0.path());
+    lab.copy("tests/data/v1", "");
     lab
 }
 
@@ -40,7 +26,7 @@ fn trees_libraries_and_scripts_open_and_agree() {
     assert_eq!(kdl, json);
     assert_says(&json, &["Is it close?", "choice stance", "clears home", "boolean aim"]);
     let trace = lab.json("trace scripted.kdl --script script.json");
-    assert_eq!(trace, serde_json::from_str::<serde_json::Value>(&lab.read("trace.json")).unwrap());
+    assert_eq!(trace, lab.read_json("trace.json"));
 }
 
 /// A game in which the enemy is near, and every action runs on. It notes what is entered and ticked.
@@ -83,7 +69,7 @@ fn compiled(bytes: &[u8]) -> Result<Tree<String>, LoadError> {
 #[test]
 fn a_compiled_tree_opens_and_a_saved_agent_goes_on_in_it() {
     let lab = samples();
-    let mut bytes = fs::read(lab.0.path().join("tree.btree")).unwrap();
+    let mut bytes = fs::read(lab.path("tree.btree")).unwrap();
     let tree = compiled(&bytes).unwrap();
     let restore = |text: &str| Agent::restore(&tree, serde_json::from_str(text).unwrap());
     let (text, mut game) = (lab.read("snapshot.json"), Standoff { now: 100_000, calls: vec![] });
@@ -133,7 +119,7 @@ fn a_runs_manifest_and_an_outputs_record_still_tell_which_files_are_unedited() {
 
     lab.write("scripted.kdl", "wait 2");
     lab.fails("convert scripted.kdl tree.json", &["is not known to be"]);
-    fs::create_dir(lab.0.path().join(".btlab")).unwrap();
+    fs::create_dir(lab.path(".btlab")).unwrap();
     lab.write(".btlab/tree.json.json", &lab.read("record.json"));
     lab.fails("convert scripted.kdl tree.json", &["was made from `tree.kdl`"]);
 }
@@ -142,12 +128,10 @@ fn a_runs_manifest_and_an_outputs_record_still_tell_which_files_are_unedited() {
 fn a_report_becomes_a_page() {
     let lab = samples();
     lab.run("report explore");
-    let report: serde_json::Value = serde_json::from_str(&lab.read("explore/report.json")).unwrap();
+    let report = lab.read_json("explore/report.json");
     let frames = &report["recordings"][0]["replay"]["frames"];
-    assert_says(
-        &lab.read("explore/report.html"),
-        &[&format!("\"frames\":{}", frames.as_u64().unwrap())],
-    );
+    let expected = format!("\"frames\":{}", frames.as_u64().unwrap());
+    assert_says(&lab.read("explore/report.html"), &[&expected]);
 }
 
 #[test]
@@ -155,9 +139,9 @@ fn a_sweep_and_a_study_keep_their_results() {
     let lab = samples();
     let table = lab.read("sweep/sweep.csv");
     lab.write("sweep/runs/1-1/report.html", "");
-    assert_says(&lab.ends(0, "sweep --out sweep --resume")[1], &["1 of 1 jobs are done"]);
+    lab.notes("sweep --out sweep --resume", &["1 of 1 jobs are done"]);
     assert_eq!(lab.read("sweep/sweep.csv"), table);
-    assert_says(&lab.ends(0, "paper --out study --resume")[1], &["6 of 54 jobs are done"]);
+    lab.notes("paper --out study --resume", &["6 of 54 jobs are done"]);
 }
 
 #[test]

@@ -1,40 +1,35 @@
 //! Holds `btlab` to BehaviorTree.CPP: the calls that it makes, and the files that people wrote for it.
-#![cfg(feature = "survival")]
-
-mod common;
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use common::Lab;
+use crate::{Lab, assert_says};
 
 /// The calls in the data were recorded from BehaviorTree.CPP 4.10.0.
 #[test]
 fn trace_makes_the_same_calls_on_150_random_trees() {
     let lab = Lab::new();
-    let cases = include_str!("data/btcpp-traces.jsonl").lines();
+    let cases = include_str!("../data/btcpp-traces.jsonl").lines();
     assert_eq!(cases.clone().count(), 150);
     for case in cases.map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {
         lab.write("tree.xml", case["xml"].as_str().unwrap());
         lab.write("script.json", &case["script"].to_string());
-        assert_eq!(
-            lab.json("trace tree.xml --script script.json"),
-            case["expected"],
-            "{}",
-            case["name"]
-        );
+        let trace = lab.json("trace tree.xml --script script.json");
+        assert_eq!(trace, case["expected"], "{}", case["name"]);
     }
 }
 
 fn xml_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let is_xml =
-        |path: &PathBuf| path.extension().is_some_and(|end| end == "xml" || end == "btproj");
-    entries
-        .flat_map(|path| {
-            if path.is_dir() { xml_files(&path) } else { Vec::from_iter(Some(path).filter(is_xml)) }
-        })
-        .collect()
+    let mut files = Vec::new();
+    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            files.extend(xml_files(&path));
+        } else if path.extension().is_some_and(|end| end == "xml" || end == "btproj") {
+            files.push(path);
+        }
+    }
+    files
 }
 
 /// Each element as its path of ids and its attributes, in the spellings of version 4. It is read with
@@ -43,11 +38,7 @@ fn facts(xml: &str) -> BTreeSet<String> {
     fn name(element: roxmltree::Node<'_, '_>) -> String {
         let (tag, id) = (element.tag_name().name(), element.attribute("ID"));
         let in_tree = element.ancestors().skip(1).any(|above| above.has_tag_name("BehaviorTree"));
-        let place = if in_tree {
-            element.prev_siblings().filter(|node| node.is_element()).count()
-        } else {
-            0
-        };
+        let place = element.prev_siblings().filter(|node| in_tree && node.is_element()).count();
         let name = match tag {
             "Action" | "Condition" | "Control" | "Decorator" if in_tree => id.unwrap().to_owned(),
             "BehaviorTree" => id.unwrap_or("main").to_owned(),
@@ -60,39 +51,39 @@ fn facts(xml: &str) -> BTreeSet<String> {
     let xml = xml.trim_start().replace(" && ", " &amp;&amp; ");
     let document = roxmltree::Document::parse(&xml).unwrap();
     let mut facts = BTreeSet::new();
-    for element in
-        document.descendants().filter(|node| node.is_element() && !node.has_tag_name("include"))
-    {
-        let path = Vec::from_iter(element.ancestors().filter(|node| node.is_element()).map(name))
-            .join("<");
-        for attribute in
-            element.attributes().filter(|own| !["ID", "BTCPP_format"].contains(&own.name()))
-        {
-            let value = attribute.value().trim_start_matches('$');
-            let value = if element.has_tag_name("SubTree") {
-                value.trim_matches(['{', '}'])
-            } else {
-                value
-            };
-            facts.insert(format!(
-                "{path} {}={value}",
-                attribute.name().replace("_threshold", "_count")
-            ));
+    let is_kept = |node: &roxmltree::Node| node.is_element() && !node.has_tag_name("include");
+    for element in document.descendants().filter(is_kept) {
+        let path = Vec::from_iter(element.ancestors().filter(|node| node.is_element()).map(name));
+        let path = path.join("<");
+        let braces = if element.has_tag_name("SubTree") { &['{', '}'][..] } else { &[] };
+        for attribute in element.attributes() {
+            let key = attribute.name().replace("_threshold", "_count");
+            let value = attribute.value().trim_start_matches('$').trim_matches(braces);
+            if key != "ID" && key != "BTCPP_format" {
+                facts.insert(format!("{path} {key}={value}"));
+            }
         }
         facts.insert(format!("{path} {}", element.text().unwrap_or("").trim()));
     }
     facts
 }
 
+/// The files are other people's, so they are not in this repository.
 #[test]
-#[ignore = "needs BTCPP_XML_DIR, a folder of other people's files"]
 fn real_files_go_to_kdl_and_back_with_nothing_lost() {
+    let folder =
+        std::env::var_os("BTCPP_XML_DIR").unwrap_or("../../../shared/data/btcpp-xml".into());
+    let Ok(folder) = Path::new(&folder).canonicalize() else {
+        let notice =
+            b"skipped: the BehaviorTree.CPP corpus needs a folder of XML trees in BTCPP_XML_DIR\n";
+        return std::io::stderr().write_all(notice).unwrap();
+    };
     let mut converted = 0;
-    for path in xml_files(Path::new(&std::env::var("BTCPP_XML_DIR").unwrap())) {
+    for path in xml_files(&folder) {
         let (lab, original) = (Lab::new(), std::fs::read_to_string(&path).unwrap());
         let first = lab.command("convert").arg(&path).arg("1.kdl").output().unwrap();
         if !first.status.success() {
-            common::assert_says(&String::from_utf8_lossy(&first.stderr), &["holds no tree"]);
+            assert_says(&String::from_utf8_lossy(&first.stderr), &["holds no tree"]);
             assert!(!original.contains("<BehaviorTree"), "{path:?}");
             continue;
         }

@@ -1,9 +1,6 @@
 //! `btlab sweep`
-#![cfg(feature = "survival")]
 
-mod common;
-
-use common::{Lab, assert_says};
+use crate::{Lab, assert_says};
 
 const SHORT: &str =
     "--set evolution.generations=3 --set evolution.final_trials=1 --set world.trial_seconds=5";
@@ -15,10 +12,8 @@ fn every_combination_runs_as_evolve_would_and_a_resume_does_only_what_is_missing
         "--vary world.humans=2,5 --vary world.map=small,['small','large'] --repeats 2 --seed 7";
     let json = lab.json(&format!("sweep --out s {grid} {SHORT}"));
     let alone = |seed| {
-        let summary = lab.json(&format!(
-            "evolve --seed {seed} --set world.humans=5 --set world.map=small {SHORT}"
-        ));
-        summary["best"]["mean"].as_f64().unwrap()
+        let world = "--set world.humans=5 --set world.map=small";
+        lab.json(&format!("evolve --seed {seed} {world} {SHORT}"))["best"]["mean"].as_f64().unwrap()
     };
     let (point, [one, other]) = (&json["points"][2], [7, 8].map(alone));
     assert_eq!(point["settings"], serde_json::json!({"world.humans": "5", "world.map": "small"}));
@@ -30,8 +25,8 @@ fn every_combination_runs_as_evolve_would_and_a_resume_does_only_what_is_missing
     assert!(lab.has("s/runs/4-2/report.html"));
 
     lab.fails(&format!("sweep --out s {grid} {SHORT}"), &["already holds a sweep", "--resume"]);
-    std::fs::remove_file(lab.0.path().join("s/runs/2-1/summary.json")).unwrap();
-    assert_says(&lab.ends(0, "sweep --out s --resume --threads 1")[1], &["7 of 8 jobs are done"]);
+    std::fs::remove_file(lab.path("s/runs/2-1/summary.json")).unwrap();
+    lab.notes("sweep --out s --resume --threads 1", &["7 of 8 jobs are done"]);
     assert_eq!(lab.read("s/sweep.csv"), csv);
 
     let annotated = format!("{csv}my own remark\n");

@@ -1,0 +1,123 @@
+//! Tests the `btlab` binary as a user runs it. The pages are tested in `tests/browser`.
+#![cfg(feature = "survival")]
+
+mod behaviortree_cpp;
+mod evolve;
+#[cfg(unix)]
+mod faults;
+mod formats;
+mod input;
+mod learn;
+mod outputs;
+mod projects;
+mod report;
+mod study;
+mod sweep;
+mod tree_tools;
+mod walk_throughs;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+/// A temporary folder in which commands run.
+struct Lab(tempfile::TempDir);
+
+impl Lab {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Starts with the starter project in a folder.
+    fn with_project(folder: &str) -> Self {
+        let lab = Self::new();
+        lab.run(&format!("new {folder}"));
+        lab
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Copies a folder of the checkout, given by its path from this crate.
+    fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) {
+        fs::create_dir_all(self.path(&to)).unwrap();
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let target = to.as_ref().join(entry.file_name());
+            match entry.path().is_dir() {
+                true => self.copy(entry.path(), target),
+                false => _ = fs::copy(entry.path(), self.path(target)).unwrap(),
+            }
+        }
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_btlab"));
+        command.current_dir(&self.0).args(arguments.split_whitespace());
+        command
+    }
+
+    /// Returns stdout and stderr of a command that must end with this code.
+    #[track_caller]
+    fn ends(&self, code: i32, arguments: &str) -> [String; 2] {
+        self.ends_in("", code, arguments)
+    }
+
+    /// The same for a command that runs in one of its folders.
+    #[track_caller]
+    fn ends_in(&self, folder: &str, code: i32, arguments: &str) -> [String; 2] {
+        let output = self.command(arguments).current_dir(self.path(folder)).output().unwrap();
+        let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{arguments}: {texts:#?}");
+        texts
+    }
+
+    #[track_caller]
+    fn run(&self, arguments: &str) -> String {
+        self.ends(0, arguments)[0].clone()
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
+    }
+
+    /// Runs a command that must succeed, and say all of `parts` on stderr.
+    #[track_caller]
+    fn notes(&self, arguments: &str, parts: &[&str]) {
+        assert_says(&self.ends(0, arguments)[1], parts);
+    }
+
+    /// Runs a command that must fail, and say all of `parts` on stderr.
+    #[track_caller]
+    fn fails(&self, arguments: &str, parts: &[&str]) {
+        assert_says(&self.ends(1, arguments)[1], parts);
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let file = self.path(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn read_json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.path(name).exists()
+    }
+}
+
+#[track_caller]
+fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is missing from:\n{text}");
+    }
+}
