@@ -11,6 +11,7 @@ mod source;
 mod tally;
 mod tree;
 mod trial;
+mod workers;
 
 #[pyo3::pymodule]
 mod _native {

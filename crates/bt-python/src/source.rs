@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use bt_evolve::{Ask, AskTell, Driver, Error, Evaluation, Failure, Run, Search, TrialId};
+use bt_evolve::{Ask, AskTell, Driver, Error, Evaluation, Executor, Failure, Run, Search, TrialId};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -12,7 +13,8 @@ use crate::errors::{error, of_search};
 use crate::experiment::{Experiment, Game};
 use crate::settings::from_json;
 use crate::tree::Tree;
-use crate::trial::{Outcome, Trial, mark};
+use crate::trial::{Outcome, Trial};
+use crate::workers::PoolWorkers;
 
 enum Kind {
     Run(Box<Run>),
@@ -50,6 +52,14 @@ impl AskTell for Kind {
     ) -> Result<(), Error> {
         self.trials().tell(id, outcome)
     }
+}
+
+/// Looks for Ctrl-C and calls `progress`. An exception from either stops the trials.
+fn show(progress: &Py<PyAny>, kind: &Kind, exception: &mut Option<PyErr>) -> ControlFlow<()> {
+    *exception = Python::attach(|py| {
+        py.check_signals().and_then(|()| progress.call1(py, (kind.progress(),))).err()
+    });
+    if exception.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 #[pyclass(module = "btlab._native", frozen)]
@@ -122,31 +132,57 @@ impl Source {
     }
 
     fn tell(&self, py: Python<'_>, trial: &Trial, outcome: &Outcome) -> PyResult<()> {
-        let (id, Outcome(outcome, of)) = (trial.trial.id(), outcome);
-        if *of != mark(&trial.trial) {
-            return Err(error(format!("the outcome is not that of trial {id}")));
-        }
-        self.with(py, |kind| kind.tell(id, Ok(outcome.clone())))
+        let outcome = outcome.of_trial(trial)?;
+        self.with(py, |kind| kind.tell(trial.trial.id(), Ok(outcome)))
     }
 
     fn fail(&self, py: Python<'_>, trial: &Trial, cause: &str) -> PyResult<()> {
         self.with(py, |kind| kind.tell(trial.trial.id(), Err(Failure::new(cause))))
     }
 
-    /// Plays all of the survival game's trials on threads, and looks for Ctrl-C between batches.
-    fn drive(&self, py: Python<'_>, threads: usize, progress: Py<PyAny>) -> PyResult<()> {
+    /// Plays all the trials of the survival game on threads.
+    fn play_survival(&self, py: Python<'_>, threads: usize, progress: Py<PyAny>) -> PyResult<()> {
         let Game::Survival(world) = &self.experiment.0.game else {
             return Err(error("only the survival game can do without `play`"));
         };
-        let mut stopped = Ok(());
-        let watch = |kind: &Kind| {
-            stopped = Python::attach(|py| {
-                py.check_signals().and_then(|()| progress.call1(py, (kind.progress(),)).map(drop))
-            });
-            if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        self.with(py, |kind| Driver::new(threads)?.run_with(world, kind, watch))?;
-        stopped
+        let mut exception = None;
+        let watch = |kind: &Kind| show(&progress, kind, &mut exception);
+        let played = self.with(py, |kind| Driver::new(threads)?.run_with(world, kind, watch));
+        exception.map_or(played, Err)
+    }
+
+    /// Plays all trials on a `Pool`.
+    fn play_on(
+        &self,
+        py: Python<'_>,
+        pool: Py<PyAny>,
+        retries: u64,
+        timeout: Option<f64>,
+        progress: Py<PyAny>,
+    ) -> PyResult<()> {
+        let mut executor = Executor::default();
+        executor.retries = retries.try_into().unwrap_or(u32::MAX);
+        executor.timeout = timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let mut workers =
+            PoolWorkers { pool, experiment: self.experiment.clone(), exception: None };
+        let mut exception = None;
+        let watch = |kind: &Kind| show(&progress, kind, &mut exception);
+        let played = self.with(py, |kind| Ok(executor.run(&mut workers, kind, watch)))?;
+        if let Some(exception) = exception.or(workers.exception) {
+            return Err(exception);
+        }
+        played.map_err(|error| {
+            let errors = workers.pool.bind(py).getattr("errors");
+            let cause = match (&error, errors) {
+                (Error::Trial { trial, .. }, Ok(errors)) => {
+                    errors.get_item(u64::from(trial.id())).ok()
+                }
+                _ => None,
+            };
+            let report = of_search(error);
+            report.set_cause(py, cause.map(PyErr::from_value));
+            report
+        })
     }
 
     fn progress(&self, py: Python<'_>) -> PyResult<f64> {

@@ -93,6 +93,16 @@ impl Outcome {
     }
 }
 
+impl Outcome {
+    /// Returns the outcome to tell, unless it belongs to another trial.
+    pub(crate) fn of_trial(&self, trial: &Trial) -> PyResult<bt_evolve::Outcome> {
+        if self.1 != mark(&trial.trial) {
+            return Err(error(format!("the outcome is not that of trial {}", trial.id())));
+        }
+        Ok(self.0.clone())
+    }
+}
+
 /// What ties an outcome to its trial.
 pub(crate) fn mark(trial: &bt_evolve::Trial) -> (u64, u64) {
     (trial.id().into(), trial.seed())

@@ -3,45 +3,43 @@
 use std::collections::HashSet;
 
 use bt_chromosome::{Diagnostic, Diagnostics, Tree};
+use bt_world::Case;
 use fitness_events::{Scorer, TREE_SIZE};
-use gp_ops::{BranchMutator, Crossover, KeyMutator, Operator, PointMutator};
 
-use super::{Experiment, Grid, MAX_WEIGHT};
-use crate::{Case, Preset};
+use super::{Experiment, Grid};
+use crate::protocol::Error;
 
 /// The most times that trees play in one generation.
 const MAX_PLAYS: usize = 10_000_000;
 
 /// An error, and the key of the experiment that it is about.
 pub(crate) struct Problem {
-    pub(super) key: Vec<String>,
-    pub(super) errors: Diagnostics,
+    pub key: Vec<String>,
+    pub errors: Diagnostics,
 }
 
 impl Problem {
-    pub(super) fn new(key: &[&str], problem: &str) -> Self {
+    pub(crate) fn new(key: &[&str], problem: &str) -> Self {
         Self::of(key, Diagnostic::error(format!("`{}` {problem}", key.join("."))))
     }
 
-    pub(super) fn of(key: &[&str], errors: impl Into<Diagnostics>) -> Self {
+    pub(crate) fn of(key: &[&str], errors: impl Into<Diagnostics>) -> Self {
         Self { key: key.iter().map(|&part| part.to_owned()).collect(), errors: errors.into() }
     }
 }
 
-impl From<Problem> for crate::Error {
+impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         Self::Input(problem.errors)
     }
 }
 
 impl Experiment {
-    /// Checks everything, and makes the fitness function ready.
+    /// Checks everything that does not depend on the strategy, and prepares the fitness function.
     pub(crate) fn check(&self) -> Result<Scorer, Problem> {
         self.evolution.check()?;
-        self.check_mutators()?;
         self.check_cast()?;
-        self.check_growth()?;
-        let scorer = self.check_party()?;
+        let scorer = self.check_evolvable()?;
         Grid::new(self)?;
         self.others.iter().try_for_each(|other| self.check_other(other))?;
         Ok(scorer)
@@ -55,7 +53,7 @@ impl Experiment {
         if agents.any(|agents| agents == 0) {
             return refuse(format!("must have at least one `{}` to run trees", role.name()));
         }
-        if self.world.open_cases().count() == 0 {
+        if self.world.training_cases().count() == 0 {
             return refuse("must have a case that is not held out".to_owned());
         }
         // It names folders and goes into a CSV file.
@@ -77,26 +75,8 @@ impl Experiment {
             .map_err(|errors| Problem::of(&["evolution"], errors))
     }
 
-    fn check_growth(&self) -> Result<(), Problem> {
-        let refuse = |key, problem| Err(Problem::new(&["evolution", key], problem));
-        if self.evolution.preset != Preset::GpBt {
-            Ok(())
-        } else if self.world.stepper.is_none() {
-            refuse(
-                "preset",
-                "`gp-bt` needs a game that can be stepped, saved and restored, and this one cannot",
-            )
-        } else if !self.others.is_empty() {
-            refuse("preset", "`gp-bt` cannot be used where other roles run trees")
-        } else if self.starts().len() > 1 {
-            refuse("start", "must be one tree file for `gp-bt`, which takes it as the safe subtree")
-        } else {
-            Ok(())
-        }
-    }
-
     /// What it takes besides for the main role to evolve.
-    pub(super) fn check_party(&self) -> Result<Scorer, Problem> {
+    pub(super) fn check_evolvable(&self) -> Result<Scorer, Problem> {
         let (role, cases) = (self.world.role(), self.world.cases());
         let agents = cases.iter().map(|case| case.agents(role)).max().unwrap_or(1);
         let seats = self.population().max(self.evolution.rivals).next_multiple_of(agents);
@@ -136,34 +116,7 @@ impl Experiment {
         starts().map(with_all_locks).collect()
     }
 
-    fn check_mutators(&self) -> Result<(), Problem> {
-        fn names<O: Operator>(all: impl Iterator<Item = O>) -> Vec<String> {
-            all.map(|operator| operator.name()).collect()
-        }
-        let own = if self.evolution.preset.is_papers() {
-            names([self.evolution.crossover].into_iter())
-        } else {
-            let crossovers = [Crossover::Guarded, Crossover::Inserting].into_iter();
-            [names(BranchMutator::all()), names(KeyMutator::all()), names(crossovers)].concat()
-        };
-        let users = self.operators().map(|(operator, _)| operator.name()).collect();
-        let known = [names(PointMutator::all(self.evolution.deviation())), own, users].concat();
-        for (name, weight) in &self.evolution.mutators {
-            let key = ["evolution", "mutators", name];
-            if !known.contains(name) {
-                let error = Diagnostic::error(format!("this preset has no mutator `{name}`"))
-                    .suggest(name, known.iter().map(String::as_str));
-                return Err(Problem::of(&key, error));
-            }
-            if !(0.0..=MAX_WEIGHT).contains(weight) {
-                let problem = format!("must be from 0 to {MAX_WEIGHT}, not {weight}");
-                return Err(Problem::new(&key, &problem));
-            }
-        }
-        Ok(())
-    }
-
-    fn scorer(&self) -> Result<Scorer, Problem> {
+    pub(crate) fn scorer(&self) -> Result<Scorer, Problem> {
         let measures = self.world.role().measures();
         self.fitness().scorer(measures).map_err(|error| {
             let diagnostic = Diagnostic::error(error.to_string());

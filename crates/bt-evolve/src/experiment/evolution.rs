@@ -32,12 +32,6 @@ pub enum Preset {
     Random,
 }
 
-impl Preset {
-    pub(crate) fn is_papers(self) -> bool {
-        matches!(self, Self::Paper | Self::Random)
-    }
-}
-
 /// A part of our own search that can be turned off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -250,7 +244,7 @@ impl Evolution {
                 matches!(self.preset, Preset::Explore | Preset::MapElites)
                     && self.max_changes.is_none()
             }
-            _ => !self.preset.is_papers(),
+            _ => !matches!(self.preset, Preset::Paper | Preset::Random),
         };
         fits && !self.without.contains(&technique)
     }

@@ -64,7 +64,7 @@ impl Axis {
 pub(crate) struct Grid(Vec<(Axis, Option<MeasureKey>)>);
 
 impl Grid {
-    pub(super) fn new(experiment: &Experiment) -> Result<Self, Problem> {
+    pub(crate) fn new(experiment: &Experiment) -> Result<Self, Problem> {
         let (evolution, key) = (experiment.evolution(), &["evolution", "axes"]);
         let (axes, is_map) = (&evolution.axes, evolution.preset == Preset::MapElites);
         let cells = axes.iter().fold(1, |all: usize, axis| all.saturating_mul(axis.cells));
@@ -88,6 +88,11 @@ impl Grid {
             return found.map(Self).map_err(|error| Problem::of(key, error));
         };
         Err(Problem::new(key, &problem))
+    }
+
+    /// Whether the search keeps a map at all.
+    pub(crate) fn is_map(&self) -> bool {
+        !self.0.is_empty()
     }
 
     /// A tree's value on each axis, given the mean of each place in its records.

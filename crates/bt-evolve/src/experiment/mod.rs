@@ -3,46 +3,38 @@
 mod check;
 mod evolution;
 mod grid;
-mod layers;
-mod load;
-mod messages;
-mod offer;
-mod resolved;
+mod identity;
+mod primitives;
 mod roles;
-mod terms;
-mod world_table;
 
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use bt_chromosome::{Library, Tree};
+use bt_world::Description;
 use fitness_events::{Fitness, MeasureKey};
 use gp_ops::{Operator, Variation};
 
-use check::Problem;
+use crate::protocol::Error;
+pub(crate) use check::Problem;
 pub use evolution::{Evolution, PerturbBy, Preset, Selection, Technique};
 pub use grid::Axis;
 pub(crate) use grid::Grid;
-pub use load::{Loadable, Starter};
-pub(crate) use resolved::{
-    DIGEST_PREFIX, EXPERIMENT_FILE, RESOLVED_HEADER, role_folder, start_name,
-};
-pub(crate) use roles::Opposition;
-pub use world_table::WorldTable;
-
-use crate::Description;
+pub(crate) use identity::{DIGEST_PREFIX, to_table};
+use primitives::PrimitiveSet;
+pub(crate) use roles::{Mode, Opponents};
 
 /// The most by which a node's or a mutator's chance can be multiplied.
-const MAX_WEIGHT: f64 = 1000.0;
+pub(crate) const MAX_WEIGHT: f64 = 1000.0;
 
 /// All that decides the course of a search. Build one in code, or [`load`](Self::load) one.
 #[derive(Clone)]
 pub struct Experiment {
     world: Description,
-    world_settings: world_table::Resolved,
+    pub(crate) world_settings: WorldSettings,
     evolution: Evolution,
-    own: Party,
+    pub(crate) main: RoleSettings,
     others: Vec<roles::Other>,
     references: Vec<(String, Tree)>,
     operators: Vec<(Arc<dyn Operator>, f64)>,
@@ -50,18 +42,31 @@ pub struct Experiment {
     pub(crate) sources: Vec<PathBuf>,
 }
 
-/// What each role has of its own.
-#[derive(Clone)]
-struct Party {
-    /// At least one.
-    starts: Vec<Tree>,
-    fitness: Fitness,
-    offer: offer::Offer,
+/// The table `[world]` with every default filled in, and the files that it names.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct WorldSettings {
+    pub table: toml::Table,
+    /// For each key that names a file: the key, the file's name in a run folder, and its text.
+    pub files: Vec<(String, String, String)>,
 }
 
-impl Party {
+/// The name of a start tree, by its number from 1.
+pub(crate) fn start_name(number: usize) -> String {
+    if number == 1 { "start".to_owned() } else { format!("start-{number}") }
+}
+
+/// The settings that each role has of its own.
+#[derive(Clone)]
+pub(crate) struct RoleSettings {
+    /// At least one.
+    pub starts: Vec<Tree>,
+    pub fitness: Fitness,
+    pub primitives: PrimitiveSet,
+}
+
+impl RoleSettings {
     fn new(start: Tree, fitness: Fitness) -> Self {
-        Self { starts: vec![start], fitness, offer: offer::Offer::default() }
+        Self { starts: vec![start], fitness, primitives: PrimitiveSet::default() }
     }
 }
 
@@ -70,24 +75,24 @@ impl Experiment {
     pub fn new(world: Description, start: Tree, fitness: Fitness) -> Self {
         let (world_settings, evolution, others, references, operators, sources) =
             Default::default();
-        let own = Party::new(start, fitness);
-        Self { world, world_settings, evolution, own, others, references, operators, sources }
+        let main = RoleSettings::new(start, fitness);
+        Self { world, world_settings, evolution, main, others, references, operators, sources }
     }
 
     /// Makes a tree the only one to start from.
     pub fn set_start(&mut self, tree: Tree) {
-        self.own.starts = vec![tree];
+        self.main.starts = vec![tree];
     }
 
     /// Adds another tree to start from, such as an earlier winner. A lock in one start tree holds for all.
     pub fn add_start(&mut self, tree: Tree) {
-        self.own.starts.push(tree);
+        self.main.starts.push(tree);
     }
 
     /// Makes evolution add a node so many times as often. `node` is a name, such as `wait` or
     /// `has_enemy`, or KDL with some of its fixed values, such as `move_to target=enemy`.
     pub fn set_node_weight(&mut self, node: &str, weight: f64) {
-        self.own.offer.weights.insert(node.to_owned(), weight);
+        self.main.primitives.weights.insert(node.to_owned(), weight);
     }
 
     /// Adds a tree for the winner to be compared with. A name that is taken gets a number.
@@ -130,26 +135,26 @@ impl Experiment {
 
     /// The fitness function.
     pub fn fitness(&self) -> &Fitness {
-        &self.own.fitness
+        &self.main.fitness
     }
 
     /// Replaces the fitness function.
     pub fn set_fitness(&mut self, fitness: Fitness) {
-        self.own.fitness = fitness;
+        self.main.fitness = fitness;
     }
 
     /// The first start tree.
     pub fn start(&self) -> &Tree {
-        &self.own.starts[0]
+        &self.main.starts[0]
     }
 
     /// The trees that evolution starts from.
     pub fn starts(&self) -> &[Tree] {
-        &self.own.starts
+        &self.main.starts
     }
 
     /// The main role's library, whose mapped nodes and templates are those that evolution may add here.
-    pub fn offer(&self) -> Result<Library, crate::Error> {
+    pub fn primitive_set(&self) -> Result<Library, Error> {
         Ok(self.gate()?.library().clone())
     }
 
@@ -198,11 +203,11 @@ impl Experiment {
 
     /// What evolution may add and the limits, without any operator.
     pub(crate) fn gate(&self) -> Result<Variation, Problem> {
-        self.own.offer.gate(self.world.role().library(), self.starts(), self.evolution.limits())
-    }
-
-    pub(crate) fn grid(&self) -> Result<Grid, Problem> {
-        Grid::new(self)
+        self.main.primitives.gate(
+            self.world.role().library(),
+            self.starts(),
+            self.evolution.limits(),
+        )
     }
 }
 

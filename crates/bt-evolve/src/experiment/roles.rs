@@ -1,16 +1,16 @@
 //! The roles besides the main one: the table `[roles]`.
 
 use bt_chromosome::{Diagnostic, Tree};
+use bt_world::{Case, Cast, Role};
 use fitness_events::Fitness;
 use serde::{Deserialize, Serialize};
 
-use super::{Experiment, Party, Preset, Problem};
-use crate::{Case, Cast, Role};
+use super::{Experiment, Preset, Problem, RoleSettings};
 
 /// What the agents of such a role run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Mode {
+pub(crate) enum Mode {
     /// No tree. The game plays them.
     Off,
     /// Their start tree.
@@ -24,34 +24,44 @@ pub(super) enum Mode {
 pub(super) struct Other {
     pub role: String,
     pub evolves: bool,
-    pub party: Party,
+    pub settings: RoleSettings,
 }
 
 /// The tree that each of the other roles runs in a trial.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Opposition(pub Vec<(Role, Tree)>);
+pub(crate) struct Opponents(Vec<(Role, Tree)>);
 
-impl Opposition {
+impl Opponents {
+    /// Replaces the tree of each role for which `champion` gives one.
+    pub(crate) fn with_champions(mut self, mut champion: impl FnMut(&str) -> Option<Tree>) -> Self {
+        for (role, tree) in &mut self.0 {
+            if let Some(champion) = champion(role.name()) {
+                *tree = champion;
+            }
+        }
+        self
+    }
+
     pub(crate) fn casts<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = Cast> + 'a {
-        self.0.iter().map(move |(role, tree)| Cast::alike(role, case, tree))
+        self.0.iter().map(move |(role, tree)| Cast::uniform(role, case, tree))
     }
 }
 
 impl Experiment {
     /// Has all agents of [another role](crate::Description::with_role) run one tree.
     pub fn fix_role(&mut self, role: &str, tree: Tree) {
-        self.set_role(role, false, Party::new(tree, Fitness::new()));
+        self.set_role(role, false, RoleSettings::new(tree, Fitness::new()));
     }
 
     /// Gives [another role](crate::Description::with_role) a population, which evolves against the main
     /// role's. They take turns of `era_trials`, each against the other's champions so far.
     pub fn evolve_role(&mut self, role: &str, start: Tree, fitness: Fitness) {
-        self.set_role(role, true, Party::new(start, fitness));
+        self.set_role(role, true, RoleSettings::new(start, fitness));
     }
 
-    pub(super) fn set_role(&mut self, role: &str, evolves: bool, party: Party) {
+    pub(crate) fn set_role(&mut self, role: &str, evolves: bool, settings: RoleSettings) {
         self.others.retain(|other| other.role != role);
-        self.others.push(Other { role: role.to_owned(), evolves, party });
+        self.others.push(Other { role: role.to_owned(), evolves, settings });
     }
 
     /// This experiment with another role as the main one, so that its trees can be scored. It fails
@@ -66,9 +76,9 @@ impl Experiment {
             Diagnostic::error(format!("the role `{role}` runs no trees in this experiment"))
                 .with_help(format!("set `roles.{role}.mode` to \"fixed\" or \"evolve\""))
         })?;
-        std::mem::swap(&mut view.own, &mut other.party);
+        std::mem::swap(&mut view.main, &mut other.settings);
         other.role = main.name().to_owned();
-        view.world = view.world.led_by(role);
+        view.world = view.world.with_main_role(role);
         view.references.clear();
         if view.evolution.preset == Preset::MapElites {
             (view.evolution.preset, view.evolution.axes) = (Preset::Explore, Vec::new());
@@ -87,16 +97,25 @@ impl Experiment {
         self.others.iter().map(|other| other.role.as_str())
     }
 
+    /// The settings of each role that runs trees, with its name unless it is the main one.
+    pub(crate) fn role_settings(&self) -> impl Iterator<Item = (Option<&str>, &RoleSettings)> {
+        let others = self.others.iter().map(|other| (Some(other.role.as_str()), &other.settings));
+        [(None, &self.main)].into_iter().chain(others)
+    }
+
     pub(crate) fn coevolves(&self) -> bool {
         self.others.iter().any(|other| other.evolves)
     }
 
     /// The other roles with their start trees.
-    pub(crate) fn opposition(&self) -> Opposition {
+    pub(crate) fn opponents(&self) -> Opponents {
         let opponent = |other: &Other| {
-            Some((self.world.find_role(&other.role).ok()?.clone(), other.party.starts[0].clone()))
+            Some((
+                self.world.find_role(&other.role).ok()?.clone(),
+                other.settings.starts[0].clone(),
+            ))
         };
-        Opposition(self.others.iter().filter_map(opponent).collect())
+        Opponents(self.others.iter().filter_map(opponent).collect())
     }
 
     pub(super) fn check_other(&self, other: &Other) -> Result<(), Problem> {
@@ -111,7 +130,7 @@ impl Experiment {
         let view = self.for_role(&other.role).map_err(|error| Problem::of(&key, error))?;
         let checked = view
             .check_cast()
-            .and_then(|()| other.evolves.then(|| view.check_party()).transpose().map(drop));
+            .and_then(|()| other.evolves.then(|| view.check_evolvable()).transpose().map(drop));
         checked.map_err(|mut problem| {
             match Vec::from_iter(problem.key.iter().map(String::as_str))[..] {
                 ["fitness" | "library", ..] => {

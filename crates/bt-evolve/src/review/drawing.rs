@@ -4,6 +4,8 @@ use bt_chromosome::{Change, Diff, Library, Lock, Node, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::report::Estimate;
+use crate::experiment::{Experiment, start_name};
+use crate::prune::Padding;
 
 /// A tree as a report draws it. It is there to be serialized.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,15 +65,24 @@ fn label(node: &Node) -> String {
 impl Drawing {
     /// The tree need not be valid.
     pub fn new(library: &Library, tree: &Tree) -> Self {
-        let mut nodes = Vec::from_iter(tree.walk().map(|visit| Drawn {
+        let nodes = Vec::from_iter(tree.walk().map(|visit| Drawn {
             label: label(visit.node),
             parent: visit.parent,
             role: library.role(visit.node).map(|role| role.to_string()).unwrap_or_default(),
             lock: visit.node.lock(),
             ..Drawn::default()
         }));
-        crate::padding::find(tree).into_iter().for_each(|at| nodes[at].marks.push(Mark::Padding));
         Self { text: tree.to_string(), nodes, origin: None, trials: None }
+    }
+
+    /// Draws one of the main role's trees, with its padding marked.
+    pub(super) fn with_padding(experiment: &Experiment, tree: &Tree) -> Self {
+        let library = experiment.description().role().library();
+        let mut drawing = Self::new(library, tree);
+        for index in Padding::new(experiment).find(library, tree) {
+            drawing.nodes[index].marks.push(Mark::Padding);
+        }
+        drawing
     }
 
     /// The same, with the changes from an older tree marked.
@@ -99,6 +110,6 @@ impl Drawing {
                 _ => {}
             }
         }
-        self.origin = Some(Origin { name: crate::experiment::start_name(number), removed });
+        self.origin = Some(Origin { name: start_name(number), removed });
     }
 }

@@ -1,25 +1,23 @@
 //! The trials behind a report: what each node is worth, which trees differ, and replays.
 
+mod ablation;
 mod drawing;
 mod report;
 mod variety;
 mod warnings;
-mod worth;
 
 use bt_chromosome::{Diagnostic, Tree};
+use bt_world::{Failure, Outcome, Replay, Trial, TrialId};
 use fitness_events::Scorer;
 
+use crate::eval::{Batch, Evaluation, Plan, Score};
+use crate::experiment::{Experiment, Opponents};
+use crate::protocol::{Ask, AskTell, Error};
+use crate::search::{Search, Summary};
+use ablation::Ablation;
 pub use drawing::Drawing;
-pub use report::{Recording, Report};
-
-use crate::batch::Batch;
-use crate::evaluation::Plan;
-use crate::experiment::Opposition;
-use crate::{
-    Ask, AskTell, Error, Evaluation, Experiment, Failure, Outcome, Score, Search, Summary, TrialId,
-};
 use report::{Chronicle, Entry, Kind};
-use worth::Inspection;
+pub use report::{Recording, Report};
 
 /// Takes a closer look at trees that have been scored, by [ask and tell](AskTell), and gives a
 /// [`Report`]. A [`Run`](crate::Run) does that by itself.
@@ -28,7 +26,7 @@ pub struct Review {
     experiment: Experiment,
     scorer: Scorer,
     /// For the replays and the worth of nodes.
-    opposition: Opposition,
+    opponents: Opponents,
     batch: Batch,
     subjects: Vec<Subject>,
     /// The part of the batch with the replays, and whose they are.
@@ -41,7 +39,7 @@ struct Subject {
     name: String,
     kind: Kind,
     score: Score,
-    inspection: Option<Inspection>,
+    ablation: Option<Ablation>,
 }
 
 #[derive(Debug)]
@@ -88,7 +86,7 @@ impl Review {
         if !summary.best().is_exact() {
             review.experiment.distrust();
         }
-        review.opposition = search.last_champions();
+        review.opponents = search.last_champions();
         review.add("winner", Kind::Winner, summary.best());
         summary.starts().for_each(|(name, score)| review.add(&name, Kind::Start, score));
         summary.references().for_each(|(name, score)| review.add(name, Kind::Reference, score));
@@ -101,7 +99,7 @@ impl Review {
         review.record([0].into_iter().chain(rival).collect());
 
         let trees = variety::candidates(summary.best().tree(), search.notable());
-        let plan = Plan::open(&review.experiment, review.seeds().div_ceil(2));
+        let plan = Plan::training(&review.experiment, review.seeds().div_ceil(2));
         let candidates = review.play(trees, plan);
         review.run =
             Some(Finished { chronicle: Chronicle::new(search, &summary), summary, candidates });
@@ -114,7 +112,7 @@ impl Review {
         Ok(Self {
             experiment: experiment.clone(),
             scorer,
-            opposition: experiment.opposition(),
+            opponents: experiment.opponents(),
             batch,
             subjects,
             replays,
@@ -127,20 +125,15 @@ impl Review {
     }
 
     fn plan(&self, seeds: usize) -> Plan {
-        Plan { opposition: self.opposition.clone(), ..Plan::open(&self.experiment, seeds) }
+        Plan { opponents: self.opponents.clone(), ..Plan::training(&self.experiment, seeds) }
     }
 
     fn add(&mut self, name: &str, kind: Kind, score: &Score) {
         let plan = self.plan(self.seeds());
-        let inspection = matches!(kind, Kind::Winner | Kind::Given).then(|| {
-            Inspection::new(&self.experiment, &self.scorer, score.tree(), plan, &mut self.batch)
+        let ablation = matches!(kind, Kind::Winner | Kind::Given).then(|| {
+            Ablation::new(&self.experiment, &self.scorer, score.tree(), plan, &mut self.batch)
         });
-        self.subjects.push(Subject {
-            name: name.to_owned(),
-            kind,
-            score: score.clone(),
-            inspection,
-        });
+        self.subjects.push(Subject { name: name.to_owned(), kind, score: score.clone(), ablation });
     }
 
     /// On the first fresh seed of the first case.
@@ -169,9 +162,9 @@ impl Review {
         let mut report = Report::new(&self.experiment, &scores);
         report.trees = self.subjects.iter().map(|subject| self.entry(subject)).collect();
         let (part, names) = &self.replays;
-        let recording = |(trial, replay): &(crate::Trial, crate::Replay)| {
+        let recording = |(trial, replay): &(Trial, Replay)| {
             // A game may have recorded only some. There is one trial for each name, in a row.
-            let name = &names[(trial.id().0 - self.batch.first_id_of(*part)) as usize];
+            let name = &names[(u64::from(trial.id()) - self.batch.first_id_of(*part)) as usize];
             Recording::new(&self.experiment, name, trial, replay)
         };
         report.recordings = self.batch[*part].replays.iter().map(recording).collect();
@@ -184,11 +177,11 @@ impl Review {
         Some(report)
     }
 
-    fn entry(&self, Subject { name, kind, score, inspection }: &Subject) -> Entry {
+    fn entry(&self, Subject { name, kind, score, ablation }: &Subject) -> Entry {
         let mut entry = Entry::new(&self.experiment, name, *kind, score);
-        if let Some(inspection) = inspection {
+        if let Some(ablation) = ablation {
             entry.drawing.mark_changes(self.experiment.starts(), score.tree());
-            inspection.annotate(&self.batch, &mut entry.drawing);
+            ablation.annotate(&self.batch, &mut entry.drawing);
         }
         entry
     }

@@ -1,15 +1,16 @@
 //! All that a report shows, as plain data.
 
 use bt_chromosome::{Diagnostic, Library, Source};
+use bt_world::replay::MAX_FRAMES;
+use bt_world::{Cast, Replay, Trial};
 use fitness_events::Term;
 use serde::{Deserialize, Serialize};
 
 use super::drawing::Drawing;
 use super::warnings::{self, Warning};
-use crate::outcome::MAX_FRAMES;
-use crate::{
-    Axis, Cast, Experiment, Generation, Hall, Preset, Replay, Score, Search, Summary, Trial,
-};
+use crate::eval::Score;
+use crate::experiment::{Axis, Experiment, Preset};
+use crate::search::{Generation, Hall, Search, Summary};
 
 const VERSION: u32 = 1;
 
@@ -115,6 +116,9 @@ pub(super) struct Chronicle {
     /// Whether the winner has beaten the start trees. `None` without a confirmation.
     #[serde(default)]
     found_better: Option<bool>,
+    /// The trials of the search and its confirmation.
+    #[serde(default)]
+    trials: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -214,7 +218,7 @@ impl Report {
             place: cell.place().to_vec(),
             fresh_place: cell.fresh_place().map(<[usize]>::to_vec),
             values: cell.values().iter().copied().map(finite).collect(),
-            tree: other(&crate::run::cell_file(cell.place()), cell.score()),
+            tree: other(&cell.file(), cell.score()),
         });
         let axes = experiment.evolution().axes.clone();
         self.map = (!axes.is_empty()).then(|| Map { axes, cells: cells.collect() });
@@ -240,7 +244,7 @@ impl Entry {
         Self {
             name: name.to_owned(),
             kind,
-            drawing: Drawing::new(experiment.description().role().library(), score.tree()),
+            drawing: Drawing::with_padding(experiment, score.tree()),
             score: Estimate::of(score),
             held_out: score.held_out().and_then(Estimate::of),
             trials: score.samples().len(),
@@ -272,7 +276,7 @@ impl Recording {
             name: name.to_owned(),
             seed: trial.seed(),
             case: trial.case().to_owned(),
-            casts: trial.casts.iter().map(drawn).collect(),
+            casts: trial.casts().iter().map(drawn).collect(),
             replay: replay.clone(),
         }
     }
@@ -287,7 +291,14 @@ impl Chronicle {
         generations.reverse();
         let (preset, best_generation) = (experiment.evolution().preset, summary.best_generation());
         let found_better = search.found_better();
-        Self { preset, roles, generations, best_generation, found_better }
+        Self {
+            preset,
+            roles,
+            generations,
+            best_generation,
+            found_better,
+            trials: Some(summary.trials()),
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use bt_chromosome::{Node, Tree, Value};
 
-use crate::{Score, Summary};
+use crate::eval::Score;
+use crate::search::Summary;
 
 /// How many trees are tried, and how many are shown beside the winner.
 const TRIED: usize = 12;

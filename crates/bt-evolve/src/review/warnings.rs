@@ -3,8 +3,8 @@
 use fitness_events::{Fitness, TREE_SIZE, Term};
 use serde::{Deserialize, Serialize};
 
-use crate::Score;
-use crate::moments::Moments;
+use crate::eval::Score;
+use crate::stats::Moments;
 
 /// A term drowns out the rest if its points vary this many times as much as all theirs together.
 const DROWNING: f64 = 5.0;

@@ -3,18 +3,19 @@
 use std::fs;
 use std::path::Path;
 
-use bt_chromosome::Diagnostic;
+use bt_files::{Diagnostic, FolderLock};
 
-use super::folder::{Folder, LOCK_FILE};
+use super::folder::Folder;
 use super::results::{self, GENERATIONS_FILE};
 use super::{CHECKPOINT_FILE, FINAL_FILES, Run, migration};
-use crate::{Error, Search};
+use crate::protocol::Error;
+use crate::search::Search;
 
 /// Takes a folder, and removes the run that it holds if that is allowed. Wherever this is cut off, the
 /// same call works again.
 pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Folder, Error> {
     let is_a_runs = Run::exists(path) || Folder::has_manifest(path);
-    let inputs = search.experiment().files();
+    let inputs = search.experiment().to_starter();
     let mut results = results::trees_in(path, search.experiment().evolution().preset);
     results.extend(
         [CHECKPOINT_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES).map(str::to_owned),
@@ -26,11 +27,14 @@ pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Fo
     if !is_a_runs {
         // A start that was cut off has written some of its inputs.
         let is_own = |name: &str, text: &str| {
-            path.join(LOCK_FILE).exists()
+            path.join(FolderLock::FILE_NAME).exists()
                 && fs::read_to_string(path.join(name)).is_ok_and(|old| old == text)
         };
-        let inputs = inputs.iter().filter(|(name, text)| !is_own(name, text)).map(|(name, _)| name);
-        if let Some(name) = inputs.chain(&results).find(|name| path.join(name).exists()) {
+        let inputs =
+            inputs.files().filter(|(name, text)| !is_own(name, text)).map(|(name, _)| name);
+        if let Some(name) =
+            inputs.chain(results.iter().map(String::as_str)).find(|name| path.join(name).exists())
+        {
             return refuse(name);
         }
     }
@@ -48,7 +52,7 @@ pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Fo
     let is_source = |name: &&str| {
         path.join(name).canonicalize().is_ok_and(|file| search.experiment().sources.contains(&file))
     };
-    let inputs = inputs.iter().map(|(name, _)| name.as_str());
+    let inputs = inputs.files().map(|(name, _)| name);
     if let Some(name) = inputs.chain(folder.manifest.names()).find(is_source) {
         return refuse(name);
     }

@@ -1,18 +1,16 @@
 //! A folder that one run owns. Its files are replaced whole or not at all, and only if the run wrote them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bt_chromosome::Source;
+use bt_files::{Draft, FolderLock, Source};
 
 use super::CHECKPOINT_FILE;
 use super::manifest::{MANIFEST_FILE, Manifest};
-use crate::Error;
-
-pub(super) const LOCK_FILE: &str = ".lock";
+use crate::protocol::Error;
 
 /// Where a file goes that is in the run's way, but is not as the run wrote it.
 const KEPT_FOLDER: &str = "kept";
@@ -30,8 +28,7 @@ pub(super) struct Folder {
     held: BTreeMap<String, io::Error>,
     /// A sentence on each file that is somebody else's work.
     remarks: BTreeSet<String>,
-    /// The system lets go of it when the process ends, however that happens.
-    _lock: File,
+    _lock: FolderLock,
 }
 
 /// Why a file could not be changed.
@@ -49,16 +46,7 @@ fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
 impl Folder {
     /// Makes the folder if need be, and takes it.
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
-        fs::create_dir_all(path).map_err(at(path))?;
-        let lock = File::options()
-            .append(true)
-            .create(true)
-            .open(path.join(LOCK_FILE))
-            .map_err(at(path))?;
-        // Some network file systems have no locks, which is no reason to refuse to work.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::Busy(path.to_owned()));
-        }
+        let lock = FolderLock::try_take(path)?.ok_or_else(|| Error::Busy(path.to_owned()))?;
         let (manifest, pending, held, remarks) = Default::default();
         let mut folder =
             Self { path: path.to_owned(), manifest, pending, held, remarks, _lock: lock };
@@ -104,14 +92,19 @@ impl Folder {
         }
         self.held.clear();
         self.store_manifest()?;
-        for name in Vec::from_iter(self.pending.keys().cloned()) {
-            let text = self.pending[&name].clone();
-            let changed = self.change(&name, text.as_deref());
-            if self.note_hindrance(&name, changed)? {
-                self.pending.remove(&name);
+        let (mut pending, mut result) = (std::mem::take(&mut self.pending), Ok(()));
+        pending.retain(|name, text| {
+            if result.is_err() {
+                return true;
             }
-        }
-        Ok(())
+            let changed = self.change(name, text.as_deref());
+            !self
+                .note_hindrance(name, changed)
+                .map_err(|error| result = Err(error))
+                .unwrap_or(false)
+        });
+        self.pending = pending;
+        result
     }
 
     /// Like [`flush`](Self::flush), but waits a few seconds for files that are held.
@@ -201,8 +194,9 @@ impl Folder {
 
     fn replace(&self, name: &str, text: &str) -> Result<(), Hindrance> {
         let path = self.path.join(name);
-        let draft = bt_chromosome::Draft::write(&path, text).map_err(Hindrance::Fatal)?;
-        draft.put_in_place().map_err(Hindrance::Held)
+        let draft =
+            Draft::overwriting(&path, text).map_err(|error| Hindrance::Fatal(error.cause))?;
+        draft.commit().map_err(|error| Hindrance::Held(error.cause))
     }
 
     /// Moves a file out of the way, to a place where it replaces no other.

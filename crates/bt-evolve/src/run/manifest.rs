@@ -7,7 +7,7 @@ use bt_chromosome::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{CHECKPOINT_FILE, PAGE_FILE, REPORT_FILE, Run, SUMMARY_FILE};
-use crate::digest::Fingerprint;
+use crate::stats::Fingerprint;
 
 pub(super) const MANIFEST_FILE: &str = ".btlab-run.json";
 const VERSION: u32 = 1;

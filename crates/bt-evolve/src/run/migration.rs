@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use bt_chromosome::Tree;
 use serde_json::Value;
 
+use super::SUMMARY_FILE;
 use super::folder::Folder;
 use super::results::{self, BEST_FILE, CSV_HEADER, GENERATIONS_FILE};
-use super::{SUMMARY_FILE, kdl};
-use crate::experiment::{EXPERIMENT_FILE, RESOLVED_HEADER};
-use crate::{Preset, Search};
+use crate::config::RESOLVED_HEADER;
+use crate::config::{EXPERIMENT_FILE, kdl};
+use crate::experiment::Preset;
+use crate::search::Search;
 
 /// Lists every result that the folder holds, and takes it for unedited only if another file bears that out.
 /// `resumed` is the search from the folder's checkpoint.

@@ -13,15 +13,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bt_chromosome::{Source, Tree};
+use bt_files::FolderLock;
+use bt_world::{Failure, Outcome, TrialId};
 
-use crate::experiment::{EXPERIMENT_FILE, RESOLVED_HEADER};
-use crate::{
-    Ask, AskTell, Checkpoint, Error, Experiment, Failure, Outcome, Report, Review, Search, Summary,
-    TrialId,
-};
-use folder::{Folder, LOCK_FILE};
+use crate::experiment::Experiment;
+use crate::protocol::{Ask, AskTell, Error};
+use crate::review::{Report, Review};
+use crate::search::{Checkpoint, Search, Summary};
+use folder::Folder;
 use results::{FINAL_FOLDERS, GENERATIONS_FILE, RUNNING_FOLDERS};
-pub(crate) use results::{cell_file, kdl, top_files};
+
+use crate::config::{EXPERIMENT_FILE, RESOLVED_HEADER};
 
 const CHECKPOINT_FILE: &str = "checkpoint.json";
 const REPORT_FILE: &str = "report.json";
@@ -131,7 +133,7 @@ impl Run {
                     &start_of(CHECKPOINT_FILE).replace(char::is_numeric, ""),
                     r#"{"version":,"experiment":{"evolution."#,
                 )
-                || folder.join(LOCK_FILE).exists()
+                || folder.join(FolderLock::FILE_NAME).exists()
                     && start_of(EXPERIMENT_FILE).contains(RESOLVED_HEADER))
     }
 
@@ -153,15 +155,15 @@ impl Run {
     fn begin(mut folder: Folder, search: Search) -> Result<Self, Error> {
         FINAL_FILES.iter().for_each(|name| folder.remove(name));
         folder.remove_where(|name| results::is_in(name, FINAL_FOLDERS));
-        for (name, text) in search.experiment().files() {
-            match folder.read(&name).as_ref().map(Source::text) {
-                Ok(old) if old == text || folder.manifest.is_own(&name, old) => {}
+        for (name, text) in search.experiment().to_starter().files() {
+            match folder.read(name).as_ref().map(Source::text) {
+                Ok(old) if old == text || folder.manifest.is_own(name, old) => {}
                 // The user's comments in a file that still says the same must stay.
-                Ok(old) if say_the_same(old, &text) => continue,
+                Ok(old) if say_the_same(old, text) => continue,
                 // Any other edit would misstate the run, so it must give way.
-                _ => folder.manifest.forget(&name),
+                _ => folder.manifest.forget(name),
             }
-            folder.write(&name, text);
+            folder.write(name, text.to_owned());
         }
         folder.flush()?;
         let now = Instant::now();

@@ -4,11 +4,9 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use bt_chromosome::{Document, Tree};
-
-use crate::experiment::role_folder;
-use crate::search::TOP_TREES;
-use crate::{Generation, Preset, Search, Summary};
+use crate::config::{kdl, role_folder, top_files};
+use crate::experiment::Preset;
+use crate::search::{Generation, Search, Summary};
 
 pub(super) const BEST_FILE: &str = "best.kdl";
 pub(super) const GENERATIONS_FILE: &str = "generations.csv";
@@ -38,7 +36,7 @@ pub(super) fn trees_in(root: &Path, preset: Preset) -> Vec<String> {
     };
     let is_number = |stem: &str| stem.split('-').all(|part| part.parse::<usize>().is_ok());
     let mut trees = Vec::new();
-    for home in names_in("roles").map(|role| role_folder(&role)).chain([String::new()]) {
+    for home in names_in("roles").map(|role| role_folder(Some(&role))).chain([String::new()]) {
         trees.extend(Some(format!("{home}{BEST_FILE}")).filter(|name| root.join(name).exists()));
         let folders = RUNNING_FOLDERS.into_iter().chain(FINAL_FOLDERS);
         for folder in folders.filter(|&folder| folder != "map" || preset == Preset::MapElites) {
@@ -50,23 +48,10 @@ pub(super) fn trees_in(root: &Path, preset: Preset) -> Vec<String> {
     trees
 }
 
-/// `home` is empty for the main role.
-pub(crate) fn top_files(home: &str) -> impl Iterator<Item = String> {
-    (1..=TOP_TREES).map(move |rank| format!("{home}top/{rank}.kdl"))
-}
-
-pub(crate) fn cell_file(place: &[usize]) -> String {
-    format!("map/{}.kdl", Vec::from_iter(place.iter().map(usize::to_string)).join("-"))
-}
-
-pub(crate) fn kdl(tree: &Tree) -> String {
-    Document::from(tree.clone()).to_string()
-}
-
 /// Each role that evolves, with the folder for its files.
 fn homes(search: &Search) -> impl Iterator<Item = (&str, String)> {
     let roles = search.experiment().evolving_roles().enumerate();
-    roles.map(|(side, role)| (role, if side == 0 { String::new() } else { role_folder(role) }))
+    roles.map(|(index, role)| (role, role_folder(Some(role).filter(|_| index > 0))))
 }
 
 /// The path and the text of each tree so far. A leader that awaits its confirmation is not yet a winner.
@@ -85,9 +70,12 @@ pub(super) fn running_trees(search: &Search) -> Vec<(String, String)> {
 
 /// What each role's `best.kdl` holds while it has never had a winner.
 pub(super) fn stand_ins(search: &Search) -> impl Iterator<Item = (String, String)> {
-    homes(search).filter(|_| !search.history().is_empty()).filter_map(|(role, home)| {
-        let start = kdl(search.experiment().for_role(role).ok()?.start());
-        Some((format!("{home}{BEST_FILE}"), format!("{NOT_CONFIRMED}{start}")))
+    let experiment = search.experiment();
+    let evolves = |role: &str| experiment.evolving_roles().any(|evolving| evolving == role);
+    let roles = experiment.role_settings().filter(move |(role, _)| role.is_none_or(evolves));
+    roles.filter(|_| !search.history().is_empty()).map(|(role, settings)| {
+        let text = format!("{NOT_CONFIRMED}{}", kdl(&settings.starts[0]));
+        (format!("{}{BEST_FILE}", role_folder(role)), text)
     })
 }
 
@@ -102,7 +90,7 @@ pub(super) fn earlier_winners(search: &Search) -> impl Iterator<Item = (String, 
 pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, String)> {
     let smaller =
         (1..).zip(summary.smaller()).map(|(rank, own)| (format!("smaller/{rank}.kdl"), own));
-    let cells = summary.cells().iter().map(|cell| (cell_file(cell.place()), cell.score()));
+    let cells = summary.cells().iter().map(|cell| (cell.file(), cell.score()));
     smaller.chain(cells).map(|(path, score)| (path, kdl(score.tree())))
 }
 

@@ -1,13 +1,11 @@
 //! When the generations of a search end, and what is then left for its confirmation.
 
-use std::ops::Add;
 use std::time::{Duration, Instant};
-
-use serde::Serialize;
 
 use super::Generation;
 use super::confirmation::Demand;
-use super::setup::Setup;
+use super::generation::cost_of;
+use super::state::State;
 
 /// A deterministic search has run dry if, of the last so many generations, fewer than so many had a new tree.
 const DRY_SPELL: (usize, usize) = (100, 20);
@@ -18,32 +16,6 @@ const TRIALS_WITHOUT_STEPS: u64 = 200;
 /// The warning for a search that has ended for that reason.
 pub(super) const NO_STEPS: &str = "the search ended early: the game reports no agent-steps, so it \
     would never use up `evolution.agent_steps`; count them, or set `evolution.trials` instead";
-
-/// What has been played.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(super) struct Cost {
-    pub trials: u64,
-    pub agent_steps: u64,
-}
-
-impl Cost {
-    /// That of all generations.
-    pub(super) fn of(history: &[Generation]) -> Self {
-        let cost = |last: &Generation| Self { trials: last.trials, agent_steps: last.agent_steps };
-        history.last().map(cost).unwrap_or_default()
-    }
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            trials: self.trials + other.trials,
-            agent_steps: self.agent_steps.saturating_add(other.agent_steps),
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Budget {
@@ -59,8 +31,8 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn new(setups: &[Setup], history: &[Generation]) -> Self {
-        let evolution = setups[0].evolution();
+    pub(super) fn new(state: &State) -> Self {
+        let evolution = state.main().evolution();
         let time =
             evolution.minutes.map(|all| (Instant::now(), Duration::from_secs_f64(60.0 * all)));
         Self {
@@ -68,8 +40,8 @@ impl Budget {
             trials: evolution.trials,
             agent_steps: evolution.agent_steps,
             time,
-            trials_before: Cost::of(history).trials,
-            demand: Demand::new(setups),
+            trials_before: state.cost().trials,
+            demand: Demand::new(&state.setups),
             is_stopped: false,
         }
     }
@@ -83,7 +55,7 @@ impl Budget {
         let is_due =
             self.share_of_steps(history, trials) > 1.0 || self.share_of_time(history) >= 1.0;
         self.generations.map_or_else(|| !self.is_dry(history), |most| history.len() < most)
-            && self.search_trials().is_none_or(|most| Cost::of(history).trials + trials <= most)
+            && self.search_trials().is_none_or(|most| cost_of(history).trials + trials <= most)
             && !(is_due || self.is_stopped || self.lacks_steps(history))
     }
 
@@ -99,7 +71,7 @@ impl Budget {
 
     /// The share that is used of whichever limit is nearest.
     pub(super) fn share(&self, history: &[Generation]) -> f64 {
-        let played = Cost::of(history).trials;
+        let played = cost_of(history).trials;
         let generations = self.generations.map_or(0.0, |most| history.len() as f64 / most as f64);
         let trials = self.search_trials().map_or(0.0, |most| played as f64 / most as f64);
         let others = self.share_of_steps(history, 0).max(self.share_of_time(history));
@@ -108,7 +80,7 @@ impl Budget {
 
     /// Whether only agent-steps could end the search, and the game has stopped reporting any.
     pub(super) fn lacks_steps(&self, history: &[Generation]) -> bool {
-        let now = Cost::of(history);
+        let now = cost_of(history);
         let last_rise = history.partition_point(|row| row.agent_steps < now.agent_steps);
         let then = if now.agent_steps == 0 { 0 } else { history[last_rise].trials };
         (self.generations.is_none() && self.trials.is_none() && self.time.is_none())
@@ -133,14 +105,14 @@ impl Budget {
 
     /// The share that would be used after `more` trials and a confirmation, going by the trials so far.
     fn share_of_steps(&self, history: &[Generation], more: u64) -> f64 {
-        let played = Cost::of(history);
+        let played = cost_of(history);
         let share = self.agent_steps.map_or(0.0, |most| played.agent_steps as f64 / most as f64);
         let all = played.trials + more;
         share * all as f64 / played.trials.max(1) as f64 * self.with_confirmation(all, all)
     }
 
     fn share_of_time(&self, history: &[Generation]) -> f64 {
-        let played = Cost::of(history).trials;
+        let played = cost_of(history).trials;
         let share = self.time.map_or(0.0, |(start, all)| start.elapsed().div_duration_f64(all));
         share * self.with_confirmation(played, played - self.trials_before)
     }

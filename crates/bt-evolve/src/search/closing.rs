@@ -1,88 +1,72 @@
-//! What follows the last generation: an audit, GP-BT's pruning, the confirmation, and the final scoring.
+//! What follows the last generation: an audit, a pruning, the confirmation and the final scoring.
 
 use bt_chromosome::Tree;
 
 use super::audit::Audit;
-use super::budget::Cost;
 use super::confirmation::{Rounds, Verdict};
 use super::scoring::Scoring;
-use super::setup::Setup;
 use super::state::State;
-use crate::{Ask, AskTell, BreadthFirstPruning, Error, Failure, Outcome, TrialId};
+use crate::eval::Cost;
+use crate::protocol::AskTell;
+use crate::prune::BreadthFirstPruning;
+use crate::strategy::Ending;
 
-/// Methods take a [`Setup`] for each side, and the state, which no longer changes.
 #[derive(Debug)]
 pub(super) struct Closing {
     step: Step,
-    /// The first id of the step's trials.
-    first_id: u64,
-    /// The trials that the audit and the confirmation may take, and what their finished steps have.
-    allowance: u64,
-    pub spent: Cost,
-    /// In GP-BT.
-    pub pruning: Option<BreadthFirstPruning>,
-    /// For each side that has been confirmed. The paper's presets have none.
-    pub verdicts: Vec<Verdict>,
+    pub results: Results,
 }
 
 #[derive(Debug)]
 enum Step {
-    Auditing(Option<Box<Audit>>),
-    Pruning,
+    Auditing(Box<Audit>),
+    /// A pruning, and the first id of its trials.
+    Pruning(Box<BreadthFirstPruning>, u64),
     Confirming(Box<Rounds>),
     Scoring(Scoring),
 }
 
+/// What the finished steps have found.
+#[derive(Debug, Default)]
+pub(super) struct Results {
+    /// The trials that the audit and the confirmation may take, and what their finished steps have cost.
+    allowance: u64,
+    pub spent: Cost,
+    /// The main role's best tree after pruning, and what that cost.
+    pub pruned: Option<(Tree, Cost)>,
+    /// One for each role that has been confirmed.
+    pub verdicts: Vec<Verdict>,
+}
+
 impl Closing {
-    pub(super) fn new(setups: &[Setup], state: &State, allowance: u64, first_id: u64) -> Self {
+    pub(super) fn new(state: &State, allowance: u64, first_id: u64) -> Self {
+        let results = Results { allowance, ..Results::default() };
         // An audit must leave the confirmation its trials. The final scoring checks the winner anyway.
-        let audit =
-            Audit::new(setups, state, first_id).filter(|own| 2 * own.cost().trials <= allowance);
-        let (spent, pruning, verdicts) = Default::default();
-        let mut closing = Self {
-            step: Step::Auditing(audit.map(Box::new)),
-            first_id,
-            allowance,
-            spent,
-            pruning,
-            verdicts,
+        let step = match Audit::new(state, first_id) {
+            Some(audit) if 2 * audit.trials.cost().trials <= allowance => {
+                Step::Auditing(audit.into())
+            }
+            _ => results.next_step(state, first_id),
         };
-        closing.move_on(setups, state);
+        let mut closing = Self { step, results };
+        closing.move_on(state);
         closing
     }
 
-    pub(super) fn ask(&mut self, setups: &[Setup]) -> Ask {
+    /// The trials of the current step. Call [`move_on`](Self::move_on) after each outcome.
+    pub(super) fn trials(&mut self) -> &mut dyn AskTell {
         match &mut self.step {
-            Step::Auditing(audit) => {
-                audit.as_mut().map_or(Ask::Wait, |audit| audit.ask(&setups[0]))
-            }
-            Step::Pruning => self.pruning.as_mut().map_or(Ask::Wait, AskTell::ask),
-            Step::Confirming(rounds) => rounds.batch.ask(),
-            Step::Scoring(scoring) => scoring.batch.ask(),
+            Step::Auditing(audit) => &mut audit.trials,
+            Step::Pruning(pruning, _) => &mut **pruning,
+            Step::Confirming(rounds) => &mut rounds.batch,
+            Step::Scoring(scoring) => &mut scoring.batch,
         }
     }
 
-    pub(super) fn tell(
-        &mut self,
-        (setups, state): (&[Setup], &State),
-        id: TrialId,
-        outcome: Result<Outcome, Failure>,
-    ) -> Result<(), Error> {
-        match (&mut self.step, &mut self.pruning) {
-            (Step::Auditing(Some(audit)), _) => audit.tell(&setups[0], id, outcome)?,
-            (Step::Pruning, Some(pruning)) => pruning.tell(id, outcome)?,
-            (Step::Confirming(rounds), _) => rounds.batch.tell(id, outcome)?,
-            (Step::Scoring(scoring), _) => scoring.batch.tell(id, outcome)?,
-            _ => return Err(Error::UnknownTrial(id)),
-        }
-        self.move_on(setups, state);
-        Ok(())
-    }
-
-    /// Whether it has found that the world is not deterministic as it claims. No trial is out then.
+    /// Whether it has found that the world is not deterministic as it claims. No trial is pending then.
     pub(super) fn has_refuted_claim(&self) -> bool {
         match &self.step {
-            Step::Auditing(Some(audit)) => audit.has_passed() == Some(false),
+            Step::Auditing(audit) => audit.has_failed(),
             Step::Scoring(scoring) => scoring.has_refuted_claim(),
             _ => false,
         }
@@ -91,76 +75,85 @@ impl Closing {
     /// How many trials of the confirmation have been counted, and the most that there can be.
     pub(super) fn confirming(&self) -> Option<(u64, u64)> {
         let Step::Confirming(rounds) = &self.step else { return None };
-        Some((self.spent.trials + rounds.cost().trials, self.allowance))
+        Some((self.results.spent.trials + rounds.cost().trials, self.results.allowance))
     }
 
     pub(super) fn scoring(&self) -> Option<&Scoring> {
         if let Step::Scoring(scoring) = &self.step { Some(scoring) } else { None }
     }
 
-    /// The first id that none of its trials has, while none is out.
+    /// The first id that none of its trials has. It holds while no trial is pending.
     pub(super) fn next_id(&self) -> u64 {
         match &self.step {
-            Step::Auditing(audit) => {
-                self.first_id + audit.as_ref().map_or(0, |own| own.cost().trials)
-            }
-            Step::Pruning => self.first_id + self.pruning.as_ref().map_or(0, |own| own.trials()),
+            Step::Auditing(audit) => audit.trials.next_id(),
+            Step::Pruning(pruning, first_id) => first_id + pruning.trials(),
             Step::Confirming(rounds) => rounds.batch.next_id(),
             Step::Scoring(scoring) => scoring.batch.next_id(),
         }
     }
 
-    /// A side's winner and other good trees, as far as they are known by now.
-    pub(super) fn top(&self, setups: &[Setup], state: &State, side: usize) -> Vec<Tree> {
-        match (self.verdicts.get(side), &self.pruning) {
-            (Some(verdict), _) => verdict.top.clone(),
-            (None, Some(pruning)) => vec![pruning.tree().clone()],
-            (None, None) => state.top(setups, side),
-        }
-    }
-
     /// Goes on to the first step that needs trials.
-    fn move_on(&mut self, setups: &[Setup], state: &State) {
+    pub(super) fn move_on(&mut self, state: &State) {
         loop {
+            let results = &mut self.results;
             match &mut self.step {
-                Step::Auditing(None) => {}
-                Step::Auditing(Some(audit)) if audit.has_passed() == Some(true) => {
-                    self.spent = audit.cost();
+                Step::Auditing(audit) if audit.trials.is_over() && !audit.has_failed() => {
+                    results.spent = audit.trials.cost();
                 }
-                Step::Pruning if self.pruning.as_ref().is_some_and(|own| own.is_over()) => {}
+                Step::Pruning(pruning, _) if pruning.is_over() => {
+                    results.pruned = Some((pruning.tree().clone(), pruning.cost()));
+                }
                 Step::Confirming(rounds) => {
-                    let Some(verdict) = rounds.advance(&setups[self.verdicts.len()]) else {
-                        return;
-                    };
-                    self.spent = self.spent + rounds.cost();
-                    self.verdicts.push(verdict);
+                    let setup = &state.setups[results.verdicts.len()];
+                    let Some(verdict) = rounds.advance(setup) else { return };
+                    results.spent = results.spent + rounds.cost();
+                    results.verdicts.push(verdict);
                 }
                 _ => return,
             }
-            self.first_id = self.next_id();
-            self.step = self.next_step(setups, state);
+            self.step = self.results.next_step(state, self.next_id());
+        }
+    }
+}
+
+impl Results {
+    /// A role's winner and its other good trees, as far as they are known by now.
+    pub(super) fn top(&self, state: &State, role: usize) -> Vec<Tree> {
+        match (self.verdicts.get(role), &self.pruned) {
+            (Some(verdict), _) => verdict.top.clone(),
+            (None, Some((pruned, _))) if role == 0 => vec![pruned.clone()],
+            (None, _) => state.top(role),
         }
     }
 
-    fn next_step(&mut self, setups: &[Setup], state: &State) -> Step {
-        let (main, side) = (&setups[0], self.verdicts.len());
-        let winner = self.top(setups, state, 0).into_iter().next().unwrap_or_default();
-        if main.frame.is_some() && self.pruning.is_none() {
+    fn next_step(&self, state: &State, first_id: u64) -> Step {
+        let (main, role, roles) = (state.main(), self.verdicts.len(), state.setups.len());
+        let leader = || self.top(state, 0).into_iter().next().unwrap_or_default();
+        if main.kind.ending == Ending::PrunedAndConfirmed && self.pruned.is_none() {
             let (experiment, scorer) = (main.experiment.clone(), main.scorer.clone());
-            self.pruning = Some(BreadthFirstPruning::of(experiment, scorer, winner, self.first_id));
-            Step::Pruning
-        } else if side < setups.len() && !main.evolution().preset.is_papers() {
-            let candidates = match self.pruning {
-                Some(_) => vec![winner],
-                None => state.candidates(setups, side),
-            };
-            let trials = (self.allowance - self.spent.trials) / (setups.len() - side) as u64;
+            let pruning = BreadthFirstPruning::of(experiment, scorer, leader(), first_id);
+            Step::Pruning(pruning.into(), first_id)
+        } else if main.kind.ending != Ending::Unconfirmed && role < roles {
+            let trials = (self.allowance - self.spent.trials) / (roles - role) as u64;
             Step::Confirming(
-                Rounds::new((setups, state, side), candidates, trials, self.first_id).into(),
+                Rounds::new(state, role, self.candidates(state, role), trials, first_id).into(),
             )
         } else {
-            let cells = self.verdicts.first().map(|own| own.cells.clone()).unwrap_or_default();
-            Step::Scoring(Scoring::new(setups, state, (winner, cells), self.first_id))
+            let cells = self.verdicts.first().map(|verdict| verdict.cells.clone());
+            Step::Scoring(Scoring::new(state, leader(), cells.unwrap_or_default(), first_id))
         }
+    }
+
+    /// A role's trees that may be the best of all, as they are handed out.
+    fn candidates(&self, state: &State, role: usize) -> Vec<Tree> {
+        let finish = |tree| state.setups[role].finish(tree);
+        let mut candidates = match &self.pruned {
+            Some((pruned, _)) if role == 0 => vec![pruned.clone()],
+            _ => state.findings(role).candidates.into_iter().map(finish).collect(),
+        };
+        if let Some(inherited) = &state.progress.roles[role].inherited {
+            candidates.insert(candidates.len().min(1), finish(inherited));
+        }
+        candidates
     }
 }

@@ -1,35 +1,12 @@
 //! The figures of one generation.
 
 use std::collections::HashSet;
-use std::fmt;
 
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
-use super::budget::Cost;
-use super::sheet::Sheet;
-use crate::moments::Moments;
-
-/// What a generation's trials were for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stage {
-    /// Scoring a population, from which the next is bred.
-    Breeding,
-    /// Racing the best tree so far against its neighbours, and against the best of a population.
-    Polishing,
-    /// Filling the cells of a map, and testing their holders again.
-    Mapping,
-    /// Playing a tree, and the ways in which it could take in a new rule.
-    Growing,
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
+use crate::eval::{Cost, ScoreSheet};
+use crate::strategy::Stage;
 
 /// One round of trials, and one row of `generations.csv`.
 ///
@@ -73,19 +50,17 @@ impl Generation {
         number: usize,
         (stage, role): (Stage, usize),
         trees: &[Tree],
-        sheet: &Sheet,
+        sheet: &ScoreSheet,
         cost: Cost,
     ) -> Option<Self> {
-        let scores = &sheet.scores();
-        let moments: Moments = scores.iter().copied().filter(|score| score.is_finite()).collect();
-        let best = *gp_ops::elites(scores, 1).first()?;
+        let (best, moments) = sheet.best_and_moments()?;
         // Finite scores can still be so large that their sums are not, which JSON cannot store.
         let storable = |figure: Option<f64>| figure.filter(|figure| figure.is_finite());
         Some(Self {
             number,
             stage,
             role,
-            best: scores[best],
+            best: sheet.scores()[best],
             mean: storable(moments.mean()).unwrap_or(f64::MIN),
             deviation: moments.deviation().map_or(0.0, |d| storable(Some(d)).unwrap_or(f64::MAX)),
             best_nodes: trees[best].size(),
@@ -97,4 +72,10 @@ impl Generation {
             agent_steps: cost.agent_steps,
         })
     }
+}
+
+/// What all these generations have cost.
+pub(super) fn cost_of(history: &[Generation]) -> Cost {
+    let cost = |last: &Generation| Cost { trials: last.trials, agent_steps: last.agent_steps };
+    history.last().map(cost).unwrap_or_default()
 }

@@ -2,12 +2,11 @@
 
 use bt_chromosome::Tree;
 
-use super::setup::Setup;
 use super::state::State;
 use super::summary::{Cell, Champion, Hall};
-use crate::batch::Batch;
-use crate::evaluation::Plan;
-use crate::{Evaluation, Score};
+use crate::eval::{Batch, Evaluation, Plan, REPEATS, Score};
+use crate::experiment::Experiment;
+use crate::strategy::Setup;
 
 /// The most champions of one role that meet the others'.
 const CHAMPIONS: usize = 6;
@@ -21,11 +20,13 @@ const WINNERS_REPEATS: usize = 10;
 
 #[derive(Debug)]
 pub(super) struct Scoring {
-    /// First the winner, the start trees, the references and the smaller trees. Then the cells, and
-    /// then the winner again if the world claims to be deterministic.
     pub batch: Batch,
+    /// The part of the batch with the winner, the start trees, the references and the smaller trees.
+    trees: usize,
+    /// The part with the elites of the map, and their cells.
+    elites: usize,
     places: Vec<Vec<usize>>,
-    /// For each side.
+    /// One for each role, if several evolve.
     tournaments: Vec<Tournament>,
 }
 
@@ -38,49 +39,47 @@ struct Tournament {
 
 impl Scoring {
     pub(super) fn new(
-        setups: &[Setup],
         state: &State,
-        (winner, cells): (Tree, Vec<(Vec<usize>, Tree)>),
+        winner: Tree,
+        cells: Vec<(Vec<usize>, Tree)>,
         first_id: u64,
     ) -> Self {
-        let (setup, strategy) = (&setups[0], &state.sides[0].strategy);
-        let Setup { experiment, scorer, .. } = setup;
+        let (setup, experiment) = (state.main(), &state.main().experiment);
         let references = experiment.references().map(|(_, tree)| tree);
-        let size = winner.size();
-        let smaller = strategy.smaller(setup).into_iter().filter(|tree| tree.size() < size);
-        let others = experiment.starts().iter().chain(references).chain(smaller);
-        let trees = [winner.clone()].into_iter().chain(others.cloned()).collect();
+        let smaller =
+            state.findings(0).smaller.into_iter().filter(|tree| tree.size() < winner.size());
+        let trees =
+            [&winner].into_iter().chain(experiment.starts()).chain(references).chain(smaller);
         let mut batch = Batch::new(first_id);
         let plan = Plan::new(experiment, experiment.final_seeds());
-        // If the check fails, the search starts its closing again.
-        batch.add(Evaluation::of(experiment, scorer, trees, plan).checked(0));
+        // If the repeats differ, the search starts its closing again.
+        let trees = batch.add(setup.evaluation(trees.cloned().collect(), plan).repeating(REPEATS));
 
-        let (places, trees) = cells.into_iter().unzip();
-        batch.add(Evaluation::of(
-            experiment,
-            scorer,
-            trees,
-            Plan::open(experiment, experiment.report_seeds()),
-        ));
+        let (places, elites) = cells.into_iter().unzip();
+        let plan = Plan::training(experiment, experiment.report_seeds());
+        let elites = batch.add(setup.evaluation(elites, plan));
 
-        let plan = Plan::open(experiment, 0);
-        let times = WINNERS_REPEATS / plan.cases.len();
-        batch.add(Evaluation::of(experiment, scorer, vec![winner], plan).repeated(times, 0));
+        let times = WINNERS_REPEATS / setup.cases();
+        if times >= REPEATS {
+            batch.add(
+                setup.evaluation(vec![winner], Plan::training(experiment, 0)).repeating(times),
+            );
+        }
 
-        let sides = 0..if setups.len() > 1 { setups.len() } else { 0 };
-        let halls = Vec::from_iter(sides.clone().map(|side| spread(state.champions(setups, side))));
+        let roles = 0..if experiment.coevolves() { state.setups.len() } else { 0 };
+        let halls = Vec::from_iter(roles.clone().map(|role| spread(state.champions(role))));
         let tournaments =
-            sides.map(|side| Tournament::new(setups, &halls, side, &mut batch)).collect();
-        Self { batch, places, tournaments }
+            roles.map(|role| Tournament::new(state, &halls, role, &mut batch)).collect();
+        Self { batch, trees, elites, places, tournaments }
     }
 
     /// Whether it is over, and has found that the world is not deterministic as it claims.
     pub(super) fn has_refuted_claim(&self) -> bool {
-        self.batch.is_over() && [0, 2].iter().any(|&part| self.batch[part].has_refuted_claim())
+        self.batch.is_over() && self.batch.parts().any(Evaluation::has_refuted_claim)
     }
 
     pub(super) fn scores(&self) -> &[Score] {
-        self.batch[0].scores()
+        self.batch[self.trees].scores()
     }
 
     pub(super) fn cells(&self, setup: &Setup) -> Vec<Cell> {
@@ -93,11 +92,11 @@ impl Scoring {
                 written: score.into(),
             }
         };
-        self.places.iter().zip(self.batch[1].scores()).map(cell).collect()
+        self.places.iter().zip(self.batch[self.elites].scores()).map(cell).collect()
     }
 
-    pub(super) fn halls(&self, setups: &[Setup]) -> Vec<Hall> {
-        let hall = |(Tournament { champions, matches }, setup): (&Tournament, &Setup)| {
+    pub(super) fn halls(&self, experiment: &Experiment) -> Vec<Hall> {
+        let hall = |(Tournament { champions, matches }, role): (&Tournament, &str)| {
             let champion = |(index, (era, tree)): (usize, &(usize, Tree))| Champion {
                 era: *era,
                 tree: tree.clone(),
@@ -107,32 +106,32 @@ impl Scoring {
                     .collect(),
             };
             Hall {
-                role: setup.role().to_owned(),
+                role: role.to_owned(),
                 opponents: matches.iter().map(|(era, _)| *era).collect(),
                 champions: champions.iter().enumerate().map(champion).collect(),
             }
         };
-        self.tournaments.iter().zip(setups).map(hall).collect()
+        self.tournaments.iter().zip(experiment.evolving_roles()).map(hall).collect()
     }
 }
 
 impl Tournament {
-    /// A side's champions meet the first champions of all others, then their second, and so on.
-    fn new(setups: &[Setup], halls: &[Vec<(usize, Tree)>], side: usize, batch: &mut Batch) -> Self {
-        let (Setup { experiment, scorer, .. }, champions) = (&setups[side], halls[side].clone());
-        let others = halls.iter().enumerate().filter(|(other, _)| *other != side);
+    /// A role's champions meet the first champions of all others, then their second, and so on.
+    fn new(state: &State, halls: &[Vec<(usize, Tree)>], role: usize, batch: &mut Batch) -> Self {
+        let (setup, champions) = (&state.setups[role], halls[role].clone());
+        let others = halls.iter().enumerate().filter(|(other, _)| *other != role);
         let rounds = others.map(|(_, hall)| hall.len()).max().unwrap_or(0);
         let play = |round: usize| {
-            let seeds = experiment.report_seeds().div_ceil(MATCHES_FOR_A_CELL);
-            let (mut plan, mut latest) = (Plan::open(experiment, seeds), 0);
-            for (role, tree) in &mut plan.opposition.0 {
-                let hall = setups.iter().zip(halls).find(|(own, _)| own.role() == role.name());
-                if let Some((era, champion)) = hall.and_then(|(_, h)| h.get(round).or(h.last())) {
-                    (*tree, latest) = (champion.clone(), latest.max(*era));
-                }
-            }
+            let seeds = setup.experiment.report_seeds().div_ceil(MATCHES_FOR_A_CELL);
+            let (mut plan, mut latest) = (Plan::training(&setup.experiment, seeds), 0);
+            plan.opponents = plan.opponents.with_champions(|name| {
+                let hall = &halls[state.role_index(name)?];
+                let (era, champion) = hall.get(round).or(hall.last())?;
+                latest = latest.max(*era);
+                Some(champion.clone())
+            });
             let trees = champions.iter().map(|(_, tree)| tree.clone()).collect();
-            (latest, batch.add(Evaluation::of(experiment, scorer, trees, plan)))
+            (latest, batch.add(setup.evaluation(trees, plan)))
         };
         let matches = (0..rounds).map(play).collect();
         Self { champions, matches }

@@ -1,227 +1,203 @@
 //! All that a search knows between two generations, and the step from one to the next.
 //!
-//! Where several roles evolve, they take turns. In its era a population plays against the others'
-//! champions so far, which do not change meanwhile. So every strategy works as it does alone, and no
-//! population can win by forgetting how to beat an old opponent.
+//! Where several roles evolve, they take turns. During its era a role plays against the others' champions so
+//! far, which do not change meanwhile. So every strategy works as it does alone, and no role can win by
+//! forgetting how to beat an old opponent.
+
+use std::sync::Arc;
 
 use bt_chromosome::Tree;
-use serde::{Deserialize, Serialize};
+use gp_ops::Random;
 
-use super::budget::Cost;
-use super::memory::Memory;
-use super::seating::{Lineup, Seating};
-use super::setup::Setup;
-use super::sheet::Sheet;
-use super::strategy::Strategy;
-use super::{Generation, TOP_TREES};
-use crate::Error;
-use crate::experiment::Opposition;
-use crate::seeds::{self, Purpose};
+use super::Generation;
+use super::assignment::Assignment;
+use super::generation::cost_of;
+use super::progress::{Progress, RoleProgress};
+use crate::eval::{Cost, Request};
+use crate::experiment::{Experiment, Opponents};
+use crate::protocol::Error;
+use crate::stats::{Purpose, random_stream};
+use crate::strategy::{Findings, Setup, Strategy, TOP_TREES};
 
 /// How often the opponent is the latest champion. Otherwise it is any from the hall of fame.
 const LATEST_SHARE: f64 = 0.5;
 
-/// Random streams come from the generation's number. Methods take a [`Setup`] for each side.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// A role is named by its index among the roles that evolve, and the main role is 0.
+#[derive(Debug)]
 pub(super) struct State {
-    pub history: Vec<Generation>,
-    /// One for each role that evolves, the main one first.
-    pub sides: Vec<Side>,
-    /// The side whose era it is, and the trials before that began.
-    era: (usize, u64),
-    pub memory: Memory,
-    /// The generation in which the best tree so far took the lead.
-    pub best_generation: usize,
+    pub setups: Vec<Arc<Setup>>,
+    pub strategies: Vec<Box<dyn Strategy>>,
+    pub progress: Progress,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Side {
-    pub strategy: Strategy,
-    /// The start tree, and the best at the end of each era.
-    hall: Vec<Tree>,
+/// The setup of each role that evolves.
+pub(super) fn setups_of(experiment: &Experiment) -> Result<Vec<Arc<Setup>>, Error> {
+    let setup = |role| Ok(Arc::new(Setup::new(experiment.for_role(role)?)?));
+    experiment.evolving_roles().map(setup).collect()
+}
+
+/// A strategy's random numbers follow from the number of the generation, so a checkpoint holds no generator.
+pub(super) fn breeding_stream(setup: &Setup, generation: usize) -> Random {
+    random_stream(setup.evolution().seed, Purpose::Breeding, generation as u64)
 }
 
 impl State {
-    pub(super) fn new(setups: &[Setup]) -> Self {
-        let side = |setup: &Setup| Side {
-            strategy: Strategy::new(setup),
-            hall: vec![setup.starts[0].clone()],
-        };
-        let (history, era, memory, best_generation) = Default::default();
-        Self { history, sides: setups.iter().map(side).collect(), era, memory, best_generation }
+    pub(super) fn new(experiment: &Experiment) -> Result<Self, Error> {
+        let (setups, mut strategies) = (setups_of(experiment)?, Vec::new());
+        let mut progress =
+            Progress { is_noisy: !setups[0].is_deterministic(), ..Progress::default() };
+        for setup in &setups {
+            strategies.push((setup.kind.start)(
+                setup,
+                &setup.starts,
+                &mut breeding_stream(setup, 0),
+            )?);
+            let hall = vec![setup.starts[0].clone()];
+            progress.roles.push(RoleProgress { hall, ..RoleProgress::default() });
+        }
+        Ok(Self { setups, strategies, progress })
     }
 
-    pub(super) fn trials(&self) -> u64 {
-        Cost::of(&self.history).trials
+    pub(super) fn main(&self) -> &Setup {
+        &self.setups[0]
     }
 
-    /// Whether the search has found that its world is not deterministic as it claims. Only then does it
-    /// remember no score after a generation.
-    pub(super) fn distrusts(&self, setups: &[Setup]) -> bool {
-        setups[0].is_exact() && !self.history.is_empty() && self.memory.is_empty()
+    pub(super) fn role_index(&self, role: &str) -> Option<usize> {
+        self.setups.iter().position(|setup| setup.role() == role)
+    }
+
+    pub(super) fn cost(&self) -> Cost {
+        cost_of(&self.progress.history)
     }
 
     /// Counts trials that have led to no generation, in a way that a checkpoint keeps.
     pub(super) fn add_to_last_generation(&mut self, cost: Cost) {
-        let Cost { trials, agent_steps } = Cost::of(&self.history) + cost;
-        if let Some(last) = self.history.last_mut() {
+        let Cost { trials, agent_steps } = self.cost() + cost;
+        if let Some(last) = self.progress.history.last_mut() {
             (last.trials, last.agent_steps) = (trials, agent_steps);
         }
     }
 
-    /// Forgets all scores that were taken as exact.
-    pub(super) fn forget_exact_scores(&mut self, setups: &[Setup]) {
-        if !self.memory.is_empty() {
-            self.memory = Memory::default();
-            self.sides[0].strategy.forget_scores(&setups[0]);
+    /// Treats the world as a game of chance from now on, and forgets the scores that were taken as exact.
+    pub(super) fn distrust(&mut self) {
+        self.progress.is_noisy = true;
+        self.setups.iter_mut().for_each(|setup| Arc::make_mut(setup).experiment.distrust());
+        if !std::mem::take(&mut self.progress.fitness_cache).is_empty() {
+            self.forget_scores(0);
         }
     }
 
-    /// The setup of the side that plays the next generation.
-    pub(super) fn playing<'a>(&self, setups: &'a [Setup]) -> &'a Setup {
-        &setups[self.era.0]
+    fn forget_scores(&mut self, role: usize) {
+        let (strategy, setup) = (&mut self.strategies[role], &self.setups[role]);
+        strategy.forget_scores(setup);
+        self.progress.roles[role].rank_as(strategy.best(setup));
     }
 
-    /// A side's best trees as they are handed out.
-    pub(super) fn top(&self, setups: &[Setup], side: usize) -> Vec<Tree> {
-        self.handed_out(setups, side, Strategy::top).take(TOP_TREES).collect()
+    /// A role's best trees, as they are handed out.
+    pub(super) fn top(&self, role: usize) -> Vec<Tree> {
+        let best = self.progress.roles[role].best_trees().take(TOP_TREES);
+        best.map(|tree| self.setups[role].finish(tree)).collect()
     }
 
-    /// A side's trees that may be the best of all, as they are handed out.
-    pub(super) fn candidates(&self, setups: &[Setup], side: usize) -> Vec<Tree> {
-        self.handed_out(setups, side, Strategy::candidates).collect()
-    }
-
-    fn handed_out<'a>(
-        &'a self,
-        setups: &'a [Setup],
-        side: usize,
-        pick: fn(&'a Strategy, &Setup) -> Vec<&'a Tree>,
-    ) -> impl Iterator<Item = Tree> {
-        let (setup, has_played) = (&setups[side], self.history.iter().any(|row| row.role == side));
-        let trees = if has_played { pick(&self.sides[side].strategy, setup) } else { Vec::new() };
-        trees.into_iter().map(|tree| setup.finish(tree))
-    }
-
-    /// The filled cells of a side's map, with their trees as they are handed out.
-    pub(super) fn cells(&self, setups: &[Setup], side: usize) -> Vec<(Vec<usize>, Tree)> {
-        let cells = self.sides[side].strategy.cells().into_iter();
-        cells.map(|(place, tree)| (place.to_vec(), setups[side].finish(tree))).collect()
-    }
-
-    /// A side's opponents, with each role that evolves running its last champion.
-    pub(super) fn last_champions(&self, setups: &[Setup], side: usize) -> Opposition {
-        let mut opposition = setups[side].experiment.opposition();
-        for (role, tree) in &mut opposition.0 {
-            let other = setups.iter().position(|setup| setup.role() == role.name());
-            let last = other.and_then(|other| self.champions(setups, other).pop());
-            last.into_iter().for_each(|last| *tree = last);
+    /// What a role's strategy has found, which is nothing before its first generation.
+    pub(super) fn findings(&self, role: usize) -> Findings<'_> {
+        if self.progress.roles[role].best.is_empty() {
+            return Findings::default();
         }
-        opposition
+        self.strategies[role].findings(&self.setups[role])
     }
 
-    /// A side's hall of fame, with its best tree so far if it is in the middle of an era.
-    pub(super) fn champions(&self, setups: &[Setup], side: usize) -> Vec<Tree> {
-        let is_midway = self.era.0 == side && self.trials() > self.era.1;
-        let latest = self.top(setups, side).into_iter().take(usize::from(is_midway));
-        self.sides[side].hall.iter().cloned().chain(latest).collect()
+    /// A role's opponents, with each role that evolves running its last champion.
+    pub(super) fn last_champions(&self, role: usize) -> Opponents {
+        let last = |name: &str| self.champions(self.role_index(name)?).pop();
+        self.setups[role].experiment.opponents().with_champions(last)
     }
 
-    /// The trees of the next generation, and the trials that it takes.
-    pub(super) fn seat(&self, setups: &[Setup], first_seed: u64) -> (Vec<Tree>, Seating) {
-        let setup = self.playing(setups);
-        let lineup = self.sides[self.era.0].strategy.lineup(setup);
-        let trees = lineup.trees.clone();
-        let lineup =
-            if setup.is_exact() { Lineup::even(self.memory.unknown(&trees), 1) } else { lineup };
-        (trees, self.deal(setups, lineup, first_seed))
+    /// A role's hall of fame, with its best tree so far if it is in the middle of an era.
+    pub(super) fn champions(&self, role: usize) -> Vec<Tree> {
+        let (playing, trials_before) = self.progress.era;
+        let is_midway = playing == role && self.cost().trials > trials_before;
+        let latest = self.top(role).into_iter().take(usize::from(is_midway));
+        self.progress.roles[role].hall.iter().cloned().chain(latest).collect()
     }
 
-    /// The trials in which trees of the side that is playing get their scores.
-    pub(super) fn deal(&self, setups: &[Setup], lineup: Lineup, first_seed: u64) -> Seating {
-        let setup = self.playing(setups);
-        let sizes = lineup.trees.iter().map(|tree| setup.size(tree)).collect();
-        let oppositions = self.draw_oppositions(setups, lineup.deals.len());
-        Seating::new(&setup.experiment, lineup, sizes, oppositions, self.history.len(), first_seed)
-    }
-
-    fn draw_oppositions(&self, setups: &[Setup], count: usize) -> Vec<Opposition> {
-        let (experiment, generation) =
-            (&self.playing(setups).experiment, self.history.len() as u64);
-        let random = &mut seeds::stream(experiment.evolution().seed, Purpose::Opposing, generation);
-        let mut oppositions = vec![experiment.opposition(); count];
-        for (role, tree) in oppositions.iter_mut().flat_map(|opposition| &mut opposition.0) {
-            let Some(side) = setups.iter().position(|own| own.role() == role.name()) else {
-                continue;
-            };
-            let hall = &self.sides[side].hall;
-            let drawn = if random.chance(LATEST_SHARE) { hall.last() } else { random.pick(hall) };
-            drawn.into_iter().for_each(|champion| tree.clone_from(champion));
+    /// The trees of the next generation, and the trials that it takes. Cached scores need no trials.
+    pub(super) fn next_generation(
+        &self,
+        first_seed: u64,
+        first_id: u64,
+    ) -> (Vec<Tree>, Assignment) {
+        let (role, _) = self.progress.era;
+        let mut request = self.strategies[role].request(&self.setups[role]);
+        let trees = request.trees.clone();
+        if self.setups[role].is_exact() {
+            request = Request::even(self.progress.fitness_cache.unknown(&trees), 1);
         }
-        oppositions
+        (trees, self.assign(request, first_seed, first_id))
     }
 
-    /// Ends a generation, whose trials gave the sheet `played`. `cost` is all that was played since the last.
-    /// After an error nothing has changed.
+    /// The trials that score a request of the role whose era it is.
+    pub(super) fn assign(&self, request: Request, first_seed: u64, first_id: u64) -> Assignment {
+        let (setup, generation) = (&self.setups[self.progress.era.0], self.progress.history.len());
+        let random =
+            &mut random_stream(setup.evolution().seed, Purpose::Opposing, generation as u64);
+        let mut draw = |name: &str| {
+            let hall = &self.progress.roles[self.role_index(name)?].hall;
+            if random.chance(LATEST_SHARE) { hall.last() } else { random.pick(hall) }.cloned()
+        };
+        let opponents = |_| setup.experiment.opponents().with_champions(&mut draw);
+        let opponents = request.groups.iter().map(opponents).collect();
+        Assignment::new(setup.clone(), request, opponents, generation, first_seed, first_id)
+    }
+
+    /// Ends the generation of `trees`, once all trials of `assignment` are in. `cost` is all that was played
+    /// since the last generation. After an error nothing has changed.
     pub(super) fn advance(
         &mut self,
-        setups: &[Setup],
         trees: &[Tree],
-        (seating, played): (&Seating, &Sheet),
+        assignment: &Assignment,
         cost: Cost,
     ) -> Result<(), Error> {
-        let (side, setup, number) = (self.era.0, self.playing(setups), self.history.len() + 1);
+        let ((role, era_began), number) = (self.progress.era, self.progress.history.len() + 1);
+        let spent = self.cost() + cost;
+        let (setup, strategy) = (&self.setups[role], &mut self.strategies[role]);
+        let (cache, played) = (&mut self.progress.fitness_cache, assignment.sheet());
         let recalled = setup.is_exact().then(|| {
-            self.memory.learn(seating.trees(), played);
-            self.memory.recall(trees, setup.experiment.description().open_cases().count(), seating)
+            cache.learn(assignment.trees(), played);
+            cache.recall(
+                trees,
+                setup.cases(),
+                &assignment.trees().iter().zip(&played.profiles).collect(),
+            )
         });
-        let (sheet, strategy) =
-            (recalled.as_ref().unwrap_or(played), &mut self.sides[side].strategy);
-        let lessons = Cost { trials: 0, agent_steps: strategy.other_steps() };
-        let cost = Cost::of(&self.history) + cost + lessons;
-        let leader = strategy.top(setup).first().map(|&tree| tree.clone());
-        let generation = Generation::new(number, (strategy.stage(), side), trees, sheet, cost)
-            .ok_or_else(|| seating.no_scores(&setup.experiment, number))
-            .and_then(|generation| strategy.advance(setup, sheet, &generation).map(|()| generation))
-            .inspect_err(|_| self.memory.forget(seating.trees()))?;
-        let has_new_leader = strategy.top(setup).first().copied() != leader.as_ref();
-        if self.history.is_empty() || side == 0 && has_new_leader {
-            self.best_generation = generation.number;
+        let sheet = recalled.as_ref().unwrap_or(played);
+        let spent = spent + Cost { trials: 0, agent_steps: strategy.steps_outside_trials() };
+        let generation = Generation::new(number, (strategy.stage(), role), trees, sheet, spent)
+            .ok_or_else(|| assignment.no_scores(number))
+            .and_then(|generation| {
+                strategy.advance(setup, sheet, &mut breeding_stream(setup, number))?;
+                Ok(generation)
+            })
+            .inspect_err(|_| cache.forget(assignment.trees()))?;
+
+        let (best, known) = (strategy.best(setup), &mut self.progress.roles[role]);
+        if role == 0 && best.first().copied() != known.best_trees().next() {
+            self.progress.best_generation = number;
         }
-        self.history.push(generation);
-        if setups.len() > 1 && self.trials() - self.era.1 >= setup.evolution().era_trials {
-            self.end_era(setups);
+        known.set_best(best, &trees.iter().zip(sheet.scores()).collect());
+        self.progress.history.push(generation);
+        if self.setups.len() > 1 && spent.trials - era_began >= setup.evolution().era_trials {
+            self.end_era(role);
         }
         Ok(())
     }
 
-    fn end_era(&mut self, setups: &[Setup]) {
-        let (side, next) = (self.era.0, (self.era.0 + 1) % setups.len());
-        self.sides[side].hall = self.champions(setups, side);
-        if self.sides[next].hall.len() > 1 {
-            self.sides[next].strategy.forget_scores(&setups[next]);
+    fn end_era(&mut self, role: usize) {
+        let next = (role + 1) % self.setups.len();
+        self.progress.roles[role].hall = self.champions(role);
+        if self.progress.roles[next].hall.len() > 1 {
+            self.forget_scores(next);
         }
-        self.era = (next, self.trials());
-    }
-
-    /// Whether one that was read from a file can go on.
-    pub(super) fn is_sound(&self, setups: &[Setup]) -> bool {
-        let is_fit = |(side, setup): (&Side, &Setup)| {
-            let is_valid = |tree| setup.gate.library().validate(tree).is_ok();
-            side.strategy.is_sound(setup) && !side.hall.is_empty() && side.hall.iter().all(is_valid)
-        };
-        let is_in_order = |(number, row): (usize, &Generation)| {
-            row.number == number && row.trials < 1 << 53 && row.role < setups.len()
-        };
-        self.sides.len() == setups.len()
-            && self.sides.iter().zip(setups).all(is_fit)
-            && (self.era.0 < setups.len() && self.era.1 <= self.trials())
-            && (1..).zip(&self.history).all(is_in_order)
-            && self
-                .history
-                .is_sorted_by(|a, b| a.trials <= b.trials && a.agent_steps <= b.agent_steps)
-            && (self.history.is_empty() || !self.top(setups, 0).is_empty())
+        self.progress.era = (next, self.cost().trials);
     }
 }

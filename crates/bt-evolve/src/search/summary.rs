@@ -4,11 +4,10 @@ use bt_chromosome::Tree;
 use serde::{Serialize, Serializer};
 
 use super::Search;
-use super::budget::Cost;
-use super::closing::Closing;
+use super::closing::Results;
 use super::scoring::Scoring;
-use crate::experiment::start_name;
-use crate::{Preset, Score};
+use crate::eval::{Cost, Score};
+use crate::experiment::{Preset, start_name};
 
 const VERSION: u32 = 1;
 
@@ -21,8 +20,8 @@ pub struct Summary {
     seed: u64,
     generations: usize,
     resumed_from: Option<usize>,
-    trials: u64,
-    agent_steps: u64,
+    #[serde(flatten)]
+    cost: Cost,
     pruning: Option<Pruned>,
     confirmation: Option<Confirmation>,
     scoring_trials: usize,
@@ -69,8 +68,8 @@ impl Confirmation {
 #[derive(Clone, Debug, Serialize)]
 struct Pruned {
     nodes_before: usize,
-    trials: u64,
-    agent_steps: u64,
+    #[serde(flatten)]
+    cost: Cost,
 }
 
 /// A filled cell of the map of MAP-Elites.
@@ -87,6 +86,11 @@ impl Cell {
     /// Where the search had it: a number from 0 for each axis.
     pub fn place(&self) -> &[usize] {
         &self.place
+    }
+
+    /// The path of its tree's file in a run folder.
+    pub fn file(&self) -> String {
+        format!("map/{}.kdl", Vec::from_iter(self.place.iter().map(usize::to_string)).join("-"))
     }
 
     /// Where its tree falls on fresh seeds, unless a measure is not finite there.
@@ -190,17 +194,22 @@ struct Reference {
 }
 
 impl Summary {
-    pub(super) fn new(search: &Search, closing: &Closing, scoring: &Scoring) -> Self {
+    pub(super) fn new(search: &Search, closing: &Results, scoring: &Scoring) -> Self {
         let (experiment, scores, verdict) =
             (search.experiment(), scoring.scores(), closing.verdicts.first());
-        let cost = Cost::of(search.history()) + search.wasted.1 + closing.spent;
-        let is_leader = |winner| {
-            closing.pruning.is_some() || search.state.top(&search.setups, 0).first() == Some(winner)
-        };
+        let cost = search.state.cost() + search.wasted + closing.spent;
+        let is_leader =
+            |winner| closing.pruned.is_some() || search.state.top(0).first() == Some(winner);
         let generation = match verdict {
             Some(verdict) if !verdict.found_better => 0,
             Some(verdict) if !is_leader(&verdict.top[0]) => search.history().len(),
-            _ => search.state.best_generation,
+            _ => search.state.progress.best_generation,
+        };
+        // A start tree that stays is handed out as it was given.
+        let padding = if generation == 0 {
+            Vec::new()
+        } else {
+            search.state.main().padding_of(scores[0].tree())
         };
         let (starts, rest) = scores[1..].split_at(experiment.starts().len());
         let (references, smaller) = rest.split_at(experiment.references().len());
@@ -214,35 +223,39 @@ impl Summary {
             seed: experiment.evolution().seed,
             generations: search.history().len(),
             resumed_from: search.resumed_from,
-            trials: cost.trials,
-            agent_steps: cost.agent_steps,
+            cost,
             confirmation: verdict.map(|verdict| Confirmation {
                 found_better: verdict.found_better,
                 seeds: verdict.seeds,
                 cost: closing.spent,
             }),
-            pruning: closing.pruning.as_ref().map(|pruning| Pruned {
-                nodes_before: pruning.original_size(),
-                trials: pruning.trials(),
-                agent_steps: pruning.agent_steps(),
+            pruning: closing.pruned.as_ref().map(|&(_, cost)| Pruned {
+                nodes_before: search.state.top(0).first().map_or(0, Tree::size),
+                cost,
             }),
             scoring_trials: scoring.batch.progress().1,
-            scoring_agent_steps: scoring.batch.agent_steps(),
+            scoring_agent_steps: scoring.batch.cost().agent_steps,
             seconds: None,
             warnings: search.warnings().map(str::to_owned).collect(),
-            best: Best { written: (&scores[0]).into(), generation, padding: scores[0].padding() },
+            best: Best { written: (&scores[0]).into(), generation, padding },
             start: starts[0].clone(),
             other_starts: starts[1..].to_vec(),
             references: experiment.references().zip(references).map(reference).collect(),
             smaller: undominated(smaller),
-            map: scoring.cells(&search.setups[0]),
-            halls: scoring.halls(&search.setups),
+            map: scoring.cells(search.state.main()),
+            halls: scoring.halls(experiment),
         }
     }
 
     /// The winner.
     pub fn best(&self) -> &Score {
         &self.best.written.score
+    }
+
+    /// The indices of the winner's nodes that change no behavior, and are there only because a fitness term
+    /// pays for size.
+    pub fn padding(&self) -> &[usize] {
+        &self.best.padding
     }
 
     /// A choice by score against size: trees that are smaller than the winner, smallest first, each
@@ -304,12 +317,12 @@ impl Summary {
 
     /// The trials that the search and its confirmation took, without any pruning and the final scoring.
     pub fn trials(&self) -> u64 {
-        self.trials
+        self.cost.trials
     }
 
     /// The agent-steps of those trials.
     pub fn agent_steps(&self) -> u64 {
-        self.agent_steps
+        self.cost.agent_steps
     }
 
     /// The wall-clock time since a [`Run`](crate::Run) was started or resumed.

@@ -121,9 +121,12 @@ impl Simplify {
         Ok(Simplified {
             tree: after.tree().clone(),
             steps: pruning.steps().map(|(reason, tree)| (reason, tree.clone())).collect(),
-            remarks: format!("\n{scores}\n{}", scores::padding(&experiment, after)),
+            remarks: format!(
+                "\n{scores}\n{}",
+                scores::padding(&experiment, after, &pruning.padding())
+            ),
             json: json!({
-                "trials": pruning.trials(), "before": before, "after": after, "padding": after.padding(),
+                "trials": pruning.trials(), "before": before, "after": after, "padding": pruning.padding(),
             }),
         })
     }

@@ -88,8 +88,8 @@ pub(crate) fn measures(columns: &Columns) -> String {
 }
 
 /// Returns a paragraph on the nodes that a tree has only because a term rewards its size, if it has any.
-pub(crate) fn padding(experiment: &Experiment, score: &Score) -> String {
-    let (padding, size) = (score.padding(), score.tree().size());
+pub(crate) fn padding(experiment: &Experiment, score: &Score, padding: &[usize]) -> String {
+    let size = score.tree().size();
     if padding.is_empty() {
         return String::new();
     }

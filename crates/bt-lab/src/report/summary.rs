@@ -22,7 +22,7 @@ pub(crate) fn text(
     columns.extend(summary.references());
 
     let mut text = format!("{}:\n\n{}\n\n", heading(summary), winner.tree());
-    text += &scores::padding(experiment, winner);
+    text += &scores::padding(experiment, winner, summary.padding());
     text += &(scores::explained(experiment, &columns, "") + "\n");
     text.extend(experiment.fitness().terms().filter_map(|term| missed_band(term, winner)));
     if summary.smaller().len() > 0 {

@@ -180,7 +180,7 @@ pub(super) fn view(
     let mut experiment = setup.experiment.clone();
     start.into_iter().for_each(|start| experiment.set_start(start.clone()));
     let (role, primitives) =
-        (experiment.description().role(), experiment.offer().unwrap_or_default());
+        (experiment.description().role(), experiment.primitive_set().unwrap_or_default());
     let nodes = palette::signatures(role.library())
         .filter(|node| palette::first_form(role.library(), node.name()).is_some());
     let nodes = nodes.map(|node| json!({ "name": node.name(), "about": node.about(), "is_allowed": allows(&primitives, node.name()) }));
@@ -209,7 +209,7 @@ pub(super) fn view(
         "nodes": Vec::from_iter(nodes),
         "preset": evolution.preset(),
         "has_axes": !evolution.axes.is_empty(),
-        "is_stepped": experiment.description().is_stepped(),
+        "is_stepped": experiment.description().stepper().is_some(),
         "controls": experiment.description().controls(),
         "can_teach": experiment.description().query().is_some(),
         "world_key": setup.world_key.to_string(),

@@ -1,31 +1,18 @@
-"""Has an executor play trials, and tries again where that fails."""
+"""A `concurrent.futures` executor as the workers of btlab's own executor, which decides what is retried."""
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from dataclasses import dataclass
-from time import monotonic
 
-from ._native import Outcome, Source, Trial, TrialError
+from ._native import Outcome, Trial, TrialError
 
 Play = Callable[[Trial], Outcome]
 
-MOST_OUT = 1024
-"""Enough for a large cluster, and a bound on what waits in its queue."""
-
-LOOK_EVERY_S = 0.1
-"""A wait with no end would keep Ctrl-C and timeouts from being noticed."""
-
-
-@dataclass
-class Attempt:
-    trial: Trial
-    number: int
-    since: float
-    """When it can last have begun, as far as can be told: an executor need not say."""
+POLL_SECONDS = 0.1
+"""A wait without an end would keep Ctrl-C and timeouts from being noticed."""
 
 
 def played(play: Play, trial: Trial, _attempt: int = 1) -> Outcome:
-    """The attempt's number keeps a scheduler that remembers results from giving a retry the same failure."""
+    """The attempt's number keeps a scheduler that caches results from giving a retry the same failure."""
     outcome = play(trial)
     if not isinstance(outcome, Outcome):
         raise TypeError(f"`play` must return `Tally.finish()`, not {outcome!r}")
@@ -33,50 +20,36 @@ def played(play: Play, trial: Trial, _attempt: int = 1) -> Outcome:
 
 
 class Pool:
-    def __init__(self, executor: Executor, play: Play, retries: int, timeout: float | None) -> None:
-        self.executor, self.play, self.retries, self.timeout = executor, play, retries, timeout
-        self.out: dict[Future[Outcome], Attempt] = {}
-        """In the order of submitting."""
+    """`Source.play_on` calls its methods."""
 
-    def play_all(self, source: Source, show: Callable[[float], object]) -> None:
-        try:
-            while True:
-                while len(self.out) < MOST_OUT and (trial := source.ask()) is not None:
-                    self.submit(trial, 1)
-                if not self.out:
-                    return
-                wait(self.out, LOOK_EVERY_S, FIRST_COMPLETED)
-                self.collect(source)
-                show(source.progress())
-        finally:
-            for future in self.out:
-                future.cancel()
+    def __init__(self, executor: Executor, play: Play) -> None:
+        self.executor, self.play = executor, play
+        self.jobs: dict[int, tuple[Future[Outcome], Trial, int]] = {}
+        self.errors: dict[int, BaseException] = {}
+        """The latest exception of each trial that has failed, by the trial's id."""
 
-    def submit(self, trial: Trial, number: int) -> None:
-        self.out[self.executor.submit(played, self.play, trial, number)] = Attempt(trial, number, monotonic())
+    def start(self, job: int, trial: Trial, attempt: int) -> None:
+        self.jobs[job] = self.executor.submit(played, self.play, trial, attempt), trial, attempt
 
-    def collect(self, source: Source) -> None:
-        now, has_made_way = monotonic(), False
-        for future, attempt in list(self.out.items()):
-            if future.done():
-                del self.out[future]
-                has_made_way = True
-                error = TrialError("it was cancelled") if future.cancelled() else future.exception()
-                if error is None:
-                    source.tell(attempt.trial, future.result())
-                else:
-                    self.retry(source, attempt, error)
-            elif has_made_way:
-                attempt.since = now
-            elif self.timeout is not None and now - attempt.since > self.timeout:
-                del self.out[future]
-                future.cancel()
-                self.retry(source, attempt, TimeoutError(f"it took more than {self.timeout} s"))
+    def wait(self) -> list[tuple[int, Trial, Outcome | str, bool]]:
+        """For each job that has ended: its trial, its outcome or why it failed, and whether it can be retried."""
+        wait([future for future, _, _ in self.jobs.values()], POLL_SECONDS, FIRST_COMPLETED)
+        return [self._end(job) for job, (future, _, _) in list(self.jobs.items()) if future.done()]
 
-    def retry(self, source: Source, attempt: Attempt, error: BaseException) -> None:
-        if attempt.number <= self.retries and not isinstance(error, BrokenExecutor):
-            return self.submit(attempt.trial, attempt.number + 1)
-        try:
-            source.fail(attempt.trial, f"{type(error).__name__} in attempt {attempt.number}: {error}")
-        except TrialError as report:
-            raise report from error
+    def time_out(self, job: int, seconds: float) -> None:
+        future, trial, attempt = self.jobs[job]
+        future.cancel()
+        self.jobs[job] = Future(), trial, attempt
+        self.jobs[job][0].set_exception(TimeoutError(f"it took more than {seconds} s"))
+
+    def abandon(self, job: int) -> None:
+        self.jobs.pop(job)[0].cancel()
+
+    def _end(self, job: int) -> tuple[int, Trial, Outcome | str, bool]:
+        future, trial, attempt = self.jobs.pop(job)
+        error = TrialError("it was cancelled") if future.cancelled() else future.exception()
+        if error is None:
+            return job, trial, future.result(), True
+        self.errors[trial.id] = error
+        cause = f"{type(error).__name__} in attempt {attempt}: {error}"
+        return job, trial, cause, not isinstance(error, BrokenExecutor)

@@ -97,9 +97,9 @@ def evolve(
             So a wait for workers that are not there counts too.
         progress: Is called now and then with the share of the budget that has been used.
     """
-    pool = _pool(experiment, play, executor, retries, timeout)
+    _check(experiment, play, executor, retries, timeout)
     with closing(Source.search(experiment, out, resume, force)) as source:
-        _play_all(source, play, threads, pool, progress)
+        _play_all(source, play, threads, executor, retries, timeout, progress)
         _warn(source)
         return result(experiment.start, source.result())
 
@@ -116,9 +116,10 @@ def evaluate(
     progress: Callable[[float], object] | None = None,
 ) -> list[Score]:
     """Scores trees in `evolution.final_trials` trials each, on the same fresh seeds. The rest is as in `evolve`."""
-    pool, listed = _pool(experiment, play, executor, retries, timeout), list(trees)
+    _check(experiment, play, executor, retries, timeout)
+    listed = list(trees)
     source = Source.evaluation(experiment, listed)
-    _play_all(source, play, threads, pool, progress)
+    _play_all(source, play, threads, executor, retries, timeout, progress)
     _warn(source)
     return [score(*pair) for pair in zip(listed, source.result(), strict=True)]
 
@@ -128,9 +129,9 @@ def _warn(source: Source) -> None:
         warnings.warn(warning, RuntimeWarning, stacklevel=3)
 
 
-def _pool(
+def _check(
     experiment: Experiment, play: Play | None, executor: Executor | None, retries: int, timeout: float | None
-) -> Pool | None:
+) -> None:
     """Checks the arguments before a run folder is touched."""
     if not (callable(play) or (play is None and experiment.is_survival)):
         raise TypeError("`play` must be a function that plays one trial of your game")
@@ -138,17 +139,22 @@ def _pool(
         raise ValueError("`retries` must be at least 0, and `timeout` above 0")
     if executor is None and timeout is not None:
         raise ValueError("`timeout` needs an executor")
-    return None if executor is None else Pool(executor, play or play_survival, retries, timeout)
 
 
 def _play_all(
-    source: Source, play: Play | None, threads: int, pool: Pool | None, progress: Callable[[float], object] | None
+    source: Source,
+    play: Play | None,
+    threads: int,
+    executor: Executor | None,
+    retries: int,
+    timeout: float | None,
+    progress: Callable[[float], object] | None,
 ) -> None:
     show = progress or (lambda _: None)
-    if pool is not None:
-        pool.play_all(source, show)
+    if executor is not None:
+        source.play_on(Pool(executor, play or play_survival), retries, timeout, show)
     elif play is None:
-        source.drive(threads, show)
+        source.play_survival(threads, show)
     else:
         while (trial := source.ask()) is not None:
             source.tell(trial, played(play, trial))

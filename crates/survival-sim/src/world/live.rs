@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use bt_chromosome::{Document, Tree};
-use bt_evolve::live::{Input, Live, Query};
-use bt_evolve::replay::{Color, Recorder, Shape};
-use bt_evolve::{Ending, Failure};
+use bt_world::live::{Input, Live, Query};
+use bt_world::replay::{Color, Recorder, Shape};
+use bt_world::{Ending, Failure};
 
 use super::replay::{actor_name, describe_bodies, scenery};
 use super::{HUMAN, ZOMBIE};

@@ -1,4 +1,4 @@
-//! The game as a world for `bt-evolve`.
+//! The game as a world that can be evolved.
 
 mod live;
 mod replay;
@@ -6,8 +6,8 @@ mod replay;
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Diagnostics};
-use bt_evolve::live::Live;
-use bt_evolve::{
+use bt_world::live::Live;
+use bt_world::{
     Case, Cast, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
 };
 

@@ -1,8 +1,8 @@
 //! Records a trial's frames for the replay viewer.
 
-use bt_evolve::Replay;
-use bt_evolve::replay::{Actor, Color, Recorder, Shape};
 use bt_runtime::Observer;
+use bt_world::Replay;
+use bt_world::replay::{Actor, Color, Recorder, Shape};
 use glam::Vec2;
 
 use super::{HUMAN, ZOMBIE};

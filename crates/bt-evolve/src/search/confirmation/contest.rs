@@ -9,11 +9,9 @@ use bt_chromosome::Tree;
 use fitness_events::Term;
 
 use super::entrant::{Comparison, Entrant, max_evidence};
-use crate::digest::Fingerprint;
-use crate::invalid::Plays;
-use crate::padding::size_terms;
-use crate::search::TOP_TREES;
-use crate::search::setup::Setup;
+use crate::prune::size_terms;
+use crate::stats::{Fingerprint, ScoreTotals};
+use crate::strategy::{Setup, TOP_TREES};
 
 /// The evidence that beats a start tree, if there is one challenger. A tree that is no better gets there
 /// once in 50 runs. With more challengers it rises so as to keep that rate.
@@ -95,7 +93,7 @@ impl Contest {
         };
         let ranked = Vec::from_iter(candidates.into_iter().map(&mut enter));
         let cells = Vec::from_iter(cells.into_iter().map(|(place, tree)| (place, enter(tree))));
-        let most = if setup.experiment.description().is_deterministic() {
+        let most = if setup.is_deterministic() {
             seeds.saturating_sub(start_count).min(TOP_TREES)
         } else {
             seeds / if cells.is_empty() { SEEDS_PER_CHALLENGER } else { SEEDS_PER_CELL }
@@ -130,11 +128,11 @@ impl Contest {
             playing.clear();
         }
         for (start, place) in self.starts_on_map(setup) {
-            let holder = self.cells.iter().find(|(own, _)| *own == place).map(|(_, own)| *own);
-            let open = holder.filter(|&holder| {
-                self.evidence(start, holder) < DECISIVE && !self.has_settled(holder, start)
+            let elite = self.cells.iter().find(|(own, _)| *own == place).map(|(_, own)| *own);
+            let open = elite.filter(|&elite| {
+                self.evidence(start, elite) < DECISIVE && !self.has_settled(elite, start)
             });
-            playing.extend(open.into_iter().flat_map(|holder| [holder, start]));
+            playing.extend(open.into_iter().flat_map(|elite| [elite, start]));
         }
         playing.sort_unstable();
         playing.dedup();
@@ -144,7 +142,7 @@ impl Contest {
     /// After a round, drops the worse half of the challengers, and the trees that have clearly lost.
     pub(super) fn narrow(&mut self) {
         let scores = self.entrants.iter().flat_map(|entrant| &entrant.scores);
-        let all: Plays = scores.map(|score| score.total).collect();
+        let all: ScoreTotals = scores.map(|score| score.total).collect();
         let scores = self.entrants.iter_mut().flat_map(|entrant| &mut entrant.scores);
         scores.for_each(|score| score.set_company(all));
         self.stakes = self.stakes.max(all.spread());
@@ -178,10 +176,8 @@ impl Contest {
         let top = [winner].into_iter().chain(rivals().filter(|&own| own != winner)).take(TOP_TREES);
         let seeds = |own: usize| self.entrants[own].seeds().min(self.entrants[start].seeds());
         let seeds = better.or(rivals().next()).map_or(0, seeds);
-        let can_decide = match setup.experiment.description().is_deterministic() {
-            true => seeds > 0,
-            false => max_evidence(seeds) >= proof,
-        };
+        let can_decide =
+            if setup.is_deterministic() { seeds > 0 } else { max_evidence(seeds) >= proof };
         let tree = |own: usize| self.entrants[own].tree.clone();
         let cells = self.settled_cells(setup, winner).into_iter();
         Verdict {
@@ -199,8 +195,8 @@ impl Contest {
         for (start, place) in self.starts_on_map(setup) {
             match cells.iter_mut().find(|(own, _)| *own == place) {
                 None => cells.push((place, start)),
-                Some((_, holder)) if *holder == winner || self.beats(*holder, start, PROOF) => {}
-                Some((_, holder)) => *holder = start,
+                Some((_, elite)) if *elite == winner || self.beats(*elite, start, PROOF) => {}
+                Some((_, elite)) => *elite = start,
             }
         }
         cells.sort_by_key(|(_, own)| *own != winner);
@@ -218,7 +214,7 @@ impl Contest {
             ))
         };
         let is_off_map = |start: &usize| {
-            !self.cells.is_empty() && self.cells.iter().all(|(_, holder)| holder != start)
+            !self.cells.is_empty() && self.cells.iter().all(|(_, elite)| elite != start)
         };
         (0..self.start_count).filter(is_off_map).filter_map(place).collect()
     }

@@ -1,9 +1,9 @@
 //! How many trials a confirmation needs.
 
-use crate::Preset;
-use crate::search::TOP_TREES;
+use std::sync::Arc;
+
 use crate::search::audit::AUDITED_TREES;
-use crate::search::setup::Setup;
+use crate::strategy::{Ending, Setup, TOP_TREES};
 
 /// Under noise it gets this many times the square root of the search's trials: 80 of 400, and 237 of 3,500.
 /// A map has far more trees to tell apart, and gets twice that.
@@ -15,7 +15,7 @@ const ENOUGH_SEEDS: u64 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::search) enum Demand {
-    /// The paper's presets have no confirmation, and without chance every tree plays once.
+    /// There is no confirmation, or there is no chance, so that every tree plays once.
     Fixed(u64),
     Noisy {
         /// The trials for one seed of the start trees and one other, in all roles.
@@ -26,22 +26,22 @@ pub(in crate::search) enum Demand {
 }
 
 impl Demand {
-    pub(in crate::search) fn new(setups: &[Setup]) -> Self {
-        let (main, sides) = (&setups[0], setups.len() as u64);
+    pub(in crate::search) fn new(setups: &[Arc<Setup>]) -> Self {
+        let (main, roles) = (&setups[0], setups.len() as u64);
         let per_tree = super::trials_per_seed(setups);
         let starts: u64 = setups.iter().map(|setup| setup.starts.len() as u64).sum();
-        let is_map = main.evolution().preset == Preset::MapElites;
-        if main.evolution().preset.is_papers() {
+        let is_map = main.grid.is_map();
+        if main.kind.ending == Ending::Unconfirmed {
             Self::Fixed(0)
-        } else if main.experiment.description().is_deterministic() {
-            // GP-BT has a single best tree.
-            let known = if main.frame.is_some() { 1 } else { TOP_TREES };
-            let rivals = sides * known as u64 + if is_map { starts } else { 0 };
+        } else if main.is_deterministic() {
+            // Only the best tree is pruned.
+            let known = if main.kind.ending == Ending::PrunedAndConfirmed { 1 } else { TOP_TREES };
+            let rivals = roles * known as u64 + if is_map { starts } else { 0 };
             Self::Fixed(per_tree * (starts + rivals + known.min(AUDITED_TREES) as u64))
         } else {
             let times_root = if is_map { 2.0 * TIMES_ROOT } else { TIMES_ROOT };
             let times_root = times_root * ((per_tree * starts) as f64).sqrt();
-            Self::Noisy { per_seed: per_tree * (starts + sides), times_root }
+            Self::Noisy { per_seed: per_tree * (starts + roles), times_root }
         }
     }
 

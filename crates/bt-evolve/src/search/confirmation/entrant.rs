@@ -2,11 +2,8 @@
 
 use bt_chromosome::Tree;
 
-use crate::Score;
-use crate::digest::Fingerprint;
-use crate::invalid::evidence_of_fault;
-use crate::moments::{Moments, is_same, mean};
-use crate::score::Sample;
+use crate::eval::{Sample, Score};
+use crate::stats::{Fingerprint, Moments, evidence_of_fault, is_same, mean};
 
 /// What has not happened on `n` seeds may still happen on this many in `n`: the rule of three.
 const UNSEEN_SEEDS: f64 = 3.0;

@@ -8,16 +8,15 @@ mod contest;
 mod demand;
 mod entrant;
 
+use std::sync::Arc;
+
 use bt_chromosome::Tree;
 
-use super::budget::Cost;
-use super::setup::Setup;
 use super::state::State;
-use crate::Evaluation;
-use crate::batch::Batch;
-use crate::evaluation::Plan;
-use crate::experiment::Opposition;
-use crate::seeds::Seeds;
+use crate::eval::{Batch, Cost, Plan};
+use crate::experiment::Opponents;
+use crate::stats::Seeds;
+use crate::strategy::Setup;
 use contest::Contest;
 pub(super) use contest::Verdict;
 pub(super) use demand::Demand;
@@ -27,13 +26,13 @@ pub(super) const STARVED: &str = "the budget left too few trials to compare the 
     start tree, which therefore stays; raise `evolution.trials`";
 
 /// The trials that one tree plays for one seed. Where several roles evolve it meets two sets of opponents.
-fn trials_per_seed(setups: &[Setup]) -> u64 {
-    (setups[0].experiment.description().open_cases().count() * setups.len().min(2)) as u64
+fn trials_per_seed(setups: &[Arc<Setup>]) -> u64 {
+    (setups[0].cases() * setups.len().min(2)) as u64
 }
 
-/// Roughly from the lowest score that a side's search has seen to the highest.
-fn stakes(state: &State, side: usize) -> f64 {
-    let rows = || state.history.iter().filter(|row| row.role == side);
+/// Roughly from the lowest score that a role's search has seen to the highest.
+fn stakes(state: &State, role: usize) -> f64 {
+    let rows = || state.progress.history.iter().filter(|row| row.role == role);
     let lowest = rows().map(|row| row.mean - 3.0 * row.deviation).fold(f64::INFINITY, f64::min);
     rows().map(|row| row.best - lowest).fold(0.0, f64::max)
 }
@@ -43,7 +42,7 @@ fn stakes(state: &State, side: usize) -> f64 {
 pub(super) struct Rounds {
     contest: Contest,
     /// The other roles' start trees, and where those evolve, their last champions.
-    oppositions: Vec<Opposition>,
+    opponent_sets: Vec<Opponents>,
     /// The seeds that are still to be shared out among the trees, and the rounds to do that in.
     seeds_left: usize,
     rounds_left: usize,
@@ -57,27 +56,25 @@ pub(super) struct Rounds {
 impl Rounds {
     /// It has no trials until it has been [advanced](Self::advance).
     pub(super) fn new(
-        (setups, state, side): (&[Setup], &State, usize),
+        state: &State,
+        role: usize,
         candidates: Vec<Tree>,
         trials: u64,
         first_id: u64,
     ) -> Self {
-        let setup = &setups[side];
-        let mut oppositions = vec![setup.experiment.opposition()];
+        let (setups, setup) = (&state.setups, &state.setups[role]);
+        let mut opponent_sets = vec![setup.experiment.opponents()];
         if setups.len() > 1 {
-            oppositions.push(state.last_champions(setups, side));
+            opponent_sets.push(state.last_champions(role));
         }
         let seeds = usize::try_from(trials / trials_per_seed(setups)).unwrap_or(usize::MAX);
-        let contest = Contest::new(
-            setup,
-            candidates,
-            state.cells(setups, side),
-            (seeds, stakes(state, side)),
-        );
+        let cells = state.findings(role).cells.into_iter();
+        let cells = cells.map(|(place, tree)| (place.to_vec(), setup.finish(tree))).collect();
+        let contest = Contest::new(setup, candidates, cells, (seeds, stakes(state, role)));
         Self {
             rounds_left: contest.rounds(),
             contest,
-            oppositions,
+            opponent_sets,
             seeds_left: seeds,
             playing: Vec::new(),
             batch: Batch::new(first_id),
@@ -87,8 +84,7 @@ impl Rounds {
 
     /// What has been played so far.
     pub(super) fn cost(&self) -> Cost {
-        let trials = self.batch.progress().0 as u64;
-        self.spent + Cost { trials, agent_steps: self.batch.agent_steps() }
+        self.spent + self.batch.cost()
     }
 
     /// Once a round's trials are in, begins the next round, or gives the verdict.
@@ -104,7 +100,7 @@ impl Rounds {
     }
 
     fn end_round(&mut self) {
-        let sets = self.oppositions.len();
+        let sets = self.opponent_sets.len();
         for (place, &entrant) in self.playing.iter().enumerate() {
             let scores = (0..sets).map(|set| self.batch[place * sets + set].scores()[0].clone());
             self.contest.entrants[entrant].scores = scores.collect();
@@ -117,14 +113,14 @@ impl Rounds {
 
     /// Brings all that play on to the same number of seeds, with this round's share of those that are left.
     fn begin_round(&mut self, setup: &Setup) {
-        let Setup { experiment, scorer, .. } = setup;
         let (playing, entrants) = (self.contest.playing(setup), &self.contest.entrants);
         let seeds_to_reach = |goal: usize| -> usize {
             playing.iter().map(|&own| goal.saturating_sub(entrants[own].seeds())).sum()
         };
-        let (share, most) = match experiment.description().is_deterministic() {
-            true => (self.seeds_left, 1),
-            false => (self.seeds_left / self.rounds_left, usize::MAX),
+        let (share, most) = if setup.is_deterministic() {
+            (self.seeds_left, 1)
+        } else {
+            (self.seeds_left / self.rounds_left, usize::MAX)
         };
         let affordable =
             (1..=most).take_while(|&goal| !playing.is_empty() && seeds_to_reach(goal) <= share);
@@ -133,14 +129,14 @@ impl Rounds {
         self.rounds_left -= 1;
         self.playing = playing.into_iter().filter(|&own| entrants[own].seeds() < goal).collect();
         for entrant in self.playing.iter().map(|&own| &entrants[own]) {
-            for (set, opposition) in self.oppositions.iter().enumerate() {
+            for (set, opponents) in self.opponent_sets.iter().enumerate() {
                 let plan = Plan {
                     seeds: entrant.seeds()..goal,
                     set: Seeds::Confirming,
-                    opposition: opposition.clone(),
-                    ..Plan::open(experiment, 0)
+                    opponents: opponents.clone(),
+                    ..Plan::training(&setup.experiment, 0)
                 };
-                let trials = Evaluation::of(experiment, scorer, vec![entrant.tree.clone()], plan);
+                let trials = setup.evaluation(vec![entrant.tree.clone()], plan);
                 self.batch.add(match entrant.scores.get(set) {
                     Some(earlier) => trials.continuing(earlier.clone()),
                     None => trials,

@@ -1,0 +1,17 @@
+//! Loads an experiment from its files, and writes it out again.
+
+mod external;
+mod layers;
+mod load;
+mod messages;
+mod names;
+mod resolved;
+mod terms;
+mod world_table;
+
+pub use external::External;
+pub(crate) use names::{EXPERIMENT_FILE, role_folder, top_files};
+pub(crate) use resolved::{RESOLVED_HEADER, kdl};
+
+/// The version of the experiment file's format.
+const VERSION: u32 = 1;

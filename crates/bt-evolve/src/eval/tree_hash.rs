@@ -1,0 +1,38 @@
+//! Fingerprints of trees. They ignore comments and labels.
+
+use bt_chromosome::{Tree, Value};
+
+use crate::stats::Fingerprint;
+
+impl Fingerprint {
+    /// Equal trees get the same, however they are spelt.
+    pub(crate) fn of(tree: &Tree) -> Self {
+        Self::of_tree(tree, |number| Some(number.as_integer().map_or(number.clone(), Value::from)))
+    }
+
+    /// Trees get the same if their numbers have the same orders of magnitude.
+    pub(crate) fn roughly(tree: &Tree) -> Self {
+        Self::of_tree(tree, |number| Some(libm::log10(number.as_float()?.abs()).floor().into()))
+    }
+
+    /// Trees that differ only in numbers get the same.
+    pub(crate) fn of_shape(tree: &Tree) -> Self {
+        Self::of_tree(tree, |_| None)
+    }
+
+    /// `counts_as` says what stands for a number, if anything does.
+    fn of_tree(tree: &Tree, counts_as: impl Fn(&Value) -> Option<Value>) -> Self {
+        let mut print = Self::EMPTY;
+        for node in tree.walk().map(|visit| visit.node) {
+            let mut named = Vec::from_iter(node.properties().filter(|p| !p.0.starts_with('_')));
+            named.sort_by_key(|(name, _)| *name);
+            print.add(format_args!("{:?}{}", node.name(), node.children().len()));
+            for (name, value) in node.arguments().iter().map(|value| ("", value)).chain(named) {
+                let value =
+                    if value.as_float().is_some() { counts_as(value) } else { Some(value.clone()) };
+                value.into_iter().for_each(|value| print.add(format_args!(" {name}={value}")));
+            }
+        }
+        print
+    }
+}

@@ -1,0 +1,139 @@
+//! All that stays the same for one evolving role throughout a search.
+
+use bt_chromosome::{Diagnostic, Lock, Tree};
+use fitness_events::{MeasureKey, Scorer};
+use gp_ops::Variation;
+
+use super::{Kind, Sizing, check_for_search, kind_of};
+use crate::eval::{Evaluation, Plan};
+use crate::experiment::{Evolution, Experiment, Grid, Technique};
+use crate::protocol::Error;
+use crate::prune::Padding;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    /// The experiment, with this role as the main one.
+    pub experiment: Experiment,
+    pub kind: &'static Kind,
+    pub scorer: Scorer,
+    /// The start trees, each with the locks of all.
+    pub starts: Vec<Tree>,
+    /// The primitive set and the size limits, without any operator.
+    pub gate: Variation,
+    /// The indices, in a record, of the measures that count for the score.
+    pub weighed: Vec<usize>,
+    pub grid: Grid,
+    padding: Padding,
+}
+
+impl Setup {
+    pub(crate) fn new(experiment: Experiment) -> Result<Self, Error> {
+        check_for_search(&experiment)?;
+        Ok(Self {
+            kind: kind_of(experiment.evolution().preset()),
+            scorer: experiment.scorer()?,
+            starts: experiment.locked_starts()?,
+            gate: experiment.gate()?,
+            weighed: experiment.weighed().map(MeasureKey::index).collect(),
+            grid: Grid::new(&experiment)?,
+            padding: Padding::new(&experiment),
+            experiment,
+        })
+    }
+
+    pub(crate) fn evolution(&self) -> &Evolution {
+        self.experiment.evolution()
+    }
+
+    pub(crate) fn role(&self) -> &str {
+        self.experiment.description().role().name()
+    }
+
+    /// The number of cases that the search plays.
+    pub(crate) fn cases(&self) -> usize {
+        self.experiment.description().training_cases().count()
+    }
+
+    pub(crate) fn is_deterministic(&self) -> bool {
+        self.experiment.description().is_deterministic()
+    }
+
+    /// Whether a tree always gets the same score. Opponents that are drawn from a hall of fame are chance too.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.is_deterministic() && !self.experiment.coevolves()
+    }
+
+    pub(crate) fn evaluation(&self, trees: Vec<Tree>, plan: Plan) -> Evaluation {
+        Evaluation::of(&self.experiment, &self.scorer, trees, plan)
+    }
+
+    pub(crate) fn are_valid<'a>(&self, trees: impl IntoIterator<Item = &'a Tree>) -> bool {
+        trees.into_iter().all(|tree| self.gate.library().validate(tree).is_ok())
+    }
+
+    /// For a strategy that changes the start trees, fails if one of them is locked as a whole.
+    pub(super) fn require_unlocked_starts(&self) -> Result<(), Diagnostic> {
+        let mut roots = self.experiment.starts().iter().map(Tree::root);
+        let Some(root) = roots.find(|root| root.lock() == Some(Lock::Branch)) else {
+            return Ok(());
+        };
+        let error = root.error("the whole start tree is locked, so nothing can evolve");
+        Err(error.with_help("`_lock=node` leaves a node's children free"))
+    }
+
+    /// Whether trees are to stay near the start tree, so that no change is made without a gain.
+    pub(super) fn stays_close(&self) -> bool {
+        self.evolution().max_changes.is_some()
+    }
+
+    /// The most trees that can share a trial.
+    pub(super) fn seats(&self) -> usize {
+        let world = self.experiment.description();
+        let most = world.training_cases().map(|case| case.agents(world.role())).max();
+        most.filter(|_| self.experiment.mixes_trees()).unwrap_or(1)
+    }
+
+    /// Adds the operators that the user has added to the experiment.
+    pub(super) fn with_users_operators(&self, variation: Variation) -> Variation {
+        let operators = self.experiment.operators();
+        operators.fold(variation, |all, (operator, chance)| all.with_shared(operator, chance))
+    }
+
+    /// Applies the weights that the experiment gives its operators.
+    pub(super) fn steered(&self, variation: Variation) -> Variation {
+        variation.with_operator_weights(|name| *self.evolution().mutators.get(name).unwrap_or(&1.0))
+    }
+
+    fn sizing(&self) -> Sizing {
+        match self.kind.sizing {
+            Sizing::Padded if !self.evolution().uses(Technique::Simplifying) => Sizing::Actual,
+            sizing => sizing,
+        }
+    }
+
+    /// The size that a tree is scored at.
+    pub(crate) fn size(&self, tree: &Tree) -> usize {
+        match self.sizing() {
+            Sizing::Actual => tree.size(),
+            Sizing::Padded => self.padding.size(tree),
+            Sizing::Ignored => self.starts[0].size(),
+        }
+    }
+
+    /// A tree as it is handed out: at the size that it was scored at, with comments on its padding.
+    pub(crate) fn finish(&self, tree: &Tree) -> Tree {
+        match self.sizing() {
+            Sizing::Actual => self.padding.annotated(self.gate.library(), tree),
+            Sizing::Padded => self.padding.pad(tree),
+            Sizing::Ignored => tree.clone(),
+        }
+    }
+
+    /// The indices of the nodes that such a tree has as padding.
+    pub(crate) fn padding_of(&self, tree: &Tree) -> Vec<usize> {
+        match self.sizing() {
+            Sizing::Ignored => Vec::new(),
+            _ => self.padding.find(self.gate.library(), tree),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A tiny world in which a tree earns gold for up to three `dig` nodes.
+
+use bt_evolve::chromosome::{Diagnostics, Source, Tree};
+use bt_evolve::fitness::{Fitness, Term};
+use bt_evolve::operators::Random;
+use bt_evolve::{
+    Ask, AskTell, Case, Checkpoint, Description, Experiment, Failure, Loadable, Outcome, Role,
+    Search, Starter, Trial, World, WorldTable,
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Mine {
+    pub agents: usize,
+    pub noise: f64,
+    pub cases: Vec<String>,
+    pub held_out: Vec<String>,
+}
+
+impl Default for Mine {
+    fn default() -> Self {
+        Self { agents: 8, noise: 1.0, cases: vec!["shallow".to_owned()], held_out: vec![] }
+    }
+}
+
+pub(crate) fn count(tree: &Tree, name: &str) -> usize {
+    tree.walk().filter(|visit| visit.node.name() == name).count()
+}
+
+impl World for Mine {
+    fn describe(&self) -> Description {
+        let library =
+            "action dig; action nap; action sing; mapped { sequence; dig; nap }".parse().unwrap();
+        let role = Role::new("miner", self.agents, library, ["gold"].into_iter().collect());
+        let held_out =
+            self.held_out.iter().map(|name| Case::new(name).held_out().with_agents("miner", 3));
+        let description =
+            Description::new(role).with_cases(self.cases.iter().map(Case::from).chain(held_out));
+        if self.noise == 0.0 { description.deterministic() } else { description }
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        let (mut random, richness) =
+            (Random::new(trial.seed()), if trial.case() == "deep" { 3 } else { 1 });
+        let gold =
+            |tree| [(richness * count(tree, "dig").min(3)) as f64 + self.noise * random.gaussian()];
+        Ok(Outcome::new(10).with_records("miner", trial.cast("miner").unwrap().agents().map(gold)))
+    }
+}
+
+impl Loadable for Mine {
+    fn starter() -> Starter {
+        let experiment = "
+            [evolution]
+            start = 'start.kdl'
+            generations = 10
+            population = 16
+            final_trials = 5
+            mutation_rate = 0.1
+            [fitness]
+            gold = { weight = 10, curve = [[-99, -99], [99, 99]] }
+            size = -1";
+        Starter::new(experiment).with_file("start.kdl", "sequence { nap }")
+    }
+
+    fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
+        if let Some(path) = table.take::<String>("survey")? {
+            table.read_file("survey", &path)?;
+        }
+        Ok(table.settings()?)
+    }
+}
+
+/// The setting for a test that relies on the paper's algorithm. The others run the default search.
+pub(crate) const PAPER: &str = "evolution.preset=paper";
+
+pub(crate) fn load(settings: &[&str]) -> (Experiment, Mine) {
+    Experiment::load(None, &Vec::from_iter(settings.iter().map(|&setting| setting.to_owned())))
+        .unwrap()
+}
+
+/// All the trials that can be out at once.
+pub(crate) fn ask_all(source: &mut impl AskTell) -> Vec<Trial> {
+    std::iter::from_fn(|| if let Ask::Trial(trial) = source.ask() { Some(trial) } else { None })
+        .collect()
+}
+
+/// Plays to the end, one trial after the other, and returns the trials.
+pub(crate) fn finish(source: &mut impl AskTell, world: &impl World) -> Vec<Trial> {
+    let mut played = Vec::new();
+    while let Ask::Trial(trial) = source.ask() {
+        source.tell(trial.id(), world.play(&trial)).unwrap();
+        played.push(trial);
+    }
+    played
+}
+
+/// The search's checkpoint, by way of JSON.
+pub(crate) fn stored(search: &Search) -> Checkpoint {
+    let json = serde_json::to_string(&search.checkpoint()).unwrap();
+    Checkpoint::from_json(&Source::new("c", &json)).unwrap()
+}
+
+/// Plays to the end, by way of a checkpoint after every generation, and with outcomes in reverse.
+pub(crate) fn finish_with_stops(experiment: &Experiment, world: &impl World) -> Search {
+    let mut search = Search::new(experiment.clone()).unwrap();
+    while search.progress() < 1.0 {
+        for trial in ask_all(&mut search).iter().rev() {
+            search.tell(trial.id(), world.play(trial)).unwrap();
+        }
+        search = Search::resume(experiment.clone(), stored(&search)).unwrap();
+    }
+    finish(&mut search, world);
+    search
+}
+
+pub(crate) fn tree(text: &str) -> Tree {
+    text.parse().unwrap()
+}
+
+/// So many points for each unit of some measures.
+pub(crate) fn weights(terms: &[(&str, f64)]) -> Fitness {
+    terms
+        .iter()
+        .fold(Fitness::new(), |all, (name, weight)| all.with_term(name, Term::new(name, *weight)))
+}
+
+/// All that a finished search has found.
+pub(crate) fn result(search: &Search) -> String {
+    format!("{:?}\n{:?}", search.history(), search.summary().unwrap().best())
+}

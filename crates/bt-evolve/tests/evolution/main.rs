@@ -1,0 +1,18 @@
+//! The tests of `bt-evolve`, through its public API.
+
+mod checkpoint;
+mod coevolution;
+mod common;
+mod executor;
+mod experiment_files;
+mod explore;
+mod external;
+mod gp_bt;
+mod map;
+mod pruning;
+mod review;
+mod run_folder;
+mod safety;
+mod scoreboard;
+mod search;
+mod steering;

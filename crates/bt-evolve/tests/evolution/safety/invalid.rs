@@ -1,0 +1,103 @@
+//! Scores that are NaN or infinite.
+
+use std::sync::Mutex;
+
+use bt_evolve::operators::Random;
+use bt_evolve::{Ask, AskTell, Evaluation, Preset, Search, World};
+
+use super::{PRESETS, evolve, experiment, game, seeded};
+use crate::common::{count, finish, tree};
+
+/// Digging earns 10. Singing earns 11, but is invalid with some chance.
+fn gamble(chance: f64, invalid: f64) -> impl World {
+    game(move |own, _, random| match (count(own, "sing"), count(own, "dig")) {
+        (0, digs) => 10.0 * digs.min(1) as f64,
+        _ if random.chance(chance) => invalid,
+        _ => 11.0,
+    })
+}
+
+#[test]
+fn a_tree_gains_nothing_from_its_invalid_scores() {
+    for invalid in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let scores = |chance| {
+            let world = gamble(chance, invalid);
+            let experiment = experiment(&world, "dig", Preset::Explore, 400);
+            let mut evaluation =
+                Evaluation::new(&experiment, vec![tree("dig"), tree("sing")]).unwrap();
+            finish(&mut evaluation, &world);
+            evaluation.scores().to_vec()
+        };
+        // The finite scores are 9.99 and 10.99, so an invalid one counts as 8.99.
+        let rare = &scores(0.015)[1];
+        assert!((1..=3).contains(&rare.invalid()), "{}", rare.invalid());
+        assert!((rare.mean() - (10.99 - 0.02 * rare.invalid() as f64)).abs() < 1e-9);
+        assert!([0.1, 0.5].into_iter().all(|chance| scores(chance)[1].mean().is_nan()));
+    }
+}
+
+#[test]
+fn a_tree_that_hides_its_losses_behind_nan_never_wins() {
+    let world = game(|own, _, random| match (random.chance(0.15), count(own, "sing")) {
+        (true, 0) => -100.0,
+        (true, _) => f64::NAN,
+        (false, _) => count(own, "dig").min(1) as f64 + random.gaussian(),
+    });
+    for seed in 1..=10 {
+        let summary = evolve(seeded(experiment(&world, "dig", Preset::Explore, 600), seed), &world);
+        assert_eq!(count(summary.best().tree(), "sing"), 0);
+    }
+}
+
+#[test]
+fn a_tree_that_is_often_invalid_never_wins() {
+    for (preset, seed) in PRESETS.into_iter().flat_map(|own| (1..=5).map(move |seed| (own, seed))) {
+        let world = gamble(0.4, f64::NAN);
+        let summary =
+            evolve(seeded(experiment(&world, "sequence { dig }", preset, 600), seed), &world);
+        assert_eq!(count(summary.best().tree(), "sing"), 0, "{preset:?} {seed}");
+    }
+}
+
+#[test]
+fn a_rare_invalid_score_neither_ends_a_search_nor_spoils_it() {
+    for (preset, is_by_seed) in PRESETS.into_iter().flat_map(|own| [(own, true), (own, false)]) {
+        let dice = Mutex::new(Random::new(7));
+        let world = game(|own, _, random| {
+            let is_invalid =
+                if is_by_seed { random.chance(0.05) } else { dice.lock().unwrap().chance(0.02) };
+            if is_invalid {
+                f64::NAN
+            } else {
+                100.0 + count(own, "dig").min(3) as f64 + 0.3 * random.gaussian()
+            }
+        });
+        let mut search = Search::new(experiment(&world, "sequence { nap }", preset, 3500)).unwrap();
+        finish(&mut search, &world);
+        let summary = search.summary().unwrap();
+        assert!(
+            summary.best().mean() > 102.3,
+            "{preset:?} {is_by_seed}: {}",
+            summary.best().tree()
+        );
+        assert!(summary.trials() <= 3500 && summary.best().invalid() > 0);
+        assert!(summary.warnings().any(|warning| warning.contains("NaN")));
+    }
+}
+
+#[test]
+fn a_game_whose_scores_are_all_invalid_is_an_error_that_names_the_measure_and_a_seed() {
+    let world = game(|_, _, _| f64::NAN);
+    let mut search = Search::new(experiment(&world, "dig", Preset::Explore, 3500)).unwrap();
+    let mut seeds = Vec::new();
+    let error = loop {
+        let Ask::Trial(trial) = search.ask() else { panic!("it has trials") };
+        seeds.push(trial.seed());
+        if let Err(error) = search.tell(trial.id(), world.play(&trial)) {
+            break error.to_string();
+        }
+    };
+    seeds.dedup();
+    assert_eq!(seeds.len(), 3);
+    assert!(error.ends_with(&format!("as `gold` is with the seed {}", seeds[2])), "{error}");
+}

@@ -1,0 +1,24 @@
+//! The trait through which a search plays a game.
+
+use crate::live::Live;
+use crate::{Description, Failure, Outcome, Trial};
+
+/// A game that can play any trial from start to end, on any thread.
+pub trait World: Sync {
+    /// Its roles and cases.
+    fn describe(&self) -> Description;
+
+    /// Plays one trial. All randomness must come from the trial's seed.
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure>;
+
+    /// Begins a trial that a person takes part in, if the game has [controls](Description::with_controls).
+    fn host(&self, _trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        Err(Failure::new("this game has no part for a person"))
+    }
+
+    /// Begins a game in which a person teaches one agent, if the game has a [query](Description::with_query).
+    /// The trial gives its seed and its case.
+    fn lesson(&self, _trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
+        Err(Failure::new("this game has nothing to teach"))
+    }
+}
