@@ -6,7 +6,7 @@ use crate::builtin::Rules;
 use crate::link::SUBTREE;
 use crate::{Access, Builtin, Diagnostic, Library, Node, NodeRole, Param, Signature, Value};
 
-/// A node together with its signature from a library. This is what a binder gets from [`compile`](crate::compile).
+/// A node together with its signature from a library. This is what a binder gets from [`compile`](crate::compile()).
 ///
 /// It finds the node's values, whether they were given by name, by position or not at all. For a node such as
 /// `guard has_enemy`, which calls one of the game's nodes, it stands for the game's node.
@@ -34,14 +34,14 @@ impl Library {
     /// Finds the signature of a node. Its values and children are not checked.
     pub fn resolve<'a>(&'a self, node: &'a Node) -> Result<Call<'a>, Diagnostic> {
         let Some(builtin) = Builtin::named(node.name()) else {
-            let own = self.own(node.name()).map_err(node.locate())?;
+            let own = self.game_node(node.name()).map_err(node.locate())?;
             return Ok(Call { node, builtin: None, own, callee: None });
         };
         let callee = builtin.callee().map(|role| self.callee(node, role)).transpose()?;
         Ok(Call { node, builtin: Some(builtin), own: builtin.signature(), callee })
     }
 
-    fn own(&self, name: &str) -> Result<&Signature, Diagnostic> {
+    fn game_node(&self, name: &str) -> Result<&Signature, Diagnostic> {
         let Some(signature) = self.declared(name) else {
             return Err(match name {
                 SUBTREE => Diagnostic::error("a `subtree` must be linked before it is used"),

@@ -21,7 +21,7 @@ impl Document {
         match (self.main(), &self.main) {
             (Some(main), _) => self.link_tree(main),
             (None, Some(name)) => Err(Diagnostic::error(format!(
-                "the main tree `{name}` is in no file that was read"
+                "the main tree `{name}` is not in any file that was read"
             ))),
             (None, None) => Ok(Tree::default()),
         }

@@ -62,7 +62,7 @@ impl Analysis<'_> {
                 format!("`{}` before it never succeeds", last.call.name())
             }
             (Some(last), _) => format!("`{}` before it never fails", last.call.name()),
-            (None, _) => format!("`{}` above it is zero", self.call.name()),
+            (None, _) => format!("the number given to `{}` above it is zero", self.call.name()),
         };
         let message = format!("`{}` can never run, because {cause}", dead.call.name());
         Some(warning(dead.node(), message, "move it, or remove it"))
@@ -73,11 +73,11 @@ impl Analysis<'_> {
         let can_fire = self.may.run || abort.lower() && lower.within_reach;
         let (cause, help) = match abort {
             Abort::Lower | Abort::Both if lower.anywhere && !lower.within_reach => (
-                "can never abort a lower branch, as more than selectors and decorators lie above it",
+                "can never abort a lower branch, because only selectors and decorators may lie between it and its selector",
                 "move the guard up, to just under the selector",
             ),
             Abort::Lower if !lower.within_reach => (
-                "can never abort a lower branch, as nothing that lasts comes after it in a selector",
+                "can never abort a lower branch, because no branch after it in a selector can keep running",
                 "leave out `abort`, or make it `self`",
             ),
             Abort::Own | Abort::Both if !can_fire => (

@@ -56,7 +56,7 @@ impl Node {
             }
         };
         self.properties().find(is_misspelt).map_or(Ok(()), |(name, value)| {
-            Err(self.error(format!("`{name}={value}` is no lock")).with_help(HELP))
+            Err(self.error(format!("`{name}={value}` is not a valid lock")).with_help(HELP))
         })
     }
 

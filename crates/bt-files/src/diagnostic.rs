@@ -120,7 +120,7 @@ impl Diagnostic {
         let known: Vec<&str> = known.into_iter().collect();
         if known.iter().any(|other| *other != name && is_same_name(other, name)) {
             return self.with_help(
-                "its accents are made of other characters than where it is declared; copy it from there",
+                "its accents are encoded differently from those in its declaration; copy the name from there",
             );
         }
         let name = shorten(name).to_lowercase();

@@ -43,8 +43,10 @@ impl Source {
         }
         let as_parsed = self.blame_look_alikes(error(message));
         if as_parsed.help().is_none() && has_backslash(line, offset - line_start) {
-            return error("a backslash here begins an escape, and is not read as it stands")
-                .with_help(BACKSLASH_HELP);
+            return error(
+                "a backslash here begins an escape, and is not read as a plain character",
+            )
+            .with_help(BACKSLASH_HELP);
         }
         as_parsed
     }
@@ -58,10 +60,10 @@ pub fn number_help(word: &str) -> Option<&'static str> {
         None
     } else if has_mark(&[',']) {
         Some(
-            "a number is written with no comma: a point begins its decimals, and nothing stands between thousands",
+            "write the number with no comma: use a decimal point, and no separators between thousands",
         )
     } else if has_mark(&THOUSANDS_MARKS) || unsigned.matches('.').count() > 1 {
-        Some("a number is written with no marks between thousands")
+        Some("write the number with no marks between thousands")
     } else if unsigned.starts_with('.') || unsigned.ends_with('.') {
         Some("a number is written with a digit on both sides of its point, like `0.5`")
     } else if unsigned.replace('_', "").parse::<f64>().is_err() {

@@ -32,7 +32,7 @@ impl CaseBase {
                 actions.push(name);
             }
             if actions.len() > MAX_ACTIONS {
-                let problem = format!("is past {MAX_ACTIONS} actions");
+                let problem = format!("exceeds the limit of {MAX_ACTIONS} actions");
                 return Err(table.error(row, table.action, &problem));
             }
         }

@@ -45,7 +45,7 @@ impl Threshold {
             is_same_name(&name(&attributes[index], is_below), call.name())
         });
         let (attribute, is_below) = found.ok_or_else(|| {
-            call.node().error(format!("`{}` is no condition on an attribute", call.name()))
+            call.node().error(format!("`{}` is not a condition on an attribute", call.name()))
         })?;
         Ok(Self { attribute, value: call.float(VALUE)?, is_below })
     }

@@ -29,7 +29,7 @@ impl<T: Eq + Hash> Numbering<T> {
 }
 
 impl Matching {
-    /// From the surest evidence to the weakest: whole branches, runs of equal nodes, nodes of one
+    /// Pairs nodes in passes, from the surest evidence to the weakest: whole branches, runs of equal nodes, nodes of one
     /// kind in one place, equal nodes anywhere, and nodes of one kind anywhere.
     pub(super) fn new(old: &[Visit<'_>], new: &[Visit<'_>]) -> Self {
         let mut matching = Self { of_old: vec![None; old.len()], of_new: vec![None; new.len()] };
@@ -74,7 +74,7 @@ impl Matching {
 
     /// Pairs the most equal nodes that keep their order, and returns the stretches between them.
     fn pair_in_order(&mut self, [old, new]: &[Vec<usize>; 2]) -> Vec<Gap> {
-        // A node that has its partner already equals that one alone.
+        // A node that already has a partner compares equal only to that partner.
         let old = (0..old.len()).map(|i| self.of_old[i].ok_or(old[i])).collect::<Vec<_>>();
         let new =
             (0..new.len()).map(|i| self.of_new[i].map(|_| i).ok_or(new[i])).collect::<Vec<_>>();
@@ -110,8 +110,8 @@ impl Matching {
 
 type Gap = (std::ops::Range<usize>, std::ops::Range<usize>);
 
-/// What stays when only a node's values change. A word after its name, as in `guard has_enemy`, is
-/// part of that.
+/// The part of a node that stays the same when its values are edited: its name, and any word after the name,
+/// as in `guard has_enemy`.
 fn kind(node: &Node) -> (&str, Option<&str>) {
     (node.name(), node.arguments().first().and_then(Value::as_text))
 }

@@ -1,4 +1,4 @@
-//! What changed between two trees.
+//! Compares two trees, and shows what changed.
 
 mod matching;
 
@@ -16,16 +16,16 @@ use matching::Matching;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are explained above")]
 pub enum Change {
-    /// Only the new tree has it.
+    /// Only the new tree has the node.
     #[non_exhaustive]
     Added { new: usize },
-    /// Only the old tree has it.
+    /// Only the old tree has the node.
     #[non_exhaustive]
     Removed { old: usize },
-    /// Its values differ.
+    /// The node's values differ.
     #[non_exhaustive]
     Edited { old: usize, new: usize },
-    /// It has another parent, or another place among its siblings. Its children went along.
+    /// The node has another parent, or another place among its siblings. Its children moved with it.
     #[non_exhaustive]
     Moved { old: usize, new: usize },
 }
@@ -52,7 +52,7 @@ pub struct Diff<'a> {
     old: Vec<Visit<'a>>,
     new: Vec<Visit<'a>>,
     matching: Matching,
-    /// For each node of the new tree.
+    /// For each node of the new tree, whether it has moved.
     is_moved: Vec<bool>,
 }
 
@@ -89,8 +89,8 @@ impl<'a> Diff<'a> {
         changes.into_iter().flatten()
     }
 
-    /// Writes the removed nodes that follow each other from an index of the old tree, each under where
-    /// its nearest kept ancestor now stands.
+    /// Writes the run of removed nodes that starts at an index of the old tree. Each is indented relative to
+    /// the new depth of its nearest kept ancestor.
     fn write_removed(&self, f: &mut fmt::Formatter<'_>, from: usize) -> fmt::Result {
         let is_removed = |visit: &&Visit<'_>| self.matching.of_old[visit.index].is_none();
         self.old[from..].iter().take_while(is_removed).try_for_each(|visit| {

@@ -71,6 +71,6 @@ pub(crate) fn refuse_scripts(node: &Node) -> Result<(), Diagnostic> {
     };
     Err(node
         .error(format!("`{}` has the script `{name}`, which cannot run here", node.name()))
-        .with_help("say the same with a guard or an action")
+        .with_help("replace the script with a guard or an action")
         .with_kind(DiagnosticKind::Unsupported))
 }

@@ -37,9 +37,9 @@ const DIALECTS: &[&dyn Dialect] = &[&xml::Xml];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// For people: `.kdl`.
+    /// KDL, which is meant to be written by hand: `.kdl`.
     Kdl,
-    /// For programs: `.json`.
+    /// JSON, which is meant to be written by programs: `.json`.
     Json,
     /// BehaviorTree.CPP, for trees only: `.xml` or `.btproj`. Versions 3 and 4 are read, and 4 is written.
     Xml,
@@ -63,9 +63,9 @@ impl Format {
             "btree" => Err(Diagnostic::error("a compiled tree is only for bt-runtime to load")
                 .at(Location::of_path(path))
                 .with_help("use the file that it was compiled from")),
-            _ => Err(Diagnostic::error("the file's name does not tell its format")
+            _ => Err(Diagnostic::error("the file's extension is not that of a known format")
                 .at(Location::of_path(path))
-                .with_help("end it in .kdl, .json or .xml; or for a diagram in .dot or .mmd")),
+                .with_help("use .kdl, .json or .xml, or .dot or .mmd for a diagram")),
         }
     }
 
@@ -103,7 +103,7 @@ impl Format {
 impl Document {
     /// Parses a text. Nodes are not looked up, so no library is needed, and no include is followed.
     pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
-        let document: Result<Self, Diagnostic> = match format {
+        let document = match format {
             Format::Kdl => parse_kdl(source, &mut |_, _| Ok(())).and_then(kdl::document),
             #[cfg(feature = "json")]
             Format::Json => json::document(source),
@@ -136,12 +136,12 @@ impl Document {
 
 #[allow(unreachable_patterns, reason = "which arms remain depends on the features")]
 impl Library {
-    /// Reads a file in the format that its extension says.
+    /// Reads a file in the format that its extension names.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         Self::parse(&Source::read(path.as_ref())?, Format::of(path)?)
     }
 
-    /// Parses a text.
+    /// Parses the text of a library file, which must be KDL or JSON.
     pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
         match format {
             Format::Kdl => Self::from_nodes(&parse_kdl(source, &mut count_entries())?.0),

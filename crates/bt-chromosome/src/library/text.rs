@@ -90,12 +90,12 @@ fn read_param(node: &Node, allowed: &[&str]) -> Result<Param, Diagnostic> {
         "choice" => Range::Choice(options()),
         _ if words.len() > 1 => return Err(node.error("only `key` and `choice` list options")),
         "integer" => Range::Integer(
-            bound(node, "min", Value::as_integer)?.unwrap_or(i64::MIN),
-            bound(node, "max", Value::as_integer)?.unwrap_or(i64::MAX),
+            property(node, "min", Value::as_integer)?.unwrap_or(i64::MIN),
+            property(node, "max", Value::as_integer)?.unwrap_or(i64::MAX),
         ),
         "float" => Range::Float(
-            bound(node, "min", Value::as_float)?.unwrap_or(f64::MIN),
-            bound(node, "max", Value::as_float)?.unwrap_or(f64::MAX),
+            property(node, "min", Value::as_float)?.unwrap_or(f64::MIN),
+            property(node, "max", Value::as_float)?.unwrap_or(f64::MAX),
         ),
         "boolean" => Range::Boolean,
         "any" => Range::Any,
@@ -108,7 +108,8 @@ fn read_param(node: &Node, allowed: &[&str]) -> Result<Param, Diagnostic> {
     Ok(if flag(node, "positional")? { param.positional() } else { param })
 }
 
-fn bound<T>(
+/// Reads an optional property, which must have the type that `read` accepts.
+fn property<T>(
     node: &Node,
     name: &str,
     read: fn(&Value) -> Option<T>,
@@ -118,7 +119,7 @@ fn bound<T>(
 }
 
 fn flag(node: &Node, name: &str) -> Result<bool, Diagnostic> {
-    Ok(bound(node, name, Value::as_boolean)? == Some(true))
+    Ok(property(node, name, Value::as_boolean)? == Some(true))
 }
 
 /// The arguments of a node, which must be one or more names. Its properties must be `allowed`.

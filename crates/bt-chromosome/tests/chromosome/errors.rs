@@ -105,7 +105,7 @@ fn a_slashdash_takes_out_a_whole_and_valid_part() {
     check("a /-{ b } c", &["1:11", "must follow a `}`"]);
     check("sequence { /-a { b } c }", &["1:22", "must follow a `}`"]);
     check("a { b } /-{ c } { d }", &["1:17", "must follow a `}`"]);
-    check("a /- /- 1 2", &["nothing whole follows"]);
+    check("a /- /- 1 2", &["must be followed by a node"]);
     check("/-wait 1s\nfail", &["`1s`"]);
 }
 

@@ -35,9 +35,9 @@ fn a_branch_that_can_never_run() {
 
 #[test]
 fn an_abort_mode_that_can_never_fire() {
-    check("selector { walk; guard sees abort=lower { walk } }", &["`sees`", "nothing that lasts"]);
+    check("selector { walk; guard sees abort=lower { walk } }", &["`sees`", "no branch after it"]);
     let shielded = "selector { sequence { guard sees abort=both { walk } }; walk }";
-    check(shielded, &["more than selectors"]);
+    check(shielded, &["only selectors and decorators"]);
     check("guard sees abort=self { sees }", &["its own branch"]);
 }
 

@@ -52,10 +52,11 @@ impl Notation {
         match parse(cell) {
             Some(_) if !is_decimal && has_thousands(cell) => {
                 let whole = cell.replace(DECIMAL_MARKS, "");
-                let problem =
-                    format!("is `{cell}`, whose mark may begin decimals or group thousands");
+                let problem = format!(
+                    "is `{cell}`, whose mark may be a decimal separator or a thousands separator"
+                );
                 Err(refuse(&problem).with_help(format!(
-                    "write `{whole}` if it groups thousands, and `{cell}0` if it begins decimals"
+                    "write `{whole}` if it separates thousands, and `{cell}0` if it is a decimal separator"
                 )))
             }
             Some(number) => Ok(number),

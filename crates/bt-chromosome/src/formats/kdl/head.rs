@@ -108,7 +108,7 @@ fn value(entry: &KdlEntry) -> Result<Value, String> {
         }
         KdlValue::Float(value) if value.is_finite() => Ok(value.into()),
         KdlValue::Float(_) => Err("a number must be finite".to_owned()),
-        KdlValue::Null => Err("#null is no value here; leave it out".to_owned()),
+        KdlValue::Null => Err("#null is not allowed as a value; leave it out".to_owned()),
     }
 }
 
@@ -127,7 +127,7 @@ fn syntax_error(source: &Source, words: &[Range<usize>], cause: &KdlError) -> Di
         "" => "a property is written `name=value`".to_owned(),
         _ if word.starts_with('#') => "a comment starts with `//`".to_owned(),
         _ if word.contains('\\') => format!("a backslash begins an escape: {BACKSLASH_HELP}"),
-        _ if word.ends_with(',') => "only spaces stand between values, and no comma".to_owned(),
+        _ if word.ends_with(',') => "separate values with only spaces, not with commas".to_owned(),
         value => number_help(value)
             .or(first.and_then(|first| first.help.as_deref()))
             .unwrap_or("put text in double quotes if it is not a plain word")

@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
         // One more level than a tree has, for the `tree NAME { … }` around it.
         if depth > MAX_DEPTH {
             let error = self.error(&name, format!("the file is more than {MAX_DEPTH} nodes deep"));
-            let help = "what a `/-` takes out counts too";
+            let help = "the parts that a `/-` comments out count too";
             return Err(if self.is_commented_out { error.with_help(help) } else { error });
         }
         let location = self.locator.locate(name.span.start);
@@ -274,7 +274,9 @@ impl<'a> Parser<'a> {
             }
         }
         let next = self.scanner.peek().filter(|next| matches!(next.kind, Kind::Word | Kind::Open));
-        next.ok_or_else(|| self.error(slashdash, "nothing whole follows this `/-`"))
+        next.ok_or_else(|| {
+            self.error(slashdash, "this `/-` must be followed by a node, a value or a block")
+        })
     }
 
     /// Skips the rest of the line that a `\` continues. Returns the comments there.
@@ -306,7 +308,8 @@ impl<'a> Parser<'a> {
                 let error = self.error(token, "a string or a comment starts here and never ends");
                 let line = self.source.text()[token.span.clone()].lines().next();
                 if line.is_some_and(|line| line.contains("\\\"")) {
-                    return error.with_help(format!("`\\\"` ends no string: {BACKSLASH_HELP}"));
+                    return error
+                        .with_help(format!("`\\\"` does not end a string: {BACKSLASH_HELP}"));
                 }
                 error
             }

@@ -93,12 +93,13 @@ impl Builder<'_> {
             })?;
             let name: &str = attribute.key.as_ref();
             if name.contains(NO_BREAK_SPACES) {
-                let message = "a no-break space stands by an attribute's name; type a plain one";
+                let message =
+                    "an attribute's name has a no-break space next to it; type a plain one";
                 return Err(node.error(message));
             }
             let (value, is_sound) = unescape(&attribute.value.replace(['\n', '\t'], " "));
             if !is_sound {
-                let message = format!("`{name}` has a raw `&`, which is taken as it stands");
+                let message = format!("`{name}` has a raw `&`, which is read as plain text");
                 self.warnings.push(node.warning(message).with_help("write `&amp;`"));
             }
             node.properties.add(name, value.into()).map_err(|message| node.error(message))?;
@@ -117,10 +118,7 @@ impl Builder<'_> {
     fn end(&mut self) {
         // The reader has checked that an end tag has its start tag.
         let Some((mut node, text)) = self.open.pop() else { return };
-        node.set_comments(Comments {
-            below: take(&mut self.comments),
-            ..node.comments().clone()
-        });
+        node.set_comments(Comments { below: take(&mut self.comments), ..node.comments().clone() });
         node.arguments.extend(Some(text.trim()).filter(|text| !text.is_empty()).map(Into::into));
         if let Some((parent, _)) = self.open.last_mut() {
             parent.children_mut().push(node);
@@ -133,9 +131,8 @@ impl Builder<'_> {
             return Err(file.error(format!("`<{}>` is never closed", file.name())));
         }
         let mut file = take(file.children_mut()).into_iter();
-        let root = file
-            .next()
-            .ok_or_else(|| Diagnostic::error("the file holds no tree, nor any XML element"))?;
+        let empty = || Diagnostic::error("the file holds no tree, nor any XML element");
+        let root = file.next().ok_or_else(empty)?;
         if let Some(second) = file.next() {
             return Err(second.error("an XML file has one root element"));
         }

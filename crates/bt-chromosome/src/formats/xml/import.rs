@@ -157,7 +157,9 @@ impl Importer {
             ports.add(name, text.into()).map_err(|cause| element.error(cause))?;
         }
         let lacks = |port| element.property(port).is_none();
-        for (port, ..) in numeric.iter().filter(|&&(port, param, _)| param == "count" && lacks(port)) {
+        for (port, ..) in
+            numeric.iter().filter(|&&(port, param, _)| param == "count" && lacks(port))
+        {
             let message = format!("`{tag}` has no `{port}`, so it has no limit");
             self.warnings.push(element.warning(message));
         }
@@ -197,7 +199,8 @@ impl Importer {
             model.children_mut().retain(|entry| !is_ours(entry));
         }
         model_entries(extras).for_each(|(id, _)| _ = self.kinds.remove(id));
-        let entries = self.kinds.iter().map(|(id, kind)| Node::new(kind).with_property("ID", &**id));
+        let entries =
+            self.kinds.iter().map(|(id, kind)| Node::new(kind).with_property("ID", &**id));
         let model = Node::new(MODEL).with_property(INFERRED, true).with_children(entries);
         if !model.children().is_empty() {
             extras.children_mut().push(model);
@@ -263,6 +266,7 @@ fn with_ports(mut node: Node, ports: &Properties) -> Node {
 fn typed(attribute: &Value) -> Value {
     let text = plain(attribute);
     let float = text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
-    let guesses = [text.parse().ok().map(Value::Boolean), text.parse().ok().map(Value::Integer), float];
+    let guesses =
+        [text.parse().ok().map(Value::Boolean), text.parse().ok().map(Value::Integer), float];
     guesses.into_iter().flatten().find(|value| plain(value) == text).unwrap_or_else(|| text.into())
 }

@@ -5,20 +5,19 @@
 //! elements are kept as the document's extras.
 
 mod dialect;
+#[cfg(feature = "xml")]
+mod elements;
+#[cfg(feature = "xml")]
+mod export;
+#[cfg(feature = "xml")]
+mod import;
+#[cfg(feature = "xml")]
+mod markup;
+#[cfg(feature = "xml")]
+mod model;
+#[cfg(feature = "xml")]
+mod names;
 
 pub(super) use dialect::Xml;
-
-cfg_select! {
-    feature = "xml" => {
-        mod elements;
-        mod export;
-        mod import;
-        mod markup;
-        mod model;
-        mod names;
-
-        pub(super) use elements::decode;
-        pub(super) use import::read;
-    }
-    _ => {}
-}
+#[cfg(feature = "xml")]
+pub(super) use {elements::decode, import::read};

@@ -23,7 +23,8 @@ pub(super) struct Model<'a> {
 impl<'a> Model<'a> {
     pub(super) fn new(document: &'a Document, library: &'a Library) -> Self {
         let (inferred_roles, mut comments) = (document.infer_roles(), Comments::default());
-        let mut model = Self { library, inferred_roles, element: Node::new(MODEL), places: HashMap::new() };
+        let mut model =
+            Self { library, inferred_roles, element: Node::new(MODEL), places: HashMap::new() };
         let extras = document.extras(&Xml).map_or(&[][..], Node::children);
         for imported in extras.iter().filter(|element| element.name() == MODEL) {
             comments.above.extend_from_slice(&imported.comments().above);
@@ -35,7 +36,8 @@ impl<'a> Model<'a> {
             for entry in imported.children() {
                 let id = entry.property("ID").map(plain).unwrap_or_default();
                 let earlier = model.places.get(&id).map(|&place| &model.element.children()[place]);
-                if earlier != Some(entry) && !(is_inferred && (earlier.is_some() || is_theirs(&id))) {
+                if earlier != Some(entry) && !(is_inferred && (earlier.is_some() || is_theirs(&id)))
+                {
                     model.add(id, entry.clone());
                 }
             }
@@ -81,7 +83,8 @@ impl<'a> Model<'a> {
     /// Our own nodes come last and sorted, so that they stay in place when an import drops them and an export
     /// adds them again.
     pub(super) fn finish(mut self) -> Node {
-        let our_id = |entry: &Node| entry.property("ID").map(plain).filter(|id| id.starts_with(OWN_PREFIX));
+        let our_id =
+            |entry: &Node| entry.property("ID").map(plain).filter(|id| id.starts_with(OWN_PREFIX));
         self.element.children_mut().sort_by_cached_key(our_id);
         self.element
     }
