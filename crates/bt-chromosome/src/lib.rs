@@ -5,7 +5,6 @@ mod builtin;
 mod call;
 mod compile;
 mod diff;
-mod disk;
 mod document;
 mod formats;
 mod infer;
@@ -22,17 +21,14 @@ mod validate;
 mod value;
 
 #[cfg(feature = "csv")]
-pub use bt_files::{Aggregate, Notation, Row, Sheet};
-pub use bt_files::{
-    Diagnostic, DiagnosticKind, Diagnostics, Location, MAX_FILE_BYTES, Source, composed,
-};
+pub use bt_files::Sheet;
+pub use bt_files::{Diagnostic, DiagnosticKind, Diagnostics, Location, Source};
 pub use bt_runtime as runtime;
 pub use bt_runtime::{MAX_DEPTH, MAX_NODES};
 pub use builtin::{Builtin, Flow, Order};
 pub use call::Call;
 pub use compile::{compile, compile_to_bytes};
 pub use diff::{Change, Diff};
-pub use disk::{Draft, write_file};
 pub use document::{Definition, Document};
 pub use formats::Format;
 pub use library::{Access, Key, Library, NodeRole, Param, Range, Signature, Template};

@@ -89,5 +89,5 @@ pub(crate) fn rewrite(path: &Path, text: &str) -> Result<(), Error> {
 
 /// Writes a file in a folder of our own whole or not at all, whether or not it is there.
 pub(crate) fn put(path: &Path, text: &str) -> Result<(), Error> {
-    bt_chromosome::write_file(path, text).map_err(|cause| Error::Io(path.to_owned(), cause))
+    Ok(bt_files::write_file(path, text)?)
 }
