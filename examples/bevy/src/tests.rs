@@ -41,13 +41,16 @@ fn evolve(folder: &Path, frames: usize) -> App {
 #[test]
 fn run_that_is_stopped_in_mid_trial_resumes_to_the_same_result() {
     let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let app = evolve(whole.path(), usize::MAX);
-    assert_eq!(app.should_exit(), Some(AppExit::Success));
-    let start = app.world().resource::<Evolution>().0.summary().unwrap().start();
-    assert!(start.measure("deaths").unwrap() > 1.0, "a seat's deaths add up over its NPCs");
-
-    evolve(parts.path(), 35_123).world_mut().resource_mut::<Evolution>().0.save().unwrap();
-    assert_eq!(evolve(parts.path(), usize::MAX).should_exit(), Some(AppExit::Success));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            evolve(parts.path(), 35_123).world_mut().resource_mut::<Evolution>().0.save().unwrap();
+            assert_eq!(evolve(parts.path(), usize::MAX).should_exit(), Some(AppExit::Success));
+        });
+        let app = evolve(whole.path(), usize::MAX);
+        assert_eq!(app.should_exit(), Some(AppExit::Success));
+        let start = app.world().resource::<Evolution>().0.summary().unwrap().start();
+        assert!(start.measure("deaths").unwrap() > 1.0, "a seat's deaths add up over its NPCs");
+    });
     for file in ["best.kdl", "generations.csv"] {
         let [one, other] =
             [&whole, &parts].map(|run| std::fs::read_to_string(run.path().join(file)).unwrap());

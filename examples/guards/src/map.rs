@@ -64,7 +64,12 @@ impl Map {
 
     pub(crate) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         let steps = (from.distance(to) / SIGHT_STEP_M).ceil();
-        (1..steps as u32).all(|step| self.is_floor(cell_of(from.lerp(to, step as f32 / steps))))
+        // The game spends most of its time here, and a debug build runs this faster than a range.
+        let mut step = 1.0;
+        while step < steps && self.is_floor(cell_of(from.lerp(to, step / steps))) {
+            step += 1.0;
+        }
+        step >= steps
     }
 
     /// Returns the cell after `from` on a shortest path to `goal`. Returns `None` if there is no
