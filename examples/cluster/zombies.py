@@ -8,7 +8,7 @@ import btlab
 
 
 def local_cluster() -> LocalCluster:
-    """It listens on 127.0.0.1 alone. Dask starts its HTTP servers even without a dashboard, so they get that too."""
+    """Binds everything to 127.0.0.1, including the HTTP servers that Dask starts even without a dashboard."""
     return LocalCluster(
         n_workers=2,
         threads_per_worker=1,

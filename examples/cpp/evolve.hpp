@@ -1,4 +1,5 @@
-// Evolution inside the game: ask, play, send events, tell. A build that ships leaves this file out.
+// Evolution inside the game: ask for a trial, play it, send its events, and tell the search the outcome.
+// A build that ships leaves this file out.
 #pragma once
 
 #include <cstdio>
@@ -38,7 +39,7 @@ inline void play_trial(const Game &game, BtTrial trial, double seconds) {
 
     Room room(seed);
     std::deque<Robot> robots;
-    BtCode events = BT_OK;  // An event comes from inside a callback, which must not throw.
+    BtCode events = BT_OK;  // Events are sent from a callback, which must not throw, so errors wait here.
     for (size_t index = 0; index < count; index++) {
         Robot &robot = robots.emplace_back(&room);
         robot.on_event = [&events, trial, index](const char *measure) {

@@ -38,7 +38,7 @@ struct Room {
     Place anywhere() { return {random() % 1000 * SIDE_M / 1000, random() % 1000 * SIDE_M / 1000}; }
 };
 
-// In the order of the names that the game gives.
+// The game's nodes, in the order in which it lists their names.
 enum Kind { BATTERY_BELOW, CLEAN, RECHARGE };
 
 struct Robot {
@@ -53,7 +53,7 @@ struct Robot {
     Robot(const Robot &) = delete;  // Its agent points to it.
     ~Robot() { bt_agent_free(agent); }
 
-    // Returns whether it is there.
+    // Moves toward a goal, and returns whether the robot has arrived.
     bool drive(Place goal) {
         float distance = place.to(goal), share = STEP_M / std::max(distance, STEP_M);
         if (distance < 0.01f || battery <= 0) return distance < 0.01f;

@@ -146,8 +146,11 @@ fn save_lane<M: Default + Clone>(
     for index in layout.way(root, at).chain([at]) {
         let node = layout.node(index);
         let words = || (0..node.words_while_active()).map(|word| state.read_word(node.word + word));
-        let memory =
-            node.has_memory().then(|| state.read_memory(node.memory).clone()).into_iter().collect();
+        let memory = if node.has_memory() {
+            alloc::vec![state.read_memory(node.memory).clone()]
+        } else {
+            Vec::new()
+        };
         if !node.kind.has_lanes() {
             out.push(Active { node: index, numbers: words().collect(), memory });
             continue;
@@ -157,10 +160,9 @@ fn save_lane<M: Default + Clone>(
             if let Move::Done(succeeded) = lane.unpack() { 1 + u64::from(succeeded) } else { 0 }
         };
         out.push(Active { node: index, numbers: lanes().map(result).collect(), memory });
-        layout
-            .children(index)
-            .zip(lanes())
-            .for_each(|(child, lane)| save_lane(layout, state, child, lane, out));
+        for (child, lane) in layout.children(index).zip(lanes()) {
+            save_lane(layout, state, child, lane, out);
+        }
     }
 }
 
@@ -175,7 +177,7 @@ fn load<M: Default>(layout: &Layout, state: &mut State<M>, snapshot: Snapshot<M>
     }
     let mut loader = Loader { layout, state, active: snapshot.active.into_iter().peekable() };
     loader.state.root = loader.lane(0)?;
-    loader.active.next().is_none().then_some(())
+    if loader.active.next().is_none() { Some(()) } else { None }
 }
 
 struct Loader<'a, M> {

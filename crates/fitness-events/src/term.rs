@@ -111,7 +111,8 @@ mod stored {
 
     impl From<Term> for Stored {
         fn from(Term { weight, measure, curve, band }: Term) -> Self {
-            let (weight, penalty) = (band.is_none().then_some(weight), band.map(|_| -weight));
+            let (weight, penalty) =
+                if band.is_some() { (None, Some(-weight)) } else { (Some(weight), None) };
             Self { weight, measure, curve, band: band.map(Vec::from), penalty }
         }
     }

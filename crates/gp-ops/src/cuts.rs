@@ -22,12 +22,13 @@ pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
     let (unread_before, mut cuts) = (unread_writers(library, tree).len(), Vec::new());
     for cut in deleted.into_iter().chain(hoisted) {
         let unread = unread_writers(library, &cut);
-        let without = (unread.len() > unread_before).then(|| {
-            let mut without = cut.clone();
+        let mut versions = vec![cut];
+        if unread.len() > unread_before {
+            let mut without = versions[0].clone();
             unread.iter().rev().for_each(|&index| drop(without.splice(index, [])));
-            without
-        });
-        let valid = without.into_iter().chain([cut]).filter(|cut| library.validate(cut).is_ok());
+            versions.insert(0, without);
+        }
+        let valid = versions.into_iter().filter(|cut| library.validate(cut).is_ok());
         let allowed = valid.filter_map(|cut| tree.pass_locks_to(cut.unlocked()));
         cuts.extend(allowed.map(|cut| library.simplify(&cut)));
     }

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use crate::body::{Body, Crowd};
 use crate::chance::Chance;
-use crate::human::{Human, HumanBrain, life};
+use crate::human::{Human, HumanBrain, Turn, life};
 use crate::perception::Perception;
 use crate::space::Pathfinder;
 use crate::zombie::{Mind, Scene};
@@ -60,21 +60,18 @@ impl<'a, B: Brain> Simulation<'a, B> {
         let human =
             |_| Human::new(arena, chance.below(arena.tuning.human.think_steps), &mut chance);
         let humans = (0..humans).map(human).collect();
-        let (perception, pathfinder) =
-            (Perception::new(arena, &crowd), Pathfinder::new(&arena.mesh));
-        let human_brains = Vec::new();
         Self {
             arena,
             step: 0,
             chance,
             brains,
-            human_brains,
+            human_brains: Vec::new(),
             minds,
             humans,
-            crowd,
             steering: None,
-            perception,
-            pathfinder,
+            perception: Perception::new(arena, &crowd),
+            pathfinder: Pathfinder::new(&arena.mesh),
+            crowd,
         }
     }
 
@@ -110,16 +107,17 @@ impl<'a, B: Brain> Simulation<'a, B> {
         self.perception.update(arena, &mut self.crowd, &mut self.minds, &mut self.chance, step);
         self.think();
         let mut humans = (self.minds.len()..self.crowd.bodies.len()).zip(&mut self.humans);
+        let (crowd, chance) = (&mut self.crowd, &mut self.chance);
         if let Some(steering) = self.steering
-            && let Some((body, human)) = humans.next_back()
+            && let Some((index, human)) = humans.next_back()
         {
-            human.obey(steering, arena, &mut self.crowd, body, &mut self.chance, step);
+            human.obey(steering, &mut Turn { arena, crowd, chance, index, step });
         }
-        for (brain, (body, human)) in self.human_brains.iter_mut().zip(&mut humans) {
-            brain.act(human, arena, &mut self.crowd, body, &mut self.chance, step);
+        for (brain, (index, human)) in self.human_brains.iter_mut().zip(&mut humans) {
+            brain.act(human, &mut Turn { arena, crowd, chance, index, step });
         }
-        for (body, human) in humans {
-            human.act(arena, &mut self.crowd, body, &mut self.chance, step);
+        for (index, human) in humans {
+            human.act(&mut Turn { arena, crowd, chance, index, step });
         }
         self.crowd.separate(arena);
         self.crowd.advance(arena);

@@ -120,7 +120,7 @@ fn count(arena: &Arena, mind: &mut Mind, body: &Body, humans: &[Body], step: u32
     let pursuit = mind.enemy.map(|human| Pursuit {
         human,
         offset: humans[human].place.at - at,
-        motion: (!is_still).then_some(body.moved),
+        motion: if is_still { None } else { Some(body.moved) },
     });
     tally.chasing_steps += u32::from(tally.chase.update(&rules.chase, pursuit, step));
 

@@ -3,11 +3,8 @@
 use bt_chromosome::{Call, Diagnostic, Diagnostics};
 use bt_runtime::{Agent, Game, Observer, Status};
 
-use super::Human;
 use super::flight::Weights;
-use crate::Arena;
-use crate::body::Crowd;
-use crate::chance::Chance;
+use super::{Human, Turn};
 use crate::log::Log;
 
 /// One of the humans' conditions or actions, as it is stored in a [compiled](compile_human) tree.
@@ -61,69 +58,53 @@ pub(crate) struct HumanBrain {
 pub(crate) type Leg = Option<(Option<glam::Vec2>, u32)>;
 
 /// The `Game` that a human's tree acts on during one tick.
-struct Turn<'a> {
-    arena: &'a Arena,
-    crowd: &'a Crowd,
-    chance: &'a mut Chance,
+struct View<'a, 't> {
+    turn: &'a mut Turn<'t>,
     human: &'a mut Human,
     log: Option<&'a mut Log>,
-    at: glam::Vec2,
-    step: u32,
     sprints: bool,
 }
 
 impl HumanBrain {
-    /// Plays one step for the human whose body has the index `body`. It rests unless its tree moves
-    /// it.
-    pub(crate) fn act(
-        &mut self,
-        human: &mut Human,
-        arena: &Arena,
-        crowd: &mut Crowd,
-        body: usize,
-        chance: &mut Chance,
-        step: u32,
-    ) {
-        if human.takes_turn(arena, crowd, body, chance, step) {
-            human.look(arena, crowd, crowd.bodies[body].place.at);
-        }
+    /// Plays one step for a human, who rests unless its tree moves it.
+    pub(crate) fn act(&mut self, human: &mut Human, turn: &mut Turn<'_>) {
+        human.look_if_due(turn);
         human.goal = None;
-        let (at, log) = (crowd.bodies[body].place.at, self.log.as_mut());
-        let mut turn = Turn { arena, crowd, chance, human, log, at, step, sprints: false };
-        if !crowd.bodies[body].alive {
-            return self.agent.reset(&mut turn);
+        let mut view = View { turn, human, log: self.log.as_mut(), sprints: false };
+        if !view.turn.body().alive {
+            return self.agent.reset(&mut view);
         }
-        self.agent.tick(&mut turn);
-        let sprints = turn.sprints;
-        human.go(&arena.tuning.human, &mut crowd.bodies[body], sprints);
+        self.agent.tick(&mut view);
+        let sprints = view.sprints;
+        human.go(&turn.arena.tuning.human, turn.body(), sprints);
     }
 }
 
-impl Game for Turn<'_> {
+impl Game for View<'_, '_> {
     type Node = HumanNode;
     type Memory = Leg;
 
     fn now(&self) -> u64 {
-        u64::from(self.step) * self.arena.tuning.step_micros
+        u64::from(self.turn.step) * self.turn.arena.tuning.step_micros
     }
 
     fn random(&mut self) -> u32 {
-        self.chance.bits()
+        self.turn.chance.bits()
     }
 
     fn check(&mut self, condition: &HumanNode) -> bool {
         let human = &self.human;
         match condition.0 {
             Op::SeesZombie { within } => human.threat.is_some_and(|distance| distance <= within),
-            Op::IsTired { below } => human.is_exhausted || human.stamina(self.arena) < below,
-            Op::IsHurt => human.health < self.arena.rules.human.health,
+            Op::IsTired { below } => human.is_exhausted || human.stamina(self.turn.arena) < below,
+            Op::IsHurt => human.health < self.turn.arena.rules.human.health,
             Op::Go { .. } => false,
         }
     }
 
     /// A move lasts for `think_seconds`, as a scripted human's choice does.
     fn tick(&mut self, action: &HumanNode, leg: &mut Leg) -> Status {
-        let (Op::Go { way, sprints }, rules) = (action.0, &self.arena.tuning.human) else {
+        let (Op::Go { way, sprints }, rules) = (action.0, &self.turn.arena.tuning.human) else {
             return Status::Failure;
         };
         let weights = match way {
@@ -137,11 +118,11 @@ impl Game for Turn<'_> {
             Way::Flee => Weights::scripted(rules),
         };
         let (goal, end) = *leg.get_or_insert_with(|| {
-            let goal = self.human.choose(self.arena, self.crowd, self.at, weights, self.chance);
-            (goal, self.step + rules.think_steps)
+            let goal = self.human.choose(self.turn, weights);
+            (goal, self.turn.step + rules.think_steps)
         });
         (self.human.goal, self.sprints) = (goal, sprints);
-        if self.step + 1 < end { Status::Running } else { Status::Success }
+        if self.turn.step + 1 < end { Status::Running } else { Status::Success }
     }
 
     fn observer(&mut self) -> Option<&mut dyn Observer> {

@@ -38,7 +38,7 @@ impl Life {
         self.most_attackers = self.most_attackers.max(attackers);
         self.blows += blows;
         self.deaths += u32::from(has_died);
-        self.peril = (!has_died).then_some(self.peril == Some(true) || blows > 0);
+        self.peril = if has_died { None } else { Some(self.peril == Some(true) || blows > 0) };
     }
 }
 

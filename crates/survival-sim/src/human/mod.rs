@@ -33,6 +33,22 @@ pub(crate) struct Human {
     pub life: Life,
 }
 
+/// What one human needs from the trial to play one step.
+pub(crate) struct Turn<'a> {
+    pub arena: &'a Arena,
+    pub crowd: &'a mut Crowd,
+    pub chance: &'a mut Chance,
+    /// The index of the human's body in the crowd.
+    pub index: usize,
+    pub step: u32,
+}
+
+impl Turn<'_> {
+    fn body(&mut self) -> &mut Body {
+        &mut self.crowd.bodies[self.index]
+    }
+}
+
 impl Human {
     pub(crate) fn new(arena: &Arena, next_turn: u32, chance: &mut Chance) -> Self {
         Self {
@@ -48,43 +64,26 @@ impl Human {
         }
     }
 
-    /// Plays one step of the script. `body` is the index of this human's body.
-    pub(crate) fn act(
-        &mut self,
-        arena: &Arena,
-        crowd: &mut Crowd,
-        body: usize,
-        chance: &mut Chance,
-        step: u32,
-    ) {
-        if self.takes_turn(arena, crowd, body, chance, step) {
-            let weights = Weights::scripted(&arena.tuning.human);
-            self.goal = self.choose(arena, crowd, crowd.bodies[body].place.at, weights, chance);
+    /// Plays one step of the script.
+    pub(crate) fn act(&mut self, turn: &mut Turn<'_>) {
+        let rules = &turn.arena.tuning.human;
+        if self.is_due(turn) {
+            self.goal = self.choose(turn, Weights::scripted(rules));
         }
-        if crowd.bodies[body].alive {
-            self.go(&arena.tuning.human, &mut crowd.bodies[body], self.threat.is_some());
+        if turn.body().alive {
+            self.go(rules, turn.body(), self.threat.is_some());
         }
     }
 
     /// Plays one step in the direction that a player has chosen.
     #[cold]
-    pub(crate) fn obey(
-        &mut self,
-        (direction, sprints): (Vec2, bool),
-        arena: &Arena,
-        crowd: &mut Crowd,
-        body: usize,
-        chance: &mut Chance,
-        step: u32,
-    ) {
-        if self.takes_turn(arena, crowd, body, chance, step) {
-            self.look(arena, crowd, crowd.bodies[body].place.at);
-        }
-        let (body, rules) = (&mut crowd.bodies[body], &arena.tuning.human);
-        self.goal =
-            (direction != Vec2::ZERO).then(|| body.place.at + direction * rules.sprint_stride);
-        if body.alive {
-            self.go(rules, body, sprints && self.goal.is_some());
+    pub(crate) fn obey(&mut self, (direction, sprints): (Vec2, bool), turn: &mut Turn<'_>) {
+        self.look_if_due(turn);
+        let rules = &turn.arena.tuning.human;
+        let goal = turn.body().place.at + direction * rules.sprint_stride;
+        self.goal = if direction == Vec2::ZERO { None } else { Some(goal) };
+        if turn.body().alive {
+            self.go(rules, turn.body(), sprints && self.goal.is_some());
         }
     }
 
@@ -96,20 +95,14 @@ impl Human {
     /// Returns whether it is time to look around and choose again. A dead human respawns at that
     /// time.
     #[inline]
-    fn takes_turn(
-        &mut self,
-        arena: &Arena,
-        crowd: &mut Crowd,
-        body: usize,
-        chance: &mut Chance,
-        step: u32,
-    ) -> bool {
-        if step != self.next_turn {
+    fn is_due(&mut self, turn: &mut Turn<'_>) -> bool {
+        let arena = turn.arena;
+        if turn.step != self.next_turn {
             return false;
         }
-        if !crowd.bodies[body].alive {
-            crowd.bodies[body] = Body::new(&arena.mesh, arena.mesh.random_place(chance));
-            *self = Self { life: self.life, ..Self::new(arena, step, chance) };
+        if !turn.body().alive {
+            *turn.body() = Body::new(&arena.mesh, arena.mesh.random_place(turn.chance));
+            *self = Self { life: self.life, ..Self::new(arena, turn.step, turn.chance) };
             self.life.respawns += 1;
         }
         self.next_turn += arena.tuning.human.think_steps;
@@ -137,25 +130,23 @@ impl Human {
         rules.walk_stride
     }
 
-    fn look(&mut self, arena: &Arena, crowd: &Crowd, at: Vec2) {
-        self.threat = Flight::new(arena, crowd, at, 1.0, self.bookmark).threat();
+    /// Looks for zombies if it is time to, without choosing a place.
+    fn look_if_due(&mut self, turn: &mut Turn<'_>) {
+        if self.is_due(turn) {
+            let at = turn.body().place.at;
+            self.threat = Flight::new(turn.arena, turn.crowd, at, 1.0, self.bookmark).threat();
+        }
     }
 
     /// Looks for zombies, and picks a place to go to.
-    fn choose(
-        &mut self,
-        arena: &Arena,
-        crowd: &Crowd,
-        at: Vec2,
-        weights: Weights,
-        chance: &mut Chance,
-    ) -> Option<Vec2> {
+    fn choose(&mut self, turn: &mut Turn<'_>, weights: Weights) -> Option<Vec2> {
+        let (arena, at) = (turn.arena, turn.body().place.at);
         // If no place on the ring can be reached, as in a tight corner, try a smaller ring.
         [1.0, 0.5, 0.25, 0.125].into_iter().find_map(|share| {
             let radius = arena.tuning.human.choice_radius * share;
-            let flight = Flight::new(arena, crowd, at, radius, self.bookmark);
+            let flight = Flight::new(arena, turn.crowd, at, radius, self.bookmark);
             self.threat = flight.threat();
-            flight.choose(self.heading, weights, chance)
+            flight.choose(self.heading, weights, turn.chance)
         })
     }
 }

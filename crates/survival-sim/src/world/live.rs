@@ -29,6 +29,10 @@ pub(super) fn query() -> Query {
     orders.fold(query, |query, (name, root)| query.with_action(name, Tree::new(root).bare().into()))
 }
 
+fn label_player(recorder: &mut Recorder, actor: &str) {
+    recorder.actor(actor).show("you", Shape::text("you").colored(Color::Blue));
+}
+
 /// A game in which a person plays the last human.
 pub(super) struct Hunt<'a> {
     arena: &'a Arena,
@@ -68,7 +72,7 @@ impl Live for Hunt<'_> {
         for (index, brain) in self.simulation.brains.iter().enumerate() {
             recorder.actor(&actor_name(ZOMBIE, index)).plays(ZOMBIE, index).runs(brain);
         }
-        recorder.actor(&self.name).show("you", Shape::text("you").colored(Color::Blue));
+        label_player(recorder, &self.name);
     }
 
     fn focus(&self) -> &str {
@@ -129,9 +133,7 @@ impl Live for Lesson<'_> {
     fn draw(&self, recorder: &mut Recorder) {
         describe_bodies(self.arena, &self.simulation, recorder);
         if let Some(last) = self.arena.rules.humans.checked_sub(1).filter(|_| self.is_steered) {
-            recorder
-                .actor(&actor_name(HUMAN, last))
-                .show("you", Shape::text("you").colored(Color::Blue));
+            label_player(recorder, &actor_name(HUMAN, last));
         }
     }
 

@@ -101,10 +101,8 @@ fn describe_zombie(
     };
     actor.pose(body.place.at.into(), angle(mind.facing));
     actor.show(name, Shape::dart(arena.tuning.body_radius).colored(color));
-    actor.sense(
-        "sight",
-        Shape::cone(rules.sight_range, libm::acosf(rules.sight_cos)).colored(Color::Yellow),
-    );
+    let sight = Shape::cone(rules.sight_range, libm::acosf(rules.sight_cos));
+    actor.sense("sight", sight.colored(Color::Yellow));
     actor.sense("hearing", Shape::ring(rules.hearing_range));
     match mind.enemy {
         Some(human) => actor
