@@ -15,7 +15,7 @@ pub(crate) fn run(mut arguments: impl Iterator<Item = String>) -> Result<ExitCod
     let known = Vec::from_iter(files.iter().filter_map(|file| file.file_stem()?.to_str()));
     let (mut targets, mut seconds, mut is_replay) = (Vec::new(), 60u32, false);
     while let Some(word) = arguments.next() {
-        match (word.as_str(), known.iter().find(|own| **own == word)) {
+        match (word.as_str(), known.iter().find(|target| **target == word)) {
             ("--help" | "-h", _) => {
                 println!("{USAGE}\nThe targets: {}", known.join(", "));
                 return Ok(ExitCode::SUCCESS);
@@ -23,7 +23,7 @@ pub(crate) fn run(mut arguments: impl Iterator<Item = String>) -> Result<ExitCod
             ("--replay", _) => is_replay = true,
             ("--seconds", _) => {
                 let given =
-                    arguments.next().and_then(|own| own.parse().ok()).filter(|&own| own > 0);
+                    arguments.next().and_then(|text| text.parse().ok()).filter(|&n| n > 0);
                 seconds = given.ok_or("--seconds takes a whole number from 1 up")?;
             }
             (_, Some(&target)) => targets.push(target),
@@ -31,7 +31,7 @@ pub(crate) fn run(mut arguments: impl Iterator<Item = String>) -> Result<ExitCod
         }
     }
     if !is_replay
-        && !cargo().args(["fuzz", "--version"]).output().is_ok_and(|own| own.status.success())
+        && !cargo().args(["fuzz", "--version"]).output().is_ok_and(|output| output.status.success())
     {
         return Err("cargo-fuzz is missing\nhelp: cargo install cargo-fuzz".to_owned());
     }

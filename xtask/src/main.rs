@@ -16,7 +16,7 @@ Commands:
   measure NAME [--json]          Measure the figures that the docs quote; --help lists the names
   fuzz [TARGET…] [--seconds N]   Fuzz some targets or all, each for N seconds [default: 60]. It needs cargo-fuzz
   fuzz [TARGET…] --replay        Only build them and run their seeds, without cargo-fuzz
-  release-check                  Package the crates, and install btlab from the packages and from Git. It needs bash
+  release-check                  Run the last release's programs, package the crates and install btlab from them. It needs bash
 ";
 
 fn main() -> ExitCode {
@@ -24,14 +24,14 @@ fn main() -> ExitCode {
     let command = arguments.next().unwrap_or_default();
     let result = match command.to_str() {
         Some("experiment") => {
-            let (paper, others): (Vec<_>, Vec<_>) = arguments.partition(|own| own == "--paper");
+            let (paper, others): (Vec<_>, Vec<_>) = arguments.partition(|word| word == "--paper");
             let command = if paper.is_empty() { "evolve" } else { "paper" };
             run("bt-lab", "btlab", [command.into()].into_iter().chain(others))
         }
         Some("measure") => run("btlab-benches", "measure", arguments),
-        Some("fuzz") => fuzz::run(arguments.map(|own| own.to_string_lossy().into_owned())),
+        Some("fuzz") => fuzz::run(arguments.map(|word| word.to_string_lossy().into_owned())),
         Some("release-check") => {
-            let script = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(".ci/install");
+            let script = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(".ci/release");
             finish(Command::new("bash").arg(script))
         }
         Some("help" | "--help" | "-h") => {
