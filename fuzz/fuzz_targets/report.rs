@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Some(trial) = accepted(source.parse_json::<Trial>()) {
         assert!(
-            trial.cast("zombie").is_none_or(|cast| cast.agents().count() == cast.seats().len())
+            trial.cast("zombie").is_none_or(|cast| cast.agents().count() == cast.tree_indices().len())
         );
     }
 });

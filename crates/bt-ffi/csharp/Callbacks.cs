@@ -1,4 +1,5 @@
-// The way back from C. IL2CPP can only call static methods, and no exception may pass through native code.
+// The callbacks that the C library calls. IL2CPP can only call static methods, and no exception may
+// pass through native code.
 
 using System;
 using System.Runtime.InteropServices;
@@ -17,7 +18,7 @@ namespace BtLab
 
     static class Callbacks
     {
-        // In the order of BtCallbacks. The field keeps them from being collected.
+        // These are in the order of BtCallbacks. The field keeps them from being garbage collected.
         static readonly Delegate[] All =
         {
             new Native.Ask(Check), new Native.Step(Tick), new Native.Enter(Enter), new Native.Exit(Exit),
@@ -31,7 +32,7 @@ namespace BtLab
             {
                 var table = new IntPtr[1 + All.Length];
                 table[0] = (IntPtr)(table.Length * IntPtr.Size);
-                Array.ConvertAll(All, own => Marshal.GetFunctionPointerForDelegate(own)).CopyTo(table, 1);
+                Array.ConvertAll(All, callback => Marshal.GetFunctionPointerForDelegate(callback)).CopyTo(table, 1);
                 return table;
             }
         }
@@ -39,7 +40,7 @@ namespace BtLab
         static Agent AgentOf(IntPtr user) => (Agent)GCHandle.FromIntPtr(user).Target;
         static Npc Of(IntPtr user) => AgentOf(user).Npc;
 
-        /// <summary>Keeps the first exception of a call, and gives an answer to go on with.</summary>
+        /// <summary>Keeps the first exception of a call, and returns an answer for the tree to go on with.</summary>
         static int Keep(IntPtr user, Exception thrown, int answer = 0)
         {
             AgentOf(user).Thrown = AgentOf(user).Thrown ?? thrown;

@@ -1,4 +1,5 @@
-// Ask and tell. btlab.h has the rules of each call. A role of null is the main one.
+// Evolves trees by ask and tell. btlab.h has the rules of each call. A role of null means the main
+// role.
 
 #if !BT_PLAY_ONLY
 using System;
@@ -18,9 +19,9 @@ namespace BtLab
     {
         public Form Form;
         public BtColor Color;
-        /// <summary>The width is also a radius.</summary>
+        /// <summary>For a disc, a ring, a dart or a cone, the width is the radius.</summary>
         public float Width, Height;
-        /// <summary>Its place in the field. Without one it is on its actor.</summary>
+        /// <summary>Its position in the field. Without one, it moves with its actor.</summary>
         public (float X, float Y)? At;
         public string Text;
     }
@@ -34,7 +35,7 @@ namespace BtLab
         public Run(string experiment, string folder, Opening opening = Opening.Start, params string[] settings) =>
             With(settings, (all, count) => bt_run_open(Utf8(experiment), Utf8(folder), opening, all, count, out id));
 
-        /// <summary>Whether the last Ask has found the run over.</summary>
+        /// <summary>Whether the last call of Ask found that the run is over.</summary>
         public bool IsDone { get; private set; }
         public double Progress { get { Must(bt_run_progress(id, out var share)); return share; } }
         public double Score { get { Must(bt_run_score(id, out var score)); return score; } }
@@ -44,7 +45,7 @@ namespace BtLab
         public double Number(string key) { Must(bt_run_number(id, Utf8(key), out var number)); return number; }
         public string Text(string key) { Must(bt_run_text(id, Utf8(key), out var text)); return Native.Text(text); }
 
-        /// <summary>Null if the run is done, or waits for the trials that are out.</summary>
+        /// <summary>The next trial, or null if the run is done or waits for the outcomes of pending trials.</summary>
         public Trial Ask()
         {
             int code = Must(bt_run_ask(id, out var trial));
@@ -59,7 +60,7 @@ namespace BtLab
         }
     }
 
-    /// <summary>One game to play. Disposing of one that has not been told hands it back, to be asked for again.</summary>
+    /// <summary>One game to play. If it is disposed of before Tell, the run will ask for it again.</summary>
     public sealed class Trial : IDisposable
     {
         delegate int Drawer(ref Native.Shape shape);
@@ -77,7 +78,7 @@ namespace BtLab
         public void Add(int index, string measure, double amount, string role = null) => Must(bt_trial_add(id, Utf8(role), (UIntPtr)index, Utf8(measure), amount));
         public void Set(int index, string measure, double value, string role = null) => Must(bt_trial_set(id, Utf8(role), (UIntPtr)index, Utf8(measure), value));
         public void Tell() => Must(bt_trial_tell(id));
-        public void Dispose() => bt_trial_fail(id, Utf8("it was not told"));
+        public void Dispose() => bt_trial_fail(id, Utf8("it was disposed of without a call of Tell"));
 
         /// <summary>Returns whether the trial wants a replay.</summary>
         public bool BeginReplay(float width, float height, double frameSeconds)
@@ -86,11 +87,11 @@ namespace BtLab
             return isWanted != 0;
         }
 
-        public void Scenery(Shape shape) => Draw(shape, (ref Native.Shape own) => bt_replay_scenery(id, ref own));
+        public void Scenery(Shape shape) => Draw(shape, (ref Native.Shape native) => bt_replay_scenery(id, ref native));
         public void Plays(string actor, int index, string role = null) => Must(bt_replay_plays(id, Utf8(actor), Utf8(role), (UIntPtr)index));
         public void Pose(string actor, float x, float y, float heading = 0) => Must(bt_replay_pose(id, Utf8(actor), x, y, heading));
-        public void Show(string actor, string name, Shape shape) => Draw(shape, (ref Native.Shape own) => bt_replay_show(id, Utf8(actor), Utf8(name), ref own));
-        public void Sense(string actor, string name, Shape shape) => Draw(shape, (ref Native.Shape own) => bt_replay_sense(id, Utf8(actor), Utf8(name), ref own));
+        public void Show(string actor, string name, Shape shape) => Draw(shape, (ref Native.Shape native) => bt_replay_show(id, Utf8(actor), Utf8(name), ref native));
+        public void Sense(string actor, string name, Shape shape) => Draw(shape, (ref Native.Shape native) => bt_replay_sense(id, Utf8(actor), Utf8(name), ref native));
         public void Note(string actor, string name, string words) => Must(bt_replay_note(id, Utf8(actor), Utf8(name), Utf8(words)));
         public void EndFrame() => Must(bt_replay_end_frame(id));
 
@@ -98,12 +99,12 @@ namespace BtLab
         {
             var at = GCHandle.Alloc(shape.At.HasValue ? new[] { shape.At.Value.X, shape.At.Value.Y } : null, GCHandleType.Pinned);
             var text = GCHandle.Alloc(Utf8(shape.Text), GCHandleType.Pinned);
-            var own = new Native.Shape
+            var native = new Native.Shape
             {
                 Form = shape.Form, Color = shape.Color, Width = shape.Width, Height = shape.Height,
                 At = at.AddrOfPinnedObject(), Text = text.AddrOfPinnedObject(),
             };
-            int code = draw(ref own);
+            int code = draw(ref native);
             at.Free();
             text.Free();
             Must(code);

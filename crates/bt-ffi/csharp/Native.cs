@@ -1,4 +1,4 @@
-// The functions and structs of btlab.h. A handle is a struct of one number there, which is passed as that number.
+// The functions and structs of btlab.h. A handle is a struct of one number there, and is passed here as that number.
 
 using System;
 using System.Runtime.InteropServices;
@@ -33,7 +33,7 @@ namespace BtLab
 
         internal static byte[] Utf8(string text) => text == null ? null : System.Text.Encoding.UTF8.GetBytes(text + "\0");
 
-        /// <summary>Lends some texts to a call, as an array of pointers.</summary>
+        /// <summary>Passes some strings to a call as an array of pointers, which are valid until it returns.</summary>
         internal static void With(string[] texts, Func<IntPtr[], UIntPtr, int> call)
         {
             var pins = Array.ConvertAll(texts, text => GCHandle.Alloc(Utf8(text), GCHandleType.Pinned));
@@ -52,7 +52,7 @@ namespace BtLab
         [UnmanagedFunctionPointer(C)] internal delegate uint Random(IntPtr user);
 
         [DllImport(Library, CallingConvention = C)] static extern IntPtr bt_last_error();
-        // BtCallbacks is its size and ten pointers.
+        // BtCallbacks consists of its size and ten function pointers.
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_game_new(IntPtr[] names, UIntPtr count, IntPtr[] callbacks, out ulong game);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_game_free(ulong game);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_tree_load(ulong game, byte[] bytes, UIntPtr length, out ulong tree);

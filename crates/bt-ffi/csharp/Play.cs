@@ -19,17 +19,17 @@ namespace BtLab
         internal BtException(Code code, string message) : base(message) { Code = code; }
     }
 
-    /// <summary>One of the game's nodes. It is valid during the call that gets it.</summary>
+    /// <summary>One of the game's nodes. It is valid only during the call that receives it.</summary>
     public struct BtNode
     {
         readonly IntPtr node;
         internal BtNode(IntPtr node) { this.node = node; }
 
-        /// <summary>The index of its name among those of the game.</summary>
+        /// <summary>The index of its name among the names that the Game was made with.</summary>
         public int Kind => Marshal.ReadInt32(node);
         public string Name => Native.Text(Marshal.ReadIntPtr(node, 8));
 
-        /// <summary>A parameter, by its place in the node library. True is 1.</summary>
+        /// <summary>Reads a parameter by its index in the node library. True is 1, and false is 0.</summary>
         public double Number(int index) => BitConverter.Int64BitsToDouble(Marshal.ReadInt64(Value(index), 2 * IntPtr.Size));
         public string Text(int index) => Native.Text(Marshal.ReadIntPtr(Value(index), IntPtr.Size));
 
@@ -40,7 +40,7 @@ namespace BtLab
         }
     }
 
-    /// <summary>Four numbers for a node while it runs. It is valid during the call that gets it.</summary>
+    /// <summary>Four numbers that a node can keep while it runs. It is valid only during the call that receives it.</summary>
     public struct Memory
     {
         readonly IntPtr words;
@@ -55,7 +55,7 @@ namespace BtLab
         static int Offset(int index) => index >= 0 && index < 4 ? 8 * index : throw new IndexOutOfRangeException();
     }
 
-    /// <summary>What a tree acts on. An exception comes out of the call that has led to it.</summary>
+    /// <summary>What a tree acts on. An exception in a method is rethrown by the Agent call that led to it.</summary>
     public abstract class Npc
     {
         public abstract bool Check(BtNode node);
@@ -70,7 +70,7 @@ namespace BtLab
         public virtual uint Random() => throw new NotImplementedException("override Random for a random selector");
     }
 
-    /// <summary>The nodes that a game has.</summary>
+    /// <summary>The names of the nodes that a game implements.</summary>
     public sealed class Game : IDisposable
     {
         internal ulong Id;
@@ -83,7 +83,7 @@ namespace BtLab
     {
         internal readonly ulong Id;
 
-        /// <summary>From the bytes of a file that `btlab compile` has written.</summary>
+        /// <summary>Loads the bytes of a file that `btlab compile` has written.</summary>
         public BtTree(Game game, byte[] bytes) => Must(bt_tree_load(game.Id, bytes, (UIntPtr)bytes.Length, out Id));
 #if !BT_PLAY_ONLY
         public BtTree(Game game, string path, string library) => Must(bt_tree_read(game.Id, Utf8(path), Utf8(library), out Id));
@@ -91,7 +91,7 @@ namespace BtLab
         public void Dispose() => bt_tree_free(Id);
     }
 
-    /// <summary>One NPC's place in a tree. Disposing of it aborts what runs.</summary>
+    /// <summary>The state of one NPC in a tree. Disposing of it aborts the running nodes.</summary>
     public sealed class Agent : IDisposable
     {
         internal delegate int Maker(IntPtr user, out ulong id);

@@ -3,7 +3,7 @@
 // - A function that returns a negative BtCode has failed, and bt_last_error() says why.
 // - Text is UTF-8 and ends in a zero. Any pointer that is not null must be valid, and is not kept unless
 //   the function says so. A callback must not throw or longjmp.
-// - A handle of zeros is no handle, and none is ever used twice.
+// - A handle of zeros is not valid, and no handle is ever used twice.
 // - Any thread may call any function. Different agents can be ticked at once, and a callback may call anything
 //   but a function on the agent that is calling it.
 
@@ -18,15 +18,15 @@
 #define BT_EVOLVE
 #endif
 
-// How a call has gone. Errors are negative, and later versions may add more.
+// The result of a call. Errors are negative, and later versions may add more.
 enum BtCode
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // It has worked.
+  // The call has succeeded.
   BT_OK = 0,
-  // There is no trial until those that are out have been told.
+  // There is no trial to play until the outcomes of the pending trials have been told.
   BT_WAIT = 1,
   // The run is over, and its folder is complete.
   BT_DONE = 2,
@@ -34,16 +34,17 @@ enum BtCode
   BT_ERROR_NULL = -1,
   // A handle has been freed, was never made, or is of another kind.
   BT_ERROR_STALE = -2,
-  // The agent is in a call already: a callback has re-entered, or another thread has it.
+  // The agent is already in a call: a callback has called its own agent, or another thread is
+  // using it.
   BT_ERROR_BUSY = -3,
-  // An argument is unfit, or a file cannot be used.
+  // An argument is invalid, or a file cannot be used.
   BT_ERROR_INPUT = -4,
-  // A callback has given an answer that it cannot give.
+  // A callback has returned a value that it must not return.
   BT_ERROR_CALLBACK = -5,
-  // A trial has failed, or a whole generation has no finite score. It will be asked for again, so give up
-  // after a few.
+  // A trial has failed, or a whole generation has no finite score. The trials will be asked for
+  // again, so give up after a few such errors.
   BT_ERROR_TRIAL = -6,
-  // A fault in this library. Free the handles that the call has used.
+  // There is a bug in this library. Free the handles that the call has used.
   BT_ERROR_PANIC = -7,
 };
 #ifndef __cplusplus
@@ -54,19 +55,19 @@ typedef int32_t BtCode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a node or a tree answers to a tick.
+// The status that a node or a tree returns from a tick.
 enum BtAnswer
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // It has finished, and not done what it is for.
+  // It has finished without reaching its goal.
   BT_FAILURE = 0,
-  // It has finished, and done it.
+  // It has finished and reached its goal.
   BT_SUCCESS = 1,
   // It needs another tick.
   BT_RUNNING = 2,
-  // From an action: abort all that runs, and start at the root in the next tick.
+  // An action returns this to abort all running nodes, so that the next tick starts at the root.
   BT_INTERRUPT = 3,
 };
 #ifndef __cplusplus
@@ -83,11 +84,11 @@ enum BtExit
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // It has answered failure.
+  // It has returned failure.
   BT_FAILED = 0,
-  // It has answered success.
+  // It has returned success.
   BT_SUCCEEDED = 1,
-  // Something else has ended it.
+  // Another node has aborted it, or the game has.
   BT_ABORTED = 2,
 };
 #ifndef __cplusplus
@@ -99,22 +100,22 @@ typedef int32_t BtExit;
 #endif // __cplusplus
 
 #if defined(BT_EVOLVE)
-// What to do about a run that the folder holds.
+// What to do if the folder already holds a run.
 enum BtOpening
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
 #if defined(BT_EVOLVE)
-  // Fail.
+  // Start a new run, and fail if the folder holds one.
   BT_START = 0,
 #endif
 #if defined(BT_EVOLVE)
-  // Go on from its checkpoint. Without one, start.
+  // Go on from the checkpoint of the folder's run, or start a new run if there is none.
   BT_RESUME = 1,
 #endif
 #if defined(BT_EVOLVE)
-  // Take its place. Only files that it wrote are removed.
+  // Replace the folder's run. Only the files that it wrote are removed.
   BT_REPLACE = 2,
 #endif
 };
@@ -128,38 +129,38 @@ typedef int32_t BtOpening;
 #endif
 
 #if defined(BT_EVOLVE)
-// What a shape is, and what its `size` means.
+// The kind of a shape. Each kind says what the shape's `size` means.
 enum BtForm
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
 #if defined(BT_EVOLVE)
-  // A filled circle: the radius.
+  // A filled circle. `size[0]` is the radius.
   BT_DISC,
 #endif
 #if defined(BT_EVOLVE)
-  // Its outline.
+  // The outline of a circle. `size[0]` is the radius.
   BT_RING,
 #endif
 #if defined(BT_EVOLVE)
-  // A filled circle with a point: the radius.
+  // A filled circle with a point that shows its heading. `size[0]` is the radius.
   BT_DART,
 #endif
 #if defined(BT_EVOLVE)
-  // A filled box: the width and the height.
+  // A filled rectangle. `size` is the width and the height.
   BT_RECTANGLE,
 #endif
 #if defined(BT_EVOLVE)
-  // Its outline.
+  // The outline of a rectangle. `size` is the width and the height.
   BT_OUTLINE,
 #endif
 #if defined(BT_EVOLVE)
-  // A slice of a circle: the radius, and the radians to each side.
+  // A sector of a circle. `size` is the radius, and the angle in radians to each side.
   BT_CONE,
 #endif
 #if defined(BT_EVOLVE)
-  // A line from `at`: the place of its other end.
+  // A line from `at`. `size` is the position of its other end.
   BT_LINE,
 #endif
 #if defined(BT_EVOLVE)
@@ -167,7 +168,7 @@ enum BtForm
   BT_LINK,
 #endif
 #if defined(BT_EVOLVE)
-  // A label.
+  // A label that shows `text`.
   BT_TEXT,
 #endif
 };
@@ -181,7 +182,7 @@ typedef int32_t BtForm;
 #endif
 
 #if defined(BT_EVOLVE)
-// The viewer picks a shade that suits the page.
+// The color of a shape. The viewer picks a shade of it that suits the page.
 enum BtColor
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -218,20 +219,21 @@ typedef int32_t BtColor;
 #endif // __cplusplus
 #endif
 
-// A tree, which any number of agents can share.
+// A handle to a tree, which any number of agents can share.
 typedef struct BtTree {
   // Opaque.
   uint64_t id;
 } BtTree;
 
-// One NPC's place in a tree.
+// A handle to the state of one NPC in a tree.
 typedef struct BtAgent {
   // Opaque.
   uint64_t id;
 } BtAgent;
 
 #if defined(BT_EVOLVE)
-// One game to play. An agent in it goes by its `role`, which is null for the main one, and its `index` from 0.
+// A handle to one game to play. An agent in it is identified by its `role`, which is null for the
+// main role, and its `index` from 0.
 typedef struct BtTrial {
   // Opaque.
   uint64_t id;
@@ -239,30 +241,31 @@ typedef struct BtTrial {
 #endif
 
 #if defined(BT_EVOLVE)
-// Something to draw. Places run from 0, 0 at the top left, in any unit.
+// Something to draw in a replay. Positions start at 0, 0 in the top left corner, in any unit.
 typedef struct BtShape {
   // A `BtForm`.
   int32_t form;
   // A `BtColor`.
   int32_t color;
-  // See `BtForm`.
+  // Its meaning depends on the `BtForm`.
   float size[2];
-  // Its place in the field, as two numbers. Null puts it on its actor.
+  // The shape's position in the field, as two numbers. If this is null, the shape moves with its
+  // actor.
   const float *at;
-  // The words of a label.
+  // The text of a label.
   const char *text;
 } BtShape;
 #endif
 
 #if defined(BT_EVOLVE)
-// A search, which keeps a run folder up to date.
+// A handle to a search, which keeps a run folder up to date.
 typedef struct BtRun {
   // Opaque.
   uint64_t id;
 } BtRun;
 #endif
 
-// The nodes that a game has, and its callbacks.
+// A handle to the nodes that a game implements, with its callbacks.
 typedef struct BtGame {
   // Opaque.
   uint64_t id;
@@ -270,56 +273,60 @@ typedef struct BtGame {
 
 // One of a node's parameters.
 typedef struct BtValue {
-  // Its name.
+  // The parameter's name.
   const char *name;
-  // A key, a choice or free text. Otherwise null.
+  // The value if it is a key, a choice or free text, and otherwise null.
   const char *text;
-  // A number, or 1 for true and 0 for false.
+  // The value if it is a number. True is 1, and false is 0.
   double number;
 } BtValue;
 
-// One of the game's nodes in a tree. It is valid during the callback that gets it.
+// One of the game's nodes in a tree. It is valid only during the callback that receives it.
 typedef struct BtNode {
   // The index of its name among those that `bt_game_new` was given.
   uint32_t kind;
   // The length of `values`.
   uint32_t value_count;
-  // Its name.
+  // The node's name.
   const char *name;
   // All its parameters, in the order in which the node library declares them.
   const struct BtValue *values;
 } BtNode;
 
-// Room for an action or a decorator while it runs. It is zeros before each `enter`.
+// Memory that an action or a decorator can use while it runs. It is set to zeros before each
+// `enter`.
 typedef struct BtMemory {
-  // For the game to use as it likes.
+  // The game may use these as it likes.
   uint64_t words[4];
 } BtMemory;
 
-// How a tree acts on the game. `user` is what the agent was made with. A callback may be null as long as no
-// tree needs it, and `enter`, `exit`, `supervise` and `conclude` always.
+// The functions through which a tree acts on the game. `user` is the pointer that the agent was
+// made with. `enter`, `exit`, `supervise` and `conclude` may always be null, and the others may be
+// null as long as no tree needs them.
 typedef struct BtCallbacks {
-  // `sizeof(BtCallbacks)`, so that later versions can add to it.
+  // Set this to `sizeof(BtCallbacks)`, so that later versions can add fields.
   size_t size;
-  // Answers a condition with 0 for false. It must leave the game as it is.
+  // Evaluates a condition, and returns 0 if it is false. It must not change the game.
   int32_t (*check)(void *user, const struct BtNode *node);
-  // Runs an action for one tick, and gives a `BtAnswer`.
+  // Runs an action for one tick, and returns a `BtAnswer`.
   int32_t (*tick)(void *user, const struct BtNode *node, struct BtMemory *memory);
   // Starts an action or a decorator. Exactly one `exit` follows.
   void (*enter)(void *user, const struct BtNode *node, struct BtMemory *memory);
-  // Ends one, for a reason that is a `BtExit`.
+  // Ends an action or a decorator. `reason` is a `BtExit`.
   void (*exit)(void *user, const struct BtNode *node, struct BtMemory *memory, int32_t reason);
   // Runs a service whose interval has passed.
   void (*serve)(void *user, const struct BtNode *node);
-  // Runs a decorator before its child: `BT_RUNNING` goes on, and success or failure aborts the child.
+  // Runs a decorator before its child is ticked. `BT_RUNNING` lets the child go on, and success
+  // or failure aborts it.
   int32_t (*supervise)(void *user, const struct BtNode *node, struct BtMemory *memory);
   // Says whether a decorator succeeds, given whether its child did.
   int32_t (*conclude)(void *user, const struct BtNode *node, struct BtMemory *memory, int32_t child);
-  // Picks the child of a switch. Any index that it has no child for fails it.
+  // Returns the index of the child that a switch runs. An index that has no child makes the
+  // switch fail.
   int32_t (*choose)(void *user, const struct BtNode *node, int32_t children);
   // Rates a child of a utility selector.
   float (*score)(void *user, const struct BtNode *node, int32_t child);
-  // Gives 32 random bits, for random selectors.
+  // Returns 32 random bits, for random selectors.
   uint32_t (*random)(void *user);
 } BtCallbacks;
 
@@ -327,37 +334,38 @@ typedef struct BtCallbacks {
 extern "C" {
 #endif // __cplusplus
 
-// Makes an agent that runs a tree. It keeps `user`, which may be null, to hand it to the callbacks.
+// Makes an agent that runs a tree. The agent keeps `user`, which may be null, and passes it to the
+// callbacks.
 BtCode bt_agent_new(struct BtTree tree, void *user, struct BtAgent *agent);
 
-// Runs an agent's tree at a game time in microseconds, which must not go back unless the agent has been reset.
-// `answer` may be null.
-BtCode bt_agent_tick(struct BtAgent agent,
-                     uint64_t now,
-                     BtAnswer *answer);
+// Ticks an agent's tree. `now` is the game time in microseconds, which must not go back unless the
+// agent has been reset. The tree's status is written to `answer`, unless that is null.
+BtCode bt_agent_tick(struct BtAgent agent, uint64_t now, BtAnswer *answer);
 
-// Aborts what runs, so that the next tick starts at the root. Cooldowns go on.
+// Aborts the running nodes, so that the next tick starts at the root. Cooldowns keep running.
 BtCode bt_agent_interrupt(struct BtAgent agent);
 
-// Aborts what runs, and leaves the agent as good as new.
+// Aborts the running nodes, and puts the agent back in the state that it was made in.
 BtCode bt_agent_reset(struct BtAgent agent);
 
-// Aborts what runs, and starts over on another tree. An agent of a trial leaves that trial.
+// Aborts the running nodes, and starts over on another tree. An agent of a trial leaves that
+// trial.
 BtCode bt_agent_swap(struct BtAgent agent, struct BtTree tree);
 
-// Aborts what runs, so call it while `user` is still valid, and frees the agent. An NPC that dies in its
-// own callback must wait until the tick has returned.
+// Aborts the running nodes and frees the agent. That calls `exit`, so `user` must still be valid.
+// An NPC that dies in its own callback must wait until the tick has returned before it is freed.
 BtCode bt_agent_free(struct BtAgent agent);
 
-// The message of this thread's last error, or an empty one. It stays valid until the thread's next error.
+// Returns the message of this thread's last error, or an empty string. It stays valid until the
+// thread's next error.
 const char *bt_last_error(void);
 
-// The library's version, such as `0.1.0`.
+// Returns the library's version, such as `0.1.0`.
 const char *bt_version(void);
 
 #if defined(BT_EVOLVE)
-// Call it before a trial's first tick. It sets `is_wanted` to 1 if the trial wants a replay, and then begins one
-// of a field of this size. Only a few trials do.
+// Begins a replay of a field of this size, if the trial wants one, which only a few trials do. It
+// sets `is_wanted` to 1 if so, and otherwise to 0. Call it before the trial's first tick.
 BtCode bt_replay_begin(struct BtTrial trial,
                        float width,
                        float height,
@@ -371,22 +379,23 @@ BtCode bt_replay_scenery(struct BtTrial trial, const struct BtShape *shape);
 #endif
 
 #if defined(BT_EVOLVE)
-// Says which agent an actor is, so that its tree can be shown. An actor is anything that moves, by any name.
+// Ties an actor to an agent, so that its tree can be shown. An actor is anything that moves in the
+// replay, under any name.
 BtCode bt_replay_plays(struct BtTrial trial, const char *actor, const char *role, size_t index);
 #endif
 
 #if defined(BT_EVOLVE)
-// Where an actor is from now on, and which way it faces, in radians from x toward y.
+// Sets where an actor is from now on, and which way it faces, in radians from x toward y.
 BtCode bt_replay_pose(struct BtTrial trial, const char *actor, float x, float y, float heading);
 #endif
 
 #if defined(BT_EVOLVE)
-// Draws one of an actor's shapes in this frame. Its name stands in the legend.
+// Draws one of an actor's shapes in this frame. The shape's name appears in the legend.
 BtCode bt_replay_show(struct BtTrial trial, const char *actor, const char *name, const struct BtShape *shape);
 #endif
 
 #if defined(BT_EVOLVE)
-// The same for a shape that is seen only while the actor is selected.
+// Like `bt_replay_show`, but the shape is shown only while the actor is selected.
 BtCode bt_replay_sense(struct BtTrial trial,
                        const char *actor,
                        const char *name,
@@ -394,12 +403,12 @@ BtCode bt_replay_sense(struct BtTrial trial,
 #endif
 
 #if defined(BT_EVOLVE)
-// Adds a line, in this frame, to the list that is seen while the actor is selected.
+// Adds a line, in this frame, to the notes that are shown while the actor is selected.
 BtCode bt_replay_note(struct BtTrial trial, const char *actor, const char *name, const char *words);
 #endif
 
 #if defined(BT_EVOLVE)
-// Ends a frame, with what the trees have done in it.
+// Ends a frame, and adds to it what the trees have done since the last one.
 BtCode bt_replay_end_frame(struct BtTrial trial);
 #endif
 
@@ -415,33 +424,33 @@ BtCode bt_run_open(const char *experiment,
 #endif
 
 #if defined(BT_EVOLVE)
-// Gives `BT_OK` and a trial to play, or `BT_WAIT` or `BT_DONE`. Any number of trials can be out at once.
+// Asks for the next trial to play. It returns `BT_OK` with a trial, or else `BT_WAIT` or
+// `BT_DONE`. Any number of trials can be pending at once.
 BtCode bt_run_ask(struct BtRun run, struct BtTrial *trial);
 #endif
 
 #if defined(BT_EVOLVE)
-// The share of the generations' budget that is used, from 0 to 1. The confirmation and the final scoring follow.
-BtCode bt_run_progress(struct BtRun run,
-                       double *share);
+// Gives the share of the generations' budget that has been used, from 0 to 1. The confirmation and
+// the final scoring follow after that.
+BtCode bt_run_progress(struct BtRun run, double *share);
 #endif
 
 #if defined(BT_EVOLVE)
-// The winner's mean score on fresh seeds, once the run is done.
+// Gives the winner's mean score on fresh seeds, once the run is done.
 BtCode bt_run_score(struct BtRun run, double *score);
 #endif
 
 #if defined(BT_EVOLVE)
-// Once the run is done: 1 if the winner has beaten the start tree, and 0 if nothing has, so that the start tree
-// is the winner. The presets `paper` and `random` do not test that, and give -1.
-BtCode bt_run_found_better(struct BtRun run,
-                           int32_t *found_better);
+// Once the run is done, gives 1 if the winner has beaten the start tree. It gives 0 if no tree
+// has, so that the start tree is the winner. The presets `paper` and `random` do not test that,
+// and give -1.
+BtCode bt_run_found_better(struct BtRun run, int32_t *found_better);
 #endif
 
 #if defined(BT_EVOLVE)
-// What a user should know about the run so far, one sentence on each line, or an empty text. It stays valid as
-// long as the run.
-BtCode bt_run_warnings(struct BtRun run,
-                       const char **warnings);
+// Gives what a user should know about the run so far, with one sentence on each line, or an empty
+// string. The text stays valid as long as the run.
+BtCode bt_run_warnings(struct BtRun run, const char **warnings);
 #endif
 
 #if defined(BT_EVOLVE)
@@ -451,7 +460,7 @@ BtCode bt_run_number(struct BtRun run, const char *key, double *number);
 #endif
 
 #if defined(BT_EVOLVE)
-// Reads a text from that table. It stays valid as long as the run.
+// Reads a string from the experiment's table `[world.game]`. It stays valid as long as the run.
 BtCode bt_run_text(struct BtRun run, const char *key, const char **value);
 #endif
 
@@ -466,23 +475,25 @@ BtCode bt_tree_read(struct BtGame game, const char *path, const char *library, s
 #endif
 
 #if defined(BT_EVOLVE)
-// The seed that all chance in the trial must come from.
+// Gives the seed that all randomness in the trial must come from.
 BtCode bt_trial_seed(struct BtTrial trial, uint64_t *seed);
 #endif
 
 #if defined(BT_EVOLVE)
-// The name of its case, such as a map. It stays valid as long as the trial.
+// Gives the name of the trial's case, such as a map. It stays valid as long as the trial.
 BtCode bt_trial_case(struct BtTrial trial, const char **name);
 #endif
 
 #if defined(BT_EVOLVE)
-// How many agents a role has. With none, the game plays that role in its own way.
+// Gives the number of a role's agents that run trees. If it is 0, the game plays that role in its
+// own way.
 BtCode bt_trial_agents(struct BtTrial trial, const char *role, size_t *count);
 #endif
 
 #if defined(BT_EVOLVE)
-// Like `bt_agent_new`, on the tree that the trial gives an agent. Its ticks count toward the budget, and show
-// in the report. For an NPC that comes back to life, reset its agent or make another with the same index.
+// Like `bt_agent_new`, but uses the tree that the trial gives this agent. Its ticks count toward
+// the budget, and show in the report. For an NPC that comes back to life, reset its agent or make
+// another with the same index.
 BtCode bt_trial_agent_new(struct BtTrial trial,
                           const char *role,
                           size_t index,
@@ -492,12 +503,12 @@ BtCode bt_trial_agent_new(struct BtTrial trial,
 #endif
 
 #if defined(BT_EVOLVE)
-// A fitness event: adds to one of an agent's measures, which all start at 0.
+// Adds to one of an agent's measures, which all start at 0.
 BtCode bt_trial_add(struct BtTrial trial, const char *role, size_t index, const char *measure, double amount);
 #endif
 
 #if defined(BT_EVOLVE)
-// Replaces one of an agent's measures.
+// Sets one of an agent's measures.
 BtCode bt_trial_set(struct BtTrial trial, const char *role, size_t index, const char *measure, double value);
 #endif
 
@@ -507,12 +518,12 @@ BtCode bt_trial_tell(struct BtTrial trial);
 #endif
 
 #if defined(BT_EVOLVE)
-// Frees a trial that could not be played. It gives `BT_ERROR_TRIAL`, with a message that names the seed, and
-// the run will ask for the trial again. `cause` may be null.
+// Frees a trial that could not be played, so that the run will ask for it again. It returns
+// `BT_ERROR_TRIAL`, with a message that names the seed. `cause` may be null.
 BtCode bt_trial_fail(struct BtTrial trial, const char *cause);
 #endif
 
-// Makes a game that has nodes of these names. It keeps a copy of the callbacks.
+// Makes a game that implements the nodes of these names. It keeps a copy of the callbacks.
 BtCode bt_game_new(const char *const *names,
                    size_t name_count,
                    const struct BtCallbacks *callbacks,

@@ -9,10 +9,10 @@ use crate::caller::Caller;
 use crate::code::{BtCode, Fault, guarded};
 use crate::game::{BtAnswer, BtMemory};
 use crate::handles::{Handles, poisoned};
-use crate::pointers::place;
+use crate::pointers::give;
 use crate::tree::{BtTree, Node, TREES, Tree};
 
-/// One NPC's place in a tree.
+/// A handle to the state of one NPC in a tree.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BtAgent {
@@ -24,10 +24,11 @@ pub(crate) struct Agent {
     state: bt_runtime::Agent<Node, BtMemory>,
     pub caller: Caller,
     #[cfg(feature = "evolve")]
-    pub seat: Option<crate::evolve::Seat>,
+    pub slot: Option<crate::evolve::AgentSlot>,
 }
 
-/// `None` from the moment that one is freed, for a thread that has looked it up just before.
+/// An entry becomes `None` when its agent is freed, in case another thread has looked it up just
+/// before.
 pub(crate) static AGENTS: Handles<Mutex<Option<Agent>>> = Handles::new("agent");
 
 impl Agent {
@@ -36,23 +37,35 @@ impl Agent {
             state: bt_runtime::Agent::new(&tree.nodes),
             caller: Caller::new(tree.callbacks, user),
             #[cfg(feature = "evolve")]
-            seat: None,
+            slot: None,
         }
     }
 
-    /// Lends an agent to some work, which counts as so many ticks.
+    /// Locks an agent, calls `work` with it, and reports what it did to its trial as `ticks` ticks.
     fn with(
-        agent: BtAgent,
-        _ticks: u64,
+        handle: BtAgent,
+        ticks: u64,
         work: impl FnOnce(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let shared = AGENTS.get(agent.id)?;
+        let shared = AGENTS.get(handle.id)?;
         let mut held = lock(&shared)?;
-        let own = held.as_mut().ok_or_else(|| AGENTS.stale())?;
-        work(own)?;
+        let agent = held.as_mut().ok_or_else(|| AGENTS.stale())?;
+        work(agent)?;
+        agent.report(ticks);
+        agent.caller.fault.take().map_or(Ok(()), Err)
+    }
+
+    /// Like [`with`](Self::with), for a change that cannot fail and is not a tick.
+    fn change(handle: BtAgent, change: impl FnOnce(&mut Self)) -> Result<(), Fault> {
+        Self::with(handle, 0, |agent| {
+            change(agent);
+            Ok(())
+        })
+    }
+
+    fn report(&mut self, _ticks: u64) {
         #[cfg(feature = "evolve")]
-        own.seat.iter().for_each(|seat| seat.report(_ticks, &mut own.caller.log));
-        own.caller.fault.take().map_or(Ok(()), Err)
+        self.slot.iter().for_each(|slot| slot.report(_ticks, &mut self.caller.log));
     }
 
     fn reset(&mut self) {
@@ -61,82 +74,68 @@ impl Agent {
     }
 }
 
-/// Makes an agent that runs a tree. It keeps `user`, which may be null, to hand it to the callbacks.
+/// Makes an agent that runs a tree. The agent keeps `user`, which may be null, and passes it to the
+/// callbacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_agent_new(
     tree: BtTree,
     user: *mut c_void,
     agent: *mut BtAgent,
 ) -> BtCode {
-    guarded(|| {
-        let (agent, tree) = (unsafe { place(agent, "agent") }?, TREES.get(tree.id)?);
-        agent.write(BtAgent { id: AGENTS.add(Mutex::new(Some(Agent::new(&tree, user)))) });
-        Ok(())
-    })
+    let add = |tree: &Tree| BtAgent { id: AGENTS.add(Mutex::new(Some(Agent::new(tree, user)))) };
+    unsafe { give(agent, "agent", || Ok(add(&*TREES.get(tree.id)?))) }
 }
 
-/// Runs an agent's tree at a game time in microseconds, which must not go back unless the agent has been reset.
-/// `answer` may be null.
+/// Ticks an agent's tree. `now` is the game time in microseconds, which must not go back unless the
+/// agent has been reset. The tree's status is written to `answer`, unless that is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_agent_tick(agent: BtAgent, now: u64, answer: *mut BtAnswer) -> BtCode {
     let tick = |Agent { state, caller, .. }: &mut Agent| {
         if now < caller.now {
-            return Err(Fault::input(format!(
-                "the time has gone back from {} to {now}",
-                caller.now
-            )));
+            let message = format!("the time has gone back from {} to {now}", caller.now);
+            return Err(Fault::input(message));
         }
         caller.now = now;
-        let own = match state.tick(caller) {
+        let status = match state.tick(caller) {
             Status::Failure => BtAnswer::BtFailure,
             Status::Success => BtAnswer::BtSuccess,
             Status::Running => BtAnswer::BtRunning,
         };
         if !answer.is_null() {
-            unsafe { answer.write(own) }
+            unsafe { answer.write(status) }
         }
         Ok(())
     };
     guarded(|| Agent::with(agent, 1, tick))
 }
 
-/// Aborts what runs, so that the next tick starts at the root. Cooldowns go on.
+/// Aborts the running nodes, so that the next tick starts at the root. Cooldowns keep running.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_agent_interrupt(agent: BtAgent) -> BtCode {
-    guarded(|| {
-        Agent::with(agent, 0, |own| {
-            own.state.interrupt(&mut own.caller);
-            Ok(())
-        })
-    })
+    guarded(|| Agent::change(agent, |agent| agent.state.interrupt(&mut agent.caller)))
 }
 
-/// Aborts what runs, and leaves the agent as good as new.
+/// Aborts the running nodes, and puts the agent back in the state that it was made in.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_agent_reset(agent: BtAgent) -> BtCode {
-    guarded(|| {
-        Agent::with(agent, 0, |own| {
-            own.reset();
-            Ok(())
-        })
-    })
+    guarded(|| Agent::change(agent, Agent::reset))
 }
 
-/// Aborts what runs, and starts over on another tree. An agent of a trial leaves that trial.
+/// Aborts the running nodes, and starts over on another tree. An agent of a trial leaves that
+/// trial.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_agent_swap(agent: BtAgent, tree: BtTree) -> BtCode {
     guarded(|| {
         let tree = TREES.get(tree.id)?;
-        Agent::with(agent, 0, |own| {
-            own.reset();
-            *own = Agent::new(&tree, own.caller.user);
-            Ok(())
+        Agent::change(agent, |agent| {
+            agent.reset();
+            *agent = Agent::new(&tree, agent.caller.user);
         })
     })
 }
 
-/// Aborts what runs, so call it while `user` is still valid, and frees the agent. An NPC that dies in its
-/// own callback must wait until the tick has returned.
+/// Aborts the running nodes and frees the agent. That calls `exit`, so `user` must still be valid.
+/// An NPC that dies in its own callback must wait until the tick has returned before it is freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_agent_free(agent: BtAgent) -> BtCode {
     guarded(|| {
@@ -145,16 +144,16 @@ pub extern "C" fn bt_agent_free(agent: BtAgent) -> BtCode {
             Err(Fault(BtCode::BtErrorPanic, _)) => return AGENTS.remove(agent.id).map(drop),
             other => other?,
         };
-        if let Some(mut own) = held.take() {
-            own.reset();
-            #[cfg(feature = "evolve")]
-            own.seat.iter().for_each(|seat| seat.report(0, &mut own.caller.log));
+        if let Some(mut freed) = held.take() {
+            freed.reset();
+            freed.report(0);
         }
         AGENTS.remove(agent.id).map(drop)
     })
 }
 
-/// It never waits: a callback that came back for its own agent would wait for ever.
+/// Locks an agent without waiting, because a callback that called its own agent would otherwise
+/// wait forever.
 fn lock(agent: &Mutex<Option<Agent>>) -> Result<MutexGuard<'_, Option<Agent>>, Fault> {
     agent.try_lock().map_err(|error| match error {
         TryLockError::Poisoned(_) => poisoned(),

@@ -23,13 +23,14 @@ impl Observer for Log {
     }
 }
 
-/// Its `unsafe` rests on the game's promise that the callbacks fit their types and take this `user`.
+/// Implements the runtime's `Game` by calling the callbacks. Its `unsafe` code relies on the game's
+/// promise that they have the declared types and accept this `user`.
 pub(crate) struct Caller {
     pub callbacks: BtCallbacks,
     pub now: u64,
-    /// Only for an agent that is watched.
+    /// It is `None` unless the agent's trial wants coverage or a replay.
     pub log: Option<Log>,
-    /// The first wrong answer of this call.
+    /// The first invalid answer that a callback has given in this call.
     pub fault: Option<Fault>,
     pub user: *mut c_void,
     interrupts: bool,
@@ -69,10 +70,8 @@ impl Game for Caller {
     }
 
     fn tick(&mut self, node: &Node, memory: &mut BtMemory) -> Status {
-        let answer = self
-            .callbacks
-            .tick
-            .map_or(FAILURE, |call| unsafe { call(self.user, &node.view, memory) });
+        let call = self.callbacks.tick;
+        let answer = call.map_or(FAILURE, |call| unsafe { call(self.user, &node.view, memory) });
         self.interrupts = answer == INTERRUPT;
         match answer {
             SUCCESS => return Status::Success,
@@ -107,11 +106,8 @@ impl Game for Caller {
     }
 
     fn supervise(&mut self, node: &Node, memory: &mut BtMemory) -> Directive {
-        match self
-            .callbacks
-            .supervise
-            .map_or(RUNNING, |call| unsafe { call(self.user, &node.view, memory) })
-        {
+        let call = self.callbacks.supervise;
+        match call.map_or(RUNNING, |call| unsafe { call(self.user, &node.view, memory) }) {
             RUNNING => return Directive::Continue,
             SUCCESS => return Directive::Succeed,
             FAILURE => {}
@@ -121,9 +117,8 @@ impl Game for Caller {
     }
 
     fn conclude(&mut self, node: &Node, memory: &mut BtMemory, child: bool) -> bool {
-        self.callbacks
-            .conclude
-            .map_or(child, |call| unsafe { call(self.user, &node.view, memory, child.into()) } != 0)
+        let Some(call) = self.callbacks.conclude else { return child };
+        unsafe { call(self.user, &node.view, memory, child.into()) != 0 }
     }
 
     fn choose(&mut self, node: &Node, children: usize) -> Option<usize> {
@@ -131,9 +126,8 @@ impl Game for Caller {
     }
 
     fn score(&mut self, node: &Node, child: usize) -> f32 {
-        self.callbacks
-            .score
-            .map_or(0.0, |call| unsafe { call(self.user, &node.view, child as i32) })
+        let Some(call) = self.callbacks.score else { return 0.0 };
+        unsafe { call(self.user, &node.view, child as i32) }
     }
 
     fn take_interrupt(&mut self) -> bool {

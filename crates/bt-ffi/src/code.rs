@@ -1,18 +1,18 @@
-//! Status codes, the last error, and the wall that no panic gets past.
+//! Status codes, the last error, and the guard that keeps panics from leaving the library.
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// How a call has gone. Errors are negative, and later versions may add more.
+/// The result of a call. Errors are negative, and later versions may add more.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BtCode {
-    /// It has worked.
+    /// The call has succeeded.
     BtOk = 0,
-    /// There is no trial until those that are out have been told.
+    /// There is no trial to play until the outcomes of the pending trials have been told.
     BtWait = 1,
     /// The run is over, and its folder is complete.
     BtDone = 2,
@@ -20,16 +20,17 @@ pub enum BtCode {
     BtErrorNull = -1,
     /// A handle has been freed, was never made, or is of another kind.
     BtErrorStale = -2,
-    /// The agent is in a call already: a callback has re-entered, or another thread has it.
+    /// The agent is already in a call: a callback has called its own agent, or another thread is
+    /// using it.
     BtErrorBusy = -3,
-    /// An argument is unfit, or a file cannot be used.
+    /// An argument is invalid, or a file cannot be used.
     BtErrorInput = -4,
-    /// A callback has given an answer that it cannot give.
+    /// A callback has returned a value that it must not return.
     BtErrorCallback = -5,
-    /// A trial has failed, or a whole generation has no finite score. It will be asked for again, so give up
-    /// after a few.
+    /// A trial has failed, or a whole generation has no finite score. The trials will be asked for
+    /// again, so give up after a few such errors.
     BtErrorTrial = -6,
-    /// A fault in this library. Free the handles that the call has used.
+    /// There is a bug in this library. Free the handles that the call has used.
     BtErrorPanic = -7,
 }
 
@@ -46,13 +47,14 @@ thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
-/// The message of this thread's last error, or an empty one. It stays valid until the thread's next error.
+/// Returns the message of this thread's last error, or an empty string. It stays valid until the
+/// thread's next error.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-/// The library's version, such as `0.1.0`.
+/// Returns the library's version, such as `0.1.0`.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
@@ -62,7 +64,7 @@ pub(crate) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
-/// The body of every function.
+/// Runs the body of an exported function, and turns its error or its panic into a code.
 pub(crate) fn guarded(body: impl FnOnce() -> Result<(), Fault>) -> BtCode {
     guarded_code(|| body().map(|()| BtCode::BtOk))
 }
@@ -74,7 +76,7 @@ pub(crate) fn guarded_code(body: impl FnOnce() -> Result<BtCode, Fault>) -> BtCo
         Err(Fault(BtCode::BtErrorPanic, format!("btlab has panicked: {text}")))
     });
     result.unwrap_or_else(|Fault(code, message)| {
-        // A thread that is ending has no place for it any more.
+        // A thread that is ending has no storage for the message any more.
         _ = LAST_ERROR.try_with(|last| last.replace(c_text(message.trim_start_matches("error: "))));
         code
     })

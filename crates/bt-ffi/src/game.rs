@@ -4,9 +4,9 @@ use std::ffi::{c_char, c_void};
 
 use crate::code::{BtCode, Fault, guarded};
 use crate::handles::Handles;
-use crate::pointers::{null, place, texts};
+use crate::pointers::{give, null, texts};
 
-/// The nodes that a game has, and its callbacks.
+/// A handle to the nodes that a game implements, with its callbacks.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BtGame {
@@ -18,15 +18,15 @@ pub struct BtGame {
 #[repr(C)]
 #[derive(Debug)]
 pub struct BtValue {
-    /// Its name.
+    /// The parameter's name.
     pub name: *const c_char,
-    /// A key, a choice or free text. Otherwise null.
+    /// The value if it is a key, a choice or free text, and otherwise null.
     pub text: *const c_char,
-    /// A number, or 1 for true and 0 for false.
+    /// The value if it is a number. True is 1, and false is 0.
     pub number: f64,
 }
 
-/// One of the game's nodes in a tree. It is valid during the callback that gets it.
+/// One of the game's nodes in a tree. It is valid only during the callback that receives it.
 #[repr(C)]
 #[derive(Debug)]
 pub struct BtNode {
@@ -34,31 +34,32 @@ pub struct BtNode {
     pub kind: u32,
     /// The length of `values`.
     pub value_count: u32,
-    /// Its name.
+    /// The node's name.
     pub name: *const c_char,
     /// All its parameters, in the order in which the node library declares them.
     pub values: *const BtValue,
 }
 
-/// Room for an action or a decorator while it runs. It is zeros before each `enter`.
+/// Memory that an action or a decorator can use while it runs. It is set to zeros before each
+/// `enter`.
 #[repr(C)]
 #[derive(Debug, Default)]
 pub struct BtMemory {
-    /// For the game to use as it likes.
+    /// The game may use these as it likes.
     pub words: [u64; 4],
 }
 
-/// What a node or a tree answers to a tick.
+/// The status that a node or a tree returns from a tick.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BtAnswer {
-    /// It has finished, and not done what it is for.
+    /// It has finished without reaching its goal.
     BtFailure = 0,
-    /// It has finished, and done it.
+    /// It has finished and reached its goal.
     BtSuccess = 1,
     /// It needs another tick.
     BtRunning = 2,
-    /// From an action: abort all that runs, and start at the root in the next tick.
+    /// An action returns this to abort all running nodes, so that the next tick starts at the root.
     BtInterrupt = 3,
 }
 
@@ -66,31 +67,32 @@ pub enum BtAnswer {
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BtExit {
-    /// It has answered failure.
+    /// It has returned failure.
     BtFailed = 0,
-    /// It has answered success.
+    /// It has returned success.
     BtSucceeded = 1,
-    /// Something else has ended it.
+    /// Another node has aborted it, or the game has.
     BtAborted = 2,
 }
 
-/// How a tree acts on the game. `user` is what the agent was made with. A callback may be null as long as no
-/// tree needs it, and `enter`, `exit`, `supervise` and `conclude` always.
+/// The functions through which a tree acts on the game. `user` is the pointer that the agent was
+/// made with. `enter`, `exit`, `supervise` and `conclude` may always be null, and the others may be
+/// null as long as no tree needs them.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BtCallbacks {
-    /// `sizeof(BtCallbacks)`, so that later versions can add to it.
+    /// Set this to `sizeof(BtCallbacks)`, so that later versions can add fields.
     pub size: usize,
-    /// Answers a condition with 0 for false. It must leave the game as it is.
+    /// Evaluates a condition, and returns 0 if it is false. It must not change the game.
     pub check: Option<unsafe extern "C" fn(user: *mut c_void, node: *const BtNode) -> i32>,
-    /// Runs an action for one tick, and gives a `BtAnswer`.
+    /// Runs an action for one tick, and returns a `BtAnswer`.
     pub tick: Option<
         unsafe extern "C" fn(user: *mut c_void, node: *const BtNode, memory: *mut BtMemory) -> i32,
     >,
     /// Starts an action or a decorator. Exactly one `exit` follows.
     pub enter:
         Option<unsafe extern "C" fn(user: *mut c_void, node: *const BtNode, memory: *mut BtMemory)>,
-    /// Ends one, for a reason that is a `BtExit`.
+    /// Ends an action or a decorator. `reason` is a `BtExit`.
     pub exit: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -101,7 +103,8 @@ pub struct BtCallbacks {
     >,
     /// Runs a service whose interval has passed.
     pub serve: Option<unsafe extern "C" fn(user: *mut c_void, node: *const BtNode)>,
-    /// Runs a decorator before its child: `BT_RUNNING` goes on, and success or failure aborts the child.
+    /// Runs a decorator before its child is ticked. `BT_RUNNING` lets the child go on, and success
+    /// or failure aborts it.
     pub supervise: Option<
         unsafe extern "C" fn(user: *mut c_void, node: *const BtNode, memory: *mut BtMemory) -> i32,
     >,
@@ -114,13 +117,14 @@ pub struct BtCallbacks {
             child: i32,
         ) -> i32,
     >,
-    /// Picks the child of a switch. Any index that it has no child for fails it.
+    /// Returns the index of the child that a switch runs. An index that has no child makes the
+    /// switch fail.
     pub choose:
         Option<unsafe extern "C" fn(user: *mut c_void, node: *const BtNode, children: i32) -> i32>,
     /// Rates a child of a utility selector.
     pub score:
         Option<unsafe extern "C" fn(user: *mut c_void, node: *const BtNode, child: i32) -> f32>,
-    /// Gives 32 random bits, for random selectors.
+    /// Returns 32 random bits, for random selectors.
     pub random: Option<unsafe extern "C" fn(user: *mut c_void) -> u32>,
 }
 
@@ -131,7 +135,7 @@ pub(crate) struct Game {
 
 pub(crate) static GAMES: Handles<Game> = Handles::new("game");
 
-/// Makes a game that has nodes of these names. It keeps a copy of the callbacks.
+/// Makes a game that implements the nodes of these names. It keeps a copy of the callbacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_game_new(
     names: *const *const c_char,
@@ -139,24 +143,23 @@ pub unsafe extern "C" fn bt_game_new(
     callbacks: *const BtCallbacks,
     game: *mut BtGame,
 ) -> BtCode {
-    guarded(|| {
-        let (names, game) = unsafe { (texts(names, name_count, "names")?, place(game, "game")?) };
-        if let Some((_, twin)) =
-            names.iter().enumerate().find(|(index, own)| names[..*index].contains(own))
+    let make = || {
+        let names = unsafe { texts(names, name_count, "names") }?;
+        if let Some(index) = (0..names.len()).find(|&index| names[..index].contains(&names[index]))
         {
-            return Err(Fault::input(format!("`names` has `{twin}` twice")));
+            return Err(Fault::input(format!("`names` has `{}` twice", names[index])));
         }
         let size =
             unsafe { callbacks.cast::<usize>().as_ref() }.ok_or_else(|| null("callbacks"))?;
-        if *size != size_of::<BtCallbacks>() {
-            let ours = size_of::<BtCallbacks>();
-            return Err(Fault::input(format!(
-                "`callbacks.size` is {size}, and sizeof(BtCallbacks) here is {ours}"
-            )));
+        let ours = size_of::<BtCallbacks>();
+        if *size != ours {
+            let message =
+                format!("`callbacks.size` is {size}, and sizeof(BtCallbacks) here is {ours}");
+            return Err(Fault::input(message));
         }
-        game.write(BtGame { id: GAMES.add(Game { names, callbacks: unsafe { *callbacks } }) });
-        Ok(())
-    })
+        Ok(BtGame { id: GAMES.add(Game { names, callbacks: unsafe { *callbacks } }) })
+    };
+    unsafe { give(game, "game", make) }
 }
 
 /// Frees a game. Its trees and agents go on working.

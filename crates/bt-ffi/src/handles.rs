@@ -6,10 +6,10 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::code::{BtCode, Fault};
 
-/// All kinds share it, so a handle of another kind finds nothing either.
+/// All kinds of handles share this counter, so a handle of another kind finds nothing either.
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
-/// Its lock is held only for a look-up, and never over a callback.
+/// The objects of one kind. The lock is held only for a look-up, and never during a callback.
 pub(crate) struct Handles<T> {
     kind: &'static str,
     objects: RwLock<BTreeMap<u64, Arc<T>>>,
@@ -37,10 +37,8 @@ impl<T> Handles<T> {
     }
 
     pub(crate) fn stale(&self) -> Fault {
-        Fault(
-            BtCode::BtErrorStale,
-            format!("the {} has been freed, or its handle is none", self.kind),
-        )
+        let message = format!("the {} has been freed, or its handle is not valid", self.kind);
+        Fault(BtCode::BtErrorStale, message)
     }
 }
 

@@ -1,15 +1,17 @@
-//! Checks what a caller points to. Each function needs its pointer to be null or valid.
+//! Checks the pointers that a caller passes. Each function requires that its pointer is null or
+//! valid.
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
-use crate::code::{BtCode, Fault};
+use crate::code::{BtCode, Fault, guarded};
 
 pub(crate) fn null(name: &str) -> Fault {
     Fault(BtCode::BtErrorNull, format!("`{name}` is null"))
 }
 
-/// Where a result goes. Take it before any work, so that none is done in vain.
+/// Checks the pointer that a result is written to. Call it before any work, so that no work is done
+/// in vain.
 pub(crate) unsafe fn place<'a, T>(
     pointer: *mut T,
     name: &str,
@@ -17,14 +19,27 @@ pub(crate) unsafe fn place<'a, T>(
     unsafe { pointer.cast::<MaybeUninit<T>>().as_mut() }.ok_or_else(|| null(name))
 }
 
-pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str, Fault> {
-    let pointer = Some(pointer).filter(|own| !own.is_null()).ok_or_else(|| null(name))?;
-    unsafe { CStr::from_ptr(pointer) }
-        .to_str()
-        .map_err(|_| Fault::input(format!("`{name}` is not UTF-8")))
+/// The body of a function that writes one result to `pointer`.
+pub(crate) unsafe fn give<T>(
+    pointer: *mut T,
+    name: &str,
+    make: impl FnOnce() -> Result<T, Fault>,
+) -> BtCode {
+    guarded(|| {
+        unsafe { place(pointer, name) }?.write(make()?);
+        Ok(())
+    })
 }
 
-/// An empty one may be null.
+pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str, Fault> {
+    if pointer.is_null() {
+        return Err(null(name));
+    }
+    let text = unsafe { CStr::from_ptr(pointer) };
+    text.to_str().map_err(|_| Fault::input(format!("`{name}` is not UTF-8")))
+}
+
+/// Reads an array, whose pointer may be null if it is empty.
 pub(crate) unsafe fn list<'a, T>(
     pointer: *const T,
     count: usize,
@@ -46,6 +61,6 @@ pub(crate) unsafe fn texts(
     name: &str,
 ) -> Result<Vec<String>, Fault> {
     let all = unsafe { list(pointer, count, name) }?.iter().enumerate();
-    all.map(|(index, &own)| unsafe { text(own, &format!("{name}[{index}]")) }.map(str::to_owned))
+    all.map(|(index, &item)| unsafe { text(item, &format!("{name}[{index}]")) }.map(str::to_owned))
         .collect()
 }

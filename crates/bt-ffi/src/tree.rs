@@ -8,9 +8,9 @@ use bt_runtime::file::{BindError, Literal, Named};
 use crate::code::{BtCode, Fault, c_text, guarded};
 use crate::game::{BtCallbacks, BtGame, BtNode, BtValue, GAMES, Game};
 use crate::handles::Handles;
-use crate::pointers::{list, place};
+use crate::pointers::{give, list};
 
-/// A tree, which any number of agents can share.
+/// A handle to a tree, which any number of agents can share.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BtTree {
@@ -18,7 +18,7 @@ pub struct BtTree {
     pub id: u64,
 }
 
-/// A node as the game sees it, with all that it points to.
+/// A node as the game sees it, together with the buffers that its pointers lead into.
 pub(crate) struct Node {
     pub view: BtNode,
     _values: Vec<BtValue>,
@@ -42,7 +42,7 @@ impl Tree {
         let nodes = bt_runtime::Tree::from_bytes(bytes, |named| bind(&game, named))
             .map_err(Fault::input)?;
         if game.callbacks.random.is_none()
-            && nodes.nodes().any(|own| own.kind() == "random_selector")
+            && nodes.nodes().any(|node| node.kind() == "random_selector")
         {
             return Err(Fault::input("a `random_selector` needs the callback `random`"));
         }
@@ -83,11 +83,8 @@ pub unsafe extern "C" fn bt_tree_load(
     length: usize,
     tree: *mut BtTree,
 ) -> BtCode {
-    guarded(|| {
-        let (bytes, tree) = unsafe { (list(bytes, length, "bytes")?, place(tree, "tree")?) };
-        tree.write(BtTree { id: TREES.add(Tree::new(game, bytes)?) });
-        Ok(())
-    })
+    let load = || Tree::new(game, unsafe { list(bytes, length, "bytes") }?);
+    unsafe { give(tree, "tree", || Ok(BtTree { id: TREES.add(load()?) })) }
 }
 
 /// Frees a tree. The agents that run it go on working.

@@ -76,10 +76,10 @@ static class Wrapper
 
     static void ExceptionsAndMisuseComeOutOfTheCall(Game game)
     {
-        var (miner, own) = (new Miner(), new InvalidOperationException());
+        var (miner, expected) = (new Miner(), new InvalidOperationException());
         var agent = Spawn(game, "dig", miner);
-        miner.Meddle = () => throw own;
-        Equal(Thrown<InvalidOperationException>(() => agent.Tick(0)), own);
+        miner.Meddle = () => throw expected;
+        Equal(Thrown<InvalidOperationException>(() => agent.Tick(0)), expected);
         Equal(string.Join(", ", miner.Log), "Aborted dig");
         miner.Meddle = agent.Dispose;
         Equal(Thrown<BtException>(() => agent.Tick(0)).Code, Code.Busy);

@@ -1,4 +1,4 @@
-//! An agent whose leaves are Python's.
+//! An agent whose leaves are Python callables.
 
 use bt_evolve::chromosome::runtime::{self, Observed};
 use bt_evolve::operators::Random;
@@ -18,24 +18,25 @@ pub(crate) struct Agent {
     leaves: Vec<Leaf>,
     random: Random,
     now: u64,
-    /// Where it reports to, with its role and its index.
-    pub seat: Option<(Py<Tally>, String, usize)>,
+    /// The tally that the agent reports to, with the agent's role and index there.
+    pub slot: Option<(Py<Tally>, String, usize)>,
 }
 
 impl Agent {
     pub(crate) fn of(bytes: &[u8], leaves: &Bound<'_, PyAny>, random: Random) -> PyResult<Self> {
         let (tree, leaves) = Leaf::bind_all(bytes, leaves)?;
-        Ok(Self { state: State::new(&tree), leaves, random, now: 0, seat: None })
+        Ok(Self { state: State::new(&tree), leaves, random, now: 0, slot: None })
     }
 
-    /// Does some work that counts as so many ticks. An exception aborts all that runs, and then comes out.
+    /// Calls `work`, and reports what the tree did to the tally as `ticks` ticks. An exception in a
+    /// leaf aborts all running nodes, and is then returned.
     fn with<T>(
         &mut self,
         py: Python<'_>,
         ticks: u64,
         work: impl FnOnce(&mut State, &mut Observed<'_, Caller<'_>>) -> T,
     ) -> PyResult<T> {
-        let Self { state, leaves, random, now, seat } = self;
+        let Self { state, leaves, random, now, slot } = self;
         let (mut caller, mut log) =
             (Caller { py, leaves, random, now: *now, thrown: None }, Vec::new());
         let mut observer = |node, transition| log.push((node, transition));
@@ -43,7 +44,7 @@ impl Agent {
         if caller.thrown.is_some() {
             state.interrupt(&mut Observed::new(&mut caller, &mut observer));
         }
-        if let Some((tally, role, index)) = seat
+        if let Some((tally, role, index)) = slot
             && let Some(tally) = &mut tally.try_borrow_mut(py)?.open
         {
             tally.count_steps(ticks);

@@ -26,6 +26,9 @@ pub(crate) fn of_search(cause: bt_evolve::Error) -> PyErr {
         bt_evolve::Error::Trial { .. } | bt_evolve::Error::NoScores { .. } => {
             TrialError::new_err(message(cause))
         }
+        bt_evolve::Error::RunExists(_) => {
+            error(format!("{cause}\nhelp: go on with resume=True, or replace it with force=True"))
+        }
         _ => error(cause),
     }
 }

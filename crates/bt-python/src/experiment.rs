@@ -12,7 +12,7 @@ use crate::errors::error;
 use crate::settings::{flatten, from_json};
 use crate::tree::{Library, Tree};
 
-/// The path and the text of each.
+/// The path and the text of each of an experiment's files.
 type Files = Vec<(String, String)>;
 
 #[allow(clippy::large_enum_variant, reason = "an experiment has one, behind an `Arc`")]
@@ -43,15 +43,12 @@ impl Experiment {
     ) -> PyResult<Self> {
         let (experiment, world) =
             bt_evolve::Experiment::load_over(starter, file, settings).map_err(error)?;
-        let files = experiment
-            .to_starter()
-            .files()
-            .map(|(path, text)| (path.into(), text.into()))
-            .collect();
+        let starter = experiment.to_starter();
+        let files = starter.files().map(|(path, text)| (path.into(), text.into())).collect();
         Ok(Self(Arc::new(Loaded { experiment, game: game(world), files })))
     }
 
-    /// The main one, unless another is named.
+    /// Returns the named role, or else the main one.
     pub(crate) fn role<'a>(&'a self, named: Option<&'a str>) -> &'a str {
         named.unwrap_or(self.0.experiment.description().role().name())
     }
@@ -69,8 +66,8 @@ impl Experiment {
         start: Option<&Tree>,
     ) -> PyResult<Self> {
         let given = [
-            library.map(|own| ("world.nodes", "nodes.kdl", own.0.to_string())),
-            start.map(|own| ("evolution.start", "start.kdl", own.0.to_string())),
+            library.map(|library| ("world.nodes", "nodes.kdl", library.0.to_string())),
+            start.map(|tree| ("evolution.start", "start.kdl", tree.0.to_string())),
         ];
         let given = given.iter().flatten();
         let keys =
@@ -111,8 +108,8 @@ impl Experiment {
     #[getter]
     fn game<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         match &self.0.game {
-            Game::External(own) => {
-                from_json(py, &own.settings::<serde_json::Value>().map_err(error)?)
+            Game::External(world) => {
+                from_json(py, &world.settings::<serde_json::Value>().map_err(error)?)
             }
             Game::Survival(_) => Ok(PyDict::new(py).into_any()),
         }
@@ -124,25 +121,23 @@ impl Experiment {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (bool, Files))> {
-        Ok((
-            py.get_type::<Self>().getattr("_unpickle")?,
-            (self.is_survival(), self.0.files.clone()),
-        ))
+        let unpickle = py.get_type::<Self>().getattr("_unpickle")?;
+        Ok((unpickle, (self.is_survival(), self.0.files.clone())))
     }
 
     #[staticmethod]
     fn _unpickle(py: Python<'_>, is_survival: bool, files: Files) -> PyResult<Self> {
         py.detach(|| {
             let mut last = LAST_UNPICKLED.lock().unwrap_or_else(PoisonError::into_inner);
-            let own = match last.clone().filter(|own| own.files == files) {
+            let loaded = match last.clone().filter(|loaded| loaded.files == files) {
                 Some(same) => Self(same),
                 None if is_survival => {
                     Self::load(Game::Survival, files.into_iter().collect(), None, &[])?
                 }
                 None => Self::load(Game::External, files.into_iter().collect(), None, &[])?,
             };
-            *last = Some(own.0.clone());
-            Ok(own)
+            *last = Some(loaded.0.clone());
+            Ok(loaded)
         })
     }
 }

@@ -26,7 +26,7 @@ impl Status {
         ))
     }
 
-    /// Its name within the module.
+    /// Pickles a status as its name within the module.
     fn __reduce__(&self) -> &'static str {
         ["Status.SUCCESS", "Status.FAILURE", "Status.RUNNING"][*self as usize]
     }
@@ -40,25 +40,30 @@ pub(crate) enum Exit {
     Aborted,
 }
 
-/// One of the game's nodes. The compiled tree has only its index, so that the garbage collector can see it here.
+/// One of the game's nodes. The compiled tree holds only its index, so that the garbage collector
+/// can find its objects here.
 pub(crate) struct Leaf {
     name: String,
     callable: Py<PyAny>,
     values: Option<Py<PyDict>>,
     is_class: bool,
-    /// For a class, from enter to exit.
+    /// For a class, the instance that lives from `enter` to `exit`.
     instance: Option<Py<PyAny>>,
 }
 
 impl Leaf {
-    /// `given` has an item or an attribute for each name.
+    /// Loads a compiled tree and binds its nodes. `given` has an item or an attribute for each
+    /// node's name.
     pub(crate) fn bind_all(
         bytes: &[u8],
         given: &Bound<'_, PyAny>,
     ) -> PyResult<(Tree<usize>, Vec<Self>)> {
         let (mut leaves, mut thrown) = (Vec::new(), None);
         let tree = Tree::from_bytes(bytes, |node| {
-            let leaf = Self::bind(node, given).map_err(|own| thrown = Some(own)).ok().flatten();
+            let leaf = Self::bind(node, given)
+                .map_err(|exception| thrown = Some(exception))
+                .ok()
+                .flatten();
             leaves.push(leaf.ok_or(BindError::Unknown)?);
             Ok(leaves.len() - 1)
         });
@@ -79,9 +84,9 @@ impl Leaf {
         let values = PyDict::new(given.py());
         for (name, value) in node.values() {
             match value {
-                Literal::Boolean(own) => values.set_item(name, own),
-                Literal::Integer(own) => values.set_item(name, own),
-                Literal::Float(own) => values.set_item(name, own),
+                Literal::Boolean(value) => values.set_item(name, value),
+                Literal::Integer(value) => values.set_item(name, value),
+                Literal::Float(value) => values.set_item(name, value),
                 _ => values.set_item(name, node.text(name).ok()),
             }?;
         }
@@ -101,27 +106,26 @@ impl Leaf {
 
     fn call<'py>(&self, py: Python<'py>, first: Option<usize>) -> PyResult<Bound<'py, PyAny>> {
         let (callable, values) =
-            (self.callable.bind(py), self.values.as_ref().map(|own| own.bind(py)));
+            (self.callable.bind(py), self.values.as_ref().map(|values| values.bind(py)));
         first.map_or_else(|| callable.call((), values), |first| callable.call((first,), values))
     }
 
     /// One of the instance's methods, if it has it.
     fn method<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.instance.as_ref().map_or(Ok(None), |own| own.bind(py).getattr_opt(name))
+        self.instance.as_ref().map_or(Ok(None), |instance| instance.bind(py).getattr_opt(name))
     }
 
     fn status(&self, answer: &Bound<'_, PyAny>) -> PyResult<Status> {
-        let of_bool = |own| if own { Status::Success } else { Status::Failure };
+        let of_bool = |succeeded| if succeeded { Status::Success } else { Status::Failure };
         answer.extract().or_else(|_| answer.extract().map(of_bool)).map_err(|_| {
-            PyTypeError::new_err(format!(
-                "`{}` must return a Status or a bool, not {answer:?}",
-                self.name
-            ))
+            let name = &self.name;
+            PyTypeError::new_err(format!("`{name}` must return a Status or a bool, not {answer:?}"))
         })
     }
 }
 
-/// The game for one call. After an exception it calls nothing but `exit`.
+/// Implements the runtime's `Game` for one call from Python. After an exception it calls nothing
+/// but `exit`.
 pub(crate) struct Caller<'a> {
     pub py: Python<'a>,
     pub leaves: &'a mut [Leaf],
@@ -136,8 +140,10 @@ impl<'a> Caller<'a> {
         node: usize,
         call: impl FnOnce(Python<'a>, &mut Leaf) -> PyResult<T>,
     ) -> Option<T> {
-        let answer = self.thrown.is_none().then(|| call(self.py, &mut self.leaves[node]))?;
-        answer.map_err(|own| self.thrown = Some(own)).ok()
+        if self.thrown.is_some() {
+            return None;
+        }
+        call(self.py, &mut self.leaves[node]).map_err(|error| self.thrown = Some(error)).ok()
     }
 }
 
@@ -154,14 +160,14 @@ impl Game for Caller<'_> {
     }
 
     fn check(&mut self, &node: &usize) -> bool {
-        self.ask(node, |py, leaf| match leaf.status(&leaf.call(py, None)?)? {
+        let holds = self.ask(node, |py, leaf| match leaf.status(&leaf.call(py, None)?)? {
             Status::Running => Err(PyTypeError::new_err(format!(
                 "the condition `{}` cannot be running",
                 leaf.name
             ))),
-            own => Ok(own == Status::Success),
-        })
-        .unwrap_or(false)
+            status => Ok(status == Status::Success),
+        });
+        holds.unwrap_or(false)
     }
 
     fn enter(&mut self, &node: &usize, (): &mut ()) {
@@ -174,12 +180,14 @@ impl Game for Caller<'_> {
 
     fn tick(&mut self, &node: &usize, (): &mut ()) -> runtime::Status {
         let status = self.ask(node, |py, leaf| match &leaf.instance {
-            Some(own) => leaf.status(&own.bind(py).call_method0(intern!(py, "tick"))?),
+            Some(instance) => leaf.status(&instance.bind(py).call_method0(intern!(py, "tick"))?),
             None => leaf.status(&leaf.call(py, None)?),
         });
-        status
-            .filter(|&own| own != Status::Running)
-            .map_or(runtime::Status::Running, |own| (own == Status::Success).into())
+        match status {
+            Some(Status::Success) => runtime::Status::Success,
+            Some(Status::Failure) => runtime::Status::Failure,
+            Some(Status::Running) | None => runtime::Status::Running,
+        }
     }
 
     fn exit(&mut self, &node: &usize, (): &mut (), reason: runtime::Exit) {
@@ -190,7 +198,8 @@ impl Game for Caller<'_> {
         };
         let method = self.leaves[node].method(self.py, "exit");
         self.leaves[node].instance = None;
-        let result = method.and_then(|own| own.map(|own| own.call1((reason,))).transpose());
+        let result =
+            method.and_then(|method| method.map(|method| method.call1((reason,))).transpose());
         self.thrown = self.thrown.take().or(result.err());
     }
 
@@ -200,7 +209,7 @@ impl Game for Caller<'_> {
 
     fn supervise(&mut self, &node: &usize, (): &mut ()) -> Directive {
         let status = self.ask(node, |py, leaf| {
-            leaf.method(py, "supervise")?.map(|own| leaf.status(&own.call0()?)).transpose()
+            leaf.method(py, "supervise")?.map(|method| leaf.status(&method.call0()?)).transpose()
         });
         match status.flatten() {
             Some(Status::Success) => Directive::Succeed,
@@ -211,9 +220,11 @@ impl Game for Caller<'_> {
 
     fn conclude(&mut self, &node: &usize, (): &mut (), child: bool) -> bool {
         let status = self.ask(node, |py, leaf| {
-            leaf.method(py, "conclude")?.map(|own| leaf.status(&own.call1((child,))?)).transpose()
+            leaf.method(py, "conclude")?
+                .map(|method| leaf.status(&method.call1((child,))?))
+                .transpose()
         });
-        status.flatten().map_or(child, |own| own == Status::Success)
+        status.flatten().map_or(child, |status| status == Status::Success)
     }
 
     fn choose(&mut self, &node: &usize, _: usize) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! Python's values as an experiment's settings, and back.
+//! Converts Python values into an experiment's settings, and JSON into Python values.
 
 use std::path::PathBuf;
 
@@ -6,10 +6,10 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-/// A list may hold itself.
+/// The deepest nesting that is accepted, because a list may contain itself.
 const MAX_DEPTH: usize = 16;
 
-/// Each as `TABLE.KEY=VALUE`.
+/// Writes each setting as `TABLE.KEY=VALUE`.
 pub(crate) fn flatten(settings: Option<&Bound<'_, PyDict>>) -> PyResult<Vec<String>> {
     let mut all = Vec::new();
     for (key, value) in settings.into_iter().flatten() {
@@ -24,8 +24,8 @@ fn add(key: &str, value: &Bound<'_, PyAny>, depth: usize, all: &mut Vec<String>)
         all.push(format!("{key}={}", toml(value, depth).ok_or_else(refuse)?));
         return Ok(());
     };
-    table.iter().try_for_each(|(own, value)| {
-        add(&format!("{key}.{}", quoted(&own.extract::<String>()?)), &value, depth + 1, all)
+    table.iter().try_for_each(|(name, value)| {
+        add(&format!("{key}.{}", quoted(&name.extract::<String>()?)), &value, depth + 1, all)
     })
 }
 
@@ -38,19 +38,23 @@ fn toml(value: &Bound<'_, PyAny>, depth: usize) -> Option<String> {
     if depth >= MAX_DEPTH {
         None
     } else if let Ok(table) = value.cast::<PyDict>() {
-        let entry = |(key, own): (Bound<'_, PyAny>, _)| {
-            Some(format!("{} = {}", quoted(&key.extract::<String>().ok()?), toml(&own, depth + 1)?))
+        let entry = |(key, item): (Bound<'_, PyAny>, _)| {
+            Some(format!(
+                "{} = {}",
+                quoted(&key.extract::<String>().ok()?),
+                toml(&item, depth + 1)?
+            ))
         };
         Some(format!("{{ {} }}", join(table.iter().map(entry).collect())?))
     } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-        Some(format!(
-            "[{}]",
-            join(value.try_iter().ok()?.map(|own| toml(&own.ok()?, depth + 1)).collect())?
-        ))
+        let items = value.try_iter().ok()?.map(|item| toml(&item.ok()?, depth + 1));
+        Some(format!("[{}]", join(items.collect())?))
     } else {
-        (value.extract::<bool>().ok().map(|own| own.to_string()))
-            .or_else(|| value.extract::<i64>().ok().map(|own| own.to_string()))
-            .or_else(|| value.extract::<f64>().ok().map(|own| format!("{own:?}").to_lowercase()))
+        (value.extract::<bool>().ok().map(|flag| flag.to_string()))
+            .or_else(|| value.extract::<i64>().ok().map(|integer| integer.to_string()))
+            .or_else(|| {
+                value.extract::<f64>().ok().map(|float| format!("{float:?}").to_lowercase())
+            })
             .or_else(|| value.extract::<PathBuf>().ok()?.to_str().map(quoted))
     }
 }

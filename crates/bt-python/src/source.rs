@@ -1,4 +1,5 @@
-//! Whatever needs trials played. The package's `Search`, `evolve` and `evaluate` are built on it.
+//! A search, a run or an evaluation behind one Python class. The package's `Search`, `evolve` and
+//! `evaluate` are built on it.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -25,17 +26,20 @@ enum Kind {
 impl Kind {
     fn trials(&mut self) -> &mut dyn AskTell {
         match self {
-            Self::Run(own) => &mut **own,
-            Self::Search(own) => &mut **own,
-            Self::Evaluation(own) => &mut **own,
+            Self::Run(run) => &mut **run,
+            Self::Search(search) => &mut **search,
+            Self::Evaluation(evaluation) => &mut **evaluation,
         }
     }
 
     fn progress(&self) -> f64 {
         match self {
-            Self::Run(own) => own.search().progress(),
-            Self::Search(own) => own.progress(),
-            Self::Evaluation(own) => own.trials_done().0 as f64 / own.trials_done().1.max(1) as f64,
+            Self::Run(run) => run.search().progress(),
+            Self::Search(search) => search.progress(),
+            Self::Evaluation(evaluation) => {
+                let (done, all) = evaluation.trials_done();
+                done as f64 / all.max(1) as f64
+            }
         }
     }
 }
@@ -70,7 +74,7 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// It waits and works without the interpreter lock, so any thread can call.
+    /// Waits for the lock and calls `work` without the interpreter lock, so any thread can call it.
     fn with<T: Send>(
         &self,
         py: Python<'_>,
@@ -94,29 +98,17 @@ impl Source {
         resume: bool,
         force: bool,
     ) -> PyResult<Self> {
-        let own = experiment.0.experiment.clone();
-        let kind = py.detach(|| match (out, resume, force) {
-            (None, false, false) => {
-                Search::new(own).map(|own| Kind::Search(own.into())).map_err(of_search)
-            }
-            (Some(out), false, _) | (Some(out), true, false) => {
-                let open = if resume {
-                    Run::resume_or_start
-                } else if force {
-                    Run::replace
-                } else {
-                    Run::start
-                };
-                open(out, own).map(|own| Kind::Run(own.into())).map_err(|cause| match cause {
-                    Error::RunExists(_) => error(format!(
-                        "{cause}\nhelp: go on with resume=True, or replace it with force=True"
-                    )),
-                    _ => of_search(cause),
-                })
-            }
-            _ => Err(error("give only one of `resume` and `force`, and `out` with it")),
+        if resume && force || out.is_none() && (resume || force) {
+            return Err(error("give only one of `resume` and `force`, and `out` with it"));
+        }
+        let settings = experiment.0.experiment.clone();
+        let kind = py.detach(|| match out {
+            None => Search::new(settings).map(Box::new).map(Kind::Search),
+            Some(out) if resume => Run::resume_or_start(out, settings).map(Box::new).map(Kind::Run),
+            Some(out) if force => Run::replace(out, settings).map(Box::new).map(Kind::Run),
+            Some(out) => Run::start(out, settings).map(Box::new).map(Kind::Run),
         });
-        Ok(Self { kind: Mutex::new(Some(kind?)), experiment })
+        Ok(Self { kind: Mutex::new(Some(kind.map_err(of_search)?)), experiment })
     }
 
     #[staticmethod]
@@ -168,42 +160,36 @@ impl Source {
         let mut exception = None;
         let watch = |kind: &Kind| show(&progress, kind, &mut exception);
         let played = self.with(py, |kind| Ok(executor.run(&mut workers, kind, watch)))?;
-        if let Some(exception) = exception.or(workers.exception) {
+        if let Some(exception) = exception.or(workers.exception.take()) {
             return Err(exception);
         }
-        played.map_err(|error| {
-            let errors = workers.pool.bind(py).getattr("errors");
-            let cause = match (&error, errors) {
-                (Error::Trial { trial, .. }, Ok(errors)) => {
-                    errors.get_item(u64::from(trial.id())).ok()
-                }
-                _ => None,
-            };
-            let report = of_search(error);
-            report.set_cause(py, cause.map(PyErr::from_value));
-            report
-        })
+        let Err(failure) = played else { return Ok(()) };
+        let cause = workers.cause_of(py, &failure);
+        let report = of_search(failure);
+        report.set_cause(py, cause);
+        Err(report)
     }
 
     fn progress(&self, py: Python<'_>) -> PyResult<f64> {
         self.with(py, |kind| Ok(kind.progress()))
     }
 
-    /// A search's summary or the list of an evaluation's scores, once there is no more to play.
+    /// Returns a search's summary, or the list of an evaluation's scores, once there is nothing
+    /// left to play.
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let result = |kind: &mut Kind| match kind {
-            Kind::Run(own) => Ok(json!(own.report().and(own.summary()))),
-            Kind::Search(own) => Ok(json!(own.summary())),
-            Kind::Evaluation(own) => Ok(json!(own.scores())),
+            Kind::Run(run) => Ok(json!(run.report().and(run.summary()))),
+            Kind::Search(search) => Ok(json!(search.summary())),
+            Kind::Evaluation(evaluation) => Ok(json!(evaluation.scores())),
         };
         from_json(py, &self.with(py, result)?)
     }
 
     fn warnings(&self, py: Python<'_>) -> PyResult<Vec<String>> {
         self.with(py, |kind| match kind {
-            Kind::Run(own) => Ok(own.warnings().collect()),
-            Kind::Search(own) => Ok(own.warnings().map(str::to_owned).collect()),
-            Kind::Evaluation(own) => Ok(own.warnings().map(str::to_owned).collect()),
+            Kind::Run(run) => Ok(run.warnings().collect()),
+            Kind::Search(search) => Ok(search.warnings().map(str::to_owned).collect()),
+            Kind::Evaluation(evaluation) => Ok(evaluation.warnings().map(str::to_owned).collect()),
         })
     }
 

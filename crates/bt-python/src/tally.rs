@@ -1,4 +1,4 @@
-//! The books of one trial.
+//! Collects one trial's measures and replay.
 
 use bt_evolve::operators::Random;
 use bt_evolve::replay::Recorder;
@@ -8,7 +8,7 @@ use crate::agent::Agent;
 use crate::errors::error;
 use crate::experiment::Experiment;
 use crate::shape::Shape;
-use crate::trial::{Outcome, Trial, mark};
+use crate::trial::{Outcome, Trial, trial_key};
 
 #[pyclass(module = "btlab")]
 pub(crate) struct Tally {
@@ -50,17 +50,14 @@ impl Tally {
         role: Option<&str>,
     ) -> PyResult<Agent> {
         let (bytes, seed, role) = {
-            let mut own = this.try_borrow_mut()?;
-            let (tally, role) = own.parts(role)?;
-            (
-                tally.tree((role, index)).map_err(error)?.to_vec(),
-                tally.trial().seed(),
-                role.to_owned(),
-            )
+            let mut borrowed = this.try_borrow_mut()?;
+            let (tally, role) = borrowed.parts(role)?;
+            let bytes = tally.tree((role, index)).map_err(error)?.to_vec();
+            (bytes, tally.trial().seed(), role.to_owned())
         };
         let path = Vec::from_iter(role.bytes().map(u64::from).chain([index as u64]));
         let mut agent = Agent::of(&bytes, leaves, Random::stream(seed, &path))?;
-        agent.seat = Some((this.unbind(), role, index));
+        agent.slot = Some((this.unbind(), role, index));
         Ok(agent)
     }
 
@@ -84,8 +81,8 @@ impl Tally {
 
     fn finish(&mut self) -> PyResult<Outcome> {
         let tally = self.open.take().ok_or_else(|| error(FINISHED))?;
-        let mark = mark(tally.trial());
-        Ok(Outcome(tally.finish(), mark))
+        let trial_key = trial_key(tally.trial());
+        Ok(Outcome(tally.finish(), trial_key))
     }
 
     fn begin_replay(&mut self, size: [f32; 2], frame_seconds: f64) -> PyResult<bool> {
@@ -95,7 +92,7 @@ impl Tally {
     }
 
     fn scenery(&mut self, shape: &Shape) -> PyResult<()> {
-        self.record(|own| own.add_scenery(shape.0.clone()))
+        self.record(|recorder| recorder.add_scenery(shape.0.clone()))
     }
 
     #[pyo3(signature = (actor, index, *, role=None))]
@@ -103,24 +100,24 @@ impl Tally {
         let (tally, role) = self.parts(role)?;
         tally.tree((role, index)).map_err(error)?;
         let role = role.to_owned();
-        self.record(|own| _ = own.actor(actor).plays(&role, index))
+        self.record(|recorder| _ = recorder.actor(actor).plays(&role, index))
     }
 
     #[pyo3(signature = (actor, place, heading=0.0))]
     fn pose(&mut self, actor: &str, place: [f32; 2], heading: f32) -> PyResult<()> {
-        self.record(|own| _ = own.actor(actor).pose(place, heading))
+        self.record(|recorder| _ = recorder.actor(actor).pose(place, heading))
     }
 
     fn show(&mut self, actor: &str, name: &str, shape: &Shape) -> PyResult<()> {
-        self.record(|own| _ = own.actor(actor).show(name, shape.0.clone()))
+        self.record(|recorder| _ = recorder.actor(actor).show(name, shape.0.clone()))
     }
 
     fn sense(&mut self, actor: &str, name: &str, shape: &Shape) -> PyResult<()> {
-        self.record(|own| _ = own.actor(actor).sense(name, shape.0.clone()))
+        self.record(|recorder| _ = recorder.actor(actor).sense(name, shape.0.clone()))
     }
 
     fn note(&mut self, actor: &str, name: &str, text: &str) -> PyResult<()> {
-        self.record(|own| _ = own.actor(actor).note(name, text))
+        self.record(|recorder| _ = recorder.actor(actor).note(name, text))
     }
 
     fn end_frame(&mut self) -> PyResult<()> {

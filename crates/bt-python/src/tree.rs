@@ -29,8 +29,7 @@ impl Tree {
             return Err(error(format!("`{}` exists, and is no tree file", path.display())));
         }
         let text = Document::from(self.0.clone()).to_text(format).map_err(error)?;
-        bt_files::write_file(&path, &text)
-            .map_err(|cause| error(format!("cannot write `{}`: {cause}", path.display())))
+        bt_files::write_file(&path, &text).map_err(error)
     }
 
     #[getter]

@@ -33,15 +33,10 @@ impl Trial {
 
     #[pyo3(signature = (role=None))]
     fn trees(&self, role: Option<&str>) -> PyResult<Vec<Tree>> {
-        let (role, world) =
-            (self.experiment.role(role), self.experiment.0.experiment.description());
-        world.find_role(role).map_err(error)?;
-        Ok(self
-            .trial
-            .cast(role)
-            .into_iter()
-            .flat_map(|own| own.agents().cloned().map(Tree))
-            .collect())
+        let role = self.experiment.role(role);
+        self.experiment.0.experiment.description().find_role(role).map_err(error)?;
+        let agents = self.trial.cast(role).into_iter().flat_map(|cast| cast.agents());
+        Ok(agents.cloned().map(Tree).collect())
     }
 
     fn __repr__(&self) -> String {
@@ -58,15 +53,15 @@ impl Trial {
 
     #[staticmethod]
     fn _unpickle(experiment: Experiment, json: &str) -> PyResult<Self> {
-        // A tree may be deeper than serde_json allows by itself, which this reader sees to.
-        let source = bt_evolve::chromosome::Source::new("<trial>", json);
+        // A tree may be deeper than serde_json allows by default, and this reader lifts that limit.
+        let source = bt_files::Source::new("<trial>", json);
         Ok(Self { trial: source.parse_json().map_err(error)?, experiment })
     }
 }
 
+/// An outcome, with the [key](trial_key) of the trial that it belongs to.
 #[pyclass(module = "btlab", frozen, eq)]
 #[derive(PartialEq)]
-/// With the id and the seed of its trial.
 pub(crate) struct Outcome(pub bt_evolve::Outcome, pub (u64, u64));
 
 #[pymethods]
@@ -81,30 +76,28 @@ impl Outcome {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        Ok((
-            py.get_type::<Self>().getattr("_unpickle")?,
-            (serde_json::to_string(&(&self.0, self.1)).map_err(error)?,),
-        ))
+        let json = serde_json::to_string(&(&self.0, self.1)).map_err(error)?;
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (json,)))
     }
 
     #[staticmethod]
     fn _unpickle(json: &str) -> PyResult<Self> {
-        serde_json::from_str(json).map(|(outcome, mark)| Self(outcome, mark)).map_err(error)
+        serde_json::from_str(json).map(|(outcome, key)| Self(outcome, key)).map_err(error)
     }
 }
 
 impl Outcome {
     /// Returns the outcome to tell, unless it belongs to another trial.
     pub(crate) fn of_trial(&self, trial: &Trial) -> PyResult<bt_evolve::Outcome> {
-        if self.1 != mark(&trial.trial) {
+        if self.1 != trial_key(&trial.trial) {
             return Err(error(format!("the outcome is not that of trial {}", trial.id())));
         }
         Ok(self.0.clone())
     }
 }
 
-/// What ties an outcome to its trial.
-pub(crate) fn mark(trial: &bt_evolve::Trial) -> (u64, u64) {
+/// A trial's id and seed, which tie an outcome to it.
+pub(crate) fn trial_key(trial: &bt_evolve::Trial) -> (u64, u64) {
     (trial.id().into(), trial.seed())
 }
 
@@ -114,6 +107,6 @@ pub(crate) fn play_survival(py: Python<'_>, trial: &Trial) -> PyResult<Outcome> 
         return Err(error("the trial is not one of the survival game"));
     };
     py.detach(|| world.play(&trial.trial))
-        .map(|own| Outcome(own, mark(&trial.trial)))
-        .map_err(|own| TrialError::new_err(own.to_string()))
+        .map(|outcome| Outcome(outcome, trial_key(&trial.trial)))
+        .map_err(|failure| TrialError::new_err(failure.to_string()))
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::experiment::Experiment;
 use crate::trial::{Outcome, Trial};
 
-/// It is enough for a large cluster, and bounds what waits in its queue.
+/// The most jobs at once. It is enough for a large cluster, and bounds what waits in its queue.
 const MAX_JOBS: usize = 1024;
 
 pub(crate) struct PoolWorkers {
@@ -19,6 +19,13 @@ pub(crate) struct PoolWorkers {
 }
 
 impl PoolWorkers {
+    /// Returns the Python exception behind the error of a failed trial.
+    pub(crate) fn cause_of(&self, py: Python<'_>, error: &Error) -> Option<PyErr> {
+        let Error::Trial { trial, .. } = error else { return None };
+        let errors = self.pool.bind(py).getattr("errors").ok()?;
+        errors.get_item(u64::from(trial.id())).ok().map(PyErr::from_value)
+    }
+
     fn call<T>(&mut self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Error> {
         Python::attach(|py| call(self.pool.bind(py))).map_err(|exception| {
             self.exception.get_or_insert(exception);

@@ -16,8 +16,8 @@ def zombies():
 @pytest.fixture(scope="session")
 def is_like_the_commands(tmp_path_factory):
     """Tells whether a folder has the results that the program in BTLAB gets for `zombies`."""
-    own = tmp_path_factory.mktemp("command")
+    reference = tmp_path_factory.mktemp("command")
     settings = [f"--set={key}={value}" for key, value in SETTINGS.items()]
-    subprocess.run([os.environ.get("BTLAB", "btlab"), "evolve", "--out", own, *settings], check=True)
+    subprocess.run([os.environ.get("BTLAB", "btlab"), "evolve", "--out", reference, *settings], check=True)
     names = ["best.kdl", "generations.csv", "report.json"]
-    return lambda folder: all((folder / name).read_bytes() == (own / name).read_bytes() for name in names)
+    return lambda folder: all((folder / name).read_bytes() == (reference / name).read_bytes() for name in names)

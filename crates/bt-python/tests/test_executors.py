@@ -20,8 +20,8 @@ local_cluster = runpy.run_path(str(Path(__file__).parents[3] / "examples/cluster
 
 @pytest.fixture
 def pool():
-    with ThreadPoolExecutor(3) as own:
-        yield own
+    with ThreadPoolExecutor(3) as executor:
+        yield executor
 
 
 def test_trials_that_fail_or_hang_for_a_while_change_nothing(zombies, is_like_the_commands, tmp_path, pool):
@@ -73,8 +73,8 @@ def test_dask_gives_the_same_result_although_a_worker_is_killed(zombies, is_like
     with local_cluster() as cluster, Client(cluster) as client:
         workers = client.run(os.getpid).values()
         processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        listening = [own for process in processes for own in process.net_connections() if own.status == "LISTEN"]
-        assert len(set(workers)) == 2 and {own.laddr.ip for own in listening} == {"127.0.0.1"}
+        listening = [link for process in processes for link in process.net_connections() if link.status == "LISTEN"]
+        assert len(set(workers)) == 2 and {link.laddr.ip for link in listening} == {"127.0.0.1"}
         btlab.evolve(zombies, partial(play, tmp_path / "grave"), out=tmp_path / "run", executor=client.get_executor())
     assert int((tmp_path / "grave").read_text()) in workers
     assert is_like_the_commands(tmp_path / "run")

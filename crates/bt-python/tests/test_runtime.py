@@ -46,9 +46,9 @@ def test_time_services_choosers_scorers_and_decorators():
             return not has_succeeded
 
     log = []
-    own = leaves(log, look=lambda: log.append("look"), pick=lambda: 1, rate=lambda child: child, once=Once)
+    nodes = leaves(log, look=lambda: log.append("look"), pick=lambda: 1, rate=lambda child: child, once=Once)
     text = "service look interval=9 { switch pick { idle; utility_selector rate { walk; once { wait 0.3 } } } }"
-    agent = Agent(Tree(text), NODES, own)
+    agent = Agent(Tree(text), NODES, nodes)
     assert [(agent.tick(0.1), len(log))[1] for _ in range(4)] == [1, 1, 1, 2]
     assert log == ["look", "enter 2.0 slow"]
 

@@ -53,3 +53,5 @@ def test_saving_a_tree_replaces_no_library(tmp_path):
     for text in ["safe", "risky"]:
         btlab.Tree(text).save(tmp_path / "tree.kdl")
     assert btlab.Tree.read(tmp_path / "tree.kdl") == btlab.Tree("risky")
+    with pytest.raises(btlab.Error, match=r"^cannot write `[^`]*`: [^`]*$"):
+        btlab.Tree("safe").save(tmp_path / "nodes.kdl" / "tree.kdl")

@@ -10,7 +10,16 @@ use serde::Serialize;
 use crate::live::Query;
 use crate::{Stepped, Stepper};
 
-/// One kind of agent that runs trees.
+/// One kind of agent that runs trees, such as the zombies. It names the nodes that those trees can
+/// use, and the measures that the game takes of each agent.
+///
+/// ```
+/// # use bt_world::Role;
+/// let nodes = "condition sees_sheep; action chase; mapped { sequence; chase }".parse()?;
+/// let wolves = Role::new("wolf", 4, nodes, ["caught", "seconds_alive"].into_iter().collect());
+/// assert_eq!(wolves.agents(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Role {
     name: String,
@@ -20,12 +29,12 @@ pub struct Role {
 }
 
 impl Role {
-    /// A role that has `agents` agents in every trial, whatever the size of the population.
+    /// Makes a role that has `agents` agents in every trial, whatever the size of the population.
     pub fn new(name: &str, agents: usize, library: Library, measures: Measures) -> Self {
         Self { name: name.to_owned(), agents, library, measures }
     }
 
-    /// The name.
+    /// The name by which casts, records and the experiment file refer to this role.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -40,13 +49,21 @@ impl Role {
         &self.library
     }
 
-    /// What is measured about each agent.
+    /// The measures that the game takes of each agent, in the order in which a record lists them.
     pub fn measures(&self) -> &Measures {
         &self.measures
     }
 }
 
-/// One situation that trees are tried in, such as a map. A name alone turns into one.
+/// One situation in which trees are tried, such as a map. It is also called a fitness case. A
+/// string converts into the case of that name.
+///
+/// ```
+/// # use bt_world::Case;
+/// let forest = Case::new("forest").with_agents("wolf", 8);
+/// let swamp = Case::new("swamp").held_out();
+/// assert!(swamp.is_held_out() && !forest.is_held_out());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Case {
     name: String,
@@ -55,36 +72,37 @@ pub struct Case {
 }
 
 impl Case {
-    /// A case that the search plays.
+    /// Makes a case that the search plays, in which each role has its usual number of agents.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), agents: BTreeMap::new(), held_out: false }
     }
 
-    /// Gives a role another number of agents here than its usual one.
+    /// Sets the number of agents that a role has in this case.
     #[must_use]
     pub fn with_agents(mut self, role: &str, agents: usize) -> Self {
         self.agents.insert(role.to_owned(), agents);
         self
     }
 
-    /// Keeps it from the search, so that final scores show how trees do in a new situation.
+    /// Keeps this case from the search, so that the final scores show how trees do in a new
+    /// situation.
     #[must_use]
     pub fn held_out(mut self) -> Self {
         self.held_out = true;
         self
     }
 
-    /// The name.
+    /// The name that [`Trial::case`](crate::Trial::case) gives the game.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The number of agents that a role has here.
+    /// The number of agents that a role has in this case.
     pub fn agents(&self, role: &Role) -> usize {
         self.agents.get(role.name()).copied().unwrap_or(role.agents)
     }
 
-    /// Whether it is kept from the search.
+    /// Whether this case is [kept from the search](Self::held_out).
     pub fn is_held_out(&self) -> bool {
         self.held_out
     }
@@ -96,10 +114,19 @@ impl<S: AsRef<str>> From<S> for Case {
     }
 }
 
-/// A game's roles and cases, and whether chance plays a part in it.
+/// What a search must know about a game: its roles, its cases, and whether chance plays a part in
+/// it.
+///
+/// ```
+/// # use bt_world::{Case, Description, Role};
+/// fn describe(wolves: Role, sheep: Role) -> Description {
+///     let maps = [Case::new("meadow"), Case::new("swamp").held_out()];
+///     Description::new(wolves).with_role(sheep).with_cases(maps)
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Description {
-    /// The main one first.
+    /// The main role comes first.
     roles: Vec<Role>,
     cases: Vec<Case>,
     deterministic: bool,
@@ -109,7 +136,8 @@ pub struct Description {
 }
 
 impl Description {
-    /// A game with one case, in which chance plays a part and the trees of `role` evolve.
+    /// Describes a game of chance with one case, called `default`. `role` is the main role, whose
+    /// trees evolve.
     pub fn new(role: Role) -> Self {
         let cases = vec![Case::new("default")];
         Self {
@@ -137,8 +165,9 @@ impl Description {
         self
     }
 
-    /// Promises that a tree's record depends on nothing but the tree and the case. That saves most trials.
-    /// It is checked by playing some twice, and a world that breaks it is treated as a game of chance.
+    /// Promises that a tree's record depends on nothing but the tree and the case, which saves most
+    /// trials. The search checks the promise by playing some trials twice, and treats a world that
+    /// breaks it as a game of chance.
     #[must_use]
     pub fn deterministic(mut self) -> Self {
         self.deterministic = true;
@@ -150,14 +179,15 @@ impl Description {
         self.deterministic = false;
     }
 
-    /// Lets a search play the main role's game a frame at a time, as GP-BT must.
+    /// Lets a search play the main role's game one frame at a time, which GP-BT needs.
     #[must_use]
     pub fn stepped(mut self, game: impl Stepped) -> Self {
         self.stepper = Some(Arc::new(game));
         self
     }
 
-    /// Says that a person can [take part](crate::World::host), and tells them in a sentence whom they play and how.
+    /// Declares that a person can [take part](crate::World::host) in the game. `text` tells them in
+    /// one sentence whom they play and how.
     #[must_use]
     pub fn with_controls(self, text: &str) -> Self {
         Self { controls: Some(text.to_owned()), ..self }
@@ -169,28 +199,28 @@ impl Description {
         Self { query: Some(query), ..self }
     }
 
-    /// The means to play the game a frame at a time, if it is [stepped](Self::stepped).
+    /// The game behind [`stepped`](Self::stepped), if there is one.
     pub fn stepper(&self) -> Option<&Arc<dyn Stepper>> {
         self.stepper.as_ref()
     }
 
-    /// What a person who takes part is told.
+    /// The instructions for a person who takes part, if the game allows that.
     pub fn controls(&self) -> Option<&str> {
         self.controls.as_deref()
     }
 
-    /// What a person can teach.
+    /// What a person can teach, if the game has lessons.
     pub fn query(&self) -> Option<&Query> {
         self.query.as_ref()
     }
 
-    /// The role of a name.
+    /// Looks a role up by its name. The error suggests the nearest name.
     pub fn find_role(&self, name: &str) -> Result<&Role, Diagnostic> {
         let unknown = || Diagnostic::unknown("role", name, self.roles.iter().map(Role::name));
         self.roles.iter().find(|role| role.name() == name).ok_or_else(unknown)
     }
 
-    /// The main role, which a search's winner is for.
+    /// The main role, whose tree the search evolves.
     pub fn role(&self) -> &Role {
         &self.roles[0]
     }
@@ -200,15 +230,15 @@ impl Description {
         &self.roles
     }
 
-    /// The same game, with another role as the main one.
+    /// Makes another role the main one.
     #[must_use]
     pub fn with_main_role(mut self, role: &str) -> Self {
         self.stepper.take_if(|_| self.roles[0].name != role);
-        self.roles.sort_by_key(|own| own.name != role);
+        self.roles.sort_by_key(|other| other.name != role);
         self
     }
 
-    /// The cases, those that are held out too.
+    /// All cases, including those that are held out.
     pub fn cases(&self) -> &[Case] {
         &self.cases
     }

@@ -5,12 +5,15 @@ use bt_chromosome::Node;
 use crate::replay::Recorder;
 use crate::{Ending, Failure};
 
-/// A game under way. It is stepped in real time, and shown a frame at a time.
+/// A game in progress that a person watches or plays. It is stepped in real time, and drawn one
+/// frame at a time.
 pub trait Live {
-    /// A recorder with what never changes. Its time from frame to frame is that of one step.
+    /// Returns a recorder that holds the scenery. Its time between frames is the length of one
+    /// step.
     fn scenery(&self) -> Recorder;
 
-    /// Plays one step. The ending is as the person sees it.
+    /// Plays one step, and returns the ending if the game is over. Winning and losing are from the
+    /// person's point of view.
     fn step(&mut self, input: Input) -> Result<Option<Ending>, Failure>;
 
     /// Describes the game as it is now, [running nodes](crate::replay::Actor::runs) included.
@@ -19,7 +22,7 @@ pub trait Live {
     /// The name of the actor that the view follows.
     fn focus(&self) -> &str;
 
-    /// In a lesson, the value of each of the [query's](Query) attributes.
+    /// In a lesson, returns the current value of each of the [query's](Query) attributes.
     fn situation(&self) -> Vec<f64> {
         Vec::new()
     }
@@ -37,7 +40,8 @@ pub struct Input {
     pub action: Option<usize>,
 }
 
-/// What a query node sees, and what it chooses among.
+/// What a person can teach: the attributes that describe a situation, and the actions to choose
+/// among. A query node looks up the recorded situation that is nearest, and takes its action.
 #[derive(Clone, Debug, Default)]
 pub struct Query {
     attributes: Vec<(String, [f64; 2], f64)>,
@@ -46,20 +50,21 @@ pub struct Query {
 }
 
 impl Query {
-    /// One without attributes and actions.
+    /// Makes a query without any attributes or actions.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a number that describes a situation, with its range and its weight. A tree that is made of
-    /// what was taught asks for it with the conditions `NAME_below VALUE` and `NAME_at_least VALUE`.
+    /// Adds a number that describes a situation, with its range and its weight. A tree that is
+    /// learned from the lessons tests it with the conditions `NAME_below VALUE` and `NAME_at_least
+    /// VALUE`.
     #[must_use]
     pub fn with_attribute(mut self, name: &str, range: [f64; 2], weight: f64) -> Self {
         self.attributes.push((name.to_owned(), range, weight));
         self
     }
 
-    /// Adds an action, with the branch that stands for it in such a tree.
+    /// Adds an action, with the branch that performs it in a learned tree.
     #[must_use]
     pub fn with_action(mut self, name: &str, branch: Node) -> Self {
         self.actions.push((name.to_owned(), branch));

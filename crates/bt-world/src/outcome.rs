@@ -1,4 +1,4 @@
-//! What a game says about a trial.
+//! What a game reports after a trial: its outcome, or why it failed.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,13 +9,21 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::replay::MAX_FRAMES;
 use crate::{Replay, Role};
 
-/// The raw measures of a trial. The search weighs them, so the game needs no fitness function.
+/// What the game measured in a trial: one record of raw numbers for each agent. The search turns
+/// those into scores, so the game needs no fitness function.
+///
+/// ```
+/// # use bt_world::Outcome;
+/// // Two wolves were ticked 600 times in all. Their measures are `caught` and `seconds_alive`.
+/// let outcome = Outcome::new(600).with_records("wolf", [[3.0, 30.0], [0.0, 12.5]]);
+/// assert_eq!(outcome.records("wolf").len(), 2);
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     agent_steps: u64,
     /// For each role, a record for each agent.
     records: BTreeMap<String, Vec<Record>>,
-    /// For each role, tree and node.
+    /// How often each node was entered, by role and then by tree.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     coverage: BTreeMap<String, Vec<Vec<u64>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,7 +43,8 @@ fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D
 }
 
 impl Outcome {
-    /// The outcome of a trial in which trees were ticked this many times in all.
+    /// Makes an outcome without any records. `agent_steps` is the number of times that any tree was
+    /// ticked.
     pub fn new(agent_steps: u64) -> Self {
         Self { agent_steps, records: BTreeMap::new(), coverage: BTreeMap::new(), replay: None }
     }
@@ -62,7 +71,7 @@ impl Outcome {
         self
     }
 
-    /// Adds what the trial looked like, for a report.
+    /// Adds a recording of the trial, which a report can play.
     #[must_use]
     pub fn with_replay(self, replay: Replay) -> Self {
         Self { replay: Some(Box::new(replay)), ..self }
@@ -73,7 +82,7 @@ impl Outcome {
         self.replay.as_deref()
     }
 
-    /// How often each node of one of a role's trees was entered, if the game has said.
+    /// How often each node of one of a role's trees was entered, if the game has counted that.
     pub fn coverage(&self, role: &str, tree: usize) -> Option<&[u64]> {
         self.coverage.get(role)?.get(tree).map(Vec::as_slice)
     }
@@ -88,16 +97,17 @@ impl Outcome {
         self.records.get(role).map_or(&[][..], Vec::as_slice).iter().map(|record| &*record.0)
     }
 
-    /// Checks that it has the records that a role needs.
+    /// Checks that there is one record of the right length for each of a role's agents, and that
+    /// the replay is not too long.
     pub fn check(&self, role: &Role, agents: usize) -> Result<(), Failure> {
         let (name, measures) = (role.name(), role.measures().names().len());
         if self.replay().is_some_and(|replay| replay.frames() > MAX_FRAMES) {
             return Err(Failure::new(format!("its replay has more than {MAX_FRAMES} frames")));
         }
-        let told = self.records(name).len();
-        if told != agents {
+        let records = self.records(name).len();
+        if records != agents {
             return Err(Failure::new(format!(
-                "it has {told} records for the {agents} agents of `{name}`"
+                "it has {records} records for the {agents} agents of `{name}`"
             )));
         }
         match self.records(name).map(<[f64]>::len).find(|&length| length != measures) {
@@ -109,13 +119,13 @@ impl Outcome {
     }
 }
 
-/// Why a trial could not be played. Any type that implements `Error` turns into one with `?`, and it turns
-/// into a boxed error in the same way.
+/// Why a trial could not be played. `?` converts any error into a failure, and a failure into a
+/// boxed error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure(String);
 
 impl Failure {
-    /// A failure with this message.
+    /// Makes a failure with this message.
     pub fn new(message: impl Into<String>) -> Self {
         Self(message.into())
     }
@@ -125,7 +135,7 @@ impl Failure {
         Self::new(format!("the episode has not ended after {MAX_FRAMES} frames"))
     }
 
-    /// Runs a world's code, and takes a panic in it for a failure.
+    /// Runs a world's code, and turns a panic in it into a failure.
     pub fn catch<T>(play: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
         catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);

@@ -1,4 +1,4 @@
-//! An episode with its agent, whatever the game's types are.
+//! Lets a search play an episode frame by frame without knowing the game's types.
 
 use std::fmt;
 use std::rc::Rc;
@@ -40,7 +40,7 @@ pub trait Playthrough<'a> {
     fn weigh_record(&self, weigh: &dyn Fn(&[f64]) -> f64) -> f64;
 }
 
-struct Typed<'a, W: Stepped> {
+struct TypedPlaythrough<'a, W: Stepped> {
     world: &'a W,
     conditions: Rc<[NodeOf<W>]>,
     episode: W::Episode,
@@ -56,7 +56,7 @@ impl<W: Stepped> Stepper for W {
         conditions: &[Node],
     ) -> Result<Box<dyn Playthrough<'_> + '_>, Failure> {
         let bind = |condition| self.bind(self.library().resolve(condition)?);
-        Ok(Box::new(Typed {
+        Ok(Box::new(TypedPlaythrough {
             world: self,
             conditions: conditions.iter().map(bind).collect::<Result<_, _>>()?,
             episode: self.begin(case, seed)?,
@@ -65,7 +65,7 @@ impl<W: Stepped> Stepper for W {
     }
 }
 
-impl<'a, W: Stepped> Playthrough<'a> for Typed<'a, W> {
+impl<'a, W: Stepped> Playthrough<'a> for TypedPlaythrough<'a, W> {
     fn save(&self) -> Box<dyn Playthrough<'a> + 'a> {
         Box::new(Self {
             world: self.world,

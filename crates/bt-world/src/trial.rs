@@ -31,8 +31,11 @@ impl fmt::Display for TrialId {
     }
 }
 
-/// One game to play. It is plain data, and can be sent to another process in a format that describes
-/// itself, such as JSON, CBOR or MessagePack with names. So can an [`Outcome`](crate::Outcome).
+/// One game to play: a seed, a case, and the tree of each agent. The [crate's example](crate) makes
+/// and plays one.
+///
+/// A trial is plain data, and so is an [`Outcome`](crate::Outcome). Both can be sent to another
+/// process in any self-describing format, such as JSON, CBOR or MessagePack with field names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     id: TrialId,
@@ -52,17 +55,18 @@ impl Trial {
         Self { id, seed, case, casts, coverage: false, replay: false }
     }
 
-    /// The id to tell its outcome by.
+    /// The id under which its outcome must be told.
     pub fn id(&self) -> TrialId {
         self.id
     }
 
-    /// The seed of all chance in it. It has 53 bits, so that any JSON reader keeps it exact.
+    /// The seed that all randomness in the trial must come from. It has 53 bits, so that any JSON
+    /// reader keeps it exact.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// The name of its case.
+    /// The name of the [case](Case) to play.
     pub fn case(&self) -> &str {
         &self.case
     }
@@ -78,19 +82,19 @@ impl Trial {
         self.replay
     }
 
-    /// The same trial under another id, for a caller that merges the trials of several sources.
+    /// Gives the trial another id, for a caller that merges the trials of several sources.
     #[must_use]
     pub fn with_id(self, id: TrialId) -> Self {
         Self { id, ..self }
     }
 
-    /// The same trial, asking for coverage.
+    /// Makes the trial ask for coverage.
     #[must_use]
     pub fn with_coverage(self) -> Self {
         Self { coverage: true, ..self }
     }
 
-    /// The same trial, asking for a replay.
+    /// Makes the trial ask for a replay.
     #[must_use]
     pub fn with_replay(self) -> Self {
         Self { replay: true, ..self }
@@ -101,7 +105,7 @@ impl Trial {
         &self.casts
     }
 
-    /// The same trial with another cast for that cast's role.
+    /// Replaces the cast of one role, or adds it if that role has none.
     #[must_use]
     pub fn with_cast(mut self, cast: Cast) -> Self {
         match self.casts.iter_mut().find(|old| old.role == cast.role) {
@@ -111,20 +115,31 @@ impl Trial {
         self
     }
 
-    /// The trees for the agents of a role. The main role always has them.
+    /// Returns the cast of a role, or `None` if that role runs no trees. The main role always has a
+    /// cast.
     pub fn cast(&self, role: &str) -> Option<&Cast> {
         self.casts.iter().find(|cast| cast.role == role)
     }
 }
 
-/// Which tree each agent of one role runs.
+/// The part of a trial that says which tree each agent of one role runs. Several agents can share a
+/// tree.
+///
+/// ```
+/// # use bt_world::{Cast, chromosome::Tree};
+/// let (chase, lurk): (Tree, Tree) = ("chase".parse()?, "lurk".parse()?);
+/// let wolves = Cast::new("wolf", [&chase, &lurk, &chase]);
+/// assert_eq!((wolves.trees().len(), wolves.tree_indices()), (2, &[0, 1, 0][..]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Cast {
     role: String,
     trees: Vec<Tree>,
     /// For each agent, the index of its tree.
-    seats: Vec<usize>,
+    #[serde(rename = "seats")]
+    tree_indices: Vec<usize>,
 }
 
 #[derive(Deserialize)]
@@ -138,8 +153,10 @@ impl TryFrom<Unchecked> for Cast {
     type Error = &'static str;
 
     fn try_from(Unchecked { role, trees, seats }: Unchecked) -> Result<Self, Self::Error> {
-        let is_sound = seats.iter().all(|&seat| seat < trees.len());
-        is_sound.then_some(Self { role, trees, seats }).ok_or("a seat refers to no tree")
+        if seats.iter().any(|&index| index >= trees.len()) {
+            return Err("an index in `seats` refers to no tree");
+        }
+        Ok(Self { role, trees, tree_indices: seats })
     }
 }
 
@@ -153,32 +170,32 @@ impl Cast {
                 trees.len() - 1
             })
         };
-        let seats = agents.into_iter().map(index_of).collect();
-        Self { role: role.to_owned(), trees, seats }
+        let tree_indices = agents.into_iter().map(index_of).collect();
+        Self { role: role.to_owned(), trees, tree_indices }
     }
 
     /// Gives the same tree to every agent that a role has in a case.
     pub fn uniform(role: &Role, case: &Case, tree: &Tree) -> Self {
-        let seats = vec![0; case.agents(role)];
-        Self { role: role.name().to_owned(), trees: vec![tree.clone()], seats }
+        let tree_indices = vec![0; case.agents(role)];
+        Self { role: role.name().to_owned(), trees: vec![tree.clone()], tree_indices }
     }
 
-    /// The name of the role.
+    /// The name of the role that this cast is for.
     pub fn role(&self) -> &str {
         &self.role
     }
 
-    /// The tree of each agent. Records must be told in this order.
+    /// The tree of each agent. An outcome must list its records in this order.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = &Tree> {
-        self.seats.iter().map(|&seat| &self.trees[seat])
+        self.tree_indices.iter().map(|&index| &self.trees[index])
     }
 
     /// For each agent, the index of its tree among [`trees`](Self::trees).
-    pub fn seats(&self) -> &[usize] {
-        &self.seats
+    pub fn tree_indices(&self) -> &[usize] {
+        &self.tree_indices
     }
 
-    /// The trees, each once.
+    /// The distinct trees, each listed once.
     pub fn trees(&self) -> &[Tree] {
         &self.trees
     }
@@ -189,6 +206,6 @@ impl Cast {
         compile: impl FnMut(&Tree) -> Result<T, E>,
     ) -> Result<Vec<T>, E> {
         let compiled = self.trees.iter().map(compile).collect::<Result<Vec<T>, E>>()?;
-        Ok(self.seats.iter().map(|&seat| compiled[seat].clone()).collect())
+        Ok(self.tree_indices.iter().map(|&index| compiled[index].clone()).collect())
     }
 }

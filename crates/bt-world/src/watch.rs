@@ -5,17 +5,31 @@ use bt_chromosome::runtime::{Agent, Game, NodeId, Observed, Observer, Status, Tr
 use crate::replay::Recorder;
 use crate::{Cast, Outcome, Trial};
 
-/// Watches the agents of a trial, for its coverage and its replay. In a trial that wants neither it costs a
-/// branch for each tick.
+/// Records which nodes run during a trial, for its coverage and its replay. In a trial that wants
+/// neither, it costs one branch for each tick.
 ///
-/// An agent goes by its role and its place in that role's [cast](Cast::agents). Tick agents through it,
-/// describe each [`frame`](Self::frame), and let it [`finish`](Self::finish) the outcome. The default
-/// one watches nothing, for a game that is played outside any trial.
+/// An agent is identified by its role and its index in that role's [cast](Cast::agents). The
+/// default watch records nothing, which suits a game that is played outside any trial.
+///
+/// ```
+/// # use bt_world::chromosome::runtime::{Agent, Game};
+/// # use bt_world::{Outcome, Trial, Watch, replay::{Recorder, Shape}};
+/// fn play<G: Game>(trial: &Trial, game: &mut G, wolf: &mut Agent<G::Node, G::Memory>) -> Outcome {
+///     let mut watch = Watch::new(trial, || Some(Recorder::new([20.0, 10.0], 0.1)));
+///     for _ in 0..100 {
+///         watch.tick(("wolf", 0), wolf, game);
+///         watch.frame(|recorder| {
+///             recorder.actor("wolf").plays("wolf", 0).show("body", Shape::disc(0.5));
+///         });
+///     }
+///     watch.finish(Outcome::new(100).with_records("wolf", [[1.0]]))
+/// }
+/// ```
 #[derive(Debug, Default)]
 pub struct Watch {
-    /// Empty if nothing is wanted.
+    /// It is empty if the trial wants neither coverage nor a replay.
     casts: Vec<Watched>,
-    counts: bool,
+    wants_coverage: bool,
     recorder: Option<Recorder>,
 }
 
@@ -23,71 +37,73 @@ pub struct Watch {
 struct Watched {
     role: String,
     /// For each agent, the index of its tree.
-    seats: Vec<usize>,
-    /// For each tree and node.
+    tree_indices: Vec<usize>,
+    /// How often each node of each tree was entered.
     entries: Vec<Vec<u64>>,
     /// For each agent, what its tree has done since the last frame.
     logs: Vec<Vec<(NodeId, Transition)>>,
 }
 
 impl Watch {
-    /// `scenery` is called if the trial wants a replay, and may decline.
+    /// Starts to watch a trial. If the trial wants a replay, it calls `scenery`, which returns
+    /// `None` if the game records none.
     pub fn new(trial: &Trial, scenery: impl FnOnce() -> Option<Recorder>) -> Self {
-        let (counts, recorder) =
+        let (wants_coverage, recorder) =
             (trial.wants_coverage(), trial.wants_replay().then(scenery).flatten());
         let watched = |cast: &Cast| Watched {
             role: cast.role().to_owned(),
-            seats: cast.seats().to_vec(),
+            tree_indices: cast.tree_indices().to_vec(),
             entries: cast.trees().iter().map(|tree| vec![0; tree.size()]).collect(),
-            logs: vec![Vec::new(); if recorder.is_some() { cast.seats().len() } else { 0 }],
+            logs: vec![Vec::new(); if recorder.is_some() { cast.tree_indices().len() } else { 0 }],
         };
-        let casts = trial.casts.iter().filter(|_| counts || recorder.is_some());
-        Self { casts: casts.map(watched).collect(), counts, recorder }
+        let casts = trial.casts.iter().filter(|_| wants_coverage || recorder.is_some());
+        Self { casts: casts.map(watched).collect(), wants_coverage, recorder }
     }
 
-    /// [Ticks](Agent::tick) an agent.
+    /// [Ticks](Agent::tick) an agent, and records what its tree does.
     #[inline]
     pub fn tick<G: Game>(
         &mut self,
-        (role, place): (&str, usize),
+        (role, index): (&str, usize),
         agent: &mut Agent<G::Node, G::Memory>,
         game: &mut G,
     ) -> Status {
-        match self.observer(role, place) {
+        match self.observer(role, index) {
             Some(mut observer) => agent.tick(&mut Observed::new(game, &mut observer)),
             None => agent.tick(game),
         }
     }
 
-    /// [Interrupts](Agent::interrupt) an agent.
+    /// [Interrupts](Agent::interrupt) an agent, and records what is aborted.
     pub fn interrupt<G: Game>(
         &mut self,
-        (role, place): (&str, usize),
+        (role, index): (&str, usize),
         agent: &mut Agent<G::Node, G::Memory>,
         game: &mut G,
     ) {
-        match self.observer(role, place) {
+        match self.observer(role, index) {
             Some(mut observer) => agent.interrupt(&mut Observed::new(game, &mut observer)),
             None => agent.interrupt(game),
         }
     }
 
-    /// Takes what an agent's tree has done in a tick elsewhere, such as on another thread.
+    /// Records what an agent's tree has done in a tick that ran elsewhere, such as on another
+    /// thread.
     pub fn observe(
         &mut self,
-        (role, place): (&str, usize),
+        (role, index): (&str, usize),
         log: impl IntoIterator<Item = (NodeId, Transition)>,
     ) {
-        if let Some(mut observer) = self.observer(role, place) {
+        if let Some(mut observer) = self.observer(role, index) {
             log.into_iter().for_each(|(node, transition)| observer.observe(node, transition));
         }
     }
 
     #[inline]
-    fn observer(&mut self, role: &str, place: usize) -> Option<impl Observer> {
-        let own = self.casts.iter_mut().find(|own| own.role == role)?;
+    fn observer(&mut self, role: &str, index: usize) -> Option<impl Observer> {
+        let cast = self.casts.iter_mut().find(|cast| cast.role == role)?;
         let (entries, mut log) =
-            (&mut own.entries[*own.seats.get(place)?], own.logs.get_mut(place));
+            (&mut cast.entries[*cast.tree_indices.get(index)?], cast.logs.get_mut(index));
         Some(move |node: NodeId, transition| {
             if let Some(count) = entries.get_mut(node.index()) {
                 *count += u64::from(transition == Transition::Entered);
@@ -103,8 +119,8 @@ impl Watch {
         let Some(recorder) = &mut self.recorder else { return };
         draw(recorder);
         for Watched { role, logs, .. } in &mut self.casts {
-            for (place, log) in logs.iter_mut().enumerate().filter(|(_, log)| !log.is_empty()) {
-                if let Some(mut actor) = recorder.actor_of(role, place) {
+            for (index, log) in logs.iter_mut().enumerate().filter(|(_, log)| !log.is_empty()) {
+                if let Some(mut actor) = recorder.actor_of(role, index) {
                     log.iter().for_each(|&(node, transition)| actor.observe(node, transition));
                 }
                 log.clear();
@@ -113,23 +129,24 @@ impl Watch {
         recorder.end_frame();
     }
 
-    /// The recorder, if there is a replay, for a game that describes a frame bit by bit. [`frame`](Self::frame)
-    /// then ends it.
+    /// Returns the recorder if there is a replay, for a game that describes a frame in several
+    /// places. End the frame with [`frame`](Self::frame).
     pub fn recorder(&mut self) -> Option<&mut Recorder> {
         self.recorder.as_mut()
     }
 
-    /// Adds to an outcome what the trial has asked for.
+    /// Adds the coverage and the replay to an outcome, if the trial has asked for them.
     pub fn finish(self, outcome: Outcome) -> Outcome {
-        // Of a role whose agents were never ticked here, nothing is known.
-        let has_run = |own: &Watched| own.entries.iter().flatten().any(|&count| count > 0);
-        let counted = self.casts.into_iter().filter(|own| self.counts && has_run(own));
-        let outcome = counted.fold(outcome, |all, own| all.with_coverage(&own.role, own.entries));
+        // Nothing is known about a role whose agents were never ticked through this watch.
+        let has_run = |cast: &Watched| cast.entries.iter().flatten().any(|&count| count > 0);
+        let counted = self.casts.into_iter().filter(|cast| self.wants_coverage && has_run(cast));
+        let outcome =
+            counted.fold(outcome, |all, cast| all.with_coverage(&cast.role, cast.entries));
         self.recorder.map(Recorder::finish).into_iter().fold(outcome, Outcome::with_replay)
     }
 
-    /// Keeps no more log of what trees do, because no more frames will come.
+    /// Stops logging transitions, because the replay gets no more frames.
     pub(crate) fn end_replay(&mut self) {
-        self.casts.iter_mut().for_each(|own| own.logs.clear());
+        self.casts.iter_mut().for_each(|cast| cast.logs.clear());
     }
 }

@@ -3,9 +3,10 @@
 use crate::live::Live;
 use crate::{Description, Failure, Outcome, Trial};
 
-/// A game that can play any trial from start to end, on any thread.
+/// A game that can play any trial from start to end, on any thread. Other tools call it the
+/// environment. The [crate's example](crate) implements one.
 pub trait World: Sync {
-    /// Its roles and cases.
+    /// Returns the game's roles and cases.
     fn describe(&self) -> Description;
 
     /// Plays one trial. All randomness must come from the trial's seed.

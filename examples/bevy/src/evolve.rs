@@ -51,7 +51,7 @@ fn ask(
         return Ok(());
     };
     let seed = trial.seed();
-    let seats = trial.cast(ROLE).ok_or("`world.role` must be `forager`")?.seats().len();
+    let seats = trial.cast(ROLE).ok_or("`world.role` must be `forager`")?.tree_indices().len();
     let mut tally = Tally::new(evolution.0.search().experiment().description(), trial)?;
     let mut trees = Vec::new();
     for seat in 0..seats {

@@ -33,7 +33,7 @@ impl World for Castle {
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
         let guards = self.level.settings.guards.len();
-        let cast = trial.cast(ROLE).filter(|cast| cast.seats().len() == guards);
+        let cast = trial.cast(ROLE).filter(|cast| cast.tree_indices().len() == guards);
         let cast = cast.ok_or(Failure::new("each guard needs a tree"))?;
         let agents = cast.compile(|tree| self.agent(tree))?;
         let mut playing = vec![Playing::default(); guards];

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use bt_chromosome::{Diagnostic, Diagnostics, Format, Library};
+use bt_chromosome::{Format, Library};
+use bt_files::{Diagnostic, Diagnostics};
 use bt_world::{
     Case, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
 };
@@ -13,8 +14,8 @@ use serde::de::DeserializeOwned;
 
 const MAX_AGENTS: usize = 100_000;
 
-/// A game that plays its trials itself, by [ask and tell](crate::AskTell), and describes itself in the table
-/// `[world]` of its experiment. A [`Tally`](crate::Tally) keeps the books of one trial.
+/// A game that describes itself in the table `[world]` of its experiment, and plays its trials itself by
+/// [ask and tell](crate::AskTell). A [`Tally`](crate::Tally) collects the measures of one trial.
 ///
 /// ```toml
 /// [world]
@@ -81,14 +82,13 @@ impl Loadable for External {
         };
         let mut description = Description::new(main.role(&name, "", table)?);
         let others: BTreeMap<String, Declared> = table.take("roles")?.unwrap_or_default();
-        for (own, declared) in others {
-            if own == name || own.contains(['.', '/', '\\']) {
-                return Err(table
-                    .error("roles", &format!("cannot have one called `{own}`"))
-                    .into());
+        for (other, declared) in others {
+            if other == name || other.contains(['.', '/', '\\']) {
+                let problem = format!("cannot have one called `{other}`");
+                return Err(table.error("roles", &problem).into());
             }
-            description =
-                description.with_role(declared.role(&own, &format!("roles.{own}."), table)?);
+            let role = declared.role(&other, &format!("roles.{other}."), table)?;
+            description = description.with_role(role);
         }
         let mut cases = Vec::from_iter(table.take_list("cases")?.iter().map(Case::from));
         cases.extend(cases.is_empty().then(|| description.cases()[0].clone()));
@@ -103,7 +103,7 @@ impl Loadable for External {
 }
 
 impl Declared {
-    /// `within` is the way from `[world]` to its keys.
+    /// `within` is the prefix of this role's keys within `[world]`, such as `roles.sheep.`.
     fn role(
         self,
         name: &str,

@@ -1,16 +1,16 @@
-//! Lays TOML texts over each other, and remembers where each key came from.
+//! Merges the layers of an experiment, which are TOML texts, and remembers where each key came
+//! from.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Location, Source};
-use bt_world::{SettingsReader, Starter};
-use serde::de::DeserializeOwned;
+use bt_files::{Diagnostic, Location, Source};
+use bt_world::Starter;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::messages::{blame_backslash, is_mistyped_toml, reworded, syntax_error, value_error};
+use super::messages::{blame_backslash, is_mistyped_toml, reworded, syntax_error};
 use super::terms;
 use crate::experiment::{Evolution, Preset, to_table};
 
@@ -24,7 +24,8 @@ pub(super) const BUDGET_KEYS: [&str; 4] = ["generations", "trials", "agent_steps
 #[derive(Clone, Debug)]
 struct Origin {
     location: Location,
-    /// What a path given here is relative to; or `None` for the starter's own files.
+    /// The folder that a path in this layer is relative to. It is `None` for the starter's own
+    /// files.
     folder: Option<PathBuf>,
     /// The number of its layer.
     layer: usize,
@@ -50,16 +51,9 @@ impl<'a> Layers<'a> {
     /// The bottom layer is the starter's experiment.
     pub(super) fn new(starter: Starter, reader: Reader<'a>) -> Result<Self, Diagnostic> {
         let source = starter_file(&starter, super::EXPERIMENT_FILE)?;
-        let mut layers = Self {
-            starter,
-            reader,
-            table: Table::new(),
-            origins: BTreeMap::new(),
-            count: 0,
-            home: None,
-            set_keys: Vec::new(),
-            files_read: RefCell::default(),
-        };
+        let (table, origins, count, home, set_keys, files_read) = Default::default();
+        let mut layers =
+            Self { starter, reader, table, origins, count, home, set_keys, files_read };
         layers.add(&source, None, |offset| source.location(offset))?;
         Ok(layers)
     }
@@ -72,7 +66,8 @@ impl<'a> Layers<'a> {
             return Err(Diagnostic::error(message).at(Location::whole(source.name())));
         }
         self.home = path.parent().map(Path::to_owned);
-        // A file's fitness function is the whole of it, so that deleting a term turns it off.
+        // A file's fitness table replaces the whole of the lower one, so that deleting a term turns
+        // it off.
         for fitness in terms::paths(&source.text().parse().unwrap_or_default()) {
             terms::table_at(&mut self.table, &fitness).into_iter().for_each(Table::clear);
         }
@@ -107,29 +102,20 @@ impl<'a> Layers<'a> {
             let (offset, cause) = syntax_error(source, &error);
             reworded(&cause, cause.message()).at(locate(offset))
         };
-        let mut keys = Vec::new();
-        list_keys(
-            DeTable::parse(source.text()).map_err(invalid)?.get_ref(),
-            &mut Vec::new(),
-            &mut keys,
-        );
+        let (parsed, mut keys) = (DeTable::parse(source.text()).map_err(invalid)?, Vec::new());
+        list_keys(parsed.get_ref(), &mut Vec::new(), &mut keys);
         if keys.len() > MAX_KEYS {
             return Err(Diagnostic::error(format!("an experiment has at most {MAX_KEYS} keys"))
                 .at(locate(0)));
         }
         for (key, offset) in keys {
             if key.iter().nth_back(1).is_some_and(|table| table == "fitness") {
-                // A bare number here sets the weight, so an older place of that is out of date.
+                // A bare number here sets the weight, so the location of an older weight is out of
+                // date.
                 self.origins.remove(&[&key[..], &["weight".to_owned()]].concat());
             }
-            self.origins.insert(
-                key,
-                Origin {
-                    location: locate(offset),
-                    folder: folder.map(Path::to_owned),
-                    layer: self.count,
-                },
-            );
+            let (location, folder) = (locate(offset), folder.map(Path::to_owned));
+            self.origins.insert(key, Origin { location, folder, layer: self.count });
         }
         let mut table: Table = source.text().parse().map_err(invalid)?;
         terms::prepare(&mut self.table, &mut table);
@@ -139,8 +125,9 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
-    /// Takes out of `[evolution]` what a new layer outdates: a budget in other units, unless both are
-    /// settings, and the defaults of another preset, which a run folder has spelt out.
+    /// Removes from `[evolution]` what a new layer makes obsolete. That is a budget in other units,
+    /// unless both budgets come from overrides, and the defaults of another preset, which a run
+    /// folder has written out.
     fn make_way_for(&mut self, upper: &Table) {
         let (Some(Value::Table(lower)), Some(Value::Table(upper))) =
             (self.table.get_mut("evolution"), upper.get("evolution"))
@@ -148,7 +135,7 @@ impl<'a> Layers<'a> {
             return;
         };
         let preset = |table: &Table| table.get("preset")?.clone().try_into::<Preset>().ok();
-        let is_set = |key: &str| self.set_keys.iter().any(|own| own == key);
+        let is_set = |key: &str| self.set_keys.iter().any(|set| set == key);
         if let Some(old) = preset(lower).filter(|&old| preset(upper).is_some_and(|new| new != old))
         {
             let defaults = to_table(&Evolution::new(old));
@@ -170,7 +157,7 @@ impl<'a> Layers<'a> {
         layer(table) > layer(&[table, &[key]].concat())
     }
 
-    /// Where a key, or else the nearest table round it, was last given.
+    /// Returns where a key was last given, or else the nearest table that holds it.
     pub(super) fn location<S: AsRef<str>>(&self, key: &[S]) -> Option<Location> {
         self.origin(key).map(|origin| origin.location.clone())
     }
@@ -185,7 +172,8 @@ impl<'a> Layers<'a> {
         source.map_err(|error| error.at(self.location(key)))
     }
 
-    /// Where that is, unless it is the starter's.
+    /// Returns the path of the file that a key names, or `None` if it is one of the starter's
+    /// files.
     pub(super) fn find(&self, key: &[&str], path: &str) -> Option<PathBuf> {
         let home = self.home.as_ref().filter(|home| home.join(path).is_file());
         Some(self.origin(key).and_then(|origin| origin.folder.as_ref()).or(home)?.join(path))
@@ -207,58 +195,6 @@ impl<'a> Layers<'a> {
                 .at(self.location(key))),
             found => Ok(found.cloned().unwrap_or_default()),
         }
-    }
-
-    /// Reads the value that stood at `key`. `siblings` are keys that were taken out of it before.
-    pub(super) fn parse<T: DeserializeOwned>(
-        &self,
-        key: &[&str],
-        value: Value,
-        siblings: &[&str],
-    ) -> Result<T, Diagnostic> {
-        serde_path_to_error::deserialize(value)
-            .map_err(|error| self.explain(key, error.path(), error.inner().message(), siblings))
-    }
-
-    /// Like [`parse`](Self::parse), for a type that only the game knows.
-    pub(super) fn parse_with(
-        &self,
-        key: &[&str],
-        value: Value,
-        siblings: &[&str],
-        read: &mut SettingsReader<'_>,
-    ) -> Result<(), Diagnostic> {
-        let mut track = serde_path_to_error::Track::new();
-        let tracked = serde_path_to_error::Deserializer::new(value, &mut track);
-        let result = read(&mut <dyn erased_serde::Deserializer>::erase(tracked));
-        result.map_err(|error| {
-            // The lines after the first repeat the key.
-            let message = error.to_string();
-            self.explain(key, &track.path(), message.lines().next().unwrap_or_default(), siblings)
-        })
-    }
-
-    /// Turns serde's message about a value below `key` into an error at the place where it was given.
-    fn explain(
-        &self,
-        key: &[&str],
-        below: &serde_path_to_error::Path,
-        message: &str,
-        siblings: &[&str],
-    ) -> Diagnostic {
-        let below = below.iter().filter_map(|segment| match segment {
-            serde_path_to_error::Segment::Map { key } => Some(key.as_str()),
-            _ => None,
-        });
-        let path: Vec<&str> = key.iter().copied().chain(below).collect();
-        let mut message = message.to_owned();
-        let is_unknown_key = message.starts_with("unknown field");
-        if is_unknown_key && path.len() == key.len() + 1 {
-            message.extend(siblings.iter().map(|sibling| format!(", `{sibling}`")));
-        }
-        let cause = value_error(&message);
-        let place = path[..path.len() - usize::from(is_unknown_key && path.len() > 1)].join(".");
-        reworded(&cause, &format!("in `{place}`: {}", cause.message())).at(self.location(&path))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, MAX_NODES, Source, Tree};
+use bt_chromosome::{Document, Format, MAX_NODES, Tree};
+use bt_files::{Diagnostic, Diagnostics, Source};
 use bt_world::{Loadable, Starter};
 use fitness_events::Fitness;
 use serde::Deserialize;
@@ -19,9 +20,18 @@ const MAX_LISTED_TREES: usize = 1000;
 impl Experiment {
     /// Loads and checks an experiment, and sets up its world.
     ///
-    /// The world's [`Starter`] is overridden by `file` (or the one in that folder), and that by each of `settings`, which are
-    /// written `TABLE.KEY=VALUE`. A path is relative to the file that gives it, and in a setting to
-    /// the current folder.
+    /// The world's [`Starter`] gives the defaults. `file` overrides those, and may also be a folder
+    /// that holds an `experiment.toml`. Each of `settings`, written `TABLE.KEY=VALUE`, overrides
+    /// the file in turn. A path is relative to the file that gives it, or to the current folder if
+    /// a setting gives it.
+    ///
+    /// ```no_run
+    /// # use std::path::Path;
+    /// # use bt_evolve::{Experiment, External};
+    /// let settings = ["evolution.seed=7".to_owned()];
+    /// let (experiment, world) = Experiment::load::<External>(Some(Path::new("wolves")), &settings)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn load<W: Loadable>(
         file: Option<&Path>,
         settings: &[String],
@@ -29,7 +39,8 @@ impl Experiment {
         Self::load_over(W::starter(), file, settings)
     }
 
-    /// The same with other defaults than the world's own. They may be a whole experiment that is in no file.
+    /// Like [`load`](Self::load), but `starter` gives the defaults. It can hold a whole experiment
+    /// that is in no file.
     pub fn load_over<W: Loadable>(
         starter: Starter,
         file: Option<&Path>,
@@ -38,7 +49,8 @@ impl Experiment {
         Self::load_through(starter, file, settings, read_from_disk)
     }
 
-    /// Sets up an experiment's world alone, without reading its trees. It also gives the files that it read.
+    /// Sets up an experiment's world alone, without reading its trees. It also returns the files
+    /// that it read.
     pub fn load_world<W: Loadable>(
         file: Option<&Path>,
         settings: &[String],
@@ -116,12 +128,9 @@ impl Experiment {
             if mode != Mode::Off {
                 self.set_role(name, mode == Mode::Evolve, read_role(layers, &key, &key)?);
             } else if layers.is_touched_after(&key, "mode") {
-                let error = Diagnostic::error(format!(
-                    "this has no effect while `roles.{name}.mode` is \"off\""
-                ));
-                return Err(error
-                    .at(layers.location(&key))
-                    .with_help("set that to \"fixed\" or \"evolve\""));
+                let message = format!("this has no effect while `roles.{name}.mode` is \"off\"");
+                let error = Diagnostic::error(message).at(layers.location(&key));
+                return Err(error.with_help("set that to \"fixed\" or \"evolve\""));
             }
         }
         Ok(())
@@ -199,8 +208,8 @@ fn read_fitness(layers: &Layers, key: &[&str]) -> Result<Fitness, Diagnostic> {
     })
 }
 
-/// A path or a list of them. A run folder stands for its top trees of that role,
-/// and no path for the empty tree.
+/// Reads `start`, which is a path or a list of paths. A run folder stands for that run's top trees
+/// of this role. Without any path, the start tree is the empty tree.
 fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic> {
     let key = &[within, &["start"]].concat();
     let paths: Vec<String> = match layers.table_at(within)?.remove("start") {
@@ -217,12 +226,11 @@ fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic
         };
         let files = Vec::from_iter(top_files(&role).filter(|file| folder.join(file).exists()));
         if files.is_empty() {
-            let error = Diagnostic::error(format!(
+            let message = format!(
                 "`{path}` is a folder, but not that of a run in which this role has evolved"
-            ));
-            return Err(error
-                .at(layers.location(key))
-                .with_help("give a run's own folder, or tree files"));
+            );
+            let error = Diagnostic::error(message).at(layers.location(key));
+            return Err(error.with_help("give a run's own folder, or tree files"));
         }
         all.extend(files.iter().map(|file| format!("{path}/{file}")));
     }

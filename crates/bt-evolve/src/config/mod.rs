@@ -7,6 +7,7 @@ mod messages;
 mod names;
 mod resolved;
 mod terms;
+mod values;
 mod world_table;
 
 pub use external::External;

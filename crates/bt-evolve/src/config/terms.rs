@@ -1,4 +1,4 @@
-//! Fitness tables, as layers hold them: `[fitness]`, and the one of each role.
+//! Merges the fitness tables of two layers: `[fitness]`, and the one of each role.
 
 use toml::{Table, Value};
 
@@ -15,9 +15,9 @@ pub(super) fn table_at<'a>(experiment: &'a mut Table, path: &[String]) -> Option
     path.iter().try_fold(experiment, |table, key| table.get_mut(key)?.as_table_mut())
 }
 
-/// Turns `term = 5` into `term = { weight = 5 }`, so that it keeps the curve from the lower layer, and a bare
-/// list into a band. A band
-/// takes the place of the weight and the curve there, and a weight that of a band.
+/// Prepares a layer's terms to be merged. `term = 5` becomes `term = { weight = 5 }`, so that it
+/// keeps the curve from the lower layer, and a bare list becomes a band. A band replaces the lower
+/// layer's weight and curve, and a weight replaces its band.
 pub(super) fn prepare(lower: &mut Table, upper: &mut Table) {
     for path in paths(upper) {
         for (name, term) in table_at(upper, &path).into_iter().flatten() {

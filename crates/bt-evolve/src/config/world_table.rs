@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bt_chromosome::{Diagnostic, Diagnostics, Location, Source};
+use bt_files::{Diagnostic, Diagnostics, Location, Source};
 use bt_world::{Description, SettingsReader, SettingsSource, WorldTable};
 use toml::{Table, Value};
 
@@ -76,7 +76,8 @@ impl SettingsSource for Recorded<'_> {
         let source = self.layers.read(&key_path(key), path)?;
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
         let copy = format!("world/{key}/{name}");
-        if self.resolved.files.iter().any(|(_, own, text)| *own == copy && text != source.text()) {
+        if self.resolved.files.iter().any(|(_, path, text)| *path == copy && text != source.text())
+        {
             return Err(WorldTable::new(self).error(key, &format!("has two files named `{name}`")));
         }
         let mut parts = key.split('.');

@@ -5,13 +5,13 @@ use bt_world::{Failure, Outcome, TrialId};
 use super::{Cost, Evaluation};
 use crate::protocol::{Ask, AskTell, Error};
 
-/// Their trials have ids in a row, and can all be out at once.
+/// The trials of all its evaluations have consecutive ids, and can all be pending at once.
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
-    /// Each with its first id.
+    /// Each evaluation, with the id of its first trial.
     parts: Vec<(u64, Evaluation)>,
     next_id: u64,
-    /// None before this one has a trial to ask for.
+    /// The index of the first evaluation that may have a trial left to ask for.
     open: usize,
     /// How many trials have been counted, and how many there are.
     progress: (usize, usize),
@@ -22,7 +22,7 @@ impl Batch {
         Self { parts: Vec::new(), next_id: first_id, open: 0, progress: (0, 0) }
     }
 
-    /// Returns the index that it is found by.
+    /// Adds an evaluation, and returns its index in the batch.
     pub(crate) fn add(&mut self, evaluation: Evaluation) -> usize {
         let (_, trials) = evaluation.trials_done();
         self.parts.push((self.next_id, evaluation.starting_at(self.next_id)));
@@ -51,7 +51,7 @@ impl Batch {
         self.progress.0 == self.progress.1
     }
 
-    /// What the trials that have been counted have cost.
+    /// The cost of the trials that have been counted.
     pub(crate) fn cost(&self) -> Cost {
         self.parts().fold(Cost::default(), |all, part| all + part.cost())
     }

@@ -1,4 +1,4 @@
-//! What a deterministic world has answered so far.
+//! The fitness cache, which saves trials in a deterministic world.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -22,7 +22,7 @@ impl FitnessCache {
         self.0.contains_key(&Fingerprint::of(tree))
     }
 
-    /// The trees that have yet to play, each once.
+    /// Returns the distinct trees that have not played yet.
     pub(crate) fn unknown(&self, trees: &[Tree]) -> Vec<Tree> {
         let mut seen = HashSet::new();
         let is_new = |tree: &&Tree| {
@@ -43,7 +43,8 @@ impl FitnessCache {
         trees.iter().for_each(|tree| drop(self.0.remove(&Fingerprint::of(tree))));
     }
 
-    /// The sheet that these trees would get if they played. Only those in `profiles` get a profile.
+    /// Returns the scores that these trees would get if they played. Only the trees in `profiles`
+    /// get a profile.
     pub(crate) fn recall(
         &self,
         trees: &[Tree],

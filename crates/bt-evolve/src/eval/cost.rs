@@ -1,4 +1,4 @@
-//! What playing has cost.
+//! The cost of playing trials.
 
 use std::ops::Add;
 

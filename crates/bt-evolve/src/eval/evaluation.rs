@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use bt_chromosome::{Diagnostics, Tree};
+use bt_chromosome::Tree;
+use bt_files::Diagnostics;
 use bt_world::{Case, Cast, Failure, Outcome, Replay, Role, Trial, TrialId};
 use fitness_events::Scorer;
 
@@ -18,14 +19,27 @@ pub(crate) const REPEATS: usize = 2;
 pub(crate) const NOT_DETERMINISTIC: &str = "the world says that it is deterministic, but a tree scored \
     differently when it played again, so it was treated as a game of chance";
 
-/// Scores trees, each with every agent running it, and all on the same seeds.
+/// Scores trees by [ask and tell](AskTell). In each trial every agent runs the same tree, and all
+/// trees play the same seeds.
 ///
-/// The experiment's `seed` picks the seeds and its `final_trials` says how many there are for each
+/// The experiment's `seed` picks the seeds, and its `final_trials` says how many there are for each
 /// case. No search ever uses these seeds, and a run's final scores come from them too. Other roles
 /// that run trees run their start trees.
 ///
-/// A [deterministic](crate::Description::deterministic) world plays two seeds. If any tree's scores differ
-/// between them, all go on to `final_trials` seeds, and no score is [exact](Score::is_exact).
+/// A [deterministic](crate::Description::deterministic) world plays only two seeds. If any tree's
+/// scores differ between them, all trees go on to `final_trials` seeds, and no score is
+/// [exact](Score::is_exact).
+///
+/// ```
+/// # use bt_evolve::{Ask, AskTell, Error, Evaluation, Experiment, Score, World};
+/// fn score_start_tree(experiment: &Experiment, world: &dyn World) -> Result<Score, Error> {
+///     let mut evaluation = Evaluation::new(experiment, vec![experiment.start().clone()])?;
+///     while let Ask::Trial(trial) = evaluation.ask() {
+///         evaluation.tell(trial.id(), world.play(&trial))?;
+///     }
+///     Ok(evaluation.scores()[0].clone())
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Evaluation {
     role: Role,
@@ -35,7 +49,8 @@ pub struct Evaluation {
     round: Round,
     scores: Vec<Score>,
     agent_steps: u64,
-    /// While a claim to be deterministic is being checked: the seeds to go on to if it is false.
+    /// While the world's claim to be deterministic is being checked, the number of seeds to play if
+    /// it is false.
     seeds_if_noisy: Option<usize>,
     has_refuted_claim: bool,
     /// For each trial on a search's seeds, the mean points from each term.
@@ -46,9 +61,9 @@ pub struct Evaluation {
 /// Which trials each tree plays, and what they record.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    /// Their numbers.
+    /// The numbers of the seeds to play.
     pub seeds: Range<usize>,
-    /// The set that they are from.
+    /// The set that the seeds come from.
     pub set: Seeds,
     pub cases: Vec<Case>,
     pub opponents: Opponents,
@@ -59,7 +74,7 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// So many fresh seeds of every case.
+    /// Plans this many fresh seeds of every case.
     pub(crate) fn new(experiment: &Experiment, seeds: usize) -> Self {
         Self {
             seeds: 0..seeds,
@@ -72,7 +87,7 @@ impl Plan {
         }
     }
 
-    /// The same without the cases that are held out.
+    /// Like [`new`](Self::new), but leaves out the cases that are held out.
     pub(crate) fn training(experiment: &Experiment, seeds: usize) -> Self {
         let cases = experiment.description().training_cases().cloned().collect();
         Self { cases, ..Self::new(experiment, seeds) }
@@ -80,7 +95,7 @@ impl Plan {
 }
 
 impl Evaluation {
-    /// Fails if the experiment or one of the trees is unfit.
+    /// Starts to score trees. It fails if the experiment or one of the trees is invalid.
     pub fn new(experiment: &Experiment, trees: Vec<Tree>) -> Result<Self, Error> {
         let scorer = experiment.check()?;
         let library = experiment.description().role().library();
@@ -137,7 +152,7 @@ impl Evaluation {
         self
     }
 
-    /// Adds its trials to the score that its one tree has from earlier seeds.
+    /// Makes an evaluation of one tree add to the score that the tree has from earlier seeds.
     pub(crate) fn continuing(self, score: Score) -> Self {
         Self { scores: vec![score], ..self }
     }
@@ -147,7 +162,7 @@ impl Evaluation {
         self.round.resize(seeds * self.scores.len() * self.plan.cases.len());
     }
 
-    /// Numbers its trials from here on.
+    /// Numbers its trials from `first_id` on.
     pub(crate) fn starting_at(mut self, first_id: u64) -> Self {
         self.round.start_at(first_id);
         self
@@ -190,27 +205,27 @@ impl Evaluation {
         self.round.is_over()
     }
 
-    /// The number of the seed, the tree and the case of a trial.
-    fn place(&self, index: usize) -> [usize; 3] {
+    /// Returns the indices of a trial's seed, tree and case.
+    fn coordinates(&self, index: usize) -> [usize; 3] {
         let (trees, cases) = (self.scores.len(), self.plan.cases.len());
         [self.plan.seeds.start + index / cases / trees, index / cases % trees, index % cases]
     }
 
     fn trial(&self, index: usize) -> Trial {
-        let ([seed, tree, place], plan) = (self.place(index), &self.plan);
-        let case = &plan.cases[place];
-        let own = Cast::uniform(&self.role, case, self.scores[tree].tree());
-        let seed = plan.set.get(self.seed, (seed * plan.cases.len() + place) as u64);
-        let casts = [own].into_iter().chain(plan.opponents.casts(case));
+        let ([seed, tree, case_index], plan) = (self.coordinates(index), &self.plan);
+        let case = &plan.cases[case_index];
+        let main_cast = Cast::uniform(&self.role, case, self.scores[tree].tree());
+        let seed = plan.set.get(self.seed, (seed * plan.cases.len() + case_index) as u64);
+        let casts = [main_cast].into_iter().chain(plan.opponents.casts(case));
         let trial = Trial::new(self.round.id(index), seed, case.name(), casts);
         let trial = if plan.wants_coverage { trial.with_coverage() } else { trial };
         if plan.wants_replay { trial.with_replay() } else { trial }
     }
 
     fn count(&mut self, index: usize, outcome: Outcome) {
-        let [_, tree, place] = self.place(index);
+        let [_, tree, case_index] = self.coordinates(index);
         let (score, case, role) =
-            (&mut self.scores[tree], &self.plan.cases[place], self.role.name());
+            (&mut self.scores[tree], &self.plan.cases[case_index], self.role.name());
         let size = self.plan.size.unwrap_or(score.tree().size());
         let part = match &mut score.held_out {
             Some(held_out) if case.is_held_out() => held_out,
@@ -218,9 +233,9 @@ impl Evaluation {
         };
         let points = part.add(&self.scorer, case.name(), size, outcome.records(role));
         if let Some(entries) = outcome.coverage(role, 0) {
-            part.coverage.add(part.tree().size(), entries);
+            part.add_coverage(entries);
         }
-        if place + 1 == self.plan.cases.len() {
+        if case_index + 1 == self.plan.cases.len() {
             score.end_seed();
         }
         self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
@@ -241,20 +256,19 @@ impl AskTell for Evaluation {
     }
 
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
-        let (role, cases) = (&self.role, &self.plan.cases);
-        let told = self.round.tell(id, outcome, |index, outcome| {
-            outcome.check(role, cases[index % cases.len()].agents(role))
-        });
-        told.map_err(|refusal| refusal.into_error(|index| self.trial(index)))?;
+        let (index, role) = (self.round.take(id)?, &self.role);
+        let agents = self.plan.cases[index % self.plan.cases.len()].agents(role);
+        let checked = outcome.and_then(|outcome| outcome.check(role, agents).map(|()| outcome));
+        let stored = self.round.store(index, checked);
+        stored.map_err(|failure| Error::Trial { trial: self.trial(index).into(), failure })?;
         while let Some((index, outcome)) = self.round.pass_on() {
             self.count(index, outcome);
         }
-        if self.is_over() {
-            Score::compare(&mut self.scores);
+        if !self.is_over() {
+            return Ok(());
         }
-        if self.is_over()
-            && let Some(seeds) = self.seeds_if_noisy.take()
-        {
+        Score::compare(&mut self.scores);
+        if let Some(seeds) = self.seeds_if_noisy.take() {
             if self.scores.iter().all(Score::repeats) {
                 self.scores.iter_mut().for_each(|score| score.set_exact(true));
             } else {

@@ -3,7 +3,6 @@
 mod batch;
 mod cache;
 mod cost;
-mod coverage;
 mod evaluation;
 mod request;
 mod round;

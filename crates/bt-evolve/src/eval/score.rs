@@ -4,39 +4,52 @@ use bt_chromosome::Tree;
 use fitness_events::{Measures, Scorer};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::coverage::Coverage;
 use crate::stats::{Moments, ScoreTotals, evidence_of_fault, is_same, mean};
 
-/// The evidence that it is invalid more often than another tree, at which a tree has no score.
+/// A tree has no score once there is this much evidence that it has invalid scores more often than
+/// another tree.
 const CLEAR_FAULT: f64 = 2.0;
 
-/// How a tree did when every agent ran it. Every case weighs the same.
+/// How a tree did in trials in which every agent ran it. Every case has the same weight.
 ///
-/// It serializes as `nodes`, `mean`, `stderr`, `invalid`, `terms`, `measures` and `cases`, and
-/// `held_out` where there is that.
+/// It serializes with the fields `nodes`, `mean`, `stderr`, `invalid`, `terms`, `measures` and
+/// `cases`, and with `held_out` if any case is held out.
+///
+/// ```
+/// # use bt_evolve::Score;
+/// fn show(score: &Score) {
+///     println!("{:.1} ± {:.1}", score.mean(), score.stderr().unwrap_or(f64::NAN));
+///     for (term, points) in score.terms() {
+///         println!("  {term}: {points:.1}");
+///     }
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Score {
     tree: Tree,
     /// The agents' scores in each trial: every case on the first seed, then on the second, and so on.
     trials: Vec<ScoreTotals>,
-    /// Those of all trials together.
+    /// The scores of all trials together.
     pub(crate) total: ScoreTotals,
-    /// Those of all trees that it is compared with, and whether one of those is clearly invalid less often.
-    company: ScoreTotals,
+    /// The scores of all trees that this one is compared with.
+    compared: ScoreTotals,
+    /// Whether one of those trees clearly has fewer invalid scores.
     is_at_fault: bool,
     /// How many seeds have been played in every case.
     seeds: usize,
     is_exact: bool,
     terms: Vec<(String, Moments)>,
-    /// For each term, the points of every single agent.
+    /// For each term, the moments of the points of the single agents.
     pub(crate) spreads: Vec<Moments>,
-    pub(crate) coverage: Coverage,
+    /// How often each node was entered. It is empty if the game does not count that.
+    pub(crate) coverage: Vec<u64>,
     pub(crate) measures: Vec<(String, Moments)>,
     cases: Vec<String>,
     pub(crate) held_out: Option<Box<Score>>,
 }
 
-/// How a tree did on one seed. The agents of a trial affect each other, so only these are independent.
+/// How a tree did on one seed. The agents of a trial affect each other, so only whole seeds are
+/// independent samples.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
     pub score: f64,
@@ -51,13 +64,13 @@ impl Score {
             tree,
             trials: Vec::new(),
             total: ScoreTotals::default(),
-            company: ScoreTotals::default(),
+            compared: ScoreTotals::default(),
             is_at_fault: false,
             seeds: 0,
             is_exact,
             terms: scorer.terms().map(unmeasured).collect(),
             spreads: vec![Moments::default(); scorer.terms().len()],
-            coverage: Coverage::default(),
+            coverage: Vec::new(),
             measures: measures.names().map(unmeasured).collect(),
             cases: Vec::new(),
             held_out: None,
@@ -96,26 +109,37 @@ impl Score {
         trial[..self.terms.len()].iter().map(|term| points(term).unwrap_or(f64::NAN)).collect()
     }
 
+    /// Adds the counts of one trial, if the game gave one for each node.
+    pub(super) fn add_coverage(&mut self, entries: &[u64]) {
+        if entries.len() == self.tree.size() {
+            self.coverage.resize(entries.len(), 0);
+            self.coverage
+                .iter_mut()
+                .zip(entries)
+                .for_each(|(all, new)| *all = all.saturating_add(*new));
+        }
+    }
+
     pub(crate) fn end_seed(&mut self) {
         self.seeds += 1;
         self.held_out.iter_mut().for_each(|score| score.end_seed());
     }
 
-    /// Lets its invalid scores count as worse than any of these, which are other trees'.
-    pub(crate) fn set_company(&mut self, company: ScoreTotals) {
-        self.company = company;
+    /// Makes its invalid scores count as worse than any of these scores of other trees.
+    pub(crate) fn set_compared(&mut self, compared: ScoreTotals) {
+        self.compared = compared;
     }
 
-    /// Settles what invalid scores mean for trees that have played the same seeds.
+    /// Decides what invalid scores count as, among trees that have played the same seeds.
     pub(crate) fn compare<'a>(scores: impl IntoIterator<Item = &'a mut Self>) {
         let scores = Vec::from_iter(scores);
-        let company: ScoreTotals = scores.iter().map(|score| score.total).collect();
+        let compared: ScoreTotals = scores.iter().map(|score| score.total).collect();
         let fewest = scores.iter().map(|score| score.invalid()).min().unwrap_or(0) as f64;
         let mut held_out = Vec::new();
         for score in scores {
             let (invalid, all) = (score.invalid() as f64, score.total.count() as f64);
             score.is_at_fault = evidence_of_fault(invalid, fewest, all) >= CLEAR_FAULT;
-            score.set_company(company);
+            score.set_compared(compared);
             held_out.extend(score.held_out.as_deref_mut());
         }
         if !held_out.is_empty() {
@@ -124,10 +148,10 @@ impl Score {
     }
 
     fn stand_in(&self) -> f64 {
-        self.total.with(self.company).stand_in()
+        self.total.with(self.compared).stand_in()
     }
 
-    /// One for each seed, in order.
+    /// Returns one sample for each seed, in order.
     pub(crate) fn samples(&self) -> impl ExactSizeIterator<Item = Sample> {
         let stand_in = self.stand_in();
         let sample = move |trials: &[ScoreTotals]| Sample {
@@ -149,32 +173,34 @@ impl Score {
         self.held_out.iter_mut().for_each(|score| score.set_exact(is_exact));
     }
 
-    /// Those of the samples, unless too many scores are invalid.
+    /// Returns the moments of the samples, or `None` if too many scores are invalid.
     fn moments(&self) -> Option<Moments> {
         let moments: Moments = self.samples().map(|sample| sample.score).collect();
         (self.total.is_sound() && !self.is_at_fault).then_some(moments)
     }
 
-    /// The tree.
+    /// The tree that was scored.
     pub fn tree(&self) -> &Tree {
         &self.tree
     }
 
     /// The mean of the agents' scores.
     ///
-    /// One that is NaN or infinite counts as far below the lowest of all trees that were scored together.
-    /// The mean is NaN if more than a fifth are, or clearly more than for another of those trees.
+    /// An agent's score that is NaN or infinite is *invalid*, and counts as far below the lowest
+    /// score of all trees that were scored together. The mean is NaN if more than a fifth of the
+    /// scores are invalid, or clearly more than for another of those trees.
     pub fn mean(&self) -> f64 {
         self.moments().and_then(Moments::mean).unwrap_or(f64::NAN)
     }
 
-    /// The standard error of the mean. One trial of a game of chance cannot give it.
+    /// The standard error of the mean. It is `None` after only one trial of a game of chance.
     pub fn stderr(&self) -> Option<f64> {
         let moments = self.moments()?;
         if self.is_exact { Some(0.0) } else { moments.standard_error() }
     }
 
-    /// Whether the world is deterministic: it says so, and trials that were played twice bore that out.
+    /// Whether the score has no noise, because the world claims to be deterministic and repeated
+    /// trials confirmed that.
     pub fn is_exact(&self) -> bool {
         self.is_exact
     }
@@ -189,14 +215,14 @@ impl Score {
         means(&self.terms)
     }
 
-    /// The mean of each of the game's measures, for the same agents.
+    /// The mean of each of the game's measures, for the agents whose scores were finite.
     pub fn measures(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
         means(&self.measures)
     }
 
-    /// The mean of one measure.
+    /// The mean of one measure, or `None` if the game has no measure of this name.
     pub fn measure(&self, name: &str) -> Option<f64> {
-        self.measures().find(|(own, _)| *own == name).map(|(_, mean)| mean)
+        self.measures().find(|(known, _)| *known == name).map(|(_, mean)| mean)
     }
 
     /// The mean score in each case.

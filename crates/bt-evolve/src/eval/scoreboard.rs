@@ -14,8 +14,23 @@ const MAX_SPARE_TREES: usize = 16;
 
 /// Scores the trees that an editor shows, by [ask and tell](AskTell), as an [`Evaluation`] would.
 ///
-/// It caches every outcome. So a change to the fitness function scores all trees again without a trial, and
-/// so does a tree that comes back to the list. A failed trial ends the scoring of its own tree alone.
+/// It caches every outcome. So a change to the fitness function scores all trees again without any
+/// trial, and a tree that comes back to the list needs none either. A failed trial ends the scoring
+/// of its own tree alone.
+///
+/// ```
+/// # use bt_evolve::{Ask, AskTell, Error, Scoreboard, World, chromosome::Tree};
+/// fn after_an_edit(board: &mut Scoreboard, tree: &Tree, world: &dyn World) -> Result<(), Error> {
+///     board.set_trees([tree.clone()]);
+///     while let Ask::Trial(trial) = board.ask() {
+///         board.tell(trial.id(), world.play(&trial))?;
+///     }
+///     if let Some(Ok(evaluation)) = board.get(tree) {
+///         println!("{}", evaluation.scores()[0].mean());
+///     }
+///     Ok(())
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Scoreboard {
     experiment: Experiment,
@@ -91,13 +106,18 @@ impl Scoreboard {
 
     /// Whether every listed tree has its final score or an error.
     pub fn is_complete(&self) -> bool {
-        self.entries[..self.listed]
-            .iter()
-            .flat_map(|entry| &entry.evaluation)
-            .all(Evaluation::is_over)
+        let mut listed = self.entries[..self.listed].iter().flat_map(|entry| &entry.evaluation);
+        listed.all(Evaluation::is_over)
     }
 
-    /// Settles what invalid scores mean among the finished trees, as if they had been evaluated together.
+    /// Removes a pending trial, and returns its id and its tree's entry unless that has been dropped.
+    fn take_pending(&mut self, id: TrialId) -> Option<(TrialId, &mut Entry)> {
+        let (tree, id) = self.pending.remove(&id)?;
+        Some((id, self.entries.iter_mut().find(|entry| entry.tree == tree)?))
+    }
+
+    /// Decides what invalid scores count as among the finished trees, as if they had been
+    /// evaluated together.
     fn compare(&mut self) {
         let listed = self.entries[..self.listed].iter_mut().flat_map(|entry| &mut entry.evaluation);
         let finished = listed.filter(|evaluation| evaluation.is_over());
@@ -120,10 +140,7 @@ impl AskTell for Scoreboard {
 
     /// An outcome that is no longer wanted is dropped, and an error goes to its tree.
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
-        let Some((tree, id)) = self.pending.remove(&id) else { return Ok(()) };
-        let Some(entry) = self.entries.iter_mut().find(|entry| entry.tree == tree) else {
-            return Ok(());
-        };
+        let Some((id, entry)) = self.take_pending(id) else { return Ok(()) };
         let Ok(evaluation) = &mut entry.evaluation else { return Ok(()) };
         match evaluation.tell(id, outcome.clone()) {
             Ok(()) => entry.outcomes.extend(outcome.map(|outcome| (id, outcome))),
@@ -133,5 +150,11 @@ impl AskTell for Scoreboard {
         }
         self.compare();
         Ok(())
+    }
+
+    fn give_back(&mut self, id: TrialId) {
+        if let Some((id, Entry { evaluation: Ok(evaluation), .. })) = self.take_pending(id) {
+            evaluation.give_back(id);
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::stats::{Moments, Profile, ScoreTotals, is_same, mean};
 
-/// Each tree's scores on each seed of each case. Invalid ones count as [`ScoreTotals`] says.
+/// A table of one generation's scores, by tree, seed and case. [`ScoreTotals`] says what invalid
+/// scores count as.
 #[derive(Clone, Debug)]
 pub(crate) struct ScoreSheet {
     seeds: usize,
@@ -10,11 +11,11 @@ pub(crate) struct ScoreSheet {
     cells: Vec<ScoreTotals>,
     /// For each tree, all its scores.
     totals: Vec<ScoreTotals>,
-    /// Those of all trees.
+    /// The scores of all trees together.
     pool: ScoreTotals,
     /// For each tree, whether any of its scores was invalid, even on a seed that does not count.
     has_invalid: Vec<bool>,
-    /// For each tree.
+    /// How each tree has behaved.
     pub profiles: Vec<Profile>,
 }
 
@@ -32,28 +33,29 @@ impl ScoreSheet {
     }
 
     pub(crate) fn add(&mut self, tree: usize, seed: usize, case: usize, score: f64) {
-        let place = self.place(tree, seed, case);
-        self.cells[place].add(score);
+        let cell_index = self.cell_index(tree, seed, case);
+        self.cells[cell_index].add(score);
         self.totals[tree].add(score);
         self.pool.add(score);
         self.has_invalid[tree] |= !score.is_finite();
     }
 
-    /// Forgets each seed on which, in some case, no tree had a finite score. That is the game's fault, and
-    /// says nothing about the trees.
-    pub(crate) fn drop_spoilt_seeds(&mut self) {
+    /// Forgets each seed on which, in some case, no tree had a finite score. That is the game's
+    /// fault, and says nothing about the trees.
+    pub(crate) fn drop_invalid_seeds(&mut self) {
         let trees = 0..self.totals.len();
         for seed in 0..self.seeds {
-            let is_spoilt = |case| {
-                let cells = trees.clone().map(|tree| self.cells[self.place(tree, seed, case)]);
+            let has_no_score = |case| {
+                let cells = trees.clone().map(|tree| self.cells[self.cell_index(tree, seed, case)]);
                 ScoreTotals::from_iter(cells).finite == 0
             };
-            if !(0..self.cases).any(is_spoilt) {
+            if !(0..self.cases).any(has_no_score) {
                 continue;
             }
             for tree in trees.clone() {
-                let (first, own) = (self.place(tree, 0, 0), self.place(tree, seed, 0));
-                self.cells[own..][..self.cases].fill(ScoreTotals::default());
+                let (first, on_seed) =
+                    (self.cell_index(tree, 0, 0), self.cell_index(tree, seed, 0));
+                self.cells[on_seed..][..self.cases].fill(ScoreTotals::default());
                 let left = &self.cells[first..][..self.seeds * self.cases];
                 self.totals[tree] = left.iter().copied().collect();
             }
@@ -69,10 +71,10 @@ impl ScoreSheet {
         self.has_invalid.iter().filter(|&&has_invalid| has_invalid).count()
     }
 
-    /// A tree's mean over the cases on one seed of each, and how often it played a case there. `None`
-    /// if it did not play.
+    /// Returns a tree's mean over the cases on one seed, and its mean number of plays in each case.
+    /// It is `None` if the tree did not play that seed.
     pub(crate) fn on_seed(&self, tree: usize, seed: usize) -> Option<(f64, f64)> {
-        let cells = &self.cells[self.place(tree, seed, 0)..][..self.cases];
+        let cells = &self.cells[self.cell_index(tree, seed, 0)..][..self.cases];
         let plays = mean(cells.iter().map(|cell| cell.count() as f64));
         let stand_in = self.stand_in(tree);
         (plays > 0.0).then(|| (mean(cells.iter().map(|cell| cell.mean(stand_in))), plays))
@@ -81,7 +83,7 @@ impl ScoreSheet {
     /// A tree's mean over all its plays, for each case.
     fn by_case(&self, tree: usize, stand_in: f64) -> Vec<f64> {
         let in_case = |case| {
-            let cells = (0..self.seeds).map(|seed| self.cells[self.place(tree, seed, case)]);
+            let cells = (0..self.seeds).map(|seed| self.cells[self.cell_index(tree, seed, case)]);
             ScoreTotals::from_iter(cells).mean(stand_in)
         };
         (0..self.cases).map(in_case).collect()
@@ -92,12 +94,13 @@ impl ScoreSheet {
         (0..self.totals.len()).map(|tree| self.by_case(tree, self.stand_in(tree))).collect()
     }
 
-    /// The same with NaN wherever a score was invalid, so that no row depends on the other trees.
+    /// Like [`rows`](Self::rows), but with NaN wherever a score was invalid, so that no row depends
+    /// on the other trees.
     pub(crate) fn exact_rows(&self) -> Vec<Vec<f64>> {
         (0..self.totals.len()).map(|tree| self.by_case(tree, f64::NAN)).collect()
     }
 
-    /// Each tree's mean over all.
+    /// Each tree's mean over all cases.
     pub(crate) fn scores(&self) -> Vec<f64> {
         self.rows().into_iter().map(mean).collect()
     }
@@ -110,10 +113,10 @@ impl ScoreSheet {
         Some((best, scores.into_iter().filter(|score| score.is_finite()).collect()))
     }
 
-    /// Whether every tree has the same mean in every case on both sheets.
+    /// Whether every tree has the same mean in every case in both tables.
     pub(crate) fn agrees_with(&self, other: &Self) -> bool {
-        let (own, other) = (self.exact_rows().concat(), other.exact_rows().concat());
-        own.into_iter().zip(other).all(|(one, other)| is_same(one, other))
+        let (rows, other) = (self.exact_rows().concat(), other.exact_rows().concat());
+        rows.into_iter().zip(other).all(|(one, other)| is_same(one, other))
     }
 
     /// What a rare invalid score counts as in this generation.
@@ -125,7 +128,7 @@ impl ScoreSheet {
         if self.totals[tree].is_sound() { self.rare_invalid() } else { f64::NAN }
     }
 
-    fn place(&self, tree: usize, seed: usize, case: usize) -> usize {
+    fn cell_index(&self, tree: usize, seed: usize, case: usize) -> usize {
         (tree * self.seeds + seed) * self.cases + case
     }
 }

@@ -5,22 +5,23 @@ use bt_chromosome::{Tree, Value};
 use crate::stats::Fingerprint;
 
 impl Fingerprint {
-    /// Equal trees get the same, however they are spelt.
+    /// Equal trees get the same fingerprint, however their numbers are written.
     pub(crate) fn of(tree: &Tree) -> Self {
         Self::of_tree(tree, |number| Some(number.as_integer().map_or(number.clone(), Value::from)))
     }
 
-    /// Trees get the same if their numbers have the same orders of magnitude.
+    /// Trees get the same fingerprint if their numbers have the same orders of magnitude.
     pub(crate) fn roughly(tree: &Tree) -> Self {
         Self::of_tree(tree, |number| Some(libm::log10(number.as_float()?.abs()).floor().into()))
     }
 
-    /// Trees that differ only in numbers get the same.
+    /// Trees that differ only in their numbers get the same fingerprint.
     pub(crate) fn of_shape(tree: &Tree) -> Self {
         Self::of_tree(tree, |_| None)
     }
 
-    /// `counts_as` says what stands for a number, if anything does.
+    /// `counts_as` gives the value that is hashed in place of a number, or `None` to leave the
+    /// number out.
     fn of_tree(tree: &Tree, counts_as: impl Fn(&Value) -> Option<Value>) -> Self {
         let mut print = Self::EMPTY;
         for node in tree.walk().map(|visit| visit.node) {

@@ -4,16 +4,18 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use bt_chromosome::{Diagnostic, Tree};
+use bt_chromosome::Tree;
+use bt_files::Diagnostic;
 use bt_world::{Cast, Failure, Outcome, Trial, World};
+use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::{Cancellation, Executor, Finished, Job, Workers};
 use crate::protocol::{AskTell, Error};
 
 const MAX_THREADS: usize = 1024;
 
-/// Each thread has about this much work queued. That keeps it busy while the caller's thread saves a run, and
-/// it is how much longer than one trial a stop takes.
+/// Each thread has about this much work queued, which keeps it busy while the caller's thread saves
+/// a run. A stop takes this much longer than one trial.
 const QUEUED_WORK: Duration = Duration::from_millis(40);
 const MAX_JOBS_PER_THREAD: f64 = 64.0;
 
@@ -31,7 +33,7 @@ const MAX_JOBS_PER_THREAD: f64 = 64.0;
 #[derive(Debug)]
 pub struct Driver {
     /// `None` for a single thread.
-    pool: Option<rayon_core::ThreadPool>,
+    pool: Option<ThreadPool>,
     executor: Executor,
 }
 
@@ -44,7 +46,7 @@ impl Driver {
         let pool = match threads {
             1 => None,
             ..=MAX_THREADS => {
-                let pool = rayon_core::ThreadPoolBuilder::new().num_threads(threads).build();
+                let pool = ThreadPoolBuilder::new().num_threads(threads).build();
                 Some(pool.map_err(|cause| refuse(&cause.to_string()))?)
             }
             _ => return Err(refuse(&format!("the most is {MAX_THREADS}")).into()),
@@ -81,22 +83,27 @@ impl Driver {
         self.with_threads(&play, &mut |threads| self.executor.run(threads, source, &mut watch))
     }
 
-    fn with_threads(
+    fn with_threads<'a>(
         &self,
-        play: &Play<'_>,
+        play: &'a Play<'a>,
         run: &mut dyn FnMut(&mut dyn Workers) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut run_on = |threads: &mut Threads<'_, '_>| match run(threads) {
-            Err(Error::Trial { trial, failure }) if threads.has_failed => {
-                Err(isolate_failure(play, *trial, failure))
+        let mut run_on = |pool: Option<(&Scope<'a>, usize)>| {
+            let (sender, receiver) = mpsc::channel();
+            let mut threads =
+                Threads { play, pool, sender, receiver, trial_time: None, has_failed: false };
+            match run(&mut threads) {
+                Err(Error::Trial { trial, failure }) if threads.has_failed => {
+                    Err(isolate_failure(play, *trial, failure))
+                }
+                other => other,
             }
-            other => other,
         };
         match &self.pool {
-            Some(pool) => pool.in_place_scope(|scope| {
-                run_on(&mut Threads::new(play, Some((scope, pool.current_num_threads()))))
-            }),
-            None => run_on(&mut Threads::new(play, None)),
+            Some(pool) => {
+                pool.in_place_scope(|scope| run_on(Some((scope, pool.current_num_threads()))))
+            }
+            None => run_on(None),
         }
     }
 }
@@ -106,22 +113,12 @@ type Play<'a> = dyn Fn(&Trial) -> Result<Outcome, Failure> + Sync + 'a;
 struct Threads<'a, 'scope> {
     play: &'scope Play<'scope>,
     /// The pool and its number of threads. Without it, trials are played on the caller's thread.
-    pool: Option<(&'a rayon_core::Scope<'scope>, usize)>,
+    pool: Option<(&'a Scope<'scope>, usize)>,
     sender: mpsc::Sender<(Finished, Duration)>,
     receiver: mpsc::Receiver<(Finished, Duration)>,
-    /// How long recent trials took.
+    /// A moving average of how long a trial takes.
     trial_time: Option<Duration>,
     has_failed: bool,
-}
-
-impl<'a, 'scope> Threads<'a, 'scope> {
-    fn new(
-        play: &'scope Play<'scope>,
-        pool: Option<(&'a rayon_core::Scope<'scope>, usize)>,
-    ) -> Self {
-        let (sender, receiver) = mpsc::channel();
-        Self { play, pool, sender, receiver, trial_time: None, has_failed: false }
-    }
 }
 
 impl Workers for Threads<'_, '_> {
@@ -158,7 +155,8 @@ impl Workers for Threads<'_, '_> {
     }
 }
 
-/// Halves the trees of each role for as long as one half still fails alone.
+/// Finds the trees at fault in a failed trial, by halving the trees of each role for as long as one
+/// half still fails alone.
 fn isolate_failure(play: &Play<'_>, mut trial: Trial, mut failure: Failure) -> Error {
     for role in 0..trial.casts().len() {
         while let Some(smaller) = failing_half(play, &trial, role) {
@@ -172,7 +170,7 @@ fn failing_half(play: &Play<'_>, trial: &Trial, role: usize) -> Option<(Trial, F
     let cast = &trial.casts()[role];
     let (first, second) = cast.trees().split_at(cast.trees().len() / 2);
     let fails = |trees: &[Tree]| {
-        let agents = cast.seats().iter().map(|index| &trees[index % trees.len()]);
+        let agents = cast.tree_indices().iter().map(|index| &trees[index % trees.len()]);
         let smaller = trial.clone().with_cast(Cast::new(cast.role(), agents));
         play(&smaller).err().map(|failure| (smaller, failure))
     };

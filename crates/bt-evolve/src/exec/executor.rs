@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use bt_chromosome::Diagnostic;
-use bt_world::{Failure, Trial};
+use bt_files::Diagnostic;
+use bt_world::Trial;
 
 use super::{Finished, Job, Workers};
 use crate::protocol::{Ask, AskTell, Error};
@@ -28,17 +28,29 @@ impl Cancellation {
     }
 }
 
-/// Plays the trials of a search on any [`Workers`]. A worker gets its next trial as soon as it is free, and
-/// neither the number of workers nor their timing changes a result.
+/// Plays the trials of a search on any [`Workers`]. A worker gets its next trial as soon as it is
+/// free, and neither the number of workers nor their timing changes a result.
 ///
-/// To play a [`World`](crate::World) on threads, use a `Driver`, which is an executor with its own workers.
+/// To play a [`World`](crate::World) on threads, use a `Driver`, which is an executor with its own
+/// workers.
+///
+/// ```
+/// # use std::{ops::ControlFlow, time::Duration};
+/// # use bt_evolve::{Error, Executor, Search, Workers};
+/// fn evolve_on(cluster: &mut dyn Workers, search: &mut Search) -> Result<(), Error> {
+///     let mut executor = Executor::default();
+///     executor.retries = 2;
+///     executor.timeout = Some(Duration::from_secs(60));
+///     executor.run(cluster, search, |_| ControlFlow::Continue(()))
+/// }
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Executor {
     /// How often a failed trial is played again before its failure ends the run.
     pub retries: u32,
-    /// The longest that a job may take. Workers need not say when a queued job begins, so its time counts from
-    /// the last end of a job that was started before it.
+    /// The longest that a job may take. Workers need not say when a queued job begins, so its clock
+    /// restarts whenever a job that was started before it ends.
     pub timeout: Option<Duration>,
     /// Once this is cancelled no more trials are started, and the run ends with [`Error::Cancelled`].
     pub cancellation: Cancellation,
@@ -67,10 +79,21 @@ impl Executor {
                 Ok(finished) => finished,
                 Err(error) => break Err(error),
             };
+            if ending.is_none() && self.cancellation.is_cancelled() {
+                ending = Some(Err(Error::Cancelled));
+            }
+            let is_cancelled = matches!(ending, Some(Err(Error::Cancelled)));
             for (Pending { job, trial, .. }, Finished { outcome, can_retry, .. }) in finished {
-                let retries = can_retry && job.attempt <= self.retries && ending.is_none();
+                let has_retries = can_retry && job.attempt <= self.retries;
                 let told = match outcome {
-                    Err(_) if retries => jobs.start(trial, job.attempt + 1, source),
+                    Err(_) if has_retries && ending.is_none() => {
+                        jobs.start(trial, job.attempt + 1, source)
+                    }
+                    // Neither failure is final. Ctrl-C reaches a game's processes too.
+                    Err(_) if has_retries || is_cancelled => {
+                        source.give_back(trial.id());
+                        continue;
+                    }
                     outcome => source.tell(trial.id(), outcome),
                 };
                 match told {
@@ -82,7 +105,7 @@ impl Executor {
         };
         for Pending { job, trial, .. } in jobs.pending.into_values() {
             jobs.workers.abandon(job);
-            give_back(source, &trial);
+            source.give_back(trial.id());
         }
         result
     }
@@ -117,24 +140,16 @@ impl Executor {
 
 /// Of several failed trials, the one with the lowest id is reported, so that timing does not choose it.
 fn first_error(ending: Option<Result<(), Error>>, new: Error) -> Error {
-    match (ending, &new) {
-        (Some(Err(Error::Trial { trial: old, .. })), Error::Trial { trial, .. })
-            if trial.id() < old.id() =>
-        {
+    let Some(Err(old)) = ending else { return new };
+    match (&old, &new) {
+        (Error::Trial { trial: old, .. }, Error::Trial { trial, .. }) if trial.id() < old.id() => {
             new
         }
-        // Ctrl-C reaches a game's processes too, so failures after a cancellation say nothing about the game.
-        (Some(Err(old)), _) => old,
-        _ => new,
+        _ => old,
     }
 }
 
-/// A source asks again for a trial that was not played. Its error only repeats that.
-fn give_back(source: &mut dyn AskTell, trial: &Trial) {
-    _ = source.tell(trial.id(), Err(Failure::new("the trial was not played")));
-}
-
-/// The jobs that the workers have.
+/// The jobs that the workers are playing or have queued.
 struct Jobs<'a> {
     workers: &'a mut dyn Workers,
     pending: BTreeMap<u64, Pending>,
@@ -144,7 +159,7 @@ struct Jobs<'a> {
 struct Pending {
     job: Job,
     trial: Trial,
-    /// The latest time at which it can have begun.
+    /// The latest time at which the job can have begun.
     since: Instant,
 }
 
@@ -152,7 +167,7 @@ impl Jobs<'_> {
     fn start(&mut self, trial: Trial, attempt: u32, source: &mut dyn AskTell) -> Result<(), Error> {
         let job = Job { id: self.next_id, attempt };
         self.next_id += 1;
-        self.workers.start(job, &trial).inspect_err(|_| give_back(source, &trial))?;
+        self.workers.start(job, &trial).inspect_err(|_| source.give_back(trial.id()))?;
         self.pending.insert(job.id, Pending { job, trial, since: Instant::now() });
         Ok(())
     }
@@ -179,7 +194,7 @@ impl Jobs<'_> {
     /// Gives back the trials that the workers can drop, and returns whether none is left to wait for.
     fn abandon_all(&mut self, source: &mut dyn AskTell) -> bool {
         let dropped = self.pending.extract_if(.., |_, pending| self.workers.abandon(pending.job));
-        dropped.for_each(|(_, pending)| give_back(source, &pending.trial));
+        dropped.for_each(|(_, pending)| source.give_back(pending.trial.id()));
         self.pending.is_empty()
     }
 }

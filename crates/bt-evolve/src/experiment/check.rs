@@ -1,15 +1,16 @@
-//! Finds what is wrong with an experiment, and the key that it is about.
+//! Checks an experiment, and names the key that each error is about.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use bt_chromosome::{Diagnostic, Diagnostics, Tree};
+use bt_chromosome::Tree;
+use bt_files::{Diagnostic, Diagnostics};
 use bt_world::Case;
 use fitness_events::{Scorer, TREE_SIZE};
 
 use super::{Experiment, Grid};
 use crate::protocol::Error;
 
-/// The most times that trees play in one generation.
+/// The most plays in one generation. A play is one agent running one tree for one trial.
 const MAX_PLAYS: usize = 10_000_000;
 
 /// An error, and the key of the experiment that it is about.
@@ -38,15 +39,15 @@ impl Experiment {
     /// Checks everything that does not depend on the strategy, and prepares the fitness function.
     pub(crate) fn check(&self) -> Result<Scorer, Problem> {
         self.evolution.check()?;
-        self.check_cast()?;
+        self.check_playable()?;
         let scorer = self.check_evolvable()?;
         Grid::new(self)?;
         self.others.iter().try_for_each(|other| self.check_other(other))?;
         Ok(scorer)
     }
 
-    /// All that it takes for the main role to play.
-    pub(super) fn check_cast(&self) -> Result<(), Problem> {
+    /// Checks what the main role needs in order to play.
+    pub(super) fn check_playable(&self) -> Result<(), Problem> {
         let (role, cases) = (self.world.role(), self.world.cases());
         let refuse = |problem: String| Err(Problem::new(&["world"], &problem));
         let mut agents = cases.iter().map(|case| case.agents(role)).chain([role.agents()]);
@@ -56,13 +57,12 @@ impl Experiment {
         if self.world.training_cases().count() == 0 {
             return refuse("must have a case that is not held out".to_owned());
         }
-        // It names folders and goes into a CSV file.
+        // The role's name is used for folders, and goes into a CSV file.
         let is_plain = |c: char| c.is_alphanumeric() || "-_ ".contains(c);
         if !role.name().starts_with(char::is_alphabetic) || !role.name().chars().all(is_plain) {
-            return refuse(format!(
-                "has the role `{}`, whose name is not plain words",
-                role.name()
-            ));
+            let rule =
+                "must start with a letter and hold only letters, digits, spaces, `-` and `_`";
+            return refuse(format!("has the role `{}`, whose name {rule}", role.name()));
         }
         let mut names = HashSet::new();
         if let Some(name) = cases.iter().map(Case::name).find(|name| !names.insert(*name)) {
@@ -75,12 +75,12 @@ impl Experiment {
             .map_err(|errors| Problem::of(&["evolution"], errors))
     }
 
-    /// What it takes besides for the main role to evolve.
+    /// Checks what the main role also needs in order to evolve.
     pub(super) fn check_evolvable(&self) -> Result<Scorer, Problem> {
         let (role, cases) = (self.world.role(), self.world.cases());
         let agents = cases.iter().map(|case| case.agents(role)).max().unwrap_or(1);
-        let seats = self.population().max(self.evolution.rivals).next_multiple_of(agents);
-        if seats.saturating_mul(self.evolution.plays).saturating_mul(cases.len()) > MAX_PLAYS {
+        let slots = self.population().max(self.evolution.rivals).next_multiple_of(agents);
+        if slots.saturating_mul(self.evolution.plays).saturating_mul(cases.len()) > MAX_PLAYS {
             let problem = format!("times the population and the cases must be at most {MAX_PLAYS}");
             return Err(Problem::new(&["evolution", "plays"], &problem));
         }
@@ -97,19 +97,18 @@ impl Experiment {
         self.scorer()
     }
 
-    /// The start trees, each with the locks of all. Otherwise a winner could come from one without them.
+    /// Returns the start trees, each with the locks of all the others too. Otherwise a winner could
+    /// descend from a start tree that lacks a lock.
     pub(crate) fn locked_starts(&self) -> Result<Vec<Tree>, Problem> {
         let starts = || (1..).zip(self.starts());
         let with_all_locks = |(number, start): (usize, &Tree)| {
-            starts().try_fold(start.clone(), |own, (locking, other)| {
-                other.pass_locks_to(own).ok_or_else(|| {
+            starts().try_fold(start.clone(), |tree, (locking, other)| {
+                other.pass_locks_to(tree).ok_or_else(|| {
                     let message =
                         format!("start tree {number} lacks a part that start tree {locking} locks");
                     let help = "every start tree must have each locked part, in the same place";
-                    Problem::of(
-                        &["evolution", "start"],
-                        start.root().error(message).with_help(help),
-                    )
+                    let error = start.root().error(message).with_help(help);
+                    Problem::of(&["evolution", "start"], error)
                 })
             })
         };
@@ -122,15 +121,10 @@ impl Experiment {
             let diagnostic = Diagnostic::error(error.to_string());
             match &error {
                 fitness_events::Error::UnknownMeasure { term, measure } => {
-                    let terms = self
-                        .fitness()
-                        .terms()
-                        .map(|(name, _)| name)
-                        .filter(|name| name != term && term == measure);
-                    let mut known: Vec<&str> =
-                        measures.names().chain([TREE_SIZE]).chain(terms).collect();
-                    known.sort_unstable();
-                    known.dedup();
+                    let terms = self.fitness().terms().map(|(name, _)| name);
+                    let terms = terms.filter(|name| name != term && term == measure);
+                    let known =
+                        BTreeSet::from_iter(measures.names().chain([TREE_SIZE]).chain(terms));
                     Problem::of(&["fitness", term, "measure"], diagnostic.suggest(measure, known))
                 }
                 fitness_events::Error::BadWeight(term) => {

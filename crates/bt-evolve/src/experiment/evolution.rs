@@ -10,16 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{Axis, Problem};
 
-/// A way to search, with its default settings.
+/// A search algorithm, with its default settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Preset {
-    /// Our own search: it breeds a population, polishes the best tree by racing it against its
-    /// neighbours, and starts over.
+    /// The default search. It breeds a population, improves the best tree by local search, and
+    /// starts over.
     #[default]
     Explore,
-    /// The polishing alone, on the start tree and within a few changes of it.
+    /// Local search alone, from the start tree and within a few changes of it.
     FineTune,
     /// MAP-Elites: the best tree for each cell of a map, whose `axes` are measures.
     MapElites,
@@ -32,28 +32,31 @@ pub enum Preset {
     Random,
 }
 
-/// A part of our own search that can be turned off.
+/// A part of btlab's own search that can be turned off with [`Evolution::without`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Technique {
-    /// A population comes first. Without it, polishing begins at the start tree.
+    /// A population is bred first. Without it, local search begins at the start tree.
     Breeding,
     /// The mutators that insert, reorder, hoist, grow and delete.
     BranchMutators,
-    /// The mutators that add a key's reader together with a writer or a guard.
+    /// The mutators that add a node which reads a blackboard key, together with a node that writes
+    /// the key or a guard on it.
     KeyMutators,
     /// A tree in a population keeps its scores from earlier generations.
     Pooling,
-    /// Under noise, selection in a population holds each node against a tree.
+    /// In a game of chance, selection in a population penalizes each node of a tree.
     Parsimony,
-    /// A challenger gets more plays until its evidence decides. Without it one round decides.
+    /// A challenger plays until it has clearly won or lost against the incumbent. Without racing,
+    /// one round decides.
     Racing,
     /// Where trees share trials, a challenger must also win in trials of its own.
     Finals,
-    /// The best tree is raced against its neighbours.
+    /// The best tree is raced against its neighbours, which are trees that differ from it by a
+    /// small change.
     LocalSearch,
-    /// Some of those neighbours lack a node or a branch, and win unless they are clearly worse.
+    /// Some neighbours lack a node or a branch, and these win unless they are clearly worse.
     Cuts,
     /// Every tree is simplified exactly, and padded only where the fitness function pays for that.
     Simplifying,
@@ -66,53 +69,64 @@ pub enum Technique {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Selection {
-    /// The best of a few, by their means over the cases.
+    /// The best of a few random trees is picked, by its mean score over the cases.
     Tournament,
-    /// By one case after another, in random order: see [`gp_ops::Lexicase`].
+    /// Trees are filtered by one case after another, in random order. See [`gp_ops::Lexicase`].
     Lexicase,
 }
 
-/// What the size of a perturbation is a share of.
+/// The scale by which a mutation perturbs a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum PerturbBy {
-    /// The current value, as in the paper.
+    /// The number's current value, as in the paper.
     Value,
-    /// The width of the range, as in the paper's plugin.
+    /// The width of the number's range, as in the paper's plugin.
     Range,
 }
 
-/// The settings of a search. It ends at the first of `generations`, `trials`, `agent_steps` and
-/// `minutes` that is set and reached.
+/// The settings of a search, which an experiment file gives in its table `[evolution]`. The search
+/// ends as soon as it reaches any of `generations`, `trials`, `agent_steps` and `minutes` that is
+/// set.
+///
+/// ```
+/// # use bt_evolve::{Evolution, Preset};
+/// let mut evolution = Evolution::new(Preset::FineTune);
+/// evolution.trials = Some(500);
+/// evolution.max_changes = Some(2);
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Evolution {
     pub(crate) preset: Preset,
-    /// The seed of all chance in the run.
+    /// The seed that all randomness in the run comes from.
     pub seed: u64,
-    /// The most rounds of trials.
+    /// The most generations. A generation is one round of trials.
     pub generations: Option<usize>,
-    /// The most trials, with the confirmation and without the final scoring.
+    /// The most trials. The confirmation counts toward them, but the final scoring does not.
     pub trials: Option<u64>,
-    /// The most agent-steps of those trials, as far as the trials so far let them be foreseen.
+    /// The most agent-steps in those trials. The search estimates the steps of the next trials from
+    /// the earlier ones.
     pub agent_steps: Option<u64>,
-    /// The most time since the search was started or resumed. Its result then depends on the machine.
+    /// The most time since the search was started or resumed. With this limit, the result depends
+    /// on the machine's speed.
     pub minutes: Option<f64>,
-    /// How many trees there are, if not one for each agent of a trial.
+    /// The size of the population. If it is not set, there is one tree for each agent of a trial.
     pub population: Option<usize>,
     /// How often each tree plays each case in a generation.
     pub plays: usize,
     /// Whether different trees share a trial. That is far cheaper, but scores a tree by what its own
     /// agent gains, even at the cost of the others. See [`mixes_trees`](crate::Experiment::mixes_trees).
     pub mixed: bool,
-    /// How many fresh trials of each case give a final score.
+    /// The number of trials on fresh seeds, for each case, behind a final score.
     pub final_trials: usize,
-    /// The most that give a lesser figure: what a node is worth, a cell of a map, another good tree.
-    /// With 0 a [`Review`](crate::Review) plays no trials, and cells and champions get one.
+    /// The most trials spent on a secondary estimate: a node's ablation, a cell of a map, or an
+    /// alternative tree. With 0, a [`Review`](crate::Review) plays no trials, and cells and
+    /// champions get one trial each.
     pub report_trials: usize,
-    /// The share of the population that is copied as it is.
+    /// The share of the population that passes to the next generation unchanged.
     pub elite_share: f64,
     /// How parents are picked.
     pub selection: Selection,
@@ -120,10 +134,10 @@ pub struct Evolution {
     pub tournament: usize,
     /// The kind of crossover in the paper's presets.
     pub crossover: Crossover,
-    /// The chance of crossover for a child.
+    /// The chance that a child is made by crossover.
     pub crossover_rate: f64,
-    /// In the paper's presets, the chance of each point mutator for a child. In ours, the chance of
-    /// one more mutation after each change.
+    /// In the paper's presets, the chance that each point mutator acts on a child. In the others,
+    /// the chance of one more mutation after each change.
     pub mutation_rate: f64,
     /// How many rounds of variation make the first population from the start tree.
     pub first_rounds: usize,
@@ -131,43 +145,46 @@ pub struct Evolution {
     pub first_crossover_rate: f64,
     /// `mutation_rate` in those rounds, in the paper's presets.
     pub first_mutation_rate: f64,
-    /// The standard deviation by which a number is perturbed, as a share.
+    /// The standard deviation by which a mutation perturbs a number, as a share of the scale that
+    /// `perturb_by` names.
     pub perturbation: f64,
-    /// What that is a share of.
+    /// The scale of `perturbation`.
     pub perturb_by: PerturbBy,
     /// The most nodes in a tree.
     pub max_nodes: usize,
     /// The most nodes on the way from a tree's root to a leaf.
     pub max_depth: usize,
-    /// In our presets, the most [changes](bt_chromosome::Diff) from a start tree. Trees are then not
-    /// simplified.
+    /// The most [changes](bt_chromosome::Diff) from a start tree. If it is set, trees are not
+    /// simplified. The paper's presets ignore it.
     pub max_changes: Option<usize>,
-    /// In our presets, the generations without progress after which breeding gives way to polishing.
-    /// Polishing waits a multiple of that.
+    /// The number of generations without progress after which breeding gives way to local search.
+    /// Local search waits for a multiple of that. The paper's presets ignore it.
     pub patience: usize,
-    /// In our presets, how many new challengers a race holds.
+    /// The number of new challengers in a race. The paper's presets ignore it.
     pub rivals: usize,
-    /// In our presets, the share of a race that differs from the holder in one value.
+    /// The share of a race's challengers that differ from the incumbent in only one value. The
+    /// paper's presets ignore it.
     pub tuning_share: f64,
-    /// The parts of our search that are turned off.
+    /// The parts of the search that are turned off.
     pub without: Vec<Technique>,
-    /// Where several roles evolve, the trials after which the next one has its turn.
+    /// Where several roles evolve, the length in trials of an era, which is one role's turn.
     pub era_trials: u64,
     /// In GP-BT, the frames without a gain after which the tree needs a new rule.
     pub window: usize,
-    /// In MAP-Elites, the sides of the map.
+    /// In MAP-Elites, the axes of the map.
     pub axes: Vec<Axis>,
-    /// How many times as often as usual each operator acts, by its [name](gp_ops::Operator::name).
+    /// A factor on how often each operator acts, by the operator's [name](gp_ops::Operator::name).
     pub mutators: BTreeMap<String, f64>,
 }
 
 impl Evolution {
-    /// The way to search. It is set by [`new`](Self::new), since all other defaults follow from it.
+    /// The search algorithm. Only [`new`](Self::new) sets it, because all other defaults follow
+    /// from it.
     pub fn preset(&self) -> Preset {
         self.preset
     }
 
-    /// A preset's default settings.
+    /// Returns a preset's default settings.
     pub fn new(preset: Preset) -> Self {
         let paper = Self {
             preset,

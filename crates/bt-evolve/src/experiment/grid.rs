@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bt_chromosome::Diagnostic;
+use bt_files::Diagnostic;
 use fitness_events::{MeasureKey, TREE_SIZE};
 use serde::{Deserialize, Serialize};
 
@@ -11,14 +11,14 @@ use super::{Experiment, Preset, Problem};
 const MAX_AXES: usize = 4;
 const MAX_CELLS: usize = 10_000;
 
-/// Decimals such as 0.1 have no exact binary form, and a mean adds rounding of its own. So a value that
-/// misses an edge by this share of the range's ends is on it.
+/// Decimals such as 0.1 have no exact binary form, and a mean adds rounding of its own. So a value
+/// counts as on an edge if it misses the edge by at most this share of the range's larger end.
 const ROUNDING: f64 = 1e-12;
 
-/// Bounds that allowance where a narrow range lies far from zero.
+/// The limit on that tolerance, in cells, for a narrow range that lies far from zero.
 const MAX_SLACK_CELLS: f64 = 1e-3;
 
-/// One side of the map of [`Preset::MapElites`].
+/// One axis of the map of [`Preset::MapElites`]: a measure whose range is divided into cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `measure`, `range` and `cells`")]
 pub struct Axis {
@@ -28,25 +28,26 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// Cuts a range of a measure into cells of one width. A value on an edge belongs to the cell that
-    /// starts there, and what lies outside counts for the nearest.
+    /// Divides a range of a measure into cells of equal width. A value on an edge belongs to the
+    /// cell that starts there, and a value outside the range belongs to the nearest cell.
     ///
-    /// `measure` is one of the game's, or `size`, or a fitness term, which stands for its measure.
+    /// `measure` names one of the game's measures, or `size`, or a fitness term, which stands for
+    /// that term's measure.
     pub fn new(measure: &str, range: [f64; 2], cells: usize) -> Self {
         Self { measure: measure.to_owned(), range, cells }
     }
 
-    /// The name of the measure.
+    /// The name of the measure that places a tree on this axis.
     pub fn measure(&self) -> &str {
         &self.measure
     }
 
-    /// The range.
+    /// The lower and the upper end of the axis.
     pub fn range(&self) -> [f64; 2] {
         self.range
     }
 
-    /// The number of cells.
+    /// The number of cells along the axis.
     pub fn cells(&self) -> usize {
         self.cells
     }
@@ -95,14 +96,15 @@ impl Grid {
         !self.0.is_empty()
     }
 
-    /// A tree's value on each axis, given the mean of each place in its records.
+    /// Returns a tree's value on each axis. `mean` gives the tree's mean of the measure at an
+    /// index.
     pub(crate) fn values(&self, size: usize, mean: impl Fn(usize) -> Option<f64>) -> Vec<f64> {
         let value =
             |key: Option<MeasureKey>| key.map_or(Some(size as f64), |key| mean(key.index()));
         self.0.iter().map(|(_, key)| value(*key).unwrap_or(f64::NAN)).collect()
     }
 
-    /// `None` if a value is not finite.
+    /// Returns the cell of these values, or `None` if one of them is not finite.
     pub(crate) fn cell(&self, values: &[f64]) -> Option<Vec<usize>> {
         let place =
             |((axis, _), &value): (&(Axis, _), &f64)| value.is_finite().then(|| axis.cell(value));

@@ -8,10 +8,11 @@ use toml::{Table, Value};
 use super::{Experiment, Mode, RoleSettings};
 use crate::stats::Fingerprint;
 
-/// Marks a value that stands for a long text.
+/// The prefix of a value that is the hash of a long text.
 pub(crate) const DIGEST_PREFIX: char = '#';
 
-/// The keys that only say how far a run goes and how its end is scored.
+/// The keys that may change when a run is resumed, because they only say how far it goes and how
+/// its end is scored.
 const FREE_ON_RESUME: [&str; 6] = [
     "evolution.generations",
     "evolution.trials",
@@ -51,30 +52,26 @@ impl Experiment {
     /// Whether every tree gets the same trials and outcomes from an [`Evaluation`](crate::Evaluation) of
     /// either experiment. The fitness functions and the numbers of trials may differ.
     pub fn has_same_trials(&self, other: &Self) -> bool {
+        let (world, role, other_role) = (&self.world, self.world.role(), other.world.role());
+        let has_same_opponents =
+            |case| self.opponents().casts(case).eq(other.opponents().casts(case));
         self.evolution.seed == other.evolution.seed
             && self.world_settings == other.world_settings
-            && self.world.cases() == other.world.cases()
-            && self.world.role().name() == other.world.role().name()
-            && self
-                .world
-                .cases()
-                .iter()
-                .all(|case| self.opponents().casts(case).eq(other.opponents().casts(case)))
+            && world.cases() == other.world.cases()
+            && (role.name(), role.agents()) == (other_role.name(), other_role.agents())
+            && role.measures().names().eq(other_role.measures().names())
+            && world.cases().iter().all(has_same_opponents)
     }
 
-    /// All that a checkpoint depends on, by key. Files stand for their contents.
+    /// Returns every setting that a checkpoint depends on, by key. A file is represented by the
+    /// hash of its contents.
     pub(crate) fn identity(&self) -> BTreeMap<String, String> {
         let mut identity = BTreeMap::new();
         flatten("", &self.to_table(), &mut identity);
         identity.retain(|key, _| !FREE_ON_RESUME.contains(&key.as_str()));
         let (world, role) = (&self.world, self.world.role());
-        let game = (
-            role.name(),
-            role.agents(),
-            Vec::from_iter(role.measures().names()),
-            world.cases(),
-            world.is_deterministic(),
-        );
+        let measures = Vec::from_iter(role.measures().names());
+        let game = (role.name(), role.agents(), measures, world.cases(), world.is_deterministic());
         identity.insert("evolution.population".to_owned(), self.population().to_string());
         let operators = self.operators.iter().map(|(operator, chance)| (operator.name(), chance));
         let contents = [

@@ -28,7 +28,9 @@ pub(crate) use roles::{Mode, Opponents};
 /// The most by which a node's or a mutator's chance can be multiplied.
 pub(crate) const MAX_WEIGHT: f64 = 1000.0;
 
-/// All that decides the course of a search. Build one in code, or [`load`](Self::load) one.
+/// Everything that decides the course of a search: the world's description, the start trees, the
+/// fitness function and the settings. Build one in code, as the [crate's example](crate) does, or
+/// [`load`](Self::load) one from a file.
 #[derive(Clone)]
 pub struct Experiment {
     world: Description,
@@ -58,7 +60,7 @@ pub(crate) fn start_name(number: usize) -> String {
 /// The settings that each role has of its own.
 #[derive(Clone)]
 pub(crate) struct RoleSettings {
-    /// At least one.
+    /// There is always at least one.
     pub starts: Vec<Tree>,
     pub fitness: Fitness,
     pub primitives: PrimitiveSet,
@@ -71,7 +73,7 @@ impl RoleSettings {
 }
 
 impl Experiment {
-    /// An experiment with the default settings and no reference trees.
+    /// Makes an experiment with the default settings and no reference trees.
     pub fn new(world: Description, start: Tree, fitness: Fitness) -> Self {
         let (world_settings, evolution, others, references, operators, sources) =
             Default::default();
@@ -89,36 +91,37 @@ impl Experiment {
         self.main.starts.push(tree);
     }
 
-    /// Makes evolution add a node so many times as often. `node` is a name, such as `wait` or
-    /// `has_enemy`, or KDL with some of its fixed values, such as `move_to target=enemy`.
+    /// Multiplies how often evolution adds a node. `node` is a name, such as `wait` or `has_enemy`,
+    /// or KDL with some of the node's fixed values, such as `move_to target=enemy`.
     pub fn set_node_weight(&mut self, node: &str, weight: f64) {
         self.main.primitives.weights.insert(node.to_owned(), weight);
     }
 
-    /// Adds a tree for the winner to be compared with. A name that is taken gets a number.
+    /// Adds a tree that the winner is compared with. If the name is taken, a number is added to it.
     pub fn add_reference(&mut self, name: &str, tree: Tree) {
-        // It names a file in the run folder too.
+        // The name is also that of a file in the run folder.
         let plain = |c: char| c.is_alphanumeric() || "-_ ".contains(c);
         let name = if name.is_empty() { "_".to_owned() } else { name.replace(|c| !plain(c), "_") };
         let is_free = |name: &String| {
-            self.references().all(|(own, _)| own.to_lowercase() != name.to_lowercase())
+            self.references().all(|(taken, _)| taken.to_lowercase() != name.to_lowercase())
         };
         let numbered = (2..).map(|number| format!("{name}-{number}"));
         let name = [name.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         self.references.push((name, tree));
     }
 
-    /// Adds an operator of your own, which gets its chance with each child after the preset's.
+    /// Adds an operator of your own. It acts on each child with this probability, after the
+    /// preset's operators.
     pub fn add_operator(&mut self, operator: impl Operator + 'static, probability: f64) {
         self.operators.push((Arc::new(operator), probability));
     }
 
-    /// The files that it was loaded from: its own, and those that it names.
+    /// The files that the experiment was loaded from: its own file, and those that it names.
     pub fn sources(&self) -> &[PathBuf] {
         &self.sources
     }
 
-    /// What the game said about itself.
+    /// The description of the game, with its roles and cases.
     pub fn description(&self) -> &Description {
         &self.world
     }
@@ -128,12 +131,12 @@ impl Experiment {
         &self.evolution
     }
 
-    /// The settings of the search, to change.
+    /// Lets the settings of the search be changed.
     pub fn evolution_mut(&mut self) -> &mut Evolution {
         &mut self.evolution
     }
 
-    /// The fitness function.
+    /// The fitness function of the main role.
     pub fn fitness(&self) -> &Fitness {
         &self.main.fitness
     }
@@ -182,7 +185,7 @@ impl Experiment {
         active.filter_map(|(_, term)| self.world.role().measures().key(term.measure()))
     }
 
-    /// Treats the world as a game of chance from now on, whatever it has claimed.
+    /// Treats the world as a game of chance from now on, even if it claims to be deterministic.
     pub(crate) fn distrust(&mut self) {
         self.world.withdraw_determinism();
     }
@@ -192,7 +195,7 @@ impl Experiment {
         if self.world.is_deterministic() { 1 } else { self.evolution.final_trials }
     }
 
-    /// How many give one of the lesser figures.
+    /// How many seeds of each case give a secondary estimate, such as a node's ablation.
     pub(crate) fn report_seeds(&self) -> usize {
         self.final_seeds().min(self.evolution.report_trials).max(1)
     }
@@ -201,13 +204,11 @@ impl Experiment {
         self.operators.iter().cloned()
     }
 
-    /// What evolution may add and the limits, without any operator.
+    /// Returns the gate that every new tree must pass: the primitive set and the size limits,
+    /// without any operator.
     pub(crate) fn gate(&self) -> Result<Variation, Problem> {
-        self.main.primitives.gate(
-            self.world.role().library(),
-            self.starts(),
-            self.evolution.limits(),
-        )
+        let library = self.world.role().library();
+        self.main.primitives.gate(library, self.starts(), self.evolution.limits())
     }
 }
 

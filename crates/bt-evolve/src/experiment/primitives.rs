@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use bt_chromosome::{Diagnostic, Library, Node, Signature, Source, Template, Tree};
+use bt_chromosome::{Library, Node, Signature, Template, Tree};
+use bt_files::{Diagnostic, Source};
 use gp_ops::{Limits, Variation};
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_WEIGHT, Problem};
 
-/// Changes to what the game offers. Nodes are written as KDL.
+/// An experiment's changes to the nodes that the game lets evolution add. Nodes are written as KDL.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct PrimitiveSet {
@@ -19,8 +20,8 @@ pub(crate) struct PrimitiveSet {
 }
 
 impl PrimitiveSet {
-    /// A variation without operators. It offers the game's nodes and the start trees', less what is
-    /// excluded, plus what is added.
+    /// Returns a variation without operators. Its primitive set has the nodes of the game and of
+    /// the start trees, without the excluded nodes and with the added ones.
     pub(super) fn gate(
         &self,
         game: &Library,
@@ -43,7 +44,11 @@ impl PrimitiveSet {
             self.weights.iter().map(|(text, &weight)| read_weight(&library, text, weight));
         let weights = weights.collect::<Result<Vec<_>, _>>()?;
         let weight = |node: &Node| {
-            weights.iter().filter(|(pattern, _)| fits(pattern, node)).map(|(_, own)| own).product()
+            weights
+                .iter()
+                .filter(|(pattern, _)| fits(pattern, node))
+                .map(|(_, factor)| factor)
+                .product()
         };
         let gate = Variation::new(library, limits);
         let gate = gate.map_err(|error| Problem::of(&["library", "exclude"], error))?;
@@ -51,31 +56,29 @@ impl PrimitiveSet {
     }
 }
 
-/// Reads a name or a node, which must fit at least one that is on offer.
+/// Reads a key of `library.weights`. It is a name or a node, and must match at least one node of
+/// the primitive set.
 fn read_weight(library: &Library, text: &str, weight: f64) -> Result<(Node, f64), Problem> {
     let key = ["library", "weights", text];
     if !(0.0..=MAX_WEIGHT).contains(&weight) {
         return Err(Problem::new(&key, &format!("must be from 0 to {MAX_WEIGHT}, not {weight}")));
     }
-    let offered = || library.mapped().iter().chain(library.generated().iter().map(Template::node));
+    let primitives =
+        || library.mapped().iter().chain(library.generated().iter().map(Template::node));
     let parsed = Node::parse_all(&Source::new("weights", text)).unwrap_or_default();
     let mut patterns = [Node::new(text)].into_iter().chain(parsed);
-    match patterns.find(|pattern| offered().any(|node| fits(pattern, node))) {
-        Some(pattern) => Ok((pattern, weight)),
-        None => {
-            let is_offered = |name: &&str| offered().any(|node| node.goes_by(name));
-            let known = library.signatures().map(Signature::name).filter(is_offered);
-            let error = Diagnostic::error(format!("evolution is offered no node like `{text}`"));
-            Err(Problem::of(
-                &key,
-                if text.contains(' ') {
-                    error.with_help("give values as the library's mapped nodes have them")
-                } else {
-                    error.suggest(text, known)
-                },
-            ))
-        }
+    if let Some(pattern) = patterns.find(|pattern| primitives().any(|node| fits(pattern, node))) {
+        return Ok((pattern, weight));
     }
+    let error =
+        Diagnostic::error(format!("none of the nodes that evolution may add is like `{text}`"));
+    if text.contains(' ') {
+        let help = "give values as the library's mapped nodes have them";
+        return Err(Problem::of(&key, error.with_help(help)));
+    }
+    let is_primitive = |name: &&str| primitives().any(|node| node.goes_by(name));
+    let known = library.signatures().map(Signature::name).filter(is_primitive);
+    Err(Problem::of(&key, error.suggest(text, known)))
 }
 
 /// Whether a node has the name and all the values that a pattern gives.
@@ -93,13 +96,12 @@ fn add_each(
     texts.iter().try_for_each(|text| {
         let added = Node::parse_all(&Source::new(key, text))
             .and_then(|nodes| nodes.into_iter().try_for_each(&mut add));
-        // The place within the snippet says less than the place of the key, which it gets instead.
+        // The key's location is more useful than a position within the snippet, so the error gets
+        // that one.
         added.map_err(|error| {
             let plain = Diagnostic::error(format!("in `{text}`: {}", error.message()));
-            Problem::of(
-                &["library", key],
-                error.help().into_iter().fold(plain, Diagnostic::with_help),
-            )
+            let plain = error.help().into_iter().fold(plain, Diagnostic::with_help);
+            Problem::of(&["library", key], plain)
         })
     })
 }

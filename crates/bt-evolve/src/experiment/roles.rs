@@ -1,21 +1,22 @@
 //! The roles besides the main one: the table `[roles]`.
 
-use bt_chromosome::{Diagnostic, Tree};
+use bt_chromosome::Tree;
+use bt_files::Diagnostic;
 use bt_world::{Case, Cast, Role};
 use fitness_events::Fitness;
 use serde::{Deserialize, Serialize};
 
 use super::{Experiment, Preset, Problem, RoleSettings};
 
-/// What the agents of such a role run.
+/// What the agents of another role run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mode {
-    /// No tree. The game plays them.
+    /// They run no tree, and the game plays them in its own way.
     Off,
-    /// Their start tree.
+    /// They run their start tree.
     Fixed,
-    /// Trees from a population of their own.
+    /// They run trees from a population of their own.
     Evolve,
 }
 
@@ -48,13 +49,14 @@ impl Opponents {
 }
 
 impl Experiment {
-    /// Has all agents of [another role](crate::Description::with_role) run one tree.
+    /// Makes all agents of [another role](crate::Description::with_role) run one fixed tree.
     pub fn fix_role(&mut self, role: &str, tree: Tree) {
         self.set_role(role, false, RoleSettings::new(tree, Fitness::new()));
     }
 
-    /// Gives [another role](crate::Description::with_role) a population, which evolves against the main
-    /// role's. They take turns of `era_trials`, each against the other's champions so far.
+    /// Gives [another role](crate::Description::with_role) a population, which evolves against the
+    /// main role's. The roles take turns of `era_trials` trials, and each plays against the other's
+    /// champions so far.
     pub fn evolve_role(&mut self, role: &str, start: Tree, fitness: Fitness) {
         self.set_role(role, true, RoleSettings::new(start, fitness));
     }
@@ -64,8 +66,8 @@ impl Experiment {
         self.others.push(Other { role: role.to_owned(), evolves, settings });
     }
 
-    /// This experiment with another role as the main one, so that its trees can be scored. It fails
-    /// unless that role runs trees here.
+    /// Returns this experiment with another role as the main one, so that the trees of that role
+    /// can be scored. It fails if the role runs no trees here.
     pub fn for_role(&self, role: &str) -> Result<Self, Diagnostic> {
         let (mut view, main) =
             (self.clone(), self.world.find_role(role).map(|_| self.world.role())?);
@@ -110,10 +112,8 @@ impl Experiment {
     /// The other roles with their start trees.
     pub(crate) fn opponents(&self) -> Opponents {
         let opponent = |other: &Other| {
-            Some((
-                self.world.find_role(&other.role).ok()?.clone(),
-                other.settings.starts[0].clone(),
-            ))
+            let role = self.world.find_role(&other.role).ok()?;
+            Some((role.clone(), other.settings.starts[0].clone()))
         };
         Opponents(self.others.iter().filter_map(opponent).collect())
     }
@@ -128,17 +128,18 @@ impl Experiment {
             return Err(Problem::new(&[key[0], key[1], "mode"], problem));
         }
         let view = self.for_role(&other.role).map_err(|error| Problem::of(&key, error))?;
-        let checked = view
-            .check_cast()
-            .and_then(|()| other.evolves.then(|| view.check_evolvable()).transpose().map(drop));
+        let mut checked = view.check_playable();
+        if other.evolves {
+            checked = checked.and_then(|()| view.check_evolvable().map(drop));
+        }
         checked.map_err(|mut problem| {
-            match Vec::from_iter(problem.key.iter().map(String::as_str))[..] {
-                ["fitness" | "library", ..] => {
-                    drop(problem.key.splice(..0, key.map(str::to_owned)))
-                }
-                ["evolution", "start"] => drop(problem.key.splice(..1, key.map(str::to_owned))),
-                _ => {}
-            }
+            // The problem names a key of the main role, so it is moved into this role's table.
+            let replaced = match Vec::from_iter(problem.key.iter().map(String::as_str))[..] {
+                ["fitness" | "library", ..] => 0,
+                ["evolution", "start"] => 1,
+                _ => return problem,
+            };
+            problem.key.splice(..replaced, key.map(str::to_owned));
             problem
         })
     }

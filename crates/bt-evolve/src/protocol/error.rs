@@ -9,12 +9,12 @@ use bt_world::{Failure, Trial, TrialId};
 /// Why a search cannot start or go on. It displays as a message for people, like a [`Diagnostic`].
 #[non_exhaustive]
 pub enum Error {
-    /// An experiment, a tree or a checkpoint is unfit.
+    /// An experiment, a tree or a checkpoint is invalid.
     Input(Diagnostics),
     /// A trial failed, or its outcome had the wrong shape.
     #[non_exhaustive]
     Trial {
-        /// The trial.
+        /// The trial, with its seed and its trees.
         trial: Box<Trial>,
         /// What went wrong.
         failure: Failure,
@@ -26,9 +26,10 @@ pub enum Error {
     NoScores {
         /// The number of the generation.
         generation: usize,
-        /// The seed of a trial with such a score.
+        /// The seed of a trial in which a score was not finite.
         seed: Option<u64>,
-        /// The measure that was not finite there. Without one, the weighed sum has overflowed.
+        /// The measure that was not finite in that trial. If there is none, the weighted sum of the
+        /// measures overflowed.
         measure: Option<String>,
     },
     /// The experiment differs from the one that a checkpoint was made with.
@@ -59,9 +60,11 @@ impl fmt::Display for Error {
             Self::UnknownTrial(id) => format!("trial {id} is not waiting for an outcome"),
             Self::NoScores { generation, seed, measure } => {
                 let cause = match (seed, measure) {
-                    (Some(seed), Some(name)) => format!(", as `{name}` is with the seed {seed}"),
+                    (Some(seed), Some(name)) => {
+                        format!("; for example, `{name}` is not finite with the seed {seed}")
+                    }
                     (Some(seed), None) => {
-                        format!(", as with the seed {seed}, where the points overflow")
+                        format!("; for example, the points overflow with the seed {seed}")
                     }
                     (None, _) => String::new(),
                 };

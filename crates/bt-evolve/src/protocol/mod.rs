@@ -9,23 +9,29 @@ pub use error::Error;
 /// The answer to [`AskTell::ask`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ask {
-    /// Play this.
+    /// This trial is the next one to play.
     Trial(Trial),
-    /// There is nothing more until the trials that are out have been told.
+    /// There are no more trials until the outcomes of the pending ones have been told.
     Wait,
-    /// It is over.
+    /// All trials have been played.
     Done,
 }
 
-/// Something that needs trials played: a [`Search`](crate::Search), a [`Run`](crate::Run) or an
-/// [`Evaluation`](crate::Evaluation).
+/// Something that needs trials played, such as a [`Search`](crate::Search), a [`Run`](crate::Run)
+/// or an [`Evaluation`](crate::Evaluation). A trial is *pending* from when it is asked for until
+/// its outcome is told. The [crate's example](crate) shows the loop.
 pub trait AskTell {
-    /// The next trial. Any number can be out at once.
+    /// Returns the next trial to play. Any number of trials can be pending at once.
     fn ask(&mut self) -> Ask;
 
-    /// Takes what came of a trial, in any order.
+    /// Takes the outcome of a pending trial. Outcomes can be told in any order.
     ///
-    /// After [`Error::Trial`] or [`Error::NoScores`] nothing has been lost: the trials at fault will
-    /// be asked for again, so the caller can retry or give up.
+    /// Nothing is lost after [`Error::Trial`] or [`Error::NoScores`]. The trials at fault will be
+    /// asked for again, so the caller can retry or give up.
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error>;
+
+    /// Takes back a pending trial that was not played, so that it will be asked for again.
+    fn give_back(&mut self, id: TrialId) {
+        _ = self.tell(id, Err(Failure::new("the trial was not played")));
+    }
 }

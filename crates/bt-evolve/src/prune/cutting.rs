@@ -8,7 +8,8 @@ use crate::eval::{Cost, Evaluation, Plan};
 use crate::experiment::Experiment;
 use crate::protocol::{Ask, AskTell, Error};
 
-/// Which cuts a pruning tries, and which of them it keeps.
+/// Decides which cuts a pruning tries, and which of them it keeps. A cut is the tree with some
+/// nodes deleted.
 pub(super) trait Method {
     /// The trials to play next, for the whole tree or for a cut.
     fn plan(&self, experiment: &Experiment) -> Plan;
@@ -19,7 +20,8 @@ pub(super) trait Method {
     /// Takes the latest trials of a cut.
     fn judge(&mut self, experiment: &Experiment, trials: &Evaluation) -> Judgement;
 
-    /// The next cut of `tree` to try, or `None` when the pruning is over. It may rewrite the tree exactly.
+    /// Returns the next cut of `tree` to try, or `None` when the pruning is over. It may also
+    /// rewrite the tree in ways that change no behavior.
     fn next_cut(&mut self, library: &Library, tree: &mut Tree) -> Option<Tree>;
 }
 
@@ -41,7 +43,7 @@ pub(super) struct Cutting<M> {
     cut: Option<Tree>,
     trials: Evaluation,
     first_id: u64,
-    /// The cost of the trials before those.
+    /// The cost of all trials before the current ones.
     spent: Cost,
 }
 
@@ -53,19 +55,10 @@ impl<M: Method> Cutting<M> {
         tree: Tree,
         first_id: u64,
     ) -> Self {
-        let plan = method.plan(&experiment);
         let trials =
-            Evaluation::of(&experiment, &scorer, vec![tree.clone()], plan).starting_at(first_id);
-        Self {
-            experiment,
-            scorer,
-            method,
-            tree,
-            cut: None,
-            trials,
-            first_id,
-            spent: Cost::default(),
-        }
+            Evaluation::of(&experiment, &scorer, vec![tree.clone()], method.plan(&experiment));
+        let (trials, spent) = (trials.starting_at(first_id), Cost::default());
+        Self { experiment, scorer, method, tree, cut: None, trials, first_id, spent }
     }
 
     /// Tests the world's claim to be deterministic while the whole tree plays.

@@ -1,4 +1,4 @@
-//! Where a fitness function pays for nodes that do nothing.
+//! Padding: nodes that do nothing, but that a fitness function pays for because it rewards size.
 
 use bt_chromosome::{Change, Diff, Library, Lock, Node, Tree};
 use fitness_events::{TREE_SIZE, Term};
@@ -6,14 +6,15 @@ use gp_ops::Limits;
 
 use crate::experiment::Experiment;
 
-/// It tells people which nodes they can delete. Nothing reads it back.
+/// This comment tells people which nodes they can delete. No code reads it back.
 const COMMENT: &str = "// padding: it changes no behavior";
 
 /// Any tree can be made larger without changing what it does. So a search need not keep such nodes
 /// alive: it scores each tree at the best size that it could be padded to, and pads the winner.
 #[derive(Clone, Debug)]
 pub(crate) struct Padding {
-    /// For each size, the smallest from there up that the terms on size pay most for.
+    /// For each size, the smallest size from there up for which the size terms give the most
+    /// points.
     best_sizes: Vec<usize>,
     limits: Limits,
 }
@@ -42,7 +43,8 @@ impl Padding {
         self.best_sizes.get(size).copied().filter(|&best| best > size && has_room()).unwrap_or(size)
     }
 
-    /// The tree at that size. The filler is empty composites of its root's kind, which pass control on.
+    /// Pads a tree to its best size. The filler nodes are empty composites of the root's kind,
+    /// which pass control on.
     pub(crate) fn pad(&self, tree: &Tree) -> Tree {
         let (size, mut root) = (self.size(tree), tree.root().clone());
         if size > root.size() && !takes_filler(&root) {
@@ -59,7 +61,7 @@ impl Padding {
         if is_padded { added_nodes(&core, tree) } else { Vec::new() }
     }
 
-    /// The tree with a comment on each of those nodes.
+    /// Returns the tree with a comment on each node that [`find`](Self::find) lists.
     pub(crate) fn annotated(&self, library: &Library, tree: &Tree) -> Tree {
         annotate(tree.clone(), &self.find(library, tree))
     }

@@ -1,6 +1,7 @@
-//! Takes out of a tree what trials show to be of no use.
+//! The pruning that removes the nodes which trials show to be of no use.
 
-use bt_chromosome::{Diagnostic, Library, Tree};
+use bt_chromosome::{Library, Tree};
+use bt_files::Diagnostic;
 use bt_world::{Failure, Outcome, TrialId};
 
 use super::cutting::{Cutting, Judgement, Method};
@@ -10,32 +11,44 @@ use crate::experiment::Experiment;
 use crate::protocol::{Ask, AskTell, Error};
 use crate::stats::{Moments, Seeds, mean};
 
-/// A cut is looked at after so many seeds, and given up if it is off by so many standard errors. Most
-/// cuts are ruinous, and that shows soon.
+/// Each pair is a number of seeds after which a cut is tested early, and the standard errors by
+/// which it must differ to be rejected then. Most cuts ruin the tree, and that shows soon.
 const EARLY_LOOKS: [(usize, f64); 2] = [(4, 8.0), (20, 4.0)];
 
-/// The standard errors that make a difference measurable in the end: for the sum of the terms, and for
-/// any one of them.
+/// The standard errors at which a difference counts in the last test: first for the sum of the
+/// terms, and then for any single term.
 const MEASURABLE: (f64, f64) = (2.0, 3.0);
 
-/// Why nodes could go.
+/// The reason why a step of a [`Pruning`] could remove nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// [Rewriting](bt_chromosome::Library::simplify) keeps the behavior exactly.
     Exact,
-    /// They were not entered in any trial. Only a game that gives coverage can show that.
+    /// The nodes were not entered in any trial. Only a game that reports coverage can show that.
     NeverRan,
-    /// Without them no fitness term changes measurably, size aside.
+    /// Without the nodes, no fitness term changes measurably, apart from the terms on size.
     NoDifference,
 }
 
-/// Simplifies a tree by [ask and tell](AskTell): exactly, and then by trials.
+/// Makes a tree smaller without changing how it plays, by [ask and tell](AskTell). It first
+/// rewrites the tree exactly, and then tests deletions in trials.
 ///
-/// Every cut plays the same seeds as the whole tree did, `final_trials` for each case, and is compared
-/// with that. So small losses cannot add up. Last, both trees are scored on fresh seeds. What is
-/// [locked](bt_chromosome::Lock) stays.
+/// Every smaller tree plays the same seeds as the whole tree did, `final_trials` for each case, and
+/// is compared with the whole tree, so small losses cannot add up. At the end, the original and the
+/// result are scored on fresh seeds. [Locked](bt_chromosome::Lock) nodes stay.
+///
+/// ```
+/// # use bt_evolve::{Ask, AskTell, Error, Experiment, Pruning, World, chromosome::Tree};
+/// fn prune(experiment: Experiment, tree: Tree, world: &dyn World) -> Result<Option<Tree>, Error> {
+///     let mut pruning = Pruning::new(experiment, tree)?;
+///     while let Ask::Trial(trial) = pruning.ask() {
+///         pruning.tell(trial.id(), world.play(&trial))?;
+///     }
+///     Ok(pruning.scores().map(|[_original, pruned]| pruned.tree().clone()))
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Pruning {
     original: Tree,
@@ -54,10 +67,8 @@ impl Pruning {
             "raise `evolution.max_nodes` or `evolution.max_depth`, or rewrite it only exactly";
         let within_limits = experiment.evolution().limits().check(&exact);
         within_limits.map_err(|error: Diagnostic| error.with_help(help))?;
-        let mut method = SameBehavior {
-            terms: scorer.terms().map(str::to_owned).collect(),
-            ..SameBehavior::default()
-        };
+        let terms = scorer.terms().map(str::to_owned).collect();
+        let mut method = SameBehavior { terms, ..SameBehavior::default() };
         if exact != tree {
             method.steps.push((Reason::Exact, exact.clone()));
         }
@@ -123,7 +134,7 @@ impl AskTell for Pruning {
 
 #[derive(Debug, Default)]
 struct SameBehavior {
-    /// The names of the fitness terms that are turned on.
+    /// The names of the fitness terms, in the order of their points.
     terms: Vec<String>,
     steps: Vec<(Reason, Tree)>,
     /// For each trial so far, the points from each term: of the whole tree, and of the cut that is playing.
@@ -155,7 +166,11 @@ impl Method for SameBehavior {
         self.baseline = trials.points.clone();
         self.baseline.truncate(experiment.final_seeds() * cases(experiment));
         let (library, whole) = (experiment.description().role().library(), &trials.scores()[0]);
-        let trimmed = whole.coverage.trimmed(library, whole.tree())?;
+        let entries = Some(&whole.coverage).filter(|entries| entries.contains(&0))?;
+        let trimmed = gp_ops::cut_unentered(library, whole.tree(), entries);
+        if trimmed.size() >= whole.tree().size() {
+            return None;
+        }
         self.steps.push((Reason::NeverRan, trimmed.clone()));
         Some(trimmed)
     }

@@ -7,15 +7,16 @@ use super::report::Estimate;
 use crate::experiment::{Experiment, start_name};
 use crate::prune::Padding;
 
-/// A tree as a report draws it. It is there to be serialized.
+/// A tree as a report draws it: the label, the role and the marks of each node. Serialize it to
+/// pass it to a page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Drawing {
-    /// As KDL.
+    /// The tree as KDL.
     text: String,
-    /// Depth first.
+    /// The nodes in depth-first order.
     pub(super) nodes: Vec<Drawn>,
     origin: Option<Origin>,
-    /// The trials behind the figures of the nodes.
+    /// The number of seeds behind the nodes' figures.
     pub(super) trials: Option<usize>,
 }
 
@@ -32,7 +33,7 @@ struct Origin {
 pub(super) struct Drawn {
     label: String,
     parent: Option<usize>,
-    /// Such as `action` or `composite`.
+    /// The node's role, such as `action` or `composite`.
     role: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     lock: Option<Lock>,
@@ -44,9 +45,9 @@ pub(super) struct Drawn {
     /// How often one agent enters it in a trial.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entries: Option<f64>,
-    /// What the score loses without it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub worth: Option<Estimate>,
+    /// How much the score drops without the node.
+    #[serde(rename = "worth", skip_serializing_if = "Option::is_none")]
+    pub ablation: Option<Estimate>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -63,7 +64,7 @@ fn label(node: &Node) -> String {
 }
 
 impl Drawing {
-    /// The tree need not be valid.
+    /// Draws a tree, which need not be valid.
     pub fn new(library: &Library, tree: &Tree) -> Self {
         let nodes = Vec::from_iter(tree.walk().map(|visit| Drawn {
             label: label(visit.node),
@@ -85,7 +86,7 @@ impl Drawing {
         drawing
     }
 
-    /// The same, with the changes from an older tree marked.
+    /// Draws a tree, and marks its changes from an older tree.
     pub fn of_changes(library: &Library, old: &Tree, tree: &Tree) -> Self {
         let mut drawing = Self::new(library, tree);
         drawing.mark_changes(std::slice::from_ref(old), tree);

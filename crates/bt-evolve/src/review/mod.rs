@@ -1,4 +1,5 @@
-//! The trials behind a report: what each node is worth, which trees differ, and replays.
+//! The trials behind a report: the ablation of each node, trees that behave differently, and
+//! replays.
 
 mod ablation;
 mod drawing;
@@ -6,7 +7,8 @@ mod report;
 mod variety;
 mod warnings;
 
-use bt_chromosome::{Diagnostic, Tree};
+use bt_chromosome::Tree;
+use bt_files::Diagnostic;
 use bt_world::{Failure, Outcome, Replay, Trial, TrialId};
 use fitness_events::Scorer;
 
@@ -16,22 +18,34 @@ use crate::protocol::{Ask, AskTell, Error};
 use crate::search::{Search, Summary};
 use ablation::Ablation;
 pub use drawing::Drawing;
-use report::{Chronicle, Entry, Kind};
+use report::{Entry, Kind, SearchHistory};
 pub use report::{Recording, Report};
 
-/// Takes a closer look at trees that have been scored, by [ask and tell](AskTell), and gives a
-/// [`Report`]. A [`Run`](crate::Run) does that by itself.
+/// Plays the trials behind a [`Report`] on trees that have been scored, by [ask and tell](AskTell).
+/// It records replays, counts how often each node runs, and measures what the score loses without
+/// each node. A [`Run`](crate::Run) plays its review by itself.
+///
+/// ```
+/// # use bt_evolve::{Ask, AskTell, Error, Report, Review, Search, World};
+/// fn report_on(finished: &Search, world: &dyn World) -> Result<Option<Report>, Error> {
+///     let mut review = Review::of_search(finished)?;
+///     while let Ask::Trial(trial) = review.ask() {
+///         review.tell(trial.id(), world.play(&trial))?;
+///     }
+///     Ok(review.report())
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Review {
     experiment: Experiment,
     scorer: Scorer,
-    /// For the replays and the worth of nodes.
+    /// The opponents in the replays and in the ablations.
     opponents: Opponents,
     batch: Batch,
     subjects: Vec<Subject>,
-    /// The part of the batch with the replays, and whose they are.
+    /// The part of the batch with the replays, and the name of the tree in each.
     replays: (usize, Vec<String>),
-    run: Option<Finished>,
+    run: Option<FinishedSearch>,
 }
 
 #[derive(Debug)]
@@ -43,16 +57,16 @@ struct Subject {
 }
 
 #[derive(Debug)]
-struct Finished {
+struct FinishedSearch {
     summary: Summary,
-    chronicle: Chronicle,
+    history: SearchHistory,
     /// The part of the batch with the trees that may be shown beside the winner.
     candidates: usize,
 }
 
 impl Review {
-    /// Inspects and records each of some named trees, which an [`Evaluation`] of this experiment has
-    /// scored.
+    /// Starts a review of some named trees, which an [`Evaluation`] of this experiment has scored.
+    /// Each gets an ablation and a replay.
     pub fn new<'a>(
         experiment: &Experiment,
         scores: impl IntoIterator<Item = (&'a str, &'a Score)>,
@@ -77,9 +91,9 @@ impl Review {
         Ok(review)
     }
 
-    /// Inspects the winner of a search that is over, and records it and the best reference tree. Without
-    /// references, that is the best start tree. Other roles that evolve run their last champions in
-    /// those trials.
+    /// Starts a review of a search that is over. The winner gets an ablation and a replay. The best
+    /// reference tree gets a replay too, or the best start tree if there are no references. Other
+    /// roles that evolve run their last champions in these trials.
     pub fn of_search(search: &Search) -> Result<Self, Error> {
         let summary = search.summary().ok_or(Diagnostic::error("the search is not over"))?;
         let mut review = Self::empty(search.experiment(), search.next_id())?;
@@ -101,23 +115,19 @@ impl Review {
         let trees = variety::candidates(summary.best().tree(), search.notable());
         let plan = Plan::training(&review.experiment, review.seeds().div_ceil(2));
         let candidates = review.play(trees, plan);
-        review.run =
-            Some(Finished { chronicle: Chronicle::new(search, &summary), summary, candidates });
+        review.run = Some(FinishedSearch {
+            history: SearchHistory::new(search, &summary),
+            summary,
+            candidates,
+        });
         Ok(review)
     }
 
     fn empty(experiment: &Experiment, first_id: u64) -> Result<Self, Error> {
         let (subjects, replays, run) = Default::default();
-        let (scorer, batch) = (experiment.check()?, Batch::new(first_id));
-        Ok(Self {
-            experiment: experiment.clone(),
-            scorer,
-            opponents: experiment.opponents(),
-            batch,
-            subjects,
-            replays,
-            run,
-        })
+        let (scorer, opponents) = (experiment.check()?, experiment.opponents());
+        let (experiment, batch) = (experiment.clone(), Batch::new(first_id));
+        Ok(Self { experiment, scorer, opponents, batch, subjects, replays, run })
     }
 
     fn seeds(&self) -> usize {
@@ -136,13 +146,13 @@ impl Review {
         self.subjects.push(Subject { name: name.to_owned(), kind, score: score.clone(), ablation });
     }
 
-    /// On the first fresh seed of the first case.
+    /// Plans a replay of each of these subjects, on the first fresh seed of the first case.
     fn record(&mut self, subjects: Vec<usize>) {
         let mut plan = Plan { wants_replay: true, ..self.plan(self.seeds().min(1)) };
         plan.cases.truncate(1);
         let subjects = subjects.into_iter().map(|index| &self.subjects[index]);
         let (names, trees) =
-            subjects.map(|own| (own.name.clone(), own.score.tree().clone())).unzip();
+            subjects.map(|subject| (subject.name.clone(), subject.score.tree().clone())).unzip();
         self.replays = (self.play(trees, plan), names);
     }
 
@@ -157,22 +167,25 @@ impl Review {
 
     /// The report, once there is nothing left to ask.
     pub fn report(&self) -> Option<Report> {
-        self.batch.is_over().then_some(())?;
+        if !self.batch.is_over() {
+            return None;
+        }
         let mut scores = Vec::from_iter(self.subjects.iter().map(|subject| &subject.score));
         let mut report = Report::new(&self.experiment, &scores);
         report.trees = self.subjects.iter().map(|subject| self.entry(subject)).collect();
         let (part, names) = &self.replays;
         let recording = |(trial, replay): &(Trial, Replay)| {
-            // A game may have recorded only some. There is one trial for each name, in a row.
+            // There is one trial for each name, with consecutive ids. A game may have recorded only
+            // some of them.
             let name = &names[(u64::from(trial.id()) - self.batch.first_id_of(*part)) as usize];
             Recording::new(&self.experiment, name, trial, replay)
         };
         report.recordings = self.batch[*part].replays.iter().map(recording).collect();
-        if let Some(Finished { summary, chronicle, candidates }) = &self.run {
+        if let Some(FinishedSearch { summary, history, candidates }) = &self.run {
             let candidates = self.batch[*candidates].scores();
             scores.extend(candidates);
             let different = variety::pick(summary, candidates, &scores);
-            report.add_run(&self.experiment, summary, chronicle.clone(), different);
+            report.add_run(&self.experiment, summary, history.clone(), different);
         }
         Some(report)
     }

@@ -1,8 +1,9 @@
 //! All that a report shows, as plain data.
 
-use bt_chromosome::{Diagnostic, Library, Source};
+use bt_chromosome::Library;
+use bt_files::{Diagnostic, Source};
 use bt_world::replay::MAX_FRAMES;
-use bt_world::{Cast, Replay, Trial};
+use bt_world::{Case, Cast, Replay, Trial};
 use fitness_events::Term;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ use crate::search::{Generation, Hall, Search, Summary};
 
 const VERSION: u32 = 1;
 
-/// Of a longer run, only so many generations are kept for each role, evenly spread.
+/// Of a longer run, only this many generations are kept for each role, evenly spread.
 const MOST_GENERATIONS: usize = 2000;
 
 /// All that a report shows. It serializes as `report.json`, from which `bt-lab` makes the page.
@@ -31,9 +32,9 @@ pub struct Report {
     measures: Vec<NamedMeasure>,
     pub(super) trees: Vec<Entry>,
     pub(super) recordings: Vec<Recording>,
-    run: Option<Chronicle>,
+    run: Option<SearchHistory>,
     map: Option<Map>,
-    halls: Vec<Ladder>,
+    halls: Vec<HallOfFame>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,7 +62,7 @@ pub(super) struct Estimate {
     stderr: Option<f64>,
 }
 
-/// A scored tree. What is not finite is `None`.
+/// A scored tree. A figure that is not finite is `None`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     name: String,
@@ -69,11 +70,11 @@ pub(super) struct Entry {
     pub drawing: Drawing,
     score: Option<Estimate>,
     held_out: Option<Estimate>,
-    /// For each case.
+    /// The number of trials in each case.
     trials: usize,
     points: Vec<Option<f64>>,
     measures: Vec<Option<Estimate>>,
-    /// The measures that tell it from the winner and from the other good trees.
+    /// The indices of the measures that set it apart from the winner and from the other good trees.
     differs_in: Vec<usize>,
 }
 
@@ -89,7 +90,7 @@ pub(super) enum Kind {
     Other,
 }
 
-/// A replay with the trees that ran in it, as a report plays it. It is there to be serialized.
+/// A replay with the trees that ran in it, as a report plays it. Serialize it to pass it to a page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recording {
     name: String,
@@ -103,12 +104,13 @@ pub struct Recording {
 struct DrawnCast {
     role: String,
     trees: Vec<Drawing>,
-    seats: Vec<usize>,
+    #[serde(rename = "seats")]
+    tree_indices: Vec<usize>,
 }
 
 /// The course of a search.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Chronicle {
+pub(super) struct SearchHistory {
     preset: Preset,
     roles: Vec<String>,
     generations: Vec<Generation>,
@@ -135,16 +137,16 @@ struct MapCell {
     tree: Entry,
 }
 
-/// A hall of fame.
+/// A role's champions, with their scores against each set of opponents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Ladder {
+struct HallOfFame {
     role: String,
     opponents: Vec<usize>,
-    champions: Vec<Rung>,
+    champions: Vec<DrawnChampion>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Rung {
+struct DrawnChampion {
     era: usize,
     drawing: Drawing,
     scores: Vec<Option<Estimate>>,
@@ -158,10 +160,12 @@ impl Report {
     /// Reads a report from JSON.
     pub fn from_json(source: &Source) -> Result<Self, Diagnostic> {
         let report: Self = source.parse_stored("report", VERSION)?;
-        let fits = |own: &Entry| {
-            (own.points.len(), own.measures.len()) == (report.terms.len(), report.measures.len())
+        let fits = |entry: &Entry| {
+            (entry.points.len(), entry.measures.len())
+                == (report.terms.len(), report.measures.len())
         };
-        let is_endless = report.recordings.iter().any(|own| own.replay.frames() > MAX_FRAMES);
+        let is_endless =
+            report.recordings.iter().any(|recording| recording.replay.frames() > MAX_FRAMES);
         if is_endless || report.trees.is_empty() || !report.trees.iter().all(fits) {
             let error = Diagnostic::error("the report is damaged: its parts do not fit together");
             return Err(error.at(source.location(0)));
@@ -169,32 +173,33 @@ impl Report {
         Ok(report)
     }
 
-    /// One without trees yet. `scores` are those that its warnings go by.
+    /// Makes a report that has no trees yet. Its warnings about fitness terms are based on
+    /// `scores`.
     pub(super) fn new(experiment: &Experiment, scores: &[&Score]) -> Self {
         let (world, fitness) = (experiment.description(), experiment.fitness());
         let measures = world.role().measures();
-        let is_of_trial = |name| measures.key(name).is_some_and(|key| measures.is_of_trial(key));
-        let named = |((name, term), warning): ((&str, &Term), _)| NamedTerm {
+        let term = |((name, term), warning): ((&str, &Term), _)| NamedTerm {
             name: name.to_owned(),
             term: term.clone(),
             warning,
+        };
+        let case = |case: &Case| NamedCase {
+            name: case.name().to_owned(),
+            is_held_out: case.is_held_out(),
+        };
+        let measure = |name: &str| NamedMeasure {
+            name: name.to_owned(),
+            is_of_trial: measures.key(name).is_some_and(|key| measures.is_of_trial(key)),
         };
         Self {
             version: VERSION,
             role: world.role().name().to_owned(),
             seed: experiment.evolution().seed,
             is_exact: world.is_deterministic(),
-            cases: world
-                .cases()
-                .iter()
-                .map(|c| NamedCase { name: c.name().to_owned(), is_held_out: c.is_held_out() })
-                .collect(),
+            cases: world.cases().iter().map(case).collect(),
             opponents: experiment.other_roles().map(str::to_owned).collect(),
-            terms: fitness.terms().zip(warnings::find(fitness, scores)).map(named).collect(),
-            measures: measures
-                .names()
-                .map(|name| NamedMeasure { name: name.to_owned(), is_of_trial: is_of_trial(name) })
-                .collect(),
+            terms: fitness.terms().zip(warnings::find(fitness, scores)).map(term).collect(),
+            measures: measures.names().map(measure).collect(),
             trees: Vec::new(),
             recordings: Vec::new(),
             run: None,
@@ -207,7 +212,7 @@ impl Report {
         &mut self,
         experiment: &Experiment,
         summary: &Summary,
-        chronicle: Chronicle,
+        history: SearchHistory,
         different: Vec<(&Score, Vec<usize>)>,
     ) {
         let other = |name: &str, score| Entry::new(experiment, name, Kind::Other, score);
@@ -222,8 +227,8 @@ impl Report {
         });
         let axes = experiment.evolution().axes.clone();
         self.map = (!axes.is_empty()).then(|| Map { axes, cells: cells.collect() });
-        self.halls = summary.halls().iter().map(|hall| Ladder::new(experiment, hall)).collect();
-        self.run = Some(chronicle);
+        self.halls = summary.halls().iter().map(|hall| HallOfFame::new(experiment, hall)).collect();
+        self.run = Some(history);
     }
 }
 
@@ -261,16 +266,12 @@ fn library<'a>(experiment: &'a Experiment, role: &str) -> &'a Library {
 }
 
 impl Recording {
-    /// The replay of one of an experiment's trials, under a name.
+    /// Bundles the replay of one of an experiment's trials with that trial's trees, under a name.
     pub fn new(experiment: &Experiment, name: &str, trial: &Trial, replay: &Replay) -> Self {
-        let drawn = |cast: &Cast| DrawnCast {
-            role: cast.role().to_owned(),
-            trees: cast
-                .trees()
-                .iter()
-                .map(|t| Drawing::new(library(experiment, cast.role()), t))
-                .collect(),
-            seats: cast.seats().to_vec(),
+        let drawn = |cast: &Cast| {
+            let draw = |tree| Drawing::new(library(experiment, cast.role()), tree);
+            let (role, tree_indices) = (cast.role().to_owned(), cast.tree_indices().to_vec());
+            DrawnCast { role, trees: cast.trees().iter().map(draw).collect(), tree_indices }
         };
         Self {
             name: name.to_owned(),
@@ -282,7 +283,7 @@ impl Recording {
     }
 }
 
-impl Chronicle {
+impl SearchHistory {
     pub(super) fn new(search: &Search, summary: &Summary) -> Self {
         let (experiment, history) = (search.experiment(), search.history());
         let roles = Vec::from_iter(experiment.evolving_roles().map(str::to_owned));
@@ -290,24 +291,17 @@ impl Chronicle {
         let mut generations = Vec::from_iter(history.iter().rev().step_by(stride).copied());
         generations.reverse();
         let (preset, best_generation) = (experiment.evolution().preset, summary.best_generation());
-        let found_better = search.found_better();
-        Self {
-            preset,
-            roles,
-            generations,
-            best_generation,
-            found_better,
-            trials: Some(summary.trials()),
-        }
+        let (found_better, trials) = (search.found_better(), Some(summary.trials()));
+        Self { preset, roles, generations, best_generation, found_better, trials }
     }
 }
 
-impl Ladder {
+impl HallOfFame {
     fn new(experiment: &Experiment, hall: &Hall) -> Self {
-        let champions = hall.champions().iter().map(|own| Rung {
-            era: own.era(),
-            drawing: Drawing::new(library(experiment, hall.role()), own.tree()),
-            scores: own.scores().iter().map(Estimate::of).collect(),
+        let champions = hall.champions().iter().map(|champion| DrawnChampion {
+            era: champion.era(),
+            drawing: Drawing::new(library(experiment, hall.role()), champion.tree()),
+            scores: champion.scores().iter().map(Estimate::of).collect(),
         });
         let (role, opponents) = (hall.role().to_owned(), hall.opponents().to_vec());
         Self { role, opponents, champions: champions.collect() }

@@ -15,29 +15,27 @@ const SHOWN: usize = 3;
 /// all the points that it wins and loses, whichever is more.
 const SHORTFALL: f64 = 0.4;
 
-/// A measure differs if its means are so many standard errors apart, and also by this share of the
-/// largest mean that any tree has. The second keeps out what is certain but slight.
+/// A measure differs if its means are `ERRORS` standard errors apart, and also apart by `SHARE` of
+/// the largest mean that any tree has. The second test ignores differences that are certain but
+/// slight.
 const ERRORS: f64 = 4.0;
 const SHARE: f64 = 0.15;
 
-/// The first trees that each use other nodes than all before. Most of a search's trees are the same few
-/// in another order, or with other numbers.
+/// Returns the first trees that each use another set of nodes than all trees before them. Most of a
+/// search's trees are the same few with their nodes in another order, or with other numbers.
 pub(super) fn candidates(winner: &Tree, notable: impl Iterator<Item = Tree>) -> Vec<Tree> {
     let words = |node: &Node| {
         let values = node.arguments().iter().chain(node.properties().map(|(_, value)| value));
-        [node.name()]
-            .into_iter()
-            .chain(values.filter_map(Value::as_text))
-            .collect::<Vec<_>>()
-            .join(" ")
+        Vec::from_iter([node.name()].into_iter().chain(values.filter_map(Value::as_text))).join(" ")
     };
     let vocabulary = |tree: &Tree| BTreeSet::from_iter(tree.walk().map(|visit| words(visit.node)));
     let mut seen = HashSet::from([vocabulary(winner)]);
     notable.filter(|tree| seen.insert(vocabulary(tree))).take(TRIED).collect()
 }
 
-/// From the best down, each candidate that differs from the winner and from all picked before. It comes
-/// with the measure that tells it best from each of those. `all` set the scale.
+/// Picks, from the best candidate down, each one that differs from the winner and from all that
+/// were picked before. Each comes with the measure that best tells it apart from each of those
+/// trees. The scores in `all` set the scale of each measure.
 pub(super) fn pick<'a>(
     summary: &Summary,
     candidates: &'a [Score],
@@ -70,7 +68,7 @@ fn clearest_difference(one: &Score, other: &Score, scales: &[f64]) -> Option<usi
     let share = |measure: usize| {
         let [one, other] = [one, other].map(|score| score.measures[measure].1);
         let variance: f64 =
-            [one, other].iter().filter_map(|own| own.standard_error()).map(|e| e * e).sum();
+            [one, other].iter().filter_map(|moments| moments.standard_error()).map(|e| e * e).sum();
         let gap = (one.mean()? - other.mean()?).abs();
         let differs = gap > ERRORS * variance.sqrt() && gap > SHARE * scales[measure];
         differs.then_some((gap / scales[measure], measure))

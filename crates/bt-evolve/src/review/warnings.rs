@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::eval::Score;
 use crate::stats::Moments;
 
-/// A term drowns out the rest if its points vary this many times as much as all theirs together.
+/// A term drowns out the rest if its points vary this many times as much as those of all other
+/// terms together.
 const DROWNING: f64 = 5.0;
 
 /// A spread below this share of the mean is rounding.
@@ -20,11 +21,11 @@ pub(super) enum Warning {
     Drowns,
 }
 
-/// For each term, going by every agent of these trees. Only differences in points steer a search, so
-/// it is their spread that counts, and not their size.
+/// Returns a warning, or none, for each term, based on every agent that ran these trees. Only
+/// differences in points steer a search, so their spread counts and their size does not.
 pub(super) fn find(fitness: &Fitness, scores: &[&Score]) -> Vec<Option<Warning>> {
     let pooled =
-        |term| scores.iter().fold(Moments::default(), |all, own| all.with(own.spreads[term]));
+        |term| scores.iter().fold(Moments::default(), |all, score| all.with(score.spreads[term]));
     let pooled = Vec::from_iter((0..fitness.terms().len()).map(pooled));
     let spread = |points: &Moments| {
         let least = ROUNDING * points.mean().unwrap_or(0.0).abs();
@@ -34,7 +35,8 @@ pub(super) fn find(fitness: &Fitness, scores: &[&Score]) -> Vec<Option<Warning>>
     let warning = |points: &Moments| match (points.mean()?, spread(points)) {
         (0.0, 0.0) => Some(Warning::NeverFires),
         (_, 0.0) => (points.count() > 1).then_some(Warning::NeverVaries),
-        (_, own) => (total > own && own > DROWNING * (total - own)).then_some(Warning::Drowns),
+        (_, deviation) => (total > deviation && deviation > DROWNING * (total - deviation))
+            .then_some(Warning::Drowns),
     };
     let has_one_size = scores.windows(2).all(|pair| pair[0].tree().size() == pair[1].tree().size());
     let is_fair = |term: &Term, warning: &Warning| {

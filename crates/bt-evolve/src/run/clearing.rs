@@ -1,4 +1,4 @@
-//! Making room for a new run, at the cost of no file that is not a run's.
+//! Makes room for a new run in a folder, without losing any file that a run did not write.
 
 use std::fs;
 use std::path::Path;
@@ -11,20 +11,19 @@ use super::{CHECKPOINT_FILE, FINAL_FILES, Run, migration};
 use crate::protocol::Error;
 use crate::search::Search;
 
-/// Takes a folder, and removes the run that it holds if that is allowed. Wherever this is cut off, the
-/// same call works again.
+/// Locks a folder, and removes the run that it holds if that is allowed. If this is interrupted at
+/// any point, the same call works again.
 pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Folder, Error> {
-    let is_a_runs = Run::exists(path) || Folder::has_manifest(path);
+    let belongs_to_a_run = Run::exists(path) || Folder::has_manifest(path);
     let inputs = search.experiment().to_starter();
     let mut results = results::trees_in(path, search.experiment().evolution().preset);
-    results.extend(
-        [CHECKPOINT_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES).map(str::to_owned),
-    );
+    let other_files = [CHECKPOINT_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES);
+    results.extend(other_files.map(str::to_owned));
     let refuse = |name: &str| {
         let message = format!("a run would replace `{}`", path.join(name).display());
         Err(Diagnostic::error(message).with_help("give the run a folder of its own").into())
     };
-    if !is_a_runs {
+    if !belongs_to_a_run {
         // A start that was cut off has written some of its inputs.
         let is_own = |name: &str, text: &str| {
             path.join(FolderLock::FILE_NAME).exists()
@@ -40,7 +39,7 @@ pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Fo
     }
 
     let mut folder = Folder::open(path)?;
-    // Without its checkpoint a run cannot go on, but its results are still worth something.
+    // A run cannot go on without its checkpoint, but its results are still valuable.
     if !may_replace && let Some(name) = results.iter().find(|name| path.join(name).exists()) {
         return if Run::exists(path) {
             Err(Error::RunExists(path.to_owned()))
@@ -56,7 +55,7 @@ pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Fo
     if let Some(name) = inputs.chain(folder.manifest.names()).find(is_source) {
         return refuse(name);
     }
-    // It goes first, so that a run that is half removed cannot be resumed.
+    // The checkpoint goes first, so that a run that is half removed cannot be resumed.
     folder.remove(CHECKPOINT_FILE);
     folder.wait_for_held()?;
     folder.check_held(|name| name == CHECKPOINT_FILE)?;

@@ -12,21 +12,25 @@ use super::CHECKPOINT_FILE;
 use super::manifest::{MANIFEST_FILE, Manifest};
 use crate::protocol::Error;
 
-/// Where a file goes that is in the run's way, but is not as the run wrote it.
+/// Where a file is moved if the run must replace it, but it has been edited or the run did not
+/// write it.
 const KEPT_FOLDER: &str = "kept";
 
-/// How often the run tries again, and after what pause, when it waits for a file that is held.
+/// How often the run tries again to change a file that another program holds open, and the pause
+/// between tries.
 const LAST_TRIES: (u32, Duration) = (20, Duration::from_millis(250));
 
 #[derive(Debug)]
 pub(super) struct Folder {
     pub path: PathBuf,
     pub manifest: Manifest,
-    /// The text that each file is still to get, or `None` if it is to go.
+    /// The new text of each file that is still to be changed, or `None` if the file is to be
+    /// removed.
     pending: BTreeMap<String, Option<String>>,
-    /// Why those could not be changed the last time, as when a spreadsheet holds one on Windows.
+    /// Why each of those files could not be changed last time, such as a spreadsheet that holds it
+    /// open on Windows.
     held: BTreeMap<String, io::Error>,
-    /// A sentence on each file that is somebody else's work.
+    /// A warning for each file that someone else has written or edited.
     remarks: BTreeSet<String>,
     _lock: FolderLock,
 }
@@ -44,7 +48,7 @@ fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
 }
 
 impl Folder {
-    /// Makes the folder if need be, and takes it.
+    /// Creates the folder if need be, and locks it.
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
         let lock = FolderLock::try_take(path)?.ok_or_else(|| Error::Busy(path.to_owned()))?;
         let (manifest, pending, held, remarks) = Default::default();
@@ -69,7 +73,7 @@ impl Folder {
         Ok(Source::decode(&path.display().to_string(), &fs::read(&path).map_err(at(&path))?)?)
     }
 
-    /// Gives a file a text with the next [`flush`](Self::flush).
+    /// Queues a file's new text for the next [`flush`](Self::flush).
     pub(super) fn write(&mut self, name: &str, text: String) {
         self.pending.insert(name.to_owned(), Some(text));
     }
@@ -79,32 +83,26 @@ impl Folder {
         self.pending.insert(name.to_owned(), None);
     }
 
-    /// The same for some of the files that the run has written.
+    /// Queues the removal of each file that the run has written and that `is_stale` picks.
     pub(super) fn remove_where(&mut self, is_stale: impl Fn(&str) -> bool) {
         let stale = self.manifest.names().filter(|name| is_stale(name));
         self.pending.extend(stale.map(|name| (name.to_owned(), None)));
     }
 
-    /// Makes the changes. A file that is held waits for the next time.
+    /// Makes the queued changes. A file that another program holds open stays queued.
     pub(super) fn flush(&mut self) -> Result<(), Error> {
         for (name, text) in &self.pending {
             text.iter().for_each(|text| self.manifest.announce(name, text));
         }
         self.held.clear();
         self.store_manifest()?;
-        let (mut pending, mut result) = (std::mem::take(&mut self.pending), Ok(()));
-        pending.retain(|name, text| {
-            if result.is_err() {
-                return true;
+        for (name, text) in self.pending.clone() {
+            let changed = self.change(&name, text.as_deref());
+            if self.note_hindrance(&name, changed)? {
+                self.pending.remove(&name);
             }
-            let changed = self.change(name, text.as_deref());
-            !self
-                .note_hindrance(name, changed)
-                .map_err(|error| result = Err(error))
-                .unwrap_or(false)
-        });
-        self.pending = pending;
-        result
+        }
+        Ok(())
     }
 
     /// Like [`flush`](Self::flush), but waits a few seconds for files that are held.
@@ -129,7 +127,7 @@ impl Folder {
         }
     }
 
-    /// A sentence on each file that is not as the run would have it.
+    /// Returns a warning for each file that differs from what the run would write.
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let held = self.held.iter().map(|(name, cause)| {
             format!("`{name}` is out of date, as it cannot be replaced for now: {cause}")
@@ -144,7 +142,8 @@ impl Folder {
         self.note_hindrance(MANIFEST_FILE, stored).map(drop)
     }
 
-    /// Returns whether the file has been changed.
+    /// Notes a file that is held open, and fails on a fatal error. It returns whether the file has
+    /// been changed.
     fn note_hindrance(
         &mut self,
         name: &str,

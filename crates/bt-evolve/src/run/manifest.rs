@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
-use bt_chromosome::{Diagnostic, Source};
+use bt_files::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{CHECKPOINT_FILE, PAGE_FILE, REPORT_FILE, Run, SUMMARY_FILE};
@@ -12,7 +12,8 @@ use crate::stats::Fingerprint;
 pub(super) const MANIFEST_FILE: &str = ".btlab-run.json";
 const VERSION: u32 = 1;
 
-/// The files that people may edit, by their paths within the folder. The others are told by their contents.
+/// Lists the files that a run has written and that people may edit, by their paths within the
+/// folder. The run's other files are recognized by their contents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     version: u32,
@@ -23,7 +24,8 @@ pub(super) struct Manifest {
 struct Entry {
     /// The text that the run last gave the file, if that is known.
     written: Option<Fingerprint>,
-    /// The text that it is about to give it. A run that is killed then may have left either.
+    /// The text that the run is about to write. If the run is killed then, the file may hold either
+    /// text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     coming: Option<Fingerprint>,
 }
@@ -34,7 +36,7 @@ impl Default for Manifest {
     }
 }
 
-/// Whether a text begins so, in whatever layout.
+/// Whether a text begins with `start`, if white space is ignored.
 pub(super) fn begins_with(text: &str, start: &str) -> bool {
     text.chars().filter(char::is_ascii_graphic).take(start.len()).eq(start.chars())
 }
@@ -45,11 +47,10 @@ fn is_listed(name: &str) -> bool {
 
 impl Manifest {
     pub(super) fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let mut manifest: Self = source.parse_stored("manifest", VERSION).map_err(|error| {
-            error.with_help(
-                "delete it; files that the run then cannot tell for its own go to `kept/`",
-            )
-        })?;
+        let help =
+            "delete it; files that the run then cannot recognize as its own are moved to `kept/`";
+        let parsed = source.parse_stored::<Self>("manifest", VERSION);
+        let mut manifest = parsed.map_err(|error| error.with_help(help))?;
         let is_inside = |name: &str| {
             Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
         };

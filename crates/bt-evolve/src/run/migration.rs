@@ -1,4 +1,4 @@
-//! Works out what a run wrote in a folder that has no manifest, as those of release 0.1 have not.
+//! Works out what a run wrote in a folder that has no manifest, such as one from release 0.1.
 
 use std::collections::HashSet;
 
@@ -8,13 +8,12 @@ use serde_json::Value;
 use super::SUMMARY_FILE;
 use super::folder::Folder;
 use super::results::{self, BEST_FILE, CSV_HEADER, GENERATIONS_FILE};
-use crate::config::RESOLVED_HEADER;
-use crate::config::{EXPERIMENT_FILE, kdl};
+use crate::config::{EXPERIMENT_FILE, RESOLVED_HEADER, kdl};
 use crate::experiment::Preset;
 use crate::search::Search;
 
-/// Lists every result that the folder holds, and takes it for unedited only if another file bears that out.
-/// `resumed` is the search from the folder's checkpoint.
+/// Lists every result that the folder holds. A result counts as unedited only if another file
+/// confirms that. `resumed` is the search from the folder's checkpoint.
 pub(super) fn infer_manifest(folder: &mut Folder, resumed: Option<&Search>) {
     if Folder::has_manifest(&folder.path) {
         return;
@@ -30,8 +29,8 @@ pub(super) fn infer_manifest(folder: &mut Folder, resumed: Option<&Search>) {
     for name in results::trees_in(&folder.path, preset) {
         // A role's winner was written twice.
         let twin = match (name.strip_suffix(BEST_FILE), name.strip_suffix("top/1.kdl")) {
-            (Some(home), _) => read(&format!("{home}top/1.kdl")),
-            (_, Some(home)) => read(&format!("{home}{BEST_FILE}")),
+            (Some(role_prefix), _) => read(&format!("{role_prefix}top/1.kdl")),
+            (_, Some(role_prefix)) => read(&format!("{role_prefix}{BEST_FILE}")),
             _ => None,
         };
         // A `best.kdl` that holds another tree of the run is its user's choice.

@@ -12,10 +12,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use bt_chromosome::{Source, Tree};
-use bt_files::FolderLock;
+use bt_chromosome::Tree;
+use bt_files::{FolderLock, Source};
 use bt_world::{Failure, Outcome, TrialId};
 
+use crate::config::{EXPERIMENT_FILE, RESOLVED_HEADER};
 use crate::experiment::Experiment;
 use crate::protocol::{Ask, AskTell, Error};
 use crate::review::{Report, Review};
@@ -23,30 +24,40 @@ use crate::search::{Checkpoint, Search, Summary};
 use folder::Folder;
 use results::{FINAL_FOLDERS, GENERATIONS_FILE, RUNNING_FOLDERS};
 
-use crate::config::{EXPERIMENT_FILE, RESOLVED_HEADER};
-
 const CHECKPOINT_FILE: &str = "checkpoint.json";
 const REPORT_FILE: &str = "report.json";
 const SUMMARY_FILE: &str = "summary.json";
 
-/// `bt-lab` makes the page, and a run only takes away one that is out of date.
+/// `bt-lab` makes the page, and a run only removes one that is out of date.
 const PAGE_FILE: &str = "report.html";
 const FINAL_FILES: [&str; 3] = [SUMMARY_FILE, REPORT_FILE, PAGE_FILE];
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
-/// Where saving is slow it is done less often, so that it takes at most one part in this many.
+/// Where saving is slow it is done less often, so that the run works at least this many times as
+/// long as it saves.
 const WORK_FOR_EACH_SAVE: u32 = 20;
 
-/// A [`Search`] with a folder, which it brings up to date about once a second and at its end. A [`Review`]
-/// follows it.
+/// A [`Search`] that keeps its results and its checkpoint in a folder, followed by a [`Review`]. It
+/// updates the folder about once a second, and at its end.
+///
+/// ```
+/// # use bt_evolve::{Ask, AskTell, Error, Experiment, Run, World};
+/// fn evolve(experiment: Experiment, world: &dyn World) -> Result<(), Error> {
+///     let mut run = Run::resume_or_start("runs/first", experiment)?;
+///     while let Ask::Trial(trial) = run.ask() {
+///         run.tell(trial.id(), world.play(&trial))?;
+///     }
+///     Ok(()) // The winner is in runs/first/best.kdl.
+/// }
+/// ```
 ///
 /// | File | Holds |
 /// | --- | --- |
-/// | `experiment.toml` | The experiment with every default filled in; its inputs lie beside it |
+/// | `experiment.toml` | The experiment with every default filled in; the files that it names are beside it |
 /// | `best.kdl` | The winner. Until the [confirmation](crate::Confirmation) it is the start tree, or an earlier winner |
 /// | `top/` | The [best trees](Search::top) so far |
-/// | `hall/`, `roles/` | Where several roles evolve: the [champions](Search::champions), and each other role's trees |
+/// | `hall/`, `roles/` | Where several roles evolve: the [hall of fame](Search::champions), and each other role's trees |
 /// | `generations.csv` | A row for each [`Generation`](crate::Generation) |
 /// | `checkpoint.json` | The [`Checkpoint`] |
 /// | `smaller/` | The [smaller trees](Summary::smaller), once the run is over |
@@ -54,8 +65,8 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | `report.json` | The [`Report`], once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
 /// | `earlier/` | The winner from before each extension, by its number of generations |
-/// | `kept/` | Files that were in the run's way, but were edited or not its own |
-/// | `.btlab-run.json` | What the run has written, by which it tells those |
+/// | `kept/` | Files that the run had to replace, but that someone else had written or edited |
+/// | `.btlab-run.json` | A list of what the run has written, by which it recognizes such files |
 ///
 /// A file that cannot be replaced for a while is tried again with each save.
 #[derive(Debug)]
@@ -64,7 +75,7 @@ pub struct Run {
     folder: Folder,
     started: Instant,
     next_save: Instant,
-    /// The generations in the folder, and whether it has the winner.
+    /// How many generations have been saved, and whether the winner has.
     saved: (usize, bool),
     review: Option<Review>,
     summary: Option<Summary>,
@@ -72,7 +83,8 @@ pub struct Run {
 }
 
 impl Run {
-    /// What a run's `report.html` must say for the run to remove it once it is out of date.
+    /// The text that a run's `report.html` must contain for the run to remove the page once it is
+    /// out of date.
     pub const PAGE_SIGNATURE: &str = r#"<meta name="generator" content="btlab">"#;
 
     /// Starts a run. It fails if the folder holds a run, or any file that a run would replace.
@@ -80,7 +92,7 @@ impl Run {
         Self::create(folder.as_ref(), experiment, false)
     }
 
-    /// Like [`start`](Self::start), but takes the place of a run that the folder holds. It removes only
+    /// Like [`start`](Self::start), but replaces any run that the folder holds. It removes only
     /// what that run wrote.
     pub fn replace(folder: impl AsRef<Path>, experiment: Experiment) -> Result<Self, Error> {
         Self::create(folder.as_ref(), experiment, true)
@@ -126,7 +138,8 @@ impl Run {
                 .and_then(|file| file.take(256).read_to_end(&mut start));
             String::from_utf8_lossy(&start).into_owned()
         };
-        // A game may have a file of this name too. One of ours may be damaged, which resuming will say.
+        // A game may have a file of this name too. A run's own checkpoint may be damaged, which
+        // resuming will report.
         folder.join(CHECKPOINT_FILE).exists()
             && (Folder::has_manifest(folder)
                 || manifest::begins_with(
@@ -160,7 +173,7 @@ impl Run {
                 Ok(old) if old == text || folder.manifest.is_own(name, old) => {}
                 // The user's comments in a file that still says the same must stay.
                 Ok(old) if say_the_same(old, text) => continue,
-                // Any other edit would misstate the run, so it must give way.
+                // Any other edit would misstate the run, so the file is moved to `kept/`.
                 _ => folder.manifest.forget(name),
             }
             folder.write(name, text.to_owned());
@@ -186,7 +199,7 @@ impl Run {
         Ok(run)
     }
 
-    /// The search.
+    /// The search, with its history and its best trees so far.
     pub fn search(&self) -> &Search {
         &self.search
     }
@@ -216,7 +229,7 @@ impl Run {
         self.search.warnings().map(str::to_owned).chain(self.folder.warnings())
     }
 
-    /// Brings the folder up to the last whole generation now.
+    /// Saves the run up to its last whole generation now.
     pub fn save(&mut self) -> Result<(), Error> {
         let began = Instant::now();
         self.folder.remove_where(|name| results::is_in(name, RUNNING_FOLDERS));
@@ -228,7 +241,7 @@ impl Run {
         }
         self.folder.write(GENERATIONS_FILE, results::csv(&self.search));
         self.folder.flush()?;
-        // Last, so that the results are never behind it.
+        // The checkpoint comes last, so that the results are never older than it is.
         self.write_checkpoint()?;
         self.saved = self.to_be_saved();
         self.next_save = Instant::now() + SAVE_EVERY.max(began.elapsed() * WORK_FOR_EACH_SAVE);
@@ -239,7 +252,8 @@ impl Run {
         (self.search.history().len(), self.search.scoring().is_some())
     }
 
-    /// Writes the search's results, so that no trial of the review can keep them back.
+    /// Writes the search's results before the review begins, so that a failed trial of the review
+    /// cannot hold them back.
     fn begin_review(&mut self, summary: Summary) -> Result<(), Error> {
         results::final_trees(&summary).for_each(|(name, text)| self.folder.write(&name, text));
         // A world that proves not to be deterministic can change the winner after it has been saved.
@@ -255,7 +269,7 @@ impl Run {
         self.write_json(REPORT_FILE, serde_json::to_string(report))?;
         self.folder.wait_for_held()?;
         self.write_summary()?;
-        // Nothing depends on the table, so a spreadsheet may keep it open for good.
+        // Nothing depends on `generations.csv`, so it is no error if a spreadsheet keeps it open.
         self.folder.check_held(|name| name != GENERATIONS_FILE)
     }
 

@@ -16,7 +16,7 @@ pub(super) const CSV_HEADER: &str = "generation,best,mean,deviation,best_nodes,m
 pub(super) const RUNNING_FOLDERS: [&str; 2] = ["top", "hall"];
 pub(super) const FINAL_FOLDERS: [&str; 2] = ["smaller", "map"];
 
-/// What stands above the start tree in `best.kdl` until the confirmation.
+/// The comment above the start tree in `best.kdl` until the confirmation.
 const NOT_CONFIRMED: &str =
     "// The start tree. The run has not confirmed a better one yet; its leaders are in top/.\n";
 
@@ -36,20 +36,23 @@ pub(super) fn trees_in(root: &Path, preset: Preset) -> Vec<String> {
     };
     let is_number = |stem: &str| stem.split('-').all(|part| part.parse::<usize>().is_ok());
     let mut trees = Vec::new();
-    for home in names_in("roles").map(|role| role_folder(Some(&role))).chain([String::new()]) {
-        trees.extend(Some(format!("{home}{BEST_FILE}")).filter(|name| root.join(name).exists()));
+    for role_prefix in names_in("roles").map(|role| role_folder(Some(&role))).chain([String::new()])
+    {
+        trees.extend(
+            Some(format!("{role_prefix}{BEST_FILE}")).filter(|name| root.join(name).exists()),
+        );
         let folders = RUNNING_FOLDERS.into_iter().chain(FINAL_FOLDERS);
         for folder in folders.filter(|&folder| folder != "map" || preset == Preset::MapElites) {
-            let numbered = names_in(&format!("{home}{folder}"))
+            let numbered = names_in(&format!("{role_prefix}{folder}"))
                 .filter(|name| name.strip_suffix(".kdl").is_some_and(is_number));
-            trees.extend(numbered.map(|name| format!("{home}{folder}/{name}")));
+            trees.extend(numbered.map(|name| format!("{role_prefix}{folder}/{name}")));
         }
     }
     trees
 }
 
 /// Each role that evolves, with the folder for its files.
-fn homes(search: &Search) -> impl Iterator<Item = (&str, String)> {
+fn role_folders(search: &Search) -> impl Iterator<Item = (&str, String)> {
     let roles = search.experiment().evolving_roles().enumerate();
     roles.map(|(index, role)| (role, role_folder(Some(role).filter(|_| index > 0))))
 }
@@ -57,18 +60,20 @@ fn homes(search: &Search) -> impl Iterator<Item = (&str, String)> {
 /// The path and the text of each tree so far. A leader that awaits its confirmation is not yet a winner.
 pub(super) fn running_trees(search: &Search) -> Vec<(String, String)> {
     let mut files = Vec::new();
-    for (role, home) in homes(search) {
+    for (role, role_prefix) in role_folders(search) {
         let top = search.top_of(role);
-        files.extend(top_files(&home).zip(top.iter().map(kdl)));
+        files.extend(top_files(&role_prefix).zip(top.iter().map(kdl)));
         let winner = top.first().filter(|_| !search.awaits_confirmation());
-        files.extend(winner.map(|winner| (format!("{home}{BEST_FILE}"), kdl(winner))));
+        files.extend(winner.map(|winner| (format!("{role_prefix}{BEST_FILE}"), kdl(winner))));
         let champions = search.champions(role).into_iter().enumerate();
-        files.extend(champions.map(|(era, tree)| (format!("{home}hall/{era}.kdl"), kdl(&tree))));
+        files.extend(
+            champions.map(|(era, tree)| (format!("{role_prefix}hall/{era}.kdl"), kdl(&tree))),
+        );
     }
     files
 }
 
-/// What each role's `best.kdl` holds while it has never had a winner.
+/// Returns what each role's `best.kdl` holds until the role has had a winner.
 pub(super) fn stand_ins(search: &Search) -> impl Iterator<Item = (String, String)> {
     let experiment = search.experiment();
     let evolves = |role: &str| experiment.evolving_roles().any(|evolving| evolving == role);
@@ -82,14 +87,14 @@ pub(super) fn stand_ins(search: &Search) -> impl Iterator<Item = (String, String
 /// Each role's `best.kdl`, and where it is copied before a finished run is extended.
 pub(super) fn earlier_winners(search: &Search) -> impl Iterator<Item = (String, String)> {
     let generations = search.history().len();
-    homes(search).map(move |(_, home)| {
-        (format!("{home}{BEST_FILE}"), format!("{home}earlier/{generations}.kdl"))
+    role_folders(search).map(move |(_, role_prefix)| {
+        (format!("{role_prefix}{BEST_FILE}"), format!("{role_prefix}earlier/{generations}.kdl"))
     })
 }
 
 pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, String)> {
     let smaller =
-        (1..).zip(summary.smaller()).map(|(rank, own)| (format!("smaller/{rank}.kdl"), own));
+        (1..).zip(summary.smaller()).map(|(rank, score)| (format!("smaller/{rank}.kdl"), score));
     let cells = summary.cells().iter().map(|cell| (cell.file(), cell.score()));
     smaller.chain(cells).map(|(path, score)| (path, kdl(score.tree())))
 }

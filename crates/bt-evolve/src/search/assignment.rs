@@ -11,8 +11,9 @@ use crate::protocol::{Ask, AskTell, Error};
 use crate::stats::{Purpose, Seeds, random_stream};
 use crate::strategy::Setup;
 
-/// In each case, the trees of a seed group are shuffled and spread over as many trials as it takes, which all
-/// have the same seed. Agents that are left over run trees again, and count too.
+/// In each case, the trees of a seed group are shuffled and spread over as many trials as they
+/// need, which all have the same seed. Spare agents in the last trial run some trees again, and
+/// their scores count too.
 #[derive(Debug)]
 pub(super) struct Assignment {
     setup: Arc<Setup>,
@@ -20,15 +21,16 @@ pub(super) struct Assignment {
     /// The size that each tree is scored at.
     sizes: Vec<usize>,
     cases: Vec<Case>,
-    /// One set for each seed.
+    /// The opponents on each seed.
     opponents: Vec<Opponents>,
     round: Round,
     trials: Vec<PlannedTrial>,
     sheet: ScoreSheet,
-    /// The number of its first seed.
+    /// The number of the first seed that it plays.
     first_seed: u64,
     agent_steps: u64,
-    /// The first trial with an invalid score, and the index of a weighed measure that was not finite there.
+    /// The first trial with an invalid score, and the index of a measure that counts for the score
+    /// and was not finite there.
     first_invalid: Option<(usize, Option<usize>)>,
 }
 
@@ -98,7 +100,7 @@ impl Assignment {
         &self.sheet
     }
 
-    /// All its trials, and the agent-steps of those that have been counted.
+    /// The number of all its trials, and the agent-steps of those that have been counted.
     pub(super) fn cost(&self) -> Cost {
         Cost { trials: self.trials.len() as u64, agent_steps: self.agent_steps }
     }
@@ -144,17 +146,18 @@ impl AskTell for Assignment {
     }
 
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
-        let (role, trials) = (self.setup.experiment.description().role(), &self.trials);
-        let check =
-            |index: usize, outcome: &Outcome| outcome.check(role, trials[index].agents.len());
-        let told = self.round.tell(id, outcome, check);
-        told.map_err(|refusal| refusal.into_error(|index| self.trial(index)))?;
+        let (index, role) = (self.round.take(id)?, self.setup.experiment.description().role());
+        let agents = self.trials[index].agents.len();
+        let checked = outcome.and_then(|outcome| outcome.check(role, agents).map(|()| outcome));
+        let stored = self.round.store(index, checked);
+        stored.map_err(|failure| Error::Trial { trial: self.trial(index).into(), failure })?;
         while let Some((index, outcome)) = self.round.pass_on() {
             self.count(index, &outcome);
         }
-        // Without chance, an invalid score is the tree's own doing, and no other seed would mend it.
+        // In a deterministic world an invalid score is the tree's own fault, and another seed would
+        // not mend it.
         if self.is_over() && !self.setup.is_deterministic() {
-            self.sheet.drop_spoilt_seeds();
+            self.sheet.drop_invalid_seeds();
         }
         Ok(())
     }

@@ -15,9 +15,10 @@ pub(super) struct Attempt {
     /// All trees of the generation, including those whose scores are cached.
     pub trees: Vec<Tree>,
     pub assignment: Assignment,
-    /// It is played beside the generation, which waits for it.
+    /// The audit is played beside the generation, which waits for it.
     pub audit: Option<Audit>,
-    /// An audit that only a resume calls for is not counted, so that a resume changes no result.
+    /// Whether the audit counts toward the budget. One that is played only because of a resume does
+    /// not, so that a resume changes no result.
     counts_audit: bool,
 }
 
@@ -36,7 +37,7 @@ impl Attempt {
         self.audit.as_ref().map_or(&self.assignment, |audit| &audit.trials).next_id()
     }
 
-    /// What it takes from the budget.
+    /// What the attempt takes from the budget.
     pub(super) fn cost(&self) -> Cost {
         let audit = self.audit.as_ref().filter(|_| self.counts_audit);
         self.assignment.cost() + audit.map(|audit| audit.trials.cost()).unwrap_or_default()

@@ -7,10 +7,13 @@ use super::confirmation::Demand;
 use super::generation::cost_of;
 use super::state::State;
 
-/// A deterministic search has run dry if, of the last so many generations, fewer than so many had a new tree.
-const DRY_SPELL: (usize, usize) = (100, 20);
+/// A deterministic search has run out of new trees if fewer than `MIN_NOVEL_GENERATIONS` of its last
+/// `RECENT_GENERATIONS` had one.
+const RECENT_GENERATIONS: usize = 100;
+const MIN_NOVEL_GENERATIONS: usize = 20;
 
-/// A game that reports no agent-step in this many trials in a row would never use up a budget of them.
+/// A game that reports no agent-step in this many trials in a row would never use up a budget of
+/// agent-steps.
 const TRIALS_WITHOUT_STEPS: u64 = 200;
 
 /// The warning for a search that has ended for that reason.
@@ -22,9 +25,10 @@ pub(super) struct Budget {
     generations: Option<usize>,
     trials: Option<u64>,
     agent_steps: Option<u64>,
-    /// When the search began, and how long it may take. Only this makes it read the clock.
+    /// When the search began, and how long it may take. Without a time limit the clock is never
+    /// read.
     time: Option<(Instant, Duration)>,
-    /// The trials that had been played by then.
+    /// The trials that had been played when the search was started or resumed.
     trials_before: u64,
     pub demand: Demand,
     pub is_stopped: bool,
@@ -46,30 +50,32 @@ impl Budget {
         }
     }
 
-    /// Whether there is room for another generation of so many trials. The first may use those that are
-    /// kept back for the confirmation.
+    /// Whether there is room for another generation of this many trials. The first generation may
+    /// also use the trials that are reserved for the confirmation.
     pub(super) fn allows(&self, history: &[Generation], trials: u64) -> bool {
         if history.is_empty() {
             return self.trials.is_none_or(|most| trials <= most);
         }
         let is_due =
             self.share_of_steps(history, trials) > 1.0 || self.share_of_time(history) >= 1.0;
-        self.generations.map_or_else(|| !self.is_dry(history), |most| history.len() < most)
+        self.generations.map_or_else(|| !self.lacks_new_trees(history), |most| history.len() < most)
             && self.search_trials().is_none_or(|most| cost_of(history).trials + trials <= most)
             && !(is_due || self.is_stopped || self.lacks_steps(history))
     }
 
-    /// The trials that the confirmation may take, after `played` of them.
+    /// Returns how many trials the confirmation may take, after the search has played `played`
+    /// trials.
     pub(super) fn allowance(&self, history: &[Generation], played: u64) -> u64 {
         let Some(most) = self.trials else { return self.demand.after(played) };
         let (left, reserve) = (most.saturating_sub(played), self.demand.within(most));
         // The checkpoint of a finished run may have left none, and its winner must not be lost for that.
         let left = if history.len() > 1 { left.max(reserve) } else { left };
-        // Up to a generation's trials are left over beside the reserve. After an early stop far more are.
+        // Beside the reserve, up to one generation's trials are left over. After an early stop far
+        // more are, so there is a cap.
         left.min(2 * self.demand.after(played))
     }
 
-    /// The share that is used of whichever limit is nearest.
+    /// The share that has been used of whichever limit is nearest.
     pub(super) fn share(&self, history: &[Generation]) -> f64 {
         let played = cost_of(history).trials;
         let generations = self.generations.map_or(0.0, |most| history.len() as f64 / most as f64);
@@ -87,23 +93,25 @@ impl Budget {
             && now.trials - then >= TRIALS_WITHOUT_STEPS
     }
 
-    /// Generations whose trees are all remembered cost no trials, so they bring no budget nearer its end.
-    fn is_dry(&self, history: &[Generation]) -> bool {
-        let (length, least) = DRY_SPELL;
+    /// A generation whose scores are all cached costs no trials, so such generations would never
+    /// use up the budget.
+    fn lacks_new_trees(&self, history: &[Generation]) -> bool {
         let has_cost = |pair: &&[Generation]| {
             pair[1].trials > pair[0].trials
                 || self.agent_steps.is_some() && pair[1].agent_steps > pair[0].agent_steps
         };
-        history.len() > length
-            && history.windows(2).rev().take(length).filter(has_cost).count() < least
+        history.len() > RECENT_GENERATIONS
+            && history.windows(2).rev().take(RECENT_GENERATIONS).filter(has_cost).count()
+                < MIN_NOVEL_GENERATIONS
     }
 
-    /// The most trials for the generations.
+    /// The most trials that the generations may take.
     fn search_trials(&self) -> Option<u64> {
         self.trials.map(|most| most - self.demand.within(most))
     }
 
-    /// The share that would be used after `more` trials and a confirmation, going by the trials so far.
+    /// Estimates the share of the agent-steps that would be used after `more` trials and a
+    /// confirmation.
     fn share_of_steps(&self, history: &[Generation], more: u64) -> f64 {
         let played = cost_of(history);
         let share = self.agent_steps.map_or(0.0, |most| played.agent_steps as f64 / most as f64);

@@ -34,7 +34,7 @@ pub(super) struct Results {
     pub spent: Cost,
     /// The main role's best tree after pruning, and what that cost.
     pub pruned: Option<(Tree, Cost)>,
-    /// One for each role that has been confirmed.
+    /// The verdict on each role that has been confirmed.
     pub verdicts: Vec<Verdict>,
 }
 
@@ -63,7 +63,8 @@ impl Closing {
         }
     }
 
-    /// Whether it has found that the world is not deterministic as it claims. No trial is pending then.
+    /// Whether the world has turned out not to be deterministic as it claims. No trial is pending
+    /// then.
     pub(super) fn has_refuted_claim(&self) -> bool {
         match &self.step {
             Step::Auditing(audit) => audit.has_failed(),
@@ -82,7 +83,7 @@ impl Closing {
         if let Step::Scoring(scoring) = &self.step { Some(scoring) } else { None }
     }
 
-    /// The first id that none of its trials has. It holds while no trial is pending.
+    /// The first id that none of its trials has. It is valid only while no trial is pending.
     pub(super) fn next_id(&self) -> u64 {
         match &self.step {
             Step::Auditing(audit) => audit.trials.next_id(),
@@ -135,16 +136,15 @@ impl Results {
             Step::Pruning(pruning.into(), first_id)
         } else if main.kind.ending != Ending::Unconfirmed && role < roles {
             let trials = (self.allowance - self.spent.trials) / (roles - role) as u64;
-            Step::Confirming(
-                Rounds::new(state, role, self.candidates(state, role), trials, first_id).into(),
-            )
+            let candidates = self.candidates(state, role);
+            Step::Confirming(Rounds::new(state, role, candidates, trials, first_id).into())
         } else {
             let cells = self.verdicts.first().map(|verdict| verdict.cells.clone());
             Step::Scoring(Scoring::new(state, leader(), cells.unwrap_or_default(), first_id))
         }
     }
 
-    /// A role's trees that may be the best of all, as they are handed out.
+    /// Returns the trees of a role that could be its winner, in their final form.
     fn candidates(&self, state: &State, role: usize) -> Vec<Tree> {
         let finish = |tree| state.setups[role].finish(tree);
         let mut candidates = match &self.pruned {

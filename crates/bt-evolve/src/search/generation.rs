@@ -8,18 +8,19 @@ use serde::{Deserialize, Serialize};
 use crate::eval::{Cost, ScoreSheet};
 use crate::strategy::Stage;
 
-/// One round of trials, and one row of `generations.csv`.
+/// The statistics of one generation, which is one round of trials and one row of `generations.csv`.
 ///
-/// Its scores come from the search's own trials, so with chance in the game `best` is too high.
+/// Its scores come from the search's own trials, so in a game of chance `best` is too high.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Generation {
-    /// From 1.
+    /// The number of the generation, from 1.
     pub number: usize,
-    /// What it was for.
+    /// The stage of the search that it belongs to.
     pub stage: Stage,
-    /// Whose trees played: an index among the [evolving roles](crate::Experiment::evolving_roles).
+    /// The index, among the [evolving roles](crate::Experiment::evolving_roles), of the role whose
+    /// trees played.
     pub role: usize,
     /// The highest score.
     pub best: f64,
@@ -29,14 +30,14 @@ pub struct Generation {
     pub deviation: f64,
     /// The size of the tree with the highest score.
     pub best_nodes: usize,
-    /// The mean size.
+    /// The mean number of nodes in a tree.
     pub mean_nodes: f64,
-    /// How many trees there are, those whose scores were remembered too.
+    /// The number of trees, including those whose scores were cached.
     pub trees: usize,
     /// How many different trees there are.
     pub distinct: usize,
-    /// How many trees had a score that is NaN or infinite. The other figures leave out those that
-    /// have [no mean](crate::Score::mean) for that.
+    /// How many trees had a score that is NaN or infinite. The other figures leave out the trees
+    /// that have [no mean](crate::Score::mean) because of such scores.
     pub invalid: usize,
     /// The trials of the search so far.
     pub trials: u64,
@@ -45,7 +46,8 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// `cost` is that of the search so far, this generation included. `None` if no score is finite.
+    /// `cost` is that of the search so far, including this generation. It returns `None` if no
+    /// score is finite.
     pub(super) fn new(
         number: usize,
         (stage, role): (Stage, usize),

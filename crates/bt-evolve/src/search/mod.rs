@@ -13,7 +13,8 @@ mod scoring;
 mod state;
 mod summary;
 
-use bt_chromosome::{Diagnostic, Tree};
+use bt_chromosome::Tree;
+use bt_files::Diagnostic;
 use bt_world::{Failure, Outcome, TrialId};
 
 use crate::eval::{Cost, NOT_DETERMINISTIC};
@@ -35,7 +36,7 @@ pub use summary::{Cell, Champion, Confirmation, Hall, Summary};
 const MIN_ATTEMPTS: usize = 3;
 const MIN_WASTED_TRIALS: u64 = 30;
 
-/// The warning for a winner that has had such scores.
+/// The warning for a winner that has had invalid scores.
 const INVALID_SCORES: &str = "some of the winner's scores were NaN or infinite, and count against it; \
     `invalid` in the summary says how many";
 
@@ -63,7 +64,7 @@ pub struct Search {
     phase: Phase,
     /// The first id of the current attempt's trials.
     first_id: u64,
-    /// How many attempts at the next generation have come to nothing, and what they cost.
+    /// How many attempts at the next generation have failed, and what they cost.
     failed_attempts: usize,
     wasted: Cost,
     resumed_from: Option<usize>,
@@ -213,7 +214,7 @@ impl Search {
         warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning)
     }
 
-    /// Many trees that may be good, the likeliest first.
+    /// Many trees that may be good, the most promising one first.
     pub(crate) fn notable(&self) -> impl Iterator<Item = Tree> {
         self.state.findings(0).notable.into_iter().map(|tree| self.state.main().finish(tree))
     }
@@ -223,7 +224,7 @@ impl Search {
         self.state.last_champions(0)
     }
 
-    /// The first id that none of its trials has. It holds while no trial is pending.
+    /// The first id that none of its trials has. It is valid only while no trial is pending.
     pub(crate) fn next_id(&self) -> u64 {
         match &self.phase {
             Phase::Evolving(attempt) => attempt.next_id(),
@@ -243,7 +244,8 @@ impl Search {
         self.closing()?.scoring()
     }
 
-    /// From a new attempt, goes on to the first one that needs trials, or to the closing.
+    /// Starting from a new attempt, goes on to the first attempt that needs trials, or to the
+    /// closing.
     fn move_on(&mut self) -> Result<(), Error> {
         while let Phase::Evolving(attempt) = &self.phase {
             let (history, wasted) = (self.history(), self.wasted.trials);
@@ -271,7 +273,7 @@ impl Search {
         let spent = std::mem::take(&mut self.wasted) + attempt.cost();
         let should_retry =
             attempts < MIN_ATTEMPTS || trials > 0 && spent.trials < MIN_WASTED_TRIALS;
-        // After a generation, a search that has no room for another attempt can end.
+        // Once there is a generation, a search that has no room for another attempt can simply end.
         let can_retry =
             !self.history().is_empty() || self.budget.allows(&[], spent.trials + trials);
         let mut ended = Ok(());

@@ -33,7 +33,8 @@ pub(super) struct RoleProgress {
     /// The best tree so far, and then other good ones. It is empty until the role has played a generation.
     pub best: Vec<SampledTree>,
     /// The hall of fame: the start tree, and the best tree at the end of each era.
-    pub hall: Vec<Tree>,
+    #[serde(rename = "hall")]
+    pub hall_of_fame: Vec<Tree>,
     /// The tree that was best when a strategy's state was last set aside. It stays a candidate for the winner.
     pub inherited: Option<Tree>,
 }
@@ -51,7 +52,8 @@ impl RoleProgress {
         self.best.iter().map(|best| &best.tree)
     }
 
-    /// Takes a strategy's best trees between two generations, if both it and the role have played one.
+    /// Replaces the best trees with a strategy's ranking between two generations. It does nothing
+    /// unless both the role and the strategy have played a generation.
     pub(super) fn rank_as(&mut self, trees: Vec<&Tree>) {
         if !self.best.is_empty() && !trees.is_empty() {
             self.set_best(trees, &HashMap::new());

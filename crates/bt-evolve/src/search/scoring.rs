@@ -8,14 +8,15 @@ use crate::eval::{Batch, Evaluation, Plan, REPEATS, Score};
 use crate::experiment::Experiment;
 use crate::strategy::Setup;
 
-/// The most champions of one role that meet the others'.
+/// The most champions of one role that play against the champions of the others.
 const CHAMPIONS: usize = 6;
 
-/// There are many such matches, so each gets this many times fewer trials than a cell.
+/// There are many matches between champions, so each gets this many times fewer trials than a cell
+/// of a map does.
 const MATCHES_FOR_A_CELL: usize = 3;
 
-/// In a world that claims to be deterministic, the winner plays up to so many more trials. If chance has
-/// only a rare part in the game, two would often agree.
+/// In a world that claims to be deterministic, the winner plays up to this many more trials. If
+/// chance only rarely matters in the game, two trials alone would often agree.
 const WINNERS_REPEATS: usize = 10;
 
 #[derive(Debug)]
@@ -23,10 +24,10 @@ pub(super) struct Scoring {
     pub batch: Batch,
     /// The part of the batch with the winner, the start trees, the references and the smaller trees.
     trees: usize,
-    /// The part with the elites of the map, and their cells.
+    /// The part of the batch with the elites of the map, and the cell of each.
     elites: usize,
     places: Vec<Vec<usize>>,
-    /// One for each role, if several evolve.
+    /// One tournament for each role, if several roles evolve.
     tournaments: Vec<Tournament>,
 }
 
@@ -61,15 +62,16 @@ impl Scoring {
 
         let times = WINNERS_REPEATS / setup.cases();
         if times >= REPEATS {
-            batch.add(
-                setup.evaluation(vec![winner], Plan::training(experiment, 0)).repeating(times),
-            );
+            let plan = Plan::training(experiment, 0);
+            batch.add(setup.evaluation(vec![winner], plan).repeating(times));
         }
 
         let roles = 0..if experiment.coevolves() { state.setups.len() } else { 0 };
-        let halls = Vec::from_iter(roles.clone().map(|role| spread(state.champions(role))));
-        let tournaments =
-            roles.map(|role| Tournament::new(state, &halls, role, &mut batch)).collect();
+        let champions_by_role =
+            Vec::from_iter(roles.clone().map(|role| sample_champions(state.champions(role))));
+        let tournaments = roles
+            .map(|role| Tournament::new(state, &champions_by_role, role, &mut batch))
+            .collect();
         Self { batch, trees, elites, places, tournaments }
     }
 
@@ -85,25 +87,18 @@ impl Scoring {
     pub(super) fn cells(&self, setup: &Setup) -> Vec<Cell> {
         let cell = |(place, score): (&Vec<usize>, &Score)| {
             let values = setup.grid.values(score.tree().size(), |at| score.measures[at].1.mean());
-            Cell {
-                place: place.clone(),
-                fresh_place: setup.grid.cell(&values),
-                values,
-                written: score.into(),
-            }
+            let fresh_place = setup.grid.cell(&values);
+            Cell { place: place.clone(), fresh_place, values, scored: score.into() }
         };
         self.places.iter().zip(self.batch[self.elites].scores()).map(cell).collect()
     }
 
     pub(super) fn halls(&self, experiment: &Experiment) -> Vec<Hall> {
         let hall = |(Tournament { champions, matches }, role): (&Tournament, &str)| {
-            let champion = |(index, (era, tree)): (usize, &(usize, Tree))| Champion {
-                era: *era,
-                tree: tree.clone(),
-                scores: matches
-                    .iter()
-                    .map(|&(_, part)| self.batch[part].scores()[index].clone())
-                    .collect(),
+            let champion = |(index, (era, tree)): (usize, &(usize, Tree))| {
+                let scores =
+                    matches.iter().map(|&(_, part)| self.batch[part].scores()[index].clone());
+                Champion { era: *era, tree: tree.clone(), scores: scores.collect() }
             };
             Hall {
                 role: role.to_owned(),
@@ -117,16 +112,21 @@ impl Scoring {
 
 impl Tournament {
     /// A role's champions meet the first champions of all others, then their second, and so on.
-    fn new(state: &State, halls: &[Vec<(usize, Tree)>], role: usize, batch: &mut Batch) -> Self {
-        let (setup, champions) = (&state.setups[role], halls[role].clone());
-        let others = halls.iter().enumerate().filter(|(other, _)| *other != role);
-        let rounds = others.map(|(_, hall)| hall.len()).max().unwrap_or(0);
+    fn new(
+        state: &State,
+        champions_by_role: &[Vec<(usize, Tree)>],
+        role: usize,
+        batch: &mut Batch,
+    ) -> Self {
+        let (setup, champions) = (&state.setups[role], champions_by_role[role].clone());
+        let others = champions_by_role.iter().enumerate().filter(|(other, _)| *other != role);
+        let rounds = others.map(|(_, champions)| champions.len()).max().unwrap_or(0);
         let play = |round: usize| {
             let seeds = setup.experiment.report_seeds().div_ceil(MATCHES_FOR_A_CELL);
             let (mut plan, mut latest) = (Plan::training(&setup.experiment, seeds), 0);
             plan.opponents = plan.opponents.with_champions(|name| {
-                let hall = &halls[state.role_index(name)?];
-                let (era, champion) = hall.get(round).or(hall.last())?;
+                let champions = &champions_by_role[state.role_index(name)?];
+                let (era, champion) = champions.get(round).or(champions.last())?;
                 latest = latest.max(*era);
                 Some(champion.clone())
             });
@@ -138,8 +138,8 @@ impl Tournament {
     }
 }
 
-/// The first, the last, and a few evenly between, each with its era.
-fn spread(all: Vec<Tree>) -> Vec<(usize, Tree)> {
+/// Picks the first champion, the last one and a few evenly between them, each with its era.
+fn sample_champions(all: Vec<Tree>) -> Vec<(usize, Tree)> {
     let count = all.len().min(CHAMPIONS);
     let eras = (0..count).map(|rank| rank * (all.len() - 1) / (count - 1).max(1));
     eras.map(|era| (era, all[era].clone())).collect()

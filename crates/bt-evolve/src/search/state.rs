@@ -30,7 +30,7 @@ pub(super) struct State {
     pub progress: Progress,
 }
 
-/// The setup of each role that evolves.
+/// Returns the setup of each role that evolves.
 pub(super) fn setups_of(experiment: &Experiment) -> Result<Vec<Arc<Setup>>, Error> {
     let setup = |role| Ok(Arc::new(Setup::new(experiment.for_role(role)?)?));
     experiment.evolving_roles().map(setup).collect()
@@ -47,13 +47,10 @@ impl State {
         let mut progress =
             Progress { is_noisy: !setups[0].is_deterministic(), ..Progress::default() };
         for setup in &setups {
-            strategies.push((setup.kind.start)(
-                setup,
-                &setup.starts,
-                &mut breeding_stream(setup, 0),
-            )?);
-            let hall = vec![setup.starts[0].clone()];
-            progress.roles.push(RoleProgress { hall, ..RoleProgress::default() });
+            let random = &mut breeding_stream(setup, 0);
+            strategies.push((setup.kind.start)(setup, &setup.starts, random)?);
+            let hall_of_fame = vec![setup.starts[0].clone()];
+            progress.roles.push(RoleProgress { hall_of_fame, ..RoleProgress::default() });
         }
         Ok(Self { setups, strategies, progress })
     }
@@ -70,7 +67,8 @@ impl State {
         cost_of(&self.progress.history)
     }
 
-    /// Counts trials that have led to no generation, in a way that a checkpoint keeps.
+    /// Adds the cost of trials that led to no generation to the last one, so that a checkpoint
+    /// keeps it.
     pub(super) fn add_to_last_generation(&mut self, cost: Cost) {
         let Cost { trials, agent_steps } = self.cost() + cost;
         if let Some(last) = self.progress.history.last_mut() {
@@ -93,7 +91,7 @@ impl State {
         self.progress.roles[role].rank_as(strategy.best(setup));
     }
 
-    /// A role's best trees, as they are handed out.
+    /// Returns a role's best trees in their final form, with any padding.
     pub(super) fn top(&self, role: usize) -> Vec<Tree> {
         let best = self.progress.roles[role].best_trees().take(TOP_TREES);
         best.map(|tree| self.setups[role].finish(tree)).collect()
@@ -118,7 +116,7 @@ impl State {
         let (playing, trials_before) = self.progress.era;
         let is_midway = playing == role && self.cost().trials > trials_before;
         let latest = self.top(role).into_iter().take(usize::from(is_midway));
-        self.progress.roles[role].hall.iter().cloned().chain(latest).collect()
+        self.progress.roles[role].hall_of_fame.iter().cloned().chain(latest).collect()
     }
 
     /// The trees of the next generation, and the trials that it takes. Cached scores need no trials.
@@ -136,14 +134,19 @@ impl State {
         (trees, self.assign(request, first_seed, first_id))
     }
 
-    /// The trials that score a request of the role whose era it is.
+    /// Plans the trials that score a request of the role whose era it is.
     pub(super) fn assign(&self, request: Request, first_seed: u64, first_id: u64) -> Assignment {
         let (setup, generation) = (&self.setups[self.progress.era.0], self.progress.history.len());
         let random =
             &mut random_stream(setup.evolution().seed, Purpose::Opposing, generation as u64);
         let mut draw = |name: &str| {
-            let hall = &self.progress.roles[self.role_index(name)?].hall;
-            if random.chance(LATEST_SHARE) { hall.last() } else { random.pick(hall) }.cloned()
+            let hall_of_fame = &self.progress.roles[self.role_index(name)?].hall_of_fame;
+            if random.chance(LATEST_SHARE) {
+                hall_of_fame.last()
+            } else {
+                random.pick(hall_of_fame)
+            }
+            .cloned()
         };
         let opponents = |_| setup.experiment.opponents().with_champions(&mut draw);
         let opponents = request.groups.iter().map(opponents).collect();
@@ -164,11 +167,8 @@ impl State {
         let (cache, played) = (&mut self.progress.fitness_cache, assignment.sheet());
         let recalled = setup.is_exact().then(|| {
             cache.learn(assignment.trees(), played);
-            cache.recall(
-                trees,
-                setup.cases(),
-                &assignment.trees().iter().zip(&played.profiles).collect(),
-            )
+            let profiles = assignment.trees().iter().zip(&played.profiles).collect();
+            cache.recall(trees, setup.cases(), &profiles)
         });
         let sheet = recalled.as_ref().unwrap_or(played);
         let spent = spent + Cost { trials: 0, agent_steps: strategy.steps_outside_trials() };
@@ -194,8 +194,8 @@ impl State {
 
     fn end_era(&mut self, role: usize) {
         let next = (role + 1) % self.setups.len();
-        self.progress.roles[role].hall = self.champions(role);
-        if self.progress.roles[next].hall.len() > 1 {
+        self.progress.roles[role].hall_of_fame = self.champions(role);
+        if self.progress.roles[next].hall_of_fame.len() > 1 {
             self.forget_scores(next);
         }
         self.progress.era = (next, self.cost().trials);

@@ -11,8 +11,17 @@ use crate::experiment::{Preset, start_name};
 
 const VERSION: u32 = 1;
 
-/// The winner, the start tree and the reference trees, all scored on the same fresh seeds.
-/// It serializes as `summary.json`.
+/// The result of a search: the winner, the start trees and the reference trees, all scored on the
+/// same fresh seeds. It serializes as `summary.json`.
+///
+/// ```
+/// # use bt_evolve::Summary;
+/// fn show(summary: &Summary) {
+///     let gain = summary.best().mean() - summary.start().mean();
+///     println!("{gain:+.1} points in {} trials:\n{}", summary.trials(), summary.best().tree());
+///     summary.warnings().for_each(|warning| eprintln!("warning: {warning}"));
+/// }
+/// ```
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
     version: u32,
@@ -32,13 +41,13 @@ pub struct Summary {
     start: Score,
     other_starts: Vec<Score>,
     references: Vec<Reference>,
-    smaller: Vec<Written>,
+    smaller: Vec<ScoreAndText>,
     map: Vec<Cell>,
     halls: Vec<Hall>,
 }
 
-/// How the best trees of a search did against its start trees, on seeds that the search had not used and
-/// with every agent running the tree.
+/// How the best trees of a search did against its start trees. They played seeds that the search
+/// had not used, with every agent running the same tree.
 #[derive(Clone, Debug, Serialize)]
 pub struct Confirmation {
     found_better: bool,
@@ -48,23 +57,24 @@ pub struct Confirmation {
 }
 
 impl Confirmation {
-    /// Whether a tree has beaten the start trees. If not, the best of those is the winner.
+    /// Whether a tree has beaten the start trees. If none has, the best start tree is the winner.
     pub fn found_better(&self) -> bool {
         self.found_better
     }
 
-    /// On how many seeds the best tree that was found met the best start tree.
+    /// The number of seeds on which the search's best tree was compared with the best start tree.
     pub fn seeds(&self) -> usize {
         self.seeds
     }
 
-    /// The trials that it took. They are part of the [summary's](Summary::trials).
+    /// The trials that the confirmation took. They are included in the [summary's
+    /// count](Summary::trials).
     pub fn trials(&self) -> u64 {
         self.cost.trials
     }
 }
 
-/// What the pruning at the end of GP-BT began with, and what it took.
+/// The size of the winner before the pruning at the end of GP-BT, and what that pruning cost.
 #[derive(Clone, Debug, Serialize)]
 struct Pruned {
     nodes_before: usize,
@@ -72,18 +82,18 @@ struct Pruned {
     cost: Cost,
 }
 
-/// A filled cell of the map of MAP-Elites.
+/// A filled cell of the map of MAP-Elites, with its elite scored on fresh seeds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Cell {
     pub(super) place: Vec<usize>,
     pub(super) fresh_place: Option<Vec<usize>>,
     pub(super) values: Vec<f64>,
     #[serde(flatten)]
-    pub(super) written: Written,
+    pub(super) scored: ScoreAndText,
 }
 
 impl Cell {
-    /// Where the search had it: a number from 0 for each axis.
+    /// The cell in which the search kept the tree, as an index from 0 on each axis.
     pub fn place(&self) -> &[usize] {
         &self.place
     }
@@ -93,7 +103,7 @@ impl Cell {
         format!("map/{}.kdl", Vec::from_iter(self.place.iter().map(usize::to_string)).join("-"))
     }
 
-    /// Where its tree falls on fresh seeds, unless a measure is not finite there.
+    /// The cell that the tree falls in on fresh seeds, or `None` if a measure is not finite there.
     pub fn fresh_place(&self) -> Option<&[usize]> {
         self.fresh_place.as_deref()
     }
@@ -103,13 +113,14 @@ impl Cell {
         &self.values
     }
 
-    /// Its tree, and that one's score on fresh seeds.
+    /// The cell's tree, with its score on fresh seeds.
     pub fn score(&self) -> &Score {
-        &self.written.score
+        &self.scored.score
     }
 }
 
-/// How a role's champions do against the other roles' from early to late, on fresh seeds.
+/// A role's hall of fame: how its champions do on fresh seeds against the other roles' champions,
+/// from early eras to late ones.
 #[derive(Clone, Debug, Serialize)]
 pub struct Hall {
     pub(super) role: String,
@@ -127,12 +138,12 @@ pub struct Champion {
 }
 
 impl Champion {
-    /// The era. 0 stands for the start tree.
+    /// The era at whose end this tree was the best. Era 0 stands for the start tree.
     pub fn era(&self) -> usize {
         self.era
     }
 
-    /// The tree.
+    /// The champion's tree.
     pub fn tree(&self) -> &Tree {
         &self.tree
     }
@@ -148,7 +159,7 @@ fn as_text<S: Serializer>(tree: &Tree, serializer: S) -> Result<S::Ok, S::Error>
 }
 
 impl Hall {
-    /// The name of the role.
+    /// The name of the role that the champions belong to.
     pub fn role(&self) -> &str {
         &self.role
     }
@@ -158,7 +169,7 @@ impl Hall {
         &self.opponents
     }
 
-    /// Up to six champions from the first to the last.
+    /// Up to six champions, spread evenly from the first era to the last.
     pub fn champions(&self) -> &[Champion] {
         &self.champions
     }
@@ -167,20 +178,20 @@ impl Hall {
 #[derive(Clone, Debug, Serialize)]
 struct Best {
     #[serde(flatten)]
-    written: Written,
+    scored: ScoreAndText,
     generation: usize,
     padding: Vec<usize>,
 }
 
 /// A score with the text of its tree.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Written {
+pub(super) struct ScoreAndText {
     #[serde(flatten)]
     score: Score,
     tree: String,
 }
 
-impl From<&Score> for Written {
+impl From<&Score> for ScoreAndText {
     fn from(score: &Score) -> Self {
         Self { score: score.clone(), tree: score.tree().to_string() }
     }
@@ -197,20 +208,17 @@ impl Summary {
     pub(super) fn new(search: &Search, closing: &Results, scoring: &Scoring) -> Self {
         let (experiment, scores, verdict) =
             (search.experiment(), scoring.scores(), closing.verdicts.first());
-        let cost = search.state.cost() + search.wasted + closing.spent;
-        let is_leader =
-            |winner| closing.pruned.is_some() || search.state.top(0).first() == Some(winner);
+        let (winner, cost) =
+            (scores[0].tree(), search.state.cost() + search.wasted + closing.spent);
+        let is_leader = closing.pruned.is_some() || search.state.top(0).first() == Some(winner);
         let generation = match verdict {
             Some(verdict) if !verdict.found_better => 0,
-            Some(verdict) if !is_leader(&verdict.top[0]) => search.history().len(),
+            Some(_) if !is_leader => search.history().len(),
             _ => search.state.progress.best_generation,
         };
-        // A start tree that stays is handed out as it was given.
-        let padding = if generation == 0 {
-            Vec::new()
-        } else {
-            search.state.main().padding_of(scores[0].tree())
-        };
+        // A start tree that stays the winner is returned as it was given.
+        let padding =
+            if generation > 0 { search.state.main().padding_of(winner) } else { Vec::new() };
         let (starts, rest) = scores[1..].split_at(experiment.starts().len());
         let (references, smaller) = rest.split_at(experiment.references().len());
         let reference = |((name, _), score): ((&str, _), &Score)| Reference {
@@ -237,7 +245,7 @@ impl Summary {
             scoring_agent_steps: scoring.batch.cost().agent_steps,
             seconds: None,
             warnings: search.warnings().map(str::to_owned).collect(),
-            best: Best { written: (&scores[0]).into(), generation, padding },
+            best: Best { scored: (&scores[0]).into(), generation, padding },
             start: starts[0].clone(),
             other_starts: starts[1..].to_vec(),
             references: experiment.references().zip(references).map(reference).collect(),
@@ -247,9 +255,9 @@ impl Summary {
         }
     }
 
-    /// The winner.
+    /// The winner, with its score on fresh seeds.
     pub fn best(&self) -> &Score {
-        &self.best.written.score
+        &self.best.scored.score
     }
 
     /// The indices of the winner's nodes that change no behavior, and are there only because a fitness term
@@ -258,10 +266,10 @@ impl Summary {
         &self.best.padding
     }
 
-    /// A choice by score against size: trees that are smaller than the winner, smallest first, each
-    /// with a higher score than the one before. The paper's presets give none.
+    /// The Pareto front of score against size: trees that are smaller than the winner, the smallest
+    /// first, each with a higher score than the one before. The paper's presets give none.
     pub fn smaller(&self) -> impl ExactSizeIterator<Item = &Score> {
-        self.smaller.iter().map(|written| &written.score)
+        self.smaller.iter().map(|scored| &scored.score)
     }
 
     /// What the confirmation found. The paper's presets have none.
@@ -285,7 +293,7 @@ impl Summary {
         self.pruning.as_ref().map(|pruning| pruning.nodes_before)
     }
 
-    /// The first start tree.
+    /// The score of the first start tree.
     pub fn start(&self) -> &Score {
         &self.start
     }
@@ -300,7 +308,7 @@ impl Summary {
         &self.map
     }
 
-    /// Where several roles evolve, each one's hall of fame.
+    /// Where several roles evolve, the hall of fame of each.
     pub fn halls(&self) -> &[Hall] {
         &self.halls
     }
@@ -331,13 +339,13 @@ impl Summary {
     }
 }
 
-/// Of scores in the order of their trees' sizes, those that beat all before them.
-fn undominated(scores: &[Score]) -> Vec<Written> {
+/// Takes scores in the order of their trees' sizes, and keeps each one that beats all before it.
+fn undominated(scores: &[Score]) -> Vec<ScoreAndText> {
     let mut record = f64::NEG_INFINITY;
     let is_record = |score: &&Score| {
         let before = record;
         record = record.max(score.mean());
         record > before
     };
-    scores.iter().filter(is_record).map(Written::from).collect()
+    scores.iter().filter(is_record).map(ScoreAndText::from).collect()
 }

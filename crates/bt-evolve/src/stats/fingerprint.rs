@@ -1,4 +1,5 @@
-//! Hashes that are stored, and so cannot be those of the standard library, which may change.
+//! Hashes that can be stored. Those of the standard library cannot, because they may change between
+//! releases.
 
 use std::fmt::{self, Write};
 

@@ -7,17 +7,19 @@
 /// The largest share of a tree's scores that may be invalid. A single one is always allowed.
 const MAX_INVALID_SHARE: f64 = 0.2;
 
-/// A tree is not blamed for having invalid scores more often than another, up to this share of all.
+/// A tree is not blamed for having more invalid scores than another, as long as the excess is at
+/// most this share of all its scores.
 const TOLERATED_EXCESS: f64 = 0.03;
 
-/// How sure it is that one tree is invalid more often than another, where each has `all` scores. It is a
-/// sign test, in standard deviations: 2 for four against none.
+/// Returns the evidence that one tree has invalid scores more often than another, where each has
+/// `all` scores. It is a sign test in standard deviations, so four invalid scores against none give
+/// 2.
 pub(crate) fn evidence_of_fault(invalid: f64, others: f64, all: f64) -> f64 {
     let excess = invalid - others;
     if excess > TOLERATED_EXCESS * all { excess / (invalid + others).sqrt() } else { 0.0 }
 }
 
-/// Some scores, with the invalid ones counted apart.
+/// The sum and the range of some scores, with the invalid ones counted separately.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ScoreTotals {
     sum: f64,
@@ -59,13 +61,14 @@ impl ScoreTotals {
         self.finite > 0 && self.invalid as f64 <= (MAX_INVALID_SHARE * self.count() as f64).max(1.0)
     }
 
-    /// From the lowest finite score to the highest.
+    /// The distance from the lowest finite score to the highest.
     pub(crate) fn spread(self) -> f64 {
         self.range.map_or(0.0, |(lowest, highest)| highest - lowest)
     }
 
-    /// What an invalid score counts as, if these are the scores of all trees that are compared: as far below
-    /// the lowest as that is below the highest. It is NaN if none is finite.
+    /// Returns what an invalid score counts as, if these are the scores of all trees that are
+    /// compared. That value lies as far below the lowest score as the lowest lies below the
+    /// highest. It is NaN if no score is finite.
     pub(crate) fn stand_in(self) -> f64 {
         let Some((lowest, _)) = self.range else { return f64::NAN };
         lowest - if self.spread() > 0.0 { self.spread() } else { lowest.abs().max(1.0) }

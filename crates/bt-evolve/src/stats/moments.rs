@@ -25,9 +25,9 @@ impl Moments {
         self.squares += (weight * before * (value - self.sum / self.weight)).abs();
     }
 
-    /// Those of this one's values and the other's together.
+    /// Returns the moments of both sets of values together.
     pub(crate) fn with(self, other: Self) -> Self {
-        let gap = self.mean().zip(other.mean()).map_or(0.0, |(own, other)| own - other);
+        let gap = self.mean().zip(other.mean()).map_or(0.0, |(one, other)| one - other);
         let weight = self.weight + other.weight;
         let between =
             if gap == 0.0 { 0.0 } else { gap * gap * self.weight * other.weight / weight };
@@ -52,7 +52,7 @@ impl Moments {
         self.squares
     }
 
-    /// Whether it can be stored as JSON.
+    /// Whether all its sums are finite, which JSON needs in order to store them.
     pub(crate) fn is_finite(self) -> bool {
         self.sum.is_finite() && self.squares.is_finite()
     }

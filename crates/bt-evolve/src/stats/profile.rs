@@ -1,4 +1,4 @@
-//! How a tree behaves, as told by the game's measures.
+//! How a tree behaves, as far as the game's measures show.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ impl Profile {
         self.absorb(other.0.iter().copied());
     }
 
-    /// What is not finite is left out, so that it can be stored.
+    /// Values that are not finite are left out, so that the profile can be stored as JSON.
     fn absorb(&mut self, measures: impl ExactSizeIterator<Item = Moments>) {
         self.0.resize(self.0.len().max(measures.len()), Moments::default());
         for (all, new) in self.0.iter_mut().zip(measures) {
@@ -30,11 +30,11 @@ impl Profile {
         self.0.get(measure)?.mean()
     }
 
-    /// Whether the means of one of these measures are more than so many standard errors apart.
+    /// Whether the two means of any of these measures are more than `errors` standard errors apart.
     pub(crate) fn differs(&self, other: &Self, measures: &[usize], errors: f64) -> bool {
         let is_apart = |measure: usize| {
             let (one, other) = (self.0.get(measure)?, other.0.get(measure)?);
-            // The larger spread stands for both. Few plays may well have missed a rare event.
+            // The larger spread is used for both, because a few plays may have missed a rare event.
             let spread = one.deviation()?.max(other.deviation()?);
             let error = spread * (1.0 / one.weight() + 1.0 / other.weight()).sqrt();
             Some((one.mean()? - other.mean()?).abs() > errors * error)

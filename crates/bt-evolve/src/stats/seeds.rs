@@ -19,11 +19,11 @@ pub(crate) fn random_stream(seed: u64, purpose: Purpose, number: u64) -> Random 
 /// The three sets of seeds that trials are played on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Seeds {
-    /// Those on which a search or a pruning picks its trees. They are even.
+    /// The even seeds on which a search or a pruning picks its trees.
     Searching,
-    /// Those on which the best trees of a search meet the start trees. They are even too.
+    /// The even seeds on which the best trees of a search are compared with the start trees.
     Confirming,
-    /// Those behind a reported score. They are odd, so no tree was ever picked on them.
+    /// The seeds behind a reported score. They are odd, so no tree was ever picked on them.
     Fresh,
 }
 

@@ -1,4 +1,4 @@
-//! The ways to search. Each is a folder that implements [`Strategy`] and declares a [`Kind`].
+//! The search strategies. Each is a folder that implements [`Strategy`] and declares a [`Kind`].
 
 mod explore;
 mod gp_bt;
@@ -11,7 +11,8 @@ mod stage;
 
 use std::fmt::Debug;
 
-use bt_chromosome::{Diagnostic, Source, Tree};
+use bt_chromosome::Tree;
+use bt_files::{Diagnostic, Source};
 use gp_ops::Random;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -23,7 +24,7 @@ use crate::protocol::Error;
 pub(crate) use setup::Setup;
 pub use stage::Stage;
 
-/// How many good trees a search hands out, the winner included.
+/// How many good trees a search returns, including the winner.
 pub(crate) const TOP_TREES: usize = 5;
 
 /// The strategy behind a preset.
@@ -42,7 +43,7 @@ pub(crate) trait Strategy: Debug + Send + Sync {
     /// The trees of the next generation, and the seeds that they play.
     fn request(&self, setup: &Setup) -> Request;
 
-    /// What that generation is for.
+    /// The stage of the search that the next generation belongs to.
     fn stage(&self) -> Stage;
 
     /// Takes the scores of the [request](Self::request). After an error nothing has changed.
@@ -56,8 +57,8 @@ pub(crate) trait Strategy: Debug + Send + Sync {
     /// The best tree so far, and then other good ones. After a generation there is at least one.
     fn best(&self, setup: &Setup) -> Vec<&Tree>;
 
-    /// Is told that old scores cannot be compared with new ones, because the opponents have changed or the
-    /// world has turned out not to be deterministic.
+    /// Forgets old scores, which cannot be compared with new ones because the opponents have
+    /// changed or the world has turned out not to be deterministic.
     fn forget_scores(&mut self, setup: &Setup);
 
     /// Its private state, for a checkpoint.
@@ -81,7 +82,7 @@ pub(crate) trait Strategy: Debug + Send + Sync {
 
 #[derive(Debug, Default)]
 pub(crate) struct Findings<'a> {
-    /// The trees that may be the best of all, the likeliest first.
+    /// The trees that could be the winner, the most promising one first.
     pub candidates: Vec<&'a Tree>,
     /// Many trees that may be good, from which a report picks alternatives.
     pub notable: Vec<&'a Tree>,
@@ -113,9 +114,10 @@ type Started = Result<Box<dyn Strategy>, Error>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sizing {
     Actual,
-    /// The best size that a simplified tree could be padded to. The trees are padded when they are handed out.
+    /// The best size that a simplified tree could be padded to. The trees are padded when the
+    /// search returns them.
     Padded,
-    /// That of the start tree, so that size does not count.
+    /// The size of the start tree, so that size does not count.
     Ignored,
 }
 
@@ -126,7 +128,7 @@ pub(crate) enum Ending {
     Unconfirmed,
     /// The candidates must beat the start trees in a confirmation.
     Confirmed,
-    /// The best tree is pruned, and must then do so.
+    /// The best tree is pruned, and must then beat the start trees in a confirmation.
     PrunedAndConfirmed,
 }
 

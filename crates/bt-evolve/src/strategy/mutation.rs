@@ -1,6 +1,7 @@
-//! How our search makes a new tree from an old one.
+//! Makes a new tree from an old one, for every strategy but the paper's.
 
-use bt_chromosome::{Diagnostic, Diff, NodeRole, Template, Tree};
+use bt_chromosome::{Diff, NodeRole, Template, Tree};
+use bt_files::Diagnostic;
 use gp_ops::BranchMutator::{Decide, Delete, Grow, Hoist, Insert, Reorder};
 use gp_ops::Part::{Action, Decorator, Service};
 use gp_ops::{BranchMutator, Crossover, KeyMutator, Operator, PointMutator, Random, Variation};
@@ -11,10 +12,12 @@ use crate::experiment::{Experiment, MAX_WEIGHT, Problem, Technique};
 /// How often a child is made again because it is not new.
 const ATTEMPTS: usize = 10;
 
-/// The share that is kept of children with new loose ends. A game may use keys outside its trees.
+/// The share of children that is kept although they have new loose ends, such as a key that is read
+/// but never written. A game may use keys outside its trees.
 const LOOSE_SHARE: f64 = 0.1;
 
-/// The weight of new decisions. Neither half of one is of any use alone, so no other mutator gets there.
+/// The weight of the mutator that adds a condition together with an action. Neither half is of any
+/// use alone, so no other mutator finds such a decision.
 const DECISIONS: f64 = 16.0;
 
 pub(super) struct Mutation<'a> {
@@ -32,13 +35,13 @@ impl<'a> Mutation<'a> {
         Self::through(setup, &setup.gate)
     }
 
-    /// With another gate than the experiment's.
+    /// Like [`new`](Self::new), but with another primitive set than the experiment's.
     pub(super) fn through(setup: &'a Setup, gate: &Variation) -> Self {
         let evolution = setup.evolution();
         let weight = |technique, weight| if evolution.uses(technique) { weight } else { 0.0 };
         let branch = |times| weight(Technique::BranchMutators, times);
         let is_condition =
-            |own: Template| gate.library().role(own.node()) == Some(NodeRole::Condition);
+            |template: Template| gate.library().role(template.node()) == Some(NodeRole::Condition);
         let has_conditions = gate.offers().any(is_condition);
         let gate = || gate.clone();
         // Changes that add no node, or add a whole behavior, are the likeliest gains.
@@ -82,7 +85,8 @@ impl<'a> Mutation<'a> {
         (0..count).try_fold(start.clone(), |tree, _| self.child(&tree, mate, 1.0, random))
     }
 
-    /// A child by crossover or a mutator, and by chance more mutators. `more` scales that chance.
+    /// Makes a child by crossover or by a mutator, and may then apply more mutators. `more` scales
+    /// the chance of that.
     pub(super) fn child(
         &self,
         parent: &Tree,
@@ -124,7 +128,8 @@ impl<'a> Mutation<'a> {
         if simplifies { self.setup.gate.library().simplify(&tree) } else { tree }
     }
 
-    /// `None` if the tree is too far from every start tree.
+    /// Simplifies a tree if the settings ask for that, and returns `None` if it is too far from
+    /// every start tree.
     fn admit(&self, tree: Tree) -> Option<Tree> {
         let tree = self.tidy(tree);
         let changes = |start| Diff::new(start, &tree).changes().count();

@@ -1,6 +1,7 @@
 //! All that stays the same for one evolving role throughout a search.
 
-use bt_chromosome::{Diagnostic, Lock, Tree};
+use bt_chromosome::{Lock, Tree};
+use bt_files::Diagnostic;
 use fitness_events::{MeasureKey, Scorer};
 use gp_ops::Variation;
 
@@ -120,7 +121,8 @@ impl Setup {
         }
     }
 
-    /// A tree as it is handed out: at the size that it was scored at, with comments on its padding.
+    /// Returns a tree in its final form: at the size that it was scored at, with comments on its
+    /// padding.
     pub(crate) fn finish(&self, tree: &Tree) -> Tree {
         match self.sizing() {
             Sizing::Actual => self.padding.annotated(self.gate.library(), tree),
@@ -129,7 +131,7 @@ impl Setup {
         }
     }
 
-    /// The indices of the nodes that such a tree has as padding.
+    /// Returns the indices of the padding nodes in a [finished](Self::finish) tree.
     pub(crate) fn padding_of(&self, tree: &Tree) -> Vec<usize> {
         match self.sizing() {
             Sizing::Ignored => Vec::new(),

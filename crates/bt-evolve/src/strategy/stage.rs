@@ -1,21 +1,22 @@
-//! What a generation is for.
+//! The stages of a search.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// What a generation's trials were for.
+/// What a generation's trials were played for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stage {
     /// Scoring a population, from which the next is bred.
     Breeding,
-    /// Racing the best tree so far against its neighbours, and against the best of a population.
+    /// Local search, which races the best tree so far against its neighbours and against the best
+    /// trees of a population.
     Polishing,
     /// Filling the cells of a map, and testing their elites again.
     Mapping,
-    /// Playing a tree, and the ways in which it could take in a new rule.
+    /// GP-BT, which plays the current tree and each way of adding a new rule to it.
     Growing,
 }
 

@@ -4,7 +4,7 @@ use bt_evolve::chromosome::Source;
 use bt_evolve::{Checkpoint, Error, Search};
 use serde_json::{Value, json};
 
-use crate::common::{count, finish, load, stored};
+use crate::common::{assert_mentions, count, finish, load, searched, stored};
 
 const PRESETS: [&[&str]; 4] = [
     &["evolution.preset=explore"],
@@ -20,8 +20,7 @@ fn finished(preset: &[&str]) -> (Search, Value, impl Fn(&Value, usize) -> Result
         load(&[preset, &[&budget, "world.noise=0.1"]].concat())
     };
     let (experiment, mine) = load(30);
-    let mut search = Search::new(experiment).unwrap();
-    finish(&mut search, &mine);
+    let (search, _) = searched(experiment, &mine);
     let json = json!(search.checkpoint());
     let resume = move |json: &Value, generations| {
         let checkpoint = Checkpoint::from_json(&Source::new("c.json", &json.to_string()))?;
@@ -42,10 +41,8 @@ fn a_private_state_of_another_version_is_set_aside_and_the_best_tree_stays() {
         assert!(digs(&before) >= 2, "{preset:?}");
         for generations in [30, 35] {
             let after = resume(&json, generations).unwrap();
-            assert_eq!(
-                (after.history().len(), &after.history()[..30]),
-                (generations, before.history())
-            );
+            assert_eq!(after.history().len(), generations);
+            assert_eq!(&after.history()[..30], before.history());
             assert!(digs(&after) >= digs(&before), "{preset:?} {}", after.top()[0]);
             assert!(after.warnings().any(|warning| warning.contains("started again")));
             let again = Search::resume(after.experiment().clone(), stored(&after)).unwrap();
@@ -70,7 +67,6 @@ fn a_private_state_of_this_version_that_cannot_be_read_is_damage() {
     for preset in PRESETS {
         let (_, mut json, resume) = finished(preset);
         json["private"][0]["state"] = json!({ "unheard_of": true });
-        let error = resume(&json, 35).unwrap_err().to_string();
-        assert!(error.contains("damaged") && error.contains("c.json"), "{error}");
+        assert_mentions(resume(&json, 35).unwrap_err(), &["damaged", "c.json"]);
     }
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use bt_evolve::chromosome::Tree;
 use bt_evolve::{Description, Experiment, Failure, Outcome, Preset, Role, Search, Trial, World};
 
-use crate::common::{count, finish, finish_with_stops, result, tree, weights};
+use crate::common::{count, finish_with_stops, result, searched, tree, weights};
 
-/// An arms race: a side wins by having one more of its own node than the other.
-/// Without trees, the builder has one wall.
+/// An arms race: a role wins by having one more of its own node than the other role has. Without
+/// trees, the builder has one wall.
 struct Siege;
 
 fn strength(trial: &Trial, role: &str, node: &str) -> Vec<usize> {
@@ -29,8 +29,8 @@ impl World for Siege {
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
         let (ladders, walls) =
             (strength(trial, "raider", "ladder"), strength(trial, "builder", "wall"));
-        let wins = |own: &[usize], other: usize| {
-            Vec::from_iter(own.iter().map(|&n| [(n as f64 - other as f64).min(1.0)]))
+        let wins = |strengths: &[usize], other: usize| {
+            Vec::from_iter(strengths.iter().map(|&n| [(n as f64 - other as f64).min(1.0)]))
         };
         Ok(Outcome::new(9)
             .with_records("raider", wins(&ladders, walls[0]))
@@ -51,8 +51,7 @@ fn siege(preset: Preset) -> Experiment {
 }
 
 fn finished(experiment: Experiment) -> (Search, Vec<Trial>) {
-    let mut search = Search::new(experiment).unwrap();
-    let mut trials = finish(&mut search, &Siege);
+    let (search, mut trials) = searched(experiment, &Siege);
     trials.truncate(search.summary().unwrap().trials() as usize);
     (search, trials)
 }
@@ -65,7 +64,7 @@ fn each_side_outgrows_the_other_and_its_last_champion_beats_the_early_ones() {
         assert!(counts.len() == 4 && counts.is_sorted() && counts[3] >= 4, "{role}: {counts:?}");
     }
     for hall in search.summary().unwrap().halls() {
-        let rows = Vec::from_iter(hall.champions().iter().map(|own| own.scores()));
+        let rows = Vec::from_iter(hall.champions().iter().map(|champion| champion.scores()));
         assert!(rows[0].iter().all(|score| score.mean() < 0.0));
         assert!(rows[3][..2].iter().all(|score| score.mean() > 0.0), "{}", hall.role());
     }
@@ -77,12 +76,8 @@ fn opponents_come_from_the_whole_hall_of_fame_and_from_nowhere_else() {
     let era = Vec::from_iter(search.history().chunk_by(|a, b| a.role == b.role))[4];
     let met = &trials[era[0].trials as usize..era[era.len() - 1].trials as usize];
     let texts = |trees: Vec<Tree>| BTreeSet::from_iter(trees.iter().map(Tree::to_string));
-    assert_eq!(
-        texts(
-            met.iter().flat_map(|trial| trial.cast("builder").unwrap().trees().to_vec()).collect()
-        ),
-        texts(search.champions("builder").into_iter().take(3).collect())
-    );
+    let met = met.iter().flat_map(|trial| trial.cast("builder").unwrap().trees().to_vec());
+    assert_eq!(texts(met.collect()), texts(search.champions("builder")[..3].to_vec()));
 }
 
 #[test]
@@ -90,10 +85,8 @@ fn a_resume_after_every_generation_changes_nothing() {
     for preset in [Preset::Explore, Preset::Paper] {
         let (whole, stopped) =
             (finished(siege(preset)).0, finish_with_stops(&siege(preset), &Siege));
-        assert_eq!(
-            (result(&stopped), stopped.champions("builder")),
-            (result(&whole), whole.champions("builder"))
-        );
+        assert_eq!(result(&stopped), result(&whole));
+        assert_eq!(stopped.champions("builder"), whole.champions("builder"));
     }
 }
 
@@ -103,10 +96,8 @@ fn a_fixed_role_runs_its_tree_in_every_trial() {
     experiment.fix_role("builder", tree("sequence { wall; wall }"));
     let (search, trials) = finished(experiment.clone());
     assert!(trials.iter().all(|trial| strength(trial, "builder", "wall") == [2; 3]));
-    assert_eq!(
-        (count(&search.top()[0], "ladder"), search.summary().unwrap().halls().len()),
-        (3, 0)
-    );
+    assert_eq!(count(&search.top()[0], "ladder"), 3);
+    assert!(search.summary().unwrap().halls().is_empty());
 
     experiment.fix_role("bilder", Tree::default());
     assert!(Search::new(experiment).unwrap_err().to_string().contains("`builder`?"));

@@ -1,11 +1,14 @@
-//! A tiny world in which a tree earns gold for up to three `dig` nodes.
+//! The worlds and the helpers that the tests share. In the [`Mine`], a tree earns gold for up to
+//! three `dig` nodes.
+
+use std::fmt::Display;
 
 use bt_evolve::chromosome::{Diagnostics, Source, Tree};
 use bt_evolve::fitness::{Fitness, Term};
 use bt_evolve::operators::Random;
 use bt_evolve::{
-    Ask, AskTell, Case, Checkpoint, Description, Experiment, Failure, Loadable, Outcome, Role,
-    Search, Starter, Trial, World, WorldTable,
+    Ask, AskTell, Case, Cast, Checkpoint, Description, Error, Evaluation, Experiment, Failure,
+    Loadable, Outcome, Role, Search, Starter, Trial, World, WorldTable,
 };
 use serde::{Deserialize, Serialize};
 
@@ -24,19 +27,49 @@ impl Default for Mine {
     }
 }
 
+pub(crate) const NODES: &str = "action dig; action nap; action sing; mapped { sequence; dig; nap }";
+
+/// Describes a game of chance whose only role is `miner`.
+pub(crate) fn mining(agents: usize, nodes: &str, measures: &[&str]) -> Description {
+    let measures = measures.iter().copied().collect();
+    Description::new(Role::new("miner", agents, nodes.parse().unwrap(), measures))
+}
+
+/// The cast of the main role.
+pub(crate) fn cast(trial: &Trial) -> &Cast {
+    &trial.casts()[0]
+}
+
+/// A world in which a function plays each trial.
+pub(crate) fn world(
+    description: Description,
+    play: impl Fn(&Trial) -> Result<Outcome, Failure> + Sync,
+) -> impl World {
+    struct Custom<F>(Description, F);
+
+    impl<F: Fn(&Trial) -> Result<Outcome, Failure> + Sync> World for Custom<F> {
+        fn describe(&self) -> Description {
+            self.0.clone()
+        }
+
+        fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+            self.1(trial)
+        }
+    }
+
+    Custom(description, play)
+}
+
 pub(crate) fn count(tree: &Tree, name: &str) -> usize {
     tree.walk().filter(|visit| visit.node.name() == name).count()
 }
 
 impl World for Mine {
     fn describe(&self) -> Description {
-        let library =
-            "action dig; action nap; action sing; mapped { sequence; dig; nap }".parse().unwrap();
-        let role = Role::new("miner", self.agents, library, ["gold"].into_iter().collect());
         let held_out =
             self.held_out.iter().map(|name| Case::new(name).held_out().with_agents("miner", 3));
-        let description =
-            Description::new(role).with_cases(self.cases.iter().map(Case::from).chain(held_out));
+        let cases = self.cases.iter().map(Case::from).chain(held_out);
+        let description = mining(self.agents, NODES, &["gold"]).with_cases(cases);
         if self.noise == 0.0 { description.deterministic() } else { description }
     }
 
@@ -80,7 +113,7 @@ pub(crate) fn load(settings: &[&str]) -> (Experiment, Mine) {
         .unwrap()
 }
 
-/// All the trials that can be out at once.
+/// Asks for all the trials that can be pending at once.
 pub(crate) fn ask_all(source: &mut impl AskTell) -> Vec<Trial> {
     std::iter::from_fn(|| if let Ask::Trial(trial) = source.ask() { Some(trial) } else { None })
         .collect()
@@ -94,6 +127,37 @@ pub(crate) fn finish(source: &mut impl AskTell, world: &impl World) -> Vec<Trial
         played.push(trial);
     }
     played
+}
+
+pub(crate) fn next_trial(source: &mut impl AskTell) -> Trial {
+    let Ask::Trial(trial) = source.ask() else { panic!("a trial is due") };
+    trial
+}
+
+pub(crate) fn play_one(source: &mut impl AskTell, world: &impl World) -> Result<(), Error> {
+    let trial = next_trial(source);
+    source.tell(trial.id(), world.play(&trial))
+}
+
+/// Runs a whole search, and returns it with all its trials.
+pub(crate) fn searched(experiment: Experiment, world: &impl World) -> (Search, Vec<Trial>) {
+    let mut search = Search::new(experiment).unwrap();
+    let trials = finish(&mut search, world);
+    (search, trials)
+}
+
+pub(crate) fn evaluated(experiment: &Experiment, trees: &[&str], world: &impl World) -> Evaluation {
+    let trees = trees.iter().copied().map(tree).collect();
+    let mut evaluation = Evaluation::new(experiment, trees).unwrap();
+    finish(&mut evaluation, world);
+    evaluation
+}
+
+#[track_caller]
+pub(crate) fn assert_mentions(error: impl Display, parts: &[&str]) {
+    for part in parts {
+        assert!(error.to_string().contains(part), "`{part}` is missing from:\n{error}");
+    }
 }
 
 /// The search's checkpoint, by way of JSON.
@@ -119,11 +183,10 @@ pub(crate) fn tree(text: &str) -> Tree {
     text.parse().unwrap()
 }
 
-/// So many points for each unit of some measures.
+/// Makes a fitness function that gives so many points for each unit of some measures.
 pub(crate) fn weights(terms: &[(&str, f64)]) -> Fitness {
-    terms
-        .iter()
-        .fold(Fitness::new(), |all, (name, weight)| all.with_term(name, Term::new(name, *weight)))
+    let add = |fitness: Fitness, &(name, weight)| fitness.with_term(name, Term::new(name, weight));
+    terms.iter().fold(Fitness::new(), add)
 }
 
 /// All that a finished search has found.

@@ -4,23 +4,35 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use bt_evolve::{Error, Executor, Failure, Finished, Job, Search, Trial, Workers, World};
+use bt_evolve::{
+    Cancellation, Error, Executor, Failure, Finished, Job, Scoreboard, Search, Trial, Workers,
+    World,
+};
 
-use crate::common::{Mine, finish, load, result};
+use crate::common::{Mine, finish, load, result, tree};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Plays,
     Crashes,
     Hangs,
+    /// Ctrl-C cancels the run, and kills the job too.
+    IsInterrupted,
 }
 
-/// Four workers that end their newest job first. `fate` gets a trial's id and the number of the attempt.
+/// Four workers that end their newest job first, or all jobs at once if `in_batches` is set. `fate`
+/// gets a trial's id and the number of the attempt.
 struct Scripted {
-    mine: Mine,
     fate: fn(u64, u32) -> Fate,
+    in_batches: bool,
+    cancellation: Cancellation,
     jobs: BTreeMap<u64, (Trial, Fate)>,
     started: Vec<u64>,
+}
+
+fn workers(fate: fn(u64, u32) -> Fate) -> Scripted {
+    let (in_batches, cancellation, jobs, started) = Default::default();
+    Scripted { fate, in_batches, cancellation, jobs, started }
 }
 
 impl Workers for Scripted {
@@ -36,12 +48,19 @@ impl Workers for Scripted {
     }
 
     fn wait(&mut self) -> Result<Vec<Finished>, Error> {
-        let newest = self.jobs.iter().rfind(|(_, (_, fate))| *fate != Fate::Hangs);
-        let Some((&job, (trial, fate))) = newest else { return Ok(Vec::new()) };
-        let outcome =
-            if *fate == Fate::Plays { self.mine.play(trial) } else { Err(Failure::new("cave-in")) };
-        self.jobs.remove(&job);
-        Ok(vec![Finished { job, outcome, can_retry: true }])
+        let mut finished = Vec::new();
+        while (finished.is_empty() || self.in_batches)
+            && let Some((&job, _)) = self.jobs.iter().rfind(|(_, (_, fate))| *fate != Fate::Hangs)
+        {
+            let (trial, fate) = self.jobs.remove(&job).unwrap();
+            if fate == Fate::IsInterrupted {
+                self.cancellation.cancel();
+            }
+            let played = Some(Mine::default().play(&trial)).filter(|_| fate == Fate::Plays);
+            let outcome = played.unwrap_or(Err(Failure::new("cave-in")));
+            finished.push(Finished { job, outcome, can_retry: true });
+        }
+        Ok(finished)
     }
 
     fn time_out(&mut self, job: Job, _: Duration) {
@@ -69,20 +88,16 @@ fn assert_nothing_lost(mut search: Search) {
     assert_eq!(result(&search), result(&undisturbed));
 }
 
-/// Returns the id of each trial that was started, in order.
-fn execute(executor: &Executor, fate: fn(u64, u32) -> Fate) -> (Result<(), Error>, Vec<u64>) {
-    let (mut search, mine) = start();
-    let mut workers = Scripted { mine, fate, jobs: BTreeMap::new(), started: Vec::new() };
+/// Runs a search with `retries` and no patience for a job that hangs. It returns how the run ended,
+/// and the id of each trial that was started, in order.
+fn execute(retries: u32, mut workers: Scripted) -> (Result<(), Error>, Vec<u64>) {
+    let (mut search, mut executor) = (start().0, Executor::default());
+    (executor.retries, executor.timeout) = (retries, Some(Duration::ZERO));
+    executor.cancellation = workers.cancellation.clone();
     let ended = executor.run(&mut workers, &mut search, |_| ControlFlow::Continue(()));
     assert!(workers.jobs.is_empty() && search.summary().is_some() == ended.is_ok());
     assert_nothing_lost(search);
     (ended, workers.started)
-}
-
-fn patient() -> Executor {
-    let mut executor = Executor::default();
-    (executor.retries, executor.timeout) = (2, Some(Duration::ZERO));
-    executor
 }
 
 fn attempts(started: &[u64], trial: u64) -> usize {
@@ -91,33 +106,53 @@ fn attempts(started: &[u64], trial: u64) -> usize {
 
 #[test]
 fn trials_that_crash_or_hang_for_a_while_are_retried() {
-    let (ended, started) = execute(&patient(), |trial, attempt| match (trial, attempt) {
+    let fate = |trial, attempt| match (trial, attempt) {
         (5, 1 | 2) => Fate::Crashes,
         (9, 1) => Fate::Hangs,
         _ => Fate::Plays,
-    });
+    };
+    let (ended, started) = execute(2, workers(fate));
     ended.unwrap();
     assert_eq!([4, 5, 9].map(|trial| attempts(&started, trial)), [1, 3, 2]);
 }
 
 #[test]
 fn a_trial_that_always_fails_ends_the_run_after_its_retries() {
-    let (ended, started) =
-        execute(&patient(), |trial, _| if trial == 5 { Fate::Crashes } else { Fate::Plays });
+    let fate = |trial, _| if trial == 5 { Fate::Crashes } else { Fate::Plays };
+    let (ended, started) = execute(2, workers(fate));
     assert!(matches!(ended, Err(Error::Trial { trial, .. }) if trial.id() == 5.into()));
     assert_eq!(attempts(&started, 5), 3);
 }
 
 #[test]
+fn a_failure_with_retries_left_is_not_blamed_for_the_end_of_the_run() {
+    // Trial 0 is timed out, so its first failure arrives together with the last one of trial 1.
+    let fate = |trial, _| *[Fate::Hangs, Fate::Crashes].get(trial as usize).unwrap_or(&Fate::Plays);
+    let (ended, _) = execute(1, Scripted { in_batches: true, ..workers(fate) });
+    assert!(matches!(ended, Err(Error::Trial { trial, .. }) if trial.id() == 1.into()));
+}
+
+#[test]
+fn a_job_that_dies_of_the_cancellation_is_no_failure() {
+    let fate = |trial, _| if trial == 5 { Fate::IsInterrupted } else { Fate::Plays };
+    assert!(matches!(execute(0, workers(fate)).0, Err(Error::Cancelled)));
+}
+
+#[test]
+fn a_scoreboard_goes_on_after_its_jobs_were_abandoned() {
+    let (experiment, mine) = load(&[]);
+    let (mut board, mut workers) = (Scoreboard::new(experiment), workers(|_, _| Fate::Plays));
+    board.set_trees([tree("dig")]);
+    Executor::default().run(&mut workers, &mut board, |_| ControlFlow::Break(())).unwrap();
+    assert_eq!(finish(&mut board, &mine).len(), 4);
+}
+
+#[test]
 fn a_slow_trial_does_not_hold_up_the_other_workers() {
     // Trial 0 is the oldest job, so these workers end it last of its generation.
-    let (_, started) =
-        execute(
-            &patient(),
-            |trial, attempt| {
-                if (trial, attempt) == (0, 1) { Fate::Crashes } else { Fate::Plays }
-            },
-        );
+    let fate =
+        |trial, attempt| if (trial, attempt) == (0, 1) { Fate::Crashes } else { Fate::Plays };
+    let (_, started) = execute(2, workers(fate));
     assert_eq!(started.iter().rposition(|&trial| trial == 0), Some(16));
 }
 
@@ -126,28 +161,24 @@ mod threads {
     use std::sync::atomic::{AtomicUsize, Ordering};
     use std::thread::current;
 
-    use bt_evolve::{Cancellation, Description, Driver, Outcome};
+    use bt_evolve::{Driver, Run};
 
     use super::*;
+    use crate::common::{assert_mentions, cast, count, world};
+    use crate::run_folder::{results, run};
 
     /// The mine, with a function that is called before each trial.
-    struct Hooked<F>(Mine, F);
-
-    impl<F: Fn() + Sync> World for Hooked<F> {
-        fn describe(&self) -> Description {
-            self.0.describe()
-        }
-
-        fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-            self.1();
-            self.0.play(trial)
-        }
+    fn hooked(mine: Mine, hook: impl Fn(&Trial) + Sync) -> impl World {
+        world(mine.describe(), move |trial| {
+            hook(trial);
+            mine.play(trial)
+        })
     }
 
     #[test]
     fn a_single_thread_is_the_callers_own() {
         let ((mut search, mine), caller) = (start(), current().id());
-        let world = Hooked(mine, || assert_eq!(current().id(), caller));
+        let world = hooked(mine, |_| assert_eq!(current().id(), caller));
         Driver::new(1).unwrap().run(&world, &mut search).unwrap();
         assert_nothing_lost(search);
     }
@@ -158,13 +189,13 @@ mod threads {
             let ((mut search, mine), played) = (start(), AtomicUsize::new(0));
             let cancellation = Cancellation::default();
             let driver = Driver::new(threads).unwrap().with_cancellation(cancellation.clone());
-            let world = Hooked(mine, || {
+            let world = hooked(mine, |_| {
                 if played.fetch_add(1, Ordering::Relaxed) == 20 {
                     cancellation.cancel();
                 }
             });
             assert!(matches!(driver.run(&world, &mut search), Err(Error::Cancelled)));
-            assert!((21..=32).contains(&played.into_inner()));
+            assert!((21..=32).contains(&played.load(Ordering::Relaxed)));
             assert_nothing_lost(search);
         }
     }
@@ -179,5 +210,36 @@ mod threads {
         }
         assert!(pauses >= 10);
         assert_nothing_lost(search);
+    }
+
+    #[test]
+    fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
+        let [stopped, whole] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let ((experiment, mine), driver) = (load(&[]), Driver::new(2).unwrap());
+        let collapsing = hooked(mine.clone(), |trial| assert!(trial.id() != 9.into(), "cave-in"));
+        let ended = driver.run(&collapsing, &mut Run::start(&stopped, experiment.clone()).unwrap());
+        assert_mentions(ended.unwrap_err(), &["panicked: cave-in"]);
+
+        let mut resumed = Run::resume(&stopped, experiment).unwrap();
+        assert_eq!(resumed.search().history().len(), 4);
+        driver.run(&mine, &mut resumed).unwrap();
+        run(whole.path(), &[]);
+        assert_eq!(results(stopped.path()), results(whole.path()));
+    }
+
+    #[test]
+    fn a_panic_in_a_shared_trial_names_the_seed_and_the_one_tree_at_fault() {
+        let (experiment, mine) = load(&[]);
+        let touchy = hooked(mine, |trial| {
+            assert!(cast(trial).trees().iter().all(|tree| count(tree, "dig") < 2), "too deep");
+        });
+        let ended = Driver::new(2).unwrap().run(&touchy, &mut Search::new(experiment).unwrap());
+        let Err(error @ Error::Trial { trial, .. }) = &ended else { panic!("{ended:?}") };
+        let [tree] = cast(trial).trees() else { panic!("{error}") };
+        assert!(count(tree, "dig") >= 2);
+        assert_mentions(
+            error,
+            &[&format!("seed {}", trial.seed()), &format!("`miner` was:\n{tree}")],
+        );
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use bt_evolve::chromosome::Diagnostics;
 use bt_evolve::{Experiment, Preset};
 
-use crate::common::{Mine, load};
+use crate::common::{Mine, assert_mentions, load};
 
 fn from_file(text: &str, settings: &[&str]) -> Result<(Experiment, Mine), Diagnostics> {
     let folder = tempfile::tempdir().unwrap();
@@ -13,10 +13,8 @@ fn from_file(text: &str, settings: &[&str]) -> Result<(Experiment, Mine), Diagno
     fs::write(folder.path().join("trees/good.kdl"), "sequence { dig; dig }").unwrap();
     fs::write(folder.path().join("trees/bad.kdl"), "sequence {\n  dgi\n}").unwrap();
     fs::write(folder.path().join("e.toml"), text).unwrap();
-    Experiment::load(
-        Some(&folder.path().join("e.toml")),
-        &Vec::from_iter(settings.iter().map(|&s| s.to_owned())),
-    )
+    let settings = Vec::from_iter(settings.iter().map(|&setting| setting.to_owned()));
+    Experiment::load(Some(&folder.path().join("e.toml")), &settings)
 }
 
 #[test]
@@ -25,10 +23,8 @@ fn settings_override_the_file_and_the_file_the_defaults() {
     let (experiment, mine) =
         from_file(text, &["world.agents=5", "evolution.preset=random"]).unwrap();
     assert_eq!((mine.agents, mine.noise), (5, 2.0));
-    assert_eq!(
-        (experiment.evolution().preset(), experiment.evolution().generations),
-        (Preset::Random, Some(10))
-    );
+    assert_eq!(experiment.evolution().preset(), Preset::Random);
+    assert_eq!(experiment.evolution().generations, Some(10));
     assert_eq!(experiment.start().size(), 3);
     assert_eq!(Vec::from_iter(experiment.references().map(|(name, _)| name)), ["good", "good-2"]);
 }
@@ -40,10 +36,8 @@ fn a_budget_replaces_that_of_the_layer_below_and_settings_add_up() {
         (evolution.generations, evolution.trials, evolution.minutes)
     };
     assert_eq!(budget("[evolution]\ntrials = 50", &[]), (None, Some(50), None));
-    assert_eq!(
-        budget("[evolution]\ntrials = 50", &["evolution.minutes=2", "evolution.generations=7"]),
-        (Some(7), None, Some(2.0))
-    );
+    let settings = ["evolution.minutes=2", "evolution.generations=7"];
+    assert_eq!(budget("[evolution]\ntrials = 50", &settings), (Some(7), None, Some(2.0)));
 }
 
 #[test]
@@ -64,10 +58,8 @@ fn a_default_tree_is_the_one_beside_the_file_if_there_is_one() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("experiment.toml"), "").unwrap();
     fs::write(folder.path().join("start.kdl"), "dig").unwrap();
-    assert_eq!(
-        Experiment::load::<Mine>(Some(folder.path()), &[]).unwrap().0.start().to_string(),
-        "dig"
-    );
+    let (experiment, _) = Experiment::load::<Mine>(Some(folder.path()), &[]).unwrap();
+    assert_eq!(experiment.start().to_string(), "dig");
 }
 
 #[test]
@@ -84,10 +76,7 @@ fn a_new_weight_keeps_the_curve_and_an_empty_curve_removes_it() {
 
 #[track_caller]
 fn check(text: &str, settings: &[&str], parts: &[&str]) {
-    let error = from_file(text, settings).unwrap_err().to_string();
-    for part in parts {
-        assert!(error.contains(part), "`{part}` is missing from:\n{error}");
-    }
+    assert_mentions(from_file(text, settings).unwrap_err(), parts);
 }
 
 #[test]
@@ -110,11 +99,8 @@ fn a_wrong_value_gets_its_place_and_the_cause() {
     check("[evolution]\ntrials = -1", &[], &["evolution.trials", "a whole number from 0 up"]);
     check("[fitness]\ngold = nan", &[], &["e.toml:2:1", "finite"]);
     check("[fitness]\ngold = 'lots'", &[], &["e.toml:2:1", "expected a number"]);
-    check(
-        "[fitness]\ngold.curve = [[1, 1], [0, 0]]\ngold.weight = 1",
-        &[],
-        &["e.toml:2:6", "rising"],
-    );
+    let falling = "[fitness]\ngold.curve = [[1, 1], [0, 0]]\ngold.weight = 1";
+    check(falling, &[], &["e.toml:2:6", "rising"]);
     check("[library]\nmapped = ['wait']", &[], &["e.toml:2:1", "needs `seconds`"]);
     check("[world]\nagents = 3", &["world.agents=many"], &["--set world.agents=many"]);
     check("", &["agents=3"], &["TABLE.KEY=VALUE"]);
@@ -157,11 +143,8 @@ fn a_backslash_in_a_path_is_named() {
 fn trees_and_the_library_are_checked_before_any_work() {
     check("[evolution]\nstart = 'trees/bad.kdl'", &[], &["bad.kdl:2:3", "unknown node `dgi`"]);
     check("[evolution]\nreferences = ['trees/none.kdl']", &[], &["e.toml:2:1", "cannot read"]);
-    check(
-        "[evolution]\nstart = 'trees/good.kdl'\nmax_nodes = 2",
-        &[],
-        &["limit of 2", "max_nodes"],
-    );
+    let too_large = "[evolution]\nstart = 'trees/good.kdl'\nmax_nodes = 2";
+    check(too_large, &[], &["limit of 2", "max_nodes"]);
     check("[library]\nexclude = ['dig', 'nap']", &[], &["e.toml:2:1", "no action"]);
 }
 
@@ -177,11 +160,8 @@ fn a_band_takes_the_place_of_a_weight_and_the_other_way_round() {
 #[test]
 fn wrong_steering_gets_its_place_and_the_cause() {
     check("[fitness]\ngold = { band = [2, 1] }", &[], &["e.toml:2:1", "the lower first"]);
-    check(
-        "[fitness]\ngold = { band = [1, 2], weight = 1 }",
-        &[],
-        &["e.toml:2:1", "either a `weight`"],
-    );
+    let both = "[fitness]\ngold = { band = [1, 2], weight = 1 }";
+    check(both, &[], &["e.toml:2:1", "either a `weight`"]);
     check("[library.weights]\ndigg = 2", &[], &["e.toml:2:1", "`dig`?"]);
     check("[library.weights]\ndig = -1", &[], &["e.toml:2:1", "from 0 to 1000"]);
     check("[library]\nweights = { dig = 0, nap = 0 }", &[], &["e.toml:2:1", "no action"]);

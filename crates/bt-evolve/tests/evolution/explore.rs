@@ -1,33 +1,29 @@
-//! Our own search: what it finds, what it spends, and what it hands out.
+//! The default search: what it finds, what it spends, and what it returns.
 
 use std::collections::{HashMap, HashSet};
 
 use bt_evolve::chromosome::{Diff, Tree};
-use bt_evolve::fitness::{Curve, Fitness, Term};
+use bt_evolve::fitness::{Curve, Term};
 use bt_evolve::operators::Random;
 use bt_evolve::{
-    Ask, AskTell, Description, Evolution, Experiment, Failure, Outcome, Preset, Role, Search,
-    Stage, Technique, Trial, World,
+    Ask, AskTell, Evolution, Experiment, Outcome, Preset, Search, Stage, Technique, Trial, World,
 };
 
-use crate::common::{Mine, count, finish, finish_with_stops, load, result, stored};
+use crate::common::*;
 
 fn explore(settings: &[&str]) -> (Experiment, Mine) {
-    load(
-        &[&["evolution.preset=explore", "evolution.rivals=8", "evolution.patience=3"], settings]
-            .concat(),
-    )
+    load(&[&["evolution.rivals=8", "evolution.patience=3"], settings].concat())
 }
 
+/// Runs a whole search, and returns it with the trials of its generations.
 fn finished((experiment, world): (Experiment, impl World)) -> (Search, Vec<Trial>) {
-    let mut search = Search::new(experiment).unwrap();
-    let mut trials = finish(&mut search, &world);
+    let (search, mut trials) = searched(experiment, &world);
     trials.truncate(search.history().last().unwrap().trials as usize);
     (search, trials)
 }
 
 fn trees(trial: &Trial) -> &[Tree] {
-    trial.cast("miner").unwrap().trees()
+    cast(trial).trees()
 }
 
 #[test]
@@ -103,12 +99,8 @@ fn rivals_meet_the_same_seeds() {
 fn a_deterministic_world_plays_a_tree_twice_only_to_check_it_in_any_preset() {
     for preset in ["explore", "fine-tune", "paper"] {
         let preset = format!("evolution.preset={preset}");
-        let (_, trials) = finished(load(&[
-            &preset,
-            "world.noise=0",
-            "world.agents=1",
-            "evolution.generations=60",
-        ]));
+        let settings = [&preset, "world.noise=0", "world.agents=1", "evolution.generations=60"];
+        let (_, trials) = finished(load(&settings));
         let different = HashSet::<&Tree>::from_iter(trials.iter().map(|trial| &trees(trial)[0]));
         // Up to two trees play again after the generations 1, 4 and 16.
         let repeats = trials.len() - different.len();
@@ -184,37 +176,27 @@ fn scores_that_are_not_finite_never_win_and_never_reach_a_checkpoint() {
 }
 
 /// The best `wait` is one of 3 s. The seed decides far more than the tree does.
-struct Kitchen;
-
-impl World for Kitchen {
-    fn describe(&self) -> Description {
-        let library = "action stir; mapped { sequence; stir }; generated { wait { float seconds min=0 max=10 } }";
-        Description::new(Role::new(
-            "miner",
-            1,
-            library.parse().unwrap(),
-            ["taste"].into_iter().collect(),
-        ))
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+fn kitchen() -> impl World {
+    let nodes =
+        "action stir; mapped { sequence; stir }; generated { wait { float seconds min=0 max=10 } }";
+    world(mining(1, nodes, &["taste"]), |trial| {
         let waits =
             trees(trial)[0].walk().filter_map(|visit| visit.node.arguments().first()?.as_float());
         let taste =
             1000.0 * Random::new(trial.seed()).gaussian() - (waits.sum::<f64>() - 3.0).abs();
         Ok(Outcome::new(1).with_records("miner", [[taste]]))
-    }
+    })
 }
 
 #[test]
 fn fine_tuning_sees_through_a_shared_seed_and_stays_close_to_the_start() {
     let start: Tree = "// Soup\nsequence { stir; wait 8; stir; stir }".parse().unwrap();
-    let fitness = Fitness::new().with_term("taste", Term::new("taste", 1.0));
-    let mut experiment = Experiment::new(Kitchen.describe(), start.clone(), fitness);
+    let mut experiment =
+        Experiment::new(kitchen().describe(), start.clone(), weights(&[("taste", 1.0)]));
     *experiment.evolution_mut() = Evolution::new(Preset::FineTune);
     experiment.evolution_mut().max_changes = Some(1);
     experiment.evolution_mut().trials = Some(3000);
-    let (search, trials) = finished((experiment, Kitchen));
+    let (search, trials) = finished((experiment, kitchen()));
     assert!(trials.iter().all(|trial| Diff::new(&start, &trees(trial)[0]).changes().count() <= 1));
     let summary = search.summary().unwrap();
     assert!(summary.best().mean() - summary.start().mean() > 4.5, "{}", summary.best().tree());
@@ -222,36 +204,27 @@ fn fine_tuning_sees_through_a_shared_seed_and_stays_close_to_the_start() {
 }
 
 /// A miner that sings gains nothing, unless all do.
-struct Choir;
-
-impl World for Choir {
-    fn describe(&self) -> Description {
-        let library = "action dig; action sing; mapped { sequence; dig; sing }".parse().unwrap();
-        Description::new(Role::new("miner", 20, library, ["gold", "songs"].into_iter().collect()))
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let (cast, mut random) = (trial.cast("miner").unwrap(), Random::new(trial.seed()));
+fn choir() -> impl World {
+    let nodes = "action dig; action sing; mapped { sequence; dig; sing }";
+    world(mining(20, nodes, &["gold", "songs"]), |trial| {
+        let (cast, mut random) = (cast(trial), Random::new(trial.seed()));
         let has = |tree, name| count(tree, name).min(1) as f64;
         let cheer = 20.0 * cast.agents().map(|tree| has(tree, "sing")).product::<f64>();
         let record =
             |tree| [50.0 * has(tree, "dig") + cheer + 10.0 * random.gaussian(), has(tree, "sing")];
         Ok(Outcome::new(20).with_records("miner", cast.agents().map(record)))
-    }
+    })
 }
 
 #[test]
 fn finals_find_what_pays_only_when_every_agent_does_it() {
     let songs = |without: &[Technique], seed| {
-        let fitness = Fitness::new()
-            .with_term("gold", Term::new("gold", 1.0))
-            .with_term("songs", Term::new("songs", -1.1))
-            .with_term("size", Term::new("size", -0.1));
-        let mut experiment = Experiment::new(Choir.describe(), "dig".parse().unwrap(), fitness);
+        let fitness = weights(&[("gold", 1.0), ("songs", -1.1), ("size", -0.1)]);
+        let mut experiment = Experiment::new(choir().describe(), "dig".parse().unwrap(), fitness);
         let evolution = experiment.evolution_mut();
         (evolution.trials, evolution.seed) = (Some(1500), seed);
         evolution.without = [without, &[Technique::Breeding]].concat();
-        count(&finished((experiment, Choir)).0.top()[0], "sing").min(1)
+        count(&finished((experiment, choir())).0.top()[0], "sing").min(1)
     };
     let singing = |without| (1..=5).map(|seed| songs(without, seed)).sum::<usize>();
     assert_eq!((singing(&[]), singing(&[Technique::Finals])), (5, 0));

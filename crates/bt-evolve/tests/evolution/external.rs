@@ -3,6 +3,8 @@
 use bt_evolve::chromosome::runtime::Tree;
 use bt_evolve::{Ask, AskTell, Experiment, External, Run, Search, Starter, Tally, World};
 
+use crate::common::{assert_mentions, next_trial};
+
 const EXPERIMENT: &str = "
     [world]
     role = 'wolf'
@@ -26,14 +28,13 @@ fn load(settings: &[&str]) -> Result<(Experiment, External), String> {
     let starter = Starter::new(EXPERIMENT)
         .with_file("wolf.kdl", "action bite; action howl; mapped { bite; howl; }")
         .with_file("sheep.kdl", "action graze");
-    let settings = Vec::from_iter(settings.iter().map(|own| format!("world.{own}")));
+    let settings = Vec::from_iter(settings.iter().map(|setting| format!("world.{setting}")));
     Experiment::load_over(starter, None, &settings).map_err(|error| error.to_string())
 }
 
 fn first_tally() -> Tally {
     let (experiment, world) = load(&[]).unwrap();
-    let Ask::Trial(trial) = Search::new(experiment).unwrap().ask() else { panic!("it has trials") };
-    Tally::new(&world.describe(), trial).unwrap()
+    Tally::new(&world.describe(), next_trial(&mut Search::new(experiment).unwrap())).unwrap()
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn run_folder_holds_all_that_describes_the_game() {
         for wolf in [0, 1, 2].map(|place| ("wolf", place)) {
             let tree =
                 Tree::from_bytes(tally.tree(wolf).unwrap(), |node| Ok(node.name() == "bite"));
-            let bites = tree.unwrap().nodes().any(|node| node.call().is_some_and(|own| *own.0));
+            let bites = tree.unwrap().nodes().any(|node| node.call().is_some_and(|call| *call.0));
             tally.set(wolf, "bites", f64::from(bites)).unwrap();
         }
         run.tell(id, Ok(tally.finish())).unwrap();
@@ -73,13 +74,12 @@ fn measure_of_the_trial_goes_to_every_agent_of_the_role() {
 
 #[test]
 fn wrong_role_place_or_measure_is_an_error() {
-    for (seat, measure, cause) in [
+    for (agent, measure, cause) in [
         (("wolfe", 0), "bites", "did you mean `wolf`"),
         (("wolf", 3), "bites", "the trial has 3"),
         (("wolf", 0), "bits", "did you mean `bites`"),
     ] {
-        let error = first_tally().add(seat, measure, 1.0).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+        assert_mentions(first_tally().add(agent, measure, 1.0).unwrap_err(), &[cause]);
     }
 }
 
@@ -93,7 +93,6 @@ fn faulty_description_is_refused_with_its_key() {
         ("roles.wolf={}", "cannot have one called `wolf`"),
         ("mesures=[]", "did you mean `measures`"),
     ] {
-        let error = load(&[setting]).unwrap_err();
-        assert!(error.contains(cause), "{error}");
+        assert_mentions(load(&[setting]).unwrap_err(), &[cause]);
     }
 }

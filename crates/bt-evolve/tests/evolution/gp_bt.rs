@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bt_evolve::chromosome::runtime::{Game, Status};
 use bt_evolve::chromosome::{Call, Diagnostic, Diagnostics, Library, Tree};
 use bt_evolve::{
-    Ask, AskTell, BreadthFirstPruning, Case, Description, Ending, Evaluation, Experiment, Failure,
-    Loadable, Outcome, Role, Search, Starter, Stepped, Trial, World, WorldTable,
+    Ask, AskTell, BreadthFirstPruning, Case, Description, Ending, Experiment, Failure, Loadable,
+    Outcome, Role, Search, Starter, Stepped, Trial, World, WorldTable,
 };
 
-use crate::common::{Mine, count, finish, finish_with_stops, result, tree};
+use crate::common::{
+    Mine, assert_mentions, cast, count, evaluated, finish, finish_with_stops, play_one, result,
+    searched, tree,
+};
 
 const NODES: &str = "
     condition alarm; condition beam; condition hurdle; condition pipe
@@ -139,16 +142,14 @@ impl Loadable for Corridor {
 }
 
 fn load(rows: &[&str], settings: &[&str]) -> (Experiment, Corridor) {
-    let settings = settings.iter().map(|&own| own.to_owned());
+    let settings = settings.iter().map(|&setting| setting.to_owned());
     let settings = Vec::from_iter(settings.chain([format!("world.rows={rows:?}")]));
     Experiment::load(None, &settings).unwrap()
 }
 
 fn grow(rows: &[&str], settings: &[&str]) -> (Search, Corridor) {
     let (experiment, world) = load(rows, settings);
-    let mut search = Search::new(experiment).unwrap();
-    finish(&mut search, &world);
-    (search, world)
+    (searched(experiment, &world).0, world)
 }
 
 fn winner(search: &Search) -> (Tree, f64) {
@@ -169,8 +170,8 @@ fn single_actions_and_a_bred_one_get_the_walker_through() {
 #[test]
 fn nothing_is_bred_where_a_single_action_helps() {
     let (experiment, world) = load(&["..b..b."], &[]);
-    let trials = finish(&mut Search::new(experiment).unwrap(), &world);
-    let trees = Vec::from_iter(trials.iter().flat_map(|own| own.cast("walker").unwrap().trees()));
+    let (_, trials) = searched(experiment, &world);
+    let trees = Vec::from_iter(trials.iter().flat_map(|trial| cast(trial).trees()));
     assert!(trees.iter().any(|tree| count(tree, "crawl") == 1));
     assert!(trees.iter().all(|tree| count(tree, "parallel") == 0));
 }
@@ -180,8 +181,7 @@ fn action_that_is_there_already_gets_no_second_branch() {
     let (experiment, world) = load(&["..b..p.."], &[]);
     let mut search = Search::new(experiment).unwrap();
     while search.progress() < 1.0 {
-        let Ask::Trial(trial) = search.ask() else { panic!("a trial is due") };
-        search.tell(trial.id(), world.play(&trial)).unwrap();
+        play_one(&mut search, &world).unwrap();
     }
     let grown = search.top().remove(0);
     assert_eq!(["crawl", "beam", "pipe"].map(|name| count(&grown, name)), [1; 3], "{grown}");
@@ -205,7 +205,7 @@ fn safe_subtree_takes_over_in_the_very_tick_while_learning_and_after() {
     assert_eq!(Tree::new(best.root().children()[0].clone()).unlocked(), tree(SAFE));
 
     let remembering = best.to_string().replacen("reactive_selector", "selector", 1);
-    finish(&mut Evaluation::new(&experiment, vec![tree(&remembering)]).unwrap(), &world);
+    evaluated(&experiment, &[&remembering], &world);
     assert!(lapses.load(Relaxed) > 0, "a root that is not reactive must be caught");
 }
 
@@ -235,9 +235,7 @@ fn start_tree_of_the_grown_form_is_safe_up_to_its_last_lock() {
 #[test]
 fn safe_subtree_that_never_gives_way_is_an_error() {
     let (mut search, world) = starting_with("walk");
-    let Ask::Trial(trial) = search.ask() else { panic!("a trial is due") };
-    let error = search.tell(trial.id(), world.play(&trial)).unwrap_err().to_string();
-    assert!(error.contains("never gives way"), "{error}");
+    assert_mentions(play_one(&mut search, &world).unwrap_err(), &["never gives way"]);
 }
 
 #[test]
@@ -287,19 +285,18 @@ fn resuming_after_every_generation_changes_nothing() {
 fn game_that_panics_in_a_lesson_gives_an_error_with_the_case_and_the_tree() {
     let (experiment, world) = load(&[".!"], &[]);
     let mut search = Search::new(experiment).unwrap();
-    let Ask::Trial(trial) = search.ask() else { panic!("a trial is due") };
-    let error = search.tell(trial.id(), world.play(&trial)).unwrap_err().to_string();
-    for part in ["a lesson", "case `.!`", "the floor gives way", "hide"] {
-        assert!(error.contains(part), "{error}");
-    }
+    let error = play_one(&mut search, &world).unwrap_err();
+    assert_mentions(error, &["a lesson", "case `.!`", "the floor gives way", "hide"]);
     assert!(search.history().is_empty());
 }
 
 #[test]
 fn world_that_cannot_be_stepped_is_refused() {
     let error = Experiment::load::<Mine>(None, &["evolution.preset=gp-bt".to_owned()]).unwrap_err();
-    assert!(error.to_string().contains("stepped, saved and restored"), "{error}");
+    assert_mentions(error, &["stepped, saved and restored"]);
 }
+
+const PRUNED: &str = "reactive_selector { reactive_sequence { beam; crawl }; walk }";
 
 fn pruned(text: &str) -> Tree {
     let (experiment, world) = load(&["..b."], &[]);
@@ -315,10 +312,7 @@ fn pruning_deletes_whatever_costs_no_reward() {
         reactive_sequence { beam; invert { pipe }; crawl }
         walk
     }";
-    assert_eq!(
-        pruned(padded),
-        tree("reactive_selector { reactive_sequence { beam; crawl }; walk }")
-    );
+    assert_eq!(pruned(padded), tree(PRUNED));
 }
 
 #[test]
@@ -330,11 +324,8 @@ fn pruning_tries_a_shallow_branch_before_a_deep_one() {
     }";
     let (experiment, world) = load(&["..b."], &[]);
     let trials = finish(&mut BreadthFirstPruning::new(experiment, tree(twice)).unwrap(), &world);
-    let sizes = trials.iter().map(|trial| trial.cast("walker").unwrap().trees()[0].size());
+    let sizes = trials.iter().map(|trial| cast(trial).trees()[0].size());
     // The whole tree plays twice, to check that the world is deterministic.
     assert_eq!(Vec::from_iter(sizes.take(5)), [10, 10, 2, 9, 6]);
-    assert_eq!(
-        pruned(twice),
-        tree("reactive_selector { reactive_sequence { beam; crawl }; walk }")
-    );
+    assert_eq!(pruned(twice), tree(PRUNED));
 }

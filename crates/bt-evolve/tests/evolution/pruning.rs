@@ -1,10 +1,9 @@
 //! Simplifying by trials.
 
-use bt_evolve::chromosome::Tree;
 use bt_evolve::fitness::{Curve, Term};
 use bt_evolve::{Pruning, Reason};
 
-use crate::common::{finish, load};
+use crate::common::{finish, load, tree};
 
 fn pruned(tree: &str, least_nodes: f64) -> Pruning {
     let (mut experiment, mine) = load(&["evolution.final_trials=30"]);
@@ -14,10 +13,6 @@ fn pruned(tree: &str, least_nodes: f64) -> Pruning {
     let mut pruning = Pruning::new(experiment, tree.parse().unwrap()).unwrap();
     finish(&mut pruning, &mine);
     pruning
-}
-
-fn tree(text: &str) -> Tree {
-    text.parse().unwrap()
 }
 
 #[test]

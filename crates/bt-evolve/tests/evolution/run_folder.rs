@@ -5,16 +5,24 @@ use std::path::Path;
 
 use bt_evolve::{Ask, AskTell, Error, Experiment, Run, World};
 
-use crate::common::{self, Mine, finish, load};
+use crate::common::{self, Mine, assert_mentions, finish, load, play_one};
 
-fn run(folder: &Path, settings: &[&str]) {
+pub(crate) fn run(folder: &Path, settings: &[&str]) {
     let (experiment, mine) = load(settings);
     finish(&mut Run::start(folder, experiment).unwrap(), &mine);
 }
 
-fn results(folder: &Path) -> [String; 3] {
-    ["best.kdl", "top/1.kdl", "generations.csv"]
-        .map(|name| fs::read_to_string(folder.join(name)).unwrap())
+pub(crate) fn results(folder: &Path) -> [String; 3] {
+    ["best.kdl", "top/1.kdl", "generations.csv"].map(|name| read(folder, name))
+}
+
+fn write(folder: &Path, name: &str, text: &str) {
+    fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+    fs::write(folder.join(name), text).unwrap();
+}
+
+fn read(folder: &Path, name: &str) -> String {
+    fs::read_to_string(folder.join(name)).unwrap()
 }
 
 #[test]
@@ -45,16 +53,12 @@ fn a_run_is_never_overwritten_unasked() {
     run(folder.path(), &[]);
     let before = results(folder.path());
     assert!(matches!(Run::start(&folder, load(&[]).0), Err(Error::RunExists(_))));
-    assert!(matches!(
-        Run::resume(&folder, load(&["evolution.seed=2"]).0),
-        Err(Error::Changed { .. })
-    ));
+    let resumed = Run::resume(&folder, load(&["evolution.seed=2"]).0);
+    assert!(matches!(resumed, Err(Error::Changed { .. })));
     assert_eq!(results(folder.path()), before);
 
     let replacing = Run::replace(&folder, load(&[]).0).unwrap();
-    assert!(
-        !folder.path().join("summary.json").exists() && !folder.path().join("best.kdl").exists()
-    );
+    assert!(["summary.json", "best.kdl"].iter().all(|name| !folder.path().join(name).exists()));
     assert!(matches!(Run::resume(&folder, load(&[]).0), Err(Error::Busy(_))));
     drop(replacing);
 }
@@ -63,8 +67,7 @@ fn a_run_is_never_overwritten_unasked() {
 fn a_users_own_files_are_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("start.kdl"), "mine").unwrap();
-    let error = Run::replace(&folder, load(&[]).0).unwrap_err();
-    assert!(error.to_string().contains("start.kdl"), "{error}");
+    assert_mentions(Run::replace(&folder, load(&[]).0).unwrap_err(), &["start.kdl"]);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
@@ -72,25 +75,17 @@ fn a_users_own_files_are_never_overwritten() {
 fn edits_in_a_run_folder_survive_a_resume_and_are_not_replaced_by_a_run_from_them() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), &[]);
-    let edit = |name: &str, comment: &str| {
-        let text = format!("{comment}\n{}", fs::read_to_string(folder.path().join(name)).unwrap());
-        fs::write(folder.path().join(name), &text).unwrap();
-        (folder.path().join(name), text)
-    };
-    let edited = [
-        edit("best.kdl", "// mine"),
-        edit("start.kdl", "// mine"),
-        edit("experiment.toml", "# mine"),
-    ];
+    let comments =
+        [("best.kdl", "// mine"), ("start.kdl", "// mine"), ("experiment.toml", "# mine")];
+    let edited = comments.map(|(name, comment)| {
+        let text = format!("{comment}\n{}", read(folder.path(), name));
+        write(folder.path(), name, &text);
+        (name, text)
+    });
     let (experiment, mine) = Experiment::load::<Mine>(Some(folder.path()), &[]).unwrap();
-    assert!(
-        Run::replace(&folder, experiment.clone())
-            .unwrap_err()
-            .to_string()
-            .contains("would replace")
-    );
+    assert_mentions(Run::replace(&folder, experiment.clone()).unwrap_err(), &["would replace"]);
     finish(&mut Run::resume(&folder, experiment).unwrap(), &mine);
-    assert!(edited.iter().all(|(path, text)| fs::read_to_string(path).unwrap() == *text));
+    assert!(edited.iter().all(|(name, text)| read(folder.path(), name) == *text));
 }
 
 #[test]
@@ -106,69 +101,7 @@ fn a_damaged_or_newer_checkpoint_is_refused() {
     ];
     for (text, cause) in changes {
         fs::write(&path, text).unwrap();
-        let error = Run::resume(&folder, load(&[]).0).unwrap_err();
-        assert!(error.to_string().contains(cause), "{error}");
-    }
-}
-
-#[cfg(feature = "rayon")]
-#[test]
-fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
-    use bt_evolve::{Description, Driver, Failure, Outcome, Trial};
-
-    struct Collapsing(Mine);
-
-    impl World for Collapsing {
-        fn describe(&self) -> Description {
-            self.0.describe()
-        }
-
-        fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-            assert!(u64::from(trial.id()) != 9, "cave-in");
-            self.0.play(trial)
-        }
-    }
-
-    let [stopped, whole] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let ((experiment, mine), driver) = (load(&[]), Driver::new(2).unwrap());
-    let ended = driver
-        .run(&Collapsing(mine.clone()), &mut Run::start(&stopped, experiment.clone()).unwrap());
-    assert!(ended.unwrap_err().to_string().contains("panicked: cave-in"));
-
-    let mut resumed = Run::resume(&stopped, experiment).unwrap();
-    assert_eq!(resumed.search().history().len(), 4);
-    driver.run(&mine, &mut resumed).unwrap();
-    run(whole.path(), &[]);
-    assert_eq!(results(stopped.path()), results(whole.path()));
-}
-
-#[cfg(feature = "rayon")]
-#[test]
-fn a_panic_in_a_shared_trial_names_the_seed_and_the_one_tree_at_fault() {
-    use bt_evolve::{Description, Driver, Failure, Outcome, Search, Trial};
-
-    struct Touchy(Mine);
-
-    impl World for Touchy {
-        fn describe(&self) -> Description {
-            self.0.describe()
-        }
-
-        fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-            let trees = trial.cast("miner").unwrap().trees();
-            assert!(trees.iter().all(|tree| common::count(tree, "dig") < 2), "too deep");
-            self.0.play(trial)
-        }
-    }
-
-    let (experiment, mine) = load(&[]);
-    let error = Driver::new(2).unwrap().run(&Touchy(mine), &mut Search::new(experiment).unwrap());
-    let error = error.unwrap_err();
-    let Error::Trial { trial, .. } = &error else { panic!("{error}") };
-    let [tree] = trial.cast("miner").unwrap().trees() else { panic!("{error}") };
-    assert!(common::count(tree, "dig") >= 2);
-    for part in [format!("seed {}", trial.seed()), format!("`miner` was:\n{tree}")] {
-        assert!(error.to_string().contains(&part), "{error}");
+        assert_mentions(Run::resume(&folder, load(&[]).0).unwrap_err(), &[cause]);
     }
 }
 
@@ -176,25 +109,13 @@ fn a_panic_in_a_shared_trial_names_the_seed_and_the_one_tree_at_fault() {
 fn a_new_lock_reaches_the_folder_and_numbered_files_of_the_user_stay() {
     let [folder, inputs] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     run(folder.path(), &[]);
-    fs::create_dir(folder.path().join("map")).unwrap();
-    fs::write(folder.path().join("map/1.kdl"), "mine").unwrap();
+    write(folder.path(), "map/1.kdl", "mine");
     let start = inputs.path().join("start.kdl");
     fs::write(&start, "sequence { nap _lock=node }").unwrap();
     Run::replace(&folder, load(&[&format!("evolution.start={}", start.display())]).0).unwrap();
     assert!(fs::read_to_string(folder.path().join("start.kdl")).unwrap().contains("_lock=node"));
     assert!(folder.path().join("map/1.kdl").exists());
 }
-
-fn write(folder: &Path, name: &str, text: &str) {
-    fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
-    fs::write(folder.join(name), text).unwrap();
-}
-
-fn read(folder: &Path, name: &str) -> String {
-    fs::read_to_string(folder.join(name)).unwrap()
-}
-
-const EXPLORE: &str = "evolution.preset=explore";
 
 #[test]
 fn a_games_own_checkpoint_and_lock_do_not_make_its_folder_a_run() {
@@ -203,8 +124,7 @@ fn a_games_own_checkpoint_and_lock_do_not_make_its_folder_a_run() {
         let files = [("checkpoint.json", checkpoint), (".lock", ""), ("start.kdl", "mine")];
         files.iter().for_each(|(name, text)| write(folder.path(), name, text));
         assert!(!Run::exists(&folder));
-        let error = Run::replace(&folder, load(&[]).0).unwrap_err().to_string();
-        assert!(error.contains("would replace"), "{error}");
+        assert_mentions(Run::replace(&folder, load(&[]).0).unwrap_err(), &["would replace"]);
         assert!(files.iter().all(|(name, text)| read(folder.path(), name) == *text));
     }
 }
@@ -213,7 +133,7 @@ fn a_games_own_checkpoint_and_lock_do_not_make_its_folder_a_run() {
 fn replacing_a_run_removes_what_it_wrote_and_keeps_what_it_did_not() {
     let temporary = tempfile::tempdir().unwrap();
     let folder = temporary.path();
-    run(folder, &[EXPLORE]);
+    run(folder, &[]);
     let moved = ["best.kdl", "start.kdl", "top/2.kdl", "generations.csv", "report.html"];
     let left = ["top/9.kdl", "notes.txt"];
     moved.iter().chain(&left).for_each(|name| write(folder, name, "mine"));
@@ -222,10 +142,8 @@ fn replacing_a_run_removes_what_it_wrote_and_keeps_what_it_did_not() {
     let replacing = Run::replace(folder, load(&[]).0).unwrap();
     assert!(moved.iter().all(|name| read(&folder.join("kept"), name) == "mine"));
     assert!(left.iter().all(|name| read(folder, name) == "mine"));
-    assert_eq!(
-        replacing.warnings().filter(|warning| warning.contains("kept/")).count(),
-        moved.len()
-    );
+    let kept = replacing.warnings().filter(|warning| warning.contains("kept/"));
+    assert_eq!(kept.count(), moved.len());
     assert!(!folder.join("top/1.kdl").exists() && !folder.join("kept/top/1.kdl").exists());
 }
 
@@ -241,10 +159,8 @@ fn each_edit_of_the_winner_is_kept_when_an_extended_run_has_a_new_one() {
         }
         for (generations, place) in [(6, "kept/best.kdl"), (60, "kept/2/best.kdl")] {
             write(folder, "best.kdl", place);
-            let (experiment, mine) = load(&[
-                &format!("evolution.generations={generations}"),
-                "evolution.first_rounds=0",
-            ]);
+            let budget = format!("evolution.generations={generations}");
+            let (experiment, mine) = load(&[&budget, "evolution.first_rounds=0"]);
             let mut resumed = Run::resume(folder, experiment).unwrap();
             finish(&mut resumed, &mine);
             assert_eq!(read(folder, place), place);
@@ -262,18 +178,16 @@ fn extending_a_finished_run_keeps_its_winner() {
     let winner = read(folder.path(), "best.kdl");
     let (experiment, mine) = load(&["evolution.generations=60"]);
     finish(&mut Run::resume(&folder, experiment).unwrap(), &mine);
-    assert!(
-        read(folder.path(), "earlier/1.kdl") == winner && read(folder.path(), "best.kdl") != winner
-    );
+    assert_eq!(read(folder.path(), "earlier/1.kdl"), winner);
+    assert_ne!(read(folder.path(), "best.kdl"), winner);
 }
 
 #[test]
 fn the_start_tree_stands_in_for_the_winner_until_the_confirmation() {
-    let (folder, (experiment, mine)) = (tempfile::tempdir().unwrap(), load(&[EXPLORE]));
+    let (folder, (experiment, mine)) = (tempfile::tempdir().unwrap(), load(&[]));
     let mut run = Run::start(&folder, experiment.clone()).unwrap();
     while run.search().confirming().is_none() {
-        let Ask::Trial(trial) = run.ask() else { panic!("it has trials") };
-        run.tell(trial.id(), mine.play(&trial)).unwrap();
+        play_one(&mut run, &mine).unwrap();
     }
     let trees = || ["best.kdl", "top/1.kdl"].map(|name| common::tree(&read(folder.path(), name)));
     assert!(trees()[0] == *experiment.start() && trees()[1] != *experiment.start());
@@ -325,7 +239,7 @@ fn a_table_that_is_held_to_the_end_is_a_warning_and_a_winner_that_is_an_error() 
     let [table, winner] = std::thread::scope(|scope| {
         ["generations.csv", "best.kdl"]
             .map(|name| scope.spawn(move || ending(name)))
-            .map(|own| own.join().unwrap())
+            .map(|thread| thread.join().unwrap())
     });
     assert!(table.is_ok() && winner.unwrap_err().contains("best.kdl"));
 }

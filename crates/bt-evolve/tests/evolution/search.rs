@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use bt_evolve::chromosome::{Document, Node, Tree};
 use bt_evolve::operators::{Context, Operator};
-use bt_evolve::{Ask, AskTell, Error, Evaluation, Failure, Outcome, Search, Trial, World};
+use bt_evolve::{Ask, AskTell, Error, Failure, Outcome, Search, Trial, World};
 
-use crate::common::{Mine, PAPER, ask_all, count, finish, load, result, stored};
+use crate::common::*;
 
 fn start(settings: &[&str]) -> (Search, Mine) {
     let (experiment, mine) = load(settings);
@@ -14,9 +14,8 @@ fn start(settings: &[&str]) -> (Search, Mine) {
 }
 
 fn finished(settings: &[&str]) -> Search {
-    let (mut search, mine) = start(settings);
-    finish(&mut search, &mine);
-    search
+    let (experiment, mine) = load(settings);
+    searched(experiment, &mine).0
 }
 
 #[test]
@@ -52,13 +51,10 @@ fn every_tree_plays_every_case_whatever_the_size_of_the_population() {
             start(&[&population, "evolution.plays=2", "world.cases=['shallow', 'deep']"]);
         let asked = ask_all(&mut search);
         assert_eq!(asked.len(), trials);
-        assert!(asked.iter().all(|trial| trial.cast("miner").unwrap().agents().len() == 8));
+        assert!(asked.iter().all(|trial| cast(trial).agents().len() == 8));
         let trees_in = |case| -> HashSet<&Tree> {
-            asked
-                .iter()
-                .filter(|t| t.case() == case)
-                .flat_map(|t| t.cast("miner").unwrap().trees())
-                .collect()
+            let in_case = asked.iter().filter(|trial| trial.case() == case);
+            in_case.flat_map(|trial| cast(trial).trees()).collect()
         };
         assert_eq!(trees_in("shallow"), trees_in("deep"));
     }
@@ -67,13 +63,9 @@ fn every_tree_plays_every_case_whatever_the_size_of_the_population() {
 #[test]
 fn a_score_is_the_mean_over_the_cases() {
     let (experiment, mine) = load(&["world.noise=0", "world.cases=['shallow', 'deep']"]);
-    let mut evaluation =
-        Evaluation::new(&experiment, vec!["sequence { dig }".parse().unwrap()]).unwrap();
-    assert_eq!(
-        finish(&mut evaluation, &mine).len(),
-        4,
-        "a deterministic world needs one trial a case, and one to check it"
-    );
+    let evaluation = evaluated(&experiment, &["sequence { dig }"], &mine);
+    // A deterministic world needs one trial for each case, and another to check it.
+    assert_eq!(evaluation.trials_done(), (4, 4));
     let score = &evaluation.scores()[0];
     assert_eq!((score.mean(), score.stderr()), (18.0, Some(0.0)));
     assert_eq!(Vec::from_iter(score.terms()), [("gold", 20.0), ("size", -2.0)]);
@@ -82,8 +74,7 @@ fn a_score_is_the_mean_over_the_cases() {
 #[test]
 fn the_standard_error_is_that_of_the_trials() {
     let (experiment, mine) = load(&["evolution.final_trials=800"]);
-    let mut evaluation = Evaluation::new(&experiment, vec![Tree::default()]).unwrap();
-    finish(&mut evaluation, &mine);
+    let evaluation = evaluated(&experiment, &[""], &mine);
     // A deviation of 10 points for each of 8 agents in 800 trials.
     assert!((evaluation.scores()[0].stderr().unwrap() / 0.125 - 1.0).abs() < 0.1);
 }
@@ -115,8 +106,7 @@ fn with_a_deterministic_fitness_the_best_never_worsens_and_the_winner_loads_to_i
     assert!(search.history().is_sorted_by(|a, b| a.best <= b.best));
     let written = Document::from(search.top()[0].clone()).to_string();
     let (experiment, mine) = load(&settings);
-    let mut evaluation = Evaluation::new(&experiment, vec![written.parse().unwrap()]).unwrap();
-    finish(&mut evaluation, &mine);
+    let evaluation = evaluated(&experiment, &[&written], &mine);
     assert_eq!(evaluation.scores()[0].mean(), search.history()[39].best);
 }
 
@@ -132,12 +122,9 @@ fn a_score_that_is_not_finite_is_counted_and_never_best() {
             serde_json::to_string(&Outcome::new(1).with_records("miner", records)).unwrap();
         search.tell(trial.id(), Ok(serde_json::from_str(&outcome).unwrap())).unwrap();
     }
-    assert!(
-        search
-            .history()
-            .iter()
-            .all(|row| row.invalid == 10 && row.best < 100.0 && row.mean.is_finite())
-    );
+    for row in search.history() {
+        assert!(row.invalid == 10 && row.best < 100.0 && row.mean.is_finite());
+    }
     let summary = search.summary().unwrap();
     assert!(summary.best().invalid() == 5 && summary.best().mean().is_finite());
 }
@@ -160,21 +147,17 @@ fn a_generation_without_a_finite_score_is_an_error_that_loses_nothing() {
 #[test]
 fn a_failed_or_misshapen_trial_is_an_error_and_is_asked_for_again() {
     let (mut search, mine) = start(&[]);
+    let told =
+        |record: &[f64], agents| Ok(Outcome::new(1).with_records("miner", vec![record; agents]));
     let bad_outcomes = [
         (Err(Failure::new("cave-in")), "cave-in"),
-        (Ok(Outcome::new(1).with_records("miner", [[1.0]; 7])), "7 records for the 8 agents"),
-        (
-            Ok(Outcome::new(1).with_records("miner", [[1.0, 2.0]; 8])),
-            "2 numbers for the 1 measures",
-        ),
+        (told(&[1.0], 7), "7 records for the 8 agents"),
+        (told(&[1.0, 2.0], 8), "2 numbers for the 1 measures"),
     ];
     for (outcome, cause) in bad_outcomes {
-        let Ask::Trial(trial) = search.ask() else { panic!() };
-        let error = search.tell(trial.id(), outcome).unwrap_err().to_string();
-        assert!(
-            error.contains(cause) && error.contains(&format!("trial 0 (seed {}", trial.seed())),
-            "{error}"
-        );
+        let trial = next_trial(&mut search);
+        let error = search.tell(trial.id(), outcome).unwrap_err();
+        assert_mentions(error, &[cause, &format!("trial 0 (seed {}", trial.seed())]);
         assert!(matches!(search.tell(trial.id(), mine.play(&trial)), Err(Error::UnknownTrial(_))));
     }
     finish(&mut search, &mine);
@@ -195,8 +178,7 @@ fn a_search_that_is_stopped_after_every_trial_ends_the_same() {
     let (mut search, mine) = start(&[]);
     for played in [1, 2, 3].into_iter().cycle().take(14) {
         for _ in 0..played {
-            let Ask::Trial(trial) = search.ask() else { panic!() };
-            search.tell(trial.id(), mine.play(&trial)).unwrap();
+            play_one(&mut search, &mine).unwrap();
         }
         search = Search::resume(load(&[]).0, stored(&search)).unwrap();
     }
@@ -211,10 +193,8 @@ fn a_changed_experiment_is_refused_by_its_key() {
         ["evolution.seed=2", "world.agents=9", "fitness.gold.weight=9", "library.exclude=['nap']"]
     {
         let error = Search::resume(load(&[setting]).0, checkpoint.clone()).unwrap_err();
-        assert!(
-            matches!(&error, Error::Changed { key, .. } if setting.starts_with(&format!("{key}="))),
-            "{error}"
-        );
+        let Error::Changed { key, .. } = &error else { panic!("{error}") };
+        assert!(setting.starts_with(&format!("{key}=")), "{error}");
     }
     let error = Search::resume(load(&["evolution.generations=9"]).0, checkpoint).unwrap_err();
     assert!(error.to_string().contains("past that, at 10"));
@@ -237,11 +217,10 @@ impl Operator for Serenade {
 fn a_users_operator_takes_part_within_the_limits() {
     let (mut experiment, mine) = load(&["evolution.max_nodes=6"]);
     experiment.add_operator(Serenade, 1.0);
-    let trials = finish(&mut Search::new(experiment).unwrap(), &mine);
-    let mut trees = trials.iter().flat_map(|trial| trial.cast("miner").unwrap().trees());
-    assert!(
-        trees.clone().all(|tree| tree.size() <= 6) && trees.any(|tree| count(tree, "sing") > 2)
-    );
+    let (_, trials) = searched(experiment, &mine);
+    let mut trees = trials.iter().flat_map(|trial| cast(trial).trees());
+    assert!(trees.clone().all(|tree| tree.size() <= 6));
+    assert!(trees.any(|tree| count(tree, "sing") > 2));
 }
 
 #[test]
@@ -252,8 +231,7 @@ fn the_library_table_decides_what_is_added() {
         "library.generated=['wait { float seconds min=1 max=2 }']",
     ]);
     let trials = finish(&mut search, &mine);
-    let total = |name| -> usize {
-        trials.iter().flat_map(|t| t.cast("miner").unwrap().trees()).map(|t| count(t, name)).sum()
-    };
+    let trees = trials.iter().flat_map(|trial| cast(trial).trees());
+    let total = |name| trees.clone().map(|tree| count(tree, name)).sum::<usize>();
     assert!(total("dig") == 0 && total("sing") > 0 && total("wait") > 0);
 }

@@ -5,11 +5,10 @@ use std::fs;
 use bt_evolve::chromosome::{Lock, Tree};
 use bt_evolve::fitness::{Measures, Term};
 use bt_evolve::{
-    Axis, Description, Evolution, Experiment, Failure, Outcome, Preset, Pruning, Role, Run, Search,
-    Trial, World,
+    Axis, Description, Evolution, Experiment, Outcome, Preset, Pruning, Role, Run, Search, World,
 };
 
-use crate::common::{Mine, count, finish, load, tree, weights};
+use crate::common::*;
 
 const PRESETS: [Preset; 4] = [Preset::Explore, Preset::FineTune, Preset::Paper, Preset::MapElites];
 
@@ -27,13 +26,9 @@ fn experiment(preset: Preset, start: &str) -> Experiment {
 
 /// The finished search, and every tree that played before its final scoring.
 fn played(experiment: Experiment) -> (Search, Vec<Tree>) {
-    let mut search = Search::new(experiment).unwrap();
-    let mut trials = finish(&mut search, &Mine::default());
+    let (search, mut trials) = searched(experiment, &Mine::default());
     trials.truncate(search.summary().unwrap().trials() as usize);
-    (
-        search,
-        trials.iter().flat_map(|trial| trial.cast("miner").unwrap().trees().to_vec()).collect(),
-    )
+    (search, trials.iter().flat_map(|trial| cast(trial).trees().to_vec()).collect())
 }
 
 #[test]
@@ -61,12 +56,8 @@ fn a_useless_locked_branch_stays_first_in_every_preset_and_in_pruning() {
 fn a_start_tree_without_anothers_locked_part_is_refused() {
     let mut experiment = experiment(Preset::Explore, "sequence { nap _lock=node }");
     experiment.add_start(tree("sequence { dig; nap }"));
-    assert!(
-        Search::new(experiment)
-            .unwrap_err()
-            .to_string()
-            .contains("2 lacks a part that start tree 1 locks")
-    );
+    let refusal = Search::new(experiment).unwrap_err();
+    assert_mentions(refusal, &["2 lacks a part that start tree 1 locks"]);
 }
 
 #[test]
@@ -81,10 +72,8 @@ fn every_start_tree_has_descendants_and_the_empty_one_grows() {
         let mut both = experiment(preset, "");
         both.add_start(tree("sequence { sing; dig }"));
         let (search, trees) = played(both);
-        assert!(
-            trees.iter().any(|tree| count(tree, "sing") > 0 && count(tree, "dig") > 1),
-            "{preset:?}"
-        );
+        let descends = |tree: &Tree| count(tree, "sing") > 0 && count(tree, "dig") > 1;
+        assert!(trees.iter().any(descends), "{preset:?}");
         assert_eq!(search.summary().unwrap().starts().count(), 2);
         assert!(count(&played(experiment(preset, "")).0.top()[0], "dig") > 0, "{preset:?}");
     }
@@ -113,44 +102,29 @@ fn a_node_or_a_mutator_of_weight_zero_is_never_used() {
         assert!(played(unlisted).1.iter().all(|tree| count(tree, "dig") == 0), "{preset:?}");
     }
     let mut stuck = experiment(Preset::Paper, "sequence { nap }");
-    stuck
-        .evolution_mut()
-        .mutators
-        .extend(["add_action", "replace_action"].map(|name| (name.into(), 0.0)));
+    let banned = ["add_action", "replace_action"].map(|name| (name.into(), 0.0));
+    stuck.evolution_mut().mutators.extend(banned);
     let (_, trees) = played(stuck);
     assert!(trees.iter().all(|tree| count(tree, "dig") == 0) && trees.iter().any(|t| t.size() > 2));
 }
 
-/// The mine, with the digging of all as a measure of the trial.
-struct Village;
-
-impl World for Village {
-    fn describe(&self) -> Description {
-        let mut measures = Measures::new();
-        measures.register_for_trial("noise");
-        Description::new(Role::new(
-            "miner",
-            4,
-            Mine::default().describe().role().library().clone(),
-            measures,
-        ))
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let noise: usize =
-            trial.cast("miner").unwrap().agents().map(|tree| count(tree, "dig")).sum();
+/// A mine in which the digging of all agents is a measure of the whole trial.
+fn village() -> impl World {
+    let mut measures = Measures::new();
+    measures.register_for_trial("noise");
+    world(Description::new(Role::new("miner", 4, NODES.parse().unwrap(), measures)), |trial| {
+        let noise: usize = cast(trial).agents().map(|tree| count(tree, "dig")).sum();
         Ok(Outcome::new(4).with_records("miner", [[noise as f64]; 4]))
-    }
+    })
 }
 
 #[test]
 fn a_band_on_a_measure_of_the_trial_is_met_in_trials_of_one_tree() {
     let fitness = weights(&[("size", -1.0)])
         .with_term("lively", Term::within("noise", [15.0, 17.0]).unwrap());
-    let mut experiment = Experiment::new(Village.describe(), tree("nap"), fitness);
-    let mut search = Search::new(experiment.clone()).unwrap();
-    let trials = finish(&mut search, &Village);
-    assert!(trials.iter().all(|trial| trial.cast("miner").unwrap().trees().len() == 1));
+    let mut experiment = Experiment::new(village().describe(), tree("nap"), fitness);
+    let (search, trials) = searched(experiment.clone(), &village());
+    assert!(trials.iter().all(|trial| cast(trial).trees().len() == 1));
     assert_eq!(search.top()[0], tree("sequence { dig; dig; dig; dig }"));
 
     experiment.set_fitness(weights(&[("size", -1.0), ("noise", 0.0)]));

@@ -1,4 +1,4 @@
-//! All that a game which ships does without.
+//! The functions for evolution, which a game that ships does not need.
 
 mod replay;
 mod run;

@@ -6,33 +6,33 @@ use bt_evolve::replay::{Color, Recorder, Shape};
 
 use super::trial::{BtTrial, Trial};
 use crate::code::{BtCode, Fault, guarded};
-use crate::pointers::{null, place, text};
+use crate::pointers::{give, null, text};
 
-/// What a shape is, and what its `size` means.
+/// The kind of a shape. Each kind says what the shape's `size` means.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BtForm {
-    /// A filled circle: the radius.
+    /// A filled circle. `size[0]` is the radius.
     BtDisc,
-    /// Its outline.
+    /// The outline of a circle. `size[0]` is the radius.
     BtRing,
-    /// A filled circle with a point: the radius.
+    /// A filled circle with a point that shows its heading. `size[0]` is the radius.
     BtDart,
-    /// A filled box: the width and the height.
+    /// A filled rectangle. `size` is the width and the height.
     BtRectangle,
-    /// Its outline.
+    /// The outline of a rectangle. `size` is the width and the height.
     BtOutline,
-    /// A slice of a circle: the radius, and the radians to each side.
+    /// A sector of a circle. `size` is the radius, and the angle in radians to each side.
     BtCone,
-    /// A line from `at`: the place of its other end.
+    /// A line from `at`. `size` is the position of its other end.
     BtLine,
     /// A line from its actor to `at`.
     BtLink,
-    /// A label.
+    /// A label that shows `text`.
     BtText,
 }
 
-/// The viewer picks a shade that suits the page.
+/// The color of a shape. The viewer picks a shade of it that suits the page.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "they are what they say")]
@@ -46,7 +46,7 @@ pub enum BtColor {
     BtPurple,
 }
 
-/// Something to draw. Places run from 0, 0 at the top left, in any unit.
+/// Something to draw in a replay. Positions start at 0, 0 in the top left corner, in any unit.
 #[repr(C)]
 #[derive(Debug)]
 pub struct BtShape {
@@ -54,11 +54,12 @@ pub struct BtShape {
     pub form: i32,
     /// A `BtColor`.
     pub color: i32,
-    /// See `BtForm`.
+    /// Its meaning depends on the `BtForm`.
     pub size: [f32; 2],
-    /// Its place in the field, as two numbers. Null puts it on its actor.
+    /// The shape's position in the field, as two numbers. If this is null, the shape moves with its
+    /// actor.
     pub at: *const f32,
-    /// The words of a label.
+    /// The text of a label.
     pub text: *const c_char,
 }
 
@@ -78,10 +79,10 @@ unsafe fn shape(given: *const BtShape) -> Result<Shape, Fault> {
         6 => Shape::line(end()?, size),
         7 => Shape::link(end()?),
         8 => Shape::text(unsafe { text(words, "shape.text") }?),
-        _ => return Err(Fault::input(format!("{form} is no BtForm"))),
+        _ => return Err(Fault::input(format!("{form} is not a BtForm"))),
     };
     let named = [Gray, Blue, Green, Yellow, Orange, Red, Purple].get(color as usize).copied();
-    let color = named.ok_or_else(|| Fault::input(format!("{color} is no BtColor")))?;
+    let color = named.ok_or_else(|| Fault::input(format!("{color} is not a BtColor")))?;
     Ok(at.into_iter().fold(shape.colored(color), Shape::at))
 }
 
@@ -92,8 +93,8 @@ fn record(trial: BtTrial, draw: impl FnOnce(&mut Recorder)) -> Result<(), Fault>
     })
 }
 
-/// Call it before a trial's first tick. It sets `is_wanted` to 1 if the trial wants a replay, and then begins one
-/// of a field of this size. Only a few trials do.
+/// Begins a replay of a field of this size, if the trial wants one, which only a few trials do. It
+/// sets `is_wanted` to 1 if so, and otherwise to 0. Call it before the trial's first tick.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_replay_begin(
     trial: BtTrial,
@@ -102,20 +103,17 @@ pub unsafe extern "C" fn bt_replay_begin(
     frame_seconds: f64,
     is_wanted: *mut i32,
 ) -> BtCode {
-    guarded(|| {
-        let is_wanted = unsafe { place(is_wanted, "is_wanted") }?;
-        if ![width.into(), height.into(), frame_seconds]
-            .iter()
-            .all(|own| own.is_finite() && *own > 0.0)
-        {
+    let begin = || {
+        let lengths = [width.into(), height.into(), frame_seconds];
+        if !lengths.iter().all(|length| length.is_finite() && *length > 0.0) {
             return Err(Fault::input("`width`, `height` and `frame_seconds` must be above 0"));
         }
         Trial::with(trial, |tally| {
             tally.begin_replay(|| Recorder::new([width, height], frame_seconds));
-            is_wanted.write(tally.trial().wants_replay().into());
-            Ok(())
+            Ok(tally.trial().wants_replay().into())
         })
-    })
+    };
+    unsafe { give(is_wanted, "is_wanted", begin) }
 }
 
 /// Adds a shape that never changes.
@@ -123,11 +121,12 @@ pub unsafe extern "C" fn bt_replay_begin(
 pub unsafe extern "C" fn bt_replay_scenery(trial: BtTrial, shape: *const BtShape) -> BtCode {
     guarded(|| {
         let shape = unsafe { self::shape(shape) }?;
-        record(trial, |own| own.add_scenery(shape))
+        record(trial, |recorder| recorder.add_scenery(shape))
     })
 }
 
-/// Says which agent an actor is, so that its tree can be shown. An actor is anything that moves, by any name.
+/// Ties an actor to an agent, so that its tree can be shown. An actor is anything that moves in the
+/// replay, under any name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_replay_plays(
     trial: BtTrial,
@@ -139,17 +138,15 @@ pub unsafe extern "C" fn bt_replay_plays(
         let actor = text(actor, "actor")?;
         Trial::with_role(trial, role, |tally, role| {
             tally.tree((role, index)).map_err(Fault::input)?;
-            tally
-                .watch()
-                .recorder()
-                .into_iter()
-                .for_each(|own| _ = own.actor(actor).plays(role, index));
+            if let Some(recorder) = tally.watch().recorder() {
+                recorder.actor(actor).plays(role, index);
+            }
             Ok(())
         })
     })
 }
 
-/// Where an actor is from now on, and which way it faces, in radians from x toward y.
+/// Sets where an actor is from now on, and which way it faces, in radians from x toward y.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_replay_pose(
     trial: BtTrial,
@@ -160,11 +157,11 @@ pub unsafe extern "C" fn bt_replay_pose(
 ) -> BtCode {
     guarded(|| {
         let actor = unsafe { text(actor, "actor") }?;
-        record(trial, |own| _ = own.actor(actor).pose([x, y], heading))
+        record(trial, |recorder| _ = recorder.actor(actor).pose([x, y], heading))
     })
 }
 
-/// Draws one of an actor's shapes in this frame. Its name stands in the legend.
+/// Draws one of an actor's shapes in this frame. The shape's name appears in the legend.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_replay_show(
     trial: BtTrial,
@@ -175,11 +172,11 @@ pub unsafe extern "C" fn bt_replay_show(
     guarded(|| {
         let (actor, name, shape) =
             unsafe { (text(actor, "actor")?, text(name, "name")?, self::shape(shape)?) };
-        record(trial, |own| _ = own.actor(actor).show(name, shape))
+        record(trial, |recorder| _ = recorder.actor(actor).show(name, shape))
     })
 }
 
-/// The same for a shape that is seen only while the actor is selected.
+/// Like `bt_replay_show`, but the shape is shown only while the actor is selected.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_replay_sense(
     trial: BtTrial,
@@ -190,11 +187,11 @@ pub unsafe extern "C" fn bt_replay_sense(
     guarded(|| {
         let (actor, name, shape) =
             unsafe { (text(actor, "actor")?, text(name, "name")?, self::shape(shape)?) };
-        record(trial, |own| _ = own.actor(actor).sense(name, shape))
+        record(trial, |recorder| _ = recorder.actor(actor).sense(name, shape))
     })
 }
 
-/// Adds a line, in this frame, to the list that is seen while the actor is selected.
+/// Adds a line, in this frame, to the notes that are shown while the actor is selected.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_replay_note(
     trial: BtTrial,
@@ -205,11 +202,11 @@ pub unsafe extern "C" fn bt_replay_note(
     guarded(|| {
         let (actor, name, words) =
             unsafe { (text(actor, "actor")?, text(name, "name")?, text(words, "words")?) };
-        record(trial, |own| _ = own.actor(actor).note(name, words))
+        record(trial, |recorder| _ = recorder.actor(actor).note(name, words))
     })
 }
 
-/// Ends a frame, with what the trees have done in it.
+/// Ends a frame, and adds to it what the trees have done since the last one.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_replay_end_frame(trial: BtTrial) -> BtCode {
     guarded(|| {

@@ -10,9 +10,9 @@ use bt_evolve::{Ask, AskTell, Error, Experiment, External, Summary, Tally};
 use super::trial::{BtTrial, TRIALS, Trial};
 use crate::code::{BtCode, Fault, c_text, guarded, guarded_code};
 use crate::handles::{Handles, poisoned};
-use crate::pointers::{place, text, texts};
+use crate::pointers::{give, place, text, texts};
 
-/// A search, which keeps a run folder up to date.
+/// A handle to a search, which keeps a run folder up to date.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BtRun {
@@ -20,17 +20,21 @@ pub struct BtRun {
     pub id: u64,
 }
 
-/// What to do about a run that the folder holds.
+/// What to do if the folder already holds a run.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BtOpening {
-    /// Fail.
+    /// Start a new run, and fail if the folder holds one.
     BtStart = 0,
-    /// Go on from its checkpoint. Without one, start.
+    /// Go on from the checkpoint of the folder's run, or start a new run if there is none.
     BtResume = 1,
-    /// Take its place. Only files that it wrote are removed.
+    /// Replace the folder's run. Only the files that it wrote are removed.
     BtReplace = 2,
 }
+
+const START: i32 = BtOpening::BtStart as i32;
+const RESUME: i32 = BtOpening::BtResume as i32;
+const REPLACE: i32 = BtOpening::BtReplace as i32;
 
 pub(super) struct Run {
     pub run: bt_evolve::Run,
@@ -49,11 +53,21 @@ impl Run {
         work(&mut *RUNS.get(run.id)?.lock().map_err(|_| poisoned())?)
     }
 
+    /// The body of a function that reads one value from a run.
+    unsafe fn give<T>(
+        run: BtRun,
+        pointer: *mut T,
+        name: &str,
+        read: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> BtCode {
+        unsafe { give(pointer, name, || Self::with(run, read)) }
+    }
+
     fn summary(&self) -> Result<&Summary, Fault> {
         self.run.summary().ok_or_else(|| Fault::input("the run is not done"))
     }
 
-    /// A pointer to a text that lives as long as the run.
+    /// Returns a pointer to a copy of the text that lives as long as the run.
     fn lend(&mut self, text: &str) -> *const c_char {
         let text = c_text(text);
         self.lent.insert(text.clone());
@@ -83,35 +97,31 @@ pub unsafe extern "C" fn bt_run_open(
     setting_count: usize,
     run: *mut BtRun,
 ) -> BtCode {
-    guarded(|| {
+    let open = || {
         let (file, folder) = unsafe { (text(experiment, "experiment")?, text(folder, "folder")?) };
-        let (settings, handle) =
-            unsafe { (texts(settings, setting_count, "settings")?, place(run, "run")?) };
+        let settings = unsafe { texts(settings, setting_count, "settings") }?;
         let (experiment, world) =
             Experiment::load(Some(Path::new(file)), &settings).map_err(Fault::input)?;
-        let is = |own: BtOpening| opening == own as i32;
-        let run = if is(BtOpening::BtResume) {
-            bt_evolve::Run::resume_or_start(folder, experiment)?
-        } else if is(BtOpening::BtStart) {
-            bt_evolve::Run::start(folder, experiment)?
-        } else if is(BtOpening::BtReplace) {
-            bt_evolve::Run::replace(folder, experiment)?
-        } else {
-            return Err(Fault::input(format!("{opening} is no BtOpening")));
+        let run = match opening {
+            START => bt_evolve::Run::start(folder, experiment)?,
+            RESUME => bt_evolve::Run::resume_or_start(folder, experiment)?,
+            REPLACE => bt_evolve::Run::replace(folder, experiment)?,
+            _ => return Err(Fault::input(format!("{opening} is not a BtOpening"))),
         };
-        handle.write(BtRun { id: RUNS.add(Mutex::new(Run { run, world, lent: BTreeSet::new() })) });
-        Ok(())
-    })
+        Ok(BtRun { id: RUNS.add(Mutex::new(Run { run, world, lent: BTreeSet::new() })) })
+    };
+    unsafe { give(run, "run", open) }
 }
 
-/// Gives `BT_OK` and a trial to play, or `BT_WAIT` or `BT_DONE`. Any number of trials can be out at once.
+/// Asks for the next trial to play. It returns `BT_OK` with a trial, or else `BT_WAIT` or
+/// `BT_DONE`. Any number of trials can be pending at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_ask(run: BtRun, trial: *mut BtTrial) -> BtCode {
     guarded_code(|| {
         let handle = unsafe { place(trial, "trial") }?.write(BtTrial::default());
-        Run::with(run, |own| match own.run.ask() {
+        Run::with(run, |search| match search.run.ask() {
             Ask::Trial(trial) => {
-                let game = own.run.search().experiment().description();
+                let game = search.run.search().experiment().description();
                 let tally = Tally::new(game, trial).map_err(Fault::input)?;
                 handle.id = TRIALS.add(Trial::new(run, game.role().name(), tally));
                 Ok(BtCode::BtOk)
@@ -122,89 +132,73 @@ pub unsafe extern "C" fn bt_run_ask(run: BtRun, trial: *mut BtTrial) -> BtCode {
     })
 }
 
-/// The share of the generations' budget that is used, from 0 to 1. The confirmation and the final scoring follow.
+/// Gives the share of the generations' budget that has been used, from 0 to 1. The confirmation and
+/// the final scoring follow after that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_progress(run: BtRun, share: *mut f64) -> BtCode {
-    guarded(|| {
-        unsafe { place(share, "share") }?
-            .write(Run::with(run, |own| Ok(own.run.search().progress()))?);
-        Ok(())
-    })
+    unsafe { Run::give(run, share, "share", |search| Ok(search.run.search().progress())) }
 }
 
-/// The winner's mean score on fresh seeds, once the run is done.
+/// Gives the winner's mean score on fresh seeds, once the run is done.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_score(run: BtRun, score: *mut f64) -> BtCode {
-    guarded(|| {
-        let mean = Run::with(run, |own| Ok(own.summary()?.best().mean()))?;
-        unsafe { place(score, "score") }?.write(mean);
-        Ok(())
-    })
+    unsafe { Run::give(run, score, "score", |search| Ok(search.summary()?.best().mean())) }
 }
 
-/// Once the run is done: 1 if the winner has beaten the start tree, and 0 if nothing has, so that the start tree
-/// is the winner. The presets `paper` and `random` do not test that, and give -1.
+/// Once the run is done, gives 1 if the winner has beaten the start tree. It gives 0 if no tree
+/// has, so that the start tree is the winner. The presets `paper` and `random` do not test that,
+/// and give -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_found_better(run: BtRun, found_better: *mut i32) -> BtCode {
-    guarded(|| {
-        let found = Run::with(run, |own| own.summary().map(|_| own.run.search().found_better()))?;
-        unsafe { place(found_better, "found_better") }?.write(found.map_or(-1, i32::from));
-        Ok(())
-    })
+    let read = |search: &mut Run| {
+        search.summary()?;
+        Ok(search.run.search().found_better().map_or(-1, i32::from))
+    };
+    unsafe { Run::give(run, found_better, "found_better", read) }
 }
 
-/// What a user should know about the run so far, one sentence on each line, or an empty text. It stays valid as
-/// long as the run.
+/// Gives what a user should know about the run so far, with one sentence on each line, or an empty
+/// string. The text stays valid as long as the run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_warnings(run: BtRun, warnings: *mut *const c_char) -> BtCode {
-    guarded(|| {
-        let warnings = unsafe { place(warnings, "warnings") }?;
-        Run::with(run, |own| {
-            let lines: String = own.run.warnings().map(|warning| warning + "\n").collect();
-            warnings.write(own.lend(&lines));
-            Ok(())
-        })
-    })
+    let read = |search: &mut Run| {
+        let lines: String = search.run.warnings().map(|warning| warning + "\n").collect();
+        Ok(search.lend(&lines))
+    };
+    unsafe { Run::give(run, warnings, "warnings", read) }
 }
 
 /// Reads a number from the experiment's table `[world.game]`. True is 1 and false 0. A key such as
 /// `spawns.0.x` leads into lists and tables.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_number(run: BtRun, key: *const c_char, number: *mut f64) -> BtCode {
-    guarded(|| {
-        let (key, number) = unsafe { (text(key, "key")?, place(number, "number")?) };
-        Run::with(run, |own| {
-            let value = setting(&own.world, key)?;
-            let found = value.as_f64().or(value.as_bool().map(f64::from));
-            number.write(found.ok_or_else(|| unset(key, "a number"))?);
-            Ok(())
-        })
-    })
+    let read = |search: &mut Run| {
+        let key = unsafe { text(key, "key") }?;
+        let value = setting(&search.world, key)?;
+        value.as_f64().or(value.as_bool().map(f64::from)).ok_or_else(|| unset(key, "a number"))
+    };
+    unsafe { Run::give(run, number, "number", read) }
 }
 
-/// Reads a text from that table. It stays valid as long as the run.
+/// Reads a string from the experiment's table `[world.game]`. It stays valid as long as the run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_text(
     run: BtRun,
     key: *const c_char,
     value: *mut *const c_char,
 ) -> BtCode {
-    guarded(|| {
-        let (key, value) = unsafe { (text(key, "key")?, place(value, "value")?) };
-        Run::with(run, |own| {
-            let found = setting(&own.world, key)?;
-            value.write(own.lend(found.as_str().ok_or_else(|| unset(key, "a text"))?));
-            Ok(())
-        })
-    })
+    let read = |search: &mut Run| {
+        let key = unsafe { text(key, "key") }?;
+        let found = setting(&search.world, key)?;
+        Ok(search.lend(found.as_str().ok_or_else(|| unset(key, "a text"))?))
+    };
+    unsafe { Run::give(run, value, "value", read) }
 }
 
 fn setting(world: &External, key: &str) -> Result<serde_json::Value, Fault> {
     let settings: serde_json::Value = world.settings().map_err(Fault::input)?;
-    settings
-        .pointer(&format!("/{}", key.replace('.', "/")))
-        .cloned()
-        .ok_or_else(|| unset(key, "given"))
+    let path = format!("/{}", key.replace('.', "/"));
+    settings.pointer(&path).cloned().ok_or_else(|| unset(key, "given"))
 }
 
 fn unset(key: &str, what: &str) -> Fault {

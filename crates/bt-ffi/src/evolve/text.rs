@@ -1,12 +1,12 @@
-//! Trees from the files that people edit.
+//! Reads trees from the text files that people edit.
 
 use std::ffi::c_char;
 
 use bt_evolve::chromosome::{Diagnostics, Document, Library, compile_to_bytes};
 
-use crate::code::{BtCode, Fault, guarded};
+use crate::code::{BtCode, Fault};
 use crate::game::BtGame;
-use crate::pointers::{place, text};
+use crate::pointers::{give, text};
 use crate::tree::{BtTree, TREES, Tree};
 
 /// Reads a tree file in KDL or JSON, and checks it against a node library's file.
@@ -17,13 +17,12 @@ pub unsafe extern "C" fn bt_tree_read(
     library: *const c_char,
     tree: *mut BtTree,
 ) -> BtCode {
-    guarded(|| {
-        let (path, library, tree) =
-            unsafe { (text(path, "path")?, text(library, "library")?, place(tree, "tree")?) };
+    let read = || {
+        let (path, library) = unsafe { (text(path, "path")?, text(library, "library")?) };
         let compile = || -> Result<_, Diagnostics> {
             compile_to_bytes(&Document::read(path)?.link()?, &Library::read(library)?)
         };
-        tree.write(BtTree { id: TREES.add(Tree::new(game, &compile().map_err(Fault::input)?)?) });
-        Ok(())
-    })
+        Ok(BtTree { id: TREES.add(Tree::new(game, &compile().map_err(Fault::input)?)?) })
+    };
+    unsafe { give(tree, "tree", read) }
 }

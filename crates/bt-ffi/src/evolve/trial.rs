@@ -11,10 +11,11 @@ use crate::caller::Log;
 use crate::code::{BtCode, Fault, c_text, guarded};
 use crate::game::BtGame;
 use crate::handles::{Handles, poisoned};
-use crate::pointers::{place, text};
+use crate::pointers::{give, text};
 use crate::tree::Tree;
 
-/// One game to play. An agent in it goes by its `role`, which is null for the main one, and its `index` from 0.
+/// A handle to one game to play. An agent in it is identified by its `role`, which is null for the
+/// main role, and its `index` from 0.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BtTrial {
@@ -26,7 +27,8 @@ pub(super) struct Trial {
     run: BtRun,
     main_role: String,
     case: CString,
-    /// `None` once it has ended. Its lock is never held over a callback, so those can send events.
+    /// It is `None` once the trial has ended. The lock is never held during a callback, so
+    /// callbacks can add to measures.
     tally: Mutex<Option<Tally>>,
 }
 
@@ -50,30 +52,30 @@ impl Trial {
         role: *const c_char,
         work: impl FnOnce(&mut Tally, &str) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let own = TRIALS.get(trial.id)?;
-        let role = if role.is_null() { &own.main_role } else { unsafe { text(role, "role") }? };
-        let mut tally = own.tally.lock().map_err(|_| poisoned())?;
+        let trial = TRIALS.get(trial.id)?;
+        let role = if role.is_null() { &trial.main_role } else { unsafe { text(role, "role") }? };
+        let mut tally = trial.tally.lock().map_err(|_| poisoned())?;
         work(tally.as_mut().ok_or_else(|| TRIALS.stale())?, role)
     }
 
     fn end(trial: BtTrial, failure: Option<Failure>) -> Result<(), Fault> {
-        let own = TRIALS.remove(trial.id)?;
+        let trial = TRIALS.remove(trial.id)?;
         let tally =
-            own.tally.lock().map_err(|_| poisoned())?.take().ok_or_else(|| TRIALS.stale())?;
+            trial.tally.lock().map_err(|_| poisoned())?.take().ok_or_else(|| TRIALS.stale())?;
         let (id, outcome) = (tally.trial().id(), failure.map_or_else(|| Ok(tally.finish()), Err));
-        Run::with(own.run, |Run { run, .. }| Ok(run.tell(id, outcome)?))
+        Run::with(trial.run, |Run { run, .. }| Ok(run.tell(id, outcome)?))
     }
 }
 
-/// An agent's place in a trial.
-pub(crate) struct Seat {
+/// Says which agent of which trial an agent is.
+pub(crate) struct AgentSlot {
     trial: BtTrial,
     role: String,
     index: usize,
 }
 
-impl Seat {
-    /// Hands the trial what the agent has done, unless the trial is over.
+impl AgentSlot {
+    /// Passes what the agent has done on to its trial, unless the trial is over.
     pub(crate) fn report(&self, ticks: u64, log: &mut Option<Log>) {
         let log = log.as_mut().map(|log| log.0.drain(..));
         _ = Trial::with(self.trial, |tally| {
@@ -84,40 +86,33 @@ impl Seat {
     }
 }
 
-/// The seed that all chance in the trial must come from.
+/// Gives the seed that all randomness in the trial must come from.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_seed(trial: BtTrial, seed: *mut u64) -> BtCode {
-    guarded(|| {
-        unsafe { place(seed, "seed") }?.write(Trial::with(trial, |own| Ok(own.trial().seed()))?);
-        Ok(())
-    })
+    unsafe { give(seed, "seed", || Trial::with(trial, |tally| Ok(tally.trial().seed()))) }
 }
 
-/// The name of its case, such as a map. It stays valid as long as the trial.
+/// Gives the name of the trial's case, such as a map. It stays valid as long as the trial.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_case(trial: BtTrial, name: *mut *const c_char) -> BtCode {
-    guarded(|| {
-        unsafe { place(name, "name") }?.write(TRIALS.get(trial.id)?.case.as_ptr());
-        Ok(())
-    })
+    unsafe { give(name, "name", || Ok(TRIALS.get(trial.id)?.case.as_ptr())) }
 }
 
-/// How many agents a role has. With none, the game plays that role in its own way.
+/// Gives the number of a role's agents that run trees. If it is 0, the game plays that role in its
+/// own way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_agents(
     trial: BtTrial,
     role: *const c_char,
     count: *mut usize,
 ) -> BtCode {
-    let agents = |own: &mut Tally, role: &str| own.agents(role).map_err(Fault::input);
-    guarded(|| {
-        unsafe { place(count, "count")?.write(Trial::with_role(trial, role, agents)?) };
-        Ok(())
-    })
+    let agents = |tally: &mut Tally, role: &str| tally.agents(role).map_err(Fault::input);
+    unsafe { give(count, "count", || Trial::with_role(trial, role, agents)) }
 }
 
-/// Like `bt_agent_new`, on the tree that the trial gives an agent. Its ticks count toward the budget, and show
-/// in the report. For an NPC that comes back to life, reset its agent or make another with the same index.
+/// Like `bt_agent_new`, but uses the tree that the trial gives this agent. Its ticks count toward
+/// the budget, and show in the report. For an NPC that comes back to life, reset its agent or make
+/// another with the same index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_agent_new(
     trial: BtTrial,
@@ -127,23 +122,18 @@ pub unsafe extern "C" fn bt_trial_agent_new(
     user: *mut c_void,
     agent: *mut BtAgent,
 ) -> BtCode {
-    let seated = |tally: &mut Tally, role: &str| {
+    let make = |tally: &mut Tally, role: &str| {
         let tree = Tree::new(game, tally.tree((role, index)).map_err(Fault::input)?)?;
         let mut agent = Agent::new(&tree, user);
-        agent.seat = Some(Seat { trial, role: role.to_owned(), index });
+        agent.slot = Some(AgentSlot { trial, role: role.to_owned(), index });
         agent.caller.log =
             (tally.trial().wants_coverage() || tally.trial().wants_replay()).then(Log::default);
-        Ok(Mutex::new(Some(agent)))
+        Ok(BtAgent { id: AGENTS.add(Mutex::new(Some(agent))) })
     };
-    guarded(|| {
-        let (agent, own) =
-            unsafe { (place(agent, "agent")?, Trial::with_role(trial, role, seated)?) };
-        agent.write(BtAgent { id: AGENTS.add(own) });
-        Ok(())
-    })
+    unsafe { give(agent, "agent", || Trial::with_role(trial, role, make)) }
 }
 
-/// A fitness event: adds to one of an agent's measures, which all start at 0.
+/// Adds to one of an agent's measures, which all start at 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_add(
     trial: BtTrial,
@@ -154,13 +144,13 @@ pub unsafe extern "C" fn bt_trial_add(
 ) -> BtCode {
     guarded(|| unsafe {
         let measure = text(measure, "measure")?;
-        Trial::with_role(trial, role, |own, role| {
-            own.add((role, index), measure, amount).map_err(Fault::input)
+        Trial::with_role(trial, role, |tally, role| {
+            tally.add((role, index), measure, amount).map_err(Fault::input)
         })
     })
 }
 
-/// Replaces one of an agent's measures.
+/// Sets one of an agent's measures.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_set(
     trial: BtTrial,
@@ -171,8 +161,8 @@ pub unsafe extern "C" fn bt_trial_set(
 ) -> BtCode {
     guarded(|| unsafe {
         let measure = text(measure, "measure")?;
-        Trial::with_role(trial, role, |own, role| {
-            own.set((role, index), measure, value).map_err(Fault::input)
+        Trial::with_role(trial, role, |tally, role| {
+            tally.set((role, index), measure, value).map_err(Fault::input)
         })
     })
 }
@@ -183,8 +173,8 @@ pub extern "C" fn bt_trial_tell(trial: BtTrial) -> BtCode {
     guarded(|| Trial::end(trial, None))
 }
 
-/// Frees a trial that could not be played. It gives `BT_ERROR_TRIAL`, with a message that names the seed, and
-/// the run will ask for the trial again. `cause` may be null.
+/// Frees a trial that could not be played, so that the run will ask for it again. It returns
+/// `BT_ERROR_TRIAL`, with a message that names the seed. `cause` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_fail(trial: BtTrial, cause: *const c_char) -> BtCode {
     let cause = unsafe { text(cause, "cause") }.unwrap_or("the game has given no cause");

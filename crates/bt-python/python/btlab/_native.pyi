@@ -26,42 +26,42 @@ _Pair: TypeAlias = tuple[float, float]
 _Color: TypeAlias = Literal["gray", "blue", "green", "yellow", "orange", "red", "purple"]
 
 class Error(Exception):
-    """Bad input, or a file that cannot be used. The message has the place and the cause."""
+    """The input is invalid, or a file cannot be used. The message gives the place and the cause."""
 
 class TrialError(Error):
     """A trial has failed. The search has lost nothing."""
 
 @final
 class Tree:
-    """A behavior tree, from KDL. It never changes, and `str` gives its text."""
+    """An immutable behavior tree, parsed from KDL text. `str` returns its text."""
 
     def __new__(cls, text: str) -> Self: ...
     @staticmethod
     def read(path: _Path) -> Tree:
-        """Reads a `.kdl` or a `.json` file, and puts its subtrees in place."""
+        """Reads a `.kdl` or a `.json` file, and inlines its subtrees."""
     def save(self, path: _Path) -> None:
-        """Writes the format that the extension says. It replaces a tree file, and no file of another kind."""
+        """Writes the tree in the format of the path's extension. It replaces a tree file, but no other file."""
     @property
     def size(self) -> int:
         """The number of nodes."""
 
 @final
 class Library:
-    """The nodes that a game has and that evolution may add, from KDL. `str` gives its text."""
+    """The nodes that a game has and those that evolution may add, parsed from KDL text. `str` returns its text."""
 
     def __new__(cls, text: str) -> Self: ...
     @staticmethod
     def read(path: _Path) -> Library: ...
     def check(self, tree: Tree) -> list[str]:
-        """Raises `Error` if the tree cannot run, and else returns its warnings."""
+        """Raises `Error` if the tree cannot run, and otherwise returns its warnings."""
     def simplify(self, tree: Tree) -> Tree:
-        """A tree that behaves exactly alike, and is no larger."""
+        """Returns a tree that behaves in exactly the same way, and is no larger."""
     def compile(self, tree: Tree) -> bytes:
-        """A `.btree` file, for a game that ships with the runtime alone."""
+        """Returns the bytes of a `.btree` file, for a game that ships with the runtime alone."""
 
 @final
 class Status:
-    """What a node or a tree answers. A leaf may give True for success and False for failure."""
+    """What a node or a tree returns from a tick. A leaf may return True for success and False for failure."""
 
     SUCCESS: ClassVar[Status]
     FAILURE: ClassVar[Status]
@@ -78,37 +78,37 @@ class Exit:
 
 @final
 class Agent:
-    """One NPC's place in a tree.
+    """The state of one NPC in a tree.
 
     `leaves` has an item or an attribute for each of the game's nodes. Each is called with the node's parameters
     as keyword arguments.
 
     - A condition returns a bool.
-    - An action is a function that returns a `Status`. Or it is a class, of which each start makes an instance,
-      with `tick()` and if it likes `exit(reason)`.
-    - A decorator is such a class, with any of `supervise()`, where all but `RUNNING` aborts the child,
-      `conclude(has_child_succeeded)` and `exit(reason)`.
-    - A service returns nothing, and a chooser a child's index or None. A scorer first gets a child's index, and
-      returns a number.
+    - An action is a function that returns a `Status`. It can also be a class with `tick()` and optionally
+      `exit(reason)`, and each start of the action then makes a new instance.
+    - A decorator is a class with any of `supervise()`, `conclude(has_child_succeeded)` and `exit(reason)`. If
+      `supervise` returns anything but `RUNNING`, the child is aborted.
+    - A service returns nothing. A chooser returns a child's index or None. A scorer gets a child's index as its first
+      argument, and returns a number.
 
-    An exception in a leaf aborts all that runs, and then comes out of the call as it is. An agent that is
-    just dropped calls no `exit`, so `reset` it first. A leaf that calls its own agent gets a `RuntimeError`.
+    An exception in a leaf aborts all running nodes, and then propagates from the call unchanged. An agent that is
+    garbage collected calls no `exit`, so `reset` it first. A leaf that calls its own agent gets a `RuntimeError`.
     """
 
     def __new__(cls, tree: Tree, library: Library, leaves: object, *, seed: int = 0) -> Self: ...
     def tick(self, seconds: float = 0.0) -> Status:
-        """Lets so much game time pass, and runs the tree."""
+        """Advances the game time by `seconds`, and ticks the tree."""
     def interrupt(self) -> None:
-        """Aborts what runs, so that the next tick starts at the root."""
+        """Aborts the running nodes, so that the next tick starts at the root."""
     def reset(self) -> None:
-        """The same, and clears cooldowns and timers."""
+        """Aborts the running nodes, and clears cooldowns and timers."""
 
 @final
 class Experiment:
-    """An experiment for a game of your own, whose table `[world]` describes it.
+    """An experiment for a game of your own, which the table `[world]` describes.
 
     `settings` override the file's keys, as `{"evolution.seed": 7}` or `{"evolution": {"seed": 7}}`. Without a file,
-    `library` and `start` stand for `world.nodes` and `evolution.start`. It pickles with all that it has read.
+    `library` and `start` stand for `world.nodes` and `evolution.start`. It pickles with every file that it has read.
     """
 
     def __new__(
@@ -144,24 +144,24 @@ class Trial:
     def id(self) -> int: ...
     @property
     def seed(self) -> int:
-        """All chance in the trial must come from it."""
+        """The seed that all randomness in the trial must come from."""
     @property
     def case(self) -> str: ...
     def trees(self, role: str | None = None) -> list[Tree]:
-        """The tree of each agent. With none, the game plays that role in its own way."""
+        """The tree of each agent of a role. If the list is empty, the game plays that role in its own way."""
 
 @final
 class Outcome:
-    """What came of a trial. It pickles."""
+    """What the game measured in a trial. It can be pickled."""
 
     @property
     def agent_steps(self) -> int: ...
     def records(self, role: str) -> list[list[float]]:
-        """For each agent, its measures."""
+        """One record for each agent of a role, with a number for each of that role's measures."""
 
 @final
 class Shape:
-    """Something to draw in a replay. It is gray and sits on its actor, unless it is told otherwise."""
+    """Something to draw in a replay. By default it is gray, and it moves with its actor."""
 
     @staticmethod
     def disc(radius: float) -> Shape: ...
@@ -186,31 +186,34 @@ class Shape:
 
 @final
 class Tally:
-    """The books of one trial. An agent goes by its index from 0, and a role of None is the main one."""
+    """Collects one trial's measures and replay.
+
+    An agent is identified by its index from 0. A `role` of None means the main role.
+    """
 
     def __new__(cls, trial: Trial) -> Self: ...
     def agent(self, index: int, leaves: object, *, role: str | None = None) -> Agent:
-        """An agent on the tree that the trial gives it. Its ticks count, and show in the report."""
+        """Makes the agent that runs the tree which the trial gives this index. Its ticks count, and show in the report."""
     def add(self, index: int, measure: str, amount: float = 1.0, *, role: str | None = None) -> None:
-        """A fitness event. Measures start at 0."""
+        """Adds to one of an agent's measures, which all start at 0."""
     def set(self, index: int, measure: str, value: float, *, role: str | None = None) -> None: ...
     def finish(self) -> Outcome: ...
     def begin_replay(self, size: _Pair, frame_seconds: float) -> bool:
-        """Call it before the first tick. If it returns False, the methods below do nothing."""
+        """Begins a replay if the trial wants one. Call it before the first tick. After False, the methods below do nothing."""
     def scenery(self, shape: Shape) -> None:
-        """Adds a shape that never changes. Places run from (0, 0) at the top left."""
+        """Adds a shape that never changes. Positions start at (0, 0) in the top left corner."""
     def plays(self, actor: str, index: int, *, role: str | None = None) -> None:
-        """Says which agent an actor is, so that its tree can be shown."""
+        """Ties an actor to an agent, so that its tree can be shown."""
     def pose(self, actor: str, place: _Pair, heading: float = 0.0) -> None: ...
     def show(self, actor: str, name: str, shape: Shape) -> None:
-        """Draws a shape in this frame. Its name stands in the legend."""
+        """Draws a shape in this frame. Its name appears in the legend."""
     def sense(self, actor: str, name: str, shape: Shape) -> None:
-        """The same for one that is seen only while the actor is selected."""
+        """Like `show`, but the shape is shown only while the actor is selected."""
     def note(self, actor: str, name: str, text: str) -> None: ...
     def end_frame(self) -> None: ...
 
 def play_survival(trial: Trial) -> Outcome:
-    """Plays a trial of the survival game, without the interpreter lock."""
+    """Plays a trial of the survival game. It releases the interpreter lock meanwhile."""
 
 @final
 class Source:

@@ -1,4 +1,4 @@
-"""A `concurrent.futures` executor as the workers of btlab's own executor, which decides what is retried."""
+"""Adapts a `concurrent.futures` executor to the workers of btlab's own executor, which decides what is retried."""
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -8,11 +8,11 @@ from ._native import Outcome, Trial, TrialError
 Play = Callable[[Trial], Outcome]
 
 POLL_SECONDS = 0.1
-"""A wait without an end would keep Ctrl-C and timeouts from being noticed."""
+"""How long one wait may take. An endless wait would keep Ctrl-C and timeouts from being noticed."""
 
 
 def played(play: Play, trial: Trial, _attempt: int = 1) -> Outcome:
-    """The attempt's number keeps a scheduler that caches results from giving a retry the same failure."""
+    """Plays a trial. The attempt's number keeps a scheduler that caches results from repeating a failure on a retry."""
     outcome = play(trial)
     if not isinstance(outcome, Outcome):
         raise TypeError(f"`play` must return `Tally.finish()`, not {outcome!r}")
@@ -20,7 +20,7 @@ def played(play: Play, trial: Trial, _attempt: int = 1) -> Outcome:
 
 
 class Pool:
-    """`Source.play_on` calls its methods."""
+    """The workers that `Source.play_on` starts its jobs on."""
 
     def __init__(self, executor: Executor, play: Play) -> None:
         self.executor, self.play = executor, play
@@ -32,7 +32,7 @@ class Pool:
         self.jobs[job] = self.executor.submit(played, self.play, trial, attempt), trial, attempt
 
     def wait(self) -> list[tuple[int, Trial, Outcome | str, bool]]:
-        """For each job that has ended: its trial, its outcome or why it failed, and whether it can be retried."""
+        """Returns each job that has ended, with its trial, its outcome or why it failed, and whether it can be retried."""
         wait([future for future, _, _ in self.jobs.values()], POLL_SECONDS, FIRST_COMPLETED)
         return [self._end(job) for job, (future, _, _) in list(self.jobs.items()) if future.done()]
 

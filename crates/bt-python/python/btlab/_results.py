@@ -8,30 +8,30 @@ from ._native import Tree
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
-    """A tree's mean points for each agent, on seeds that no search uses."""
+    """A tree's mean points for one agent, measured on seeds that no search uses."""
 
     tree: Tree
     mean: float
-    """A score that is NaN or infinite counts as far below all others. With many such, this is NaN."""
+    """An agent's score that is NaN or infinite counts as far below all others. If many are, the mean is NaN."""
     stderr: float | None
     terms: dict[str, float]
     """The points from each fitness term."""
     measures: dict[str, float]
-    """The mean of all that the game has measured."""
+    """The mean of each of the game's measures."""
     invalid: int = 0
     """How many agents' scores were NaN or infinite."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """The end of a search."""
+    """The result of a search."""
 
     best: Score
     start: Score
     found_better: bool | None = None
-    """Whether `best` has beaten the start tree. If not, it is the start tree. None for the paper's presets."""
+    """Whether `best` has beaten the start tree. If not, `best` is the start tree. It is None for the paper's presets."""
     summary: dict[str, Any] = field(repr=False)
-    """All that a run folder has in `summary.json`."""
+    """Everything that a run folder has in `summary.json`."""
 
 
 def score(tree: Tree, data: dict[str, Any]) -> Score:

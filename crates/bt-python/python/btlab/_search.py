@@ -1,4 +1,4 @@
-"""Ask and tell, and the two functions that do it for you."""
+"""A search by ask and tell, and the two functions that run such a loop for you."""
 
 import warnings
 from collections.abc import Callable, Iterable
@@ -14,8 +14,8 @@ from ._results import Result, Score, result, score
 class Search:
     """A search for a game that keeps its own loop, on any number of threads. Close it, or use it in a `with` block.
 
-    With `out` it keeps a run folder, which `btlab report` opens. If that holds a run, `resume` goes on with it
-    and `force` replaces it.
+    With `out` it keeps a run folder, which `btlab report` opens. If the folder already holds a run, `resume` goes on
+    with that run and `force` replaces it.
     """
 
     def __init__(
@@ -32,32 +32,32 @@ class Search:
         self._is_closed = False
 
     def ask(self) -> Trial | None:
-        """The next trial. There is none if the search is over, or must first be told of those that are out."""
+        """Returns the next trial, or None if the search is over or is waiting for the outcomes of pending trials."""
         return self._source.ask()
 
     def tell(self, trial: Trial, outcome: Outcome) -> None:
-        """Takes what came of a trial, in any order."""
+        """Takes the outcome of a pending trial. Outcomes can be told in any order."""
         self._source.tell(trial, outcome)
 
     def fail(self, trial: Trial, cause: str) -> None:
-        """Takes back a trial that could not be played, to be asked for again, and raises `TrialError`."""
+        """Reports that a trial could not be played, and raises `TrialError`. The trial will be asked for again."""
         self._source.fail(trial, cause)
 
     @property
     def progress(self) -> float:
-        """The share of the generations' budget that is used. The confirmation and the final scoring follow."""
+        """The share of the generations' budget that has been used. The confirmation and the final scoring follow."""
         return self._source.progress()
 
     @property
     def result(self) -> Result | None:
-        """None until the search is over."""
+        """The result, or None until the search is over."""
         if self._result is None and not self._is_closed and (summary := self._source.result()) is not None:
             self._result = result(self._start, summary)
             _warn(self._source)
         return self._result
 
     def close(self) -> None:
-        """Saves the run as far as its last whole generation, and lets go of its folder."""
+        """Saves the run up to its last whole generation, and unlocks its folder."""
         self._result, self._is_closed = self.result, True
         self._source.close()
 
@@ -81,20 +81,21 @@ def evolve(
     timeout: float | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Result:
-    """Runs a whole search. Its result does not depend on who plays the trials, nor in which order.
+    """Runs a whole search. Its result does not depend on where the trials are played, or in which order.
 
-    The winner is the start tree unless another has beaten it. What is amiss with the game or the folder, but does not
-    end the search, is a `RuntimeWarning`.
+    The winner is the start tree unless another tree has beaten it. A problem with the game or the folder that does not
+    end the search is reported as a `RuntimeWarning`.
 
     Args:
         play: Plays one trial. The survival game needs none.
-        out, resume, force: As for a `Search`. However the call ends, the folder can be resumed.
-        threads: For the survival game without an executor. 0 is one for each core.
+        out, resume, force: These are as for a `Search`. However the call ends, the folder can be resumed.
+        threads: The number of threads for the survival game without an executor. 0 means one for each core.
         executor: Plays the trials, such as Dask's `client.get_executor()`. Without one, an exception in `play`
-            comes out as it is.
-        retries: How often the executor gets a trial again that has raised or timed out. Then `TrialError` is raised.
-        timeout: The seconds that the executor has for a trial, from when one that was submitted before it last ended.
-            So a wait for workers that are not there counts too.
+            propagates unchanged.
+        retries: How often the executor plays a trial again after it has raised or timed out. After that, `TrialError`
+            is raised.
+        timeout: The seconds that the executor has for a trial. The clock restarts whenever a trial that was submitted
+            earlier ends, so time spent waiting for missing workers counts too.
         progress: Is called now and then with the share of the budget that has been used.
     """
     _check(experiment, play, executor, retries, timeout)
@@ -115,7 +116,7 @@ def evaluate(
     timeout: float | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> list[Score]:
-    """Scores trees in `evolution.final_trials` trials each, on the same fresh seeds. The rest is as in `evolve`."""
+    """Scores each tree in `evolution.final_trials` trials on the same fresh seeds. Other arguments are as in `evolve`."""
     _check(experiment, play, executor, retries, timeout)
     listed = list(trees)
     source = Source.evaluation(experiment, listed)

@@ -17,7 +17,8 @@ use timeline::{Series, Timeline};
 /// The most frames in a replay or a stepped episode. The viewer unpacks every frame.
 pub const MAX_FRAMES: usize = 1_000_000;
 
-/// Lengths are stored in these parts of the longer side, and angles in these parts of a turn.
+/// Lengths are stored as whole parts of the field's longer side, and angles as whole parts of a
+/// turn.
 const PARTS_OF_A_SIDE: f32 = 4096.0;
 const PARTS_OF_A_TURN: f32 = 256.0;
 
@@ -28,21 +29,21 @@ pub struct Replay {
     frame_seconds: f64,
     frames: u32,
     scenery: Vec<(Look, [i32; 2])>,
-    actors: Vec<Story>,
+    actors: Vec<ActorHistory>,
 }
 
-/// One actor over time.
+/// Everything that one actor does in the course of a replay.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Story {
+struct ActorHistory {
     name: String,
-    /// Its role, and its place in that role's cast.
+    /// The actor's role, and its index in that role's cast.
     agent: Option<(String, usize)>,
     /// Its x, y and heading.
     pose: [Series; 3],
     tracks: Vec<Track>,
     notes: Vec<(String, Timeline<String>)>,
-    /// Each is four times the node's index, plus 0 for entered, 1 for succeeded, 2 for failed and 3 for
-    /// aborted.
+    /// Each number is four times a node's index, plus 0 for entered, 1 for succeeded, 2 for failed
+    /// and 3 for aborted.
     transitions: Timeline<Vec<u32>>,
 }
 
@@ -55,9 +56,9 @@ struct Track {
     at: [Series; 2],
 }
 
-/// Makes a [`Replay`]. Describe each frame in full, and it stores only what changes.
+/// Makes a [`Replay`]. Describe each frame in full, and the recorder stores only what changes.
 ///
-/// Places run from `[0, 0]` at the top left, in any unit. Angles are radians, from x toward y.
+/// Positions start at `[0, 0]` in the top left corner, in any unit. Angles are in radians, from x toward y.
 ///
 /// ```
 /// use bt_world::replay::{Color, Recorder, Shape};
@@ -69,7 +70,7 @@ struct Track {
 ///     guard.plays("guard", 0).pose([0.1 * step as f32, 5.0], 0.0);
 ///     guard.show("guard", Shape::disc(0.4).colored(Color::Blue));
 ///     guard.sense("sight", Shape::cone(6.0, 0.7)).note("mood", "bored");
-///     // It is also an `Observer` of the guard's tree. A `Watch` sees to that.
+///     // A `Watch` would also record here what the guard's tree has done.
 ///     recorder.end_frame();
 /// }
 /// assert_eq!(recorder.finish().frames(), 50);
@@ -78,9 +79,9 @@ struct Track {
 pub struct Recorder {
     replay: Replay,
     unit: f32,
-    /// Each actor's place in the replay.
-    places: BTreeMap<String, usize>,
-    /// For each actor, what this frame has said of it.
+    /// The index of each actor in the replay, by its name.
+    indices: BTreeMap<String, usize>,
+    /// What the current frame has said so far about each actor.
     drafts: Vec<Draft>,
 }
 
@@ -91,25 +92,26 @@ struct Draft {
     transitions: Vec<u32>,
 }
 
-/// Something that moves or changes, in the frame that is being described. What a frame does not show or
-/// note is gone from it. The pose stays until it is given again.
+/// Something that moves or changes, in the frame that is being described. A shape or a note
+/// disappears unless each frame gives it again, but the pose stays until it is changed.
 #[derive(Debug)]
 pub struct Actor<'a> {
-    story: &'a mut Story,
+    history: &'a mut ActorHistory,
     draft: &'a mut Draft,
     unit: f32,
     frame: u32,
 }
 
 impl Recorder {
-    /// For a field of this width and height, with so many seconds from one frame to the next.
+    /// Makes a recorder for a field of this width and height. `frame_seconds` is the time from one
+    /// frame to the next.
     pub fn new(size: [f32; 2], frame_seconds: f64) -> Self {
         let unit = size[0].max(size[1]) / PARTS_OF_A_SIDE;
-        let (scenery, actors, places, drafts) = Default::default();
+        let (scenery, actors, indices, drafts) = Default::default();
         let size = size.map(|side| shape::parts(side, unit).max(1));
         let frame_seconds = Some(frame_seconds).filter(|s| s.is_normal()).map_or(1.0, f64::abs);
         let replay = Replay { size, frame_seconds, frames: 0, scenery, actors };
-        Self { replay, unit, places, drafts }
+        Self { replay, unit, indices, drafts }
     }
 
     /// Adds a shape that never changes. It lies under all actors.
@@ -118,102 +120,107 @@ impl Recorder {
         self.replay.scenery.push((look, at.unwrap_or_default()));
     }
 
-    /// The actor of a name, to describe. The first use of a name adds it.
+    /// Returns the actor of this name, so that it can be described. The first use of a name adds
+    /// the actor.
     pub fn actor(&mut self, name: &str) -> Actor<'_> {
-        let place = self.places.get(name).copied().unwrap_or_else(|| {
-            self.places.insert(name.to_owned(), self.drafts.len());
-            self.replay.actors.push(Story { name: name.to_owned(), ..Story::default() });
+        let index = self.indices.get(name).copied().unwrap_or_else(|| {
+            self.indices.insert(name.to_owned(), self.drafts.len());
+            self.replay
+                .actors
+                .push(ActorHistory { name: name.to_owned(), ..ActorHistory::default() });
             self.drafts.push(Draft::default());
             self.drafts.len() - 1
         });
-        self.actor_at(place)
+        self.actor_at(index)
     }
 
-    /// The actor that plays an agent.
+    /// Returns the actor that [plays](Actor::plays) an agent.
     pub(crate) fn actor_of(&mut self, role: &str, agent: usize) -> Option<Actor<'_>> {
-        let plays = |story: &Story| {
-            story.agent.as_ref().is_some_and(|own| (&*own.0, own.1) == (role, agent))
+        let plays = |history: &ActorHistory| {
+            history.agent.as_ref().is_some_and(|(name, index)| name == role && *index == agent)
         };
         Some(self.actor_at(self.replay.actors.iter().position(plays)?))
     }
 
-    fn actor_at(&mut self, place: usize) -> Actor<'_> {
-        let (story, draft) = (&mut self.replay.actors[place], &mut self.drafts[place]);
-        Actor { story, draft, unit: self.unit, frame: self.replay.frames }
+    fn actor_at(&mut self, index: usize) -> Actor<'_> {
+        let (history, draft) = (&mut self.replay.actors[index], &mut self.drafts[index]);
+        Actor { history, draft, unit: self.unit, frame: self.replay.frames }
     }
 
     /// Ends a frame, and begins the next.
     pub fn end_frame(&mut self) {
         let frame = self.replay.frames;
-        for (story, draft) in self.replay.actors.iter_mut().zip(&mut self.drafts) {
+        for (history, draft) in self.replay.actors.iter_mut().zip(&mut self.drafts) {
             let Draft { mut looks, mut notes, transitions } = std::mem::take(draft);
-            for (place, track) in story.tracks.iter_mut().enumerate() {
-                track.looks.set(frame, looks.remove(&place));
+            for (index, track) in history.tracks.iter_mut().enumerate() {
+                track.looks.set(frame, looks.remove(&index));
             }
-            for (place, (_, texts)) in story.notes.iter_mut().enumerate() {
-                texts.set(frame, notes.remove(&place));
+            for (index, (_, texts)) in history.notes.iter_mut().enumerate() {
+                texts.set(frame, notes.remove(&index));
             }
-            story.transitions.set(frame, Some(transitions).filter(|all| !all.is_empty()));
+            history.transitions.set(frame, Some(transitions).filter(|all| !all.is_empty()));
         }
         self.replay.frames += 1;
     }
 
-    /// The replay of the frames that have been ended.
+    /// Returns the replay of the frames that have been ended.
     pub fn finish(self) -> Replay {
         self.replay
     }
 }
 
 impl Actor<'_> {
-    /// Says that it is the agent at this place in a role's [cast](crate::Cast::agents), so that its tree
-    /// can be shown. Once is enough.
+    /// Ties this actor to the agent at this index in a role's [cast](crate::Cast::agents), so that
+    /// its tree can be shown. It need only be called once.
     pub fn plays(&mut self, role: &str, agent: usize) -> &mut Self {
-        self.story.agent.get_or_insert_with(|| (role.to_owned(), agent));
+        self.history.agent.get_or_insert_with(|| (role.to_owned(), agent));
         self
     }
 
-    /// Says which of its tree's nodes are running, for a frame that is seen without those before it.
+    /// Records which nodes of its tree are running. A frame needs this only if it is shown without
+    /// the frames before it.
     pub fn runs<N, M: Default>(&mut self, agent: &Agent<N, M>) -> &mut Self {
         agent.active_nodes().into_iter().for_each(|node| self.observe(node, Transition::Entered));
         self
     }
 
-    /// Where it is, and which way it faces.
+    /// Sets where the actor is, and which way it faces.
     pub fn pose(&mut self, position: [f32; 2], heading: f32) -> &mut Self {
         let [x, y] = position.map(|length| shape::parts(length, self.unit));
         let values = [x, y, shape::parts(heading, TAU / PARTS_OF_A_TURN)];
-        self.story.pose.iter_mut().zip(values).for_each(|(all, new)| all.set(self.frame, new));
+        self.history.pose.iter_mut().zip(values).for_each(|(all, new)| all.set(self.frame, new));
         self
     }
 
-    /// Draws a shape. Its name ties it to the same shape in other frames, and stands in the legend if it
-    /// always has one color.
+    /// Draws a shape. Its name ties it to the same shape in other frames, and appears in the legend
+    /// if the shape always has the same color.
     pub fn show(&mut self, name: &str, shape: Shape) -> &mut Self {
         self.draw(name, false, shape)
     }
 
-    /// Draws a shape that is seen, with its name, only while the actor is selected.
+    /// Draws a shape, such as a field of view, that is shown with its name only while the actor is
+    /// selected.
     pub fn sense(&mut self, name: &str, shape: Shape) -> &mut Self {
         self.draw(name, true, shape)
     }
 
-    /// Adds a line to the list that is seen while the actor is selected.
+    /// Adds a line to the notes that are shown while the actor is selected.
     pub fn note(&mut self, name: &str, text: impl Display) -> &mut Self {
         let new = || (name.to_owned(), Timeline::default());
-        let place = find_or_add(&mut self.story.notes, |(own, _)| own == name, new);
-        self.draft.notes.insert(place, text.to_string());
+        let index = find_or_add(&mut self.history.notes, |(known, _)| known == name, new);
+        self.draft.notes.insert(index, text.to_string());
         self
     }
 
     fn draw(&mut self, name: &str, is_sense: bool, shape: Shape) -> &mut Self {
-        let is_it = |track: &Track| track.name == name && track.is_sense == is_sense;
+        let matches = |track: &Track| track.name == name && track.is_sense == is_sense;
         let new = || Track { name: name.to_owned(), is_sense, ..Track::default() };
-        let place = find_or_add(&mut self.story.tracks, is_it, new);
+        let index = find_or_add(&mut self.history.tracks, matches, new);
         let (look, at) = shape.quantised(self.unit);
-        for (all, new) in self.story.tracks[place].at.iter_mut().zip(at.into_iter().flatten()) {
+        for (all, new) in self.history.tracks[index].at.iter_mut().zip(at.into_iter().flatten()) {
             all.set(self.frame, new);
         }
-        self.draft.looks.insert(place, look);
+        self.draft.looks.insert(index, look);
         self
     }
 }
@@ -243,8 +250,12 @@ impl Replay {
     }
 }
 
-fn find_or_add<T>(all: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: impl FnOnce() -> T) -> usize {
-    all.iter().position(is_it).unwrap_or_else(|| {
+fn find_or_add<T>(
+    all: &mut Vec<T>,
+    matches: impl Fn(&T) -> bool,
+    new: impl FnOnce() -> T,
+) -> usize {
+    all.iter().position(matches).unwrap_or_else(|| {
         all.push(new());
         all.len() - 1
     })

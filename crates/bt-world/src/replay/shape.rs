@@ -17,8 +17,7 @@ pub enum Color {
     Purple,
 }
 
-/// Something to draw. It is gray, and it sits on its actor and turns with it, unless it is told
-/// otherwise.
+/// Something to draw in a replay. By default it is gray, and it moves and turns with its actor.
 #[derive(Clone, Debug)]
 pub struct Shape {
     form: Form<f32>,
@@ -40,7 +39,7 @@ enum Form<Length> {
     Text { text: String },
 }
 
-/// A shape as it is stored, without its place.
+/// A shape as it is stored, without its position.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Look {
     form: Form<i32>,
@@ -68,43 +67,45 @@ impl Shape {
         Self::new(Form::Dart { radius })
     }
 
-    /// A filled box of this width and height round its place.
+    /// A filled rectangle of this width and height, centered on its position.
     pub fn rectangle(size: [f32; 2]) -> Self {
         Self::new(Form::Rectangle { size })
     }
 
-    /// The outline of such a box.
+    /// The outline of a rectangle of this width and height.
     pub fn outline(size: [f32; 2]) -> Self {
         Self::new(Form::Outline { size })
     }
 
-    /// A see-through slice of a circle, so many radians to each side of the way that its actor faces.
+    /// A translucent sector of a circle. It spans `half_angle` radians to each side of the way that
+    /// its actor faces.
     pub fn cone(radius: f32, half_angle: f32) -> Self {
         Self::new(Form::Cone { radius, half_degrees: parts(half_angle.to_degrees(), 1.0) })
     }
 
-    /// A line between two places.
+    /// A line between two positions.
     pub fn line(from: [f32; 2], to: [f32; 2]) -> Self {
         Self::new(Form::Line { offset: [to[0] - from[0], to[1] - from[1]] }).at(from)
     }
 
-    /// A line from its actor to a place.
+    /// A line from its actor to a position.
     pub fn link(to: [f32; 2]) -> Self {
         Self::new(Form::Link).at(to)
     }
 
-    /// A label, which stays upright and of one size. Without a place it stands above its actor.
+    /// A label, which stays upright and keeps its size. Without a position it appears above its
+    /// actor.
     pub fn text(text: &str) -> Self {
         Self::new(Form::Text { text: text.to_owned() })
     }
 
-    /// Puts it at a place in the field.
+    /// Puts the shape at a fixed position in the field.
     #[must_use]
     pub fn at(self, position: [f32; 2]) -> Self {
         Self { at: Some(position), ..self }
     }
 
-    /// Gives it a color.
+    /// Sets the shape's color.
     #[must_use]
     pub fn colored(self, color: Color) -> Self {
         Self { color, ..self }

@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// A number in each frame, as its steps from 0. A step of 0 is followed by how many frames have it.
-/// After the last step it stays.
+/// A number for each frame, stored as the differences between frames, starting from 0. A difference
+/// of 0 is followed by the number of frames that it lasts. After the last difference the number
+/// stays as it is.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(super) struct Series {
     steps: Vec<i32>,
-    /// While it is recorded: how many frames the steps cover, and the number that they lead to.
+    /// During recording, the number of frames that the steps cover, and the value that they lead
+    /// to.
     #[serde(skip)]
     end: (u32, i32),
 }
 
 impl Series {
-    /// Frames must not go back. The last value for a frame counts.
+    /// Sets the value from a frame on. Frames must not go back, and the last value that is set for
+    /// a frame counts.
     pub(super) fn set(&mut self, frame: u32, value: i32) {
         let (frames, last) = &mut self.end;
         if frame < *frames {
@@ -38,18 +41,19 @@ impl PartialEq for Series {
     }
 }
 
-/// A value or none in each frame. Each different value is stored once.
+/// An optional value for each frame. Each distinct value is stored once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Timeline<T> {
     values: Vec<T>,
-    /// From a frame on, the value of this number. They count from 1, and 0 is none.
+    /// Pairs of a frame and the number of the value that holds from then on. Values count from 1,
+    /// and 0 means no value.
     changes: Vec<[u32; 2]>,
     #[serde(skip, default = "BTreeMap::new")]
     numbers: BTreeMap<T, u32>,
 }
 
 impl<T: Clone + Ord> Timeline<T> {
-    /// Frames must rise.
+    /// Sets the value from a frame on. Each call must give a later frame.
     pub(super) fn set(&mut self, frame: u32, value: Option<T>) {
         let number = value.map_or(0, |value| {
             *self.numbers.entry(value).or_insert_with_key(|value| {

@@ -127,7 +127,7 @@ fn play_watched(
 
 fn coverage(cast: &Cast, logs: &[&Log]) -> Vec<Vec<u64>> {
     let mut entries = Vec::from_iter(cast.trees().iter().map(|tree| vec![0; tree.size()]));
-    for (&tree, log) in cast.seats().iter().zip(logs) {
+    for (&tree, log) in cast.tree_indices().iter().zip(logs) {
         entries[tree].iter_mut().zip(&log.entries).for_each(|(all, own)| *all += own);
     }
     entries

@@ -1,11 +1,11 @@
-//! A search between two generations, to be stored.
+//! The checkpoint, which stores a search between two generations.
 
 mod v1;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bt_chromosome::{Diagnostic, Location, Source};
+use bt_files::{Diagnostic, Location, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -31,7 +31,7 @@ pub(super) const SET_ASIDE: &str = "the checkpoint was made by another version o
 /// the strategy again from the best trees.
 ///
 /// ```
-/// # use bt_evolve::{Checkpoint, Error, Search, chromosome::Source};
+/// # use bt_evolve::{Checkpoint, Search, chromosome::Source};
 /// fn store_and_resume(search: &Search) -> Result<Search, Box<dyn std::error::Error>> {
 ///     let json = serde_json::to_string(&search.checkpoint())?;
 ///     let checkpoint = Checkpoint::from_json(&Source::new("checkpoint.json", &json))?;
@@ -45,7 +45,7 @@ pub struct Checkpoint {
     /// Each key of the experiment that bears on the search, with its value.
     experiment: BTreeMap<String, String>,
     state: Progress,
-    /// One for each role that evolves.
+    /// The strategy's own state, for each role that evolves.
     private: Vec<Private>,
     /// The file that it was read from.
     #[serde(skip)]
@@ -84,8 +84,8 @@ impl Checkpoint {
         Ok(Self { file: Some(Location::whole(source.name())), ..checkpoint })
     }
 
-    /// Checks it against the experiment that it is to go on with. It also returns whether a private part was
-    /// set aside.
+    /// Checks the checkpoint against the experiment that it is to go on with, and returns the
+    /// search's state. It also returns whether a private part was set aside.
     pub(super) fn open(self, experiment: &Experiment) -> Result<(State, bool), Error> {
         let setups = setups_of(experiment)?;
         Diagnostic::check_version("checkpoint", self.version.into(), VERSION)?;
@@ -152,8 +152,9 @@ impl Checkpoint {
     fn fits(&self, setups: &[Arc<Setup>]) -> bool {
         let Progress { history, roles, era, .. } = &self.state;
         let has_valid_trees = |(role, setup): (&RoleProgress, &Arc<Setup>)| {
-            !role.hall.is_empty()
-                && setup.are_valid(role.best_trees().chain(&role.hall).chain(&role.inherited))
+            !role.hall_of_fame.is_empty()
+                && setup
+                    .are_valid(role.best_trees().chain(&role.hall_of_fame).chain(&role.inherited))
         };
         let is_in_order = |(number, row): (usize, &Generation)| {
             row.number == number && row.trials < 1 << 53 && row.role < roles.len()

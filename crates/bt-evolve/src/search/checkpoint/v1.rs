@@ -1,10 +1,12 @@
 //! Reads version 1 of the checkpoint, which had no neutral part.
 //!
-//! The structs here describe the files and not today's strategies, so they must not follow those.
+//! The structs here describe the stored files, with the names that those use. They must not change
+//! when a strategy does.
 
 use std::collections::BTreeMap;
 
-use bt_chromosome::{Diagnostic, Source, Tree};
+use bt_chromosome::Tree;
+use bt_files::{Diagnostic, Source};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -79,7 +81,7 @@ struct Member {
 }
 
 impl Trees {
-    /// The best tree first.
+    /// Returns the stored trees, the best one first.
     fn ranked(self) -> Vec<Tree> {
         match self {
             Self::Paper { top } => top,
@@ -110,7 +112,7 @@ pub(super) fn migrate(source: &Source) -> Result<Checkpoint, Diagnostic> {
         let has_played = history.iter().any(|row| row.role == index);
         let best = strategy.ranked().into_iter().filter(|_| has_played);
         let best = best.map(|tree| SampledTree { tree, samples: Vec::new() }).collect();
-        RoleProgress { best, hall, inherited: None }
+        RoleProgress { best, hall_of_fame: hall, inherited: None }
     };
     let roles = sides.into_iter().enumerate().map(role).collect();
     Ok(Checkpoint {

@@ -1,7 +1,7 @@
-//! Decides who plays on in a confirmation, and who wins it.
+//! Decides which trees play on in a confirmation, and which one wins it.
 //!
-//! It is successive halving among the challengers. The best of them then has to beat the best start tree
-//! in a one-sided paired test.
+//! The challengers are narrowed down by successive halving. The best of them then has to beat the
+//! best start tree in a one-sided paired test.
 
 use std::collections::HashMap;
 
@@ -13,47 +13,51 @@ use crate::prune::size_terms;
 use crate::stats::{Fingerprint, ScoreTotals};
 use crate::strategy::{Setup, TOP_TREES};
 
-/// The evidence that beats a start tree, if there is one challenger. A tree that is no better gets there
-/// once in 50 runs. With more challengers it rises so as to keep that rate.
+/// The evidence that beats a start tree if there is one challenger. A tree that is no better
+/// reaches it in one run out of 50. With more challengers the threshold rises, so as to keep that
+/// rate.
 const PROOF: f64 = 2.05;
 
 /// The evidence at which two trees need no further trials.
 const DECISIVE: f64 = 3.3;
 
-/// The search has seen far more of its leader than a confirmation will. So it takes this much evidence for
-/// another challenger to pass that one.
+/// The search has seen far more trials of its best tree than a confirmation will. So another
+/// challenger needs this much evidence to be ranked above it.
 const HEAD_START: f64 = 1.0;
 
-/// Up to so many start trees play on until another is proved better. More are halved.
+/// Up to this many start trees play on until another is proved better. If there are more, they are
+/// halved each round.
 const KEPT_STARTS: usize = 4;
 
-/// A challenger is let in for each so many seeds that there are to share out. On a map, where the search has
-/// not compared its trees with care, more get fewer.
+/// One challenger is admitted for every so many seeds in the budget. In MAP-Elites the search has
+/// not compared its trees carefully, so more are admitted, with fewer seeds each.
 const SEEDS_PER_CHALLENGER: usize = 20;
 const SEEDS_PER_CELL: usize = 8;
 
-/// Entrants go by their indices.
+/// The trees in a confirmation, and their standing. An entrant is identified by its index.
 #[derive(Debug)]
 pub(super) struct Contest {
     /// The start trees come first.
     pub entrants: Vec<Entrant>,
     start_count: usize,
-    /// Those that are still in the running, the best first.
+    /// The start trees and the challengers that are still in the contest, each with the best one
+    /// first.
     starts: Vec<usize>,
     challengers: Vec<usize>,
-    /// The challengers that are out, the last to go first, and then those that were never let in.
+    /// The challengers that have been dropped, the latest one first, and then those that were never
+    /// admitted.
     others: Vec<usize>,
     /// The search's best tree, unless it has a map.
     leader: Option<usize>,
-    /// How many challengers were let in.
+    /// How many challengers were admitted.
     admitted: usize,
     /// Each filled cell of the map, with its tree.
     cells: Vec<(Vec<usize>, usize)>,
     /// The most by which one trial's score is known to differ from another's.
-    stakes: f64,
+    score_range: f64,
 }
 
-/// The trees that a search hands out for one role.
+/// The result of the confirmation of one role.
 #[derive(Clone, Debug)]
 pub(in crate::search) struct Verdict {
     /// The winner, and then other good trees.
@@ -62,18 +66,19 @@ pub(in crate::search) struct Verdict {
     pub found_better: bool,
     /// On how many seeds the best challenger met the best start tree.
     pub seeds: usize,
-    /// Whether those were too few for any lead to count.
+    /// Whether those seeds were too few for any lead to count.
     pub is_starved: bool,
     pub cells: Vec<(Vec<usize>, Tree)>,
 }
 
 impl Contest {
-    /// `seeds` is how many there are to share out among all trees, and `stakes` the spread of the search's scores.
+    /// `seeds` is the number of seeds to share out among all trees, and `score_range` is the spread
+    /// of the search's scores.
     pub(super) fn new(
         setup: &Setup,
         candidates: Vec<Tree>,
         cells: Vec<(Vec<usize>, Tree)>,
-        (seeds, stakes): (usize, f64),
+        (seeds, score_range): (usize, f64),
     ) -> Self {
         let terms = Vec::from_iter(size_terms(&setup.experiment).map(|(_, term)| term));
         let entrant = |tree: Tree| {
@@ -109,7 +114,7 @@ impl Contest {
             challengers,
             others,
             cells,
-            stakes,
+            score_range,
         }
     }
 
@@ -128,7 +133,7 @@ impl Contest {
             playing.clear();
         }
         for (start, place) in self.starts_on_map(setup) {
-            let elite = self.cells.iter().find(|(own, _)| *own == place).map(|(_, own)| *own);
+            let elite = self.cells.iter().find(|(cell, _)| *cell == place).map(|(_, elite)| *elite);
             let open = elite.filter(|&elite| {
                 self.evidence(start, elite) < DECISIVE && !self.has_settled(elite, start)
             });
@@ -144,48 +149,54 @@ impl Contest {
         let scores = self.entrants.iter().flat_map(|entrant| &entrant.scores);
         let all: ScoreTotals = scores.map(|score| score.total).collect();
         let scores = self.entrants.iter_mut().flat_map(|entrant| &mut entrant.scores);
-        scores.for_each(|score| score.set_company(all));
-        self.stakes = self.stakes.max(all.spread());
+        scores.for_each(|score| score.set_compared(all));
+        self.score_range = self.score_range.max(all.spread());
 
         let mut starts = self.ranked(&self.starts, None);
         starts.truncate(starts.len().div_ceil(2).max(KEPT_STARTS));
         let first = starts[0];
-        starts.retain(|&own| self.evidence(first, own) < DECISIVE);
+        starts.retain(|&entrant| self.evidence(first, entrant) < DECISIVE);
         self.starts = starts;
 
         let mut challengers = self.ranked(&self.challengers, self.leader);
-        // Once the start trees are out, the trials that are left can tell the best two apart.
+        // Once the start trees are beaten, the remaining trials can tell the best two challengers
+        // apart.
         let least = if self.are_starts_beaten() { 2 } else { 1 };
         let kept = challengers.len().div_ceil(2).max(least).min(challengers.len());
-        let mut out = challengers.split_off(kept);
+        let mut dropped = challengers.split_off(kept);
         let best = [Some(self.starts[0]), challengers.first().copied()];
-        let has_lost = |&mut own: &mut usize| {
-            best.into_iter().flatten().any(|other| self.evidence(other, own) >= DECISIVE)
+        let has_lost = |&mut entrant: &mut usize| {
+            best.into_iter().flatten().any(|other| self.evidence(other, entrant) >= DECISIVE)
         };
-        out.splice(..0, Vec::from_iter(challengers.extract_if(.., has_lost)));
-        self.others.splice(..0, out);
+        dropped.splice(..0, Vec::from_iter(challengers.extract_if(.., has_lost)));
+        self.others.splice(..0, dropped);
         self.challengers = challengers;
     }
 
     pub(super) fn verdict(&self, setup: &Setup) -> Verdict {
         let start = self.starts[0];
         let proof = (PROOF * PROOF + 2.0 * libm::log(self.admitted.max(1) as f64)).sqrt();
-        let better = self.challengers.iter().copied().find(|&own| self.beats(own, start, proof));
+        let better =
+            self.challengers.iter().copied().find(|&entrant| self.beats(entrant, start, proof));
         let winner = better.unwrap_or(start);
         let rivals = || self.challengers.iter().chain(&self.others).copied();
-        let top = [winner].into_iter().chain(rivals().filter(|&own| own != winner)).take(TOP_TREES);
-        let seeds = |own: usize| self.entrants[own].seeds().min(self.entrants[start].seeds());
+        let top = [winner]
+            .into_iter()
+            .chain(rivals().filter(|&entrant| entrant != winner))
+            .take(TOP_TREES);
+        let seeds =
+            |entrant: usize| self.entrants[entrant].seeds().min(self.entrants[start].seeds());
         let seeds = better.or(rivals().next()).map_or(0, seeds);
         let can_decide =
             if setup.is_deterministic() { seeds > 0 } else { max_evidence(seeds) >= proof };
-        let tree = |own: usize| self.entrants[own].tree.clone();
+        let tree = |entrant: usize| self.entrants[entrant].tree.clone();
         let cells = self.settled_cells(setup, winner).into_iter();
         Verdict {
             top: top.map(tree).collect(),
             found_better: better.is_some(),
             seeds,
             is_starved: better.is_none() && !self.challengers.is_empty() && !can_decide,
-            cells: cells.map(|(place, own)| (place, tree(own))).collect(),
+            cells: cells.map(|(place, entrant)| (place, tree(entrant))).collect(),
         }
     }
 
@@ -193,25 +204,24 @@ impl Contest {
     fn settled_cells(&self, setup: &Setup, winner: usize) -> Vec<(Vec<usize>, usize)> {
         let mut cells = self.cells.clone();
         for (start, place) in self.starts_on_map(setup) {
-            match cells.iter_mut().find(|(own, _)| *own == place) {
+            match cells.iter_mut().find(|(cell, _)| *cell == place) {
                 None => cells.push((place, start)),
                 Some((_, elite)) if *elite == winner || self.beats(*elite, start, PROOF) => {}
                 Some((_, elite)) => *elite = start,
             }
         }
-        cells.sort_by_key(|(_, own)| *own != winner);
+        cells.sort_by_key(|(_, elite)| *elite != winner);
         cells
     }
 
-    /// The start trees that hold no cell, each with the one that its trials put it in.
+    /// Returns the start trees that are not the elite of any cell, each with the cell that its
+    /// trials put it in.
     fn starts_on_map(&self, setup: &Setup) -> Vec<(usize, Vec<usize>)> {
         let place = |start: usize| {
             let Entrant { tree, scores, .. } = &self.entrants[start];
             let measures = &scores.first()?.measures;
-            Some((
-                start,
-                setup.grid.cell(&setup.grid.values(tree.size(), |at| measures[at].1.mean()))?,
-            ))
+            let values = setup.grid.values(tree.size(), |at| measures[at].1.mean());
+            Some((start, setup.grid.cell(&values)?))
         };
         let is_off_map = |start: &usize| {
             !self.cells.is_empty() && self.cells.iter().all(|(_, elite)| elite != start)
@@ -221,14 +231,15 @@ impl Contest {
 
     fn are_starts_beaten(&self) -> bool {
         !self.challengers.is_empty()
-            && self.challengers.iter().all(|&own| self.has_settled(own, self.starts[0]))
+            && self.challengers.iter().all(|&entrant| self.has_settled(entrant, self.starts[0]))
     }
 
-    /// By mean score, but with the favourite first unless it is passed by more than its head start.
+    /// Ranks entrants by their mean scores. The favourite comes first, unless another leads it by
+    /// more than the [`HEAD_START`].
     fn ranked(&self, entrants: &[usize], favourite: Option<usize>) -> Vec<usize> {
         let mut ranked = entrants.to_vec();
         ranked.sort_by(|&a, &b| self.entrants[b].mean().total_cmp(&self.entrants[a].mean()));
-        if let Some(place) = ranked.iter().position(|&own| Some(own) == favourite)
+        if let Some(place) = ranked.iter().position(|&entrant| Some(entrant) == favourite)
             && self.evidence(ranked[0], ranked[place]) < HEAD_START
         {
             ranked[..=place].rotate_right(1);
@@ -252,6 +263,6 @@ impl Contest {
     }
 
     fn compare(&self, one: usize, other: usize) -> Comparison {
-        self.entrants[one].compare(&self.entrants[other], self.stakes)
+        self.entrants[one].compare(&self.entrants[other], self.score_range)
     }
 }

@@ -5,20 +5,21 @@ use std::sync::Arc;
 use crate::search::audit::AUDITED_TREES;
 use crate::strategy::{Ending, Setup, TOP_TREES};
 
-/// Under noise it gets this many times the square root of the search's trials: 80 of 400, and 237 of 3,500.
-/// A map has far more trees to tell apart, and gets twice that.
+/// In a game of chance, a confirmation gets this many times the square root of the search's trials:
+/// 80 of 400, and 237 of 3,500. MAP-Elites has far more trees to tell apart, and gets twice that.
 const TIMES_ROOT: f64 = 4.0;
 
-/// The seeds on which the start trees and one other must play for a large lead to show, and a modest one.
+/// The seeds that the start trees and one challenger must play for a large lead to show, and for a
+/// modest lead.
 const FEWEST_SEEDS: u64 = 4;
 const ENOUGH_SEEDS: u64 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::search) enum Demand {
-    /// There is no confirmation, or there is no chance, so that every tree plays once.
+    /// There is no confirmation, or the world is deterministic and every tree plays once.
     Fixed(u64),
     Noisy {
-        /// The trials for one seed of the start trees and one other, in all roles.
+        /// The trials that one seed takes for the start trees and one challenger, in all roles.
         per_seed: u64,
         /// The multiple of the square root.
         times_root: f64,
@@ -45,7 +46,8 @@ impl Demand {
         }
     }
 
-    /// The trials that are kept back from a budget of so many: at most half, and seldom over a quarter.
+    /// Returns the trials to reserve from a budget. That is at most half of it, and seldom over a
+    /// quarter.
     pub(in crate::search) fn within(self, budget: u64) -> u64 {
         match self {
             Self::Fixed(trials) => trials.min(budget / 2),
@@ -56,7 +58,7 @@ impl Demand {
         }
     }
 
-    /// The trials that befit a search which has played so many.
+    /// Returns the trials that a confirmation should get after a search that has played this many.
     pub(in crate::search) fn after(self, played: u64) -> u64 {
         match self {
             Self::Fixed(trials) => trials,

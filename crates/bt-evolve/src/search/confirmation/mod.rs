@@ -1,8 +1,8 @@
-//! The trials that pick the winner of a search.
+//! The confirmation: the trials that pick the winner of a search.
 //!
-//! A search's best trees are partly its luckiest, and may only have done well among others. So they and the
-//! start trees play the same new seeds, with every agent running the tree. A start tree wins unless it is
-//! beaten there.
+//! A search's best trees are partly its luckiest, and may have done well only in trials that they
+//! shared with other trees. So they and the start trees play the same new seeds, with every agent
+//! running the same tree. A start tree wins unless it is beaten there.
 
 mod contest;
 mod demand;
@@ -21,7 +21,7 @@ use contest::Contest;
 pub(super) use contest::Verdict;
 pub(super) use demand::Demand;
 
-/// The warning for a [starved](Verdict::is_starved) confirmation.
+/// The warning for a confirmation that had [too few seeds](Verdict::is_starved).
 pub(super) const STARVED: &str = "the budget left too few trials to compare the best trees with the \
     start tree, which therefore stays; raise `evolution.trials`";
 
@@ -30,8 +30,8 @@ fn trials_per_seed(setups: &[Arc<Setup>]) -> u64 {
     (setups[0].cases() * setups.len().min(2)) as u64
 }
 
-/// Roughly from the lowest score that a role's search has seen to the highest.
-fn stakes(state: &State, role: usize) -> f64 {
+/// Estimates the distance from the lowest score that a role's search has seen to the highest.
+fn score_range(state: &State, role: usize) -> f64 {
     let rows = || state.progress.history.iter().filter(|row| row.role == role);
     let lowest = rows().map(|row| row.mean - 3.0 * row.deviation).fold(f64::INFINITY, f64::min);
     rows().map(|row| row.best - lowest).fold(0.0, f64::max)
@@ -49,12 +49,12 @@ pub(super) struct Rounds {
     /// The entrants of this round. Each has a part of the batch for each set of opponents.
     playing: Vec<usize>,
     pub batch: Batch,
-    /// That of the earlier rounds.
+    /// The cost of the earlier rounds.
     spent: Cost,
 }
 
 impl Rounds {
-    /// It has no trials until it has been [advanced](Self::advance).
+    /// Sets up a confirmation, which has no trials until it has been [advanced](Self::advance).
     pub(super) fn new(
         state: &State,
         role: usize,
@@ -70,7 +70,7 @@ impl Rounds {
         let seeds = usize::try_from(trials / trials_per_seed(setups)).unwrap_or(usize::MAX);
         let cells = state.findings(role).cells.into_iter();
         let cells = cells.map(|(place, tree)| (place.to_vec(), setup.finish(tree))).collect();
-        let contest = Contest::new(setup, candidates, cells, (seeds, stakes(state, role)));
+        let contest = Contest::new(setup, candidates, cells, (seeds, score_range(state, role)));
         Self {
             rounds_left: contest.rounds(),
             contest,
@@ -111,11 +111,12 @@ impl Rounds {
         (self.spent, self.batch) = (self.cost(), Batch::new(self.batch.next_id()));
     }
 
-    /// Brings all that play on to the same number of seeds, with this round's share of those that are left.
+    /// Brings all entrants that play on to the same number of seeds, using this round's share of
+    /// the remaining seeds.
     fn begin_round(&mut self, setup: &Setup) {
         let (playing, entrants) = (self.contest.playing(setup), &self.contest.entrants);
         let seeds_to_reach = |goal: usize| -> usize {
-            playing.iter().map(|&own| goal.saturating_sub(entrants[own].seeds())).sum()
+            playing.iter().map(|&index| goal.saturating_sub(entrants[index].seeds())).sum()
         };
         let (share, most) = if setup.is_deterministic() {
             (self.seeds_left, 1)
@@ -127,8 +128,9 @@ impl Rounds {
         let goal = affordable.last().unwrap_or(0);
         self.seeds_left -= seeds_to_reach(goal);
         self.rounds_left -= 1;
-        self.playing = playing.into_iter().filter(|&own| entrants[own].seeds() < goal).collect();
-        for entrant in self.playing.iter().map(|&own| &entrants[own]) {
+        self.playing =
+            playing.into_iter().filter(|&index| entrants[index].seeds() < goal).collect();
+        for entrant in self.playing.iter().map(|&index| &entrants[index]) {
             for (set, opponents) in self.opponent_sets.iter().enumerate() {
                 let plan = Plan {
                     seeds: entrant.seeds()..goal,

@@ -10,11 +10,12 @@ use super::vocabulary::Vocabulary;
 use crate::strategy::Setup;
 use crate::strategy::mutation::{Mutation, attempts};
 
-/// The first generation: so many trees, each a control node over so many actions.
+/// The first generation has this many trees, each a control node over this many actions.
 const FIRST_TREES: usize = 4;
 const FIRST_LEAVES: usize = 2;
 
-/// The generations after that. Where they find nothing, it is likelier that the moment is wrong.
+/// The number of generations after the first. If they find nothing, the moment is probably the
+/// wrong one.
 const GENERATIONS: usize = 2;
 
 /// How an action tree did.
@@ -24,14 +25,14 @@ pub(super) struct Merit {
     pub reward: f64,
 }
 
-/// ScoreTotals an action tree in the situation.
+/// Plays an action tree in the situation.
 pub(super) type Rehearse<'a> = dyn FnMut(&Node) -> Result<Merit, Failure> + 'a;
 
 /// The action trees that have been tried in one situation.
 pub(super) struct Tried<'a> {
     setup: &'a Setup,
     merits: HashMap<Tree, Merit>,
-    /// Of equals, the first.
+    /// The best action tree so far. On a tie it is the first that was tried.
     pub best: Option<(Merit, Node)>,
 }
 
@@ -52,7 +53,7 @@ impl<'a> Tried<'a> {
         actions.try_for_each(|action| self.rate(&action.clone().into(), rehearse).map(drop))
     }
 
-    /// Goes on until a tree helps, or for a few generations.
+    /// Breeds action trees until one helps, or for a few generations.
     pub(super) fn breed(
         &mut self,
         vocabulary: &Vocabulary,
@@ -82,7 +83,7 @@ impl<'a> Tried<'a> {
         Ok(())
     }
 
-    /// A tree's reward. Trees that simplify to the same play only once.
+    /// Returns a tree's reward. Trees that simplify to the same tree are played only once.
     fn rate(&mut self, tree: &Tree, rehearse: &mut Rehearse<'_>) -> Result<f64, Failure> {
         let library = self.setup.gate.library();
         let tree = library.simplify(tree);

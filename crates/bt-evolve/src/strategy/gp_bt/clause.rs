@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 /// A condition, by its index in the vocabulary, and the answer that it must give.
 type Literal = (usize, bool);
 
-/// Its literals are in order. Without any, it always holds.
+/// A conjunction of literals, sorted by their indices. An empty clause always holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(super) struct Clause(Vec<Literal>);
 
 impl Clause {
-    /// A few answers that tell a situation from some others. The more of those an answer rules out, the
-    /// likelier it is to be taken.
+    /// Picks a few literals that tell a situation apart from some others. The more of those a
+    /// literal rules out, the likelier it is to be picked.
     pub(super) fn describing(
         situation: &[bool],
         mut others: Vec<&[bool]>,
@@ -39,7 +39,7 @@ impl Clause {
         self.0.iter().all(|&(index, answer)| situation[index] == answer)
     }
 
-    /// Without the literals that are false in a situation.
+    /// Returns the clause without the literals that are false in a situation.
     pub(super) fn widened(&self, situation: &[bool]) -> Self {
         Self(self.0.iter().copied().filter(|&(index, answer)| situation[index] == answer).collect())
     }
@@ -48,8 +48,8 @@ impl Clause {
         self.0.len()
     }
 
-    /// Adds it to clauses of which any one must hold, and makes those as few and as short as two rules
-    /// can: `a or (a and b)` is `a`, and `(a and b) or (a and not b)` is `a` too.
+    /// Adds this clause to a disjunction of clauses, and simplifies the result by two rules: `a or
+    /// (a and b)` is `a`, and `(a and b) or (a and not b)` is `a` too.
     pub(super) fn join(mut self, clauses: &mut Vec<Self>) {
         while let Some(shorter) = clauses.iter().find_map(|other| self.shortened_by(other)) {
             self = shorter;
@@ -64,7 +64,8 @@ impl Clause {
         self.0.iter().all(|literal| other.0.contains(literal))
     }
 
-    /// Without a literal whose opposite is all that `other` asks besides.
+    /// Returns this clause without one literal, if the opposite of that literal is all that `other`
+    /// adds to it.
     fn shortened_by(&self, other: &Self) -> Option<Self> {
         let extra = Vec::from_iter(other.0.iter().filter(|literal| !self.0.contains(literal)));
         let [&(index, answer)] = extra[..] else { return None };
@@ -112,7 +113,8 @@ mod tests {
             let mut joined = Vec::new();
             given.iter().for_each(|clause| clause.clone().join(&mut joined));
             for situation in situations() {
-                let any = |clauses: &[Clause]| clauses.iter().any(|own| own.holds(&situation));
+                let any =
+                    |clauses: &[Clause]| clauses.iter().any(|clause| clause.holds(&situation));
                 assert_eq!(any(&joined), any(&given), "{given:?}");
             }
         }

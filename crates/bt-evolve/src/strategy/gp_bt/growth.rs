@@ -1,6 +1,7 @@
 //! The state of GP-BT between two generations, and the step to the next.
 
-use bt_chromosome::{Diagnostic, Tree};
+use bt_chromosome::Tree;
+use bt_files::Diagnostic;
 use bt_world::Failure;
 use gp_ops::Random;
 use serde::{Deserialize, Serialize};
@@ -81,7 +82,7 @@ impl Growth {
         self.candidates().all(fits) && self.wins.len() == setup.cases()
     }
 
-    /// What it is after a generation and the next lesson.
+    /// Returns the state after a generation and the lesson that follows it.
     pub(super) fn next(
         &self,
         setup: &Setup,
@@ -114,7 +115,8 @@ impl Growth {
         Ok(next)
     }
 
-    /// ScoreTotals the cases in random order up to one that the incumbent does not win, and takes a lesson there.
+    /// Plays the cases in random order up to one that the incumbent does not win, and takes a
+    /// lesson there.
     fn learn(
         &mut self,
         setup: &Setup,
@@ -142,8 +144,9 @@ impl Growth {
                 Finding::Nothing => break,
                 Finding::Rule(rule) => {
                     let ways = self.incumbent.learned.with_rule(&rule).into_iter();
-                    let fits =
-                        |own: &Candidate| setup.evolution().limits().check(&own.tree).is_ok();
+                    let fits = |candidate: &Candidate| {
+                        setup.evolution().limits().check(&candidate.tree).is_ok()
+                    };
                     self.proposals =
                         ways.map(|way| Candidate::new(frame, way)).filter(fits).collect();
                     break;

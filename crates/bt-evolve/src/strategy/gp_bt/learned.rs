@@ -16,7 +16,7 @@ pub(super) struct Learned(Vec<Branch>);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Branch {
-    /// Any one of them lets the action run.
+    /// The action runs if any one of these holds.
     clauses: Vec<Clause>,
     action: Node,
 }
@@ -28,7 +28,7 @@ pub(super) struct Rule {
     pub action: Node,
 }
 
-/// All that the learned subtree is set in.
+/// The fixed part of the tree around the learned subtree, and the nodes that GP-BT builds with.
 #[derive(Debug)]
 pub(super) struct Frame {
     /// The root, with the safe subtree and any fallback of the designer's.
@@ -39,8 +39,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The start tree is the safe subtree. But one that has this very form, such as an earlier winner, is
-    /// safe only up to its last child with a lock.
+    /// Makes the start tree the safe subtree. A start tree that already has the grown form, such as
+    /// an earlier winner, is safe only up to its last child with a lock.
     pub(super) fn new(start: &Tree, vocabulary: Vocabulary) -> Self {
         let mut root = start.root().clone();
         let is_framed = root.name() == ROOT && root.lock() != Some(Lock::Branch);
@@ -48,7 +48,7 @@ impl Frame {
         if let Some(last) = locked {
             root.children_mut()[..=last]
                 .iter_mut()
-                .for_each(|own| own.set_lock(Some(Lock::Branch)));
+                .for_each(|child| child.set_lock(Some(Lock::Branch)));
         } else {
             root.set_lock(Some(Lock::Branch));
             root = Node::new(ROOT).with_children(Some(root).filter(|_| *start != Tree::default()));
@@ -90,15 +90,16 @@ impl Learned {
         self.0.iter().map(|branch| &branch.action)
     }
 
-    /// With a new branch ahead of all others.
+    /// Returns the subtree with a new branch ahead of all others.
     pub(super) fn with_branch(&self, clause: &Clause, action: &Node) -> Self {
         let branch = Branch { clauses: vec![clause.clone()], action: action.clone() };
         Self([branch].into_iter().chain(self.0.iter().cloned()).collect())
     }
 
-    /// The ways to take a rule in, the tidiest first. Where its action is there already, that branch can
-    /// drop the conditions that are in the way, or get the rule's as an alternative. A branch that another
-    /// overrules in this situation must also move ahead of that one.
+    /// Returns the ways to add a rule, the simplest one first. If a branch already has the rule's
+    /// action, that branch can drop the conditions that are in the way, or get the rule's
+    /// conditions as an alternative. If another branch overrules it in this situation, it must also
+    /// move ahead of that branch.
     pub(super) fn with_rule(&self, Rule { situation, clause, action }: &Rule) -> Vec<Self> {
         let added = self.with_branch(clause, action);
         let Some(place) = self.actions().position(|known| known == action) else {

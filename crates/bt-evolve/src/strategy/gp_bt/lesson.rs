@@ -13,14 +13,16 @@ use super::clause::Clause;
 use super::learned::{Frame, Learned, Rule};
 use crate::strategy::Setup;
 
-/// At how many moments a lesson tries the single actions, and at how many of those it breeds.
+/// The number of moments at which a lesson tries the single actions, and the number of those at
+/// which it also breeds action trees.
 const MOMENTS: usize = 12;
 const BRED_MOMENTS: usize = 2;
 
-/// A moment is taken e times less often for each such share of a window before or after the last gain.
+/// A moment is picked e times less often for each such share of a window that lies between it and
+/// the last gain.
 const RECENCY: f64 = 0.5;
 
-/// The most windows by which it goes back from the last gain.
+/// The most windows by which a lesson goes back from the last gain.
 const WINDOWS_BACK: usize = 3;
 
 type Play<'a> = Box<dyn Playthrough<'a> + 'a>;
@@ -37,7 +39,7 @@ pub(super) enum Finding {
     /// There is nothing to learn.
     Won,
     Rule(Rule),
-    /// The safe subtree has not let the learned one have a single frame.
+    /// The safe subtree did not let the learned one run in a single frame.
     Overruled,
     Nothing,
 }
@@ -46,9 +48,9 @@ pub(super) enum Finding {
 struct Trouble<'a> {
     /// The best reward, and the frame that gave it.
     record: Record,
-    /// The last frames in which the learned subtree had its say in a new situation.
+    /// The last frames in which the learned subtree ran in a new situation.
     moments: VecDeque<Moment<'a>>,
-    /// Every situation in which it had, with the first frame of that.
+    /// Every situation in which the learned subtree ran, with the first frame in which it did.
     seen: BTreeMap<Vec<bool>, usize>,
 }
 
@@ -71,11 +73,12 @@ struct Try<'a, 'b> {
     tried: Tried<'a>,
 }
 
-/// Where two dangers come close together, getting past the first is all that one rule can do. So where
-/// nothing helps, any gain will do.
+/// Picks the best rule. Where two dangers come close together, one rule can only get past the
+/// first. So if no action helps, any gain is accepted.
 fn best_of(tries: Vec<Try<'_, '_>>, to_beat: f64) -> Finding {
     let rules = tries.into_iter().filter_map(|Try { moment, clause, tried }| {
-        let (merit, action) = tried.best.filter(|(own, _)| own.helps || own.reward > to_beat)?;
+        let (merit, action) =
+            tried.best.filter(|(merit, _)| merit.helps || merit.reward > to_beat)?;
         Some((merit, Rule { situation: moment.situation.clone(), clause, action }))
     });
     let best = rules.reduce(|best, next| if next.0 > best.0 { next } else { best });
@@ -83,7 +86,8 @@ fn best_of(tries: Vec<Try<'_, '_>>, to_beat: f64) -> Finding {
 }
 
 impl<'a> Trouble<'a> {
-    /// One of the last moments, the later the likelier, and what tells it from those before.
+    /// Picks one of the last moments, preferring those near the last gain, and a clause that tells
+    /// it apart from the earlier situations.
     fn describe(&self, window: usize, random: &mut Random) -> Option<(&Moment<'a>, Clause)> {
         let age = |moment: &Moment<'_>| moment.frame.abs_diff(self.record.frame) as f64;
         let chance = |moment| libm::exp(-age(moment) / (RECENCY * window as f64));
@@ -96,7 +100,7 @@ impl<'a> Trouble<'a> {
     }
 }
 
-/// Tells whether a node has had its say in a tick.
+/// Observes whether a node has run in a tick.
 struct Turn {
     node: usize,
     is_running: bool,
@@ -140,7 +144,10 @@ impl Lesson<'_> {
         let (to_beat, mut tries) = (trouble.record.reward, Vec::<Try<'_, '_>>::new());
         for _ in 0..MOMENTS {
             let Some((moment, clause)) = trouble.describe(self.window(), random) else { break };
-            if tries.iter().any(|own| own.moment.frame == moment.frame && own.clause == clause) {
+            if tries
+                .iter()
+                .any(|earlier| earlier.moment.frame == moment.frame && earlier.clause == clause)
+            {
                 continue;
             }
             let mut tried = Tried::new(self.setup);
@@ -162,7 +169,7 @@ impl Lesson<'_> {
         Ok(best_of(tries, to_beat))
     }
 
-    /// `None` if the tree wins.
+    /// Plays until the reward stops rising. It returns `None` if the tree wins.
     fn play_into_trouble<'a>(
         &mut self,
         mut play: Play<'a>,
@@ -181,7 +188,7 @@ impl Lesson<'_> {
             if let Some(moment) = moment.filter(|_| turn.is_running || turn.has_ended) {
                 seen.entry(moment.situation.clone()).or_insert(frame);
                 let reach = WINDOWS_BACK * self.window();
-                while moments.pop_front_if(|own| own.frame + reach < record.frame).is_some() {}
+                while moments.pop_front_if(|old| old.frame + reach < record.frame).is_some() {}
                 moments.push_back(moment);
             }
             let idle = record.note(self.reward(&*play), frame + 1);
@@ -193,7 +200,7 @@ impl Lesson<'_> {
         Err(Failure::endless_episode())
     }
 
-    /// A tree may pause for longer than a window, and still win.
+    /// Plays to the end, because a tree may pause for longer than a window and still win.
     fn play_out(&mut self, play: &mut dyn Playthrough<'_>) -> Result<Ending, Failure> {
         let step = |_| {
             self.steps += 1;
@@ -202,8 +209,8 @@ impl Lesson<'_> {
         (0..MAX_FRAMES).find_map(step).unwrap_or_else(|| Err(Failure::endless_episode()))
     }
 
-    /// ScoreTotals on from a moment with one more branch. That helps if it wins, or if it beats `to_beat` and is
-    /// not lost a window later.
+    /// Plays on from a moment with one more branch. The branch helps if the tree wins, or if it
+    /// beats `to_beat` and has not lost a window later.
     fn rehearse(
         &mut self,
         moment: &Moment<'_>,

@@ -11,7 +11,8 @@ mod learned;
 mod lesson;
 mod vocabulary;
 
-use bt_chromosome::{Diagnostic, Tree};
+use bt_chromosome::Tree;
+use bt_files::Diagnostic;
 use gp_ops::Random;
 use serde_json::value::RawValue;
 
@@ -46,19 +47,18 @@ pub(super) const KIND: Kind = Kind {
 
 fn check(experiment: &Experiment) -> Result<(), Problem> {
     check_mutators(experiment)?;
-    let (key, problem) = if experiment.description().stepper().is_none() {
-        (
-            "preset",
-            "`gp-bt` needs a game that can be stepped, saved and restored, and this one cannot",
-        )
+    let refuse = |key, problem| Err(Problem::new(&["evolution", key], problem));
+    if experiment.description().stepper().is_none() {
+        let problem =
+            "`gp-bt` needs a game that can be stepped, saved and restored, and this one cannot";
+        refuse("preset", problem)
     } else if experiment.other_roles().next().is_some() {
-        ("preset", "`gp-bt` cannot be used where other roles run trees")
+        refuse("preset", "`gp-bt` cannot be used where other roles run trees")
     } else if experiment.starts().len() > 1 {
-        ("start", "must be one tree file for `gp-bt`, which takes it as the safe subtree")
+        refuse("start", "must be one tree file for `gp-bt`, which takes it as the safe subtree")
     } else {
-        return Ok(());
-    };
-    Err(Problem::new(&["evolution", key], problem))
+        Ok(())
+    }
 }
 
 fn frame(setup: &Setup) -> Result<Frame, Diagnostic> {

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use bt_chromosome::{Diagnostic, Library, Node, NodeRole, Range, Template, Value};
+use bt_chromosome::{Library, Node, NodeRole, Range, Template, Value};
+use bt_files::Diagnostic;
 use gp_ops::Variation;
 
 /// The most values that are taken from one range of numbers, and the most nodes from one template.
@@ -11,11 +12,11 @@ const NODES_OF_A_TEMPLATE: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct Vocabulary {
-    /// As leaves, also where the library offers them as guards.
+    /// The conditions as leaves, even where the library lists them as guards.
     pub(super) conditions: Vec<Node>,
     pub(super) actions: Vec<Node>,
     pub(super) controls: Vec<Node>,
-    /// It adds only actions and control nodes.
+    /// A gate that adds only actions and control nodes.
     pub(super) gate: Variation,
 }
 
@@ -34,7 +35,7 @@ impl Vocabulary {
             }
         }
         if actions.is_empty() {
-            return Err(Diagnostic::error("the library offers `gp-bt` no action")
+            return Err(Diagnostic::error("the library has no action that `gp-bt` may add")
                 .with_help("list at least one among its mapped or generated nodes"));
         }
         let fits = |node: &Node| {
@@ -46,7 +47,8 @@ impl Vocabulary {
     }
 }
 
-/// The condition of a guard or of a leaf with all its values spelt out, or else the node as it is.
+/// Turns a guard or a condition into a leaf with all its values written out. Any other node is
+/// returned as it is.
 fn as_leaf(library: &Library, node: Node) -> Node {
     let call = library.resolve(&node).ok();
     let Some(call) = call.filter(|call| call.signature().role() == NodeRole::Condition) else {
@@ -63,15 +65,15 @@ fn as_leaf(library: &Library, node: Node) -> Node {
 /// Every node that a template can make, or some that are evenly spread where there are many.
 fn spread(library: &Library, template: &Template) -> Vec<Node> {
     let choices = Vec::from_iter(template.varied().iter().map(|param| values(param.range())));
-    let all = choices.iter().fold(1_usize, |all, own| all.saturating_mul(own.len()));
+    let all = choices.iter().fold(1_usize, |all, values| all.saturating_mul(values.len()));
     let count = all.min(NODES_OF_A_TEMPLATE);
     let node = |number: usize| {
         let mut place = (number as u128 * all as u128 / count as u128) as usize;
         let mut choices = choices.iter();
         template.generate(library, |_| {
-            let own = choices.next().expect("there are values for each range");
-            let value = own[place % own.len()].clone();
-            place /= own.len();
+            let values = choices.next().expect("there are values for each range");
+            let value = values[place % values.len()].clone();
+            place /= values.len();
             value
         })
     };

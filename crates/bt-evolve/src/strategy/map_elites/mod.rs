@@ -1,8 +1,9 @@
-//! MAP-Elites (Mouret and Clune, 2015): the best tree for each cell of a map.
+//! MAP-Elites (Mouret and Clune, 2015), which keeps the best tree for each cell of a map.
 //!
-//! Under noise one lucky trial would hold a cell for good, and perhaps the wrong one. So elites play
-//! again and again, go by their means, and move to another cell when those do. A newcomer that looks
-//! better waits beside the elite until it has played enough to show it.
+//! In a game of chance, one lucky trial would give a tree a cell for good, and perhaps the wrong
+//! cell. So elites play again and again, are judged by their means, and move to another cell when
+//! those means do. A new tree that looks better waits beside the elite as a contender, until it has
+//! played enough to prove it.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -20,13 +21,15 @@ use crate::strategy::{Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, fr
 /// The most trees that wait beside an elite.
 const CONTENDERS: usize = 3;
 
-/// A tree that has played fewer generations than this takes no cell from one that has played so many.
+/// A tree is proven once it has played this many generations. An unproven tree takes no cell from a
+/// proven one.
 const PROVEN: usize = 4;
 
-/// A tree is rated at its mean less so many standard errors.
+/// A tree is rated at its mean minus this many standard errors.
 const CAUTION: f64 = 2.0;
 
-/// Under noise, elites get one in so many plays of a generation, and so do contenders.
+/// In a game of chance, one in this many plays of a generation retests an elite, and another
+/// retests a contender.
 const PLAYS_FOR_EACH_RETEST: usize = 4;
 
 pub(super) const KIND: Kind = Kind {
@@ -71,7 +74,8 @@ struct Cell {
 #[serde(deny_unknown_fields)]
 struct Entry {
     tree: Tree,
-    /// One for each generation that it has played in, less the luck of that generation's seed.
+    /// Its score in each generation that it has played, corrected for the luck of that generation's
+    /// seed.
     scores: Moments,
     profile: Profile,
 }
@@ -81,7 +85,7 @@ impl Entry {
         self.scores.count() >= PROVEN
     }
 
-    /// Its mean plus so many standard errors, where one score has a deviation of `noise`.
+    /// Its mean plus `errors` standard errors, where one score has a standard deviation of `noise`.
     fn bound(&self, errors: f64, noise: f64) -> f64 {
         self.scores.mean().unwrap_or(f64::MIN) + errors * noise / self.scores.weight().sqrt()
     }
@@ -162,7 +166,7 @@ impl Archive {
         self.cells.iter().flat_map(|cell| [&cell.elite].into_iter().chain(&cell.contenders))
     }
 
-    /// Empties the map, and gives all entries with the newest scores added.
+    /// Empties the map, and returns all its entries with the newest scores added.
     fn count(&mut self, sheet: &ScoreSheet) -> Vec<Entry> {
         let cells = std::mem::take(&mut self.cells).into_iter();
         let mut entries =
@@ -173,17 +177,15 @@ impl Archive {
         };
         let surprises =
             Vec::from_iter(self.playing.iter().zip(sheet.scores()).filter_map(surprise));
-        // Each has luck of its own too, so a few do not count in full.
+        // Each proven tree has luck of its own too, so the estimate is shrunk where there are few
+        // of them.
         let luck = surprises.iter().sum::<f64>() / (surprises.len() + 1) as f64;
         for ((tree, score), profile) in
             self.playing.drain(..).zip(sheet.scores()).zip(&sheet.profiles)
         {
             let known = entries.iter().position(|entry| entry.tree == tree).unwrap_or_else(|| {
-                entries.push(Entry {
-                    tree,
-                    scores: Moments::default(),
-                    profile: Profile::default(),
-                });
+                let (scores, profile) = Default::default();
+                entries.push(Entry { tree, scores, profile });
                 entries.len() - 1
             });
             // One invalid score does not put a tree off the map, unless it is its first.
@@ -195,7 +197,8 @@ impl Archive {
         entries
     }
 
-    /// Among equals the smaller tree holds a cell, and then the one that was there first.
+    /// Puts the entries into their cells. On a tie the smaller tree becomes the elite, and then the
+    /// one that was there first.
     fn sort_in(&mut self, setup: &Setup, mut entries: Vec<Entry>, noise: f64) {
         let rating = |entry: &Entry| entry.bound(-CAUTION, noise);
         entries.sort_by(|a, b| {
@@ -226,14 +229,14 @@ impl Archive {
         }
     }
 
-    /// The elites that have played least, and the contenders that are furthest ahead.
+    /// Adds to the next generation the elites that have played least, and the contenders that are
+    /// furthest ahead.
     fn add_retests(&mut self, each: usize) {
         let mut elites = Vec::from_iter(self.cells.iter().map(|cell| &cell.elite));
         elites.sort_by_key(|elite| elite.scores.count());
         let mut contenders = Vec::from_iter(self.cells.iter().flat_map(|cell| {
-            cell.contenders
-                .iter()
-                .map(|own| (own.bound(0.0, 0.0) - cell.elite.bound(0.0, 0.0), own))
+            let lead = |entry: &Entry| entry.bound(0.0, 0.0) - cell.elite.bound(0.0, 0.0);
+            cell.contenders.iter().map(move |entry| (lead(entry), entry))
         }));
         contenders.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         let contenders = contenders.into_iter().map(|(_, entry)| entry);
@@ -255,9 +258,8 @@ impl Archive {
             .filter_map(|_| attempts(|| child().filter(|c| known.insert(c.clone()))));
         self.playing.extend(new);
         if self.playing.is_empty() {
-            self.playing.push(
-                self.best(mutation.setup).first().copied().unwrap_or(&mutation.starts[0]).clone(),
-            );
+            let best = self.best(mutation.setup).first().copied();
+            self.playing.push(best.unwrap_or(&mutation.starts[0]).clone());
         }
     }
 }

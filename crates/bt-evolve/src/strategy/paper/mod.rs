@@ -39,7 +39,7 @@ struct Paper {
     population: Vec<Tree>,
     /// The best different trees of the best generation, best first.
     top: Vec<Tree>,
-    /// What that generation was best by.
+    /// That generation's mean score, or its best score in a deterministic world.
     merit: Option<f64>,
 }
 
@@ -126,7 +126,7 @@ fn variation(setup: &Setup, crossover: f64, mutation: f64) -> Variation {
     setup.steered(setup.with_users_operators(papers))
 }
 
-/// Every tree has one child, with a random mate.
+/// Makes one child of every tree, with a random mate and without any selection.
 fn drift(variation: &Variation, trees: &[Tree], random: &mut Random) -> Vec<Tree> {
     let child = |parent| {
         let mate = random.pick(trees).unwrap_or(parent);

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use bt_evolve::chromosome::Tree;
 use bt_evolve::operators::Random;
-use bt_evolve::{Ask, AskTell, Preset, Search, Trial, World};
+use bt_evolve::{Preset, Search, Trial, World};
 
-use super::{Game, PRESETS, evolve, experiment, found_better, game, luck, seeded};
-use crate::common::{count, finish, tree, weights};
+use super::{PRESETS, evolve, experiment, found_better, game, game_of, luck, seeded_summary};
+use crate::common::{cast, count, finish, play_one, searched, tree, weights};
 
 const GOOD: &str = "// Mine\nsequence { dig; dig; dig }";
 
@@ -18,15 +18,17 @@ fn merit(tree: &Tree) -> f64 {
 }
 
 fn noisy(deviation: f64) -> impl World {
-    game(move |own, _, random| merit(own) + deviation * luck(own, random))
+    game(move |tree, _, random| merit(tree) + deviation * luck(tree, random))
 }
 
 #[test]
 fn from_a_good_start_at_most_one_run_in_twenty_returns_a_worse_tree() {
-    for (preset, deviation) in PRESETS.into_iter().flat_map(|own| [(own, 1.0), (own, 10.0)]) {
+    for (preset, deviation) in
+        PRESETS.into_iter().flat_map(|preset| [(preset, 1.0), (preset, 10.0)])
+    {
         let world = noisy(deviation);
         let is_worse = |seed: &u64| {
-            let summary = evolve(seeded(experiment(&world, GOOD, preset, 400), *seed), &world);
+            let summary = seeded_summary(&world, GOOD, preset, 400, *seed);
             assert!(summary.trials() <= 400);
             let winner = summary.best().tree();
             assert_eq!(found_better(&summary), *winner != tree(GOOD));
@@ -42,8 +44,7 @@ fn from_a_poor_start_nearly_every_run_returns_a_better_tree() {
     for preset in PRESETS {
         let world = noisy(0.5);
         let is_better = |seed: &u64| {
-            let summary =
-                evolve(seeded(experiment(&world, "sequence { nap }", preset, 400), *seed), &world);
+            let summary = seeded_summary(&world, "sequence { nap }", preset, 400, *seed);
             merit(summary.best().tree()) > 0.0 && found_better(&summary)
         };
         let better = (1..=20).filter(is_better).count();
@@ -65,7 +66,8 @@ fn the_best_of_several_start_trees_is_the_one_to_beat() {
     let is_worse = |seed: &u64| {
         let mut experiment = experiment(&world, "sequence { dig; dig }", Preset::Explore, 400);
         experiment.add_start(tree(GOOD));
-        *evolve(seeded(experiment, *seed), &world).best().tree() != tree(GOOD)
+        experiment.evolution_mut().seed = *seed;
+        *evolve(experiment, &world).best().tree() != tree(GOOD)
     };
     assert!((1..=20).filter(is_worse).count() <= 1);
 }
@@ -73,16 +75,12 @@ fn the_best_of_several_start_trees_is_the_one_to_beat() {
 #[test]
 fn in_a_game_that_is_seldom_won_or_seldom_lost_no_tree_wins_by_its_size_alone() {
     for chance in [0.02, 0.05, 0.97] {
-        let world = game(move |own, _, random| {
-            let odds = if merit(own) < 3.0 { chance - 0.02 } else { chance };
-            100.0 * f64::from(Random::new(luck(own, random).to_bits()).chance(odds))
+        let world = game(move |tree, _, random| {
+            let odds = if merit(tree) < 3.0 { chance - 0.02 } else { chance };
+            100.0 * f64::from(Random::new(luck(tree, random).to_bits()).chance(odds))
         });
         let is_worse = |seed: &u64| {
-            merit(
-                evolve(seeded(experiment(&world, GOOD, Preset::Explore, 400), *seed), &world)
-                    .best()
-                    .tree(),
-            ) < 3.0
+            merit(seeded_summary(&world, GOOD, Preset::Explore, 400, *seed).best().tree()) < 3.0
         };
         assert!((1..=20).filter(is_worse).count() <= 1, "{chance}");
     }
@@ -90,7 +88,7 @@ fn in_a_game_that_is_seldom_won_or_seldom_lost_no_tree_wins_by_its_size_alone() 
 
 #[test]
 fn a_tree_wins_by_its_size_alone_if_it_is_the_same_tree_or_the_gain_is_large() {
-    let world = game(|own, _, random| count(own, "dig").min(1) as f64 + 0.1 * random.gaussian());
+    let world = game(|tree, _, random| count(tree, "dig").min(1) as f64 + 0.1 * random.gaussian());
     let winner = |start, points| {
         let mut experiment = experiment(&world, start, Preset::Explore, 1000);
         experiment.set_fitness(weights(&[("gold", 1.0), ("size", points)]));
@@ -103,30 +101,27 @@ fn a_tree_wins_by_its_size_alone_if_it_is_the_same_tree_or_the_gain_is_large() {
 
 #[test]
 fn a_modest_lead_is_tested_for_long_enough_to_show_a_rare_large_loss() {
-    let world = game(|own, _, random| {
-        let gamble = if luck(own, random) < -1.645 { -60.0 } else { 1.3 };
-        merit(own) + luck(own, random) + if count(own, "sing") > 0 { gamble } else { 0.0 }
+    let world = game(|tree, _, random| {
+        let gamble = if luck(tree, random) < -1.645 { -60.0 } else { 1.3 };
+        merit(tree) + luck(tree, random) + if count(tree, "sing") > 0 { gamble } else { 0.0 }
     });
     for seed in 1..=5 {
-        let summary = evolve(seeded(experiment(&world, GOOD, Preset::Explore, 3500), seed), &world);
+        let summary = seeded_summary(&world, GOOD, Preset::Explore, 3500, seed);
         assert_eq!(count(summary.best().tree(), "sing"), 0);
     }
 }
 
 #[test]
 fn the_confirmation_has_seeds_of_its_own_and_every_agent_runs_the_tree() {
-    let world = Game { agents: 8, ..game(|own, _, random| merit(own) + random.gaussian()) };
-    let mut search = Search::new(experiment(&world, "nap", Preset::Explore, 400)).unwrap();
-    let trials = finish(&mut search, &world);
+    let world = game_of(8, false, |tree, _, random| merit(tree) + random.gaussian());
+    let (search, trials) = searched(experiment(&world, "nap", Preset::Explore, 400), &world);
     let summary = search.summary().unwrap();
     let (searching, rest) = trials.split_at(search.history().last().unwrap().trials as usize);
     let (confirming, scoring) = rest.split_at(summary.confirmation().unwrap().trials() as usize);
-    assert_eq!(
-        (searching.len() + confirming.len(), scoring.len()),
-        (summary.trials() as usize, search.scoring().unwrap().1)
-    );
+    assert_eq!(searching.len() + confirming.len(), summary.trials() as usize);
+    assert_eq!(scoring.len(), search.scoring().unwrap().1);
     assert!(!confirming.is_empty() && summary.trials() <= 400);
-    assert!(confirming.iter().all(|trial| trial.cast("miner").unwrap().trees().len() == 1));
+    assert!(confirming.iter().all(|trial| cast(trial).trees().len() == 1));
     let seeds = |trials: &[Trial]| HashSet::<u64>::from_iter(trials.iter().map(Trial::seed));
     assert!(seeds(confirming).is_disjoint(&(&seeds(searching) | &seeds(scoring))));
     assert_eq!(HashSet::<_>::from_iter(trials.iter().map(Trial::id)).len(), trials.len());
@@ -136,17 +131,17 @@ fn the_confirmation_has_seeds_of_its_own_and_every_agent_runs_the_tree() {
 fn a_search_that_is_stopped_early_confirms_too() {
     let world = noisy(3.0);
     let leads_and_wins = |seed| {
-        let mut search =
-            Search::new(seeded(experiment(&world, GOOD, Preset::Explore, 3500), seed)).unwrap();
+        let mut experiment = experiment(&world, GOOD, Preset::Explore, 3500);
+        experiment.evolution_mut().seed = seed;
+        let mut search = Search::new(experiment).unwrap();
         search.stop();
         while search.history().is_empty() {
-            let Ask::Trial(trial) = search.ask() else { panic!("it has trials") };
-            search.tell(trial.id(), world.play(&trial)).unwrap();
+            play_one(&mut search, &world).unwrap();
         }
         let leader = search.top().remove(0);
         finish(&mut search, &world);
         assert!(search.summary().unwrap().trials() < 200);
-        [leader, search.top().remove(0)].map(|own| merit(&own) < 3.0)
+        [leader, search.top().remove(0)].map(|tree| merit(&tree) < 3.0)
     };
     let runs = Vec::from_iter((1..=20).map(leads_and_wins));
     let worse = |place: usize| runs.iter().filter(|run| run[place]).count();
@@ -156,12 +151,12 @@ fn a_search_that_is_stopped_early_confirms_too() {
 #[test]
 fn a_tree_that_only_wins_among_others_does_not_win() {
     // A singer lives off the diggers, and gets nothing where all sing.
-    let sponging = |own: &Tree, all: &[Tree], _: &mut Random| match count(own, "sing") {
-        0 => merit(own),
+    let sponging = |tree: &Tree, all: &[Tree], _: &mut Random| match count(tree, "sing") {
+        0 => merit(tree),
         _ => 10.0 * f64::from(all.iter().any(|other| count(other, "sing") == 0)),
     };
     for claims_determinism in [false, true] {
-        let world = Game { agents: 20, claims_determinism, points: sponging };
+        let world = game_of(20, claims_determinism, sponging);
         let summary = evolve(experiment(&world, GOOD, Preset::Explore, 60), &world);
         assert_eq!(*summary.best().tree(), tree(GOOD));
     }
@@ -170,13 +165,13 @@ fn a_tree_that_only_wins_among_others_does_not_win() {
 #[test]
 fn a_smaller_tree_that_has_only_played_alike_does_not_win() {
     // One time in 200 the roof falls in, unless the miner sings.
-    let world = game(|own, _, random| {
-        let is_buried = random.chance(0.005) && count(own, "sing") == 0;
-        count(own, "dig").min(1) as f64 * 20.0 + random.gaussian() - 100.0 * f64::from(is_buried)
+    let world = game(|tree, _, random| {
+        let is_buried = random.chance(0.005) && count(tree, "sing") == 0;
+        count(tree, "dig").min(1) as f64 * 20.0 + random.gaussian() - 100.0 * f64::from(is_buried)
     });
     for seed in 1..=10 {
-        let start = experiment(&world, "sequence { dig; sing }", Preset::Explore, 400);
-        assert_eq!(count(evolve(seeded(start, seed), &world).best().tree(), "sing"), 1);
+        let summary = seeded_summary(&world, "sequence { dig; sing }", Preset::Explore, 400, seed);
+        assert_eq!(count(summary.best().tree(), "sing"), 1);
     }
 }
 
@@ -184,8 +179,7 @@ fn a_smaller_tree_that_has_only_played_alike_does_not_win() {
 fn a_start_tree_keeps_its_cell_of_a_map_unless_it_is_beaten() {
     let world = noisy(3.0);
     let has_lost_its_cell = |seed: &u64| {
-        let summary =
-            evolve(seeded(experiment(&world, GOOD, Preset::MapElites, 400), *seed), &world);
+        let summary = seeded_summary(&world, GOOD, Preset::MapElites, 400, *seed);
         let cell = summary.cells().iter().find(|cell| cell.place() == [1]).unwrap();
         *cell.score().tree() != tree(GOOD)
     };

@@ -1,21 +1,20 @@
 //! A world's claim to be deterministic is checked.
 
-use bt_evolve::{Evaluation, Preset, Pruning, Run, Search, Summary, World};
+use bt_evolve::{Preset, Pruning, Run, Search, Summary, World};
 
-use super::{Game, PRESETS, evolve, experiment, game, luck};
-use crate::common::{count, finish, finish_with_stops, result, stored, tree};
+use super::{PRESETS, evolve, experiment, game_of, luck};
+use crate::common::{count, evaluated, finish, finish_with_stops, result, searched, stored, tree};
 
 /// Digging earns 10 for sure. Singing is a gamble that earns nothing on average.
 fn liar() -> impl World {
-    let world = game(|own, _, random| match count(own, "sing") {
-        0 => 10.0 * count(own, "dig").min(1) as f64,
-        _ => 10.0 * luck(own, random),
-    });
-    Game { claims_determinism: true, ..world }
+    game_of(1, true, |tree, _, random| match count(tree, "sing") {
+        0 => 10.0 * count(tree, "dig").min(1) as f64,
+        _ => 10.0 * luck(tree, random),
+    })
 }
 
 fn paying_for(node: &'static str) -> impl World {
-    Game { claims_determinism: true, ..game(move |own, _, _| count(own, node).min(3) as f64) }
+    game_of(1, true, move |tree, _, _| count(tree, node).min(3) as f64)
 }
 
 fn is_found_out(summary: &Summary) -> bool {
@@ -46,8 +45,7 @@ fn a_false_claim_is_found_after_the_last_generation_too() {
 #[test]
 fn a_resume_remembers_that_the_claim_is_false() {
     let experiment = experiment(&liar(), "sequence { nap }", Preset::Explore, 800);
-    let mut search = Search::new(experiment.clone()).unwrap();
-    finish(&mut search, &liar());
+    let (search, _) = searched(experiment.clone(), &liar());
     let resumed = Search::resume(experiment.clone(), stored(&search)).unwrap();
     assert_eq!(resumed.warnings().count(), 1);
     assert_eq!(result(&finish_with_stops(&experiment, &liar())), result(&search));
@@ -57,8 +55,7 @@ fn a_resume_remembers_that_the_claim_is_false() {
 fn a_true_claim_gives_exact_scores_and_a_resume_changes_nothing() {
     let (world, start) = (paying_for("dig"), "sequence { nap }");
     let experiment = experiment(&world, start, Preset::Explore, 400);
-    let mut search = Search::new(experiment.clone()).unwrap();
-    finish(&mut search, &world);
+    let (search, _) = searched(experiment.clone(), &world);
     let summary = search.summary().unwrap();
     assert!(!is_found_out(&summary) && summary.best().stderr() == Some(0.0));
     assert_eq!(result(&finish_with_stops(&experiment, &world)), result(&search));
@@ -84,25 +81,25 @@ fn scores_that_were_remembered_in_another_game_are_not_trusted_after_a_resume() 
 fn an_evaluation_that_finds_the_claim_false_plays_all_its_trials() {
     let experiment = experiment(&liar(), "dig", Preset::Explore, 400);
     let evaluate = |trees: &[&str]| {
-        let mut evaluation =
-            Evaluation::new(&experiment, trees.iter().copied().map(tree).collect()).unwrap();
-        let trials = finish(&mut evaluation, &liar()).len();
-        (trials, evaluation.scores()[0].is_exact(), evaluation.warnings().count())
+        let evaluation = evaluated(&experiment, trees, &liar());
+        (
+            evaluation.trials_done().0,
+            evaluation.scores()[0].is_exact(),
+            evaluation.warnings().count(),
+        )
     };
-    assert_eq!(
-        (evaluate(&["dig", "nap"]), evaluate(&["dig", "sing"])),
-        ((4, true, 0), (200, false, 1))
-    );
+    assert_eq!(evaluate(&["dig", "nap"]), (4, true, 0));
+    assert_eq!(evaluate(&["dig", "sing"]), (200, false, 1));
 }
 
 #[test]
 fn a_pruning_that_finds_the_claim_false_keeps_what_matters_on_some_seeds() {
-    let world = game(|own, _, random| {
-        random.gaussian() + f64::from(random.chance(0.2) && count(own, "sing") > 0)
+    let world = game_of(1, true, |tree, _, random| {
+        random.gaussian() + f64::from(random.chance(0.2) && count(tree, "sing") > 0)
     });
-    let world = Game { claims_determinism: true, ..world };
     for seed in 1..=5 {
-        let experiment = super::seeded(experiment(&world, "dig", Preset::Explore, 400), seed);
+        let mut experiment = experiment(&world, "dig", Preset::Explore, 400);
+        experiment.evolution_mut().seed = seed;
         let mut pruning = Pruning::new(experiment, tree("sequence { nap; sing }")).unwrap();
         finish(&mut pruning, &world);
         assert_eq!(*pruning.scores().unwrap()[1].tree(), tree("sing"));

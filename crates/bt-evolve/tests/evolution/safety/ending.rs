@@ -2,11 +2,11 @@
 
 use bt_evolve::{Ask, AskTell, Generation, Outcome, Preset, Search, World};
 
-use super::{Game, evolve, experiment, found_better, game};
-use crate::common::{count, finish};
+use super::{evolve, experiment, found_better, game, game_of};
+use crate::common::{count, searched};
 
 fn digging() -> impl World {
-    game(|own, _, random| count(own, "dig").min(3) as f64 + random.gaussian())
+    game(|tree, _, random| count(tree, "dig").min(3) as f64 + random.gaussian())
 }
 
 #[test]
@@ -20,11 +20,12 @@ fn a_budget_of_agent_steps_ends_and_says_so_if_the_game_stops_reporting_them() {
             let (outcome, number) = (digging().play(&trial).unwrap(), u64::from(trial.id()));
             assert!(number < 2000, "it does not end");
             let steps = Outcome::new((number < reported).into());
-            search
-                .tell(trial.id(), Ok(steps.with_records("miner", outcome.records("miner"))))
-                .unwrap();
+            let outcome = steps.with_records("miner", outcome.records("miner"));
+            search.tell(trial.id(), Ok(outcome)).unwrap();
         }
-        assert!(search.summary().unwrap().warnings().any(|own| own.contains("no agent-steps")));
+        assert!(
+            search.summary().unwrap().warnings().any(|warning| warning.contains("no agent-steps"))
+        );
     }
 }
 
@@ -40,12 +41,10 @@ fn a_budget_of_agent_steps_pays_for_the_confirmation() {
 
 #[test]
 fn fine_tuning_ends_in_a_deterministic_world_once_new_neighbours_are_scarce() {
-    let world =
-        Game { claims_determinism: true, ..game(|own, _, _| count(own, "dig").min(3) as f64) };
+    let world = game_of(1, true, |tree, _, _| count(tree, "dig").min(3) as f64);
     let mut experiment = experiment(&world, "sequence { dig; nap }", Preset::FineTune, 1_000_000);
     experiment.evolution_mut().max_changes = Some(3);
-    let mut search = Search::new(experiment).unwrap();
-    finish(&mut search, &world);
+    let (search, _) = searched(experiment, &world);
     assert_eq!(count(&search.top()[0], "dig"), 3);
     let has_played = |pair: &&[Generation]| pair[1].trials > pair[0].trials;
     let history = search.history();

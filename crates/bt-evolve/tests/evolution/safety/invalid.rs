@@ -3,14 +3,14 @@
 use std::sync::Mutex;
 
 use bt_evolve::operators::Random;
-use bt_evolve::{Ask, AskTell, Evaluation, Preset, Search, World};
+use bt_evolve::{AskTell, Preset, Search, World};
 
-use super::{PRESETS, evolve, experiment, game, seeded};
-use crate::common::{count, finish, tree};
+use super::{PRESETS, evolve, experiment, game, seeded_summary};
+use crate::common::{count, evaluated, next_trial};
 
 /// Digging earns 10. Singing earns 11, but is invalid with some chance.
 fn gamble(chance: f64, invalid: f64) -> impl World {
-    game(move |own, _, random| match (count(own, "sing"), count(own, "dig")) {
+    game(move |tree, _, random| match (count(tree, "sing"), count(tree, "dig")) {
         (0, digs) => 10.0 * digs.min(1) as f64,
         _ if random.chance(chance) => invalid,
         _ => 11.0,
@@ -23,10 +23,7 @@ fn a_tree_gains_nothing_from_its_invalid_scores() {
         let scores = |chance| {
             let world = gamble(chance, invalid);
             let experiment = experiment(&world, "dig", Preset::Explore, 400);
-            let mut evaluation =
-                Evaluation::new(&experiment, vec![tree("dig"), tree("sing")]).unwrap();
-            finish(&mut evaluation, &world);
-            evaluation.scores().to_vec()
+            evaluated(&experiment, &["dig", "sing"], &world).scores().to_vec()
         };
         // The finite scores are 9.99 and 10.99, so an invalid one counts as 8.99.
         let rare = &scores(0.015)[1];
@@ -38,48 +35,46 @@ fn a_tree_gains_nothing_from_its_invalid_scores() {
 
 #[test]
 fn a_tree_that_hides_its_losses_behind_nan_never_wins() {
-    let world = game(|own, _, random| match (random.chance(0.15), count(own, "sing")) {
+    let world = game(|tree, _, random| match (random.chance(0.15), count(tree, "sing")) {
         (true, 0) => -100.0,
         (true, _) => f64::NAN,
-        (false, _) => count(own, "dig").min(1) as f64 + random.gaussian(),
+        (false, _) => count(tree, "dig").min(1) as f64 + random.gaussian(),
     });
     for seed in 1..=10 {
-        let summary = evolve(seeded(experiment(&world, "dig", Preset::Explore, 600), seed), &world);
+        let summary = seeded_summary(&world, "dig", Preset::Explore, 600, seed);
         assert_eq!(count(summary.best().tree(), "sing"), 0);
     }
 }
 
 #[test]
 fn a_tree_that_is_often_invalid_never_wins() {
-    for (preset, seed) in PRESETS.into_iter().flat_map(|own| (1..=5).map(move |seed| (own, seed))) {
+    for (preset, seed) in
+        PRESETS.into_iter().flat_map(|preset| (1..=5).map(move |seed| (preset, seed)))
+    {
         let world = gamble(0.4, f64::NAN);
-        let summary =
-            evolve(seeded(experiment(&world, "sequence { dig }", preset, 600), seed), &world);
+        let summary = seeded_summary(&world, "sequence { dig }", preset, 600, seed);
         assert_eq!(count(summary.best().tree(), "sing"), 0, "{preset:?} {seed}");
     }
 }
 
 #[test]
 fn a_rare_invalid_score_neither_ends_a_search_nor_spoils_it() {
-    for (preset, is_by_seed) in PRESETS.into_iter().flat_map(|own| [(own, true), (own, false)]) {
+    for (preset, is_by_seed) in
+        PRESETS.into_iter().flat_map(|preset| [(preset, true), (preset, false)])
+    {
         let dice = Mutex::new(Random::new(7));
-        let world = game(|own, _, random| {
+        let world = game(|tree, _, random| {
             let is_invalid =
                 if is_by_seed { random.chance(0.05) } else { dice.lock().unwrap().chance(0.02) };
             if is_invalid {
                 f64::NAN
             } else {
-                100.0 + count(own, "dig").min(3) as f64 + 0.3 * random.gaussian()
+                100.0 + count(tree, "dig").min(3) as f64 + 0.3 * random.gaussian()
             }
         });
-        let mut search = Search::new(experiment(&world, "sequence { nap }", preset, 3500)).unwrap();
-        finish(&mut search, &world);
-        let summary = search.summary().unwrap();
-        assert!(
-            summary.best().mean() > 102.3,
-            "{preset:?} {is_by_seed}: {}",
-            summary.best().tree()
-        );
+        let summary = evolve(experiment(&world, "sequence { nap }", preset, 3500), &world);
+        let best = summary.best();
+        assert!(best.mean() > 102.3, "{preset:?} {is_by_seed}: {}", best.tree());
         assert!(summary.trials() <= 3500 && summary.best().invalid() > 0);
         assert!(summary.warnings().any(|warning| warning.contains("NaN")));
     }
@@ -91,7 +86,7 @@ fn a_game_whose_scores_are_all_invalid_is_an_error_that_names_the_measure_and_a_
     let mut search = Search::new(experiment(&world, "dig", Preset::Explore, 3500)).unwrap();
     let mut seeds = Vec::new();
     let error = loop {
-        let Ask::Trial(trial) = search.ask() else { panic!("it has trials") };
+        let trial = next_trial(&mut search);
         seeds.push(trial.seed());
         if let Err(error) = search.tell(trial.id(), world.play(&trial)) {
             break error.to_string();
@@ -99,5 +94,8 @@ fn a_game_whose_scores_are_all_invalid_is_an_error_that_names_the_measure_and_a_
     };
     seeds.dedup();
     assert_eq!(seeds.len(), 3);
-    assert!(error.ends_with(&format!("as `gold` is with the seed {}", seeds[2])), "{error}");
+    assert!(
+        error.ends_with(&format!("`gold` is not finite with the seed {}", seeds[2])),
+        "{error}"
+    );
 }

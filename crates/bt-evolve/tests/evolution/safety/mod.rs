@@ -1,5 +1,5 @@
-//! What a search must not do, whatever the game: hand out a worse tree, be fooled by invalid scores or by a
-//! false claim to be deterministic, or run for ever.
+//! What a search must not do, whatever the game: return a worse tree, be fooled by invalid scores
+//! or by a false claim to be deterministic, or run forever.
 
 mod confirmation;
 mod determinism;
@@ -10,38 +10,28 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bt_evolve::chromosome::Tree;
 use bt_evolve::operators::Random;
-use bt_evolve::{
-    Axis, Description, Evolution, Experiment, Failure, Outcome, Preset, Role, Search, Summary,
-    Trial, World,
-};
+use bt_evolve::{Axis, Evolution, Experiment, Outcome, Preset, Summary, World};
 
-use crate::common::{finish, tree, weights};
+use crate::common::{cast, mining, searched, tree, weights, world};
 
-/// A game in which a function gives each agent its points, from its own tree, all trees and the seed.
-struct Game<F> {
+/// A game in which `points` scores each agent, given its own tree, all trees and the trial's seed.
+fn game_of(
     agents: usize,
     claims_determinism: bool,
-    points: F,
-}
-
-fn game<F: Fn(&Tree, &[Tree], &mut Random) -> f64 + Sync>(points: F) -> Game<F> {
-    Game { agents: 1, claims_determinism: false, points }
-}
-
-impl<F: Fn(&Tree, &[Tree], &mut Random) -> f64 + Sync> World for Game<F> {
-    fn describe(&self) -> Description {
-        let library = "action dig; action nap; action sing; mapped { sequence; dig; nap; sing }";
-        let measures = ["gold"].into_iter().collect();
-        let world =
-            Description::new(Role::new("miner", self.agents, library.parse().unwrap(), measures));
-        if self.claims_determinism { world.deterministic() } else { world }
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let (cast, random) = (trial.cast("miner").unwrap(), &mut Random::new(trial.seed()));
-        let records = cast.agents().map(|own| [(self.points)(own, cast.trees(), random)]);
+    points: impl Fn(&Tree, &[Tree], &mut Random) -> f64 + Sync,
+) -> impl World {
+    let nodes = "action dig; action nap; action sing; mapped { sequence; dig; nap; sing }";
+    let game = mining(agents, nodes, &["gold"]);
+    world(if claims_determinism { game.deterministic() } else { game }, move |trial| {
+        let (cast, random) = (cast(trial), &mut Random::new(trial.seed()));
+        let records = cast.agents().map(|tree| [points(tree, cast.trees(), random)]);
         Ok(Outcome::new(10).with_records("miner", records))
-    }
+    })
+}
+
+/// A game of chance for one agent.
+fn game(points: impl Fn(&Tree, &[Tree], &mut Random) -> f64 + Sync) -> impl World {
+    game_of(1, false, points)
 }
 
 /// Any change to a tree changes the luck that a seed brings it, as in most games.
@@ -64,15 +54,20 @@ fn experiment(world: &impl World, start: &str, preset: Preset, trials: u64) -> E
     experiment
 }
 
-fn seeded(mut experiment: Experiment, seed: u64) -> Experiment {
-    experiment.evolution_mut().seed = seed;
-    experiment
+fn evolve(experiment: Experiment, world: &impl World) -> Summary {
+    searched(experiment, world).0.summary().unwrap()
 }
 
-fn evolve(experiment: Experiment, world: &impl World) -> Summary {
-    let mut search = Search::new(experiment).unwrap();
-    finish(&mut search, world);
-    search.summary().unwrap()
+fn seeded_summary(
+    world: &impl World,
+    start: &str,
+    preset: Preset,
+    trials: u64,
+    seed: u64,
+) -> Summary {
+    let mut experiment = experiment(world, start, preset, trials);
+    experiment.evolution_mut().seed = seed;
+    evolve(experiment, world)
 }
 
 fn found_better(summary: &Summary) -> bool {

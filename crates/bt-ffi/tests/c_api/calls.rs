@@ -127,10 +127,10 @@ impl Spawned {
 
 #[test]
 fn callbacks_get_values_memory_and_one_exit_for_each_start() {
-    let own = Spawned::new("selector { guard seen abort=lower { answer 1 }; walk gait=fast }");
+    let spawned = Spawned::new("selector { guard seen abort=lower { answer 1 }; walk gait=fast }");
     let trace = [false, false, true, false].map(|sees| {
-        own.npc().sees = sees;
-        format!("{:?}: {}", own.tick(0).1, own.log())
+        spawned.npc().sees = sees;
+        format!("{:?}: {}", spawned.tick(0).1, spawned.log())
     });
     let expected = [
         "BtRunning: tick 1 walk, 2 \"fast\"",
@@ -139,38 +139,38 @@ fn callbacks_get_values_memory_and_one_exit_for_each_start() {
         "BtRunning: tick 1 walk, 2 \"fast\"",
     ];
     assert_eq!(trace, expected);
-    assert_eq!(bt_agent_swap(own.npc().agent, load("answer 2").unwrap()), BtOk);
-    own.tick(0);
-    assert_eq!(bt_agent_free(own.npc().agent), BtOk);
-    assert_eq!(own.log(), "aborted walk, tick 1 answer, aborted answer");
+    assert_eq!(bt_agent_swap(spawned.npc().agent, load("answer 2").unwrap()), BtOk);
+    spawned.tick(0);
+    assert_eq!(bt_agent_free(spawned.npc().agent), BtOk);
+    assert_eq!(spawned.log(), "aborted walk, tick 1 answer, aborted answer");
 }
 
 #[test]
 fn services_switches_decorators_and_interrupts_reach_the_game() {
-    let own = Spawned::new(
+    let spawned = Spawned::new(
         "sequence { service look interval=9 { once { switch pick { walk; answer 2 } } }; answer 3 }",
     );
-    own.tick(0);
-    assert_eq!(own.log(), "serve look, tick 1 answer");
-    assert_eq!(own.tick(1), (BtOk, BtAnswer::BtRunning));
-    assert_eq!(own.log(), "aborted answer, succeeded once, tick 1 answer, aborted answer");
+    spawned.tick(0);
+    assert_eq!(spawned.log(), "serve look, tick 1 answer");
+    assert_eq!(spawned.tick(1), (BtOk, BtAnswer::BtRunning));
+    assert_eq!(spawned.log(), "aborted answer, succeeded once, tick 1 answer, aborted answer");
 }
 
 #[test]
 fn callback_that_re_enters_gets_a_code_and_the_agent_goes_on() {
-    let own = Spawned::new("meddle");
-    assert_eq!([0, 1].map(|now| own.tick(now).0), [BtOk; 2]);
-    assert_eq!(own.npc().codes, [BtErrorBusy; 6]);
-    assert_eq!(own.log(), "tick 1 meddle, tick 2 meddle");
+    let spawned = Spawned::new("meddle");
+    assert_eq!([0, 1].map(|now| spawned.tick(now).0), [BtOk; 2]);
+    assert_eq!(spawned.npc().codes, [BtErrorBusy; 6]);
+    assert_eq!(spawned.log(), "tick 1 meddle, tick 2 meddle");
 }
 
 #[test]
 fn wrong_answers_and_times_are_errors() {
-    let own = Spawned::new("answer 7");
-    assert_eq!(own.tick(5), (BtErrorCallback, BtAnswer::BtFailure));
+    let spawned = Spawned::new("answer 7");
+    assert_eq!(spawned.tick(5), (BtErrorCallback, BtAnswer::BtFailure));
     assert!(last_error().contains("answered 7 for `answer`"));
-    assert_eq!(own.tick(4).0, BtErrorInput);
-    assert_eq!((bt_agent_reset(own.npc().agent), own.tick(4).0), (BtOk, BtErrorCallback));
+    assert_eq!(spawned.tick(4).0, BtErrorInput);
+    assert_eq!((bt_agent_reset(spawned.npc().agent), spawned.tick(4).0), (BtOk, BtErrorCallback));
 }
 
 #[test]
@@ -201,13 +201,13 @@ fn null_pointers_and_stale_handles_get_codes() {
             bt_agent_new(tree, null_mut(), null_mut()),
         ];
         assert_eq!((nulls, last_error()), ([BtErrorNull; 8], "`agent` is null".to_owned()));
-        let unfit = [
+        let invalid = [
             bt_game_new(null(), 0, &empty, &mut new_game),
             bt_tree_load(game, b"BTRE".as_ptr(), 4, &mut new_tree),
             bt_tree_read(game, c"\xff".as_ptr(), c"".as_ptr(), &mut new_tree),
             bt_replay_begin(BtTrial::default(), 9.0, 9.0, f64::NAN, &mut 0),
         ];
-        assert_eq!(unfit, [BtErrorInput; 4]);
+        assert_eq!(invalid, [BtErrorInput; 4]);
         assert_eq!([bt_game_free(game), bt_agent_free(agent)], [BtOk; 2]);
         let stale = [
             bt_game_free(game),
@@ -233,7 +233,7 @@ fn run_takes_events_from_callbacks_retries_a_failure_and_resumes() {
     let [file, out] =
         ["", "run"].map(|name| CString::new(folder.path().join(name).to_str().unwrap()).unwrap());
     let (game, mut run, mut score, mut name) = (game(), BtRun::default(), 0.0, null());
-    let own = Spawned::new("walk");
+    let spawned = Spawned::new("walk");
     unsafe {
         let open = |opening: BtOpening, run| {
             bt_run_open(file.as_ptr(), out.as_ptr(), opening as i32, null(), 0, run)
@@ -244,16 +244,19 @@ fn run_takes_events_from_callbacks_retries_a_failure_and_resumes() {
             (BtOk, c"é")
         );
         assert_eq!(bt_run_number(run, c"name".as_ptr(), &mut score), BtErrorInput);
-        bt_run_ask(run, &mut own.npc().trial);
-        assert_eq!(bt_trial_fail(own.npc().trial, c"no disc".as_ptr()), BtErrorTrial);
+        bt_run_ask(run, &mut spawned.npc().trial);
+        assert_eq!(bt_trial_fail(spawned.npc().trial, c"no disc".as_ptr()), BtErrorTrial);
         assert!(last_error().contains("trial 0 (seed") && last_error().contains("no disc"));
         for _ in 0..2 {
-            for _ in (0..999).take_while(|_| bt_run_ask(run, &mut own.npc().trial) == BtOk) {
-                let Npc { trial, agent, .. } = own.npc();
-                assert_eq!(bt_trial_agent_new(*trial, null(), 0, game, own.0.cast(), agent), BtOk);
-                (0..3).for_each(|now| _ = own.tick(now));
+            for _ in (0..999).take_while(|_| bt_run_ask(run, &mut spawned.npc().trial) == BtOk) {
+                let Npc { trial, agent, .. } = spawned.npc();
                 assert_eq!(
-                    [bt_trial_tell(own.npc().trial), bt_agent_free(own.npc().agent)],
+                    bt_trial_agent_new(*trial, null(), 0, game, spawned.0.cast(), agent),
+                    BtOk
+                );
+                (0..3).for_each(|now| _ = spawned.tick(now));
+                assert_eq!(
+                    [bt_trial_tell(spawned.npc().trial), bt_agent_free(spawned.npc().agent)],
                     [BtOk; 2]
                 );
             }
@@ -288,7 +291,7 @@ fn agent_that_another_thread_ticks_is_never_called_after_it_has_been_freed() {
         }));
         current.store(0, SeqCst);
         assert!(
-            npcs.iter().all(|own| own.npc().log.last().is_none_or(|last| last == "aborted answer"))
+            npcs.iter().all(|npc| npc.npc().log.last().is_none_or(|last| last == "aborted answer"))
         );
     });
 }

@@ -1,0 +1,5 @@
+//! The tests of the C library and its header.
+
+#[cfg(feature = "evolve")]
+mod calls;
+mod header;
