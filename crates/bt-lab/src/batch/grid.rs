@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};
 
 use bt_chromosome::Source;
-use bt_evolve::{Driver, Error};
+use bt_evolve::{Cancellation, Driver, Error};
 
 use crate::support::destination::{Destination, Kind, Writer};
 use crate::support::folders::{RUNS, Series, nothing_to_resume};
@@ -63,7 +63,8 @@ pub(crate) trait Grid: Sync {
 
     /// Does the jobs that are left, and writes the results.
     fn run(&self, threads: usize) -> Result<Output, Error> {
-        let findings = resumable(Self::COMMAND, self.folder(), || complete(self, threads))?;
+        let findings =
+            resumable(Self::COMMAND, self.folder(), |ctrl_c| complete(self, threads, ctrl_c))?;
         let (files, output) = self.conclude(&findings)?;
         let files = Vec::from_iter(files.iter().map(|(name, text)| {
             (Destination::new(&self.folder().join(name), Kind::Results), text.as_bytes())
@@ -74,7 +75,11 @@ pub(crate) trait Grid: Sync {
 }
 
 /// Each thread takes whole jobs, because one search often has too few trials at a time for several threads.
-fn complete<G: Grid + ?Sized>(grid: &G, threads: usize) -> Result<Vec<G::Finding>, Error> {
+fn complete<G: Grid + ?Sized>(
+    grid: &G,
+    threads: usize,
+    ctrl_c: Cancellation,
+) -> Result<Vec<G::Finding>, Error> {
     let labels = grid.labels();
     let all = labels.len();
     let mut findings = Vec::from_iter((0..all).map(|job| grid.recall(job)));
@@ -89,7 +94,8 @@ fn complete<G: Grid + ?Sized>(grid: &G, threads: usize) -> Result<Vec<G::Finding
     let threads_per_job = threads.div_ceil(left.len().max(1));
     let queue = Mutex::new(left.iter().copied());
     let next_job = || queue.lock().ok()?.next();
-    let work = |job| grid.work(job, &Driver::new(threads_per_job)?);
+    let work =
+        |job| grid.work(job, &Driver::new(threads_per_job)?.with_cancellation(ctrl_c.clone()));
     let mut progress = Progress::new("job", done, all);
     std::thread::scope(|scope| {
         let (sender, finished) = mpsc::channel();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use bt_evolve::{Driver, Error, Evolution, Generation, Run, Search, World};
+use bt_evolve::{Driver, Error, Evolution, Generation, Run, Search};
 use serde_json::json;
 
 use super::flags::PlayFlags;
@@ -12,7 +12,7 @@ use crate::project::{AnyWorld, Choice, Game, Loaded, home};
 use crate::report::page;
 use crate::report::summary;
 use crate::support::folders::{self, RUNS, Series};
-use crate::support::interrupt::{self, Interruptible, resumable};
+use crate::support::interrupt::resumable;
 use crate::support::output::{Output, note, program, warn};
 use crate::support::progress::{PERCENT, Progress};
 use crate::support::text;
@@ -39,7 +39,6 @@ pub(crate) struct Evolve {
 
 impl Evolve {
     pub(super) fn run(self, game: Game) -> Result<Output, Error> {
-        let driver = self.play.driver()?;
         let (folder, (experiment, world)) = self.prepare(game)?;
         let open = match (self.resume, self.force) {
             (true, _) => Run::resume,
@@ -49,10 +48,11 @@ impl Evolve {
         let mut run = open(&folder, experiment).map_err(|error| self.with_help(error, &folder))?;
         self.announce(&run, &folder);
 
-        resumable("evolve", &folder, || {
-            let played = play(&driver, &Interruptible(&*world), &mut run);
-            if interrupt::is_pressed() {
-                confirm_early(&driver, &*world, &mut run)?;
+        resumable("evolve", &folder, |ctrl_c| {
+            let played = play(&self.play.driver()?.with_cancellation(ctrl_c), &*world, &mut run);
+            if let Err(Error::Cancelled) = played {
+                run.save()?;
+                confirm_early(&self.play.driver()?, &*world, &mut run)?;
             }
             played
         })?;
@@ -140,7 +140,7 @@ impl Evolve {
 }
 
 /// Plays a run to its end, with a progress bar for each of its phases.
-fn play(driver: &Driver, world: &impl World, run: &mut Run) -> Result<(), Error> {
+fn play(driver: &Driver, world: &AnyWorld, run: &mut Run) -> Result<(), Error> {
     let percent = |run: &Run| (100.0 * run.search().progress()) as usize;
     let mut progress = Some(Progress::new(PERCENT, percent(run), 100));
     let mut warned = HashSet::new();

@@ -118,13 +118,11 @@ impl Simplify {
         self.scoring.play.driver()?.run(world, &mut pruning)?;
         let [before, after] = pruning.scores().expect("the driver has played every trial");
         let scores = scores::explained(&experiment, &[("before", before), ("after", after)], "");
+        let padding = scores::padding(&experiment, after, &pruning.padding());
         Ok(Simplified {
             tree: after.tree().clone(),
             steps: pruning.steps().map(|(reason, tree)| (reason, tree.clone())).collect(),
-            remarks: format!(
-                "\n{scores}\n{}",
-                scores::padding(&experiment, after, &pruning.padding())
-            ),
+            remarks: format!("\n{scores}\n{padding}"),
             json: json!({
                 "trials": pruning.trials(), "before": before, "after": after, "padding": pruning.padding(),
             }),

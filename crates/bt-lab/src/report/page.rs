@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use bt_evolve::{Error, Report};
+use bt_files::write_file;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::support::destination::{Destination, Kind, Writer};
-use crate::support::files;
 
 pub(crate) const RUN_PAGE: &str = "report.html";
 
@@ -52,7 +52,8 @@ pub(crate) fn write_for_run(folder: &Path, report: &Report) -> Result<PathBuf, E
     let page = Destination::new(&folder.join(RUN_PAGE), Kind::Report).recognized(true);
     Writer::new(&[], None).check(&page)?;
     // It is written like the run's other files, so that a resume cleans up after a write that was cut off.
-    files::put(&page.path, &render(report)).map(|()| page.path)
+    write_file(&page.path, render(report))?;
+    Ok(page.path)
 }
 
 /// Whether a file is a report page that shows no trees but those with these names.

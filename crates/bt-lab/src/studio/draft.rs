@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use bt_chromosome::Source;
 use bt_evolve::Error;
+use bt_files::write_file;
 use serde::{Deserialize, Serialize};
 
 use super::buffers::{Buffer, Buffers};
 use super::folder::Folder;
 use super::shortlist::Shortlist;
-use crate::support::files;
 
 const FILE: &str = ".studio/draft.json";
 const VERSION: u32 = 1;
@@ -54,8 +54,8 @@ impl Draft {
         if draft.unsaved.is_empty() && list.is_empty() && !path.exists() {
             return Ok(());
         }
-        files::put(&path, &serde_json::to_string(&draft).expect("a draft is plain data"))?;
+        write_file(&path, serde_json::to_string(&draft).expect("a draft is plain data"))?;
         let ignore = buffers.folder.resolve(".studio/.gitignore")?;
-        if ignore.exists() { Ok(()) } else { files::put(&ignore, "*\n") }
+        if ignore.exists() { Ok(()) } else { Ok(write_file(&ignore, "*\n")?) }
     }
 }

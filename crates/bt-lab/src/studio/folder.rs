@@ -68,10 +68,10 @@ impl Folder {
     /// Writes a file atomically. An existing file keeps its permissions and its line endings.
     pub(super) fn write(&self, name: &str, text: &str) -> Result<(), Error> {
         let path = self.resolve(name)?;
-        match path.exists() {
-            true => files::rewrite(&path, text),
-            false => files::Draft::creating(&path, text.as_bytes())?.commit(),
+        if path.exists() {
+            return Ok(files::rewrite(&path, text)?);
         }
+        Ok(bt_files::Draft::creating(&path, text)?.commit()?)
     }
 
     /// Lists the names of the project's files. In a run folder only the winner is listed.

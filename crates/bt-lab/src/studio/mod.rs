@@ -33,7 +33,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) use command::Studio;
 use project::Project;
 
-const EXPERIMENT: &str = "experiment.toml";
+const EXPERIMENT: &str = bt_evolve::Starter::EXPERIMENT_FILE;
 
 /// Locks a mutex even if it is poisoned. A panic in a game's code must not cut the designer off from unsaved
 /// work.

@@ -196,7 +196,7 @@ impl Project {
             settings::view(game, setup, text, self.open_tree(), &self.other_files)
         });
         let trees = self.known.iter().map(|known| known.tree.clone());
-        self.scores.want(setup.as_ref(), trees.collect());
+        self.scores.set_trees(setup.as_ref(), trees.collect());
     }
 
     fn list_known(&self) -> Vec<KnownTree> {

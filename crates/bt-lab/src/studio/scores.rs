@@ -1,75 +1,85 @@
-//! Scores the known trees in the background. It keeps their outcomes, so another fitness function costs no trial.
+//! Scores the known trees on a background thread.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, mpsc};
 
 use bt_chromosome::Tree;
 use bt_evolve::fitness::TREE_SIZE;
-use bt_evolve::{AskTell, Driver, Error, Evaluation, Outcome, Trial};
+use bt_evolve::{Ask, AskTell, Driver, Error, Failure, Outcome, Scoreboard, TrialId};
 use serde_json::{Value, json};
 
 use super::lock;
-use super::setup::{Played, Setup, trials};
+use super::setup::Setup;
 
-/// An edit waits about so long for the trials of another tree.
-const BATCH_TIME: Duration = Duration::from_millis(80);
-/// How many trees that are no longer wanted keep their outcomes, for the sake of undo.
-const MAX_SPARE: usize = 16;
-
-pub(super) struct Scores(Arc<(Mutex<Board>, Condvar)>);
-
-#[derive(Default)]
-struct Board {
-    setup: Option<Arc<Setup>>,
-    /// The most urgent first, then those that were wanted last.
-    trees: Vec<Tree>,
-    wanted: usize,
-    records: HashMap<Tree, Record>,
+pub(super) struct Scores {
+    /// `None` until the project has had a valid experiment.
+    current: Option<SharedBoard>,
+    /// Each board that is sent here is played until it has no more trials to ask for.
+    to_play: mpsc::Sender<SharedBoard>,
+    /// Increases whenever trials may get other outcomes. Each value has its own scoreboard.
+    pub world_key: u64,
 }
 
-struct Record {
-    outcomes: Vec<Outcome>,
-    /// It has been told those outcomes. An error is a message.
-    evaluation: Result<Evaluation, String>,
+/// A scoreboard that the server can read and change while its trials are played in the setup's world.
+#[derive(Clone)]
+struct SharedBoard {
+    setup: Arc<Setup>,
+    board: Arc<Mutex<Scoreboard>>,
+}
+
+impl AskTell for SharedBoard {
+    fn ask(&mut self) -> Ask {
+        lock(&self.board).ask()
+    }
+
+    fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
+        lock(&self.board).tell(id, outcome)
+    }
 }
 
 impl Scores {
     pub(super) fn new() -> Result<Self, Error> {
-        let (shared, driver) = (Arc::<(Mutex<Board>, Condvar)>::default(), Driver::new(0)?);
-        let own = shared.clone();
-        std::thread::spawn(move || work(&own.0, &own.1, &driver));
-        Ok(Self(shared))
+        let (driver, (to_play, queue)) = (Driver::new(0)?, mpsc::channel::<SharedBoard>());
+        std::thread::spawn(move || {
+            for mut shared in queue {
+                // The scoreboard keeps each error with its tree, so none is lost here.
+                _ = driver.run(&*shared.setup.clone().world, &mut shared);
+            }
+        });
+        Ok(Self { current: None, to_play, world_key: 0 })
     }
 
-    /// Says what to score, the most urgent first.
-    pub(super) fn want(&self, setup: Option<&Arc<Setup>>, wanted: Vec<Tree>) {
-        let board = &mut *lock(&self.0.0);
-        let Some(setup) = setup else { return board.wanted = 0 };
-        let old = board.setup.replace(setup.clone());
-        if old.as_ref().is_none_or(|old| old.world_key != setup.world_key) {
-            board.records.clear();
+    /// Sets the trees to score, the most urgent first. Without a setup, scoring stops.
+    pub(super) fn set_trees(&mut self, setup: Option<&Arc<Setup>>, trees: Vec<Tree>) {
+        if let Some(setup) = setup {
+            self.set_setup(setup);
         }
-        let spare = board.trees.drain(..).filter(|tree| !wanted.contains(tree)).take(MAX_SPARE);
-        let spare = Vec::from_iter(spare);
-        (board.wanted, board.trees) = (wanted.len(), [wanted, spare].concat());
-        board.records.retain(|tree, _| board.trees.contains(tree));
-        let is_new = old.is_none_or(|old| !Arc::ptr_eq(&old, setup));
-        for tree in &board.trees {
-            if is_new || !board.records.contains_key(tree) {
-                let outcomes = board.records.remove(tree).into_iter().flat_map(|old| old.outcomes);
-                let evaluation = setup.evaluation(tree).map_err(|error| format!("{error:#}"));
-                let mut record = Record { outcomes: Vec::new(), evaluation };
-                outcomes.for_each(|outcome| record.add(Ok(outcome)));
-                board.records.insert(tree.clone(), record);
+        if let Some(current) = &self.current {
+            lock(&current.board).set_trees(trees);
+            _ = self.to_play.send(current.clone());
+        }
+    }
+
+    /// Another world gets a new scoreboard, so that trials that still play in the old world cannot reach it.
+    fn set_setup(&mut self, setup: &Arc<Setup>) {
+        match &mut self.current {
+            Some(current) if Arc::ptr_eq(&current.setup, setup) => {}
+            Some(current) if current.setup.experiment.has_same_trials(&setup.experiment) => {
+                lock(&current.board).set_experiment(setup.experiment.clone());
+                current.setup = setup.clone();
+            }
+            current => {
+                current.iter().for_each(|old| lock(&old.board).set_trees([]));
+                let board = Arc::new(Mutex::new(Scoreboard::new(setup.experiment.clone())));
+                *current = Some(SharedBoard { setup: setup.clone(), board });
+                self.world_key += 1;
             }
         }
-        self.0.1.notify_one();
     }
 
-    /// A tree's score so far, with how many of its trials are behind that.
+    /// Returns a tree's score so far, and how many of its trials have been played.
     pub(super) fn view(&self, tree: &Tree) -> Value {
-        match lock(&self.0.0).records.get(tree).map(|record| &record.evaluation) {
+        let board = self.current.as_ref().map(|current| lock(&current.board));
+        match board.as_ref().and_then(|board| board.get(tree)) {
             Some(Ok(evaluation)) => {
                 let (done, all) = evaluation.trials_done();
                 let mut view = json!({ "done": done, "all": all });
@@ -79,59 +89,8 @@ impl Scores {
                 }
                 view
             }
-            Some(Err(error)) => json!({ "done": 0, "all": 0, "error": error }),
+            Some(Err(error)) => json!({ "done": 0, "all": 0, "error": format!("{error:#}") }),
             None => json!({ "done": 0, "all": 0 }),
-        }
-    }
-}
-
-impl Record {
-    fn add(&mut self, outcome: Played) {
-        let Ok(evaluation) = &mut self.evaluation else { return };
-        let Some(trial) = trials(evaluation).next() else { return };
-        match evaluation.tell(trial.id(), outcome.clone()) {
-            Ok(()) => self.outcomes.extend(outcome),
-            Err(error) => self.evaluation = Err(format!("{error:#}")),
-        }
-    }
-}
-
-struct Job {
-    setup: Arc<Setup>,
-    tree: Tree,
-    done: usize,
-    trials: Vec<Trial>,
-}
-
-impl Board {
-    fn job(&self, size: usize) -> Option<Job> {
-        self.trees[..self.wanted].iter().find_map(|tree| {
-            let evaluation = self.records.get(tree)?.evaluation.as_ref().ok()?;
-            let (done, _) = Some(evaluation.trials_done()).filter(|(done, all)| done < all)?;
-            let trials = trials(&mut evaluation.clone()).take(size).collect();
-            Some(Job { setup: self.setup.clone()?, tree: tree.clone(), done, trials })
-        })
-    }
-}
-
-fn work(board: &Mutex<Board>, wanted: &Condvar, driver: &Driver) {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut size = threads;
-    loop {
-        let guard = wanted.wait_while(lock(board), |board| board.job(0).is_none());
-        let job = guard.unwrap_or_else(PoisonError::into_inner).job(size);
-        let Some(Job { setup, tree, done, trials }) = job else { continue };
-        let began = Instant::now();
-        let outcomes = setup.play(driver, trials).expect("an errand refuses no outcome");
-        size = if began.elapsed() < BATCH_TIME { size + threads } else { threads.max(size / 2) };
-        size = size.min(32 * threads);
-
-        let board = &mut *lock(board);
-        if board.setup.as_ref().is_some_and(|now| now.world_key == setup.world_key)
-            && let Some(record) =
-                board.records.get_mut(&tree).filter(|own| own.outcomes.len() == done)
-        {
-            outcomes.into_iter().for_each(|outcome| record.add(outcome));
         }
     }
 }

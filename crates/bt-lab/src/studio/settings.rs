@@ -202,17 +202,16 @@ pub(super) fn view(
     });
     let evolution = experiment.evolution();
     json!({
-        "role": role.name(),
-        "terms": Vec::from_iter(terms),
-        "measures": Vec::from_iter(role.measures().names().chain([TREE_SIZE])),
-        "rules": Vec::from_iter(rules),
-        "nodes": Vec::from_iter(nodes),
-        "preset": evolution.preset(),
-        "has_axes": !evolution.axes.is_empty(),
-        "is_stepped": experiment.description().stepper().is_some(),
-        "controls": experiment.description().controls(),
-        "can_teach": experiment.description().query().is_some(),
-        "world_key": setup.world_key.to_string(),
+    "role": role.name(),
+    "terms": Vec::from_iter(terms),
+    "measures": Vec::from_iter(role.measures().names().chain([TREE_SIZE])),
+    "rules": Vec::from_iter(rules),
+    "nodes": Vec::from_iter(nodes),
+    "preset": evolution.preset(),
+    "has_axes": !evolution.axes.is_empty(),
+    "is_stepped": experiment.description().stepper().is_some(),
+    "controls": experiment.description().controls(),
+    "can_teach": experiment.description().query().is_some(),
     })
 }
 

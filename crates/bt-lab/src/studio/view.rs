@@ -37,6 +37,7 @@ impl Project {
             "editor": self.editor.as_ref().map(|editor| &editor.view),
             "experiment": self.setup.as_ref().map(|setup| self.experiment_view(setup.as_ref().err())),
             "settings": self.settings,
+            "world_key": self.scores.world_key,
             "known": Vec::from_iter(self.known.iter().map(known)),
             "evolution": self.evolution.as_ref().map(Evolution::view),
         })

@@ -5,12 +5,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use bt_evolve::Error;
+use bt_files::FolderLock;
 
 use super::{files, path_error};
 
 /// The parent of the default result folders.
 pub(crate) const RUNS: &str = "runs";
-const LOCK_FILE: &str = ".lock";
 
 /// A series of sibling folders whose names differ in a number.
 pub(crate) struct Series {
@@ -82,7 +82,7 @@ pub(crate) fn nothing_to_resume(folder: &Path, what: &str) -> Error {
 
 /// Fails if a folder holds anything but a lock file and the `leftovers` of a start that was cut off.
 pub(crate) fn check_vacant(folder: &Path, leftovers: &[&str]) -> Result<(), Error> {
-    let is_harmless = |name: &str| name == LOCK_FILE || leftovers.contains(&name);
+    let is_harmless = |name: &str| name == FolderLock::FILE_NAME || leftovers.contains(&name);
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
     if entries.all(|entry| is_harmless(&entry.file_name().to_string_lossy())) {
         return Ok(());
@@ -91,14 +91,8 @@ pub(crate) fn check_vacant(folder: &Path, leftovers: &[&str]) -> Result<(), Erro
 }
 
 /// Creates a folder if it is missing, and locks it until the result is dropped.
-pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
-    let open = |()| fs::File::options().append(true).create(true).open(folder.join(LOCK_FILE));
-    let file = fs::create_dir_all(folder).and_then(open);
-    let file = file.map_err(|cause| Error::Io(folder.to_owned(), cause))?;
-    match file.try_lock() {
-        Err(fs::TryLockError::WouldBlock) => Err(Error::Busy(folder.to_owned())),
-        _ => Ok(file),
-    }
+pub(crate) fn lock(folder: &Path) -> Result<FolderLock, Error> {
+    FolderLock::try_take(folder)?.ok_or_else(|| Error::Busy(folder.to_owned()))
 }
 
 /// A folder for the results of a command that a game has [added](crate::Lab::with_command). Take it before the
@@ -113,7 +107,7 @@ pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
 #[derive(Debug)]
 pub struct ResultFolder {
     path: PathBuf,
-    _lock: fs::File,
+    _lock: FolderLock,
 }
 
 impl ResultFolder {
@@ -137,6 +131,6 @@ impl ResultFolder {
         &self,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<(), Error> {
-        files::create_all(&self.path, files)
+        Ok(files::create_all(&self.path, files)?)
     }
 }

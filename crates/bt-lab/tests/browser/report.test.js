@@ -79,6 +79,7 @@ test("the replay plays, pauses, scrubs and selects by keyboard alone", () =>
 test("it shows the run's own figures, and copies the winner's text", () =>
   withPage("run/report.html", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
     assert.ok(statSync(join(folder, "run/report.html")).size < 5e6);
+    assert.match(await page.getByRole("banner").innerText(), new RegExp(`· ${summary.trials} trials`));
     const score = await page.locator("#scores td").first().innerText();
     assert.equal(parseInt(score.replace(",", "")), Math.round(summary.best.mean));
     assert.equal(await page.locator("#nodes .node", { hasText: /runs/ }).count(), summary.best.nodes);

@@ -17,7 +17,8 @@ fn steps_of_generations(summary: &serde_json::Value) -> u64 {
 #[test]
 fn the_default_experiment_teaches_zombies_to_patrol_and_chase() {
     let lab = Lab::new();
-    let summary = lab.json("evolve --set evolution.trials=400 --set evolution.final_trials=10");
+    let scoring = "--set evolution.final_trials=10 --set evolution.report_trials=0";
+    let summary = lab.json(&format!("evolve --set evolution.trials=400 {scoring}"));
     let (best, start) = (&summary["best"], &summary["start"]);
     let number = |value: &serde_json::Value| value.as_f64().unwrap();
     assert!(number(&summary["agent_steps"]) <= 400.0 * 50.0 * 900.0);
@@ -63,7 +64,7 @@ fn a_run_that_finds_nothing_better_hands_back_the_start_tree_and_says_so() {
 fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
     let lab = Lab::new();
     for threads in [1, 2, 8] {
-        let budget = "--set evolution.trials=150 --set evolution.final_trials=2";
+        let budget = "--set evolution.trials=150 --set evolution.final_trials=2 --set evolution.report_trials=0";
         lab.run(&format!("evolve --out {threads} --threads {threads} {budget}"));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);

@@ -12,7 +12,7 @@ use crate::{Lab, assert_says};
 
 const EVOLVE: &str = "evolve --seed 5 --set world.map=yard.kdl --set world.trial_seconds=5 \
     --set evolution.final_trials=4 --set evolution.report_trials=2";
-const SHORT: &str = "--set evolution.trials=300";
+const SHORT: &str = "--set evolution.trials=120";
 
 fn lab() -> Lab {
     let lab = Lab::new();

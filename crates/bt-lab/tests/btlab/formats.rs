@@ -1,6 +1,6 @@
 //! What earlier releases have stored still opens, and what later ones store is refused.
 //!
-//! The files in `data/v1` are frozen. A new version of a format gets a folder of its own beside them.
+//! The files in `data/v1` and `data/v2` are frozen. A new version of a format gets a folder of its own beside them.
 
 use std::fs;
 
@@ -12,6 +12,7 @@ use bt_lab::evolve::chromosome::{Format, Library, Source};
 fn samples() -> Lab {
     let lab = Lab::new();
     lab.copy("tests/data/v1", "");
+    lab.copy("tests/data/v2", "v2");
     lab
 }
 
@@ -85,7 +86,7 @@ fn a_compiled_tree_opens_and_a_saved_agent_goes_on_in_it() {
 #[test]
 fn a_run_of_each_kind_goes_on_from_its_checkpoint() {
     let lab = samples();
-    for run in ["explore", "paper", "map", "duel"] {
+    for run in ["explore", "paper", "map", "duel", "v2/explore"] {
         let before = lab.read(&format!("{run}/generations.csv"));
         let done = before.lines().count() - 1;
         let more = format!("--set evolution.generations={}", done + 3);
@@ -163,9 +164,11 @@ fn a_newer_version_of_each_format_is_refused_and_left_as_it_is() {
         let lab = samples();
         let text = lab.read(file);
         let (before, rest) = text.split_once("version").unwrap();
-        let newer = format!("{before}version{}", rest.replacen('1', "2", 1));
+        let newest = if file.ends_with("checkpoint.json") { 2 } else { 1 };
+        let version = (newest + 1).to_string();
+        let newer = format!("{before}version{}", rest.replacen('1', &version, 1));
         lab.write(file, &newer);
-        lab.fails(command, &[file, "has version 2", "reads up to 1"]);
+        lab.fails(command, &[file, &format!("has version {version}"), &format!("up to {newest}")]);
         assert_eq!(lab.read(file), newer);
     }
 }

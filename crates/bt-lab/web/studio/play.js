@@ -58,6 +58,6 @@ export function playView() {
   live.button.classList.add("primary");
   const body = div("body game", help, div("row spread", live.keys, notes), live.field);
   const element = div("view", panel(div("row wide", choice, again, live.controls, verdict), body));
-  follow(element, ({ settings }) => [opponent()?.id, opponent()?.digest, settings?.world_key], host);
+  follow(element, (view) => [opponent()?.id, opponent()?.digest, view.world_key], host);
   return element;
 }

@@ -25,9 +25,7 @@ export function standing({ done, all, score, error }, decimals) {
 /** @param {Known[]} known */
 export function ranked(known) {
   const mean = (/** @type {Known} */ tree) => tree.standing.score?.mean ?? -Number.MAX_VALUE;
-  // Each tree is scored alone, so its mean cannot tell how bad the scores are that it hides behind NaN.
-  const isFaulty = (/** @type {Known} */ tree) => Number(Boolean(tree.standing.score?.invalid));
-  return known.toSorted((one, other) => isFaulty(one) - isFaulty(other) || mean(other) - mean(one));
+  return known.toSorted((a, b) => mean(b) - mean(a));
 }
 
 /** @param {Known} known */

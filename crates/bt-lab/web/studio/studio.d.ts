@@ -63,8 +63,6 @@ interface Settings {
   is_stepped: boolean;
   controls: string | null;
   can_teach: boolean;
-  /** This changes whenever a trial could go differently. */
-  world_key: string;
 }
 
 interface Score extends Estimate {
@@ -107,6 +105,8 @@ interface ProjectView {
   editor: Editor | null;
   experiment: { text: string; error: string | null; problems: Problem[] } | null;
   settings: Settings | null;
+  /** This changes whenever a trial could go differently. */
+  world_key: number;
   known: Known[];
   evolution: Evolution | null;
 }

@@ -136,10 +136,10 @@ export function teachView() {
   const newGame = button("New game", () => teach("new_game"));
   const game = panel(div("row wide", newGame, live.controls), div("body game", live.keys, live.field));
   const element = div("view teach", game, panel("The lesson", form));
-  let world = state.view.settings?.world_key;
+  let world = state.view.world_key;
   follow(
     element,
-    ({ settings }) => settings?.world_key,
+    (view) => view.world_key,
     (key) => {
       live.send(key === world ? { do: "learn", keys: {} } : { do: "teach", teaching: { op: "new_game" } });
       world = key;

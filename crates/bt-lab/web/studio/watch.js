@@ -45,7 +45,7 @@ export function watch(select, onDraw) {
     element,
     (view) => ({
       trees: select().map((tree) => tree && [tree.id, tree.digest]),
-      world: view.settings?.world_key,
+      world: view.world_key,
       trial,
     }),
     ({ trees }) => load(trees.map((tree) => tree?.[0])),

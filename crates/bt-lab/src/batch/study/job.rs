@@ -11,7 +11,6 @@ use survival_sim::Survival;
 
 use super::Plan;
 use crate::project::{Game, Loaded};
-use crate::support::interrupt::Interruptible;
 
 /// The paper's budget, which is one trial for each of its generations.
 const TRIALS: u64 = 1000;
@@ -131,7 +130,7 @@ impl Job {
         // Scoring uses the study's own seed, so that all trees of a condition play the same trials.
         let (experiment, world) = self.condition.load(plan, "paper", plan.seed)?;
         let mut evaluation = Evaluation::new(&experiment, vec![tree.clone()])?;
-        driver.run(&Interruptible(&*world), &mut evaluation)?;
+        driver.run(&*world, &mut evaluation)?;
         let score = &evaluation.scores()[0];
         (finding.nodes, finding.mean, finding.stderr) = (tree.size(), score.mean(), score.stderr());
         Ok((tree, finding))
@@ -143,7 +142,7 @@ impl Job {
         let seed = Random::stream(plan.seed, &[index as u64, self.run.into()]).bits() >> 32;
         let (experiment, world) = self.condition.load(plan, preset, seed)?;
         let mut search = Search::new(experiment)?;
-        driver.run_with(&Interruptible(&*world), &mut search, |search| match search.scoring() {
+        driver.run_with(&*world, &mut search, |search| match search.scoring() {
             Some(_) => ControlFlow::Break(()),
             None => ControlFlow::Continue(()),
         })?;

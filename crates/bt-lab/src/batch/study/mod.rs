@@ -5,24 +5,24 @@ mod job;
 mod plan;
 mod results;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Document, Source};
 use bt_evolve::{Driver, Error};
+use bt_files::{FolderLock, write_file};
 use job::{Finding, Job};
 pub(crate) use plan::Plan;
 use serde_json::json;
 
 use super::grid::{Files, Grid, RESUME_HELP};
 use crate::support::output::Output;
-use crate::support::{files, folders, path_error};
+use crate::support::{folders, path_error};
 
 pub(crate) struct Study {
     folder: PathBuf,
     plan: Plan,
     jobs: Vec<Job>,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl Study {
@@ -57,7 +57,7 @@ impl Study {
         // The lock comes before the plan, so that a study that is just starting does not look stopped.
         let lock = folders::lock(&folder)?;
         if !file.exists() {
-            files::put(&file, &format!("{:#}\n", json!(plan)))?;
+            write_file(&file, format!("{:#}\n", json!(plan)))?;
         } else if !Self::has_plan(&folder, plan)? {
             let problem = "holds a study with another experiment, seed, number of runs or settings";
             return Err(path_error(&folder, problem, RESUME_HELP));
@@ -88,8 +88,8 @@ impl Grid for Study {
     fn work(&self, job: usize, driver: &Driver) -> Result<Finding, Error> {
         let job = &self.jobs[job];
         let (tree, finding) = job.play(&self.plan, driver)?;
-        files::put(&job.file(&self.folder, "kdl"), &Document::from(tree).to_string())?;
-        files::put(&job.file(&self.folder, "json"), &format!("{}\n", json!(finding)))?;
+        write_file(&job.file(&self.folder, "kdl"), Document::from(tree).to_string())?;
+        write_file(&job.file(&self.folder, "json"), format!("{}\n", json!(finding)))?;
         Ok(finding)
     }
 

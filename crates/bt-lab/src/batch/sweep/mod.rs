@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::Source;
 use bt_evolve::{Driver, Error, Experiment, Run, Search};
+use bt_files::write_file;
 pub(crate) use plan::Plan;
 use results::Finding;
 use serde_json::json;
@@ -15,9 +16,9 @@ use serde_json::json;
 use super::grid::{Files, Grid, RESUME_HELP};
 use crate::project::Game;
 use crate::report::page;
-use crate::support::interrupt::Interruptible;
+
 use crate::support::output::{Output, warn};
-use crate::support::{files, folders, path_error};
+use crate::support::{folders, path_error};
 
 /// The newest version of `summary.json` that a [`Finding`] can be read from.
 const SUMMARY_VERSION: u32 = 1;
@@ -70,7 +71,7 @@ impl Sweep {
         for (run, experiment) in experiments {
             Run::start(draft.join(self.plan.folder(run)), experiment)?;
         }
-        files::put(&draft.join(Self::PLAN_FILE), &format!("{:#}\n", json!(self.plan)))?;
+        write_file(&draft.join(Self::PLAN_FILE), format!("{:#}\n", json!(self.plan)))?;
         if !folder.exists() {
             return fs::rename(draft, folder).map_err(unusable);
         }
@@ -113,7 +114,11 @@ impl Grid for Sweep {
         let file = Run::experiment_file(self.run_folder(job - repeat));
         let (experiment, world) = self.game.load(Some(&file), &[])?;
         let mut run = Run::resume_or_start(&folder, for_repeat(experiment, repeat))?;
-        driver.run(&Interruptible(&*world), &mut run)?;
+        let played = driver.run(&*world, &mut run);
+        if let Err(Error::Cancelled) = played {
+            run.save()?;
+        }
+        played?;
         run.warnings().for_each(|warning| warn(format!("in {}: {warning}", folder.display())));
         page::write_for_run(&folder, run.report().expect("the driver has played every trial"))?;
         self.read_summary(job)

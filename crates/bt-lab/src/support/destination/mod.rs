@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::Document;
 use bt_evolve::Error;
-use bt_files::resolve_path;
+use bt_files::{Draft, resolve_path};
 
 pub(crate) use kind::Kind;
 
-use crate::support::files::{self, Draft};
 use crate::support::output::warn;
 use crate::support::path_error;
 use crate::support::paths;
@@ -85,7 +84,7 @@ impl Writer {
             let draft = if replaces { Draft::replacing } else { Draft::creating };
             draft(&destination.path, bytes)
         });
-        files::commit_all(drafts.collect::<Result<_, _>>()?)?;
+        Draft::commit_all(drafts.collect::<Result<_, _>>()?)?;
         for (Destination { path, .. }, bytes) in outputs {
             if let Err(error) = Record::new(path, &self.sources, bytes).write(path) {
                 warn(format!("writing {} again may need --force: {error:#}", path.display()));

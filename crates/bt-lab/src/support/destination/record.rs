@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Document, Source};
 use bt_evolve::Error;
-use bt_files::resolve_path;
+use bt_files::{resolve_path, write_file};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::support::files;
 use crate::support::paths;
 
 const FOLDER: &str = ".btlab";
@@ -50,7 +49,7 @@ impl Record {
     pub(super) fn write(&self, output: &Path) -> Result<(), Error> {
         let file = file_for(output);
         if !self.sources.is_empty() {
-            files::put(&file, &format!("{:#}\n", json!(self)))
+            Ok(write_file(&file, format!("{:#}\n", json!(self)))?)
         } else if file.exists() {
             fs::remove_file(&file).map_err(|cause| Error::Io(file, cause))
         } else {
