@@ -22,8 +22,7 @@ pub(crate) fn run(mut arguments: impl Iterator<Item = String>) -> Result<ExitCod
             }
             ("--replay", _) => is_replay = true,
             ("--seconds", _) => {
-                let given =
-                    arguments.next().and_then(|text| text.parse().ok()).filter(|&n| n > 0);
+                let given = arguments.next().and_then(|text| text.parse().ok()).filter(|&n| n > 0);
                 seconds = given.ok_or("--seconds takes a whole number from 1 up")?;
             }
             (_, Some(&target)) => targets.push(target),

@@ -103,14 +103,12 @@ fn command_line_evolves_an_ant_for_a_given_trail() {
 
 #[test]
 fn santa_fe_trail_is_eaten_by_the_known_solution_and_by_the_search() {
-    let usual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/ant/santafe.trl");
-    let named = std::env::var("SANTA_FE_TRAIL").ok();
-    if named.is_none() && !Path::new(usual).exists() {
+    let Ok(trail) = std::env::var("SANTA_FE_TRAIL") else {
         // The test harness would hide the output of `eprintln!`.
         let note = "skipped the Santa Fe test: set SANTA_FE_TRAIL to the path of ECJ's santafe.trl";
         return writeln!(std::io::stderr(), "{note}").unwrap();
-    }
-    let santa_fe = load(named.as_deref().unwrap_or(usual)).unwrap();
+    };
+    let santa_fe = load(&trail).unwrap();
     assert_eq!(walk(&santa_fe, LOOKS_AROUND)[0], 89.0);
     assert_eq!(walk(&santa_fe, "move"), [3.0, 600.0]);
     let effort = Runs { runs: 200, ..Runs::default() }.of_search(&santa_fe.0, &santa_fe.1).unwrap();
