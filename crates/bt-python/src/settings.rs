@@ -39,11 +39,8 @@ fn toml(value: &Bound<'_, PyAny>, depth: usize) -> Option<String> {
         None
     } else if let Ok(table) = value.cast::<PyDict>() {
         let entry = |(key, item): (Bound<'_, PyAny>, _)| {
-            Some(format!(
-                "{} = {}",
-                quoted(&key.extract::<String>().ok()?),
-                toml(&item, depth + 1)?
-            ))
+            let key = quoted(&key.extract::<String>().ok()?);
+            Some(format!("{key} = {}", toml(&item, depth + 1)?))
         };
         Some(format!("{{ {} }}", join(table.iter().map(entry).collect())?))
     } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {

@@ -72,9 +72,9 @@ impl Tally {
     /// way.
     pub fn agents(&self, role: &str) -> Result<usize, Diagnostic> {
         let roles = || self.roles.iter().map(String::as_str);
-        let role = roles()
-            .find(|known| *known == role)
-            .ok_or_else(|| Diagnostic::unknown("role", role, roles()))?;
+        if !roles().any(|known| known == role) {
+            return Err(Diagnostic::unknown("role", role, roles()));
+        }
         Ok(self.trial.cast(role).map_or(0, |cast| cast.tree_indices().len()))
     }
 

@@ -75,9 +75,8 @@ fn value_error(message: &str) -> Diagnostic {
     });
     let error = Diagnostic::from_serde(&message);
     if message.starts_with("invalid type: floating point") && message.contains("a whole number") {
-        error.with_help(
-            "a point begins decimals; write a whole number with no marks between thousands",
-        )
+        let help = "a point begins decimals; write a whole number with no marks between thousands";
+        error.with_help(help)
     } else if message.contains("expected fewer elements") {
         error.with_help("each comma begins another item, so write decimals with a point")
     } else {

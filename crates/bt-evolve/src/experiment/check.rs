@@ -66,9 +66,8 @@ impl Experiment {
         }
         let mut names = HashSet::new();
         if let Some(name) = cases.iter().map(Case::name).find(|name| !names.insert(*name)) {
-            return refuse(format!(
-                "has the case `{name}` twice; it can be either played or held out, and only once"
-            ));
+            let rule = "it can be either played or held out, and only once";
+            return refuse(format!("has the case `{name}` twice; {rule}"));
         }
         let trees = self.starts().iter().chain(self.references().map(|(_, tree)| tree));
         Diagnostics::check(trees.filter_map(|tree| role.library().validate(tree).err()).flatten())

@@ -38,10 +38,9 @@ pub(super) fn infer_manifest(folder: &mut Folder, resumed: Option<&Search>) {
         let text = read(&name).filter(is_known).or(twin);
         files.push((name, text));
     }
-    let csv = read(GENERATIONS_FILE);
-    files.extend(
-        csv.map(|csv| (GENERATIONS_FILE.to_owned(), csv.starts_with(CSV_HEADER).then_some(csv))),
-    );
+    if let Some(csv) = read(GENERATIONS_FILE) {
+        files.push((GENERATIONS_FILE.to_owned(), csv.starts_with(CSV_HEADER).then_some(csv)));
+    }
     // A resume has checked its values, so only comments could be lost.
     let is_plain = |text: &String| {
         text.parse::<toml::Table>()

@@ -140,14 +140,14 @@ impl Run {
         };
         // A game may have a file of this name too. A run's own checkpoint may be damaged, which
         // resuming will report.
-        folder.join(CHECKPOINT_FILE).exists()
-            && (Folder::has_manifest(folder)
-                || manifest::begins_with(
-                    &start_of(CHECKPOINT_FILE).replace(char::is_numeric, ""),
-                    r#"{"version":,"experiment":{"evolution."#,
-                )
-                || folder.join(FolderLock::FILE_NAME).exists()
-                    && start_of(EXPERIMENT_FILE).contains(RESOLVED_HEADER))
+        if !folder.join(CHECKPOINT_FILE).exists() {
+            return false;
+        }
+        let checkpoint = start_of(CHECKPOINT_FILE).replace(char::is_numeric, "");
+        Folder::has_manifest(folder)
+            || manifest::begins_with(&checkpoint, r#"{"version":,"experiment":{"evolution."#)
+            || folder.join(FolderLock::FILE_NAME).exists()
+                && start_of(EXPERIMENT_FILE).contains(RESOLVED_HEADER)
     }
 
     /// The file from which a run's experiment can be [loaded](Experiment::load) again.

@@ -36,16 +36,13 @@ pub(super) fn trees_in(root: &Path, preset: Preset) -> Vec<String> {
     };
     let is_number = |stem: &str| stem.split('-').all(|part| part.parse::<usize>().is_ok());
     let mut trees = Vec::new();
-    for role_prefix in names_in("roles").map(|role| role_folder(Some(&role))).chain([String::new()])
-    {
-        trees.extend(
-            Some(format!("{role_prefix}{BEST_FILE}")).filter(|name| root.join(name).exists()),
-        );
+    for prefix in names_in("roles").map(|role| role_folder(Some(&role))).chain([String::new()]) {
+        trees.extend(Some(format!("{prefix}{BEST_FILE}")).filter(|name| root.join(name).exists()));
         let folders = RUNNING_FOLDERS.into_iter().chain(FINAL_FOLDERS);
         for folder in folders.filter(|&folder| folder != "map" || preset == Preset::MapElites) {
-            let numbered = names_in(&format!("{role_prefix}{folder}"))
+            let numbered = names_in(&format!("{prefix}{folder}"))
                 .filter(|name| name.strip_suffix(".kdl").is_some_and(is_number));
-            trees.extend(numbered.map(|name| format!("{role_prefix}{folder}/{name}")));
+            trees.extend(numbered.map(|name| format!("{prefix}{folder}/{name}")));
         }
     }
     trees
@@ -60,15 +57,13 @@ fn role_folders(search: &Search) -> impl Iterator<Item = (&str, String)> {
 /// The path and the text of each tree so far. A leader that awaits its confirmation is not yet a winner.
 pub(super) fn running_trees(search: &Search) -> Vec<(String, String)> {
     let mut files = Vec::new();
-    for (role, role_prefix) in role_folders(search) {
+    for (role, prefix) in role_folders(search) {
         let top = search.top_of(role);
-        files.extend(top_files(&role_prefix).zip(top.iter().map(kdl)));
+        files.extend(top_files(&prefix).zip(top.iter().map(kdl)));
         let winner = top.first().filter(|_| !search.awaits_confirmation());
-        files.extend(winner.map(|winner| (format!("{role_prefix}{BEST_FILE}"), kdl(winner))));
+        files.extend(winner.map(|winner| (format!("{prefix}{BEST_FILE}"), kdl(winner))));
         let champions = search.champions(role).into_iter().enumerate();
-        files.extend(
-            champions.map(|(era, tree)| (format!("{role_prefix}hall/{era}.kdl"), kdl(&tree))),
-        );
+        files.extend(champions.map(|(era, tree)| (format!("{prefix}hall/{era}.kdl"), kdl(&tree))));
     }
     files
 }
@@ -87,8 +82,8 @@ pub(super) fn stand_ins(search: &Search) -> impl Iterator<Item = (String, String
 /// Each role's `best.kdl`, and where it is copied before a finished run is extended.
 pub(super) fn earlier_winners(search: &Search) -> impl Iterator<Item = (String, String)> {
     let generations = search.history().len();
-    role_folders(search).map(move |(_, role_prefix)| {
-        (format!("{role_prefix}{BEST_FILE}"), format!("{role_prefix}earlier/{generations}.kdl"))
+    role_folders(search).map(move |(_, prefix)| {
+        (format!("{prefix}{BEST_FILE}"), format!("{prefix}earlier/{generations}.kdl"))
     })
 }
 

@@ -55,9 +55,8 @@ fn a_private_state_of_another_version_is_set_aside_and_the_best_tree_stays() {
 fn the_best_trees_are_stored_with_their_scores() {
     let (search, json, _) = finished(PRESETS[0]);
     let best = &json["state"]["roles"][0]["best"][0];
-    let samples = best["samples"].as_array().unwrap();
-    let mean =
-        samples.iter().map(|sample| sample.as_f64().unwrap()).sum::<f64>() / samples.len() as f64;
+    let samples: Vec<f64> = serde_json::from_value(best["samples"].clone()).unwrap();
+    let mean = samples.iter().sum::<f64>() / samples.len() as f64;
     assert_eq!(best["tree"], json!(search.top()[0]));
     assert!((mean - search.summary().unwrap().best().mean()).abs() < 1.0, "{samples:?}");
 }

@@ -3,45 +3,37 @@
 use std::collections::BTreeSet;
 
 use bt_evolve::chromosome::Tree;
-use bt_evolve::{Description, Experiment, Failure, Outcome, Preset, Role, Search, Trial, World};
+use bt_evolve::{Description, Experiment, Outcome, Preset, Role, Search, Trial, World};
 
-use crate::common::{count, finish_with_stops, result, searched, tree, weights};
+use crate::common::{count, finish_with_stops, result, searched, tree, weights, world};
 
 /// An arms race: a role wins by having one more of its own node than the other role has. Without
 /// trees, the builder has one wall.
-struct Siege;
+fn castle() -> impl World {
+    let role = |name, agents, node: &str| {
+        let library = format!("action {node}; mapped {{ sequence; {node} }}").parse().unwrap();
+        Role::new(name, agents, library, ["wins"].into_iter().collect())
+    };
+    let game = Description::new(role("raider", 6, "ladder")).with_role(role("builder", 3, "wall"));
+    world(game.deterministic(), |trial| {
+        let ladders = strength(trial, "raider", "ladder");
+        let walls = strength(trial, "builder", "wall");
+        let wins = |strengths: &[usize], other: usize| {
+            Vec::from_iter(strengths.iter().map(|&n| [(n as f64 - other as f64).min(1.0)]))
+        };
+        let outcome = Outcome::new(9).with_records("raider", wins(&ladders, walls[0]));
+        Ok(outcome.with_records("builder", wins(&walls, ladders[0])))
+    })
+}
 
 fn strength(trial: &Trial, role: &str, node: &str) -> Vec<usize> {
     trial.cast(role).map_or(vec![1], |cast| cast.agents().map(|tree| count(tree, node)).collect())
 }
 
-impl World for Siege {
-    fn describe(&self) -> Description {
-        let role = |name, agents, node: &str| {
-            let library = format!("action {node}; mapped {{ sequence; {node} }}").parse().unwrap();
-            Role::new(name, agents, library, ["wins"].into_iter().collect())
-        };
-        Description::new(role("raider", 6, "ladder"))
-            .with_role(role("builder", 3, "wall"))
-            .deterministic()
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let (ladders, walls) =
-            (strength(trial, "raider", "ladder"), strength(trial, "builder", "wall"));
-        let wins = |strengths: &[usize], other: usize| {
-            Vec::from_iter(strengths.iter().map(|&n| [(n as f64 - other as f64).min(1.0)]))
-        };
-        Ok(Outcome::new(9)
-            .with_records("raider", wins(&ladders, walls[0]))
-            .with_records("builder", wins(&walls, ladders[0])))
-    }
-}
-
 fn siege(preset: Preset) -> Experiment {
     let fitness = weights(&[("wins", 100.0), ("size", -1.0)]);
     let mut experiment =
-        Experiment::new(Siege.describe(), tree("sequence { ladder }"), fitness.clone());
+        Experiment::new(castle().describe(), tree("sequence { ladder }"), fitness.clone());
     experiment.evolve_role("builder", tree("sequence { wall }"), fitness);
     let evolution = experiment.evolution_mut();
     *evolution = bt_evolve::Evolution::new(preset);
@@ -51,7 +43,7 @@ fn siege(preset: Preset) -> Experiment {
 }
 
 fn finished(experiment: Experiment) -> (Search, Vec<Trial>) {
-    let (search, mut trials) = searched(experiment, &Siege);
+    let (search, mut trials) = searched(experiment, &castle());
     trials.truncate(search.summary().unwrap().trials() as usize);
     (search, trials)
 }
@@ -84,7 +76,7 @@ fn opponents_come_from_the_whole_hall_of_fame_and_from_nowhere_else() {
 fn a_resume_after_every_generation_changes_nothing() {
     for preset in [Preset::Explore, Preset::Paper] {
         let (whole, stopped) =
-            (finished(siege(preset)).0, finish_with_stops(&siege(preset), &Siege));
+            (finished(siege(preset)).0, finish_with_stops(&siege(preset), &castle()));
         assert_eq!(result(&stopped), result(&whole));
         assert_eq!(stopped.champions("builder"), whole.champions("builder"));
     }

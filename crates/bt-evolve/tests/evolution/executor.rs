@@ -237,9 +237,7 @@ mod threads {
         let Err(error @ Error::Trial { trial, .. }) = &ended else { panic!("{ended:?}") };
         let [tree] = cast(trial).trees() else { panic!("{error}") };
         assert!(count(tree, "dig") >= 2);
-        assert_mentions(
-            error,
-            &[&format!("seed {}", trial.seed()), &format!("`miner` was:\n{tree}")],
-        );
+        let seed = format!("seed {}", trial.seed());
+        assert_mentions(error, &[&seed, &format!("`miner` was:\n{tree}")]);
     }
 }

@@ -59,8 +59,8 @@ fn a_budget_of_trials_is_never_passed_and_raising_it_extends_the_run() {
     finish(&mut extended, &mine);
     assert_eq!(result(&extended), result(&finished((experiment, mine)).0));
 
-    let error = Search::new(explore(&["evolution.trials=1"]).0).unwrap_err().to_string();
-    assert!(error.contains("too low for even one generation, which takes 2"), "{error}");
+    let error = Search::new(explore(&["evolution.trials=1"]).0).unwrap_err();
+    assert_mentions(error, &["too low for even one generation, which takes 2"]);
 }
 
 #[test]
@@ -110,12 +110,8 @@ fn a_deterministic_world_plays_a_tree_twice_only_to_check_it_in_any_preset() {
 
 #[test]
 fn a_deterministic_search_that_has_tried_every_tree_ends() {
-    let settings = [
-        "world.noise=0",
-        "evolution.max_nodes=3",
-        "evolution.trials=1000000",
-        "evolution.population=4",
-    ];
+    let few_trees = ["world.noise=0", "evolution.max_nodes=3", "evolution.population=4"];
+    let settings = [&few_trees[..], &["evolution.trials=1000000"]].concat();
     assert!(finished(explore(&settings)).1.len() < 100);
 }
 

@@ -37,10 +37,8 @@ fn idle_nodes_that_the_fitness_pays_for_stay_and_are_marked() {
 fn a_tree_is_never_cut_below_the_size_that_pays_best() {
     let pruning = pruned("sequence { nap; nap; nap; nap; dig }", 3.0);
     let [_, after] = pruning.scores().unwrap();
-    assert_eq!(
-        (after.tree(), pruning.padding()),
-        (&tree("selector { dig; selector }"), vec![0, 2])
-    );
+    assert_eq!(after.tree(), &tree("selector { dig; selector }"));
+    assert_eq!(pruning.padding(), [0, 2]);
 }
 
 #[test]

@@ -239,10 +239,8 @@ fn run_takes_events_from_callbacks_retries_a_failure_and_resumes() {
             bt_run_open(file.as_ptr(), out.as_ptr(), opening as i32, null(), 0, run)
         };
         assert_eq!(open(BtOpening::BtResume, &raw mut run), BtOk);
-        assert_eq!(
-            (bt_run_text(run, c"name".as_ptr(), &mut name), CStr::from_ptr(name)),
-            (BtOk, c"é")
-        );
+        assert_eq!(bt_run_text(run, c"name".as_ptr(), &mut name), BtOk);
+        assert_eq!(CStr::from_ptr(name), c"é");
         assert_eq!(bt_run_number(run, c"name".as_ptr(), &mut score), BtErrorInput);
         bt_run_ask(run, &mut spawned.npc().trial);
         assert_eq!(bt_trial_fail(spawned.npc().trial, c"no disc".as_ptr()), BtErrorTrial);
@@ -250,15 +248,11 @@ fn run_takes_events_from_callbacks_retries_a_failure_and_resumes() {
         for _ in 0..2 {
             for _ in (0..999).take_while(|_| bt_run_ask(run, &mut spawned.npc().trial) == BtOk) {
                 let Npc { trial, agent, .. } = spawned.npc();
-                assert_eq!(
-                    bt_trial_agent_new(*trial, null(), 0, game, spawned.0.cast(), agent),
-                    BtOk
-                );
+                let made = bt_trial_agent_new(*trial, null(), 0, game, spawned.0.cast(), agent);
+                assert_eq!(made, BtOk);
                 (0..3).for_each(|now| _ = spawned.tick(now));
-                assert_eq!(
-                    [bt_trial_tell(spawned.npc().trial), bt_agent_free(spawned.npc().agent)],
-                    [BtOk; 2]
-                );
+                assert_eq!(bt_trial_tell(spawned.npc().trial), BtOk);
+                assert_eq!(bt_agent_free(spawned.npc().agent), BtOk);
             }
             let (mut found_better, mut warnings) = (0, null());
             assert_eq!((bt_run_found_better(run, &mut found_better), found_better), (BtOk, 1));
@@ -290,8 +284,7 @@ fn agent_that_another_thread_ticks_is_never_called_after_it_has_been_freed() {
             Spawned(npc)
         }));
         current.store(0, SeqCst);
-        assert!(
-            npcs.iter().all(|npc| npc.npc().log.last().is_none_or(|last| last == "aborted answer"))
-        );
+        let mut last_calls = npcs.iter().filter_map(|spawned| spawned.npc().log.last());
+        assert!(last_calls.all(|last| last == "aborted answer"));
     });
 }

@@ -193,13 +193,16 @@ class Tally:
 
     def __new__(cls, trial: Trial) -> Self: ...
     def agent(self, index: int, leaves: object, *, role: str | None = None) -> Agent:
-        """Makes the agent that runs the tree which the trial gives this index. Its ticks count, and show in the report."""
+        """Makes an agent that runs the trial's tree for this index. Its ticks count, and show in the report."""
     def add(self, index: int, measure: str, amount: float = 1.0, *, role: str | None = None) -> None:
         """Adds to one of an agent's measures, which all start at 0."""
     def set(self, index: int, measure: str, value: float, *, role: str | None = None) -> None: ...
     def finish(self) -> Outcome: ...
     def begin_replay(self, size: _Pair, frame_seconds: float) -> bool:
-        """Begins a replay if the trial wants one. Call it before the first tick. After False, the methods below do nothing."""
+        """Begins a replay if the trial wants one. Call it before the first tick.
+
+        If it returns False, the methods below do nothing.
+        """
     def scenery(self, shape: Shape) -> None:
         """Adds a shape that never changes. Positions start at (0, 0) in the top left corner."""
     def plays(self, actor: str, index: int, *, role: str | None = None) -> None:

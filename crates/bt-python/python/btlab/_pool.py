@@ -32,7 +32,7 @@ class Pool:
         self.jobs[job] = self.executor.submit(played, self.play, trial, attempt), trial, attempt
 
     def wait(self) -> list[tuple[int, Trial, Outcome | str, bool]]:
-        """Returns each job that has ended, with its trial, its outcome or why it failed, and whether it can be retried."""
+        """Returns each ended job with its trial, its outcome or why it failed, and whether it can be retried."""
         wait([future for future, _, _ in self.jobs.values()], POLL_SECONDS, FIRST_COMPLETED)
         return [self._end(job) for job, (future, _, _) in list(self.jobs.items()) if future.done()]
 

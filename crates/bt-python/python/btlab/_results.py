@@ -29,7 +29,7 @@ class Result:
     best: Score
     start: Score
     found_better: bool | None = None
-    """Whether `best` has beaten the start tree. If not, `best` is the start tree. It is None for the paper's presets."""
+    """Whether `best` has beaten the start tree. If not, it is the start tree. The paper's presets give None."""
     summary: dict[str, Any] = field(repr=False)
     """Everything that a run folder has in `summary.json`."""
 

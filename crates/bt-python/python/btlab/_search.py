@@ -116,7 +116,7 @@ def evaluate(
     timeout: float | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> list[Score]:
-    """Scores each tree in `evolution.final_trials` trials on the same fresh seeds. Other arguments are as in `evolve`."""
+    """Scores each tree in `evolution.final_trials` trials on the same fresh seeds. The rest is as in `evolve`."""
     _check(experiment, play, executor, retries, timeout)
     listed = list(trees)
     source = Source.evaluation(experiment, listed)

@@ -82,11 +82,8 @@ fn an_evaluation_that_finds_the_claim_false_plays_all_its_trials() {
     let experiment = experiment(&liar(), "dig", Preset::Explore, 400);
     let evaluate = |trees: &[&str]| {
         let evaluation = evaluated(&experiment, trees, &liar());
-        (
-            evaluation.trials_done().0,
-            evaluation.scores()[0].is_exact(),
-            evaluation.warnings().count(),
-        )
+        let (trials, _) = evaluation.trials_done();
+        (trials, evaluation.scores()[0].is_exact(), evaluation.warnings().count())
     };
     assert_eq!(evaluate(&["dig", "nap"]), (4, true, 0));
     assert_eq!(evaluate(&["dig", "sing"]), (200, false, 1));

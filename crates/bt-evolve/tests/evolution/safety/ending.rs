@@ -23,9 +23,8 @@ fn a_budget_of_agent_steps_ends_and_says_so_if_the_game_stops_reporting_them() {
             let outcome = steps.with_records("miner", outcome.records("miner"));
             search.tell(trial.id(), Ok(outcome)).unwrap();
         }
-        assert!(
-            search.summary().unwrap().warnings().any(|warning| warning.contains("no agent-steps"))
-        );
+        let summary = search.summary().unwrap();
+        assert!(summary.warnings().any(|warning| warning.contains("no agent-steps")));
     }
 }
 

@@ -94,8 +94,6 @@ fn a_game_whose_scores_are_all_invalid_is_an_error_that_names_the_measure_and_a_
     };
     seeds.dedup();
     assert_eq!(seeds.len(), 3);
-    assert!(
-        error.ends_with(&format!("`gold` is not finite with the seed {}", seeds[2])),
-        "{error}"
-    );
+    let ending = format!("`gold` is not finite with the seed {}", seeds[2]);
+    assert!(error.ends_with(&ending), "{error}");
 }
