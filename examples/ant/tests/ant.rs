@@ -1,7 +1,6 @@
 //! Tests of the ant's rules, its trail files and its effort.
 
 use std::io::Write;
-use std::path::Path;
 use std::process::Command;
 
 use ant::Meadow;
