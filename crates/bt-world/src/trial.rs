@@ -164,13 +164,17 @@ impl Cast {
     /// Gives each agent of a role its tree, in order. Equal trees are stored once.
     pub fn new<'a>(role: &str, agents: impl IntoIterator<Item = &'a Tree>) -> Self {
         let (mut trees, mut indices) = (Vec::new(), HashMap::new());
-        let index_of = |tree: &'a Tree| {
-            *indices.entry(tree).or_insert_with(|| {
-                trees.push(tree.clone());
-                trees.len() - 1
-            })
-        };
-        let tree_indices = agents.into_iter().map(index_of).collect();
+        let (mut tree_indices, mut previous, mut index) = (Vec::new(), None, 0);
+        for tree in agents {
+            // Hashing a tree is slow, and agents often share one.
+            if previous.replace(tree).is_none_or(|previous| !std::ptr::eq(previous, tree)) {
+                index = *indices.entry(tree).or_insert_with(|| {
+                    trees.push(tree.clone());
+                    trees.len() - 1
+                });
+            }
+            tree_indices.push(index);
+        }
         Self { role: role.to_owned(), trees, tree_indices }
     }
 

@@ -143,12 +143,13 @@ impl Evolve {
 fn play(driver: &Driver, world: &AnyWorld, run: &mut Run) -> Result<(), Error> {
     let percent = |run: &Run| (100.0 * run.search().progress()) as usize;
     let mut progress = Some(Progress::new(PERCENT, percent(run), 100));
-    let mut warned = HashSet::new();
+    let (mut warned, mut shown) = (HashSet::new(), 0);
     driver.run_with(world, run, |run| {
         let search = run.search();
         run.warnings().filter(|warning| warned.insert(warning.clone())).for_each(warn);
         if let (Some(bar), Some(last)) = (&mut progress, search.history().last())
             && bar.unit == PERCENT
+            && std::mem::replace(&mut shown, last.number) != last.number
         {
             bar.show(percent(run), 100, &describe(search, last));
         }
