@@ -19,9 +19,9 @@ use std::process::ExitCode;
 pub use bt_evolve as evolve;
 use bt_evolve::Loadable;
 pub use bt_imitate as imitate;
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use clap::{CommandFactory, FromArgMatches};
+use cli::Additions;
 pub use cli::Invocation;
-use cli::Program;
 use project::Game;
 pub use project::load_experiment;
 pub use support::folders::ResultFolder;
@@ -41,12 +41,12 @@ pub fn main<W: Loadable>() -> ExitCode {
 ///     .main()
 /// # }
 /// ```
-pub struct Lab<W>(Program, PhantomData<W>);
+pub struct Lab<W>(Additions, PhantomData<W>);
 
 impl<W: Loadable> Lab<W> {
     /// Creates the command line with the commands that every game has.
     pub fn new() -> Self {
-        Self(program(Game::of::<W>()), PhantomData)
+        Self(Additions::default(), PhantomData)
     }
 
     /// Sets the arguments to use when the program is called without any. By default it prints the help.
@@ -58,24 +58,26 @@ impl<W: Loadable> Lab<W> {
 
     /// Adds the flag `--KEY FILE`, which is short for `--set world.KEY=FILE`.
     #[must_use]
-    pub fn with_file_flag(self, key: &'static str, help: &'static str) -> Self {
-        Self(self.0.with_file_flag(key, help), PhantomData)
+    pub fn with_file_flag(mut self, key: &'static str, help: &'static str) -> Self {
+        self.0.file_flags.push((key, help));
+        self
     }
 
     /// Adds a command. `run` parses the command's arguments itself, and returns the text to print.
     #[must_use]
     pub fn with_command(
-        self,
+        mut self,
         name: &'static str,
         about: &'static str,
         run: impl FnOnce(Invocation) -> Result<String, Box<dyn Error>> + 'static,
     ) -> Self {
-        Self(self.0.with_command(name, about, Box::new(run)), PhantomData)
+        self.0.commands.push((name, about, Box::new(run)));
+        self
     }
 
     /// Parses the program's arguments, runs the command that they name, and returns the exit code.
     pub fn main(self) -> ExitCode {
-        self.0.main(dispatch)
+        run(Game::of::<W>(), self.0)
     }
 }
 
@@ -113,19 +115,14 @@ enum Command {
 }
 
 /// This is not generic, so that a game's crate does not compile the parser again.
-fn program(game: Game) -> Program {
-    Program::new(game, Arguments::command())
-}
-
-fn dispatch(
-    game: Game,
-    parser: clap::Command,
-    matches: &ArgMatches,
-) -> Result<ExitCode, evolve::Error> {
-    let arguments = Arguments::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
-    match arguments.command {
-        Command::Cli(command) => command.run(game, parser)?.print(arguments.json),
-        #[cfg(feature = "studio")]
-        Command::Studio(command) => command.run(game, arguments.json),
-    }
+fn run(game: Game, additions: Additions) -> ExitCode {
+    let result = additions.run(Arguments::command(), |parser, matches| {
+        let arguments = Arguments::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+        match arguments.command {
+            Command::Cli(command) => command.run(game, parser)?.print(arguments.json),
+            #[cfg(feature = "studio")]
+            Command::Studio(command) => command.run(game, arguments.json),
+        }
+    });
+    result.inspect_err(|error| support::output::note(error)).unwrap_or(ExitCode::FAILURE)
 }

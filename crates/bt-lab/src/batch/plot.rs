@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use bt_evolve::Error;
-use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use statrs::statistics::Statistics;
@@ -50,7 +49,7 @@ pub(super) enum XAxis<'a> {
     /// Names at the positions 0, 1 and so on.
     Categories(&'a [String]),
     /// Whole numbers from 0 to this.
-    #[cfg(feature = "survival")]
+    #[cfg_attr(not(feature = "survival"), allow(dead_code, reason = "only the study has it"))]
     Count(usize),
 }
 
@@ -58,21 +57,15 @@ impl Figure<'_> {
     /// Returns the figure as SVG, after `draw` has added the data.
     pub(super) fn svg(&self, draw: impl FnOnce(&mut Chart) -> Drawn) -> Result<String, Error> {
         let mut svg = String::new();
-        self.paint(SVGBackend::with_string(&mut svg, SIZE).into_drawing_area(), draw)
-            .map_err(|cause| error(format!("cannot draw a figure: {cause}")))?;
-        Ok(svg)
+        let drawn = self.paint(&mut svg, draw);
+        drawn.map(|()| svg).map_err(|cause| error(format!("cannot draw a figure: {cause}")))
     }
 
-    fn paint(
-        &self,
-        area: DrawingArea<SVGBackend, Shift>,
-        draw: impl FnOnce(&mut Chart) -> Drawn,
-    ) -> Drawn {
+    fn paint(&self, svg: &mut String, draw: impl FnOnce(&mut Chart) -> Drawn) -> Drawn {
         let Range { start, end } = padded_range(&self.y_values);
         let top = end + self.legend_lines as f64 * LEGEND_LINE * (end - start);
         let (x_range, names) = match self.x_axis {
             XAxis::Categories(names) => (-0.5..names.len() as f64 - 0.5, Some(names)),
-            #[cfg(feature = "survival")]
             XAxis::Count(last) => (0.0..last as f64, None),
         };
         let x_label = |x: &f64| match names {
@@ -82,6 +75,7 @@ impl Figure<'_> {
         };
         let y_label = |y: &f64| text::number(*y, text::decimals([end - start]));
 
+        let area = SVGBackend::with_string(svg, SIZE).into_drawing_area();
         area.fill(&WHITE)?;
         let mut builder = ChartBuilder::on(&area);
         builder.caption(self.title, TITLE).margin(14).margin_right(30);

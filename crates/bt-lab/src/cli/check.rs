@@ -38,7 +38,7 @@ impl Check {
             let is_toml = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
             let mut libraries = None;
             let checked = if is_toml || path.is_dir() {
-                game.load(Some(path), &[]).map(|_| ("a valid experiment".to_owned(), Vec::new()))
+                (game.load)(Some(path), &[]).map(|_| ("a valid experiment".to_owned(), Vec::new()))
             } else {
                 let found =
                     given.as_ref().map_or_else(|| self.libraries(game, path, &mut cache), Ok);
@@ -73,7 +73,7 @@ impl Check {
         let choice = Choice::find(self.nodes.experiment.as_deref(), Some(tree));
         let file = choice.file.clone();
         if !cache.contains_key(&file) {
-            cache.insert(file.clone(), Libraries::of_experiment(game, &choice.announced(), &[])?);
+            cache.insert(file.clone(), choice.announced().libraries(game, &[])?);
         }
         Ok(&cache[&file])
     }

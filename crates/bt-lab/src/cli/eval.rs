@@ -10,8 +10,7 @@ use serde_json::json;
 
 use super::flags::ScoreFlags;
 use crate::project::{self, Choice, Game, trees};
-use crate::report::page;
-use crate::report::scores;
+use crate::report::{page, scores};
 use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
 use crate::support::error_with_help;
 use crate::support::output::{Output, note, warn};
@@ -58,11 +57,8 @@ impl Eval {
         let mut evaluation = Evaluation::new(&experiment, trees.clone())
             .inspect_err(|_| suggest_role(&experiment, &trees))?;
         let driver = self.scoring.play.driver()?;
-        driver.run_with(
-            &*world,
-            &mut evaluation,
-            progress_bar("trial", Evaluation::trials_done),
-        )?;
+        let bar = progress_bar("trial", Evaluation::trials_done);
+        driver.run_with(&*world, &mut evaluation, bar)?;
         evaluation.warnings().for_each(warn);
         let columns: Vec<_> = names.iter().map(String::as_str).zip(evaluation.scores()).collect();
         if columns.iter().all(|(_, score)| !score.mean().is_finite()) {

@@ -9,8 +9,7 @@ use serde_json::json;
 
 use super::flags::PlayFlags;
 use crate::project::{AnyWorld, Choice, Game, Loaded, home};
-use crate::report::page;
-use crate::report::summary;
+use crate::report::{page, summary};
 use crate::support::folders::{self, RUNS, Series};
 use crate::support::interrupt::resumable;
 use crate::support::output::{Output, note, program, warn};

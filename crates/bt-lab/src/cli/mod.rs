@@ -22,8 +22,8 @@ mod sweep;
 mod trace;
 
 use bt_evolve::Error;
+pub(crate) use program::Additions;
 pub use program::Invocation;
-pub(crate) use program::Program;
 
 use crate::project::Game;
 use crate::support::output::Output;

@@ -7,14 +7,10 @@ use bt_evolve::Error;
 use clap::{Arg, ArgMatches};
 use serde_json::Value;
 
-use crate::project::Game;
 use crate::support::error;
-use crate::support::output::{Output, note};
+use crate::support::output::Output;
 
 type GameCommand = Box<dyn FnOnce(Invocation) -> Result<String, Box<dyn std::error::Error>>>;
-
-/// Runs a built-in command. It gets the whole parser too, for shell completions.
-type Dispatch = fn(Game, clap::Command, &ArgMatches) -> Result<ExitCode, Error>;
 
 /// The words of the command line, for a command that a game has [added](crate::Lab::with_command).
 ///
@@ -44,47 +40,37 @@ impl IntoIterator for Invocation {
     }
 }
 
-/// What a [`Lab`](crate::Lab) holds, without the game's type.
-pub(crate) struct Program {
-    game: Game,
-    parser: clap::Command,
-    file_flags: Vec<&'static str>,
-    game_commands: Vec<(&'static str, GameCommand)>,
+/// What a game has added to the command line through a [`Lab`](crate::Lab).
+#[derive(Default)]
+pub(crate) struct Additions {
     pub default_arguments: &'static [&'static str],
+    /// The key and the help of each flag. Every command that has `--set` gets them.
+    pub file_flags: Vec<(&'static str, &'static str)>,
+    /// The name, the summary and the code of each command.
+    pub commands: Vec<(&'static str, &'static str, GameCommand)>,
 }
 
-impl Program {
-    pub(crate) fn new(game: Game, parser: clap::Command) -> Self {
-        Self { game, parser, file_flags: vec![], game_commands: vec![], default_arguments: &[] }
+impl Additions {
+    fn add_to(&self, mut parser: clap::Command) -> clap::Command {
+        for &(key, help) in &self.file_flags {
+            let flag = Arg::new(key).long(key).value_name("FILE").help(help);
+            parser = parser.mut_subcommands(|command| {
+                let has_set = command.get_arguments().any(|argument| argument.get_id() == "set");
+                if has_set { command.arg(&flag) } else { command }
+            });
+        }
+        let commands = self.commands.iter();
+        parser.subcommands(commands.map(|&(name, about, _)| clap::Command::new(name).about(about)))
     }
 
-    /// Adds the flag to every command that has `--set`.
-    pub(crate) fn with_file_flag(mut self, key: &'static str, help: &'static str) -> Self {
-        let flag = Arg::new(key).long(key).value_name("FILE").help(help);
-        self.parser = self.parser.mut_subcommands(|command| {
-            let has_set = command.get_arguments().any(|argument| argument.get_id() == "set");
-            if has_set { command.arg(&flag) } else { command }
-        });
-        self.file_flags.push(key);
-        self
-    }
-
-    pub(crate) fn with_command(
-        mut self,
-        name: &'static str,
-        about: &str,
-        run: GameCommand,
-    ) -> Self {
-        self.parser = self.parser.subcommand(clap::Command::new(name).about(about.to_owned()));
-        self.game_commands.push((name, run));
-        self
-    }
-
-    pub(crate) fn main(self, dispatch: Dispatch) -> ExitCode {
-        self.run(dispatch).inspect_err(|error| note(error)).unwrap_or(ExitCode::FAILURE)
-    }
-
-    fn run(self, dispatch: Dispatch) -> Result<ExitCode, Error> {
+    /// Runs the command that the program's arguments name. One that `parser` already has is left to
+    /// `run_built_in`, which also gets the whole parser, for shell completions.
+    pub(crate) fn run(
+        self,
+        parser: clap::Command,
+        run_built_in: impl FnOnce(clap::Command, &ArgMatches) -> Result<ExitCode, Error>,
+    ) -> Result<ExitCode, Error> {
+        let parser = self.add_to(parser);
         let mut words = Vec::from_iter(std::env::args_os());
         if words.len() == 1 {
             words.extend(self.default_arguments.iter().map(OsString::from));
@@ -92,12 +78,12 @@ impl Program {
         // Only the game knows its command's flags, so `help NAME` becomes `NAME --help`.
         if let [_, help, name] = &mut words[..]
             && help == "help"
-            && self.game_commands.iter().any(|(command, _)| name == command)
+            && self.commands.iter().any(|(command, ..)| name == command)
         {
             *help = std::mem::replace(name, "--help".into());
         }
         let name_at = (1..words.len()).find(|&index| words[index] != "--json").unwrap_or(0);
-        for (name, run) in self.game_commands {
+        for (name, _, run) in self.commands {
             if name_at > 0 && words[name_at] == name {
                 words.remove(name_at);
                 words[0].push(format!(" {name}"));
@@ -105,14 +91,14 @@ impl Program {
                 return Output::new(text, Value::Null).print(false);
             }
         }
-        if let Some((_, given)) = self.parser.clone().get_matches_from(&words).subcommand() {
-            let settings = self.file_flags.iter().filter_map(|key| {
+        if let Some((_, given)) = parser.clone().get_matches_from(&words).subcommand() {
+            let settings = self.file_flags.iter().filter_map(|(key, _)| {
                 let file = given.try_get_one::<String>(key).ok()??;
                 Some(format!("--set=world.{key}={}", Value::from(file.as_str())).into())
             });
             words.splice(name_at + 1..name_at + 1, settings);
         }
-        let matches = self.parser.clone().get_matches_from(words);
-        dispatch(self.game, self.parser, &matches)
+        let matches = parser.clone().get_matches_from(words);
+        run_built_in(parser, &matches)
     }
 }

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use bt_chromosome::{Change, Diff, Document, Format, Node, Tree};
-use bt_evolve::{Error, Experiment, Pruning, Reason};
+use bt_evolve::{Error, Pruning, Reason};
 use serde_json::{Value, json};
 
 use super::flags::ScoreFlags;
-use crate::project::trees;
-use crate::project::trees::{Libraries, LibraryFlag};
-use crate::project::{AnyWorld, Choice, Game};
+use crate::project::trees::{self, Libraries, LibraryFlag};
+use crate::project::{Choice, Game, Loaded};
 use crate::report::scores;
 use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
 use crate::support::output::{Output, note};
@@ -58,7 +57,7 @@ impl Simplify {
                 let (experiment, world) = self.scoring.load(game, &choice)?;
                 writer.protect(experiment.sources());
                 out.iter().try_for_each(|out| writer.check(out))?;
-                self.prune(experiment, &*world, &original)?
+                self.prune((experiment, world), &original)?
             }
             _ => {
                 library.validate(&original).inspect_err(|errors| libraries.hint(errors))?;
@@ -96,26 +95,19 @@ impl Simplify {
     fn find_game(&self, game: Game) -> Result<(Libraries, Option<Choice>), Error> {
         let choose =
             || Choice::find(self.scoring.experiment.as_deref(), Some(&self.tree)).announced();
-        match self.library.load()? {
-            Some(given) => Ok((given, self.names_game().then(choose))),
-            None => {
-                let choice = choose();
-                let libraries = Libraries::of_experiment(game, &choice, &self.scoring.play.set)?;
-                let playable = Some(choice).filter(|_| !libraries.is_foreign);
-                Ok((libraries, playable))
-            }
+        if let Some(given) = self.library.load()? {
+            return Ok((given, self.names_game().then(choose)));
         }
+        let choice = choose();
+        let libraries = choice.libraries(game, &self.scoring.play.set)?;
+        let playable = Some(choice).filter(|_| !libraries.is_foreign);
+        Ok((libraries, playable))
     }
 
-    fn prune(
-        &self,
-        experiment: Experiment,
-        world: &AnyWorld,
-        original: &Tree,
-    ) -> Result<Simplified, Error> {
+    fn prune(&self, (experiment, world): Loaded, original: &Tree) -> Result<Simplified, Error> {
         let mut pruning = Pruning::new(experiment.clone(), original.clone())?;
         note("trying the tree without each of its nodes");
-        self.scoring.play.driver()?.run(world, &mut pruning)?;
+        self.scoring.play.driver()?.run(&*world, &mut pruning)?;
         let [before, after] = pruning.scores().expect("the driver has played every trial");
         let scores = scores::explained(&experiment, &[("before", before), ("after", after)], "");
         let padding = scores::padding(&experiment, after, &pruning.padding());

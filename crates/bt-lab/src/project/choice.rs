@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use bt_chromosome::{Diagnostic, Diagnostics, Document};
 use bt_evolve::{Error, Experiment, Loadable, Run};
 
-use super::game::{self, Described, Game, Loaded};
-use super::home::Finder;
+use super::game::{self, Game, Loaded};
+use super::home;
+use super::trees::Libraries;
 use crate::support::error_with_help;
 use crate::support::output::note;
 
@@ -40,6 +41,7 @@ pub(crate) struct Choice {
     /// `None` stands for the built-in experiment.
     pub file: Option<PathBuf>,
     reason: Reason,
+    /// Each experiment file that was passed over, with the reason.
     passed_over: BTreeSet<String>,
 }
 
@@ -53,18 +55,18 @@ impl Choice {
     /// Takes the first of these that exists: the experiment that is named, that of the run folder or project
     /// that holds the tree, that of the project that contains the current folder, and the built-in one.
     pub(crate) fn find(named: Option<&Path>, tree: Option<&Path>) -> Self {
-        let mut finder = Finder::default();
+        let mut passed_over = BTreeSet::new();
         let (file, reason) = if let Some(path) = named {
             let file = if path.is_dir() { Run::experiment_file(path) } else { path.to_owned() };
             (Some(file).filter(|_| path.as_os_str() != BUILT_IN), Reason::Named)
         } else if let Some(tree) = tree.map(|tree| Document::split_path(tree).0)
-            && let Some(file) = finder.holding(&tree)
+            && let Some(file) = home::holding(&tree, &mut passed_over)
         {
             (Some(file), Reason::HoldsTree(tree))
         } else {
-            (finder.around(Path::new("")), Reason::CurrentFolder)
+            (home::around(Path::new(""), &mut passed_over), Reason::CurrentFolder)
         };
-        Self { file, reason, passed_over: finder.passed_over }
+        Self { file, reason, passed_over }
     }
 
     /// Finds the experiment of each run folder or project that holds some of the trees. There is always at
@@ -99,15 +101,12 @@ impl Choice {
     }
 
     pub(crate) fn load(&self, game: Game, settings: &[String]) -> Result<Loaded, Error> {
-        game.load(self.file.as_deref(), settings).map_err(|errors| self.explain(errors))
+        (game.load)(self.file.as_deref(), settings).map_err(|errors| self.explain(errors))
     }
 
-    pub(super) fn describe(
-        &self,
-        game: Game,
-        settings: &[String],
-    ) -> Result<Described, Diagnostics> {
-        game.describe(self.file.as_deref(), settings).inspect_err(|errors| {
+    /// Loads the node libraries of the experiment's game, and none of its trees.
+    pub(crate) fn libraries(&self, game: Game, set: &[String]) -> Result<Libraries, Diagnostics> {
+        game.libraries(self.file.as_deref(), set).inspect_err(|errors| {
             self.hint(errors, "use that game's program, or give its nodes with --library FILE");
         })
     }

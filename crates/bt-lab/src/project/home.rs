@@ -11,42 +11,34 @@ use crate::support::paths;
 
 const TABLES: [&str; 5] = ["world", "evolution", "fitness", "library", "roles"];
 
-/// Looks for experiment files, and remembers those that it passes over.
-#[derive(Default)]
-pub(super) struct Finder {
-    /// Each file that was passed over, with the reason.
-    pub passed_over: BTreeSet<String>,
+/// Returns the nearest experiment file in `start` or above it, as a path from the current folder. The search
+/// ends at the root of a Git checkout. Each file that it passes over is noted, with the reason.
+pub(super) fn around(start: &Path, passed_over: &mut BTreeSet<String>) -> Option<PathBuf> {
+    let start = resolve_path(start);
+    for folder in start.ancestors() {
+        let file = Run::experiment_file(folder);
+        if file.symlink_metadata().is_ok() {
+            let file = paths::from_current(&file);
+            let Some(why) = why_unrelated(folder, &start) else { return Some(file) };
+            passed_over.insert(format!("{}, which {why}", file.display()));
+        }
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    None
 }
 
-impl Finder {
-    /// Returns the nearest experiment file in `start` or above it, as a path from the current folder. The search
-    /// ends at the root of a Git checkout.
-    pub(super) fn around(&mut self, start: &Path) -> Option<PathBuf> {
-        let start = resolve_path(start);
-        for folder in start.ancestors() {
-            let file = Run::experiment_file(folder);
-            if file.symlink_metadata().is_ok() {
-                let file = paths::from_current(&file);
-                let Some(why) = why_unrelated(folder, &start) else { return Some(file) };
-                self.passed_over.insert(format!("{}, which {why}", file.display()));
-            }
-            if folder.join(".git").exists() {
-                break;
-            }
-        }
-        None
-    }
-
-    /// Returns the experiment of the folder that holds a file. For a symbolic link it looks beside the link
-    /// first, and then beside its target.
-    pub(super) fn holding(&mut self, file: &Path) -> Option<PathBuf> {
-        self.around(file.parent()?).or_else(|| self.around(resolve_path(file).parent()?))
-    }
+/// Returns the experiment of the folder that holds a file. For a symbolic link it looks beside the link first,
+/// and then beside its target.
+pub(super) fn holding(file: &Path, passed_over: &mut BTreeSet<String>) -> Option<PathBuf> {
+    let beside_link = around(file.parent()?, passed_over);
+    beside_link.or_else(|| around(resolve_path(file).parent()?, passed_over))
 }
 
 /// Returns the project or run folder that is or contains the current folder.
 pub(crate) fn current() -> Option<PathBuf> {
-    let file = Finder::default().around(Path::new(""))?;
+    let file = around(Path::new(""), &mut BTreeSet::new())?;
     Some(file.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")).to_owned())
 }
 

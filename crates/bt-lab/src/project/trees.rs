@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Document, Library, MAX_NODES};
 use bt_evolve::{Description, Error};
-use bt_files::{Diagnostic, DiagnosticKind, Diagnostics, Location};
+use bt_files::{Diagnostic, DiagnosticKind, Location};
 
-use super::game::Described;
 use super::{Choice, Game};
 use crate::support::destination::Writer;
 use crate::support::output::note;
@@ -116,14 +115,14 @@ impl NodeFlags {
             return Ok(given);
         }
         let choice = Choice::find(self.experiment.as_deref(), Some(tree));
-        Ok(Libraries::of_experiment(game, &choice.announced(), &[])?)
+        Ok(choice.announced().libraries(game, &[])?)
     }
 }
 
 pub(crate) struct Libraries {
     pub main: Library,
     /// The libraries of the game's other roles.
-    others: Vec<Library>,
+    pub others: Vec<Library>,
     /// Whether the libraries are those of a game that this program cannot play.
     pub is_foreign: bool,
     /// The files that the libraries were read from.
@@ -131,15 +130,6 @@ pub(crate) struct Libraries {
 }
 
 impl Libraries {
-    pub(crate) fn of_experiment(
-        game: Game,
-        choice: &Choice,
-        settings: &[String],
-    ) -> Result<Self, Diagnostics> {
-        let Described { description, is_playable, files } = choice.describe(game, settings)?;
-        Ok(Self { is_foreign: !is_playable, files, ..Self::of_game(&description) })
-    }
-
     pub(crate) fn of_game(game: &Description) -> Self {
         let others = game.roles()[1..].iter().map(|role| role.library().clone()).collect();
         Self { main: game.role().library().clone(), others, is_foreign: false, files: Vec::new() }

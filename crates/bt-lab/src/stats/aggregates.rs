@@ -18,6 +18,10 @@ impl Shown {
         };
         Self { value, rounding }
     }
+
+    fn may_be(&self, figure: f64) -> bool {
+        (figure - self.value).abs() <= self.rounding + 1e-12 * self.value.abs()
+    }
 }
 
 /// Whether a row or column holds scores, or is computed from other scores.
@@ -61,14 +65,15 @@ pub(super) fn judge(
     }
     let figures_at = |&place: &usize| {
         let values = plain.iter().map(|&line| Ok(cell(line, place)?.value));
-        values.collect::<Result<_, Diagnostic>>().map(Figures::new)
+        values.collect::<Result<_, Diagnostic>>().map(figures_of)
     };
     let figures = places.iter().map(figures_at).collect::<Result<Vec<_>, _>>()?;
     for (line, label) in labels.iter().enumerate() {
         let Some(aggregate) = suspected_aggregate(label) else { continue };
         let mut is_computed = true;
         for (&place, figures) in places.iter().zip(&figures) {
-            is_computed &= figures.explain(&cell(line, place)?, aggregate);
+            let shown = cell(line, place)?;
+            is_computed &= figures.iter().any(|&(kind, x)| kind == aggregate && shown.may_be(x));
         }
         let is_average = matches!(Aggregate::called(label), Some(Sum | Mean | Median));
         let is_last = line > plain[plain.len() - 1];
@@ -81,43 +86,20 @@ pub(super) fn judge(
     Ok(verdicts)
 }
 
-/// The aggregates that a spreadsheet may have computed from some scores.
-struct Figures {
-    sum: f64,
-    mean: f64,
-    median: f64,
-    extremes: [f64; 2],
-    /// The standard deviation of a sample, and that of a population.
-    deviations: [f64; 2],
-}
-
-impl Figures {
-    /// There must be at least two values.
-    fn new(mut values: Vec<f64>) -> Self {
-        values.sort_by(f64::total_cmp);
-        let (count, last, sum) =
-            (values.len() as f64, values.len() - 1, values.iter().sum::<f64>());
-        let mean = sum / count;
-        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        Self {
-            sum,
-            mean,
-            median: values[last / 2].midpoint(values[last.div_ceil(2)]),
-            extremes: [values[0], values[last]],
-            deviations: [count - 1.0, count].map(|count| (squares / count).sqrt()),
-        }
-    }
-
-    fn explain(&self, shown: &Shown, aggregate: Aggregate) -> bool {
-        let figures: &[f64] = match aggregate {
-            Total | Sum => &[self.sum],
-            Mean => &[self.mean],
-            Median => &[self.median],
-            Extreme => &self.extremes,
-            Deviation => &self.deviations,
-            Statistic => &[],
-        };
-        let tolerance = shown.rounding + 1e-12 * shown.value.abs();
-        figures.iter().any(|figure| (figure - shown.value).abs() <= tolerance)
-    }
+/// Returns the aggregates that a spreadsheet may have computed from two or more scores.
+fn figures_of(mut values: Vec<f64>) -> [(Aggregate, f64); 8] {
+    values.sort_by(f64::total_cmp);
+    let (count, last, sum) = (values.len() as f64, values.len() - 1, values.iter().sum::<f64>());
+    let squares: f64 = values.iter().map(|value| (value - sum / count).powi(2)).sum();
+    [
+        (Total, sum),
+        (Sum, sum),
+        (Mean, sum / count),
+        (Median, values[last / 2].midpoint(values[last.div_ceil(2)])),
+        (Extreme, values[0]),
+        (Extreme, values[last]),
+        // The standard deviation of a sample, and that of a population.
+        (Deviation, (squares / (count - 1.0)).sqrt()),
+        (Deviation, (squares / count).sqrt()),
+    ]
 }

@@ -188,9 +188,9 @@ impl Project {
             graft::take(&editor.library, &editor.linked()?, &self.find(id)?.tree, node)?;
         let (text, number) = editor.rewrite(|document| {
             let written = outline::trees(document);
-            let (tree, index) = graft::fold(document, &written[editor.main()], tree, index);
-            *document.trees_mut()[editor.main()].root_mut() = Some(tree.into());
-            Ok(written[..editor.main()].iter().map(Tree::size).sum::<usize>() + index)
+            let (tree, index) = graft::fold(document, &written[editor.main], tree, index);
+            *document.trees_mut()[editor.main].root_mut() = Some(tree.into());
+            Ok(written[..editor.main].iter().map(Tree::size).sum::<usize>() + index)
         })?;
         self.buffers.edit(&editor.file.clone(), text, false);
         Ok(number)
@@ -198,8 +198,7 @@ impl Project {
 
     /// Changes the experiment, unless that would make it invalid.
     fn change(&mut self, change: Change) -> Result<(), Error> {
-        let (setup, before) = (self.setup()?, self.buffers.text(EXPERIMENT).unwrap_or_default());
-        let text = change.apply(before, setup, self.open_tree())?;
+        let text = change.apply(self)?;
         let before = self.buffers.put(EXPERIMENT, text);
         let loaded = self.game.map(|game| Setup::load(game, &self.buffers, &[])).transpose();
         let text = self.buffers.put(EXPERIMENT, before);

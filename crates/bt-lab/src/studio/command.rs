@@ -44,7 +44,7 @@ impl Studio {
                     note(format!("there is no {file} yet, so the studio offers the built-in one"));
                 }
                 // The built-in experiment's nodes are used until the project has a valid experiment.
-                let (built_in, _) = game.load(None, &[])?;
+                let (built_in, _) = (game.load)(None, &[])?;
                 (Libraries::of_game(built_in.description()), Some(game), folder)
             }
         };

@@ -7,7 +7,8 @@ use bt_evolve::Error;
 use bt_files::write_file;
 use serde::{Deserialize, Serialize};
 
-use super::buffers::{Buffer, Buffers};
+use super::Project;
+use super::buffers::Buffer;
 use super::folder::Folder;
 use super::shortlist::Shortlist;
 
@@ -42,16 +43,13 @@ impl Draft {
     }
 
     /// Writes the draft. None is created while there is nothing to keep, so just looking leaves no file behind.
-    pub(super) fn write(
-        open: Option<String>,
-        buffers: &Buffers,
-        list: &Shortlist,
-    ) -> Result<(), Error> {
+    pub(super) fn write(Project { open, buffers, shortlist, .. }: &Project) -> Result<(), Error> {
         let path = buffers.folder.resolve(FILE)?;
         let unsaved =
             buffers.changed().map(|(name, buffer)| (name.clone(), buffer.clone())).collect();
-        let draft = Self { version: VERSION, open, unsaved, shortlist: list.clone() };
-        if draft.unsaved.is_empty() && list.is_empty() && !path.exists() {
+        let draft =
+            Self { version: VERSION, open: open.clone(), unsaved, shortlist: shortlist.clone() };
+        if draft.unsaved.is_empty() && shortlist.is_empty() && !path.exists() {
             return Ok(());
         }
         write_file(&path, serde_json::to_string(&draft).expect("a draft is plain data"))?;

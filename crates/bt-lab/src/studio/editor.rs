@@ -15,6 +15,8 @@ pub(super) struct Editor {
     pub library: Library,
     /// `None` while the text has a syntax error.
     document: Option<Document>,
+    /// The index of the main tree among the file's trees.
+    pub main: usize,
     /// The main tree with its subtrees expanded, if it is valid.
     pub tree: Option<Tree>,
     pub view: Value,
@@ -42,20 +44,22 @@ impl Editor {
         };
         let written = chosen.as_ref().map(outline::trees).unwrap_or_default();
         let nodes = Vec::from_iter(written.iter().flat_map(Tree::walk).map(|visit| visit.node));
-        let names = chosen.iter().flat_map(Document::trees).map(Definition::name);
+        let mut names = chosen.iter().flat_map(Document::trees).map(Definition::name);
+        let main = chosen.as_ref().and_then(Document::main).map(Definition::name);
         let drawn = |(name, tree)| json!({ "name": name, "drawing": Drawing::new(&library, tree) });
         let view = json!({
             "file": file,
             "text": text,
-            "main": chosen.as_ref().and_then(Document::main).map(Definition::name),
-            "trees": Vec::from_iter(names.zip(&written).map(drawn)),
+            "main": main,
+            "trees": Vec::from_iter(names.clone().zip(&written).map(drawn)),
             "nodes": Vec::from_iter(nodes.iter().map(|node| describe(&library, node))),
             "problems": Vec::from_iter(found.iter().map(|found| problem(found, &nodes))),
             "palette": palette::view(&library, chosen.as_ref()),
         });
+        let main = names.position(|name| Some(name) == main).unwrap_or(0);
         let tree = chosen.and_then(|document| document.link().ok());
         let tree = tree.filter(|tree| library.validate(tree).is_ok());
-        Self { file: file.to_owned(), library, document: parsed.ok(), tree, view }
+        Self { file: file.to_owned(), library, document: parsed.ok(), main, tree, view }
     }
 
     pub(super) fn document(&self) -> Result<&Document, Error> {
@@ -75,16 +79,10 @@ impl Editor {
         Ok((text, result))
     }
 
-    /// Returns the index of the main tree among the file's trees.
-    pub(super) fn main(&self) -> usize {
-        let mut trees = self.document.iter().flat_map(Document::trees);
-        trees.position(|tree| self.view["main"] == tree.name()).unwrap_or(0)
-    }
-
     /// Returns the main tree with its subtrees expanded, whether or not it is valid.
     pub(super) fn linked(&self) -> Result<Tree, Error> {
         let document = self.document()?;
-        Ok(document.link_tree(&document.trees()[self.main()])?)
+        Ok(document.link_tree(&document.trees()[self.main])?)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use bt_chromosome::Tree;
-use bt_evolve::{Cell, Driver, Error, Experiment, Generation, Run, Search, Summary};
+use bt_evolve::{Cell, Driver, Error, Generation, Run, Search, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -69,13 +69,7 @@ pub(super) struct Evolution {
 }
 
 impl Evolution {
-    pub(super) fn start(
-        setup: Arc<Setup>,
-        experiment: Experiment,
-        folder: PathBuf,
-        name: String,
-    ) -> Result<Self, Error> {
-        let run = Run::start(&folder, experiment)?;
+    pub(super) fn start(setup: Arc<Setup>, run: Run, folder: PathBuf, name: String) -> Self {
         let evolution = Self { name, status: Arc::default(), control_changed: Arc::default() };
         let worker = evolution.clone();
         std::thread::spawn(move || {
@@ -83,7 +77,7 @@ impl Evolution {
             let mut status = lock(&worker.status);
             (status.result, status.phase) = (Some(result), Phase::Over);
         });
-        Ok(evolution)
+        evolution
     }
 
     pub(super) fn is_over(&self) -> bool {

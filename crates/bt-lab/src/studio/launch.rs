@@ -1,6 +1,6 @@
 //! Starts a run with the settings that the page has chosen.
 
-use bt_evolve::{Axis, Error, Preset, Search};
+use bt_evolve::{Axis, Error, Preset, Run, Search};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -47,7 +47,8 @@ impl Project {
         let number: u64 = name.rsplit('/').next().and_then(|last| last.parse().ok()).unwrap_or(1);
         let seed = &mut experiment.evolution_mut().seed;
         *seed = (*seed + number - 1) % i64::MAX as u64;
-        self.evolution = Some(Evolution::start(setup, experiment, folder, name)?);
+        let run = Run::start(&folder, experiment)?;
+        self.evolution = Some(Evolution::start(setup, run, folder, name));
         Ok(())
     }
 }

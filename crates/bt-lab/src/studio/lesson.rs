@@ -64,16 +64,15 @@ impl Lesson {
     pub(super) fn new(
         setup: &Arc<Setup>,
         buffers: &mut Buffers,
-        named: Option<String>,
+        named: Option<&str>,
     ) -> Result<Self, Error> {
         let query = setup.experiment.description().query().cloned();
         let query = query.ok_or_else(|| error("this game has nothing to teach"))?;
         let attribute = |(name, range, weight)| Attribute::new(name, range).with_weight(weight);
         let attributes = query.attributes().map(attribute);
         let mut cases = CaseBase::new(attributes, query.actions().map(|(name, _)| name))?;
-        let (json, table): (Vec<_>, Vec<_>) =
-            named.into_iter().partition(|name| name.to_lowercase().ends_with(".json"));
-        let file = buffers.name(json.first().map_or(DEFAULT_FILE, String::as_str))?;
+        let json = named.filter(|name| name.to_lowercase().ends_with(".json"));
+        let file = buffers.name(json.unwrap_or(DEFAULT_FILE))?;
         buffers.reload(&file, false)?;
         if buffers.text(&file).is_some() {
             let stored = CaseBase::from_json(&buffers.source(Path::new(&file))?)?;
@@ -84,7 +83,7 @@ impl Lesson {
                 return Err(error(message));
             }
             cases = stored;
-        } else if let Some(table) = table.first() {
+        } else if let Some(table) = named.filter(|_| json.is_none()) {
             // A CSV table cannot store weights, so its cases will be saved in the JSON file.
             cases.add_csv(&buffers.source(Path::new(table))?)?;
         }

@@ -38,7 +38,7 @@ impl Project {
             let setup = self.setup()?.clone();
             let key = setup.experiment.description().query().and_then(|query| query.cases_key());
             let named = key.and_then(|key| self.setting("world", key));
-            self.lesson = Some(Lesson::new(&setup, &mut self.buffers, named)?);
+            self.lesson = Some(Lesson::new(&setup, &mut self.buffers, named.as_deref())?);
         }
         Ok(self.lesson.as_mut().expect("it has just been made"))
     }

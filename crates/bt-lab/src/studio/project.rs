@@ -38,7 +38,8 @@ pub(super) struct Project {
     /// Increases whenever the numbers of the open file's nodes may have changed.
     pub(super) revision: u64,
     pub(super) tree_files: Vec<String>,
-    other_files: Vec<String>,
+    /// The files that are not trees. They can be offered as values of settings.
+    pub(super) other_files: Vec<String>,
 
     /// `None` if the project has no experiment.
     pub(super) setup: Option<Result<Arc<Setup>, Diagnostics>>,
@@ -170,6 +171,10 @@ impl Project {
         setup.as_ref().map_err(|errors| errors.clone().into())
     }
 
+    pub(super) fn experiment_text(&self) -> &str {
+        self.buffers.text(EXPERIMENT).unwrap_or_default()
+    }
+
     pub(super) fn editor(&self) -> Result<&Editor, Error> {
         self.editor.as_ref().ok_or_else(|| error("no tree is open"))
     }
@@ -191,10 +196,7 @@ impl Project {
         });
         let setup = self.setup().ok().cloned();
         self.known = if setup.is_some() { self.list_known() } else { Vec::new() };
-        self.settings = self.game.zip(setup.as_ref()).map(|(game, setup)| {
-            let text = self.buffers.text(EXPERIMENT).unwrap_or_default();
-            settings::view(game, setup, text, self.open_tree(), &self.other_files)
-        });
+        self.settings = settings::view(self);
         let trees = self.known.iter().map(|known| known.tree.clone());
         self.scores.set_trees(setup.as_ref(), trees.collect());
     }
@@ -231,9 +233,8 @@ impl Project {
     }
 
     pub(super) fn save_draft(&mut self) {
-        let saved = Draft::write(self.open.clone(), &self.buffers, &self.shortlist);
         let warning = |error| format!("Edits will be lost when the studio ends: {error:#}");
-        self.warning = saved.err().map(warning);
+        self.warning = Draft::write(self).err().map(warning);
         self.draft_saved_at = Instant::now();
     }
 }

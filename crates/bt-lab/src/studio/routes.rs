@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use bt_evolve::Error;
+use bt_evolve::{Error, Failure, Recording};
 use hyper::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::{Response, StatusCode};
@@ -125,11 +125,16 @@ fn report(project: &Mutex<Project>) -> Response<String> {
     response
 }
 
-/// The project is unlocked while the trial plays.
-fn replay(project: &Mutex<Project>, id: &str, trial: usize) -> Result<Value, Error> {
+/// Plays one of the trials behind a tree's score, and returns its recording, or null if the game records no
+/// replays. The project is unlocked while the trial plays.
+fn replay(project: &Mutex<Project>, id: &str, number: usize) -> Result<Value, Error> {
     let (known, setup) = {
         let project = lock(project);
         (project.find(id)?.clone(), project.setup()?.clone())
     };
-    Ok(json!(setup.replay(&known.name, &known.tree, trial)?))
+    let trial = setup.trial(&known.tree, number)?.with_replay();
+    let outcome = Failure::catch(|| setup.world.play(&trial));
+    let outcome = outcome.map_err(|failure| error(format!("the trial failed: {failure}")))?;
+    let replay = outcome.replay().filter(|replay| replay.frames() > 0);
+    Ok(json!(replay.map(|replay| Recording::new(&setup.experiment, &known.name, &trial, replay))))
 }

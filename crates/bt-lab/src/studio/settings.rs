@@ -9,9 +9,8 @@ use toml_edit::{
     Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, TomlError, Value,
 };
 
-use super::palette;
 use super::setup::Setup;
-use crate::project::Game;
+use super::{Project, palette};
 use crate::support::error;
 
 #[derive(Deserialize)]
@@ -26,13 +25,9 @@ pub(super) enum Change {
 }
 
 impl Change {
-    /// Returns the new text of the experiment. `start` is the tree that evolution would start from.
-    pub(super) fn apply(
-        self,
-        text: &str,
-        setup: &Setup,
-        start: Option<&Tree>,
-    ) -> Result<String, Error> {
+    /// Returns the new text of the project's experiment.
+    pub(super) fn apply(self, project: &Project) -> Result<String, Error> {
+        let (setup, text) = (project.setup()?, project.experiment_text());
         let mut file: DocumentMut =
             text.parse().map_err(|cause: TomlError| error(cause.to_string()))?;
         match self {
@@ -55,6 +50,7 @@ impl Change {
                 set(table(&mut file, within)?, last, value);
             }
             Self::Allow { name, is_allowed } => {
+                let start = project.open_tree();
                 set_allowed(table(&mut file, &["library"])?, setup, start, &name, is_allowed)
             }
         }
@@ -132,6 +128,7 @@ fn set_term(fitness: &mut dyn TableLike, name: &str, term: &Term) {
     set(fitness, name, bare.unwrap_or(inline.into()));
 }
 
+/// `start` is the tree that evolution would start from.
 fn set_allowed(
     table: &mut dyn TableLike,
     setup: &Setup,
@@ -169,22 +166,17 @@ fn allows(library: &Library, name: &str) -> bool {
     library.mapped().iter().chain(generated).any(|node| node.goes_by(name))
 }
 
-/// Describes the settings. `files` are the project's files that can be offered as values.
-pub(super) fn view(
-    game: Game,
-    setup: &Setup,
-    text: &str,
-    start: Option<&Tree>,
-    files: &[String],
-) -> serde_json::Value {
+/// Describes the settings, if the project has a valid experiment.
+pub(super) fn view(project: &Project) -> Option<serde_json::Value> {
+    let (game, setup) = (project.game?, project.setup().ok()?);
     let mut experiment = setup.experiment.clone();
-    start.into_iter().for_each(|start| experiment.set_start(start.clone()));
+    project.open_tree().into_iter().for_each(|start| experiment.set_start(start.clone()));
     let (role, primitives) =
         (experiment.description().role(), experiment.primitive_set().unwrap_or_default());
     let nodes = palette::signatures(role.library())
         .filter(|node| palette::first_form(role.library(), node.name()).is_some());
     let nodes = nodes.map(|node| json!({ "name": node.name(), "about": node.about(), "is_allowed": allows(&primitives, node.name()) }));
-    let (file, mut rules) = (text.parse::<DocumentMut>().unwrap_or_default(), Vec::new());
+    let file = project.experiment_text().parse::<DocumentMut>().unwrap_or_default();
     // The comment beside a term says what it counts.
     let about = |name: &str| {
         let beside = file.get("fitness")?.get(name)?.as_value()?.decor().suffix()?.as_str()?;
@@ -192,46 +184,42 @@ pub(super) fn view(
     };
     let terms = (experiment.fitness().terms())
         .map(|(name, term)| json!({ "name": name, "term": term, "about": about(name) }));
-    list_rules(&setup.resolved["world"], file.get("world"), &mut Vec::new(), &mut rules);
+    let kdl_files = project.other_files.iter().filter(|file| file.ends_with(".kdl"));
+    let rules = list_rules(&setup.resolved["world"], file.get("world"), Vec::new());
     let rules = rules.into_iter().map(|(key, text, is_given)| {
         let mut choices = (game.choices)(&key.join("."));
         if !choices.is_empty() {
-            choices.extend(files.iter().filter(|file| file.ends_with(".kdl")).cloned());
+            choices.extend(kdl_files.clone().cloned());
         }
         json!({ "key": key, "text": text, "is_given": is_given, "choices": choices })
     });
     let evolution = experiment.evolution();
-    json!({
-    "role": role.name(),
-    "terms": Vec::from_iter(terms),
-    "measures": Vec::from_iter(role.measures().names().chain([TREE_SIZE])),
-    "rules": Vec::from_iter(rules),
-    "nodes": Vec::from_iter(nodes),
-    "preset": evolution.preset(),
-    "has_axes": !evolution.axes.is_empty(),
-    "is_stepped": experiment.description().stepper().is_some(),
-    "controls": experiment.description().controls(),
-    "can_teach": experiment.description().query().is_some(),
-    })
+    Some(json!({
+        "role": role.name(),
+        "terms": Vec::from_iter(terms),
+        "measures": Vec::from_iter(role.measures().names().chain([TREE_SIZE])),
+        "rules": Vec::from_iter(rules),
+        "nodes": Vec::from_iter(nodes),
+        "preset": evolution.preset(),
+        "has_axes": !evolution.axes.is_empty(),
+        "is_stepped": experiment.description().stepper().is_some(),
+        "controls": experiment.description().controls(),
+        "can_teach": experiment.description().query().is_some(),
+    }))
 }
 
-/// Lists each key of `[world]` with its value as text, and whether the file sets it. A path is listed as the
-/// file writes it.
-fn list_rules(
-    resolved: &Item,
-    given: Option<&Item>,
-    key: &mut Vec<String>,
-    rules: &mut Vec<(Vec<String>, String, bool)>,
-) {
+/// A key of `[world]`, its value as text, and whether the file sets it.
+type Rule<'a> = (Vec<&'a str>, String, bool);
+
+/// Lists the rules at and below `key`. A path is listed as the file writes it.
+fn list_rules<'a>(resolved: &'a Item, given: Option<&Item>, key: Vec<&'a str>) -> Vec<Rule<'a>> {
     let Some(table) = resolved.as_table_like() else {
         let item = given.unwrap_or(resolved);
         let bare = item.as_value().map(|value| value.clone().decorated("", "").to_string());
         let text = item.as_str().map(str::to_owned).or(bare);
-        return rules.extend(text.map(|text| (key.clone(), text, given.is_some())));
+        return Vec::from_iter(text.map(|text| (key, text, given.is_some())));
     };
-    for (name, item) in table.iter() {
-        key.push(name.to_owned());
-        list_rules(item, given.and_then(|table| table.get(name)), key, rules);
-        key.pop();
-    }
+    Vec::from_iter(table.iter().flat_map(|(name, item)| {
+        list_rules(item, given.and_then(|table| table.get(name)), [&key[..], &[name]].concat())
+    }))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bt_chromosome::{Diagnostics, Tree};
-use bt_evolve::{Ask, AskTell, Error, Evaluation, Experiment, Failure, Recording, Trial};
+use bt_evolve::{Ask, AskTell, Error, Evaluation, Experiment, Trial};
 use toml_edit::DocumentMut;
 
 use super::EXPERIMENT;
@@ -34,7 +34,7 @@ impl Setup {
             (buffers.folder.root.join(EXPERIMENT), |path: &Path| buffers.source(path));
         let without = |keys: &[&str]| {
             let emptied = keys.iter().map(|key| format!("evolution.{key}=[]"));
-            game.load_through(&file, &Vec::from_iter(emptied.chain(settings.to_vec())), &read)
+            (game.load_through)(&file, &Vec::from_iter(emptied.chain(settings.to_vec())), &read)
         };
         let (mut experiment, world) =
             without(&["references"]).or_else(|_| without(&["references", "start"]))?;
@@ -55,19 +55,5 @@ impl Setup {
             Some(Ask::Trial(trial)) => Ok(trial),
             _ => Err(error("the experiment has no trial")),
         }
-    }
-
-    /// Plays one of those trials, and returns its recording, or `None` if the game records no replays.
-    pub(super) fn replay(
-        &self,
-        name: &str,
-        tree: &Tree,
-        number: usize,
-    ) -> Result<Option<Recording>, Error> {
-        let trial = self.trial(tree, number)?.with_replay();
-        let outcome = Failure::catch(|| self.world.play(&trial));
-        let outcome = outcome.map_err(|failure| error(format!("the trial failed: {failure}")))?;
-        let replay = outcome.replay().filter(|replay| replay.frames() > 0);
-        Ok(replay.map(|replay| Recording::new(&self.experiment, name, &trial, replay)))
     }
 }

@@ -50,7 +50,7 @@ impl Project {
             _ => editor::problem(&Diagnostic::error(format!("{found:#}")), &[]),
         };
         json!({
-            "text": self.buffers.text(EXPERIMENT).unwrap_or_default(),
+            "text": self.experiment_text(),
             "error": errors.map(|errors| format!("{errors:#}")),
             "problems": Vec::from_iter(errors.iter().flat_map(|errors| errors.iter()).map(problem)),
         })

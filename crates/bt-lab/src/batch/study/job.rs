@@ -60,7 +60,7 @@ impl Condition {
         let game = Game::of::<Survival>();
         let files = plan.experiment.clone().into_iter().collect();
         let files = if plan.experiment.is_empty() { (game.starter)() } else { files };
-        Ok(game.load_files(files, &settings)?)
+        Ok((game.load_files)(files, &settings)?)
     }
 }
 

@@ -112,7 +112,7 @@ impl Grid for Sweep {
     fn work(&self, job: usize, driver: &Driver) -> Result<Finding, Error> {
         let (folder, repeat) = (self.run_folder(job), job % self.plan.repeats());
         let file = Run::experiment_file(self.run_folder(job - repeat));
-        let (experiment, world) = self.game.load(Some(&file), &[])?;
+        let (experiment, world) = (self.game.load)(Some(&file), &[])?;
         let mut run = Run::resume_or_start(&folder, for_repeat(experiment, repeat))?;
         let played = driver.run(&*world, &mut run);
         if let Err(Error::Cancelled) = played {
@@ -125,7 +125,7 @@ impl Grid for Sweep {
     }
 
     fn conclude(&self, findings: &[Finding]) -> Result<(Files, Output), Error> {
-        results::conclude(&self.folder, &self.plan, findings)
+        results::conclude(self, findings)
     }
 }
 

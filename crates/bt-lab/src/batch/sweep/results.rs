@@ -1,7 +1,6 @@
 //! Sums up a sweep as a table, a CSV file and a plot.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use bt_chromosome::Sheet;
 use bt_evolve::Error;
@@ -9,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use statrs::statistics::Statistics;
 
-use super::Plan;
+use super::{Plan, Sweep};
 use crate::batch::grid::Files;
 use crate::batch::plot;
 use crate::support::output::Output;
@@ -44,11 +43,8 @@ impl Finding {
     }
 }
 
-pub(super) fn conclude(
-    folder: &Path,
-    plan: &Plan,
-    findings: &[Finding],
-) -> Result<(Files, Output), Error> {
+pub(super) fn conclude(sweep: &Sweep, findings: &[Finding]) -> Result<(Files, Output), Error> {
+    let Sweep { folder, plan, .. } = sweep;
     let (repeats, scores) = (plan.repeats(), Vec::from_iter(findings.iter().map(Finding::score)));
     let keys = Vec::from_iter(plan.keys.iter().map(|(key, _)| key.as_str()));
     let decimals = text::decimals(scores.chunks(repeats).map(|runs| runs.mean()));
