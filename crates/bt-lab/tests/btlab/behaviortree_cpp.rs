@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::{Lab, assert_says};
+use crate::{Lab, assert_says, files_in};
 
 /// The calls in the data were recorded from BehaviorTree.CPP 4.10.0.
 #[test]
@@ -18,18 +18,6 @@ fn trace_makes_the_same_calls_on_150_random_trees() {
         let trace = lab.json("trace tree.xml --script script.json");
         assert_eq!(trace, case["expected"], "{}", case["name"]);
     }
-}
-
-fn xml_files(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            files.extend(xml_files(&path));
-        } else if path.extension().is_some_and(|end| end == "xml" || end == "btproj") {
-            files.push(path);
-        }
-    }
-    files
 }
 
 /// Each element as its path of ids and its attributes, in the spellings of version 4. It is read with
@@ -79,7 +67,8 @@ fn real_files_go_to_kdl_and_back_with_nothing_lost() {
         return std::io::stderr().write_all(notice).unwrap();
     };
     let mut converted = 0;
-    for path in xml_files(&folder) {
+    let is_xml = |at: &PathBuf| at.extension().is_some_and(|end| end == "xml" || end == "btproj");
+    for path in files_in(&folder).into_iter().filter(is_xml).map(|file| folder.join(file)) {
         let (lab, original) = (Lab::new(), std::fs::read_to_string(&path).unwrap());
         let first = lab.command("convert").arg(&path).arg("1.kdl").output().unwrap();
         if !first.status.success() {

@@ -5,10 +5,11 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{Lab, assert_says};
+use crate::{Lab, assert_says, files_in, finish};
 
 const EVOLVE: &str = "evolve --seed 5 --set world.map=yard.kdl --set world.trial_seconds=5 \
     --set evolution.final_trials=4 --set evolution.report_trials=2";
@@ -29,23 +30,16 @@ fn lab_with_run() -> Lab {
 
 /// Every file of a folder, without the two facts that tell how a run went and not what it found.
 fn contents(lab: &Lab, folder: &str) -> BTreeMap<String, String> {
-    let mut files = BTreeMap::new();
-    for entry in fs::read_dir(lab.path(folder)).unwrap() {
-        let (entry, is_about_the_process) = (entry.unwrap(), ["\"seconds\"", "\"resumed_from\""]);
-        let name = entry.file_name().into_string().unwrap();
-        let path = format!("{folder}/{name}");
-        if entry.path().is_dir() {
-            let inner = contents(lab, &path).into_iter();
-            files.extend(inner.map(|(file, text)| (format!("{name}/{file}"), text)));
-            continue;
-        }
-        let text = lab.read(&path);
+    let is_about_the_process = ["\"seconds\"", "\"resumed_from\""];
+    let read = |file: &PathBuf| {
+        let name = file.display().to_string();
+        let text = lab.read(&format!("{folder}/{name}"));
         let is_kept = |line: &&str| {
             name != "summary.json" || !is_about_the_process.iter().any(|key| line.contains(key))
         };
-        files.insert(name.clone(), Vec::from_iter(text.lines().filter(is_kept)).join("\n"));
-    }
-    files
+        (name.clone(), Vec::from_iter(text.lines().filter(is_kept)).join("\n"))
+    };
+    files_in(&lab.path(folder)).iter().map(read).collect()
 }
 
 #[track_caller]
@@ -153,11 +147,11 @@ fn a_run_that_is_cut_off_at_each_of_its_files_in_turn_resumes_to_the_same_folder
 fn a_replacement_that_is_cut_off_can_be_repeated() {
     let lab = lab_with_run();
     lab.run(&format!("{EVOLVE} --set evolution.trials=40 --set world.humans=2 --out run"));
-    let (command, draft) =
-        (format!("{EVOLVE} {SHORT} --out run --force"), "run/experiment.toml.part");
-    fs::create_dir(lab.path(draft)).unwrap();
+    let command = format!("{EVOLVE} {SHORT} --out run --force");
+    let draft = lab.path("run/experiment.toml.part");
+    fs::create_dir(&draft).unwrap();
     lab.fails(&command, &["experiment.toml"]);
-    fs::remove_dir(lab.path(draft)).unwrap();
+    fs::remove_dir(&draft).unwrap();
     go_on(&lab, "run", &command);
     assert_same(&lab, "run", "whole");
 }
@@ -171,16 +165,15 @@ fn ctrl_c_saves_and_says_how_to_go_on_and_a_second_run_is_kept_out() {
     let mut child = command.args(["--out", "été's run"]).stderr(Stdio::piped()).spawn().unwrap();
     wait_until(&mut child, || lab.has("été's run/best.kdl"));
     for flag in ["--resume", "--force"] {
-        let second = lab.command(&endless).args([flag, "--out", "été's run"]).output().unwrap();
-        assert_says(&String::from_utf8_lossy(&second.stderr), &["another run is using"]);
+        let [_, said] = finish(lab.command(&endless).args([flag, "--out", "été's run"]), 1);
+        assert_says(&said, &["another run is using"]);
     }
     let words = interrupt(child);
 
     let reached = lab.read("été's run/generations.csv").lines().count() - 1;
     let budget = format!("--set=evolution.generations={}", reached + 5);
-    let mut resumed = Command::new(&words[0]);
-    let resumed = resumed.args(&words[1..]).arg(&budget).current_dir(&lab.0).output().unwrap();
-    let said = String::from_utf8_lossy(&resumed.stderr);
+    let mut resume = Command::new(&words[0]);
+    let [_, said] = finish(resume.args(&words[1..]).arg(&budget).current_dir(&lab.0), 0);
     assert_says(&said, &[&format!("resuming after generation {reached} ")]);
     lab.run(&format!("{endless} {budget} --out whole"));
     assert_same(&lab, "été's run", "whole");
@@ -211,9 +204,7 @@ fn a_full_disk_is_named_and_damages_nothing() {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {command}");
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_btlab")]).current_dir(&lab.0);
-        let output = shell.output().unwrap();
-        assert_eq!(output.status.code(), Some(1), "{blocks} blocks");
-        let said = String::from_utf8_lossy(&output.stderr);
+        let [_, said] = finish(&mut shell, 1);
         assert_says(&said, &[&format!("cannot use `{blocks}/"), "too large"]);
         go_on(&lab, &blocks.to_string(), &command);
         assert_same(&lab, &blocks.to_string(), "whole");
@@ -257,10 +248,8 @@ fn a_cut_off_checkpoint_is_named_and_the_results_stay() {
     for length in [0, 5, whole.len() / 2, whole.len() - 2] {
         lab.write("whole/checkpoint.json", &whole[..length]);
         let before = contents(&lab, "whole");
-        lab.fails(
-            "evolve --out whole --resume",
-            &["checkpoint is damaged", "whole/checkpoint.json"],
-        );
+        let cause = ["checkpoint is damaged", "whole/checkpoint.json"];
+        lab.fails("evolve --out whole --resume", &cause);
         assert_eq!(contents(&lab, "whole"), before);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Lab, assert_says};
+use crate::{Lab, assert_says, finish};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
@@ -44,20 +44,15 @@ fn every_kind_of_file_means_the_same_in_every_form() {
         ("les cas.csv", CASES.to_owned(), "learn --min-cases 1 {}".to_owned()),
     ];
     for (name, text, command) in files {
-        let run = |bytes: &[u8]| {
+        let run = |bytes: &[u8], code| {
             fs::write(lab.path(name), bytes).unwrap();
             let words = command.split(' ').map(|word| word.replace("{}", name));
-            lab.command("").args(words).output().unwrap()
+            finish(lab.command("").args(words), code)
         };
-        let result = |bytes: &[u8]| {
-            let output = run(bytes);
-            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            String::from_utf8(output.stdout).unwrap()
-        };
-        let plain = result(text.as_bytes());
-        forms(&text).iter().for_each(|form| assert_eq!(result(form), plain, "{name}"));
+        let [plain, _] = run(text.as_bytes(), 0);
+        forms(&text).iter().for_each(|form| assert_eq!(run(form, 0)[0], plain, "{name}"));
         for unmarked in [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes)] {
-            assert_says(&String::from_utf8_lossy(&run(&unmarked).stderr), &["save it as UTF-8"]);
+            assert_says(&run(&unmarked, 1)[1], &["save it as UTF-8"]);
         }
     }
 }
@@ -123,7 +118,7 @@ fn rows_and_columns_that_are_computed_from_others_are_not_ranked() {
 }
 
 #[test]
-fn a_table_that_can_be_read_in_two_ways_is_refused() {
+fn a_table_that_is_bad_or_can_be_read_in_two_ways_is_refused_with_the_cause() {
     let lab = Lab::new();
     for (table, parts) in [
         ("c\ta\tb\n1.5\t990\t1.187\n2.5\t950\t2.652", ["t.csv:2:1", "write `1187`"]),
@@ -133,6 +128,12 @@ fn a_table_that_can_be_read_in_two_ways_is_refused() {
         ("Results, May, final\nc,a,b\nx,1,2\ny,3,5", ["t.csv:2:1", "begin a title with `#`"]),
         (",a,b,c\n,1,2,3\n,4,5,6", ["t.csv:1:1", "first column is empty"]),
         ("c,\u{e9},e\u{301}\nx,1,2\ny,3,5", ["t.csv:1:1", "column 3 needs a name of its own"]),
+        ("c,a,a\nx,1,2", ["t.csv:1:1", "column 3 needs a name"]),
+        ("c,a,b\r\nx,1,2\r\ny,1,nan", ["t.csv:3:1", "`b` in `y` must be a number"]),
+        ("c,a,b\n\nx,1\ny,1,2", ["t.csv:3:1", "`b` in `x` has no value"]),
+        ("c,a,b\nx,1,2", ["t.csv:1:1", "two conditions"]),
+        ("c;a;b\nx;2.710;0,5\ny;1,200;800", ["t.csv", "`2.710`, whose mark may"]),
+        ("", ["t.csv", "2 to 200 algorithms"]),
     ] {
         lab.write("t.csv", table);
         lab.fails("stats t.csv", &parts);

@@ -42,14 +42,11 @@ impl Lab {
     }
 
     /// Copies a folder of the checkout, given by its path from this crate.
-    fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) {
-        fs::create_dir_all(self.path(&to)).unwrap();
-        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-            let target = to.as_ref().join(entry.file_name());
-            match entry.path().is_dir() {
-                true => self.copy(entry.path(), target),
-                false => _ = fs::copy(entry.path(), self.path(target)).unwrap(),
-            }
+    fn copy(&self, from: &str, to: &str) {
+        for file in files_in(Path::new(from)) {
+            let target = self.path(to).join(&file);
+            fs::create_dir_all(target.parent().unwrap()).unwrap();
+            fs::copy(Path::new(from).join(file), target).unwrap();
         }
     }
 
@@ -68,10 +65,7 @@ impl Lab {
     /// The same for a command that runs in one of its folders.
     #[track_caller]
     fn ends_in(&self, folder: &str, code: i32, arguments: &str) -> [String; 2] {
-        let output = self.command(arguments).current_dir(self.path(folder)).output().unwrap();
-        let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "{arguments}: {texts:#?}");
-        texts
+        finish(self.command(arguments).current_dir(self.path(folder)), code)
     }
 
     #[track_caller]
@@ -113,6 +107,27 @@ impl Lab {
     fn has(&self, name: &str) -> bool {
         self.path(name).exists()
     }
+}
+
+/// Returns stdout and stderr of a command that must end with this code.
+#[track_caller]
+fn finish(command: &mut Command, code: i32) -> [String; 2] {
+    let output = command.output().unwrap();
+    let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(code), "{command:?}: {texts:#?}");
+    texts
+}
+
+/// Lists the files in and below a folder, by their paths from that folder.
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let below = |entry: fs::DirEntry| {
+        let name = PathBuf::from(entry.file_name());
+        match entry.path().is_dir() {
+            true => files_in(&entry.path()).iter().map(|file| name.join(file)).collect(),
+            false => vec![name],
+        }
+    };
+    fs::read_dir(folder).unwrap().map(Result::unwrap).flat_map(below).collect()
 }
 
 #[track_caller]

@@ -16,10 +16,17 @@ fn project(lab: &Lab, folder: &str, term: &str) {
     lab.write(&format!("{folder}/manual/tree.kdl"), "wander");
 }
 
-#[test]
-fn evolve_and_sweep_take_the_experiment_that_they_run_in() {
+/// Returns a lab with the projects `p` and `q`, whose fitness terms are `ours` and `theirs`.
+fn two_projects() -> Lab {
     let lab = Lab::new();
     project(&lab, "p", "ours");
+    project(&lab, "q", "theirs");
+    lab
+}
+
+#[test]
+fn evolve_and_sweep_take_the_experiment_that_they_run_in() {
+    let lab = two_projects();
     let [_, said] = lab.ends_in("p/manual", 0, &format!("evolve {SHORT}"));
     assert_says(&said, &["using the experiment ../experiment.toml"]);
     assert_says(&lab.read("p/manual/runs/1/experiment.toml"), &["[fitness.ours]"]);
@@ -35,9 +42,7 @@ fn evolve_and_sweep_take_the_experiment_that_they_run_in() {
 
 #[test]
 fn a_tree_goes_by_the_folder_that_holds_it_before_the_current_one() {
-    let lab = Lab::new();
-    project(&lab, "p", "ours");
-    project(&lab, "q", "theirs");
+    let lab = two_projects();
     lab.run(&format!("evolve q --out p/run {SHORT}"));
     lab.write("loose.kdl", "wander");
     for (command, term, file) in [
@@ -55,8 +60,7 @@ fn a_tree_goes_by_the_folder_that_holds_it_before_the_current_one() {
 
 #[test]
 fn trees_of_several_experiments_are_compared_only_where_those_agree() {
-    let lab = Lab::new();
-    project(&lab, "p", "ours");
+    let lab = two_projects();
     lab.run(&format!("evolve p --out same --seed 9 {SHORT}"));
     lab.run(&format!("evolve p --out crowded --set world.humans=11 {SHORT}"));
     let [_, said] = lab.ends(0, "eval same/best.kdl p/manual/tree.kdl");
@@ -65,7 +69,6 @@ fn trees_of_several_experiments_are_compared_only_where_those_agree() {
     lab.fails(both, &["`crowded/experiment.toml`, which differ in the world", "--experiment"]);
     lab.run(&format!("{both} --experiment crowded"));
     lab.run(&format!("{both} --set world.humans=2"));
-    project(&lab, "q", "theirs");
     lab.fails("eval p/manual/tree.kdl q/manual/tree.kdl", &["differ in the fitness"]);
 }
 
@@ -108,8 +111,7 @@ fn another_engines_experiment_gives_the_nodes_and_plays_no_trials() {
 
 #[test]
 fn a_mistake_in_the_start_tree_keeps_no_other_tree_from_being_checked() {
-    let lab = Lab::new();
-    project(&lab, "p", "ours");
+    let lab = two_projects();
     lab.write("p/start.kdl", "selector {");
     let [out, said] = lab.ends(1, "check p/start.kdl p/manual/tree.kdl");
     assert_eq!(out, "p/manual/tree.kdl: ok, 1 node\n");
@@ -118,9 +120,7 @@ fn a_mistake_in_the_start_tree_keeps_no_other_tree_from_being_checked() {
 
 #[test]
 fn a_resume_takes_the_runs_own_experiment_and_a_refusal_advises_something_else() {
-    let lab = Lab::new();
-    project(&lab, "p", "ours");
-    project(&lab, "q", "theirs");
+    let lab = two_projects();
     lab.run(&format!("evolve q --out p/run {SHORT}"));
     assert_says(&lab.ends_in("p", 0, "evolve --out run --resume")[0], &["theirs"]);
     assert_says(&lab.ends_in("p/run/top", 0, "evolve --resume")[1], &["resuming after"]);

@@ -1,6 +1,6 @@
 //! `btlab stats` and `btlab paper`, as a user runs them.
 
-use crate::Lab;
+use crate::{Lab, assert_says};
 
 /// The table is made up, with the rank sums behind Table 1 of the EvolvingBehavior paper.
 #[test]
@@ -30,26 +30,8 @@ fn stats_corrects_for_ties_and_reads_a_european_spreadsheet() {
     lab.fails("stats grouped.csv", &["grouped.csv:2:1", "`2,710`, whose mark may", "thousands"]);
     lab.write("shown.csv", "c\ta\tb\n1\t2,710\t0,5\n2\t1,200\t800");
     lab.notes("stats shown.csv", &["first column"]);
-    lab.write("both.csv", "c;a;b\nx;2.710;0,5\ny;1,200;800");
-    lab.fails("stats both.csv", &["`2.710`, whose mark may"]);
     lab.write("level.csv", "c,a,b\nx,1,1\ny,2,2");
     assert_eq!(lab.json("stats level.csv")["friedman"]["p"], 1.0);
-}
-
-#[test]
-fn a_bad_table_gets_its_line_and_the_cause() {
-    let lab = Lab::new();
-    let tables = [
-        ("c,a,b\r\nx,1,2\r\ny,1,nan", "t.csv:3:1", "`b` in `y` must be a number"),
-        ("c,a,b\n\nx,1\ny,1,2", "t.csv:3:1", "`b` in `x` has no value"),
-        ("c,a,a\nx,1,2", "t.csv:1:1", "column 3 needs a name"),
-        ("c,a,b\nx,1,2", "t.csv:1:1", "two conditions"),
-        ("", "t.csv", "2 to 200 algorithms"),
-    ];
-    for (table, place, cause) in tables {
-        lab.write("t.csv", table);
-        lab.fails("stats t.csv", &[place, cause]);
-    }
 }
 
 #[test]
@@ -62,9 +44,7 @@ fn a_study_goes_on_where_it_stopped_to_the_same_files() {
     for figure in ["s/figure3.svg", "s/figure4.svg"] {
         let svg = lab.read(figure);
         let svg = roxmltree::Document::parse(&svg).unwrap();
-        assert!(
-            svg.descendants().filter_map(|node| node.text()).any(|text| text.contains("Random"))
-        );
+        assert_says(&String::from_iter(svg.descendants().filter_map(|at| at.text())), &["Random"]);
     }
 
     let before = lab.read("s/results.csv");
