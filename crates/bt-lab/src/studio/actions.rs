@@ -21,50 +21,36 @@ use crate::support::error;
 pub(super) enum Action {
     /// Writes the files of the starter project that are missing.
     Start,
+    /// Lists the project's files again, and reloads those that have no edits.
     Refresh,
-    Open {
-        file: String,
-    },
+    /// Opens a tree file. Its name can end in `#` and the name of the tree to run.
+    Open { file: String },
     /// Creates a tree file that is empty, or is a copy of the open one.
-    New {
-        file: String,
-        is_copy: bool,
-    },
-    Type {
-        file: String,
-        text: String,
-    },
-    Edit {
-        revision: u64,
-        edit: Edit,
-    },
+    New { file: String, is_copy: bool },
+    /// Replaces a file's text with what the designer has typed.
+    Type { file: String, text: String },
+    /// Edits the open file, unless its nodes have been renumbered since the page saw `revision`.
+    Edit { revision: u64, edit: Edit },
     /// Takes the branch at an index of a known tree into the open tree.
-    Take {
-        id: String,
-        node: usize,
-    },
-    Change {
-        change: Change,
-    },
+    Take { id: String, node: usize },
+    /// Changes a setting of the experiment.
+    Change { change: Change },
+    /// Undoes the last step, whichever file it is in.
     Undo,
+    /// Repeats the last step that was undone.
     Redo,
-    Save {
-        replace: Vec<String>,
-    },
-    Revert {
-        files: Vec<String>,
-    },
-    Favour {
-        id: String,
-        is_favourite: bool,
-    },
+    /// Writes every edited file. One that has also changed on disk must be listed in `replace`.
+    Save { replace: Vec<String> },
+    /// Replaces the edits of these files with their text on disk.
+    Revert { files: Vec<String> },
+    /// Adds a known tree to the favourites, or removes it from them.
+    Favour { id: String, is_favourite: bool },
+    /// Drops the suggestions that are not favourites.
     Clear,
-    Evolve {
-        plan: Plan,
-    },
-    Steer {
-        control: Control,
-    },
+    /// Starts a run.
+    Evolve { plan: Plan },
+    /// Pauses, continues or stops the run.
+    Steer { control: Control },
     /// Turns the lesson into a suggestion.
     LessonToTree,
 }

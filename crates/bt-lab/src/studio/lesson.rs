@@ -24,19 +24,16 @@ const MAX_UNDOS: usize = 20;
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Teaching {
     /// Gives an order. During a test it is a correction, and `None` hands control back to the learner.
-    Order {
-        action: Option<usize>,
-    },
-    Test {
-        is_test: bool,
-    },
+    Order { action: Option<usize> },
+    /// Switches between training and a test, in which the learner chooses the actions.
+    Test { is_test: bool },
     /// Forgets what the last order has taught.
     TakeBack,
+    /// Forgets every case, and goes back to training.
     Forget,
-    Weigh {
-        attribute: String,
-        weight: f64,
-    },
+    /// Sets how much an attribute counts when situations are compared.
+    Weigh { attribute: String, weight: f64 },
+    /// Begins the next game, and keeps the cases.
     NewGame,
 }
 

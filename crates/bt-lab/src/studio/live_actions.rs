@@ -17,19 +17,13 @@ const SAVE_LESSON_EVERY: Duration = Duration::from_secs(2);
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum LiveAction {
     /// Begins a game against a known tree.
-    Host {
-        id: String,
-        game: usize,
-    },
-    Play {
-        keys: Keys,
-    },
-    Learn {
-        keys: Keys,
-    },
-    Teach {
-        teaching: Teaching,
-    },
+    Host { id: String, game: usize },
+    /// Lets time pass in that game.
+    Play { keys: Keys },
+    /// Lets time pass in the lesson.
+    Learn { keys: Keys },
+    /// Gives the lesson an order, or changes its cases.
+    Teach { teaching: Teaching },
 }
 
 impl Project {

@@ -13,35 +13,19 @@ use crate::support::error;
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Edit {
     /// Inserts the node that `text` gives in KDL.
-    Insert {
-        text: String,
-        target: usize,
-        place: Place,
-    },
-    Move {
-        node: usize,
-        target: usize,
-        place: Place,
-    },
-    Copy {
-        node: usize,
-    },
-    Delete {
-        node: usize,
-    },
+    Insert { text: String, target: usize, place: Place },
+    /// Moves a branch, with its comments.
+    Move { node: usize, target: usize, place: Place },
+    /// Inserts a copy of a branch after that branch.
+    Copy { node: usize },
+    /// Removes a node and everything below it.
+    Delete { node: usize },
     /// Removes a node, and leaves its children in its place.
-    Unwrap {
-        node: usize,
-    },
-    Set {
-        node: usize,
-        param: String,
-        value: Value,
-    },
-    Lock {
-        node: usize,
-        lock: Option<Lock>,
-    },
+    Unwrap { node: usize },
+    /// Sets a parameter, if the value is in its range.
+    Set { node: usize, param: String, value: Value },
+    /// Locks a node or a branch against evolution, or with `None` unlocks it.
+    Lock { node: usize, lock: Option<Lock> },
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
