@@ -52,9 +52,11 @@ pub(super) fn serve(
 
 async fn respond(server: Arc<Server>, request: Request<Incoming>) -> io::Result<Response<String>> {
     let (head, body) = request.into_parts();
+    // Anyone may ask for a script, so only a request that needs the secret may fill memory with its body.
+    let limit = if head.uri.path().starts_with("/api/") { MAX_REQUEST_BYTES } else { 0 };
     let mut response = if let Err(refusal) = server.guard.check(&head) {
         routes::refuse(refusal, head.uri.path())
-    } else if let Ok(body) = Limited::new(body, MAX_REQUEST_BYTES).collect().await {
+    } else if let Ok(body) = Limited::new(body, limit).collect().await {
         // A route may wait for the project's lock or play trials, so it runs on a thread of its own.
         let route = move || routes::route(&server.project, &head, &body.to_bytes());
         let answer = tokio::task::spawn_blocking(route).await;

@@ -146,6 +146,7 @@ test("a request or a file that is too large is refused", async () => {
   // The server may hang up before it has all been sent.
   const refusal = await typing(21).catch((error) => error);
   assert.match(String(refusal.status ?? refusal.code), /^(413|EPIPE|ECONNRESET)$/);
+  assert.equal((await call({ ...server, search: "" }, "/web/dom.js", { command: TYPING })).status, 413);
   assert.deepEqual(await unsaved(), []);
 });
 
