@@ -1,6 +1,6 @@
 #![doc = include_str!("../README.md")]
 
-// The layers, from the bottom. Each imports only from those above it in this list.
+// The layers, from the bottom. Each imports only from those before it.
 mod stats;
 
 mod protocol;

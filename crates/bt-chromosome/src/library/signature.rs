@@ -138,13 +138,6 @@ impl Signature {
         self
     }
 
-    /// Declares that the node uses a key. `key` names a key parameter of the node, or else a key.
-    #[must_use]
-    pub fn with_key(mut self, access: Access, key: &str) -> Self {
-        self.keys.push((access, key.to_owned()));
-        self
-    }
-
     /// The name by which trees use the node.
     pub fn name(&self) -> &str {
         &self.name

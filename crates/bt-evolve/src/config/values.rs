@@ -67,7 +67,9 @@ fn value_error(message: &str) -> Diagnostic {
     let words = [
         ("usize", "a whole number from 0 up"),
         ("u64", "a whole number from 0 up"),
+        ("u32", "a whole number from 0 up"),
         ("f64", "a number"),
+        ("f32", "a number"),
         ("a sequence", "a list in square brackets"),
     ];
     let message = words.into_iter().fold(message.to_owned(), |message, (rust, plain)| {

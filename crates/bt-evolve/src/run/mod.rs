@@ -108,8 +108,8 @@ impl Run {
         let checkpoint = Checkpoint::from_json(&folder.read(CHECKPOINT_FILE)?)?;
         let search = Search::resume(experiment, checkpoint)?;
         migration::infer_manifest(&mut folder, Some(&search));
-        // A longer run may be less lucky in its confirmation, so the winner so far must not be lost.
-        if search.is_evolving() && path.join(SUMMARY_FILE).exists() {
+        // A longer run, or a strategy that starts again, may end worse. The winner so far must not be lost.
+        if search.has_set_state_aside || search.is_evolving() && path.join(SUMMARY_FILE).exists() {
             for (best, earlier) in results::earlier_winners(&search) {
                 if let Ok(winner) = folder.read(&best) {
                     folder.write(&earlier, winner.text().to_owned());

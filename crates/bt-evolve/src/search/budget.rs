@@ -45,7 +45,7 @@ impl Budget {
             agent_steps: evolution.agent_steps,
             time,
             trials_before: state.cost().trials,
-            demand: Demand::new(&state.setups),
+            demand: Demand::new(state),
             is_stopped: false,
         }
     }

@@ -68,7 +68,7 @@ pub struct Search {
     failed_attempts: usize,
     wasted: Cost,
     resumed_from: Option<usize>,
-    has_set_state_aside: bool,
+    pub(crate) has_set_state_aside: bool,
 }
 
 #[derive(Debug)]
@@ -301,7 +301,7 @@ impl Search {
     /// Treats the world as a game of chance from now on.
     fn distrust(&mut self) {
         self.state.distrust();
-        self.budget.demand = confirmation::Demand::new(&self.state.setups);
+        self.budget.demand = confirmation::Demand::new(&self.state);
     }
 }
 

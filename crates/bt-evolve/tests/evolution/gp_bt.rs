@@ -168,6 +168,19 @@ fn single_actions_and_a_bred_one_get_the_walker_through() {
 }
 
 #[test]
+fn the_best_tree_outlives_a_state_that_is_set_aside() {
+    for noisy in ["world.noisy=false", "world.noisy=true"] {
+        let (before, _) = grow(&["..b..h..b.h."], &[noisy, "evolution.generations=12"]);
+        let json = serde_json::to_string(&before.checkpoint()).unwrap().replace("growth", "other");
+        let budget = format!("evolution.generations={}", before.history().len() + 1);
+        let (experiment, world) = load(&["..b..h..b.h."], &[noisy, &budget]);
+        let mut after = Search::resume(experiment, serde_json::from_str(&json).unwrap()).unwrap();
+        finish(&mut after, &world);
+        assert_eq!((winner(&before).1, winner(&after).1), (12.0, 12.0), "{noisy}");
+    }
+}
+
+#[test]
 fn nothing_is_bred_where_a_single_action_helps() {
     let (experiment, world) = load(&["..b..b."], &[]);
     let (_, trials) = searched(experiment, &world);

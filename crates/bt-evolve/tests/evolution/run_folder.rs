@@ -180,6 +180,17 @@ fn extending_a_finished_run_keeps_its_winner() {
     finish(&mut Run::resume(&folder, experiment).unwrap(), &mine);
     assert_eq!(read(folder.path(), "earlier/1.kdl"), winner);
     assert_ne!(read(folder.path(), "best.kdl"), winner);
+
+    // So does a strategy that starts again, even with no budget left.
+    let winner = read(folder.path(), "best.kdl");
+    let json = read(folder.path(), "checkpoint.json");
+    write(
+        folder.path(),
+        "checkpoint.json",
+        &json.replace(r#""strategy":""#, r#""strategy":"old "#),
+    );
+    Run::resume(&folder, load(&["evolution.generations=60"]).0).unwrap();
+    assert_eq!(read(folder.path(), "earlier/60.kdl"), winner);
 }
 
 #[test]

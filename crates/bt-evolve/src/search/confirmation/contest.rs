@@ -73,10 +73,10 @@ pub(in crate::search) struct Verdict {
 
 impl Contest {
     /// `seeds` is the number of seeds to share out among all trees, and `score_range` is the spread
-    /// of the search's scores.
+    /// of the search's scores. The `fewest` first challengers are admitted however few the seeds are.
     pub(super) fn new(
         setup: &Setup,
-        candidates: Vec<Tree>,
+        (candidates, fewest): (Vec<Tree>, usize),
         cells: Vec<(Vec<usize>, Tree)>,
         (seeds, score_range): (usize, f64),
     ) -> Self {
@@ -104,7 +104,7 @@ impl Contest {
             seeds / if cells.is_empty() { SEEDS_PER_CHALLENGER } else { SEEDS_PER_CELL }
         };
         let mut challengers = Vec::from_iter(start_count..entrants.len());
-        let others = challengers.split_off(most.max(1).min(challengers.len()));
+        let others = challengers.split_off(most.max(fewest).min(challengers.len()));
         Self {
             leader: ranked.first().copied().filter(|_| cells.is_empty()),
             admitted: challengers.len(),

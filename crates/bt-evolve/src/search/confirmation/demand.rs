@@ -1,9 +1,8 @@
 //! How many trials a confirmation needs.
 
-use std::sync::Arc;
-
 use crate::search::audit::AUDITED_TREES;
-use crate::strategy::{Ending, Setup, TOP_TREES};
+use crate::search::state::State;
+use crate::strategy::{Ending, TOP_TREES};
 
 /// In a game of chance, a confirmation gets this many times the square root of the search's trials:
 /// 80 of 400, and 237 of 3,500. MAP-Elites has far more trees to tell apart, and gets twice that.
@@ -27,7 +26,7 @@ pub(in crate::search) enum Demand {
 }
 
 impl Demand {
-    pub(in crate::search) fn new(setups: &[Arc<Setup>]) -> Self {
+    pub(in crate::search) fn new(State { setups, progress, .. }: &State) -> Self {
         let (main, roles) = (&setups[0], setups.len() as u64);
         let per_tree = super::trials_per_seed(setups);
         let starts: u64 = setups.iter().map(|setup| setup.starts.len() as u64).sum();
@@ -37,7 +36,8 @@ impl Demand {
         } else if main.is_deterministic() {
             // Only the best tree is pruned.
             let known = if main.kind.ending == Ending::PrunedAndConfirmed { 1 } else { TOP_TREES };
-            let rivals = roles * known as u64 + if is_map { starts } else { 0 };
+            let inherited = progress.roles.iter().flat_map(|role| &role.inherited).count() as u64;
+            let rivals = roles * known as u64 + inherited + if is_map { starts } else { 0 };
             Self::Fixed(per_tree * (starts + rivals + known.min(AUDITED_TREES) as u64))
         } else {
             let times_root = if is_map { 2.0 * TIMES_ROOT } else { TIMES_ROOT };

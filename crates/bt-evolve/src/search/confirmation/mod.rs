@@ -70,7 +70,9 @@ impl Rounds {
         let seeds = usize::try_from(trials / trials_per_seed(setups)).unwrap_or(usize::MAX);
         let cells = state.findings(role).cells.into_iter();
         let cells = cells.map(|(place, tree)| (place.to_vec(), setup.finish(tree))).collect();
-        let contest = Contest::new(setup, candidates, cells, (seeds, score_range(state, role)));
+        let fewest = 1 + usize::from(state.progress.roles[role].inherited.is_some());
+        let contest =
+            Contest::new(setup, (candidates, fewest), cells, (seeds, score_range(state, role)));
         Self {
             rounds_left: contest.rounds(),
             contest,

@@ -49,8 +49,7 @@ fn check(experiment: &Experiment) -> Result<(), Problem> {
     check_mutators(experiment)?;
     let refuse = |key, problem| Err(Problem::new(&["evolution", key], problem));
     if experiment.description().stepper().is_none() {
-        let problem =
-            "`gp-bt` needs a game that can be stepped, saved and restored, and this one cannot";
+        let problem = "`gp-bt` needs a game that can be stepped, saved and restored: see `Description::stepped`";
         refuse("preset", problem)
     } else if experiment.other_roles().next().is_some() {
         refuse("preset", "`gp-bt` cannot be used where other roles run trees")
