@@ -14,14 +14,7 @@ const RUNNING: i32 = BtAnswer::BtRunning as i32;
 const INTERRUPT: i32 = BtAnswer::BtInterrupt as i32;
 
 /// What a tree has done in one call.
-#[derive(Default)]
-pub(crate) struct Log(pub Vec<(NodeId, Transition)>);
-
-impl Observer for Log {
-    fn observe(&mut self, node: NodeId, transition: Transition) {
-        self.0.push((node, transition));
-    }
-}
+pub(crate) type Log = Vec<(NodeId, Transition)>;
 
 /// Implements the runtime's `Game` by calling the callbacks. Its `unsafe` code relies on the game's
 /// promise that they have the declared types and accept this `user`.

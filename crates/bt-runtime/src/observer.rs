@@ -1,5 +1,7 @@
 //! Observers, which are told when nodes start and end.
 
+use alloc::vec::Vec;
+
 use crate::{Directive, Exit, Game, Status};
 
 /// Identifies a node by its index in depth-first order. The root is 0.
@@ -30,7 +32,8 @@ pub enum Transition {
 }
 
 /// Receives a call each time a node of any kind is entered or ends. Use it for tracing, coverage or
-/// a debugger. Any closure that takes a [`NodeId`] and a [`Transition`] is an observer.
+/// a debugger. Any closure that takes a [`NodeId`] and a [`Transition`] is an observer. So
+/// is a `Vec` of such pairs, which logs them.
 ///
 /// To attach one, return it from [`Game::observer`] or wrap the game in [`Observed`].
 pub trait Observer {
@@ -41,6 +44,12 @@ pub trait Observer {
 impl<F: FnMut(NodeId, Transition)> Observer for F {
     fn observe(&mut self, node: NodeId, transition: Transition) {
         self(node, transition);
+    }
+}
+
+impl Observer for Vec<(NodeId, Transition)> {
+    fn observe(&mut self, node: NodeId, transition: Transition) {
+        self.push((node, transition));
     }
 }
 

@@ -118,14 +118,12 @@ impl Watch {
     pub fn frame(&mut self, draw: impl FnOnce(&mut Recorder)) {
         let Some(recorder) = &mut self.recorder else { return };
         draw(recorder);
-        for Watched { role, logs, .. } in &mut self.casts {
-            for (index, log) in logs.iter_mut().enumerate().filter(|(_, log)| !log.is_empty()) {
-                if let Some(mut actor) = recorder.actor_of(role, index) {
-                    log.iter().for_each(|&(node, transition)| actor.observe(node, transition));
-                }
-                log.clear();
-            }
-        }
+        recorder.observe_agents(|role, index| {
+            let cast = self.casts.iter_mut().find(|cast| cast.role == role)?;
+            cast.logs.get_mut(index).map(std::mem::take)
+        });
+        // An agent that no actor plays is not shown.
+        self.casts.iter_mut().flat_map(|cast| &mut cast.logs).for_each(Vec::clear);
         recorder.end_frame();
     }
 

@@ -6,7 +6,6 @@ mod chance;
 mod chase;
 mod content;
 mod human;
-mod log;
 mod map;
 mod melee;
 mod perception;

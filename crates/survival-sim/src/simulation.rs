@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use crate::body::{Body, Crowd};
 use crate::chance::Chance;
-use crate::human::{Human, HumanBrain, Turn, life};
+use crate::human::{Human, HumanBrain, Turn};
 use crate::perception::Perception;
 use crate::space::Pathfinder;
 use crate::zombie::{Mind, Scene};
@@ -18,7 +18,7 @@ use crate::{Arena, Brain, HumanNode, Zombie, melee, tally};
 /// The [crate's front page](crate) has an example.
 #[derive(Debug)]
 pub struct Simulation<'a, B> {
-    arena: &'a Arena,
+    pub(crate) arena: &'a Arena,
     pub(crate) step: u32,
     chance: Chance,
     pub(crate) brains: Vec<B>,
@@ -33,14 +33,12 @@ pub struct Simulation<'a, B> {
     pathfinder: Pathfinder,
 }
 
-/// The visible state of a zombie or a human, for drawing.
+/// The visible state of a zombie or a human.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Figure {
     /// Its position, in metres from the top left corner of the map.
     pub position: [f32; 2],
-    /// The unit vector along which it faces.
-    pub facing: [f32; 2],
     /// Whether a zombie has a target, or a human sees a zombie.
     pub alert: bool,
     /// This is `false` for a human that is waiting to respawn.
@@ -150,8 +148,8 @@ impl<'a, B: Brain> Simulation<'a, B> {
     }
 
     /// Returns each human's [measures](crate::human_measures) so far.
-    pub fn human_ledger(&self) -> Ledger {
-        life::ledger(self.arena, &self.humans)
+    pub fn human_records(&self) -> impl ExactSizeIterator<Item = [f64; 4]> {
+        self.humans.iter().map(|human| human.life.record(self.arena))
     }
 
     /// Returns the zombies' brains in their current state.
@@ -162,18 +160,18 @@ impl<'a, B: Brain> Simulation<'a, B> {
     /// Lists the zombies' visible state, in the order of their brains.
     pub fn zombies(&self) -> impl ExactSizeIterator<Item = Figure> {
         let minds = self.minds.iter().zip(&self.crowd.bodies);
-        minds.map(|(mind, body)| Figure::new(body, mind.facing, mind.enemy.is_some()))
+        minds.map(|(mind, body)| Figure::new(body, mind.enemy.is_some()))
     }
 
     /// Lists the humans' visible state.
     pub fn humans(&self) -> impl ExactSizeIterator<Item = Figure> {
         let humans = self.humans.iter().zip(self.crowd.humans());
-        humans.map(|(human, body)| Figure::new(body, human.heading, human.threat.is_some()))
+        humans.map(|(human, body)| Figure::new(body, human.threat.is_some()))
     }
 }
 
 impl Figure {
-    fn new(body: &Body, facing: Vec2, alert: bool) -> Self {
-        Self { position: body.place.at.into(), facing: facing.into(), alert, alive: body.alive }
+    fn new(body: &Body, alert: bool) -> Self {
+        Self { position: body.place.at.into(), alert, alive: body.alive }
     }
 }

@@ -97,20 +97,15 @@ fn no_body_ever_overlaps_an_obstacle_or_the_edge() {
 
 #[test]
 fn a_lone_zombie_never_gets_stuck_on_its_way() {
-    let tree: Tree =
-        "until_failure { sequence { pick_waypoint; time_limit 300 { move_to target=waypoint } } }"
-            .parse()
-            .unwrap();
+    let tour = "sequence { pick_waypoint; time_limit 300 { move_to target=waypoint } }";
+    let tree: Tree = format!("until_failure {{ {tour} }}").parse().unwrap();
     let corners = "waypoint x=1 y=1; waypoint x=269 y=1; waypoint x=1 y=119; waypoint x=269 y=119";
-    let maze =
-        generated_map(&format!("size width=270 height=120; zombies 1; {corners}"), 200, |i| {
-            [
-                5.0 + i * 37.0 % 240.0,
-                5.0 + i * 53.0 % 89.0,
-                1.0 + i % 2.0 * 14.0,
-                15.0 - i % 2.0 * 14.0,
-            ]
-        });
+    let wall = |i: f64| {
+        let stretch = i % 2.0 * 14.0;
+        [5.0 + i * 37.0 % 240.0, 5.0 + i * 53.0 % 89.0, 1.0 + stretch, 15.0 - stretch]
+    };
+    let header = format!("size width=270 height=120; zombies 1; {corners}");
+    let maze = generated_map(&header, 200, wall);
     for map in Map::builtin_names().map(|name| Map::builtin(name).unwrap()).chain([maze]) {
         let lonely = arena(&map, |rules| {
             (rules.zombies, rules.humans, rules.trial_seconds) = (Some(1), 0, 30_000.0)
@@ -180,7 +175,6 @@ fn large_obstacles_that_lie_over_each_other_still_block() {
     let slabs = arena(&map, |rules| rules.trial_seconds = 1.0);
     let mut trial = trial(&slabs, &mixed_trees(), 1);
     trial.run();
-    assert!(
-        trial.humans().all(|human| human.position.iter().any(|at| !(5.0..9005.0).contains(at)))
-    );
+    let is_clear = |place: [f32; 2]| place.iter().any(|at| !(5.0..9005.0).contains(at));
+    assert!(trial.humans().all(|human| is_clear(human.position)));
 }

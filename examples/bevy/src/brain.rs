@@ -36,23 +36,13 @@ pub fn load(bytes: &[u8]) -> Result<Tree<Op>, LoadError> {
 pub struct Brain {
     agent: Agent<Op, u32>,
     /// What the tree has done in this frame, for a replay or a debugger.
-    pub log: Log,
-}
-
-/// A list of the nodes that have started or ended.
-#[derive(Debug, Default)]
-pub struct Log(pub Vec<(NodeId, Transition)>);
-
-impl Observer for Log {
-    fn observe(&mut self, node: NodeId, transition: Transition) {
-        self.0.push((node, transition));
-    }
+    pub log: Vec<(NodeId, Transition)>,
 }
 
 impl Brain {
     /// Creates a brain that starts at the root of `tree`.
     pub fn new(tree: &Tree<Op>) -> Self {
-        Self { agent: Agent::new(tree), log: Log::default() }
+        Self { agent: Agent::new(tree), log: Vec::new() }
     }
 
     /// Aborts the running actions. Call this before you despawn the NPC or replace its brain.
@@ -66,7 +56,7 @@ impl Brain {
 pub fn think(mut npcs: Query<(&mut Brain, &mut Body)>, level: Res<Level>) {
     npcs.par_iter_mut().for_each(|(mut brain, mut body)| {
         let Brain { agent, log } = &mut *brain;
-        log.0.clear();
+        log.clear();
         agent.tick(&mut Turn { body: &mut body, level: &level, log });
     });
 }
@@ -75,7 +65,7 @@ pub fn think(mut npcs: Query<(&mut Brain, &mut Body)>, level: Res<Level>) {
 struct Turn<'a> {
     body: &'a mut Body,
     level: &'a Level,
-    log: &'a mut Log,
+    log: &'a mut dyn Observer,
 }
 
 impl Game for Turn<'_> {

@@ -51,11 +51,11 @@ fn ask(
         return Ok(());
     };
     let seed = trial.seed();
-    let seats = trial.cast(ROLE).ok_or("`world.role` must be `forager`")?.tree_indices().len();
+    let slots = trial.cast(ROLE).ok_or("`world.role` must be `forager`")?.tree_indices().len();
     let mut tally = Tally::new(evolution.0.search().experiment().description(), trial)?;
     let mut trees = Vec::new();
-    for seat in 0..seats {
-        trees.push(brain::load(tally.tree((ROLE, seat))?)?);
+    for slot in 0..slots {
+        trees.push(brain::load(tally.tree((ROLE, slot))?)?);
     }
     let level = Level::new(seed, trees);
     tally.begin_replay(|| picture::scenery(&level));
@@ -66,7 +66,7 @@ fn ask(
 }
 
 /// Records this frame's events, and reports the outcome to the search when the trial ends. Events
-/// are recorded for a *seat* (an agent's index in the trial), so they still count after an NPC
+/// are recorded for a *slot* (an agent's index in the trial), so they still count after an NPC
 /// dies.
 fn count(
     (mut evolution, mut playing): (ResMut<Evolution>, ResMut<Playing>),
@@ -75,10 +75,10 @@ fn count(
     mut events: MessageReader<Happened>,
 ) -> Done {
     let Some((tally, level)) = playing.0.as_mut().zip(level) else { return Ok(()) };
-    events.read().try_for_each(|event| tally.add((ROLE, event.seat), event.measure, 1.0))?;
+    events.read().try_for_each(|event| tally.add((ROLE, event.slot), event.measure, 1.0))?;
     for (body, brain) in &npcs {
         tally.count_steps(1);
-        tally.watch().observe((ROLE, body.seat), brain.log.0.iter().copied());
+        tally.watch().observe((ROLE, body.slot), brain.log.iter().copied());
     }
     let bodies = npcs.iter().map(|(body, _)| body);
     tally.watch().frame(|recorder| picture::draw(&level, bodies, recorder));

@@ -35,20 +35,20 @@ const RESPAWN_FRAMES: u32 = 30;
 pub struct Level {
     /// The number of frames played so far.
     pub frame: u32,
-    /// The tree that each seat's NPC spawns with. A seat is a slot that one NPC after another
+    /// The tree that each slot's NPC spawns with. A slot is a slot that one NPC after another
     /// fills.
     pub trees: Vec<Tree<Op>>,
     /// The wolf's position, in metres.
     pub wolf: Vec2,
     pub(crate) bushes: [Vec2; 6],
-    /// The frame in which each seat's next NPC spawns.
+    /// The frame in which each slot's next NPC spawns.
     births: Vec<u32>,
     wolf_eats_until: u32,
     random: Pcg32,
 }
 
 impl Level {
-    /// Creates a level with one seat for each tree. All its randomness comes from `seed`.
+    /// Creates a level with one slot for each tree. All its randomness comes from `seed`.
     pub fn new(seed: u64, trees: Vec<Tree<Op>>) -> Self {
         let mut random = Pcg32::seed_from_u64(seed);
         let bushes =
@@ -66,8 +66,8 @@ fn anywhere(random: &mut Pcg32) -> Vec2 {
 /// The physical state of a forager.
 #[derive(Component, Debug)]
 pub struct Body {
-    /// The index of its seat. The NPC that respawns in its place gets the same one.
-    pub seat: usize,
+    /// The index of its slot. The NPC that respawns in its place gets the same one.
+    pub slot: usize,
     /// Its position, in metres.
     pub place: Vec2,
     /// Whether it has berries.
@@ -115,8 +115,8 @@ impl Body {
 /// An event that counts toward a measure.
 #[derive(Message, Debug)]
 pub struct Happened {
-    /// The NPC's seat.
-    pub seat: usize,
+    /// The NPC's slot.
+    pub slot: usize,
     /// The name of the measure: `deliveries` or `deaths`.
     pub measure: &'static str,
 }
@@ -140,10 +140,10 @@ fn respawn(mut commands: Commands, mut level: ResMut<Level>, bodies: Query<(Enti
         commands.entity(dead).despawn();
     }
     let Level { frame, trees, births, random, .. } = &mut *level;
-    for (seat, tree) in trees.iter().enumerate().filter(|(seat, _)| births[*seat] == *frame) {
+    for (slot, tree) in trees.iter().enumerate().filter(|(slot, _)| births[*slot] == *frame) {
         let (place, random) = (anywhere(random), Pcg32::from_rng(random));
         let body =
-            Body { seat, place, is_carrying: false, has_delivered: false, is_dead: false, random };
+            Body { slot, place, is_carrying: false, has_delivered: false, is_dead: false, random };
         commands.spawn((body, Brain::new(tree)));
     }
     *frame += 1;
@@ -152,7 +152,7 @@ fn respawn(mut commands: Commands, mut level: ResMut<Level>, bodies: Query<(Enti
 fn unload(mut bodies: Query<&mut Body>, mut events: MessageWriter<Happened>) {
     for mut body in bodies.iter_mut().filter(|body| body.has_delivered) {
         body.has_delivered = false;
-        events.write(Happened { seat: body.seat, measure: "deliveries" });
+        events.write(Happened { slot: body.slot, measure: "deliveries" });
     }
 }
 
@@ -161,9 +161,9 @@ fn hunt(
     mut npcs: Query<(&mut Body, &mut Brain)>,
     mut events: MessageWriter<Happened>,
 ) {
-    // Break ties by seat, because the order of a query is not guaranteed.
+    // Break ties by slot, because the order of a query is not guaranteed.
     let nearest =
-        npcs.iter_mut().min_by_key(|(npc, _)| (npc.place.distance(level.wolf).to_bits(), npc.seat));
+        npcs.iter_mut().min_by_key(|(npc, _)| (npc.place.distance(level.wolf).to_bits(), npc.slot));
     let Some((mut prey, mut brain)) = nearest.filter(|_| level.frame >= level.wolf_eats_until)
     else {
         return;
@@ -172,8 +172,8 @@ fn hunt(
     if level.wolf.distance(prey.place) <= REACH_M {
         brain.stop(&mut prey, &level);
         prey.is_dead = true;
-        level.births[prey.seat] = level.frame + RESPAWN_FRAMES;
+        level.births[prey.slot] = level.frame + RESPAWN_FRAMES;
         level.wolf_eats_until = level.frame + EATING_FRAMES;
-        events.write(Happened { seat: prey.seat, measure: "deaths" });
+        events.write(Happened { slot: prey.slot, measure: "deaths" });
     }
 }

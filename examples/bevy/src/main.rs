@@ -78,10 +78,8 @@ fn set_up(app: &mut App, command: Command) -> Result<&mut App, Box<dyn Error>> {
                     println!("The search found nothing better than the start tree:");
                 }
                 let (tree, score) = (summary.best().tree(), summary.best().mean());
-                println!(
-                    "{tree}\nIt scores {score:.1}. To watch it: btlab report {}",
-                    folder.display()
-                );
+                let folder = folder.display();
+                println!("{tree}\nIt scores {score:.1}. To watch it: btlab report {folder}");
             };
             app.add_systems(Last, announce.run_if(on_message::<AppExit>));
         }
@@ -91,11 +89,11 @@ fn set_up(app: &mut App, command: Command) -> Result<&mut App, Box<dyn Error>> {
 
 fn print(level: &Level, bodies: &Query<&Body>) -> std::io::Result<()> {
     let mut bodies = Vec::from_iter(bodies);
-    bodies.sort_by_key(|body| body.seat);
+    bodies.sort_by_key(|body| body.slot);
     let mut line = format!("{:4}  wolf {:5.2}", level.frame, level.wolf);
     for body in bodies {
         let berries = if body.is_carrying { '*' } else { ' ' };
-        line += &format!("  {}: {:5.2} {berries}", body.seat, body.place);
+        line += &format!("  {}: {:5.2} {berries}", body.slot, body.place);
     }
     writeln!(std::io::stdout(), "{line}")
 }

@@ -23,8 +23,8 @@ pub(crate) fn draw<'a>(
     for body in bodies {
         let (name, color) =
             if body.is_carrying { ("with berries", Color::Purple) } else { (ROLE, Color::Blue) };
-        let mut actor = recorder.actor(&format!("{ROLE} {}", body.seat + 1));
-        actor.plays(ROLE, body.seat).pose(body.place.into(), 0.0);
+        let mut actor = recorder.actor(&format!("{ROLE} {}", body.slot + 1));
+        actor.plays(ROLE, body.slot).pose(body.place.into(), 0.0);
         actor.show(name, Shape::disc(0.3).colored(color));
     }
     let mut wolf = recorder.actor("wolf");

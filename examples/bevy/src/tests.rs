@@ -20,7 +20,7 @@ fn app() -> App {
 
 fn places(app: &mut App) -> Vec<(usize, [f32; 2])> {
     let world = app.world_mut();
-    world.query::<&Body>().iter(world).map(|body| (body.seat, body.place.into())).collect()
+    world.query::<&Body>().iter(world).map(|body| (body.slot, body.place.into())).collect()
 }
 
 /// Starts or resumes the run in `folder`, and plays at most `frames` frames of it.
@@ -49,7 +49,7 @@ fn run_that_is_stopped_in_mid_trial_resumes_to_the_same_result() {
         let app = evolve(whole.path(), usize::MAX);
         assert_eq!(app.should_exit(), Some(AppExit::Success));
         let start = app.world().resource::<Evolution>().0.summary().unwrap().start();
-        assert!(start.measure("deaths").unwrap() > 1.0, "a seat's deaths add up over its NPCs");
+        assert!(start.measure("deaths").unwrap() > 1.0, "a slot's deaths add up over its NPCs");
     });
     for file in ["best.kdl", "generations.csv"] {
         let [one, other] =
@@ -59,7 +59,7 @@ fn run_that_is_stopped_in_mid_trial_resumes_to_the_same_result() {
 }
 
 #[test]
-fn npc_that_dies_is_despawned_and_another_takes_its_seat() {
+fn npc_that_dies_is_despawned_and_another_takes_its_slot() {
     let mut app = app();
     app.insert_resource(Level::new(1, vec![reload::read(Path::new("data/start.kdl")).unwrap()]));
     let mut counts = Vec::from_iter((0..400).map(|_| {

@@ -77,7 +77,7 @@ pub(crate) struct AgentSlot {
 impl AgentSlot {
     /// Passes what the agent has done on to its trial, unless the trial is over.
     pub(crate) fn report(&self, ticks: u64, log: &mut Option<Log>) {
-        let log = log.as_mut().map(|log| log.0.drain(..));
+        let log = log.as_mut().map(|log| log.drain(..));
         _ = Trial::with(self.trial, |tally| {
             tally.count_steps(ticks);
             tally.watch().observe((&self.role, self.index), log.into_iter().flatten());

@@ -134,12 +134,17 @@ impl Recorder {
         self.actor_at(index)
     }
 
-    /// Returns the actor that [plays](Actor::plays) an agent.
-    pub(crate) fn actor_of(&mut self, role: &str, agent: usize) -> Option<Actor<'_>> {
-        let plays = |history: &ActorHistory| {
-            history.agent.as_ref().is_some_and(|(name, index)| name == role && *index == agent)
-        };
-        Some(self.actor_at(self.replay.actors.iter().position(plays)?))
+    /// Passes each actor that [plays](Actor::plays) an agent the transitions that `take_log`
+    /// returns for that agent's role and index.
+    pub(crate) fn observe_agents(
+        &mut self,
+        mut take_log: impl FnMut(&str, usize) -> Option<Vec<(NodeId, Transition)>>,
+    ) {
+        for at in 0..self.drafts.len() {
+            let mut actor = self.actor_at(at);
+            let log = actor.history.agent.as_ref().and_then(|(role, index)| take_log(role, *index));
+            log.into_iter().flatten().for_each(|(node, change)| actor.observe(node, change));
+        }
     }
 
     fn actor_at(&mut self, index: usize) -> Actor<'_> {

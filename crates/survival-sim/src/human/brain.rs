@@ -1,11 +1,13 @@
 //! Runs a behavior tree for a human, instead of the script.
 
 use bt_chromosome::{Call, Diagnostic, Diagnostics};
-use bt_runtime::{Agent, Game, Observer, Status};
+use bt_runtime::{Agent, Game, NodeId, Observer, Status, Transition};
 
 use super::flight::Weights;
 use super::{Human, Turn};
-use crate::log::Log;
+
+/// The transitions of a tree's nodes, in order.
+pub(crate) type Log = Vec<(NodeId, Transition)>;
 
 /// One of the humans' conditions or actions, as it is stored in a [compiled](compile_human) tree.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,7 @@ fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
 #[derive(Clone, Debug)]
 pub(crate) struct HumanBrain {
     pub agent: Agent<HumanNode, Leg>,
+    /// What its tree has done since this was last drained, or `None` if the trial is not watched.
     pub log: Option<Log>,
 }
 

@@ -1,11 +1,8 @@
 //! Computes the measures of each human, over all its lives.
 
-use fitness_events::{Ledger, Measures};
+use fitness_events::Measures;
 
-use super::Human;
 use crate::Arena;
-
-const MEASURES: [&str; 4] = ["alive", "deaths", "damage", "near_misses"];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Life {
@@ -20,10 +17,10 @@ pub(crate) struct Life {
     peril: Option<bool>,
 }
 
-/// Returns the measures that a [ledger](crate::Simulation::human_ledger) holds for each human: the
+/// Returns the measures in each human's [record](crate::Simulation::human_records): the
 /// seconds that it was `alive`, its `deaths`, the `damage` that it took, and its `near_misses`.
 pub fn human_measures() -> Measures {
-    MEASURES.into_iter().collect()
+    ["alive", "deaths", "damage", "near_misses"].into_iter().collect()
 }
 
 impl Life {
@@ -40,17 +37,9 @@ impl Life {
         self.deaths += u32::from(has_died);
         self.peril = if has_died { None } else { Some(self.peril == Some(true) || blows > 0) };
     }
-}
 
-pub(crate) fn ledger(arena: &Arena, humans: &[Human]) -> Ledger {
-    let mut measures = Measures::new();
-    let keys = MEASURES.map(|name| measures.register(name));
-    let mut ledger = Ledger::new(&measures, humans.len());
-    for (index, Human { life, .. }) in humans.iter().enumerate() {
-        let damage = f64::from(life.blows) * arena.rules.zombie.melee_damage;
-        let values =
-            [arena.seconds(life.alive_steps), life.deaths.into(), damage, life.near_misses.into()];
-        keys.into_iter().zip(values).for_each(|(key, value)| ledger.set(index, key, value));
+    pub(crate) fn record(&self, arena: &Arena) -> [f64; 4] {
+        let damage = f64::from(self.blows) * arena.rules.zombie.melee_damage;
+        [arena.seconds(self.alive_steps), self.deaths.into(), damage, self.near_misses.into()]
     }
-    ledger
 }

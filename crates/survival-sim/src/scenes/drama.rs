@@ -1,6 +1,6 @@
 //! The measures of the whole trial, and humans that run trees.
 
-use super::{MIDDLE, Stage, assert_near, idle, runner};
+use super::{MIDDLE, Stage, assert_near, facing_a_zombie, idle, runner};
 
 const FAR: [f32; 2] = [5.0, 5.0];
 const CHASE: &str = "move_to target=enemy";
@@ -36,8 +36,7 @@ fn survival_time_is_the_mean_length_of_a_life() {
     let scene = idle().human([51.0, 50.0]).human(FAR).after(100);
     // Five blows take 4.1 s, and the next life begins 2 s after the last.
     assert_near(scene.measure("survival_time"), (4.1 + 4.0 + 10.0) / 3.0, 1e-9);
-    let ledger = scene.0.human_ledger();
-    assert_eq!(ledger.record(0)[1..3], [1.0, 120.0]);
+    assert_eq!(scene.0.human_records().next().unwrap()[1..3], [1.0, 120.0]);
 }
 
 #[test]
@@ -51,8 +50,7 @@ fn a_zombie_that_stays_where_it_lost_its_target_searches_and_then_loiters() {
 /// How far along x a human with this tree gets in half a second, with a zombie that far to its left.
 fn progress(tree: &'static str, zombie: f32) -> f32 {
     let stage = Stage { human_tree: Some(tree), ..runner() };
-    let mut scene = stage.zombie("fail", [50.0 - zombie, 50.0]).human(MIDDLE).start();
-    (scene.0.humans[0].next_turn, scene.0.humans[0].heading) = (0, -glam::Vec2::X);
+    let mut scene = facing_a_zombie(stage, [50.0 - zombie, 50.0], -glam::Vec2::X);
     scene.play(5).at(1).x - MIDDLE[0]
 }
 

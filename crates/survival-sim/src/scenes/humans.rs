@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{MIDDLE, Scene, Stage, assert_near, runner};
+use super::{MIDDLE, Scene, Stage, assert_near, facing_a_zombie, runner};
 
 /// The human's speed in each of the next steps, if both bodies are put back before each.
 fn speeds(scene: &mut Scene, zombie: [f32; 2], steps: usize) -> Vec<u32> {
@@ -10,13 +10,6 @@ fn speeds(scene: &mut Scene, zombie: [f32; 2], steps: usize) -> Vec<u32> {
         (scene.put(0, zombie).put(1, MIDDLE).play(1).at(1).distance(MIDDLE.into()) * 10.0).round()
     };
     (0..steps).map(speed).map(|speed| speed as u32).collect()
-}
-
-/// Starts a scene with an idle zombie and a human that chooses where to go in the first step.
-fn facing_a_zombie(stage: Stage, zombie: [f32; 2], heading: Vec2) -> Scene {
-    let mut scene = stage.zombie("fail", zombie).human(MIDDLE).start();
-    (scene.0.humans[0].next_turn, scene.0.humans[0].heading) = (0, heading);
-    scene
 }
 
 #[test]

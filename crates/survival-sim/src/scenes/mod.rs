@@ -30,7 +30,7 @@ struct Stage {
     seed: u64,
 }
 
-struct Scene(Simulation<'static, TreeBrain>, &'static Arena);
+struct Scene(Simulation<'static, TreeBrain>);
 
 impl Stage {
     fn new() -> Self {
@@ -40,9 +40,8 @@ impl Stage {
         Self { map, rules, zombies: Vec::new(), humans: Vec::new(), human_tree: None, seed: 1 }
     }
 
-    fn with(mut self, map_entry: &str) -> Self {
-        self.map = format!("{}; {map_entry}", self.map);
-        self
+    fn with(self, map_entry: &str) -> Self {
+        Self { map: format!("{}; {map_entry}", self.map), ..self }
     }
 
     fn zombie(mut self, tree: &str, at: [f32; 2]) -> Self {
@@ -72,8 +71,7 @@ impl Stage {
         let brains = self.zombies.iter().map(|(tree, _)| brain(tree)).collect();
         let humans =
             self.human_tree.map(|tree| crate::compile_human(&tree.parse().unwrap()).unwrap());
-        let mut scene =
-            Scene(Simulation::new(arena, brains, self.seed).with_human_trees(humans), arena);
+        let mut scene = Scene(Simulation::new(arena, brains, self.seed).with_human_trees(humans));
         for (body, &at) in self.zombies.iter().map(|(_, at)| at).chain(&self.humans).enumerate() {
             scene.put(body, at);
         }
@@ -96,9 +94,9 @@ impl Scene {
 
     /// Moves a body to a position. Bodies are numbered from 0, zombies first.
     fn put(&mut self, body: usize, at: [f32; 2]) -> &mut Self {
-        let (mesh, mut bodies) = (&self.1.mesh, self.0.crowd.bodies.clone());
+        let (mesh, mut bodies) = (&self.0.arena.mesh, self.0.crowd.bodies.clone());
         bodies[body] = Body::new(mesh, mesh.locate(at.into()).unwrap());
-        self.0.crowd = Crowd::new(self.1, bodies, self.0.minds.len());
+        self.0.crowd = Crowd::new(self.0.arena, bodies, self.0.minds.len());
         self
     }
 
@@ -125,6 +123,13 @@ fn runner() -> Stage {
 /// A stage with one zombie in the middle that does nothing.
 fn idle() -> Stage {
     Stage::new().zombie("fail", MIDDLE)
+}
+
+/// Starts a scene with an idle zombie and a human that chooses where to go in the first step.
+fn facing_a_zombie(stage: Stage, zombie: [f32; 2], heading: Vec2) -> Scene {
+    let mut scene = stage.zombie("fail", zombie).human(MIDDLE).start();
+    (scene.0.humans[0].next_turn, scene.0.humans[0].heading) = (0, heading);
+    scene
 }
 
 #[track_caller]

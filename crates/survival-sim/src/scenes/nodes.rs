@@ -80,14 +80,9 @@ fn a_move_follows_its_key() {
 fn nodes_fail_on_a_key_that_is_not_set() {
     let readers = ["move_to", "move_toward", "face", "path_exists", "in_cone"]
         .map(|n| format!("{n} target=enemy"));
-    let others = [
-        "pick_search_point",
-        "has_enemy",
-        "has_last_known",
-        "is_passive",
-        "keep_in_cone target=enemy { wait 1 }",
-    ];
-    for node in readers.iter().map(String::as_str).chain(others) {
+    let others = ["pick_search_point", "has_enemy", "has_last_known", "is_passive"];
+    let decorator = "keep_in_cone target=enemy { wait 1 }";
+    for node in readers.iter().map(String::as_str).chain(others).chain([decorator]) {
         assert_eq!(result(waypoint_at([5.0, 5.0]), node, 1), Some((false, 0)), "{node}");
     }
     assert!(Stage::new().zombie("pick_waypoint", MIDDLE).after(1).mind().waypoint.is_none());

@@ -29,33 +29,31 @@ pub(super) fn query() -> Query {
     orders.fold(query, |query, (name, root)| query.with_action(name, Tree::new(root).bare().into()))
 }
 
+/// Returns the name of the actor that a person steers, which is the last human.
+fn player<B>(simulation: &Simulation<'_, B>) -> Option<String> {
+    Some(actor_name(HUMAN, simulation.humans.len().checked_sub(1)?))
+}
+
 fn label_player(recorder: &mut Recorder, actor: &str) {
     recorder.actor(actor).show("you", Shape::text("you").colored(Color::Blue));
 }
 
 /// A game in which a person plays the last human.
 pub(super) struct Hunt<'a> {
-    arena: &'a Arena,
     simulation: Simulation<'a, TreeBrain>,
     name: String,
 }
 
 impl<'a> Hunt<'a> {
-    pub(super) fn new(
-        arena: &'a Arena,
-        brains: Vec<TreeBrain>,
-        seed: u64,
-    ) -> Result<Self, Failure> {
-        let last =
-            arena.rules.humans.checked_sub(1).ok_or(Failure::new("there is no human to play"))?;
-        let simulation = Simulation::new(arena, brains, seed);
-        Ok(Self { arena, simulation, name: actor_name(HUMAN, last) })
+    pub(super) fn new(simulation: Simulation<'a, TreeBrain>) -> Result<Self, Failure> {
+        let name = player(&simulation).ok_or(Failure::new("there is no human to play"))?;
+        Ok(Self { simulation, name })
     }
 }
 
 impl Live for Hunt<'_> {
     fn scenery(&self) -> Recorder {
-        scenery(self.arena, 1)
+        scenery(self.simulation.arena, 1)
     }
 
     fn step(&mut self, input: Input) -> Result<Option<Ending>, Failure> {
@@ -63,12 +61,12 @@ impl Live for Hunt<'_> {
         self.simulation.step();
         Ok(match self.simulation.humans().last() {
             Some(player) if !player.alive => Some(Ending::Lost),
-            _ => (self.simulation.step == self.arena.steps()).then_some(Ending::Won),
+            _ => (self.simulation.step == self.simulation.arena.steps()).then_some(Ending::Won),
         })
     }
 
     fn draw(&self, recorder: &mut Recorder) {
-        describe_bodies(self.arena, &self.simulation, recorder);
+        describe_bodies(&self.simulation, recorder);
         for (index, brain) in self.simulation.brains.iter().enumerate() {
             recorder.actor(&actor_name(ZOMBIE, index)).plays(ZOMBIE, index).runs(brain);
         }
@@ -83,7 +81,6 @@ impl Live for Hunt<'_> {
 /// A demonstration in which one zombie follows a person's orders. The humans follow their script,
 /// except that the person takes over the last human by pressing a movement key.
 pub(super) struct Lesson<'a> {
-    arena: &'a Arena,
     simulation: Simulation<'a, Pupil>,
     is_steered: bool,
 }
@@ -111,13 +108,13 @@ impl<'a> Lesson<'a> {
         let trees = ORDERS.trees().iter().map(|order| crate::compile(&ORDERS.link_tree(order)?));
         let trees = trees.collect::<Result<Vec<_>, _>>()?;
         let pupil = Pupil { agent: TreeBrain::new(&trees[0]), trees, order: None, following: 0 };
-        Ok(Self { arena, simulation: Simulation::new(arena, vec![pupil], seed), is_steered: false })
+        Ok(Self { simulation: Simulation::new(arena, vec![pupil], seed), is_steered: false })
     }
 }
 
 impl Live for Lesson<'_> {
     fn scenery(&self) -> Recorder {
-        scenery(self.arena, 1)
+        scenery(self.simulation.arena, 1)
     }
 
     fn step(&mut self, input: Input) -> Result<Option<Ending>, Failure> {
@@ -127,13 +124,13 @@ impl Live for Lesson<'_> {
         }
         self.simulation.brains[0].order = input.action;
         self.simulation.step();
-        Ok((self.simulation.step == self.arena.steps()).then_some(Ending::Won))
+        Ok((self.simulation.step == self.simulation.arena.steps()).then_some(Ending::Won))
     }
 
     fn draw(&self, recorder: &mut Recorder) {
-        describe_bodies(self.arena, &self.simulation, recorder);
-        if let Some(last) = self.arena.rules.humans.checked_sub(1).filter(|_| self.is_steered) {
-            label_player(recorder, &actor_name(HUMAN, last));
+        describe_bodies(&self.simulation, recorder);
+        if let Some(name) = player(&self.simulation).filter(|_| self.is_steered) {
+            label_player(recorder, &name);
         }
     }
 
@@ -142,8 +139,8 @@ impl Live for Lesson<'_> {
     }
 
     fn situation(&self) -> Vec<f64> {
-        let Simulation { minds, crowd, step, .. } = &self.simulation;
-        let scene = Scene { arena: self.arena, humans: crowd.humans(), step: *step };
+        let Simulation { arena, minds, crowd, step, .. } = &self.simulation;
+        let scene = Scene { arena, humans: crowd.humans(), step: *step };
         // Round to one decimal, which is what the person sees.
         let value = |what: Attribute| {
             (10.0 * f64::from(what.of(&minds[0], &crowd.bodies[0], &scene))).round() / 10.0

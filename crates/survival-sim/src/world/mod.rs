@@ -1,45 +1,35 @@
-//! The game as a world that can be evolved.
+//! Connects the game to the search, by implementing `World` and `Loadable`.
 
 mod live;
 mod replay;
+mod watched;
 
 use std::path::Path;
 
 use bt_chromosome::{Diagnostic, Diagnostics};
 use bt_world::live::Live;
 use bt_world::{
-    Case, Cast, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
+    Case, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
 };
 
 use crate::content::{HAND_MADE, START};
-use crate::log::Log;
-use crate::zombie::WatchedBrain;
-use crate::{Arena, Brain, Map, Rules, Simulation, TreeBrain};
+use crate::{Arena, Brain, Map, Rules, Simulation, TreeBrain, human_library, human_measures};
 
 const ZOMBIE: &str = "zombie";
 const HUMAN: &str = "human";
 
-/// The survival game as a [`World`], with the main role `zombie`, the role `human` and a case for each map. In an experiment
-/// file, `[world]` holds `map`, `held_out` and the [`Rules`].
+/// The survival game as a [`World`], so that trees can be evolved for it. The main role is `zombie`,
+/// and the role `human` can run trees too. Each map is one case.
+///
+/// Load it from an experiment file. In the table `[world]`, `map` names the maps that the search
+/// plays, `held_out` names those that only the final scoring plays, and all other keys are [`Rules`].
 #[derive(Debug)]
 pub struct Survival {
     arenas: Vec<(Case, Arena)>,
 }
 
 impl Survival {
-    /// The world whose trials are played in these arenas, each of which is a case.
-    pub fn new(arenas: impl IntoIterator<Item = (impl Into<Case>, Arena)>) -> Self {
-        let counted = |(case, arena): (Case, Arena)| {
-            (
-                case.with_agents(ZOMBIE, arena.zombies()).with_agents(HUMAN, arena.rules.humans),
-                arena,
-            )
-        };
-        Self {
-            arenas: arenas.into_iter().map(|(case, arena)| counted((case.into(), arena))).collect(),
-        }
-    }
-
+    /// Returns the arena of the map that a trial is played on.
     fn arena(&self, trial: &Trial) -> Result<&Arena, Failure> {
         let found = self.arenas.iter().find(|(case, _)| case.name() == trial.case());
         found.map(|(_, arena)| arena).ok_or(Failure::new("the world has no such map"))
@@ -51,12 +41,7 @@ impl World for Survival {
         let first = self.arenas.first().map(|(_, arena)| (arena.zombies(), arena.rules.humans));
         let (zombies, humans) = first.unwrap_or_default();
         Description::new(Role::new(ZOMBIE, zombies, crate::library().clone(), crate::measures()))
-            .with_role(Role::new(
-                HUMAN,
-                humans,
-                crate::human_library().clone(),
-                crate::human_measures(),
-            ))
+            .with_role(Role::new(HUMAN, humans, human_library().clone(), human_measures()))
             .with_cases(self.arenas.iter().map(|(case, _)| case.clone()))
             .with_controls(live::CONTROLS)
             .with_query(live::query())
@@ -67,24 +52,17 @@ impl World for Survival {
         let humans =
             trial.cast(HUMAN).map(|cast| cast.compile(crate::compile_human)).transpose()?;
         let humans = humans.into_iter().flatten();
-        if !trial.wants_coverage() && !trial.wants_replay() {
-            let mut simulation =
-                Simulation::new(arena, brains, trial.seed()).with_human_trees(humans);
-            simulation.run();
-            return Ok(outcome(arena, &simulation));
+        if trial.wants_coverage() || trial.wants_replay() {
+            return Ok(watched::play(arena, trial, brains, humans));
         }
-        let log = |nodes| Log::new(nodes, trial.wants_replay());
-        let watched = |brain: TreeBrain| WatchedBrain { log: log(brain.tree().size()), brain };
-        let brains = brains.into_iter().map(watched).collect();
         let mut simulation = Simulation::new(arena, brains, trial.seed()).with_human_trees(humans);
-        for brain in &mut simulation.human_brains {
-            brain.log = Some(log(brain.agent.tree().size()));
-        }
-        Ok(play_watched(arena, trial, simulation))
+        simulation.run();
+        Ok(outcome(&simulation))
     }
 
     fn host(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
-        Ok(Box::new(live::Hunt::new(self.arena(trial)?, brains(trial)?, trial.seed())?))
+        let simulation = Simulation::new(self.arena(trial)?, brains(trial)?, trial.seed());
+        Ok(Box::new(live::Hunt::new(simulation)?))
     }
 
     fn lesson(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
@@ -92,45 +70,21 @@ impl World for Survival {
     }
 }
 
+/// Compiles the trial's trees into one brain for each zombie.
 fn brains(trial: &Trial) -> Result<Vec<TreeBrain>, Failure> {
     let cast = trial.cast(ZOMBIE).ok_or(Failure::new("the trial has no trees for zombies"))?;
     Ok(cast.compile(|tree| crate::compile(tree).map(|tree| TreeBrain::new(&tree)))?)
 }
 
-fn outcome<B: Brain>(arena: &Arena, simulation: &Simulation<'_, B>) -> Outcome {
+/// Collects the records of a finished trial. Humans get records only if they have run trees.
+fn outcome<B: Brain>(simulation: &Simulation<'_, B>) -> Outcome {
     let agents = simulation.brains.len() + simulation.human_brains.len();
-    let outcome = Outcome::new(agents as u64 * u64::from(arena.steps()))
+    let outcome = Outcome::new(agents as u64 * u64::from(simulation.step))
         .with_records(ZOMBIE, simulation.ledger().records());
     match simulation.human_brains[..] {
         [] => outcome,
-        _ => outcome.with_records(HUMAN, simulation.human_ledger().records()),
+        _ => outcome.with_records(HUMAN, simulation.human_records()),
     }
-}
-
-fn play_watched(
-    arena: &Arena,
-    trial: &Trial,
-    mut simulation: Simulation<'_, WatchedBrain>,
-) -> Outcome {
-    let replay = trial.wants_replay().then(|| replay::record(arena, &mut simulation));
-    simulation.run();
-    let zombies = Vec::from_iter(simulation.brains.iter().map(|brain| &brain.log));
-    let humans = Vec::from_iter(simulation.human_brains.iter().flat_map(|brain| &brain.log));
-    let outcome = replay.into_iter().fold(outcome(arena, &simulation), Outcome::with_replay);
-    [(ZOMBIE, zombies), (HUMAN, humans)].into_iter().fold(outcome, |outcome, (role, logs)| {
-        match trial.cast(role) {
-            Some(cast) => outcome.with_coverage(role, coverage(cast, &logs)),
-            None => outcome,
-        }
-    })
-}
-
-fn coverage(cast: &Cast, logs: &[&Log]) -> Vec<Vec<u64>> {
-    let mut entries = Vec::from_iter(cast.trees().iter().map(|tree| vec![0; tree.size()]));
-    for (&tree, log) in cast.tree_indices().iter().zip(logs) {
-        entries[tree].iter_mut().zip(&log.entries).for_each(|(all, own)| *all += own);
-    }
-    entries
 }
 
 impl Loadable for Survival {
@@ -149,8 +103,13 @@ impl Loadable for Survival {
         maps.extend(held_out.into_iter().map(|(case, map)| (case.held_out(), map)));
         let rules: Rules = table.settings()?;
         rules.check().map_err(|bad| table.error(bad.key, &bad.problem))?;
-        let arenas = maps.into_iter().map(|(case, map)| Ok((case, Arena::new(&map, &rules)?)));
-        Ok(Self::new(arenas.collect::<Result<Vec<_>, Diagnostic>>()?))
+        let mut arenas = Vec::new();
+        for (case, map) in maps {
+            let arena = Arena::new(&map, &rules)?;
+            let case = case.with_agents(ZOMBIE, arena.zombies()).with_agents(HUMAN, rules.humans);
+            arenas.push((case, arena));
+        }
+        Ok(Self { arenas })
     }
 
     fn choices(key: &str) -> Vec<String> {
@@ -160,6 +119,7 @@ impl Loadable for Survival {
 
 const MAX_MAPS: usize = 100;
 
+/// Reads the maps that a key lists. Each becomes a case with the map's name or its file's name.
 fn read_maps(table: &mut WorldTable<'_>, key: &str) -> Result<Vec<(Case, Map)>, Diagnostic> {
     let names = table.take_list(key)?;
     if names.len() > MAX_MAPS {
@@ -170,6 +130,7 @@ fn read_maps(table: &mut WorldTable<'_>, key: &str) -> Result<Vec<(Case, Map)>, 
     names.iter().map(|name| Ok((case(name), read_map(table, key, name)?))).collect()
 }
 
+/// Returns the built-in map of this name, or reads a file if the name has a dot in it.
 fn read_map(table: &mut WorldTable<'_>, key: &str, name: &str) -> Result<Map, Diagnostic> {
     let map = match Map::builtin(name) {
         Some(map) => map,
@@ -200,12 +161,7 @@ mod tests {
     #[test]
     fn the_starter_states_the_papers_fitness_function() {
         let (experiment, _) = bt_evolve::Experiment::load::<Survival>(None, &[]).unwrap();
-        assert!(
-            experiment
-                .fitness()
-                .terms()
-                .filter(|(_, term)| term.is_on())
-                .eq(crate::fitness().terms())
-        );
+        let terms = experiment.fitness().terms().filter(|(_, term)| term.is_on());
+        assert!(terms.eq(crate::fitness().terms()));
     }
 }

@@ -1,15 +1,9 @@
-//! Records a trial's frames for the replay viewer.
+//! Draws the game for replays and live games.
 
-use bt_runtime::Observer;
-use bt_world::Replay;
 use bt_world::replay::{Actor, Color, Recorder, Shape};
 use glam::Vec2;
 
 use super::{HUMAN, ZOMBIE};
-use crate::body::Body;
-use crate::human::Human;
-use crate::log::Log;
-use crate::zombie::{Mind, WatchedBrain};
 use crate::{Arena, Simulation};
 
 const FRAME_SECONDS: f64 = 0.1;
@@ -20,17 +14,11 @@ const MOST_POSES: f64 = 100_000.0;
 const WAYPOINT_RADIUS_M: f32 = 0.12;
 const MARK_RADIUS_M: f32 = 0.3;
 
-/// Plays a whole trial and records it. The first frame shows the state before the first step.
-pub(super) fn record(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain>) -> Replay {
-    let poses = simulation.crowd.bodies.len() as f64 * f64::from(arena.steps());
+/// Returns the number of steps from one frame of a replay to the next.
+pub(super) fn steps_per_frame(arena: &Arena, bodies: usize) -> u32 {
+    let poses = bodies as f64 * f64::from(arena.steps());
     let stride = (FRAME_SECONDS / arena.seconds(1)).round().max((poses / MOST_POSES).ceil()) as u32;
-    let stride = stride.min(arena.steps());
-    let mut recorder = scenery(arena, stride);
-    describe(arena, simulation, &mut recorder);
-    while (0..stride).filter(|_| simulation.step()).count() > 0 {
-        describe(arena, simulation, &mut recorder);
-    }
-    recorder.finish()
+    stride.min(arena.steps())
 }
 
 /// Creates a recorder with the map drawn in it, for one frame every `stride` steps.
@@ -50,36 +38,23 @@ pub(super) fn actor_name(role: &str, index: usize) -> String {
     format!("{role} {}", index + 1)
 }
 
-fn describe(arena: &Arena, simulation: &mut Simulation<'_, WatchedBrain>, recorder: &mut Recorder) {
-    describe_bodies(arena, simulation, recorder);
-    for (index, brain) in simulation.brains.iter_mut().enumerate() {
-        pass_on(&mut brain.log, recorder.actor(&actor_name(ZOMBIE, index)).plays(ZOMBIE, index));
-    }
-    let logs = simulation.human_brains.iter_mut().flat_map(|brain| &mut brain.log);
-    for (index, log) in logs.enumerate() {
-        pass_on(log, recorder.actor(&actor_name(HUMAN, index)).plays(HUMAN, index));
-    }
-    recorder.end_frame();
-}
-
-pub(super) fn describe_bodies<B>(
-    arena: &Arena,
-    simulation: &Simulation<'_, B>,
-    recorder: &mut Recorder,
-) {
-    let Simulation { minds, humans, crowd, .. } = simulation;
-    for (index, (mind, body)) in minds.iter().zip(&crowd.bodies).enumerate() {
-        let actor = &mut recorder.actor(&actor_name(ZOMBIE, index));
-        describe_zombie(arena, actor, mind, body, crowd.humans());
-    }
-    for (index, (human, body)) in humans.iter().zip(crowd.humans()).enumerate() {
-        describe_human(arena, &mut recorder.actor(&actor_name(HUMAN, index)), human, body);
+/// Describes one frame. The actor of each zombie, and of each human that runs a tree, is tied to
+/// its agent.
+pub(super) fn describe<B>(simulation: &Simulation<'_, B>, recorder: &mut Recorder) {
+    describe_bodies(simulation, recorder);
+    let zombies = (0..simulation.brains.len()).map(|index| (ZOMBIE, index));
+    let humans = (0..simulation.human_brains.len()).map(|index| (HUMAN, index));
+    for (role, index) in zombies.chain(humans) {
+        recorder.actor(&actor_name(role, index)).plays(role, index);
     }
 }
 
-fn pass_on(log: &mut Log, actor: &mut Actor<'_>) {
-    for (node, transition) in log.transitions.iter_mut().flat_map(|all| all.drain(..)) {
-        actor.observe(node, transition);
+pub(super) fn describe_bodies<B>(simulation: &Simulation<'_, B>, recorder: &mut Recorder) {
+    for index in 0..simulation.minds.len() {
+        describe_zombie(simulation, index, &mut recorder.actor(&actor_name(ZOMBIE, index)));
+    }
+    for index in 0..simulation.humans.len() {
+        describe_human(simulation, index, &mut recorder.actor(&actor_name(HUMAN, index)));
     }
 }
 
@@ -87,14 +62,9 @@ fn angle(direction: Vec2) -> f32 {
     libm::atan2f(direction.y, direction.x)
 }
 
-fn describe_zombie(
-    arena: &Arena,
-    actor: &mut Actor<'_>,
-    mind: &Mind,
-    body: &Body,
-    humans: &[Body],
-) {
-    let rules = &arena.tuning.zombie;
+fn describe_zombie<B>(simulation: &Simulation<'_, B>, index: usize, actor: &mut Actor<'_>) {
+    let Simulation { arena, minds, crowd, .. } = simulation;
+    let (mind, body, rules) = (&minds[index], &crowd.bodies[index], &arena.tuning.zombie);
     let (name, color) = match mind.enemy {
         Some(_) => ("zombie with a target", Color::Red),
         None => (ZOMBIE, Color::Green),
@@ -106,7 +76,7 @@ fn describe_zombie(
     actor.sense("hearing", Shape::ring(rules.hearing_range));
     match mind.enemy {
         Some(human) => actor
-            .sense("enemy", Shape::link(humans[human].place.at.into()).colored(Color::Red))
+            .sense("enemy", Shape::link(crowd.humans()[human].place.at.into()).colored(Color::Red))
             .note("enemy", actor_name(HUMAN, human)),
         None => actor.note("enemy", "none"),
     };
@@ -122,7 +92,9 @@ fn describe_zombie(
     }
 }
 
-fn describe_human(arena: &Arena, actor: &mut Actor<'_>, human: &Human, body: &Body) {
+fn describe_human<B>(simulation: &Simulation<'_, B>, index: usize, actor: &mut Actor<'_>) {
+    let Simulation { arena, humans, crowd, .. } = simulation;
+    let (human, body) = (&humans[index], &crowd.humans()[index]);
     actor.pose(body.place.at.into(), angle(human.heading));
     actor.note("health", human.health.max(0.0).ceil());
     if !body.alive {

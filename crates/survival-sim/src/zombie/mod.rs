@@ -5,8 +5,6 @@ mod brain;
 mod movement;
 mod node;
 mod route;
-#[cfg(feature = "evolve")]
-mod watched;
 
 use bt_runtime::Status;
 use glam::Vec2;
@@ -15,8 +13,6 @@ pub(crate) use attribute::Attribute;
 pub use brain::{Brain, TreeBrain};
 pub use movement::Memory;
 pub use node::{Key, ZombieNode, compile};
-#[cfg(feature = "evolve")]
-pub(crate) use watched::WatchedBrain;
 
 use crate::Arena;
 use crate::body::Body;
