@@ -50,6 +50,9 @@ impl Bhv for Reactive {
 
 fn tree(workload: Workload) -> Node {
     let sequence = |children: Vec<Node>| -> Node { Box::new(Seq::with_nodes(children)) };
+    let selector = |children: Vec<Node>| -> Node { Box::new(Sel::with_nodes(children)) };
+    let composite =
+        |all, nodes: [Node; 3]| if all { sequence(nodes.into()) } else { selector(nodes.into()) };
     match workload {
         Workload::Npc => {
             let steps = |branch: u32| {
@@ -64,13 +67,7 @@ fn tree(workload: Workload) -> Node {
             sequence(vec![leaf(move |npc| npc.instant(depth)), rest])
         }),
         Workload::Sweep => {
-            let selector = |children: Vec<Node>| -> Node { Box::new(Sel::with_nodes(children)) };
-            sweep_tree(
-                &|index, bit| leaf(move |npc| npc.check(index, bit).into()),
-                &|all, nodes| {
-                    if all { sequence(nodes.into()) } else { selector(nodes.into()) }
-                },
-            )
+            sweep_tree(&|index, bit| leaf(move |npc| npc.check(index, bit).into()), &composite)
         }
     }
 }

@@ -7,22 +7,13 @@
 use bonsai_bt::{ActionArgs, BT, Behavior, Event, UpdateArgs};
 use bt_runtime::Status;
 
-use super::{Crowd, Npc, Workload, resume_tree, sweep_tree};
-
-#[derive(Clone, Copy, Debug)]
-enum Leaf {
-    IsChosen(u32),
-    Action(u32),
-    Instant(u32),
-    Forever,
-    Check(u32, u32),
-}
+use super::{Crowd, Leaf, Npc, Workload, resume_tree, sweep_tree};
 
 fn tree(workload: Workload) -> Behavior<Leaf> {
     use Behavior::{Action, Select, Sequence};
     let branch = |index| {
         let steps = (0..3).map(|step| Leaf::Action(3 * index + step));
-        Sequence([Leaf::IsChosen(index)].into_iter().chain(steps).map(Action).collect())
+        Sequence([Leaf::Guard(index)].into_iter().chain(steps).map(Action).collect())
     };
     match workload {
         Workload::Npc => Select((0..5).map(branch).collect()),
@@ -44,7 +35,7 @@ fn tick(tree: &mut BT<Leaf, ()>, npc: &mut Npc, chosen: Option<u32>) -> Status {
     // Leaves use none of the step's time, so that a sequence moves on within the tick.
     let mut run = |call: ActionArgs<Event, Leaf>, (): &mut ()| {
         let status = match *call.action {
-            Leaf::IsChosen(index) => (chosen == Some(index)).into(),
+            Leaf::Guard(index) => (chosen == Some(index)).into(),
             Leaf::Action(index) => npc.action(index),
             Leaf::Instant(depth) => npc.instant(depth),
             Leaf::Forever => npc.forever(),

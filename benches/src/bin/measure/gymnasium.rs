@@ -5,26 +5,23 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::Result;
-use crate::figure::Figure;
+use crate::{Figures, Result};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
-pub(crate) fn measure() -> Result<Vec<Figure>> {
+pub(crate) fn measure(figures: &mut Figures) -> Result {
     let (system, scripts) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
     let python = Path::new(ROOT).join("target/python").join(scripts).join("python");
     run(system, "-m venv target/python")?;
     run(&python, "-m pip install --quiet ./crates/bt-python[gymnasium]")?;
     let tasks: serde_json::Map<_, _> =
         serde_json::from_slice(&run(&python, "examples/gymnasium/control.py --json")?)?;
-    let mut figures = Vec::new();
     for (name, task) in &tasks {
-        let threshold = task["threshold"].as_f64().ok_or("a task has no threshold")?;
-        figures.push(Figure::new(name, task["reward"].as_f64()).at_least(threshold));
+        figures.add(name, task["reward"].as_f64());
     }
     let nodes = tasks.values().filter_map(|task| task["nodes"].as_f64());
-    figures.push(Figure::new("most_nodes", nodes.reduce(f64::max)).at_most(25.0));
-    Ok(figures)
+    figures.add("most_nodes", nodes.reduce(f64::max));
+    Ok(())
 }
 
 fn run(program: impl AsRef<OsStr>, words: &str) -> Result<Vec<u8>> {

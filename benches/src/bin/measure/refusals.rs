@@ -8,9 +8,8 @@ use bt_evolve::Experiment;
 use bt_imitate::CaseBase;
 use survival_sim::Survival;
 
-use crate::Result;
-use crate::figure::Figure;
 use crate::timing::{ORDER, apart, peak_megabytes, seconds};
+use crate::{Figures, Result};
 
 /// Just under the limit on file size, so that some other limit has to reject the file.
 const BYTES: usize = (16 << 20) - 200;
@@ -33,7 +32,7 @@ fn files() -> Vec<(&'static str, String, &'static str)> {
     vec![
         ("large.kdl", "fail\n".repeat(BYTES), "16 MiB"),
         ("deep.kdl", "invert {\n".repeat(99_000), "256"),
-        ("deep.json", r#"{"name":"invert","children":["#.repeat(99_000), "256"),
+        ("deep.json", r#"{"name":"invert","children":["#.repeat(99_000), "nested deeper"),
         ("deep.xml", filled(open, "<Inverter>", ""), "256"),
         ("deep.toml", format!("a={}", "[".repeat(500_000)), "recurs"),
         ("wide.kdl", filled("sequence {", "a;", "}"), "100000 nodes"),
@@ -54,8 +53,8 @@ fn files() -> Vec<(&'static str, String, &'static str)> {
     ]
 }
 
-pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let (folder, mut figures) = (tempfile::tempdir()?, Vec::new());
+pub(crate) fn measure(figures: &mut Figures) -> Result {
+    let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("vast.kdl"), "size width=1e9 height=1e9")?;
     for n in 0..3 {
         let tree = format!("<Sequence>{}</Sequence>", "<a/>".repeat(90_000));
@@ -66,14 +65,13 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         let path = folder.path().join(name);
         fs::write(&path, text)?;
         let cost = apart("refusal", &serde_json::json!([path, words]))?;
-        for (key, most) in [("seconds", 1.0), ("megabytes", 200.0)] {
-            figures.push(Figure::new(format!("{name}_{key}"), cost[key].as_f64()).at_most(most));
-        }
+        figures.add(format!("{name}_seconds"), cost["seconds"].as_f64());
+        figures.add(format!("{name}_megabytes"), cost["megabytes"].as_f64());
     }
-    Ok(figures)
+    Ok(())
 }
 
-pub(crate) fn run() -> Result<Vec<Figure>> {
+pub(crate) fn run(figures: &mut Figures) -> Result {
     let (path, words): (PathBuf, String) = serde_json::from_str(&env::var(ORDER)?)?;
     let mut answer = String::new();
     let seconds =
@@ -81,10 +79,12 @@ pub(crate) fn run() -> Result<Vec<Figure>> {
     if !answer.contains(&words) {
         return Err(format!("`{}` is not refused for `{words}`: {answer}", path.display()).into());
     }
-    Ok(vec![Figure::new("seconds", seconds), Figure::new("megabytes", peak_megabytes())])
+    figures.add("seconds", seconds);
+    figures.add("megabytes", peak_megabytes());
+    Ok(())
 }
 
-fn load(path: &Path) -> Result<()> {
+fn load(path: &Path) -> Result {
     match path.to_string_lossy() {
         name if name.ends_with(".toml") => drop(Experiment::load::<Survival>(Some(path), &[])?),
         name if name.ends_with(".csv") => drop(CaseBase::read(path)?),
