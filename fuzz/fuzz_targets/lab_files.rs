@@ -15,7 +15,7 @@ mod study;
 #[path = "../../crates/bt-lab/src/batch/sweep/plan.rs"]
 mod sweep;
 
-use bt_chromosome::{Source, Tree};
+use bt_chromosome::{Source, Tree, compile};
 use bt_runtime::Agent;
 use btlab_fuzz::{accepted, source};
 
@@ -23,9 +23,7 @@ fn trace(source: &Source) -> Option<()> {
     let script = accepted(script::Script::parse(source))?;
     let library = "condition near; action shoot; chooser pick; scorer worth".parse().unwrap();
     let tree = "selector { guard near { switch pick { shoot; wait 1 } }; utility_selector worth { shoot; fail } }";
-    let tree = accepted(bt_chromosome::compile(&tree.parse().unwrap(), &library, |call| {
-        script.bind(call)
-    }))?;
+    let tree = accepted(compile(&tree.parse().unwrap(), &library, |call| script.bind(call)))?;
     let (mut agent, mut game) = (Agent::new(&tree), script.start());
     for _ in 0..script.ticks.min(50) {
         agent.tick(&mut game);
@@ -38,9 +36,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(source) = source(bytes) else { return };
     trace(&source);
     if let Some((table, _)) = accepted(scores::Scores::parse(&source)) {
-        assert!(table.rows.iter().all(
-            |row| row.len() == table.algorithms.len() && row.iter().all(|own| own.is_finite())
-        ));
+        assert!(table.rows.iter().all(|row| row.len() == table.algorithms.len()));
+        assert!(table.rows.iter().flatten().all(|score| score.is_finite()));
     }
     let typed = sweep::Plan::new(&Vec::from_iter(source.text().lines().map(str::to_owned)), 2);
     for plan in accepted(sweep::Plan::parse(&source)).into_iter().chain(accepted(typed)) {

@@ -10,9 +10,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(outcome) = accepted(source.parse_json::<Outcome>()) {
         assert!(outcome.records("zombie").len() <= bytes.len());
     }
-    if let Some(trial) = accepted(source.parse_json::<Trial>()) {
-        assert!(
-            trial.cast("zombie").is_none_or(|cast| cast.agents().count() == cast.tree_indices().len())
-        );
+    let trial = accepted(source.parse_json::<Trial>());
+    for cast in trial.iter().flat_map(Trial::casts) {
+        assert_eq!(cast.agents().count(), cast.tree_indices().len());
     }
 });

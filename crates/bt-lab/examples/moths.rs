@@ -84,9 +84,8 @@ impl Moth {
         let (sin, cos) = self.angle.sin_cos();
         let color = if self.distance < BURNS_WITHIN { Color::Red } else { Color::Purple };
         let mut actor = recorder.actor(&format!("moth {}", index + 1));
-        actor
-            .plays("moth", index)
-            .pose([LAMP[0] + self.distance * cos, LAMP[1] + self.distance * sin], 0.0);
+        let place = [LAMP[0] + self.distance * cos, LAMP[1] + self.distance * sin];
+        actor.plays("moth", index).pose(place, 0.0);
         actor.show("moth", Shape::disc(0.2).colored(color)).sense("lamp", Shape::link(LAMP));
         actor.note("distance", format_args!("{:.1}", self.distance));
     }
@@ -96,12 +95,8 @@ struct Porch(Library);
 
 impl World for Porch {
     fn describe(&self) -> Description {
-        Description::new(Role::new(
-            "moth",
-            12,
-            self.0.clone(),
-            ["warm", "burnt"].into_iter().collect(),
-        ))
+        let measures = ["warm", "burnt"].into_iter().collect();
+        Description::new(Role::new("moth", 12, self.0.clone(), measures))
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {

@@ -129,11 +129,8 @@ impl Effort {
 impl fmt::Display for Effort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { runs, cut_off, successes, individuals } = self;
-        write!(
-            f,
-            "{} of {runs} runs eat every pellet within {cut_off} individuals",
-            successes.len()
-        )?;
+        let wins = successes.len();
+        write!(f, "{wins} of {runs} runs eat every pellet within {cut_off} individuals")?;
         individuals.map_or(Ok(()), |effort| write!(f, ", an effort of {effort}"))
     }
 }

@@ -122,7 +122,6 @@ impl Turn<'_, '_> {
             return Status::Running;
         }
         self.guard().passed += 1;
-        self.stage.ledger.add(self.index, self.stage.keys.patrol_points, 1.0);
         Status::Success
     }
 
@@ -155,7 +154,7 @@ impl Turn<'_, '_> {
         if *wound_up < WIND_UP_FRAMES {
             return Some(Status::Running);
         }
-        self.stage.ledger.add(self.index, self.stage.keys.hits, 1.0);
+        self.guard().hits += 1;
         Some(Status::Success)
     }
 

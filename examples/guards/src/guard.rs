@@ -17,6 +17,9 @@ const STAGGER_FRAMES: u32 = 12;
 const KNOCKBACK_M: f32 = 0.4;
 const HITS_FORGOTTEN_A_SECOND: f32 = 0.25;
 
+/// The names of the numbers in a guard's [record](Guard::record).
+pub(crate) const MEASURES: [&str; 4] = ["hits", "patrol_points", "times_shot", "flinches"];
+
 #[derive(Debug, Default)]
 pub(crate) struct Guard {
     pub place: Vec2,
@@ -31,6 +34,11 @@ pub(crate) struct Guard {
     pub errand: Option<(Vec2, f32)>,
     /// The frames left of a flinch. Its tree is not ticked until this is zero.
     pub staggered_frames: u32,
+    /// The number of blows that it has landed.
+    pub hits: u32,
+    pub times_shot: u32,
+    /// The number of shots that have made it flinch.
+    pub flinches: u32,
     recent_hits: f32,
 }
 
@@ -38,6 +46,10 @@ impl Guard {
     pub(crate) fn new(path: &Path) -> Self {
         let facing = (path.place(1) - path.place(0)).normalize_or(Vec2::X);
         Self { place: path.place(0), facing, ..Self::default() }
+    }
+
+    pub(crate) fn record(&self) -> [f64; MEASURES.len()] {
+        [self.hits, self.passed as u32, self.times_shot, self.flinches].map(f64::from)
     }
 
     pub(crate) fn turn_toward(&mut self, way: Vec2) {
@@ -82,7 +94,9 @@ impl Guard {
     ) -> bool {
         let does_flinch = random.chance((1.0 - self.recent_hits / flinches).into());
         self.recent_hits = (self.recent_hits + 1.0).min(flinches + 1.0);
+        self.times_shot += 1;
         if does_flinch {
+            self.flinches += 1;
             let knockback = (self.place - from).normalize_or_zero() * KNOCKBACK_M;
             map.slide(&mut self.place, knockback);
             self.staggered_frames = STAGGER_FRAMES;

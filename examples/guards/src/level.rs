@@ -43,19 +43,12 @@ impl Level {
     pub(crate) fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostic> {
         let settings: Settings = table.settings()?;
         table.within("seconds", settings.seconds, 1..=MAX_SECONDS)?;
-        let guards = settings.guards.len();
-        for (is_valid, key, problem) in [
-            (
-                (1..=MAX_GUARDS).contains(&guards),
-                "guards",
-                &*format!("must list 1 to {MAX_GUARDS}"),
-            ),
-            (settings.flinches > 0.0, "flinches", "must be above 0"),
-            (settings.shot_seconds >= 0.0, "shot_seconds", "must be 0 or more"),
-        ] {
-            if !is_valid {
-                return Err(table.error(key, problem));
-            }
+        if !(1..=MAX_GUARDS).contains(&settings.guards.len()) {
+            return Err(table.error("guards", &format!("must list 1 to {MAX_GUARDS}")));
+        } else if settings.flinches.is_nan() || settings.flinches <= 0.0 {
+            return Err(table.error("flinches", "must be above 0"));
+        } else if settings.shot_seconds.is_nan() || settings.shot_seconds < 0.0 {
+            return Err(table.error("shot_seconds", "must be 0 or more"));
         }
         let map = Map::parse(&settings.map).map_err(|problem| table.error("map", &problem))?;
         for (number, path) in (1..).zip(&settings.guards) {

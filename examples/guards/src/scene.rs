@@ -2,7 +2,6 @@
 
 use bt_lab::evolve::Watch;
 use bt_lab::evolve::chromosome::runtime::Agent;
-use bt_lab::evolve::fitness::{Ledger, MeasureKey, Measures};
 use bt_lab::evolve::operators::Random;
 use glam::Vec2;
 
@@ -15,24 +14,6 @@ use crate::tokens::Tokens;
 pub(crate) const ROLE: &str = "guard";
 pub(crate) const FRAMES_A_SECOND: u32 = 20;
 pub(crate) const FRAME_S: f32 = 1.0 / FRAMES_A_SECOND as f32;
-
-/// The keys of the measures that are recorded for each guard.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Keys {
-    pub hits: MeasureKey,
-    pub patrol_points: MeasureKey,
-    pub times_shot: MeasureKey,
-    pub flinches: MeasureKey,
-}
-
-impl Keys {
-    pub(crate) fn register() -> (Self, Measures) {
-        let mut measures = Measures::new();
-        let [hits, patrol_points, times_shot, flinches] =
-            ["hits", "patrol_points", "times_shot", "flinches"].map(|name| measures.register(name));
-        (Self { hits, patrol_points, times_shot, flinches }, measures)
-    }
-}
 
 /// A request to play an animation and a sound, as a real engine would receive it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,8 +34,6 @@ pub(crate) struct Stage<'l> {
     /// The animations and sounds started in this frame.
     pub cues: Vec<Cue>,
     pub random: Random,
-    pub keys: Keys,
-    pub ledger: Ledger,
 }
 
 #[derive(Debug)]
@@ -66,7 +45,6 @@ pub(crate) struct Scene<'l> {
 impl<'l> Scene<'l> {
     /// Starts a game. `agents` needs one agent for each of the level's guards.
     pub(crate) fn new(level: &'l Level, agents: Vec<Agent<Op, u32>>, seed: u64) -> Self {
-        let (keys, measures) = Keys::register();
         let stage = Stage {
             level,
             frame: 0,
@@ -75,8 +53,6 @@ impl<'l> Scene<'l> {
             tokens: Tokens::new(level.settings.tokens),
             cues: Vec::new(),
             random: Random::stream(seed, &[2]),
-            keys,
-            ledger: Ledger::new(&measures, agents.len()),
         };
         Self { stage, agents }
     }
@@ -110,8 +86,6 @@ impl Stage<'_> {
         let Level { settings, map, .. } = self.level;
         let from = self.intruder.place;
         let flinches = self.guards[guard].take_hit(from, settings.flinches, map, &mut self.random);
-        self.ledger.add(guard, self.keys.times_shot, 1.0);
-        self.ledger.add(guard, self.keys.flinches, flinches.into());
         if flinches {
             self.cues.push(Cue { guard, animation: "flinch", sound: Some("Argh!") });
         }

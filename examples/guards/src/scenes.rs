@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::Castle;
 use crate::guard::PERSONAL_SPACE_M;
-use crate::scene::{FRAMES_A_SECOND, Keys, Scene};
+use crate::scene::{FRAMES_A_SECOND, Scene};
 use crate::senses::Noise;
 
 const GUARD: &str = include_str!("../data/guard.kdl");
@@ -53,21 +53,19 @@ fn play(scene: &mut Scene<'_>, seconds: u32, mut look: impl FnMut(&mut Scene<'_>
     }
 }
 
-/// Returns each guard's value of a measure.
-fn measured(scene: &Scene<'_>, measure: &str) -> Vec<f64> {
-    let index = Keys::register().1.names().position(|name| name == measure).unwrap();
-    scene.stage.ledger.records().map(|record| record[index]).collect()
+fn total_hits(scene: &Scene<'_>) -> u32 {
+    scene.stage.guards.iter().map(|guard| guard.hits).sum()
 }
 
 #[test]
 fn no_more_guards_attack_at_once_than_there_are_tokens() {
     for tokens in 0..=3 {
         let castle = castle(&[HALL, FOUR, NO_SHOTS, &format!("tokens={tokens}")]);
-        let (mut scene, mut hits) = (standoff(&castle, 1), vec![0.0]);
-        play(&mut scene, 20, |scene| hits.push(measured(scene, "hits").iter().sum()));
+        let (mut scene, mut hits) = (standoff(&castle, 1), vec![0]);
+        play(&mut scene, 20, |scene| hits.push(total_hits(scene)));
         // A blow takes ten frames, so all that land within ten were under way together.
-        let at_once = hits.windows(11).map(|total| total[10] - total[0]).fold(0.0, f64::max);
-        assert_eq!(at_once, f64::from(tokens));
+        let at_once = hits.windows(11).map(|total| total[10] - total[0]).max();
+        assert_eq!(at_once, Some(tokens));
     }
 }
 
@@ -77,7 +75,7 @@ fn one_token_goes_round_in_an_order_that_the_seed_decides() {
     let [one, other] = [1, 2].map(|seed| {
         let (mut scene, mut holders) = (standoff(&castle, seed), Vec::<usize>::new());
         play(&mut scene, 60, |scene| holders.extend(&scene.stage.tokens.holders));
-        assert!(measured(&scene, "hits").iter().all(|&hits| hits >= 10.0));
+        assert!(scene.stage.guards.iter().all(|guard| guard.hits >= 10));
         holders
     });
     assert_ne!(one, other);
@@ -94,7 +92,7 @@ fn token_comes_back_when_the_intruder_is_out_of_reach() {
     assert!((0..40).any(|_| holds(&mut scene)));
     scene.stage.intruder.place.x += 3.0;
     assert!(!holds(&mut scene));
-    assert_eq!((scene.stage.tokens.free, measured(&scene, "hits")), (1, vec![0.0]));
+    assert_eq!((scene.stage.tokens.free, total_hits(&scene)), (1, 0));
 }
 
 proptest! {
@@ -133,12 +131,12 @@ fn guard_under_constant_fire_still_acts_because_flinching_wears_off() {
         let castle = castle(&[HALL, ONE, "shot_seconds=0.2", flinches]);
         let mut scene = standoff(&castle, seed);
         play(&mut scene, 20, |_| ());
-        assert!(measured(&scene, "times_shot")[0] > 10.0 && measured(&scene, "flinches")[0] > 0.0);
-        measured(&scene, "hits")[0]
+        assert!(scene.stage.guards[0].times_shot > 10 && scene.stage.guards[0].flinches > 0);
+        total_hits(&scene)
     };
     for seed in 0..10 {
-        assert!(hits("flinches=3", seed) >= 25.0);
-        assert_eq!(hits("flinches=inf", seed), 0.0);
+        assert!(hits("flinches=3", seed) >= 25);
+        assert_eq!(hits("flinches=inf", seed), 0);
     }
 }
 
@@ -165,10 +163,10 @@ fn guard_that_never_fights_ignores_an_intruder_under_its_nose() {
         let castle = castle(&[HALL, guards]);
         let mut scene = standoff(&castle, 1);
         play(&mut scene, 10, |_| ());
-        measured(&scene, "hits")[0]
+        total_hits(&scene)
     };
-    assert!(hits(ONE) > 0.0);
-    assert_eq!(hits(&ONE.replace("]] }", "]], fights=false }")), 0.0);
+    assert!(hits(ONE) > 0);
+    assert_eq!(hits(&ONE.replace("]] }", "]], fights=false }")), 0);
 }
 
 #[test]

@@ -7,9 +7,10 @@ use bt_lab::evolve::{
 };
 
 use crate::behavior::{Op, bind};
+use crate::guard::{Guard, MEASURES};
 use crate::level::Level;
 use crate::picture::{self, Playing};
-use crate::scene::{FRAMES_A_SECOND, Keys, ROLE, Scene};
+use crate::scene::{FRAMES_A_SECOND, ROLE, Scene};
 
 /// The guards' world: a level with its patrol paths. In each trial, all the guards face one
 /// intruder.
@@ -28,7 +29,8 @@ impl Castle {
 impl World for Castle {
     fn describe(&self) -> Description {
         let guards = self.level.settings.guards.len();
-        Description::new(Role::new(ROLE, guards, self.library.clone(), Keys::register().1))
+        let measures = MEASURES.into_iter().collect();
+        Description::new(Role::new(ROLE, guards, self.library.clone(), measures))
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
@@ -45,7 +47,7 @@ impl World for Castle {
             watch.frame(|recorder| picture::draw(&scene.stage, &mut playing, recorder));
         }
         let outcome = Outcome::new(u64::from(frames) * scene.agents.len() as u64);
-        Ok(watch.finish(outcome.with_records(ROLE, scene.stage.ledger.records())))
+        Ok(watch.finish(outcome.with_records(ROLE, scene.stage.guards.iter().map(Guard::record))))
     }
 }
 

@@ -5,7 +5,7 @@ use bt_lab::evolve::replay::{Color, Recorder, Shape};
 use crate::deeds::SIGHT_M;
 use crate::hero::FEAR_M;
 use crate::land::{FRAME_S, GUILD, INNS, Land, MARKET, SIZE};
-use crate::world::{ROLES, Seat};
+use crate::world::{ROLES, Slot};
 
 /// The color of each role.
 const COLORS: [Color; ROLES.len()] = [Color::Blue, Color::Orange, Color::Green, Color::Purple];
@@ -20,7 +20,7 @@ pub(crate) fn scenery() -> Recorder {
     recorder
 }
 
-pub(crate) fn draw(land: &Land, seats: &[Seat], recorder: &mut Recorder) {
+pub(crate) fn draw(land: &Land, slots: &[Slot], recorder: &mut Recorder) {
     for (index, chest) in (0..).zip(&land.chests).filter(|(_, chest)| chest.absent_s == 0.0) {
         let shape = Shape::rectangle([1.0, 0.7]).at(chest.place.into()).colored(Color::Yellow);
         recorder.actor(&format!("chest {index}")).show("chest", shape);
@@ -31,7 +31,7 @@ pub(crate) fn draw(land: &Land, seats: &[Seat], recorder: &mut Recorder) {
         actor.pose(monster.place.into(), 0.0).show("monster", body);
         actor.note("life", monster.life.ceil());
     }
-    for (hero, &Seat { role, place }) in land.heroes.iter().zip(seats) {
+    for (hero, &Slot { role, place }) in land.heroes.iter().zip(slots) {
         let ((name, _), color) = (ROLES[role], COLORS[role]);
         let body = if hero.is_inside { Shape::ring(0.6) } else { Shape::disc(0.6) };
         let mut actor = recorder.actor(&format!("{name} {}", place + 1));

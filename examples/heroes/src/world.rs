@@ -23,7 +23,7 @@ type Mind = Agent<Op, f32>;
 
 /// A hero's role, and its index among the heroes of that role.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seat {
+pub(crate) struct Slot {
     pub role: usize,
     pub place: usize,
 }
@@ -37,16 +37,16 @@ pub struct Kingdom {
 
 impl Kingdom {
     /// Creates the heroes' agents. A role for which the trial has no trees gets no heroes.
-    fn spawn_agents(&self, trial: &Trial) -> Result<(Vec<Seat>, Vec<Mind>), Diagnostics> {
-        let (mut seats, mut agents) = (Vec::new(), Vec::new());
+    fn spawn_agents(&self, trial: &Trial) -> Result<(Vec<Slot>, Vec<Mind>), Diagnostics> {
+        let (mut slots, mut agents) = (Vec::new(), Vec::new());
         for (role, (name, _)) in ROLES.into_iter().enumerate() {
             let Some(cast) = trial.cast(name) else { continue };
             let trees = cast
                 .compile(|tree| compile(tree, &self.library, |call| bind(call, &self.library)))?;
-            seats.extend((0..trees.len()).map(|place| Seat { role, place }));
+            slots.extend((0..trees.len()).map(|place| Slot { role, place }));
             agents.extend(trees.iter().map(Agent::new));
         }
-        Ok((seats, agents))
+        Ok((slots, agents))
     }
 }
 
@@ -59,33 +59,33 @@ impl World for Kingdom {
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let (seats, mut agents) = self.spawn_agents(trial)?;
+        let (slots, mut agents) = self.spawn_agents(trial)?;
         let (keys, measures) = Keys::register();
-        let mut land = Land::new(seats.len(), trial.seed());
-        let mut ledger = Ledger::new(&measures, seats.len());
+        let mut land = Land::new(slots.len(), trial.seed());
+        let mut ledger = Ledger::new(&measures, slots.len());
         let mut watch = Watch::new(trial, || Some(picture::scenery()));
         for _ in 0..self.seconds * FRAMES_A_SECOND {
-            for (index, (agent, seat)) in agents.iter_mut().zip(&seats).enumerate() {
+            for (index, (agent, slot)) in agents.iter_mut().zip(&slots).enumerate() {
                 let mut turn = Turn { land: &mut land, ledger: &mut ledger, keys: &keys, index };
-                let seat = (ROLES[seat.role].0, seat.place);
+                let slot = (ROLES[slot.role].0, slot.place);
                 if turn.land.heroes[index].life <= 0.0 {
-                    watch.interrupt(seat, agent, &mut turn);
+                    watch.interrupt(slot, agent, &mut turn);
                     turn.land.heroes[index] = Hero::new(GUILD);
                     turn.ledger.add(index, keys.deaths, 1.0);
                 }
-                watch.tick(seat, agent, &mut turn);
+                watch.tick(slot, agent, &mut turn);
                 if let Some(behavior) = land.heroes[index].behavior {
                     ledger.add(index, keys.behaviors[behavior as usize], FRAME_S.into());
                 }
             }
-            watch.frame(|recorder| picture::draw(&land, &seats, recorder));
+            watch.frame(|recorder| picture::draw(&land, &slots, recorder));
             land.step();
         }
         let with_role = |outcome: Outcome, role: usize| {
-            let records = ledger.records().zip(&seats).filter(|(_, seat)| seat.role == role);
+            let records = ledger.records().zip(&slots).filter(|(_, slot)| slot.role == role);
             outcome.with_records(ROLES[role].0, records.map(|(record, _)| record))
         };
-        let outcome = Outcome::new(u64::from(land.frame) * seats.len() as u64);
+        let outcome = Outcome::new(u64::from(land.frame) * slots.len() as u64);
         Ok(watch.finish((0..ROLES.len()).fold(outcome, with_role)))
     }
 }

@@ -1,6 +1,6 @@
 //! Levels, and their text form.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use bt_lab::evolve::chromosome::{Diagnostic, Source};
 
@@ -37,45 +37,37 @@ impl Level {
             return Err(error_at(0, &message));
         }
         let mut level = Self { columns: vec![0; width], start: [0; 2], enemies: Vec::new() };
-        let mut has_start = false;
+        let mut start = None;
         // Go from the bottom up, so that the floor under the hero and each enemy is already known.
         for (row, (offset, line)) in (0..).zip(rows.into_iter().rev()) {
             for (column, sign) in line.char_indices() {
-                let (cell, at) = ([column as i32, row], offset + column);
+                let cell = [column as i32, row];
+                let error = |message: &str| error_at(offset + column, message);
                 match sign {
                     '.' | ' ' => {}
-                    '#' if has_start && level.start == [cell[0], row - 1] => {
-                        return Err(error_at(at, "the hero needs the tile above it free"));
+                    '#' if start == Some([cell[0], row - 1]) => {
+                        return Err(error("the hero needs the tile above it free"));
                     }
                     '#' => level.columns[column] |= 1 << row,
                     '@' | 'w' | 'h' if !level.is_solid([cell[0], row - 1]) => {
-                        return Err(error_at(at, &format!("`{sign}` must stand on a `#`")));
+                        return Err(error(&format!("`{sign}` must stand on a `#`")));
                     }
-                    '@' if has_start => return Err(error_at(at, "the level has two heroes")),
+                    '@' if start.is_some() => return Err(error("the level has two heroes")),
                     '@' if column + 1 == width => {
-                        return Err(error_at(
-                            at,
-                            "the hero is in the last column, which is the goal",
-                        ));
+                        return Err(error("the hero is in the last column, which is the goal"));
                     }
-                    '@' => (level.start, has_start) = (cell, true),
+                    '@' => start = Some(cell),
                     'w' | 'h' if level.enemies.len() == MAX_ENEMIES => {
-                        let message = format!("a level has at most {MAX_ENEMIES} enemies");
-                        return Err(error_at(at, &message));
+                        return Err(error(&format!("a level has at most {MAX_ENEMIES} enemies")));
                     }
                     'w' => level.enemies.push((cell, Gait::Walks)),
                     'h' => level.enemies.push((cell, Gait::Hops)),
-                    _ => {
-                        return Err(
-                            error_at(at, &format!("{sign:?} is not a tile")).with_help(LEGEND)
-                        );
-                    }
+                    _ => return Err(error(&format!("{sign:?} is not a tile")).with_help(LEGEND)),
                 }
             }
         }
-        if !has_start {
-            return Err(error_at(0, "the level has no hero").with_help(LEGEND));
-        }
+        let no_hero = || error_at(0, "the level has no hero").with_help(LEGEND);
+        level.start = start.ok_or_else(no_hero)?;
         level.enemies.sort_by_key(|(cell, _)| *cell);
         Ok(level)
     }
@@ -132,19 +124,16 @@ fn rows(source: &Source) -> Result<Vec<(usize, &str)>, Diagnostic> {
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "version {VERSION}\n// {LEGEND}.")?;
+        let sign = |cell| match self.enemies.binary_search_by_key(&cell, |(start, _)| *start) {
+            Ok(found) if self.enemies[found].1 == Gait::Walks => 'w',
+            Ok(_) => 'h',
+            _ if cell == self.start => '@',
+            _ if self.is_solid(cell) => '#',
+            _ => '.',
+        };
         for row in (0..self.rows()).rev() {
-            for cell in (0..=self.goal()).map(|column| [column, row]) {
-                f.write_char(
-                    match self.enemies.binary_search_by_key(&cell, |(start, _)| *start) {
-                        Ok(found) if self.enemies[found].1 == Gait::Walks => 'w',
-                        Ok(_) => 'h',
-                        _ if cell == self.start => '@',
-                        _ if self.is_solid(cell) => '#',
-                        _ => '.',
-                    },
-                )?;
-            }
-            f.write_char('\n')?;
+            let line = String::from_iter((0..=self.goal()).map(|column| sign([column, row])));
+            writeln!(f, "{line}")?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use bt_lab::ResultFolder;
-use clap::{Parser, value_parser};
+use clap::{Parser, ValueEnum, value_parser};
 use platformer::compare::{Comparison, Contender, Plan};
 use platformer::{Platformer, Scenario};
 
@@ -48,9 +48,10 @@ fn compare(arguments: Compare) -> Result<String, Box<dyn Error>> {
     let Compare { experiment, out, plan, only, json } = arguments;
     let files = bt_lab::load_experiment::<Platformer>(experiment.as_deref(), &[])?.0.to_starter();
     let folder = ResultFolder::take(out.as_deref(), "comparison")?;
-    let contenders = Contender::ALL.into_iter().filter(|it| only.is_empty() || only.contains(it));
+    let mut contenders = Contender::value_variants().to_vec();
+    contenders.retain(|contender| only.is_empty() || only.contains(contender));
     let announce = |next: &str| drop(writeln!(io::stderr(), "{next}"));
-    let comparison = Comparison::new(&files, plan, &Vec::from_iter(contenders), announce)?;
+    let comparison = Comparison::new(&files, plan, &contenders, announce)?;
     let (tables, runs) = (comparison.to_string(), serde_json::to_string(&comparison)? + "\n");
     let figure = comparison.figure()?;
     folder.write([("tables.md", &*tables), ("runs.json", &runs), ("reward.svg", &figure)])?;

@@ -21,29 +21,25 @@ pub(crate) fn query(terms: &CaseBase) -> Query {
 }
 
 /// A mind that does whatever the person has picked in the studio.
-#[derive(Default)]
-pub(crate) struct Told(Option<usize>);
-
-impl Mind for Told {
+impl Mind for Option<usize> {
     fn choose(&mut self, _situation: &[f64]) -> Option<usize> {
-        self.0
+        *self
     }
 
     fn tell(&mut self, action: Option<usize>) {
-        self.0 = action;
+        *self = action;
     }
 }
 
-pub(crate) struct Session<'a, M> {
+pub(crate) struct Session<M> {
     pub play: Play<M>,
     pub agent: Agent<Op>,
-    pub terms: &'a CaseBase,
     /// The actor that the view follows. If that is not the hero, the script plays him until a key
     /// moves him.
     pub focus: &'static str,
 }
 
-impl<M: Mind> Live for Session<'_, M> {
+impl<M: Mind> Live for Session<M> {
     fn scenery(&self) -> Recorder {
         picture::scenery()
     }
@@ -59,7 +55,7 @@ impl<M: Mind> Live for Session<'_, M> {
     }
 
     fn draw(&self, recorder: &mut Recorder) {
-        picture::draw(&self.play.battle, self.terms.attributes(), recorder);
+        picture::draw(&self.play.battle, recorder);
         if self.focus == "hero" {
             recorder.actor("robot").plays("robot", 0).runs(&self.agent);
         }

@@ -1,10 +1,10 @@
 //! Draws the game for replays.
 
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
-use bt_lab::imitate::Attribute;
 
 use crate::battle::Battle;
 use crate::field::{FRAME_S, SHIP, SIZE, STATION, TOWER, WAVES};
+use crate::situation::ATTRIBUTES;
 
 pub(crate) fn scenery() -> Recorder {
     let mut recorder = Recorder::new(SIZE.into(), FRAME_S.into());
@@ -20,7 +20,7 @@ pub(crate) fn scenery() -> Recorder {
     recorder
 }
 
-pub(crate) fn draw(battle: &Battle, attributes: &[Attribute], recorder: &mut Recorder) {
+pub(crate) fn draw(battle: &Battle, recorder: &mut Recorder) {
     for (name, place, life) in
         [("ship", SHIP, battle.ship_life), ("tower", TOWER, battle.tower_life)]
     {
@@ -44,7 +44,7 @@ pub(crate) fn draw(battle: &Battle, attributes: &[Attribute], recorder: &mut Rec
     }
     let mut actor = recorder.actor("robot");
     robot.behavior.iter().for_each(|now| _ = actor.show("behavior", Shape::text(now.name())));
-    for (attribute, value) in attributes.iter().zip(battle.situation()) {
-        actor.note(attribute.name(), value);
+    for ((name, ..), value) in ATTRIBUTES.into_iter().zip(battle.situation()) {
+        actor.note(name, value);
     }
 }

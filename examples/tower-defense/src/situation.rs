@@ -12,7 +12,7 @@ const RISK_M: f32 = 16.0;
 const MOST_RISK: usize = 4;
 
 /// The paper's attributes: the name, the top of the range, and the weight.
-const ATTRIBUTES: [(&str, f64, f64); 7] = [
+pub(crate) const ATTRIBUTES: [(&str, f64, f64); 7] = [
     ("energy", 100.0, 2.0),
     ("tower_risk", 4.0, 1.0),
     ("ship_risk", 4.0, 1.0),

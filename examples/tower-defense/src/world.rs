@@ -13,7 +13,7 @@ use bt_lab::evolve::{
 use bt_lab::imitate::{CaseBase, Policy};
 
 use crate::battle::Battle;
-use crate::live::{self, Session, Told};
+use crate::live::{self, Session};
 use crate::robot::{self, Op, Play};
 use crate::situation::{no_cases, parse_cases};
 use crate::teacher::Style;
@@ -59,7 +59,7 @@ impl Stepped for Outpost {
     }
 
     fn draw(&self, play: &Self::Episode, recorder: &mut Recorder) {
-        picture::draw(&play.battle, self.terms.attributes(), recorder);
+        picture::draw(&play.battle, recorder);
     }
 }
 
@@ -78,12 +78,12 @@ impl World for Outpost {
         let tree = tree.ok_or(Failure::new("the trial has no tree for the robot"))?;
         let agent = Agent::new(&compile(tree, &self.library, |call| self.bind(call))?);
         let play = self.begin(trial.case(), trial.seed())?;
-        Ok(Box::new(Session { play, agent, terms: &self.terms, focus: "hero" }))
+        Ok(Box::new(Session { play, agent, focus: "hero" }))
     }
 
     fn lesson(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
-        let play = Play::new(Battle::new(self.style, trial.seed()), Told::default());
-        Ok(Box::new(Session { play, agent: robot::agent(), terms: &self.terms, focus: "robot" }))
+        let play = Play::new(Battle::new(self.style, trial.seed()), None);
+        Ok(Box::new(Session { play, agent: robot::agent(), focus: "robot" }))
     }
 }
 

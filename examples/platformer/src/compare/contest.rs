@@ -30,7 +30,7 @@ const PLAIN_GP: [&str; 11] = [
     "fitness.size=0",
 ];
 
-/// A method of producing a player.
+/// A method of producing a player. The tables have a column for each, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Contender {
@@ -47,10 +47,6 @@ pub enum Contender {
 }
 
 impl Contender {
-    /// Every contender, in the order of the tables' columns.
-    pub const ALL: [Self; 5] =
-        [Self::GpBt, Self::PlainGp, Self::Explore, Self::StateMachine, Self::RunAndJump];
-
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::GpBt => "GP-BT",
@@ -107,9 +103,7 @@ impl Entry {
         let (experiment, world) = Experiment::load_over(files.clone(), None, &settings)?;
         let runner = Runner { experiment, world, driver: Driver::new(1)? };
         let entry = match contender {
-            Contender::StateMachine => {
-                machine::learn(&runner.experiment, &runner.world, round.frames)?
-            }
+            Contender::StateMachine => machine::learn(&runner, round.frames)?,
             Contender::RunAndJump => runner.run_and_jump()?,
             _ => runner.search(round.frames)?,
         };
@@ -122,9 +116,9 @@ impl Entry {
     }
 }
 
-struct Runner {
-    experiment: Experiment,
-    world: Platformer,
+pub(super) struct Runner {
+    pub experiment: Experiment,
+    pub world: Platformer,
     driver: Driver,
 }
 
@@ -147,7 +141,7 @@ impl Runner {
 
     fn run_and_jump(&self) -> Result<Entry, Error> {
         let tree = &include_str!("../../data/run-and-jump.kdl").parse()?;
-        self.conclude(vec![(0, reward(&self.score(tree)?))], tree, tree, 0)
+        Ok(Entry { curve: vec![(0, reward(&self.score(tree)?))], ..self.conclude(tree, tree)? })
     }
 
     /// A generation that ends past the budget does not count.
@@ -174,22 +168,16 @@ impl Runner {
         scored?;
         let mut pruning = BreadthFirstPruning::new(self.experiment.clone(), winner.clone())?;
         self.driver.run(&self.world, &mut pruning)?;
-        self.conclude(curve, &winner, pruning.tree(), pruning.agent_steps())
+        let pruning_frames = pruning.agent_steps();
+        Ok(Entry { curve, pruning_frames, ..self.conclude(&winner, pruning.tree())? })
     }
 
-    fn conclude(
-        &self,
-        curve: Vec<(u64, f64)>,
-        grown: &Tree,
-        pruned: &Tree,
-        pruning_frames: u64,
-    ) -> Result<Entry, Error> {
+    /// Returns the figures that depend only on a run's tree, before and after pruning.
+    fn conclude(&self, grown: &Tree, pruned: &Tree) -> Result<Entry, Error> {
         Ok(Entry {
-            curve,
             finished: finished(&self.score(grown)?),
             unseen: self.score(pruned)?.held_out().map(finished),
             sizes: [grown.size(), pruned.size()],
-            pruning_frames,
             tree: Some(pruned.to_string()),
             ..Entry::default()
         })

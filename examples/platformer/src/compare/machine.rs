@@ -10,11 +10,11 @@ use bt_lab::evolve::chromosome::compile;
 use bt_lab::evolve::chromosome::runtime::{self, Agent, Status};
 use bt_lab::evolve::fitness::Scorer;
 use bt_lab::evolve::operators::Random;
-use bt_lab::evolve::{Ending, Error, Experiment, Stepped};
+use bt_lab::evolve::{Ending, Error, Stepped};
 
-use super::Entry;
+use super::contest::{Entry, Runner};
 use crate::nodes::{Op, bind};
-use crate::{Attempt, Buttons, Platformer};
+use crate::{Attempt, Buttons};
 
 /// A lesson rewinds a game by at most this many states.
 const STATES_BACK: usize = 12;
@@ -58,11 +58,8 @@ fn mean(results: &[Verdict], figure: impl Fn(&Verdict) -> f64) -> f64 {
     results.iter().map(figure).sum::<f64>() / results.len() as f64
 }
 
-pub(super) fn learn(
-    experiment: &Experiment,
-    world: &Platformer,
-    budget: u64,
-) -> Result<Entry, Error> {
+pub(super) fn learn(runner: &Runner, budget: u64) -> Result<Entry, Error> {
+    let Runner { experiment, world, .. } = runner;
     let scorer = experiment.fitness().scorer(experiment.description().role().measures());
     let scorer = scorer.expect("the experiment has been checked");
     let mut learner =

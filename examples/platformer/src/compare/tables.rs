@@ -13,18 +13,14 @@ impl fmt::Display for Comparison {
         self.table(f, "Mean share of their levels that they finish", |round, who| {
             (round.levels > 1).then(|| format!("{:.2}", round.mean(who, |run| run.finished)))
         })?;
-        self.table(
-            f,
-            "Mean share of unseen levels that they finish, and its range",
-            |round, who| {
-                let shares: Vec<f64> =
-                    round.runs(who).iter().map(|run| run.unseen).collect::<Option<_>>()?;
-                let low = shares.iter().copied().fold(1.0, f64::min);
-                let high = shares.iter().copied().fold(0.0, f64::max);
-                let mean = round.mean(who, |run| run.unseen.unwrap_or(0.0));
-                Some(format!("{mean:.2} ({low:.2} to {high:.2})"))
-            },
-        )?;
+        let title = "Mean share of unseen levels that they finish, and its range";
+        self.table(f, title, |round, who| {
+            let shares = Vec::from_iter(round.runs(who).iter().filter_map(|run| run.unseen));
+            let low = shares.iter().copied().reduce(f64::min)?;
+            let high = shares.iter().copied().reduce(f64::max)?;
+            let mean = round.mean(who, |run| run.unseen.unwrap_or(0.0));
+            Some(format!("{mean:.2} ({low:.2} to {high:.2})"))
+        })?;
         self.table(f, "Median frames to finish them, in thousands", |round, who| {
             let frames = |run: &Entry| {
                 run.curve.last().filter(|_| run.finished == 1.0).map_or(u64::MAX, |last| last.0)
