@@ -1,8 +1,7 @@
 //! Compiled tree files, as a shipped game loads them.
 #![no_main]
 
-#[path = "../../crates/bt-runtime/src/fnv.rs"]
-mod fnv;
+use std::hash::Hasher;
 
 use bt_runtime::{Agent, Tree};
 use btlab_fuzz::{accepted, play};
@@ -10,7 +9,9 @@ use btlab_fuzz::{accepted, play};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A random input almost never ends in the right hash, so also try it with the hash corrected.
     let body = &bytes[..bytes.len().saturating_sub(8)];
-    let sealed = [body, &fnv::Fnv::new().add(body).0.to_le_bytes()].concat();
+    let mut hash = fnv::FnvHasher::default();
+    hash.write(body);
+    let sealed = [body, &hash.finish().to_le_bytes()].concat();
     for bytes in [bytes, &sealed] {
         if let Some(tree) = accepted(Tree::from_bytes(bytes, |_| Ok(()))) {
             play(Agent::new(&tree));

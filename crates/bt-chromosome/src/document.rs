@@ -29,7 +29,7 @@ pub(crate) const MAIN: &str = "main";
 /// assert_eq!(document.link()?.to_string(), "wait 2");
 /// # Ok::<(), bt_chromosome::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "crate::formats::Stored", into = "crate::formats::Stored")]
 pub struct Document {
     pub(crate) version: Option<u32>,
@@ -59,15 +59,7 @@ pub struct Definition {
 impl Document {
     /// Creates a document that holds these trees.
     pub fn new(trees: impl IntoIterator<Item = Definition>) -> Self {
-        let (comments, main, imported, warnings) = Default::default();
-        Self {
-            version: Some(VERSION),
-            comments,
-            main,
-            trees: Vec::from_iter(trees),
-            imported,
-            warnings,
-        }
+        Self { version: Some(VERSION), trees: Vec::from_iter(trees), ..Self::default() }
     }
 
     /// The warnings that arose when its file was read.
@@ -169,13 +161,6 @@ impl Definition {
             location: tree.root().location.clone(),
             root: Some(tree.into()),
         }
-    }
-
-    /// Adds a parameter, with the value that it has unless a use gives another.
-    #[must_use]
-    pub fn with_parameter(mut self, name: &str, default: impl Into<Value>) -> Self {
-        self.parameters.set(name, default.into());
-        self
     }
 
     /// The name by which `subtree` nodes use it.

@@ -51,10 +51,8 @@ impl Document {
 
     /// Every node of every tree, as written.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = &Node> {
-        let mut ahead = Vec::from_iter(self.trees.iter().rev().filter_map(|tree| tree.root()));
-        std::iter::from_fn(move || {
-            ahead.pop().inspect(|node| ahead.extend(node.children().iter().rev()))
-        })
+        let roots = self.trees.iter().filter_map(|tree| tree.root());
+        roots.flat_map(Node::walk).map(|visit| visit.node)
     }
 
     fn usages(&self) -> BTreeMap<&str, Usage<'_>> {

@@ -5,7 +5,7 @@ use crate::{Diagnostic, MAX_NODES, Node};
 const MAX_TREES: usize = 1000;
 
 /// The most arguments and properties in a file, and in a linked tree, where subtrees can multiply them.
-pub(crate) const MAX_VALUES: usize = 10 * MAX_NODES;
+const MAX_VALUES: usize = 10 * MAX_NODES;
 
 const MAX_COMMENTS: usize = 10 * MAX_NODES;
 
@@ -22,15 +22,15 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    pub(crate) fn add(&mut self, node: &Node) {
+    /// Counts a node without its children.
+    pub(crate) fn add_head(&mut self, node: &Node) {
         self.nodes += 1;
         self.values += node.arguments().len() + node.properties().count();
-        node.children().iter().for_each(|child| self.add(child));
     }
 
     /// Fails if a limit is exceeded. `subject` begins the message, as in "the file has".
     #[inline]
-    pub(crate) fn check(&self, subject: &str) -> Result<(), Diagnostic> {
+    pub(crate) fn check(&self, subject: impl std::fmt::Display) -> Result<(), Diagnostic> {
         for (count, most, what) in [
             (self.trees, MAX_TREES, "trees"),
             (self.nodes, MAX_NODES, "nodes"),

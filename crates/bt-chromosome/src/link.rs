@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use bt_files::look_up;
 
 use crate::formats::{Dialect, is_label, refuse_scripts};
-use crate::limits::MAX_VALUES;
+use crate::limits::Size;
 use crate::properties::Properties;
-use crate::{
-    Definition, Diagnostic, DiagnosticKind, Document, MAX_DEPTH, MAX_NODES, Node, Tree, Value,
-};
+use crate::{Definition, Diagnostic, DiagnosticKind, Document, MAX_DEPTH, Node, Tree, Value};
 
 pub(crate) const SUBTREE: &str = "subtree";
+
+/// The subject of a message about the size of a linked tree.
+const LINKED: &str = "with its subtrees in place, the tree";
 
 impl Document {
     /// Returns the [main](Self::main) tree, with a copy of the named tree in place of each `subtree` node.
@@ -35,8 +36,7 @@ impl Document {
             dialect,
             bare_names: dialect.map(|dialect| dialect.bare_tree_names(self)).unwrap_or_default(),
             open: Vec::new(),
-            nodes: 0,
-            values: 0,
+            size: Size::default(),
         };
         let scope = Scope { parameters: definition.parameters.clone(), caller: None };
         linker.expand(definition, &scope, 1).map(Tree::new)
@@ -76,8 +76,7 @@ struct Linker<'a> {
     bare_names: BTreeSet<&'a str>,
     /// The trees that are being expanded, outermost first.
     open: Vec<&'a str>,
-    nodes: usize,
-    values: usize,
+    size: Size,
 }
 
 impl<'a> Linker<'a> {
@@ -115,9 +114,11 @@ impl<'a> Linker<'a> {
 
     /// Copies a node without its children, and replaces the references among its values.
     fn copy_head(&mut self, node: &Node, scope: &Scope, depth: usize) -> Result<Node, Diagnostic> {
-        self.count(node, depth).map_err(|excess| {
-            node.error(format!("with its subtrees in place, the tree {excess}"))
-        })?;
+        if depth > MAX_DEPTH || self.open.len() > MAX_DEPTH {
+            return Err(node.error(format!("{LINKED} is more than {MAX_DEPTH} nodes deep")));
+        }
+        self.size.add_head(node);
+        self.size.check(format_args!("{LINKED} has")).map_err(node.locate())?;
         let mut copy = node.head();
         if self.open.len() == 1 {
             copy.set_comments(node.comments().clone());
@@ -137,21 +138,6 @@ impl<'a> Linker<'a> {
             }
         }
         Ok(copy)
-    }
-
-    /// Counts a node against the size limits. The error says which limit is exceeded.
-    fn count(&mut self, node: &Node, depth: usize) -> Result<(), String> {
-        self.nodes += 1;
-        self.values += node.arguments.len() + node.properties().count();
-        if depth > MAX_DEPTH || self.open.len() > MAX_DEPTH {
-            Err(format!("is more than {MAX_DEPTH} nodes deep"))
-        } else if self.nodes > MAX_NODES {
-            Err(format!("has more than {MAX_NODES} nodes"))
-        } else if self.values > MAX_VALUES {
-            Err(format!("has more than {MAX_VALUES} values"))
-        } else {
-            Ok(())
-        }
     }
 
     /// Finds the tree that a `subtree` node uses, and the scope for it. `head` is the node with its
@@ -186,7 +172,7 @@ impl<'a> Linker<'a> {
             }
             parameters.set(parameter, value.clone());
         }
-        let caller = Caller { node: head, scope: outer, id: (name, self.nodes) };
+        let caller = Caller { node: head, scope: outer, id: (name, self.size.nodes) };
         Ok((definition, Scope { parameters, caller: Some(caller) }))
     }
 }

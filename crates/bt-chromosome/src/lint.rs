@@ -6,7 +6,7 @@ use bt_runtime::Abort;
 
 use crate::analysis::Analysis;
 use crate::builtin::WEIGHT;
-use crate::{Access, Diagnostic, Flow, Library, Node, Order, Signature, Tree};
+use crate::{Access, Diagnostic, Flow, Library, Order, Signature, Tree};
 
 impl Library {
     /// Warns of branches that can never run, abort modes that can never fire, keys that are read but
@@ -20,10 +20,6 @@ impl Library {
         }
         warnings
     }
-}
-
-fn warning(node: &Node, message: String, help: &str) -> Diagnostic {
-    node.warning(message).with_help(help)
 }
 
 /// Whether a branch to the right of a node may be running.
@@ -65,7 +61,7 @@ impl Analysis<'_> {
             (None, _) => format!("the number given to `{}` above it is zero", self.call.name()),
         };
         let message = format!("`{}` can never run, because {cause}", dead.call.name());
-        Some(warning(dead.node(), message, "move it, or remove it"))
+        Some(dead.node().warning(message).with_help("move it, or remove it"))
     }
 
     fn dead_abort(&self, lower: LowerBranches) -> Option<Diagnostic> {
@@ -86,7 +82,8 @@ impl Analysis<'_> {
             ),
             _ => return None,
         };
-        Some(warning(self.node(), format!("the guard `{}` {cause}", self.call.name()), help))
+        let message = format!("the guard `{}` {cause}", self.call.name());
+        Some(self.node().warning(message).with_help(help))
     }
 
     fn restart_trap(&self) -> Option<Diagnostic> {
@@ -98,7 +95,7 @@ impl Analysis<'_> {
             first.name()
         );
         let help = "put only conditions before the last child of a `reactive_sequence`, or use a `sequence`";
-        Some(warning(first.node(), message, help))
+        Some(first.node().warning(message).with_help(help))
     }
 
     fn stray_weight(&self) -> Option<Diagnostic> {
@@ -108,8 +105,8 @@ impl Analysis<'_> {
                 && child.call.param(WEIGHT.name()).is_err()
         };
         let child = self.children.iter().find(has_weight).filter(|_| !self.flow().is_weighted())?;
-        let message = "`weight` counts only under a `random_selector`".to_owned();
-        Some(warning(child.node(), message, "remove it"))
+        let message = "`weight` counts only under a `random_selector`";
+        Some(child.node().warning(message).with_help("remove it"))
     }
 }
 
@@ -129,7 +126,7 @@ fn unwritten_keys(library: &Library, tree: &Tree, warnings: &mut Vec<Diagnostic>
             let name = call.name();
             let message =
                 format!("`{name}` reads the key `{key}`, which nothing in the tree writes");
-            warnings.push(warning(call.node(), message, &help));
+            warnings.push(call.node().warning(message).with_help(help));
         }
     }
 }

@@ -66,12 +66,7 @@ impl Tree {
 
     /// Every node, in the order of their indices.
     pub fn walk(&self) -> impl Iterator<Item = Visit<'_>> {
-        let mut ahead = vec![(&self.root, None, 0)];
-        (0..).map_while(move |index| {
-            let (node, parent, depth) = ahead.pop()?;
-            ahead.extend(node.children().iter().rev().map(|child| (child, Some(index), depth + 1)));
-            Some(Visit { node, index, parent, depth })
-        })
+        self.root.walk()
     }
 
     /// The node at an index.
@@ -107,6 +102,18 @@ impl Tree {
             node.location = None;
         });
         self
+    }
+}
+
+impl Node {
+    /// Every node of this branch, depth first, numbered as if this node were the root.
+    pub(crate) fn walk(&self) -> impl Iterator<Item = Visit<'_>> {
+        let mut ahead = vec![(self, None, 0)];
+        (0..).map_while(move |index| {
+            let (node, parent, depth) = ahead.pop()?;
+            ahead.extend(node.children().iter().rev().map(|child| (child, Some(index), depth + 1)));
+            Some(Visit { node, index, parent, depth })
+        })
     }
 }
 

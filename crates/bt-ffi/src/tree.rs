@@ -41,9 +41,7 @@ impl Tree {
         let game = GAMES.get(game.id)?;
         let nodes = bt_runtime::Tree::from_bytes(bytes, |named| bind(&game, named))
             .map_err(Fault::input)?;
-        if game.callbacks.random.is_none()
-            && nodes.nodes().any(|node| node.kind() == "random_selector")
-        {
+        if game.callbacks.random.is_none() && nodes.needs_random() {
             return Err(Fault::input("a `random_selector` needs the callback `random`"));
         }
         Ok(Self { nodes, callbacks: game.callbacks })

@@ -22,10 +22,7 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
 }
 
 /// Finds a name in a map: first as it is spelled, and then with all its accents composed or decomposed.
-pub fn look_up<'a, K, V>(map: &'a BTreeMap<K, V>, name: &str) -> Option<&'a V>
-where
-    K: Borrow<str> + Ord,
-{
+pub fn look_up<'a, K: Borrow<str> + Ord, V>(map: &'a BTreeMap<K, V>, name: &str) -> Option<&'a V> {
     let found = map.get(name);
     #[cfg(feature = "unicode")]
     if found.is_none() && !name.is_ascii() {

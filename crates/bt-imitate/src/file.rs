@@ -37,13 +37,11 @@ impl CaseBase {
             format!("[{}\n  ]", lines.join(","))
         };
         let case = |(situation, action): (_, usize)| json!([situation, self.actions()[action]]);
+        let attributes = self.attributes().iter().map(|attribute| json!(attribute));
         let entries = [
             ("version", VERSION.to_string()),
             ("neighbours", self.neighbours().to_string()),
-            (
-                "attributes",
-                list(self.attributes().iter().map(|attribute| json!(attribute)).collect()),
-            ),
+            ("attributes", list(attributes.collect())),
             ("actions", json!(self.actions()).to_string()),
             ("cases", list(self.iter().map(case).collect())),
         ];

@@ -20,7 +20,7 @@ pub use bt_chromosome as chromosome;
 pub use cases::{CaseBase, MAX_ACTIONS, MAX_ATTRIBUTES, MAX_NEIGHBOURS};
 pub use error::Error;
 pub use learner::{Learner, Mode};
-pub use policy::{Policy, Vote};
+pub use policy::Policy;
 pub use query::QueryNode;
 pub use rules::{RuleLimits, Rules};
 pub use similarity::similarity;

@@ -23,7 +23,8 @@ type Point = SmallVec<[f64; MAX_ATTRIBUTES]>;
 #[derive(Clone, Debug)]
 pub struct Policy {
     attributes: Vec<Attribute>,
-    actions: Vec<String>,
+    /// The number of actions.
+    actions: usize,
     /// The number of votes, which is less than the neighbours where there are too few cases.
     voters: u64,
     index: Index,
@@ -31,18 +32,6 @@ pub struct Policy {
     ballots: Vec<SmallVec<[(usize, u64); 1]>>,
     /// For each point, the number of its cases.
     sizes: Vec<u64>,
-}
-
-/// The outcome of a vote.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Vote {
-    /// The action that has won.
-    pub action: usize,
-    /// Its share of the votes, from 0 to 1.
-    pub share: f64,
-    /// The distance to its nearest case. The whole range of an attribute of weight 1 is 1.
-    pub distance: f64,
 }
 
 /// The cases of one action.
@@ -69,7 +58,7 @@ impl Policy {
             ballots.push(alike.map(|cases| (cases[0].1, cases.len() as u64)).collect());
         }
         Self {
-            actions: cases.actions().to_vec(),
+            actions: cases.actions().len(),
             voters: cases.neighbours().min(cases.len()) as u64,
             index: Index::new(attributes.len(), &points),
             attributes,
@@ -78,30 +67,14 @@ impl Policy {
         }
     }
 
-    /// The attributes of its case base.
-    pub fn attributes(&self) -> &[Attribute] {
-        &self.attributes
-    }
-
-    /// The names of the actions, by index.
-    pub fn actions(&self) -> &[String] {
-        &self.actions
-    }
-
     /// The action that the nearest cases vote for. It allocates nothing, and takes about 16 KB of stack.
     pub fn choose(&self, situation: &[f64]) -> Result<usize, Error> {
-        self.vote(situation).map(|vote| vote.action)
-    }
-
-    /// Like [`choose`](Self::choose), and also says how sure the choice is. A game can use that to fall back on
-    /// a hand-made branch where nothing was taught.
-    pub fn vote(&self, situation: &[f64]) -> Result<Vote, Error> {
         Error::check(situation, self.attributes.len())?;
         // These are filled in place, because moving all their room would take as long as the search.
         let (mut at, mut nearest) = (Point::new(), Nearest::new());
         let mut all = SmallVec::<[Votes; MAX_ACTIONS]>::new();
         at.extend(coordinates(&self.attributes, situation));
-        all.resize(self.actions.len(), Votes { inside: 0, on_edge: 0, nearest: f64::INFINITY });
+        all.resize(self.actions, Votes { inside: 0, on_edge: 0, nearest: f64::INFINITY });
         let (edge, is_crowded) = self.find_voters(&at, &mut nearest).ok_or(Error::NoCases)?;
         let mut count = |point: usize, distance: f64| {
             for &(action, cases) in &self.ballots[point] {
@@ -126,9 +99,7 @@ impl Policy {
         let ahead = |best: usize, next: usize| {
             if standing(&all[next]) > standing(&all[best]) { next } else { best }
         };
-        let action = (1..all.len()).fold(0, ahead);
-        let share = standing(&all[action]).0 as f64 / (self.voters * on_edge) as f64;
-        Ok(Vote { action, share, distance: all[action].nearest.sqrt() })
+        Ok((1..all.len()).fold(0, ahead))
     }
 
     /// Finds the nearest points that hold enough cases for all votes. Returns the squared distance of the last case that gets a

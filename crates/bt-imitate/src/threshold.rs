@@ -50,21 +50,6 @@ impl Threshold {
         Ok(Self { attribute, value: call.float(VALUE)?, is_below })
     }
 
-    /// The index of its attribute.
-    pub fn attribute(&self) -> usize {
-        self.attribute
-    }
-
-    /// The value at which its answer changes.
-    pub fn value(&self) -> f64 {
-        self.value
-    }
-
-    /// Whether it holds below that value. Otherwise it holds at and above it.
-    pub fn is_below(&self) -> bool {
-        self.is_below
-    }
-
     /// Evaluates the condition. It is false if the value is missing or NaN.
     pub fn holds(&self, situation: &[f64]) -> bool {
         let holds = |&now: &f64| if self.is_below { now < self.value } else { now >= self.value };

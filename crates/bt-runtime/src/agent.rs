@@ -1,8 +1,11 @@
 //! An agent: the state of one character that runs a tree.
 
+use alloc::vec::Vec;
+
 use crate::engine::Engine;
+use crate::layout::Step;
 use crate::state::State;
-use crate::{Game, Status, Tree};
+use crate::{Game, NodeId, Status, Tree};
 
 /// One character's position in a shared [`Tree`]. Create one for each character, and
 /// [`tick`](Self::tick) it once per frame. `N` is the game's [node type](Game::Node), and `M` is
@@ -33,6 +36,24 @@ impl<N, M: Default> Agent<N, M> {
     /// root.
     pub fn is_running(&self) -> bool {
         self.state.root.active().is_some()
+    }
+
+    /// Lists the nodes that are running after the last tick, in depth-first order.
+    /// [`Tree::node`] gives the game's node for each.
+    pub fn active_nodes(&self) -> Vec<NodeId> {
+        let mut active = Vec::new();
+        self.list_lane(0, self.state.root, &mut active);
+        active
+    }
+
+    fn list_lane(&self, root: u32, stop: Step, active: &mut Vec<NodeId>) {
+        let (Some(at), layout) = (stop.active(), &self.tree.0.layout) else { return };
+        active.extend(layout.way(root, at).chain([at]).map(NodeId));
+        let node = layout.node(at);
+        let lanes = layout.children(at).filter(|_| node.kind.has_lanes());
+        for (word, child) in (node.word..).zip(lanes) {
+            self.list_lane(child, Step(self.state.read_word(word) as u32), active);
+        }
     }
 
     /// Returns the agent's size in bytes, including its heap memory but not the shared tree.

@@ -11,7 +11,6 @@ mod engine;
 mod error;
 #[cfg(feature = "file")]
 pub mod file;
-mod fnv;
 mod game;
 mod kind;
 mod layout;
@@ -22,7 +21,6 @@ mod snapshot;
 mod state;
 mod status;
 mod tree;
-mod view;
 
 pub use agent::Agent;
 pub use error::{Flaw, TreeError};
@@ -33,4 +31,3 @@ pub use pool::{AgentId, Pool, StaleAgent};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use status::{Directive, Exit, Status};
 pub use tree::{MAX_DEPTH, MAX_NODES, Tree};
-pub use view::NodeView;

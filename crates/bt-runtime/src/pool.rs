@@ -3,26 +3,13 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use slotmap::{DefaultKey, DenseSlotMap, Key, KeyData};
+use slotmap::{DefaultKey, DenseSlotMap};
 
 use crate::{Agent, Game, Status, Tree};
 
 /// A handle to an agent in a [`Pool`]. It is never valid again once the agent is despawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AgentId(DefaultKey);
-
-impl AgentId {
-    /// Converts the handle to a number, for example to pass it to another language.
-    pub fn to_bits(self) -> u64 {
-        self.0.data().as_ffi()
-    }
-
-    /// Converts a number back to a handle. Any number is safe to use, even one that
-    /// [`to_bits`](Self::to_bits) never returned.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(KeyData::from_ffi(bits).into())
-    }
-}
 
 /// The error for a handle whose agent has been despawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,12 +102,6 @@ impl<N, M: Default> Pool<N, M> {
     #[inline]
     pub fn get_mut(&mut self, id: AgentId) -> Result<&mut Agent<N, M>, StaleAgent> {
         self.agents.get_mut(id.0).ok_or(StaleAgent)
-    }
-
-    /// Changes the tree that new agents spawn on. Existing agents keep their tree.
-    pub fn set_tree(&mut self, tree: &Tree<N>) {
-        self.tree = tree.clone();
-        self.spares.fill_with(|| Agent::new(tree));
     }
 
     /// Lists every agent with its handle.

@@ -1,10 +1,9 @@
 //! Saves and restores the state of an agent.
 
 use alloc::vec::{self, Vec};
-use core::fmt::{self, Debug, Write};
-use core::iter::Peekable;
+use core::fmt::{self, Debug};
+use core::{hash::Hasher, iter::Peekable};
 
-use crate::fnv::Fnv;
 use crate::kind::Kind;
 use crate::layout::{Layout, Move, Node, Step};
 use crate::state::State;
@@ -86,15 +85,14 @@ fn fingerprint<N: Debug>(tree: &Tree<N>) -> [u32; 2] {
 }
 
 fn hash_by_debug_text<N: Debug>(tree: &Tree<N>) -> u64 {
-    let mut hash = Fnv::new();
+    let mut hash = fnv::FnvHasher::default();
     for (index, shape) in (0..).zip(tree.0.layout.shapes()) {
-        hash.add(&shape.to_bytes());
+        hash.write(&shape.to_bytes());
         if let Some(call) = tree.0.call(index) {
-            // Writing to the hash cannot fail, so an error could only come from the node's `Debug`.
-            let _ = write!(hash, "{call:?}");
+            hash.write(alloc::format!("{call:?}").as_bytes());
         }
     }
-    hash.0
+    hash.finish()
 }
 
 impl<N: Debug, M: Default + Clone> Agent<N, M> {
@@ -109,12 +107,10 @@ impl<N: Debug, M: Default + Clone> Agent<N, M> {
         let timers = nodes().filter(|(_, node)| node.has_lasting_timer());
         let spent = nodes()
             .filter(|(_, node)| node.kind.is_lower_guard() && state.is_spent(node.guards.start));
-        let mut active = Vec::new();
-        save_lane(layout, state, 0, state.root, &mut active);
         Snapshot {
             version: VERSION,
             tree: fingerprint(&self.tree),
-            active,
+            active: self.active_nodes().iter().map(|id| save(layout, state, id.0)).collect(),
             timers: timers.map(|(index, node)| (index, state.read_word(node.word))).collect(),
             spent: spent.map(|(index, _)| index).collect(),
         }
@@ -135,35 +131,16 @@ impl<N: Debug, M: Default + Clone> Agent<N, M> {
     }
 }
 
-fn save_lane<M: Default + Clone>(
-    layout: &Layout,
-    state: &State<M>,
-    root: u32,
-    stop: Step,
-    out: &mut Vec<Active<M>>,
-) {
-    let Some(at) = stop.active() else { return };
-    for index in layout.way(root, at).chain([at]) {
-        let node = layout.node(index);
-        let words = || (0..node.words_while_active()).map(|word| state.read_word(node.word + word));
-        let memory = if node.has_memory() {
-            alloc::vec![state.read_memory(node.memory).clone()]
-        } else {
-            Vec::new()
-        };
-        if !node.kind.has_lanes() {
-            out.push(Active { node: index, numbers: words().collect(), memory });
-            continue;
-        }
-        let lanes = || words().map(|word| Step(word as u32));
-        let result = |lane: Step| {
-            if let Move::Done(succeeded) = lane.unpack() { 1 + u64::from(succeeded) } else { 0 }
-        };
-        out.push(Active { node: index, numbers: lanes().map(result).collect(), memory });
-        for (child, lane) in layout.children(index).zip(lanes()) {
-            save_lane(layout, state, child, lane, out);
-        }
-    }
+fn save<M: Default + Clone>(layout: &Layout, state: &State<M>, index: u32) -> Active<M> {
+    let node = layout.node(index);
+    let words = (0..node.words_while_active()).map(|word| state.read_word(node.word + word));
+    let result = |lane: u64| match Step(lane as u32).unpack() {
+        Move::Done(succeeded) => 1 + u64::from(succeeded),
+        _ => 0,
+    };
+    let numbers = if node.kind.has_lanes() { words.map(result).collect() } else { words.collect() };
+    let memory = node.has_memory().then(|| state.read_memory(node.memory).clone());
+    Active { node: index, numbers, memory: Vec::from_iter(memory) }
 }
 
 fn load<M: Default>(layout: &Layout, state: &mut State<M>, snapshot: Snapshot<M>) -> Option<()> {

@@ -1,13 +1,15 @@
 //! The compiled tree that agents share.
 
 use alloc::sync::Arc;
-use core::fmt;
+use core::{fmt, hash::Hasher};
 
-use crate::TreeError;
+use fnv::FnvHasher;
+
 use crate::build::Branch;
-use crate::fnv::Fnv;
+use crate::kind::Kind;
 use crate::layout::Layout;
 use crate::program::Program;
+use crate::{NodeId, TreeError};
 
 /// The maximum number of nodes on a path from the root to a leaf, counting both.
 pub const MAX_DEPTH: usize = 256;
@@ -31,9 +33,10 @@ impl<N> Tree<N> {
     /// name and a version. A [`Snapshot`](crate::Snapshot) then fits any tree with the same shape
     /// and `identity`, even if the game's node type has changed.
     pub fn with_identity(root: Branch<N>, identity: impl AsRef<[u8]>) -> Result<Self, TreeError> {
-        let mut hash = Fnv::new();
-        root.nodes.iter().for_each(|(shape, _)| _ = hash.add(&shape.to_bytes()));
-        Self::build(root, Some(hash.add(identity.as_ref()).0))
+        let mut hash = FnvHasher::default();
+        root.nodes.iter().for_each(|(shape, _)| hash.write(&shape.to_bytes()));
+        hash.write(identity.as_ref());
+        Self::build(root, Some(hash.finish()))
     }
 
     fn build(root: Branch<N>, identity: Option<u64>) -> Result<Self, TreeError> {
@@ -45,6 +48,17 @@ impl<N> Tree<N> {
     /// Returns the number of nodes, including decorators.
     pub fn size(&self) -> usize {
         self.0.layout.nodes.len()
+    }
+
+    /// Returns the game's node with this id, or `None` if the id is out of range or its node does
+    /// not call the game.
+    pub fn node(&self, id: NodeId) -> Option<&N> {
+        if id.index() < self.size() { self.0.call(id.0) } else { None }
+    }
+
+    /// Returns `true` if the tree has a node that calls [`Game::random`](crate::Game::random).
+    pub fn needs_random(&self) -> bool {
+        self.0.layout.nodes.iter().any(|node| node.kind == Kind::RandomSelector)
     }
 }
 

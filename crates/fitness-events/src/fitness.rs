@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Error, Measures, Scorer, Term};
+use crate::Term;
 
 /// Combines the points of all terms into one score, where higher is better. Any closure from
 /// `&[f64]` to `f64` is a combiner.
@@ -53,12 +53,6 @@ impl Fitness {
     /// Lists the terms with their names, in order.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (&str, &Term)> {
         self.terms.iter().map(|(name, term)| (name.as_str(), term))
-    }
-
-    /// Looks up each term's measure, and returns a scorer for the game's records. Fails if a
-    /// measure is unknown or a weight is not finite.
-    pub fn scorer(&self, measures: &Measures) -> Result<Scorer, Error> {
-        Scorer::new(self.clone(), measures)
     }
 }
 

@@ -11,19 +11,22 @@ pub struct Scorer {
     keys: Vec<Option<MeasureKey>>,
 }
 
-impl Scorer {
-    pub(crate) fn new(fitness: Fitness, measures: &Measures) -> Result<Self, Error> {
-        let keys = fitness.terms().map(|(name, term)| match measures.key(term.measure()) {
+impl Fitness {
+    /// Looks up each term's measure, and returns a scorer for the game's records. Fails if a
+    /// measure is unknown or a weight is not finite.
+    pub fn scorer(&self, measures: &Measures) -> Result<Scorer, Error> {
+        let keys = self.terms().map(|(name, term)| match measures.key(term.measure()) {
             _ if !term.weight().is_finite() => Err(Error::BadWeight(name.to_owned())),
             None if term.measure() != TREE_SIZE => {
                 Err(Error::UnknownMeasure { term: name.into(), measure: term.measure().into() })
             }
             key => Ok(key),
         });
-        let keys = keys.collect::<Result<_, _>>()?;
-        Ok(Self { fitness, keys })
+        Ok(Scorer { fitness: self.clone(), keys: keys.collect::<Result<_, _>>()? })
     }
+}
 
+impl Scorer {
     /// Lists the names of the terms, in order.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = &str> {
         self.fitness.terms().map(|(name, _)| name)

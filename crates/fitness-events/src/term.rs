@@ -95,6 +95,9 @@ impl Term {
 mod stored {
     use super::{Curve, Term};
 
+    const NEGATIVE: &str = "a `penalty` is subtracted, so write it without a minus sign";
+    const MIXED: &str = "a term has either a `weight`, or a `band` with an optional `penalty`";
+
     #[derive(serde::Serialize, serde::Deserialize)]
     #[serde(deny_unknown_fields)]
     pub(super) struct Stored {
@@ -124,22 +127,13 @@ mod stored {
             let Stored { weight, measure, curve, band, penalty } = stored;
             let term = match (weight, band, penalty) {
                 (Some(weight), None, None) => Self::new(&measure, weight),
-                (None, Some(_), Some(penalty)) if penalty < 0.0 => {
-                    return Err(
-                        "a `penalty` is subtracted, so write it without a minus sign".into()
-                    );
-                }
+                (None, Some(_), Some(penalty)) if penalty < 0.0 => return Err(NEGATIVE.into()),
                 (None, Some(band), _) => {
                     let band = band.try_into().unwrap_or_default();
                     let term = Self::within(&measure, band).map_err(|error| error.to_string())?;
                     penalty.into_iter().fold(term, Self::with_penalty)
                 }
-                _ => {
-                    return Err(
-                        "a term has either a `weight`, or a `band` with an optional `penalty`"
-                            .into(),
-                    );
-                }
+                _ => return Err(MIXED.into()),
             };
             Ok(Self { curve, ..term })
         }

@@ -2,7 +2,7 @@
 
 use bt_chromosome::{Library, Node, Template, Tree};
 
-use crate::{Limits, Part, Random, values};
+use crate::{Part, Random, values};
 
 /// A genetic operator: one way to change a tree. The [crate's front page](crate) implements one.
 ///
@@ -24,7 +24,6 @@ pub struct Context<'a> {
     pub(crate) library: &'a Library,
     /// The weight of each mapped node and then of each template, or `None` if all are 1.
     pub(crate) weights: Option<&'a [f64]>,
-    pub(crate) limits: Limits,
     pub(crate) mate: &'a Tree,
     pub(crate) random: &'a mut Random,
 }
@@ -33,11 +32,6 @@ impl<'a> Context<'a> {
     /// Returns the library of the game's nodes.
     pub fn library(&self) -> &'a Library {
         self.library
-    }
-
-    /// Returns the size limits that the result must meet.
-    pub fn limits(&self) -> Limits {
-        self.limits
     }
 
     /// Returns the second parent, for crossover.

@@ -138,7 +138,7 @@ impl Variation {
         random: &mut Random,
     ) -> Option<Tree> {
         let (library, weights) = (&*self.library, self.weights.as_deref());
-        let mut context = Context { library, weights, limits: self.limits, mate, random };
+        let mut context = Context { library, weights, mate, random };
         let attempt = || {
             let mut child = parent.clone();
             operator.apply(&mut child, &mut context).then_some(child)

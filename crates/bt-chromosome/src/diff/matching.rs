@@ -15,17 +15,9 @@ pub(super) struct Matching {
 }
 
 /// Numbers things so that equal ones get the same number.
-struct Numbering<T>(HashMap<T, usize>);
-
-impl<T: Eq + Hash> Numbering<T> {
-    fn new() -> Self {
-        Self(HashMap::new())
-    }
-
-    fn number(&mut self, thing: T) -> usize {
-        let next = self.0.len();
-        *self.0.entry(thing).or_insert(next)
-    }
+fn number<T: Eq + Hash>(numbers: &mut HashMap<T, usize>, thing: T) -> usize {
+    let next = numbers.len();
+    *numbers.entry(thing).or_insert(next)
 }
 
 impl Matching {
@@ -33,12 +25,11 @@ impl Matching {
     /// kind in one place, equal nodes anywhere, and nodes of one kind anywhere.
     pub(super) fn new(old: &[Visit<'_>], new: &[Visit<'_>]) -> Self {
         let mut matching = Self { of_old: vec![None; old.len()], of_new: vec![None; new.len()] };
-        let (mut heads, mut kinds, mut shapes) =
-            (Numbering::new(), Numbering::new(), Numbering::new());
+        let (mut heads, mut kinds, mut shapes) = (HashMap::new(), HashMap::new(), HashMap::new());
         let heads = [old, new]
-            .map(|visits| Vec::from_iter(visits.iter().map(|v| heads.number(v.node.head()))));
+            .map(|visits| Vec::from_iter(visits.iter().map(|v| number(&mut heads, v.node.head()))));
         let kinds = [old, new]
-            .map(|visits| Vec::from_iter(visits.iter().map(|v| kinds.number(kind(v.node)))));
+            .map(|visits| Vec::from_iter(visits.iter().map(|v| number(&mut kinds, kind(v.node)))));
         let branches = [(old, &heads[0]), (new, &heads[1])]
             .map(|(visits, heads)| number_branches(visits, heads, &mut shapes));
 
@@ -80,13 +71,10 @@ impl Matching {
             (0..new.len()).map(|i| self.of_new[i].map(|_| i).ok_or(new[i])).collect::<Vec<_>>();
         let mut gaps = Vec::new();
         for step in capture_diff_slices(Algorithm::Myers, &old, &new) {
-            match step {
-                DiffOp::Equal { .. } => {
-                    step.old_range()
-                        .zip(step.new_range())
-                        .for_each(|(old, new)| self.pair(old, new));
-                }
-                _ => gaps.push((step.old_range(), step.new_range())),
+            if let DiffOp::Equal { .. } = step {
+                step.old_range().zip(step.new_range()).for_each(|(old, new)| self.pair(old, new));
+            } else {
+                gaps.push((step.old_range(), step.new_range()));
             }
         }
         gaps
@@ -120,12 +108,12 @@ fn kind(node: &Node) -> (&str, Option<&str>) {
 fn number_branches(
     visits: &[Visit<'_>],
     heads: &[usize],
-    shapes: &mut Numbering<(usize, Vec<usize>)>,
+    shapes: &mut HashMap<(usize, Vec<usize>), usize>,
 ) -> Vec<(usize, usize)> {
     let mut branches = vec![(0, 1); visits.len()];
     let mut children = vec![Vec::new(); visits.len()];
     for &Visit { index, parent, .. } in visits.iter().rev() {
-        branches[index].0 = shapes.number((heads[index], std::mem::take(&mut children[index])));
+        branches[index].0 = number(shapes, (heads[index], std::mem::take(&mut children[index])));
         if let Some(parent) = parent {
             children[parent].push(branches[index].0);
             branches[parent].1 += branches[index].1;

@@ -100,7 +100,7 @@ impl<'a> Diff<'a> {
             let shifted = |(old, new): (usize, usize)| {
                 self.new[new].depth + visit.depth - self.old[old].depth
             };
-            line(f, '-', visit.node, kept.map_or(visit.depth, shifted), "")
+            writeln!(f, "- {}", indented(visit.node, kept.map_or(visit.depth, shifted)))
         })
     }
 }
@@ -120,7 +120,7 @@ impl fmt::Display for Diff<'_> {
                     _ => mark = '+',
                 }
             }
-            line(f, mark, visit.node, visit.depth, &note)?;
+            writeln!(f, "{mark} {}{note}", indented(visit.node, visit.depth))?;
             if let Some(old) = self.matching.of_new[visit.index] {
                 self.write_removed(f, old + 1)?;
             }
@@ -129,14 +129,8 @@ impl fmt::Display for Diff<'_> {
     }
 }
 
-fn line(
-    f: &mut fmt::Formatter<'_>,
-    mark: char,
-    node: &Node,
-    depth: usize,
-    note: &str,
-) -> fmt::Result {
-    writeln!(f, "{mark} {:indent$}{}{note}", "", node.head(), indent = 4 * depth)
+fn indented(node: &Node, depth: usize) -> String {
+    format!("{}{}", "    ".repeat(depth), node.head())
 }
 
 /// A node has stayed if it keeps its place among the paired nodes under its nearest paired ancestor.

@@ -1,6 +1,6 @@
 //! Draws trees as diagrams for Graphviz and Mermaid.
 
-use crate::{Definition, Document, Library, NodeRole, Tree};
+use crate::{Definition, Document, Library, Node, NodeRole};
 
 enum Shape {
     Composite,
@@ -15,17 +15,16 @@ fn draw(
     node: impl Fn(&str, &str, Shape) -> String,
     arrow: &str,
 ) -> String {
-    let Some(tree) = definition.root().cloned().map(Tree::new) else { return String::new() };
     let (mut lines, id) = (String::new(), |index| format!("t{number}n{index}"));
-    for visit in tree.walk() {
+    for visit in definition.root().into_iter().flat_map(Node::walk) {
         let is_composite = Library::new().role(visit.node) == Some(NodeRole::Composite);
         let shape = match visit.node.children().len() {
             0 if !is_composite => Shape::Leaf,
             1 if !is_composite => Shape::Decorator,
             _ => Shape::Composite,
         };
-        lines +=
-            &format!("        {}\n", node(&id(visit.index), &visit.node.head().to_string(), shape));
+        let label = visit.node.head().to_string();
+        lines += &format!("        {}\n", node(&id(visit.index), &label, shape));
         if let Some(parent) = visit.parent {
             lines += &format!("        {} {arrow} {}\n", id(parent), id(visit.index));
         }

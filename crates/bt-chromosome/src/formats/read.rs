@@ -66,9 +66,9 @@ impl Reader {
         }
         let mut document = Document::parse(&source, format)?;
         self.size.trees += document.trees.len();
-        let roots = document.trees.iter().filter_map(|tree| tree.root());
-        let extras = document.imported.iter().map(|imported| &imported.extras);
-        roots.chain(extras).for_each(|root| self.size.add(root));
+        let extras = document.imported.iter().flat_map(|imported| imported.extras.walk());
+        let extras = extras.map(|visit| visit.node);
+        document.nodes().chain(extras).for_each(|node| self.size.add_head(node));
         if is_included {
             self.size.check("the includes come to")?;
         }

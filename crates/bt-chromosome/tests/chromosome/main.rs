@@ -8,6 +8,7 @@ mod locks;
 mod random_trees;
 mod round_trip;
 mod running;
+mod script;
 mod simplify;
 #[cfg(feature = "xml")]
 mod xml;

@@ -1,6 +1,6 @@
 //! Whatever is written reads back the same, in every format.
 
-use bt_chromosome::{Comments, Definition, Document, Format, Library, Node, Source, Tree, Value};
+use bt_chromosome::{Comments, Document, Format, Library, Node, Source, Tree, Value};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -59,10 +59,10 @@ proptest! {
 
     #[test]
     fn any_document_survives_every_format(main in node(), other in node(), default in value()) {
-        let document = Document::new([
-            Definition::new("main", main.into()),
-            Definition::new("another tree", other.into()).with_parameter("speed", default),
-        ]);
+        let mut document = document(&format!("tree main; tree \"another tree\" speed={default}"));
+        prop_assert!(document.trees()[1].parameters().eq([("speed", &default)]));
+        *document.trees_mut()[0].root_mut() = Some(main);
+        *document.trees_mut()[1].root_mut() = Some(other);
         for format in [Format::Kdl, Format::Json] {
             let back = reread(&document, format);
             prop_assert_eq!(&back, &document);

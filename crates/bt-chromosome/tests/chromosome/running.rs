@@ -1,97 +1,13 @@
 //! Scenarios for compiled trees: each is a tree, a script, and the trace that it must give.
 
-use std::collections::HashMap;
 use std::iter::repeat;
 
-use bt_chromosome::runtime::{Agent, Exit, Game, Status, Tree};
+use bt_chromosome::runtime::{Agent, Status, Tree};
 use bt_chromosome::{NodeRole, compile, compile_to_bytes};
 
-/// Answers are given as `name=LETTERS`. A name that starts with `is_` is a condition, with a letter for
-/// each tick; others have one for each call, and run for ever by default. The last letter stays.
-#[derive(Clone, Default)]
-struct Script {
-    answers: HashMap<String, Vec<char>>,
-    calls: HashMap<String, usize>,
-    tick: usize,
-    now: u64,
-    step: u64,
-    random: u32,
-    events: Vec<String>,
-}
+use crate::script::Script;
 
-impl Script {
-    fn new(answers: &str) -> Self {
-        let pairs = answers.split_whitespace().map(|pair| pair.split_once('=').unwrap());
-        let answers =
-            pairs.map(|(name, letters)| (name.to_owned(), letters.chars().collect())).collect();
-        Self { answers, step: 100_000, ..Self::default() }
-    }
-
-    fn letter(&self, name: &str, turn: usize) -> char {
-        self.answers.get(name).map_or('R', |letters| letters[turn.min(letters.len() - 1)])
-    }
-
-    /// Each tick as its status and its events, such as `R: abort patrol, enter chase`.
-    fn play(&mut self, agent: &mut Agent<String>, ticks: usize) -> Vec<String> {
-        let tick = |_| {
-            let status = format!("{:?}", agent.tick(self));
-            (self.tick, self.now) = (self.tick + 1, self.now + self.step);
-            format!("{}: {}", &status[..1], std::mem::take(&mut self.events).join(", "))
-                .trim_end_matches([' ', ':'])
-                .to_owned()
-        };
-        (0..ticks).map(tick).collect()
-    }
-}
-
-impl Game for Script {
-    type Node = String;
-    type Memory = ();
-
-    fn now(&self) -> u64 {
-        self.now
-    }
-
-    fn random(&mut self) -> u32 {
-        self.random = self.random.wrapping_add(0x9E37_79B9);
-        self.random
-    }
-
-    fn check(&mut self, name: &String) -> bool {
-        self.letter(name, self.tick) == 'S'
-    }
-
-    fn enter(&mut self, name: &String, (): &mut ()) {
-        self.events.push(format!("enter {name}"));
-    }
-
-    fn tick(&mut self, name: &String, (): &mut ()) -> Status {
-        let turn = *self.calls.entry(name.clone()).and_modify(|calls| *calls += 1).or_default();
-        match self.letter(name, turn) {
-            'R' => Status::Running,
-            letter => (letter == 'S').into(),
-        }
-    }
-
-    fn exit(&mut self, name: &String, (): &mut (), reason: Exit) {
-        if reason == Exit::Aborted {
-            self.events.push(format!("abort {name}"));
-        }
-    }
-
-    fn serve(&mut self, name: &String) {
-        self.events.push(name.clone());
-    }
-
-    fn choose(&mut self, name: &String, _: usize) -> Option<usize> {
-        self.letter(name, self.tick).to_digit(10).map(|digit| digit as usize)
-    }
-
-    fn score(&mut self, name: &String, child: usize) -> f32 {
-        self.letter(name, child) as u8 as f32
-    }
-}
-
+/// A leaf whose name starts with `is_` is a condition.
 fn tree(text: &str) -> Tree<String> {
     let document = crate::document(text);
     let library =
@@ -217,8 +133,9 @@ fn an_endless_retry_of_an_instant_failure_does_bounded_work() {
 #[test]
 fn a_time_limit_follows_game_time_alone() {
     let ends_on = |now, step| {
-        let trace = Script { now, step, ..Script::new("") }
-            .play(&mut Agent::new(&tree("time_limit 1 { a }")), 50);
+        let mut script = Script::new("");
+        (script.now, script.step) = (now, step);
+        let trace = script.play(&mut Agent::new(&tree("time_limit 1 { a }")), 50);
         trace.iter().position(|tick| tick == "F: abort a")
     };
     let month = 31 * 24 * 3600 * 1_000_000;

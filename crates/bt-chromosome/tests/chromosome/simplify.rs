@@ -1,12 +1,11 @@
 //! Simplifying: what goes, what must stay, and that the game cannot tell the difference.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use bt_chromosome::runtime::{Agent, Directive, Exit, Game, Status};
+use bt_chromosome::runtime::Agent;
 use bt_chromosome::{Lock, Tree, compile};
 use proptest::prelude::*;
 
 use crate::random_trees::{library, trees};
+use crate::script::Script;
 
 #[track_caller]
 fn check(tree: &str, expected: &str) {
@@ -76,84 +75,11 @@ fn locked_parts_and_their_places_stay() {
     check(node, "invert { invert { sequence { a } } }");
 }
 
-/// Answers by a hash of all that has happened, and logs every call but those to conditions.
-struct Recorder {
-    seed: u64,
-    tick: u64,
-    log: Vec<String>,
-}
-
-impl Recorder {
-    fn roll(&self, about: impl Hash, sides: u64) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (self.seed, about).hash(&mut hasher);
-        hasher.finish() % sides
-    }
-
-    fn call(&mut self, what: &str, name: &str, sides: u64) -> u64 {
-        self.log.push(format!("{what} {name}"));
-        self.roll(self.log.len(), sides)
-    }
-}
-
-impl Game for Recorder {
-    type Node = String;
-    type Memory = ();
-
-    fn now(&self) -> u64 {
-        self.tick * 100_000
-    }
-
-    fn random(&mut self) -> u32 {
-        self.call("random", "", 1 << 32) as u32
-    }
-
-    fn check(&mut self, name: &String) -> bool {
-        self.roll((name, self.log.len()), 2) == 0
-    }
-
-    fn enter(&mut self, name: &String, (): &mut ()) {
-        self.call("enter", name, 1);
-    }
-
-    fn tick(&mut self, name: &String, (): &mut ()) -> Status {
-        match self.call("tick", name, 4) {
-            0 => Status::Success,
-            1 => Status::Failure,
-            _ => Status::Running,
-        }
-    }
-
-    fn exit(&mut self, name: &String, (): &mut (), reason: Exit) {
-        self.call(&format!("{reason:?}"), name, 1);
-    }
-
-    fn serve(&mut self, name: &String) {
-        self.call("serve", name, 1);
-    }
-
-    fn supervise(&mut self, name: &String, (): &mut ()) -> Directive {
-        if self.call("supervise", name, 5) == 0 { Directive::Fail } else { Directive::Continue }
-    }
-
-    fn choose(&mut self, name: &String, children: usize) -> Option<usize> {
-        Some(self.call("choose", name, children as u64 + 1) as usize)
-    }
-
-    fn score(&mut self, name: &String, child: usize) -> f32 {
-        self.call(&format!("score {child}"), name, 3) as f32
-    }
-}
-
-fn trace(tree: &Tree, seed: u64) -> Vec<String> {
+/// The status of each tick, and every call to the game but those to conditions.
+fn trace(tree: &Tree, seed: u64) -> [Vec<String>; 2] {
     let compiled = compile(tree, &library(), |call| Ok(call.name().to_owned())).unwrap();
-    let (mut agent, mut game) = (Agent::new(&compiled), Recorder { seed, tick: 0, log: vec![] });
-    for tick in 0..40 {
-        game.tick = tick;
-        let status = agent.tick(&mut game);
-        game.log.push(format!("{status:?}"));
-    }
-    game.log
+    let mut game = Script::seeded(seed);
+    [game.play(&mut Agent::new(&compiled), 40), game.calls]
 }
 
 proptest! {

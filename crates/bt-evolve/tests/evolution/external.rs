@@ -1,6 +1,6 @@
 //! A game that its experiment describes, played through a tally.
 
-use bt_evolve::chromosome::runtime::Tree;
+use bt_evolve::chromosome::runtime::{NodeId, Tree};
 use bt_evolve::{Ask, AskTell, Experiment, External, Run, Search, Starter, Tally, World};
 
 use crate::common::{assert_mentions, next_trial};
@@ -44,9 +44,9 @@ fn run_folder_holds_all_that_describes_the_game() {
     while let Ask::Trial(trial) = run.ask() {
         let (id, mut tally) = (trial.id(), Tally::new(&world.describe(), trial).unwrap());
         for wolf in [0, 1, 2].map(|place| ("wolf", place)) {
-            let tree =
-                Tree::from_bytes(tally.tree(wolf).unwrap(), |node| Ok(node.name() == "bite"));
-            let bites = tree.unwrap().nodes().any(|node| node.call().is_some_and(|call| *call.0));
+            let bytes = tally.tree(wolf).unwrap();
+            let tree = Tree::from_bytes(bytes, |node| Ok(node.name() == "bite")).unwrap();
+            let bites = (0..tree.size() as u32).any(|id| tree.node(NodeId::new(id)) == Some(&true));
             tally.set(wolf, "bites", f64::from(bites)).unwrap();
         }
         run.tell(id, Ok(tally.finish())).unwrap();

@@ -83,8 +83,7 @@ fn ten_nearest_outvote_the_very_nearest() {
     let rows =
         repeat_n(([1.0], 0), 4).chain(repeat_n(([3.0], 1), 6)).chain(repeat_n(([9.0], 0), 99));
     let mut cases = cases(rows);
-    let won = bt_imitate::Policy::new(&cases).vote(&[0.0]).unwrap();
-    assert_eq!((won.action, won.share, won.distance), (1, 0.6, 3.0 / 16.0));
+    assert_eq!(vote(&cases, &[0.0]), 1);
     cases.set_neighbours(7).unwrap();
     assert_eq!(vote(&cases, &[0.0]), 0);
 }

@@ -123,11 +123,6 @@ impl Schema {
         Ok(Key { scope, slot: slots(&self.keys[..index], scope) as u32, datum: PhantomData })
     }
 
-    /// Lists the name, type and scope of each key.
-    pub fn keys(&self) -> impl ExactSizeIterator<Item = (&str, Type, Scope)> {
-        self.keys.iter().map(|(name, kind, scope)| (name.as_str(), *kind, *scope))
-    }
-
     /// Creates an empty board for one agent or one squad.
     pub fn board(&self, scope: Scope) -> Board {
         Board::new(scope, slots(&self.keys, scope))

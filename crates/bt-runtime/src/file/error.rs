@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::VERSION;
 use crate::blackboard::KeyError;
 use crate::{NodeId, TreeError};
 
@@ -58,11 +59,7 @@ impl fmt::Display for LoadError {
         match self {
             Self::NotATree => f.write_str("this is not a compiled tree file"),
             Self::Newer(version) => {
-                write!(
-                    f,
-                    "the file has version {version}, and this program reads up to {}",
-                    super::VERSION
-                )
+                write!(f, "the file has version {version}, and this program reads up to {VERSION}")
             }
             Self::Damaged => f.write_str("the compiled tree file is damaged"),
             Self::Tree(error) => error.fmt(f),

@@ -36,8 +36,17 @@ mod named;
 mod read;
 mod write;
 
+use core::hash::Hasher;
+
 pub use error::{BindError, LoadError};
 pub use named::{Literal, Named};
 
 const MAGIC: [u8; 4] = *b"BTRE";
 const VERSION: u32 = 1;
+
+/// The last bytes of a file, given all that precede them.
+fn checksum(body: &[u8]) -> [u8; 8] {
+    let mut hash = fnv::FnvHasher::default();
+    hash.write(body);
+    hash.finish().to_le_bytes()
+}

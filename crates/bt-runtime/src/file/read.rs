@@ -3,9 +3,8 @@
 use alloc::collections::BTreeSet;
 use alloc::{string::String, vec::Vec};
 
-use super::{BindError, Literal, LoadError, MAGIC, Named, VERSION};
+use super::{BindError, Literal, LoadError, MAGIC, Named, VERSION, checksum};
 use crate::build::Branch;
-use crate::fnv::Fnv;
 use crate::kind::{Kind, Shape};
 use crate::{MAX_NODES, NodeId, NodeRole, Tree};
 
@@ -21,10 +20,7 @@ impl<N> Tree<N> {
         if version > VERSION {
             return Err(LoadError::Newer(version));
         }
-        let is_whole = bytes
-            .split_last_chunk()
-            .is_some_and(|(body, hash)| Fnv::new().add(body).0.to_le_bytes() == *hash);
-        if !is_whole {
+        if bytes.split_last_chunk().is_none_or(|(body, hash)| checksum(body) != *hash) {
             return Err(LoadError::Damaged);
         }
         let nodes = reader.nodes().ok_or(LoadError::Damaged)?;

@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Literal, MAGIC, Named, VERSION};
+use super::{Literal, MAGIC, Named, VERSION, checksum};
 use crate::Tree;
-use crate::fnv::Fnv;
 
 impl Tree<Named> {
     /// Encodes the tree as a [compiled tree file](crate::file).
@@ -21,7 +20,7 @@ impl Tree<Named> {
                 }
             }
         }
-        bytes.extend(Fnv::new().add(&bytes).0.to_le_bytes());
+        bytes.extend(checksum(&bytes));
         bytes
     }
 }

@@ -1,5 +1,7 @@
 //! Plays the same events on the engine and on the interpreter.
 
+use std::mem::take;
+
 use bt_runtime::Agent;
 
 use crate::interpreter::{Node, Now};
@@ -51,10 +53,6 @@ pub(crate) fn compare(mut specs: [Spec; 2], events: &[Event], seed: u64, is_obse
         if let Event::Reset | Event::Swap = event {
             root = Node::new(&specs[0], &mut 0);
         }
-        assert_eq!(
-            std::mem::take(&mut real.calls),
-            std::mem::take(&mut model.calls),
-            "event {number}"
-        );
+        assert_eq!(take(&mut real.calls), take(&mut model.calls), "event {number}");
     }
 }

@@ -17,6 +17,7 @@ use Answer::{Done, Interrupted, Running};
 /// The game, and the number of the tick.
 pub(crate) struct Now<'a>(pub &'a mut Recorder, pub u32);
 
+#[derive(Default)]
 pub(crate) struct Node {
     kind: Kind,
     id: usize,
@@ -35,19 +36,7 @@ impl Node {
     pub(crate) fn new(spec: &Spec, next: &mut usize) -> Self {
         let id = std::mem::replace(next, *next + 1);
         let children = spec.1.iter().map(|child| Self::new(child, next)).collect();
-        let (active, memory, timer, last_answer, passes, pass_began, results) = Default::default();
-        Self {
-            kind: spec.0,
-            id,
-            children,
-            active,
-            memory,
-            timer,
-            last_answer,
-            passes,
-            pass_began,
-            results,
-        }
+        Self { kind: spec.0, id, children, ..Self::default() }
     }
 
     pub(crate) fn tick_root(&mut self, now: &mut Now) -> Status {

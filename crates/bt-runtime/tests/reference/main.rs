@@ -44,11 +44,10 @@ proptest! {
     }
 
     #[test]
-    fn a_tree_shows_each_node_with_its_parent(spec in specs()) {
+    fn a_tree_finds_the_games_node_by_its_id(spec in specs()) {
         let tree = spec.compile();
-        let children = tree.nodes().filter(|node| node.parent() == Some(NodeId::new(0)));
-        prop_assert_eq!(children.count(), spec.1.len());
-        prop_assert!(tree.nodes().all(|node| node.call().is_none_or(|(call, _)| *call == node.id().index())));
+        let mut ids = (0..tree.size() as u32).map(NodeId::new);
+        prop_assert!(ids.all(|id| tree.node(id).is_none_or(|&node| node == id.index())));
         prop_assert!(tree.node(NodeId::new(tree.size() as u32)).is_none());
     }
 

@@ -3,40 +3,19 @@
 use std::time::Duration;
 
 use bt_runtime::blackboard::{KeyError, Schema, Scope};
-use bt_runtime::build::{
-    self, action, cooldown, invert, parallel_until, random_selector, sequence,
-};
-use bt_runtime::{Abort, Agent, AgentId, Count, Flaw, Game, Pool, SnapshotError, Status, Tree};
+use bt_runtime::build::{self, action, cooldown, invert, random_selector, sequence, wait};
+use bt_runtime::{Abort, Agent, Count, Flaw, Pool, SnapshotError, Status, Tree};
 
-/// A game whose every action runs for ever.
-struct Busy;
+use crate::recorder::Recorder;
 
-impl Game for Busy {
-    type Node = char;
-    type Memory = ();
-
-    fn now(&self) -> u64 {
-        0
-    }
-
-    fn random(&mut self) -> u32 {
-        0
-    }
-
-    fn check(&mut self, _: &char) -> bool {
-        true
-    }
-
-    fn tick(&mut self, _: &char, (): &mut ()) -> Status {
-        Status::Running
-    }
-}
+/// The game's clock stands still here, so this time never passes.
+const LONG: Duration = Duration::from_secs(9);
 
 #[test]
 fn an_unfit_tree_names_its_node() {
     let refusal =
         |root| Tree::new(root).map(drop).map_err(|error| (error.node().index(), error.flaw()));
-    let too_many = parallel_until(Count::Of(2), Count::All, [action('a')]);
+    let too_many = build::parallel_until(Count::Of(2), Count::All, [action('a')]);
     assert_eq!(refusal(invert(too_many)), Err((1, Flaw::ImpossibleCount)));
     let weightless = random_selector([(1.0, action('a')), (0.0, action('b'))]);
     assert_eq!(refusal(weightless), Err((2, Flaw::BadWeight)));
@@ -47,7 +26,7 @@ fn an_unfit_tree_names_its_node() {
 
 #[test]
 fn a_selector_of_many_guards_compiles_in_proportion() {
-    let timed = build::time_limit(Duration::from_secs(1), action('a'));
+    let timed = build::time_limit(LONG, action('a'));
     let root = build::selector(vec![build::guard('g', Abort::Both, timed); 30_000]);
     let allocations = allocation_counter::measure(|| assert!(Tree::new(root).is_ok()));
     assert!(allocations.bytes_max < 90_000 * 600, "{allocations:?}");
@@ -55,39 +34,37 @@ fn a_selector_of_many_guards_compiles_in_proportion() {
 
 #[test]
 fn a_stale_handle_is_an_error_and_a_reused_slot_starts_clean() {
-    let mut pool = Pool::new(&Tree::new(cooldown(Duration::from_secs(9), action('a'))).unwrap(), 1);
+    let game = &mut Recorder::new(1, false);
+    let mut pool = Pool::new(&Tree::new(cooldown(LONG, wait(LONG))).unwrap(), 1);
     let old = pool.spawn();
-    assert_eq!(pool.tick(old, &mut Busy), Ok(Status::Running));
-    pool.despawn(old, &mut Busy).unwrap();
-    let new = AgentId::from_bits(pool.spawn().to_bits());
-    assert!(pool.tick(old, &mut Busy).is_err() && pool.despawn(old, &mut Busy).is_err());
+    assert_eq!(pool.tick(old, game), Ok(Status::Running));
+    pool.despawn(old, game).unwrap();
+    let new = pool.spawn();
+    assert!(pool.tick(old, game).is_err() && pool.despawn(old, game).is_err());
     assert!(!pool.get(new).unwrap().is_running());
-    assert_eq!(pool.tick(new, &mut Busy), Ok(Status::Running), "the cooldown is open again");
+    assert_eq!(pool.tick(new, game), Ok(Status::Running), "the cooldown is open again");
 
-    pool.set_tree(&Tree::new(build::fail()).unwrap());
     let beyond_capacity = pool.spawn();
-    assert_eq!((pool.tick(beyond_capacity, &mut Busy), pool.len()), (Ok(Status::Failure), 2));
+    assert_eq!((pool.tick(beyond_capacity, game), pool.len()), (Ok(Status::Running), 2));
 }
 
 #[test]
 fn a_snapshot_of_another_tree_is_refused_even_if_only_a_leaf_differs() {
-    let tree = |leaf| Tree::new(sequence([action('a'), action(leaf)])).unwrap();
-    let mut agent = Agent::new(&tree('b'));
-    agent.tick(&mut Busy);
-    assert!(Agent::restore(&tree('b'), agent.snapshot()).unwrap().is_running());
-    assert_eq!(Agent::restore(&tree('c'), agent.snapshot()).unwrap_err(), SnapshotError::OtherTree);
+    let tree = |leaf| Tree::new(sequence([wait(LONG), action(leaf)])).unwrap();
+    let mut agent = Agent::new(&tree(1));
+    agent.tick(&mut Recorder::new(1, false));
+    assert!(Agent::restore(&tree(1), agent.snapshot()).unwrap().is_running());
+    assert_eq!(Agent::restore(&tree(2), agent.snapshot()).unwrap_err(), SnapshotError::OtherTree);
 }
 
 #[cfg(feature = "serde")]
 #[test]
 fn a_changed_snapshot_is_refused_or_runs_but_never_panics() {
-    let lanes = build::parallel([
-        build::repeat(Some(3), action('a')),
-        build::delay(Duration::from_secs(1), action('b')),
-    ]);
+    let lanes = build::parallel([build::repeat(Some(3), action(0)), build::delay(LONG, action(1))]);
     let tree = Tree::new(sequence([cooldown(Duration::ZERO, lanes)])).unwrap();
-    let mut agent = Agent::new(&tree);
-    agent.tick(&mut Busy);
+    let (mut agent, game) = (Agent::new(&tree), &mut Recorder::new(1, false));
+    agent.tick(game);
+    assert_eq!(agent.active_nodes().len(), 6, "all but the delayed action must be running");
     let json = serde_json::to_string(&agent.snapshot()).unwrap();
     let mut errors = Vec::new();
     for (at, _) in json.match_indices(char::is_numeric) {
@@ -95,7 +72,7 @@ fn a_changed_snapshot_is_refused_or_runs_but_never_panics() {
             let changed = format!("{}{digit}{}", &json[..at], &json[at + 1..]);
             let Ok(snapshot) = serde_json::from_str(&changed) else { continue };
             let restored = Agent::restore(&tree, snapshot);
-            errors.extend(restored.map(|mut agent| agent.tick(&mut Busy)).err());
+            errors.extend(restored.map(|mut agent| agent.tick(game)).err());
         }
     }
     assert!(errors.contains(&SnapshotError::Newer(2)) && errors.contains(&SnapshotError::Damaged));

@@ -6,8 +6,9 @@ use bt_runtime::build::{self, Branch};
 use bt_runtime::{Abort, Count, Tree};
 
 /// The kind of a node. Times are in microseconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Kind {
+    #[default]
     Action,
     Condition,
     Constant(bool),

@@ -24,8 +24,8 @@ fn is_reserved(name: &str) -> bool {
 }
 
 pub(super) fn document((nodes, below): (Vec<Node>, Vec<String>)) -> Result<Document, Diagnostic> {
-    let mut document = Document::new([]);
-    (document.version, document.comments.below) = (None, below);
+    let mut document = Document::default();
+    document.comments.below = below;
     let mut has_bare_root = false;
     for node in nodes {
         match node.name() {

@@ -142,10 +142,8 @@ fn string(text: &str, hashes: usize) -> Option<usize> {
             '\\' if hashes == 0 => {
                 // An escaped space takes all that follow with it, line ends too.
                 let is_space = characters.next()?.is_whitespace();
-                characters = characters
-                    .as_str()
-                    .trim_start_matches(|c: char| is_space && c.is_whitespace())
-                    .chars();
+                let is_skipped = |c: char| is_space && c.is_whitespace();
+                characters = characters.as_str().trim_start_matches(is_skipped).chars();
             }
             character if is_newline(character) && quotes.len() == 1 => return None,
             _ => {}

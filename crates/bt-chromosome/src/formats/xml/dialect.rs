@@ -95,9 +95,8 @@ impl Dialect for Xml {
                     adopted.extend(theirs.iter().flat_map(Node::children).filter(is_kept).cloned());
                     continue;
                 }
-                document
-                    .warnings
-                    .push(element.warning(format!("the included file `{given}` is not there")));
+                let message = format!("the included file `{given}` is not there");
+                document.warnings.push(element.warning(message));
             }
             extras.children_mut().push(element);
         }
