@@ -77,8 +77,10 @@ impl Scan {
             if distance == edge {
                 nearest.push((distance, *action));
             } else if distance < edge {
-                let rank = nearest.partition_point(|near| near.0 <= distance);
-                nearest.insert(rank, (distance, *action));
+                nearest.insert(
+                    nearest.partition_point(|near| near.0 <= distance),
+                    (distance, *action),
+                );
                 edge = nearest.get(NEIGHBOURS - 1).map_or(edge, |near| near.0);
                 nearest.truncate(nearest.partition_point(|near| near.0 <= edge));
             }

@@ -2,7 +2,7 @@
 
 use crate::query::{self, Scan};
 use crate::sim::{PlainR3, medium_tiled, play_trial, r3};
-use crate::tick::{ENGINES, Workload};
+use crate::tick::{Engine, Workload};
 
 #[test]
 fn every_engine_gives_the_checksums() {
@@ -12,10 +12,10 @@ fn every_engine_gives_the_checksums() {
         (Workload::Sweep, 20, (0xde14_a65d_f8f5_8d5c, 0)),
     ];
     for (workload, frames, checksum) in expected {
-        for (name, engine) in ENGINES {
-            let mut crowd = engine(workload, 100);
+        for engine in Engine::ALL {
+            let mut crowd = engine.crowd(workload, 100);
             (0..frames).for_each(|_| crowd.frame());
-            assert_eq!(crowd.checksum(), checksum, "{workload:?} on {name}");
+            assert_eq!(crowd.checksum(), checksum, "{workload:?} on {engine:?}");
         }
     }
 }

@@ -10,7 +10,7 @@ mod with_bhv;
 mod with_bonsai;
 
 use bt_runtime::Status;
-use npc::{Leaf, Npc};
+use npc::Npc;
 pub use ours::bytes_per_agent;
 
 /// A tree and its leaves. A finished root starts over on the next tick.
@@ -24,6 +24,19 @@ pub enum Workload {
     Sweep,
 }
 
+/// The implementation that runs a workload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// No tree: the same behavior as plain Rust.
+    Hand,
+    /// `bt-runtime`, through its public API.
+    Ours,
+    /// The crate `bhv`.
+    Bhv,
+    /// The crate `bonsai-bt`.
+    Bonsai,
+}
+
 /// The name, workload and number of agents of each benchmark.
 pub const CASES: [(&str, Workload, u32); 4] = [
     ("npc_1k", Workload::Npc, 1000),
@@ -32,18 +45,20 @@ pub const CASES: [(&str, Workload, u32); 4] = [
     ("sweep", Workload::Sweep, 1000),
 ];
 
-/// An implementation of the workloads. It creates a crowd of agents that have not been ticked yet.
-pub type Engine = fn(Workload, u32) -> Box<dyn Crowd>;
+impl Engine {
+    /// Every engine, in the order in which their timings are listed.
+    pub const ALL: [Self; 4] = [Self::Hand, Self::Ours, Self::Bhv, Self::Bonsai];
 
-/// Every engine with its name, in the order in which their timings are listed. `hand` has no tree,
-/// and is the same behavior as plain Rust. `ours` is `bt-runtime`, through its public API. The
-/// others are the crates `bhv` and `bonsai-bt`.
-pub const ENGINES: [(&str, Engine); 4] = [
-    ("hand", hand::crowd),
-    ("ours", ours::crowd),
-    ("bhv", with_bhv::crowd),
-    ("bonsai", with_bonsai::crowd),
-];
+    /// Creates a crowd of agents that have not been ticked yet.
+    pub fn crowd(self, workload: Workload, agents: u32) -> Box<dyn Crowd> {
+        match self {
+            Self::Hand => hand::crowd(workload, agents),
+            Self::Ours => ours::crowd(workload, agents),
+            Self::Bhv => with_bhv::crowd(workload, agents),
+            Self::Bonsai => with_bonsai::crowd(workload, agents),
+        }
+    }
+}
 
 /// Many agents on one workload.
 pub trait Crowd {

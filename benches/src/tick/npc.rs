@@ -4,16 +4,6 @@ use bt_runtime::Status;
 
 const IDLE: u32 = 255;
 
-/// The game's nodes, of all workloads in one enum as a real game would have them.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Leaf {
-    Guard(u32),
-    Check(u32, u32),
-    Action(u32),
-    Instant(u32),
-    Forever,
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Npc {
     sum: u64,

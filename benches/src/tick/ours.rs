@@ -3,7 +3,17 @@
 use bt_runtime::build::{Branch, action, condition, guard, selector, sequence};
 use bt_runtime::{Abort, Agent, Exit, Game, Status, Tree};
 
-use super::{Crowd, Leaf, Npc, Workload, resume_tree, sweep_tree};
+use super::{Crowd, Npc, Workload, resume_tree, sweep_tree};
+
+/// The game's nodes, of all workloads in one enum as a real game would have them.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Leaf {
+    Guard(u32),
+    Check(u32, u32),
+    Action(u32),
+    Instant(u32),
+    Forever,
+}
 
 impl Game for Npc {
     type Node = Leaf;

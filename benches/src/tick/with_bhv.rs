@@ -50,9 +50,6 @@ impl Bhv for Reactive {
 
 fn tree(workload: Workload) -> Node {
     let sequence = |children: Vec<Node>| -> Node { Box::new(Seq::with_nodes(children)) };
-    let selector = |children: Vec<Node>| -> Node { Box::new(Sel::with_nodes(children)) };
-    let composite =
-        |all, nodes: [Node; 3]| if all { sequence(nodes.into()) } else { selector(nodes.into()) };
     match workload {
         Workload::Npc => {
             let steps = |branch: u32| {
@@ -67,7 +64,13 @@ fn tree(workload: Workload) -> Node {
             sequence(vec![leaf(move |npc| npc.instant(depth)), rest])
         }),
         Workload::Sweep => {
-            sweep_tree(&|index, bit| leaf(move |npc| npc.check(index, bit).into()), &composite)
+            let selector = |children: Vec<Node>| -> Node { Box::new(Sel::with_nodes(children)) };
+            sweep_tree(
+                &|index, bit| leaf(move |npc| npc.check(index, bit).into()),
+                &|all, nodes| {
+                    if all { sequence(nodes.into()) } else { selector(nodes.into()) }
+                },
+            )
         }
     }
 }

@@ -7,13 +7,22 @@
 use bonsai_bt::{ActionArgs, BT, Behavior, Event, UpdateArgs};
 use bt_runtime::Status;
 
-use super::{Crowd, Leaf, Npc, Workload, resume_tree, sweep_tree};
+use super::{Crowd, Npc, Workload, resume_tree, sweep_tree};
+
+#[derive(Clone, Copy, Debug)]
+enum Leaf {
+    IsChosen(u32),
+    Action(u32),
+    Instant(u32),
+    Forever,
+    Check(u32, u32),
+}
 
 fn tree(workload: Workload) -> Behavior<Leaf> {
     use Behavior::{Action, Select, Sequence};
     let branch = |index| {
         let steps = (0..3).map(|step| Leaf::Action(3 * index + step));
-        Sequence([Leaf::Guard(index)].into_iter().chain(steps).map(Action).collect())
+        Sequence([Leaf::IsChosen(index)].into_iter().chain(steps).map(Action).collect())
     };
     match workload {
         Workload::Npc => Select((0..5).map(branch).collect()),
@@ -35,7 +44,7 @@ fn tick(tree: &mut BT<Leaf, ()>, npc: &mut Npc, chosen: Option<u32>) -> Status {
     // Leaves use none of the step's time, so that a sequence moves on within the tick.
     let mut run = |call: ActionArgs<Event, Leaf>, (): &mut ()| {
         let status = match *call.action {
-            Leaf::Guard(index) => (chosen == Some(index)).into(),
+            Leaf::IsChosen(index) => (chosen == Some(index)).into(),
             Leaf::Action(index) => npc.action(index),
             Leaf::Instant(depth) => npc.instant(depth),
             Leaf::Forever => npc.forever(),

@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 
 use bt_chromosome::Tree;
-use bt_evolve::{Driver, Evaluation, Experiment, Score, Search, Summary, World};
-
-use crate::Result;
+use bt_evolve::{Driver, Error, Evaluation, Experiment, Score, Search, Summary, World};
 
 pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let values = Vec::from_iter(values);
@@ -20,14 +18,22 @@ pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 }
 
 /// Runs a whole search. With 0 `threads` it uses every core.
-pub(crate) fn evolve(experiment: Experiment, world: &dyn World, threads: usize) -> Result<Summary> {
+pub(crate) fn evolve(
+    experiment: Experiment,
+    world: &impl World,
+    threads: usize,
+) -> Result<Summary, Error> {
     let mut search = Search::new(experiment)?;
     Driver::new(threads)?.run(world, &mut search)?;
     Ok(search.summary().expect("the driver has played every trial"))
 }
 
 /// Scores a tree on seeds that no search uses. Every tree gets the same seeds.
-pub(crate) fn score(experiment: &Experiment, world: &dyn World, tree: Tree) -> Result<Score> {
+pub(crate) fn score(
+    experiment: &Experiment,
+    world: &impl World,
+    tree: Tree,
+) -> Result<Score, Error> {
     let mut evaluation = Evaluation::new(experiment, vec![tree])?;
     Driver::new(1)?.run(world, &mut evaluation)?;
     Ok(evaluation.scores()[0].clone())

@@ -4,11 +4,10 @@
 use std::ops::ControlFlow;
 
 use bt_chromosome::Tree;
-use bt_evolve::{Driver, Experiment, Score, Search};
+use bt_evolve::{Driver, Error, Experiment, Score, Search};
 use rayon::prelude::*;
-use survival_sim::{Map, Survival};
+use survival_sim::Survival;
 
-use crate::Result;
 use crate::common::{self, mean, until_scoring};
 
 /// The search was tuned on seeds from 100 to 999,999. These figures use others.
@@ -34,8 +33,11 @@ pub(crate) struct Condition {
 }
 
 /// Runs `work` for each condition, in parallel.
-pub(crate) fn for_all<T: Send>(work: impl Fn(Condition) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let pairs = Map::builtin_names().flat_map(|map| [3, 6, 12].map(|humans| (map, humans)));
+pub(crate) fn for_all<T: Send>(
+    work: impl Fn(Condition) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
+    let maps = ["small", "medium", "large"].into_iter();
+    let pairs = maps.flat_map(|map| [3, 6, 12].map(|humans| (map, humans)));
     let condition = |(number, (map, humans))| Condition { map, humans, number };
     let conditions = Vec::from_iter((0..).zip(pairs).map(condition));
     conditions.into_par_iter().with_max_len(1).map(&work).collect()
@@ -44,13 +46,13 @@ pub(crate) fn for_all<T: Send>(work: impl Fn(Condition) -> Result<T> + Sync) -> 
 /// Runs `work` for each run number below `runs`, in parallel.
 pub(crate) fn for_runs<T: Send>(
     runs: u32,
-    work: impl Fn(u32) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
+    work: impl Fn(u32) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
     (0..runs).into_par_iter().with_max_len(1).map(&work).collect()
 }
 
 impl Condition {
-    fn load(self, run: u32, settings: &[&str]) -> Result<(Experiment, Survival)> {
+    fn load(self, run: u32, settings: &[&str]) -> Result<(Experiment, Survival), Error> {
         let base = [
             format!("world.map={}", self.map),
             format!("world.humans={}", self.humans),
@@ -68,7 +70,7 @@ impl Condition {
         run: u32,
         settings: &[&str],
         budgets: [u64; N],
-    ) -> Result<[Tree; N]> {
+    ) -> Result<[Tree; N], Error> {
         let (mut experiment, world) = self.load(run, settings)?;
         let (mut winners, mut checkpoint) = (budgets.map(|_| Tree::default()), None);
         for (winner, budget) in winners.iter_mut().zip(budgets) {
@@ -92,7 +94,7 @@ impl Condition {
         run: u32,
         settings: &[&str],
         trials: [u64; N],
-    ) -> Result<[Tree; N]> {
+    ) -> Result<[Tree; N], Error> {
         let (mut experiment, world) = self.load(run, settings)?;
         experiment.evolution_mut().trials = Some(1_000_000);
         let mut leaders = trials.map(|_| Tree::default());
@@ -109,12 +111,12 @@ impl Condition {
     }
 
     /// Scores a tree in this condition.
-    pub(crate) fn score(self, tree: Tree, settings: &[&str]) -> Result<Score> {
+    pub(crate) fn score(self, tree: Tree, settings: &[&str]) -> Result<Score, Error> {
         let (experiment, world) = self.load(0, settings)?;
         common::score(&experiment, &world, tree)
     }
 
-    pub(crate) fn hand_made(self, settings: &[&str]) -> Result<Vec<Score>> {
+    pub(crate) fn hand_made(self, settings: &[&str]) -> Result<Vec<Score>, Error> {
         let trees = survival_sim::hand_made_trees();
         trees.into_iter().map(|(_, tree)| self.score(tree, settings)).collect()
     }

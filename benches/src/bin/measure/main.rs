@@ -1,4 +1,4 @@
-//! Measures the figures that the docs quote.
+//! Measures the figures that the docs quote, and prints each next to its target.
 
 mod ant;
 mod ant_parts;
@@ -21,9 +21,8 @@ mod timing;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use figure::Figures;
 
-type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 /// Measures the figures that the docs quote. Run it on an idle machine.
 #[derive(Parser)]
@@ -77,29 +76,30 @@ enum Name {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let measure = match cli.name {
-        Name::Sim => sim::measure,
-        Name::Tick => tick::measure,
-        Name::Scale => scale::measure,
-        Name::ScaledRun => scale::run,
-        Name::Refusals => refusals::measure,
-        Name::Refusal => refusals::run,
-        Name::Search => search::measure,
-        Name::SearchParts => parts::measure,
-        Name::Steering => steering::measure,
-        Name::Platformer => platformer::measure,
-        Name::Ant => ant::measure,
-        Name::AntParts => ant_parts::measure,
-        Name::Demonstration => demonstration::measure,
-        Name::Guards => guards::measure,
-        Name::Gymnasium => gymnasium::measure,
-        Name::CountedTrials => sim::counted_trials,
+    let figures = match cli.name {
+        Name::Sim => sim::measure(),
+        Name::Tick => tick::measure(),
+        Name::Scale => scale::measure(),
+        Name::ScaledRun => scale::run(),
+        Name::Refusals => refusals::measure(),
+        Name::Refusal => refusals::run(),
+        Name::Search => search::measure(),
+        Name::SearchParts => parts::measure(),
+        Name::Steering => steering::measure(),
+        Name::Platformer => platformer::measure(),
+        Name::Ant => ant::measure(),
+        Name::AntParts => ant_parts::measure(),
+        Name::Demonstration => demonstration::measure(),
+        Name::Guards => guards::measure(),
+        Name::Gymnasium => gymnasium::measure(),
+        Name::CountedTrials => sim::counted_trials(),
     };
-    let mut figures = Figures::default();
-    if let Err(error) = measure(&mut figures) {
-        eprintln!("error: {error}");
-        return ExitCode::FAILURE;
+    match figures {
+        Ok(figures) => figure::print(&figures, cli.json),
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
     }
-    figures.print(cli.json);
     ExitCode::SUCCESS
 }

@@ -1,10 +1,11 @@
 //! `measure search-parts`: the mean lead with each part of `explore` turned off in turn.
 
-use bt_evolve::Score;
+use bt_evolve::{Error, Score};
 
+use crate::Result;
 use crate::common::mean;
 use crate::contest::{PAPERS_TRIALS, for_all, for_runs, lead, mean_score};
-use crate::{Figures, Result};
+use crate::figure::Figure;
 
 const RUNS: u32 = 2;
 
@@ -34,27 +35,26 @@ const LATE: [(&str, &str); 5] = [
 /// off together.
 const TOGETHER: &str = "without=['finals', 'pooling', 'parsimony']";
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
+pub(crate) fn measure() -> Result<Vec<Figure>> {
     let hand_made = for_all(|condition| condition.hand_made(&[]))?;
-    variant(figures, "no_finals_pooling_parsimony", TOGETHER, [1], &hand_made)?;
+    let mut figures = variant("no_finals_pooling_parsimony", TOGETHER, [1], &hand_made)?;
     for (name, setting) in LATE {
-        variant(figures, name, setting, [1, 3], &hand_made)?;
+        figures.extend(variant(name, setting, [1, 3], &hand_made)?);
     }
     for part in EARLY {
         let name = format!("no_{}", part.replace('-', "_"));
-        variant(figures, &name, &format!("without=['{part}']"), [1], &hand_made)?;
+        figures.extend(variant(&name, &format!("without=['{part}']"), [1], &hand_made)?);
     }
-    Ok(())
+    Ok(figures)
 }
 
-/// Adds the mean lead and its standard error between runs, at some multiples of the paper's budget.
+/// The mean lead and its standard error between runs, at some multiples of the paper's budget.
 fn variant<const N: usize>(
-    figures: &mut Figures,
     name: &str,
     setting: &str,
     budgets: [u64; N],
     hand_made: &[Vec<Score>],
-) -> Result {
+) -> Result<Vec<Figure>, Error> {
     let (setting, trials) = (format!("evolution.{setting}"), budgets.map(|n| n * PAPERS_TRIALS));
     let conditions = for_all(|condition| {
         for_runs(RUNS, |run| {
@@ -62,16 +62,16 @@ fn variant<const N: usize>(
             leaders.into_iter().map(|tree| condition.score(tree, &[])).collect()
         })
     })?;
-    for (place, budget) in budgets.into_iter().enumerate() {
+    let at_budget = |(place, budget): (usize, u64)| {
         let pick = |runs: &Vec<Vec<Score>>| Vec::from_iter(runs.iter().map(|r| r[place].clone()));
         let scores = Vec::from_iter(conditions.iter().map(pick));
         let leads = scores.iter().zip(hand_made).map(|(runs, hand)| lead(runs, hand, Score::mean));
         let (lead, error) = (mean(leads), error(&scores));
         eprintln!("{name} at {budget}x: {lead:.0} ± {error:.0}");
-        figures.add(format!("{name}_lead_{budget}x"), lead);
-        figures.add(format!("{name}_error_{budget}x"), error);
-    }
-    Ok(())
+        [("lead", lead), ("error", error)]
+            .map(|(what, value)| Figure::new(format!("{name}_{what}_{budget}x"), value))
+    };
+    Ok(budgets.into_iter().enumerate().flat_map(at_budget).collect())
 }
 
 fn error(conditions: &[Vec<Score>]) -> f64 {

@@ -5,29 +5,35 @@ use platformer::Platformer;
 use platformer::compare::Contender::GpBt;
 use platformer::compare::{Comparison, Entry, Plan};
 
+use crate::Result;
 use crate::common::score;
-use crate::{Figures, Result};
+use crate::figure::Figure;
 
-/// A run counts toward `runs_that_meet_both` if its pruned tree is this small and finishes this
-/// share of the held-out levels.
 const MOST_NODES: usize = 60;
 const LEAST_UNSEEN: f64 = 0.7;
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
+pub(crate) fn measure() -> Result<Vec<Figure>> {
     let announce = |next: &str| eprintln!("{next}");
     let comparison = Comparison::new(&Platformer::starter(), Plan::default(), &[GpBt], announce)?;
     let (several, singles) = comparison.rounds.split_last().ok_or("there are no rounds")?;
+    let mut figures = Vec::new();
     for (scenario, round) in (1..).zip(singles) {
-        figures.add(format!("finished_{scenario}"), round.mean(GpBt, |run| run.finished));
-        figures.add(format!("run_and_jump_{scenario}"), run_and_jump(scenario)?);
+        let finished =
+            Figure::new(format!("finished_{scenario}"), round.mean(GpBt, |run| run.finished));
+        let runner = Figure::new(format!("run_and_jump_{scenario}"), run_and_jump(scenario)?);
+        figures.push(finished.at_least(if scenario <= 3 { 0.9 } else { 0.7 }));
+        figures.push(if scenario >= 3 { runner.at_most(0.099) } else { runner });
     }
     let unseen = |run: &Entry| run.unseen.unwrap_or(0.0);
     let meets_both =
         |run: &Entry| f64::from(unseen(run) >= LEAST_UNSEEN && run.sizes[1] <= MOST_NODES);
-    figures.add("unseen_share", several.mean(GpBt, unseen));
-    figures.add("unseen_nodes", several.mean(GpBt, |run| run.sizes[1] as f64));
-    figures.add("runs_that_meet_both", several.mean(GpBt, meets_both));
-    Ok(())
+    figures.extend([
+        Figure::new("unseen_share", several.mean(GpBt, unseen)).at_least(LEAST_UNSEEN),
+        Figure::new("unseen_nodes", several.mean(GpBt, |run| run.sizes[1] as f64))
+            .at_most(MOST_NODES as f64),
+        Figure::new("runs_that_meet_both", several.mean(GpBt, meets_both)),
+    ]);
+    Ok(figures)
 }
 
 /// Returns the fraction of a thousand levels that running and jumping finishes. The first twenty

@@ -8,8 +8,9 @@ use bt_evolve::Experiment;
 use bt_imitate::CaseBase;
 use survival_sim::Survival;
 
+use crate::Result;
+use crate::figure::Figure;
 use crate::timing::{ORDER, apart, peak_megabytes, seconds};
-use crate::{Figures, Result};
 
 /// Just under the limit on file size, so that some other limit has to reject the file.
 const BYTES: usize = (16 << 20) - 200;
@@ -53,8 +54,8 @@ fn files() -> Vec<(&'static str, String, &'static str)> {
     ]
 }
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
-    let folder = tempfile::tempdir()?;
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let (folder, mut figures) = (tempfile::tempdir()?, Vec::new());
     fs::write(folder.path().join("vast.kdl"), "size width=1e9 height=1e9")?;
     for n in 0..3 {
         let tree = format!("<Sequence>{}</Sequence>", "<a/>".repeat(90_000));
@@ -65,13 +66,14 @@ pub(crate) fn measure(figures: &mut Figures) -> Result {
         let path = folder.path().join(name);
         fs::write(&path, text)?;
         let cost = apart("refusal", &serde_json::json!([path, words]))?;
-        figures.add(format!("{name}_seconds"), cost["seconds"].as_f64());
-        figures.add(format!("{name}_megabytes"), cost["megabytes"].as_f64());
+        for (key, most) in [("seconds", 1.0), ("megabytes", 200.0)] {
+            figures.push(Figure::new(format!("{name}_{key}"), cost[key].as_f64()).at_most(most));
+        }
     }
-    Ok(())
+    Ok(figures)
 }
 
-pub(crate) fn run(figures: &mut Figures) -> Result {
+pub(crate) fn run() -> Result<Vec<Figure>> {
     let (path, words): (PathBuf, String) = serde_json::from_str(&env::var(ORDER)?)?;
     let mut answer = String::new();
     let seconds =
@@ -79,12 +81,10 @@ pub(crate) fn run(figures: &mut Figures) -> Result {
     if !answer.contains(&words) {
         return Err(format!("`{}` is not refused for `{words}`: {answer}", path.display()).into());
     }
-    figures.add("seconds", seconds);
-    figures.add("megabytes", peak_megabytes());
-    Ok(())
+    Ok(vec![Figure::new("seconds", seconds), Figure::new("megabytes", peak_megabytes())])
 }
 
-fn load(path: &Path) -> Result {
+fn load(path: &Path) -> Result<()> {
     match path.to_string_lossy() {
         name if name.ends_with(".toml") => drop(Experiment::load::<Survival>(Some(path), &[])?),
         name if name.ends_with(".csv") => drop(CaseBase::read(path)?),

@@ -11,9 +11,10 @@ use bt_evolve::{
 use gp_ops::Random;
 use serde_json::{Value, json};
 
+use crate::Result;
 use crate::common::{median, until_scoring};
+use crate::figure::Figure;
 use crate::timing::{ORDER, apart, peak_megabytes, seconds};
-use crate::{Figures, Result};
 
 const DIMENSIONS: [&str; 3] = ["nodes", "population", "generations"];
 
@@ -43,7 +44,8 @@ impl World for Mine {
     }
 }
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
     for preset in ["explore", "paper"] {
         for (index, dimension) in DIMENSIONS.into_iter().enumerate() {
             let mut tenfold = USUAL;
@@ -55,16 +57,16 @@ pub(crate) fn measure(figures: &mut Figures) -> Result {
                 let ratio =
                     |[usual, more]: &[Value; 2]| Some(more[key].as_f64()? / usual[key].as_f64()?);
                 let median = median(rounds.iter().filter_map(ratio));
-                figures.add(format!("{preset}_{dimension}_{key}"), median);
+                figures.push(Figure::new(format!("{preset}_{dimension}_{key}"), median));
             }
         }
     }
-    Ok(())
+    Ok(figures)
 }
 
 /// Runs a search with a run folder, up to the final scoring. `work` is the total number of nodes in
 /// the trees that were played.
-pub(crate) fn run(figures: &mut Figures) -> Result {
+pub(crate) fn run() -> Result<Vec<Figure>> {
     let (preset, [nodes, population, generations]): (Preset, [usize; 3]) =
         serde_json::from_str(&env::var(ORDER)?)?;
     let library = "action dig { float depth min=0 max=1 }
@@ -87,8 +89,9 @@ pub(crate) fn run(figures: &mut Figures) -> Result {
         seconds(|| played = driver.run_with(&mine, &mut run, |run| until_scoring(run.search())));
     played?;
     let work = run.search().history().iter().map(|row| row.trees as f64 * row.mean_nodes);
-    figures.add("work", work.sum::<f64>());
-    figures.add("seconds", seconds);
-    figures.add("megabytes", peak_megabytes());
-    Ok(())
+    Ok(vec![
+        Figure::new("work", work.sum::<f64>()),
+        Figure::new("seconds", seconds),
+        Figure::new("megabytes", peak_megabytes()),
+    ])
 }

@@ -1,13 +1,14 @@
 //! `measure search`: compares the default search with the paper's algorithm and with the hand-made
 //! trees.
 
-use bt_evolve::{Driver, Experiment, Review, Run, Score, Search};
+use bt_evolve::{Driver, Error, Experiment, Review, Run, Score, Search};
 use survival_sim::Survival;
 
+use crate::Result;
 use crate::common::{mean, median};
 use crate::contest::{Condition, PAPERS_TRIALS, for_all, for_runs, lead, mean_score};
+use crate::figure::Figure;
 use crate::timing::{Rounds, seconds};
-use crate::{Figures, Result};
 
 const RUNS: u32 = 3;
 
@@ -31,7 +32,7 @@ fn without_size(score: &Score) -> f64 {
 }
 
 impl Row {
-    fn new(condition: Condition) -> Result<Self> {
+    fn new(condition: Condition) -> Result<Self, Error> {
         let baseline = |preset| {
             for_runs(RUNS, |run| {
                 let [tree] = condition.search(run, &[preset], [PAPERS_TRIALS])?;
@@ -73,46 +74,49 @@ impl Row {
         (of_runs + best.map_or(0.0, variance)).sqrt()
     }
 
-    fn add_figures(&self, figures: &mut Figures) {
-        let mut add = |what: &str, value: f64| figures.add(format!("{}_{what}", self.name), value);
-        for (name, score) in ["r1", "r2", "r3"].into_iter().zip(&self.hand_made) {
-            add(name, score.mean());
-        }
-        add("random", mean_score(&self.random));
-        add("paper", mean_score(&self.paper));
-        add("lead_1x", self.lead(0));
-        add("lead_10x", self.lead(1));
-        add("error_10x", self.error(1));
+    fn figures(&self) -> Vec<Figure> {
+        let hand_made = ["r1", "r2", "r3"].into_iter().zip(self.hand_made.iter().map(Score::mean));
+        let others = [
+            ("random", mean_score(&self.random)),
+            ("paper", mean_score(&self.paper)),
+            ("lead_1x", self.lead(0)),
+            ("lead_10x", self.lead(1)),
+            ("error_10x", self.error(1)),
+        ];
+        Figure::group(&self.name, hand_made.chain(others))
     }
 }
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
-    default_run(figures)?;
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let mut figures = default_run()?;
     let rows = for_all(Row::new)?;
     let count = |holds: &dyn Fn(&Row) -> bool| rows.iter().filter(|row| holds(row)).count() as f64;
     let average = |figure: &dyn Fn(&Row) -> f64| mean(rows.iter().map(figure));
     let winners = rows.iter().flat_map(|row| &row.explore[1]);
     let sizes = winners.map(|score| score.tree().size() as f64);
     let paper_wins = count(&|row| mean_score(&row.paper) > mean_score(&row.random));
-    figures.add("paper_beats_random", paper_wins);
-    figures.add("paper_lead", average(&|row| lead(&row.paper, &row.hand_made, Score::mean)));
-    figures.add("wins_1x", count(&|row| row.lead(0) > 0.0));
-    figures.add("lead_1x", average(&|row| row.lead(0)));
-    figures.add("wins_10x", count(&|row| row.lead(1) > 2.0 * row.error(1)));
-    figures.add("lead_10x", average(&|row| row.lead(1)));
-    figures.add("median_nodes", median(sizes.clone()));
-    figures.add("most_nodes", sizes.reduce(f64::max));
+    figures.extend([
+        Figure::new("paper_beats_random", paper_wins).at_least(8.0),
+        Figure::new("paper_lead", average(&|row| lead(&row.paper, &row.hand_made, Score::mean))),
+        Figure::new("wins_1x", count(&|row| row.lead(0) > 0.0)).at_least(7.0),
+        Figure::new("lead_1x", average(&|row| row.lead(0))).at_least(60.0),
+        Figure::new("wins_10x", count(&|row| row.lead(1) > 2.0 * row.error(1))).at_least(9.0),
+        Figure::new("lead_10x", average(&|row| row.lead(1))).at_least(120.0),
+        Figure::new("median_nodes", median(sizes.clone())).at_most(10.0),
+        Figure::new("most_nodes", sizes.reduce(f64::max)).at_most(20.0),
+    ]);
     for (budget, name) in ["1x", "10x"].into_iter().enumerate() {
         let sizeless = average(&|row| lead(&row.explore[budget], &row.hand_made, without_size));
-        figures.add(format!("lead_{name}_without_size"), sizeless);
-        figures.add(format!("lead_{name}_at_60_steps"), average(&|row| row.leads_at_sixty[budget]));
+        let at_sixty = average(&|row| row.leads_at_sixty[budget]);
+        let leads = [("without_size", sizeless), ("at_60_steps", at_sixty)];
+        figures.extend(Figure::group(&format!("lead_{name}"), leads));
     }
-    rows.iter().for_each(|row| row.add_figures(figures));
-    Ok(())
+    figures.extend(rows.iter().flat_map(Row::figures));
+    Ok(figures)
 }
 
 /// Measures the search that `btlab evolve --seed N` runs, for the seeds 1 to 10.
-fn default_run(figures: &mut Figures) -> Result {
+fn default_run() -> Result<Vec<Figure>> {
     let load = |seed: u64| Experiment::load::<Survival>(None, &[format!("evolution.seed={seed}")]);
     let (drivers, (experiment, world)) = ([Driver::new(1)?, Driver::new(2)?], load(1)?);
     let time = |driver: &Driver| {
@@ -134,10 +138,12 @@ fn default_run(figures: &mut Figures) -> Result {
     })?;
     let budget =
         runs.iter().map(|(_, trials)| *trials as f64 / PAPERS_TRIALS as f64).fold(0.0, f64::max);
-    figures.add("default_budget", budget);
-    figures.add("default_seconds", times.median(|[_, two]| two));
-    figures.add("default_speedup", times.median(|[one, two]| one / two));
-    figures.add("default_wins", runs.iter().filter(|(lead, _)| *lead > 0.0).count() as f64);
-    figures.add("default_lead", mean(runs.iter().map(|(lead, _)| *lead)));
-    Ok(())
+    Ok(vec![
+        Figure::new("default_budget", budget).at_most(5.0),
+        Figure::new("default_seconds", times.median(|[_, two]| two)),
+        Figure::new("default_speedup", times.median(|[one, two]| one / two)).at_least(1.6),
+        Figure::new("default_wins", runs.iter().filter(|(lead, _)| *lead > 0.0).count() as f64)
+            .at_least(9.0),
+        Figure::new("default_lead", mean(runs.iter().map(|(lead, _)| *lead))),
+    ])
 }

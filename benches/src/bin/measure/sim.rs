@@ -8,12 +8,13 @@ use bt_evolve::{Driver, Evaluation, Experiment, Run};
 use btlab_benches::sim::{PlainR3, medium_tiled, play_trial, r3};
 use survival_sim::{Arena, Brain, Survival};
 
+use crate::Result;
+use crate::figure::Figure;
 use crate::timing::{Rounds, peak_megabytes, seconds};
-use crate::{Figures, Result};
 
 const COUNTED_TRIALS: u64 = 20;
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
+pub(crate) fn measure() -> Result<Vec<Figure>> {
     // This comes first, so that the peak memory is that of the run alone.
     let (run_seconds, run_megabytes) = default_run()?;
     let (usual, tenfold, tree) = (medium_tiled(1, 1), medium_tiled(5, 2), r3());
@@ -25,26 +26,28 @@ pub(crate) fn measure(figures: &mut Figures) -> Result {
         let usual: f64 = (0..10).map(|i| time(&usual, &tree, 10 * round + i)).sum();
         [usual / 10.0, time(&tenfold, &tree, round)]
     });
-    figures.add("instructions_per_step", instructions()?.map(|all| all / steps));
-    figures.add("tree_vs_plain", brains.median(|[tree, plain]| tree / plain));
-    figures.add("ten_times_cost", sizes.median(|[usual, tenfold]| tenfold / usual));
-    figures.add("two_thread_speedup", two_thread_speedup()?);
-    figures.add("default_run_megabytes", run_megabytes);
-    figures.add("default_run_seconds", run_seconds);
-    figures.add("nanoseconds_per_step", brains.median(|[tree, _]| tree * 1e9 / steps));
-    Ok(())
+    Ok(vec![
+        Figure::new("instructions_per_step", instructions()?.map(|all| all / steps)).at_most(600.0),
+        Figure::new("tree_vs_plain", brains.median(|[tree, plain]| tree / plain)).at_most(1.25),
+        Figure::new("ten_times_cost", sizes.median(|[usual, tenfold]| tenfold / usual))
+            .at_most(13.0),
+        Figure::new("two_thread_speedup", two_thread_speedup()?).at_least(1.7),
+        Figure::new("default_run_megabytes", run_megabytes).at_most(100.0),
+        Figure::new("default_run_seconds", run_seconds),
+        Figure::new("nanoseconds_per_step", brains.median(|[tree, _]| tree * 1e9 / steps)),
+    ])
 }
 
 fn time(arena: &Arena, brain: &(impl Brain + Clone), seed: u64) -> f64 {
     seconds(|| drop(black_box(play_trial(arena, brain, seed))))
 }
 
-pub(crate) fn counted_trials(_: &mut Figures) -> Result {
+pub(crate) fn counted_trials() -> Result<Vec<Figure>> {
     let (arena, tree) = (medium_tiled(1, 1), r3());
     for seed in 0..COUNTED_TRIALS {
         black_box(play_trial(&arena, &tree, seed));
     }
-    Ok(())
+    Ok(Vec::new())
 }
 
 /// Counts the CPU instructions of one trial, by running this program again under callgrind.

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use bt_chromosome::Tree;
-use bt_evolve::{Cell, Experiment, Summary};
+use bt_evolve::{Cell, Experiment, Score, Summary};
 use rayon::prelude::*;
 use survival_sim::{Arena, Map, Rules, Simulation, Survival, TreeBrain};
 
+use crate::Result;
 use crate::common::{self, mean};
-use crate::{Figures, Result};
+use crate::figure::Figure;
 
 /// The times at which a zombie is observed, in seconds after it has lost its target.
 const LOOKS: [usize; 5] = [2, 4, 6, 10, 15];
@@ -24,28 +25,37 @@ fn evolve(task: &str) -> Result<Summary> {
     Ok(summary)
 }
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
+fn measured(score: &Score, name: &str) -> f64 {
+    score.measure(name).unwrap_or(f64::NAN)
+}
+
+pub(crate) fn measure() -> Result<Vec<Figure>> {
     let (linger, fair, variety) = (evolve("linger")?, evolve("fair")?, evolve("variety")?);
-    let arena = Arena::new(&Map::builtin("medium").ok_or("no map")?, &Rules::default())?;
+    let (mut figures, arena) =
+        (Vec::new(), Arena::new(&Map::builtin("medium").ok_or("no map")?, &Rules::default())?);
     for (name, score) in [("linger", linger.best()), ("r3", linger.start())] {
-        for what in ["searching", "loitering", "losses", "chasing", "standing_still"] {
-            figures.add(format!("{name}_{what}"), score.measure(what));
-        }
+        let measures = ["searching", "loitering", "losses", "chasing", "standing_still"];
+        figures.extend(Figure::group(name, measures.map(|what| (what, measured(score, what)))));
         for (seconds, [near, gone]) in LOOKS.into_iter().zip(after_losses(&arena, score.tree())?) {
-            figures.add(format!("{name}_near_at_{seconds}_s"), near);
-            figures.add(format!("{name}_metres_at_{seconds}_s"), gone);
+            figures.push(Figure::new(format!("{name}_near_at_{seconds}_s"), near));
+            figures.push(Figure::new(format!("{name}_metres_at_{seconds}_s"), gone));
         }
     }
-    for what in ["near_misses", "escaped"] {
-        figures.add(format!("r3_{what}"), fair.start().measure(what));
-        figures.add(format!("fair_{what}"), fair.best().measure(what));
-    }
-    let outside_band = |escaped: f64| (escaped - escaped.clamp(0.75, 0.85)).abs();
-    figures.add("fair_escaped_outside_band", fair.best().measure("escaped").map(outside_band));
+    let escaped = measured(fair.best(), "escaped");
+    let usual = measured(fair.start(), "near_misses");
     let cells = BTreeSet::from_iter(variety.cells().iter().filter_map(Cell::fresh_place));
-    figures.add("map_filled", variety.cells().len() as f64);
-    figures.add("map_fresh_cells", cells.len() as f64);
-    Ok(())
+    figures.extend([
+        Figure::new("r3_near_misses", usual),
+        Figure::new("fair_near_misses", measured(fair.best(), "near_misses"))
+            .at_least(usual.ceil()),
+        Figure::new("r3_escaped", measured(fair.start(), "escaped")),
+        Figure::new("fair_escaped", escaped),
+        Figure::new("fair_escaped_outside_band", (escaped - escaped.clamp(0.75, 0.85)).abs())
+            .at_most(0.0),
+        Figure::new("map_filled", variety.cells().len() as f64),
+        Figure::new("map_fresh_cells", cells.len() as f64).at_least(12.0),
+    ]);
+    Ok(figures)
 }
 
 /// Returns two figures for each of `LOOKS`, over the zombies that have had no target since. The

@@ -1,18 +1,24 @@
 //! `measure tick`: the speed of the tick engine, compared with hand-written code and two other
 //! crates.
 
-use btlab_benches::tick::{CASES, Crowd, ENGINES, Workload, bytes_per_agent};
+use btlab_benches::tick::{CASES, Crowd, Engine, Workload, bytes_per_agent};
 
+use crate::Result;
+use crate::figure::Figure;
 use crate::timing::{Rounds, seconds};
-use crate::{Figures, Result};
+
+/// For each case, the maximum time relative to hand-written code, and the minimum speed-up over
+/// `bhv`.
+const TARGETS: [(f64, f64); CASES.len()] = [(2.0, 1.7), (2.0, 6.0), (4.0, 25.0), (8.0, 1.5)];
 
 const ROUNDS: u64 = 15;
 
-pub(crate) fn measure(figures: &mut Figures) -> Result {
-    for (name, workload, agents) in CASES {
+pub(crate) fn measure() -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
+    for ((name, workload, agents), (most, least)) in CASES.into_iter().zip(TARGETS) {
         let ticks = if workload == Workload::Sweep { 30_000 } else { 300_000 };
         let frames = ticks / agents;
-        let mut crowds = ENGINES.map(|(_, crowd)| crowd(workload, agents));
+        let mut crowds = Engine::ALL.map(|engine| engine.crowd(workload, agents));
         // The first frames of a turn bring its crowd back into the cache, as it would be in a game.
         let time = |crowd: &mut Box<dyn Crowd>| {
             (0..2).for_each(|_| crowd.frame());
@@ -22,12 +28,16 @@ pub(crate) fn measure(figures: &mut Figures) -> Result {
         if crowds.iter().any(|crowd| crowd.checksum() != crowds[0].checksum()) {
             return Err(format!("the engines disagree on {name}").into());
         }
-        let mut add = |what: &str, value: f64| figures.add(format!("{name}_{what}"), value);
-        add("vs_hand", rounds.median(|[hand, ours, ..]| ours / hand));
-        add("over_bhv", rounds.median(|[_, ours, bhv, _]| bhv / ours));
-        add("over_bonsai", rounds.median(|[_, ours, _, bonsai]| bonsai / ours));
-        add("nanoseconds", rounds.median(|[_, ours, ..]| ours * 1e9 / f64::from(ticks)));
+        let figure = |what, of_times: &dyn Fn([f64; 4]) -> f64| {
+            Figure::new(format!("{name}_{what}"), rounds.median(of_times))
+        };
+        figures.extend([
+            figure("vs_hand", &|[hand, ours, ..]| ours / hand).at_most(most),
+            figure("over_bhv", &|[_, ours, bhv, _]| bhv / ours).at_least(least),
+            figure("over_bonsai", &|[_, ours, _, bonsai]| bonsai / ours),
+            figure("nanoseconds", &|[_, ours, ..]| ours * 1e9 / f64::from(ticks)),
+        ]);
     }
-    figures.add("bytes_per_agent", bytes_per_agent() as f64);
-    Ok(())
+    figures.push(Figure::new("bytes_per_agent", bytes_per_agent() as f64).at_most(32.0));
+    Ok(figures)
 }
