@@ -16,7 +16,7 @@ Commands:
   measure NAME [--json]          Measure the figures that the docs quote; --help lists the names
   fuzz [TARGET…] [--seconds N]   Fuzz some targets or all, each for N seconds [default: 60]. It needs cargo-fuzz
   fuzz [TARGET…] --replay        Only build them and run their seeds, without cargo-fuzz
-  release-check                  Run the last release's programs, package the crates and install btlab from them. It needs bash
+  release-check                  Run the slow checks that only a release needs, such as packaging. It needs bash
 ";
 
 fn main() -> ExitCode {

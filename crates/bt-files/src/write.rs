@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 /// The operating system has refused an operation on a file or a folder.
 #[derive(Debug)]
@@ -117,14 +117,14 @@ impl Draft {
 fn write_beside(target: &Path, content: &[u8], mode: Mode) -> io::Result<NamedTempFile> {
     let (folder, part) = (target.parent().unwrap_or(target), target.with_added_extension("part"));
     fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    if mode == Mode::Overwrite {
+    // `tempfile` would make the file private. This way it gets the permissions of any new file.
+    let mut file = if mode == Mode::Overwrite {
         // A leftover may be a link, which must not be followed.
         _ = fs::remove_file(&part);
-        builder.prefix(part.file_name().unwrap_or_default()).rand_bytes(0);
-    }
-    // `tempfile` would make the file private. This way it gets the permissions of any new file.
-    let mut file = builder.make_in(folder, |path| fs::File::create_new(path))?;
+        NamedTempFile::from_parts(fs::File::create_new(&part)?, TempPath::try_from_path(part)?)
+    } else {
+        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?
+    };
     if mode == Mode::Replace {
         let permissions = fs::metadata(target)?.permissions();
         if permissions.readonly() {

@@ -12,7 +12,7 @@ use crate::teacher::{Style, Teacher};
 
 /// The size limit of the explicit tree, which is learned from the cases to replace the
 /// nearest-neighbor query.
-const MAX_NODES: usize = 25;
+pub const MAX_NODES: usize = 25;
 
 /// Plays one game in which a scripted teacher gives the orders, and returns the recorded cases.
 pub fn record(style: Style, seed: u64) -> CaseBase {
