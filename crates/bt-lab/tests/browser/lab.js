@@ -13,7 +13,8 @@ import { chromium } from "playwright-core";
 const TEXT = { encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" };
 
 const games = ["btlab", "ant", "guards", "heroes", "platformer", "tower-defense"].map((name) => `--bin=${name}`);
-const build = ["build", "--workspace", ...games, "--example=moths", "--example=trace", "--message-format=json"];
+const targets = [...games, "--example=moths", "--example=trace"];
+const build = ["build", "--profile=test", "--workspace", ...targets, "--message-format=json"];
 const lines = execFileSync("cargo", build, TEXT).trim().split("\n");
 const binaries = lines.map((line) => JSON.parse(line)).filter((artifact) => artifact.executable);
 const programs = new Map(binaries.map(({ target, executable }) => [target.name, executable]));
