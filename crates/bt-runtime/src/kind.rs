@@ -98,6 +98,7 @@ pub(crate) enum Kind {
 
 impl Kind {
     /// Returns how this kind calls the game, or `None` if it does not.
+    #[cfg(feature = "file")]
     pub(crate) fn role(self) -> Option<NodeRole> {
         Some(match self {
             Self::Condition | Self::Guard { .. } => NodeRole::Condition,
