@@ -148,7 +148,9 @@ impl AskTell for Scoreboard {
             Err(Error::UnknownTrial(_)) => {}
             Err(error) => entry.evaluation = Err(error),
         }
-        self.compare();
+        if entry.evaluation.as_ref().map_or(true, Evaluation::is_over) {
+            self.compare();
+        }
         Ok(())
     }
 

@@ -115,8 +115,10 @@ impl State {
     pub(super) fn champions(&self, role: usize) -> Vec<Tree> {
         let (playing, trials_before) = self.progress.era;
         let is_midway = playing == role && self.cost().trials > trials_before;
-        let latest = self.top(role).into_iter().take(usize::from(is_midway));
-        self.progress.roles[role].hall_of_fame.iter().cloned().chain(latest).collect()
+        let known = &self.progress.roles[role];
+        let latest = known.best_trees().take(usize::from(is_midway));
+        let latest = latest.map(|tree| self.setups[role].finish(tree));
+        known.hall_of_fame.iter().cloned().chain(latest).collect()
     }
 
     /// The trees of the next generation, and the trials that it takes. Cached scores need no trials.

@@ -17,10 +17,20 @@ pub(super) enum Gaps {
 
 impl Gaps {
     pub(super) fn new(algorithms: usize, conditions: usize) -> Self {
-        let k = algorithms as f64;
-        if algorithms * conditions > MAX_EXACT_SCORES {
-            return Self::Normal((conditions as f64 * k * (k + 1.0) / 6.0).sqrt());
+        let is_large = algorithms * conditions > MAX_EXACT_SCORES;
+        if is_large {
+            Self::normal(algorithms, conditions)
+        } else {
+            Self::exact(algorithms, conditions)
         }
+    }
+
+    fn normal(algorithms: usize, conditions: usize) -> Self {
+        Self::Normal(((conditions * algorithms * (algorithms + 1)) as f64 / 6.0).sqrt())
+    }
+
+    fn exact(algorithms: usize, conditions: usize) -> Self {
+        let k = algorithms as f64;
         // In one condition, of the k(k - 1) ways to rank two algorithms, k - |d| have the gap d.
         let gaps = (1 - algorithms as i64..algorithms as i64).map(|gap| gap.abs() as f64);
         let one =
@@ -86,8 +96,8 @@ mod tests {
     }
 
     #[test]
-    fn the_normal_distribution_takes_over_without_a_jump() {
-        let (exact, normal) = (Gaps::new(100, 200).p(1200.0), Gaps::new(100, 201).p(1203.0));
+    fn the_normal_distribution_is_close_long_before_it_takes_over() {
+        let (exact, normal) = (Gaps::exact(40, 100).p(300.0), Gaps::normal(40, 100).p(300.0));
         assert!((exact / normal - 1.0).abs() < 0.01, "{exact} {normal}");
     }
 

@@ -114,10 +114,7 @@ impl Checkpoint {
                 strategies.push(strategy);
             } else {
                 has_set_aside = true;
-                // A map has room for all its elites, however small its population is.
-                let room =
-                    if setup.grid.is_map() { usize::MAX } else { setup.experiment.population() };
-                let best = role.best_trees().chain(&setup.starts).take(room);
+                let best = role.best_trees().chain(&setup.starts);
                 let random = &mut breeding_stream(setup, progress.history.len());
                 strategies.push((setup.kind.start)(setup, &Vec::from_iter(best.cloned()), random)?);
                 role.inherited = role.best.first().map(|best| best.tree.clone());

@@ -67,7 +67,9 @@ impl Population {
     /// The start trees and their descendants.
     pub(super) fn new(mutation: &Mutation<'_>, random: &mut Random) -> Self {
         let member = |tree: &Tree| Member { tree: tree.clone(), pool: Pool::default() };
-        let members = Vec::from_iter(mutation.starts.iter().map(member));
+        let members = Vec::from_iter(
+            mutation.starts.iter().take(mutation.setup.experiment.population()).map(member),
+        );
         let mut population = Self { elites: members.len(), members, record: None, stalled: 0 };
         population.fill(mutation.setup, &HashMap::new(), || mutation.descendant(random));
         population
