@@ -5,7 +5,7 @@ import json
 import math
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,24 +16,16 @@ import numpy
 import btlab
 from btlab import Shape
 
-# For each task: its environment, names for its observations and actions, and the trials of one search.
+# For each task: its environment, and names for its observations and its actions.
 TASKS = {
-    "cartpole": ("CartPole-v1", "position velocity angle spin", "left right", 15_000),
-    "mountaincar": ("MountainCar-v0", "position velocity", "left coast right", 30_000),
-    "acrobot": (
-        "Acrobot-v1",
-        "upper_cos upper_sin lower_cos lower_sin upper_spin lower_spin",
-        "back idle forth",
-        8_000,
-    ),
+    "cartpole": ("CartPole-v1", "position velocity angle spin", "left right"),
+    "mountaincar": ("MountainCar-v0", "position velocity", "left coast right"),
+    "acrobot": ("Acrobot-v1", "upper_cos upper_sin lower_cos lower_sin upper_spin lower_spin", "back idle forth"),
 }
-# These trees live by their thresholds, so those are tuned often and finely.
-SETTINGS = {"max_nodes": 25, "tuning_share": 0.3, "perturbation": 0.04}
-MOST_SEARCHES = 8
 
 
-@cache
 def environment(task: str) -> gymnasium.Env[Any, Any]:
+    """Each trial gets an environment of its own, so that trials can be played on several threads."""
     return gymnasium.make(TASKS[task][0], disable_env_checker=True)
 
 
@@ -51,7 +43,7 @@ def ranges(task: str) -> list[tuple[float, float]]:
 
 
 def library(task: str) -> btlab.Library:
-    _, observations, actions, _ = TASKS[task]
+    _, observations, actions = TASKS[task]
     declared, mapped, generated = [f"action {name}" for name in actions.split()], ["selector", *actions.split()], []
     for name, (low, high) in zip(observations.split(), ranges(task), strict=True):
         for condition in (f"{name}_below", f"{name}_above"):
@@ -68,7 +60,7 @@ class Controller:
     """Every action succeeds at once, so the tree decides afresh in each step. If it picks none, the last holds."""
 
     def __init__(self, task: str, observation: list[float]) -> None:
-        _, observations, actions, _ = TASKS[task]
+        _, observations, actions = TASKS[task]
         self.observation, self.action = observation, 0
         self.leaves = {name: partial(self.act, index) for index, name in enumerate(actions.split())}
         for index, name in enumerate(observations.split()):
@@ -137,36 +129,25 @@ def draw(tally: btlab.Tally, task: str, observation: list[float]) -> None:
 def experiment(task: str, seed: int) -> btlab.Experiment:
     settings = {
         "world": {"measures": ["reward"], "game": {"task": task}},
-        "evolution": {"seed": seed, "trials": TASKS[task][3], **SETTINGS},
+        "evolution": {"seed": seed},
         "fitness": {"reward": 1, "size": -0.02},
     }
     return btlab.Experiment(settings=settings, library=library(task))
 
 
-def search(task: str, seed: int, out: Path | None) -> btlab.Tree:
-    """Searches until a winner is clearly past the threshold in its own final scoring, or else takes the best."""
-    threshold, winners = gymnasium.spec(TASKS[task][0]).reward_threshold or 0, []
-    for number in range(1, MOST_SEARCHES + 1):
-        folder = out and out / f"{task}-{number}"
-        best = btlab.evolve(experiment(task, 1000 * seed + number), play, out=folder, resume=bool(out)).best
-        print(f"{task}, search {number}: {best.measures['reward']:.1f}", file=sys.stderr)
-        winners.append(best)
-        if best.mean - 3 * (best.stderr or 0) > threshold:
-            break
-    return max(winners, key=lambda own: own.mean).tree
-
-
 def solve(task: str, seed: int, out: Path | None, is_stored: bool) -> btlab.Score:
-    """The test has seeds of its own, which have not helped to pick the tree either."""
-    tree = btlab.Tree.read(Path(__file__).with_name(f"{task}.kdl")) if is_stored else search(task, seed, out)
-    return btlab.evaluate(experiment(task, 1000 * seed), [tree], play)[0]
+    """Scores the stored tree, or the winner of one search, on seeds that no search plays."""
+    if is_stored:
+        tree = btlab.Tree.read(Path(__file__).with_name(f"{task}.kdl"))
+        return btlab.evaluate(experiment(task, seed), [tree], play)[0]
+    return btlab.evolve(experiment(task, seed), play, out=out and out / task, resume=bool(out)).best
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", nargs="*", metavar="TASK", help=f"any of {', '.join(TASKS)}; default: all")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", type=Path, help="keep a run folder for each search in this folder")
+    parser.add_argument("--out", type=Path, help="keep a run folder for each task in this folder")
     parser.add_argument("--stored", action="store_true", help="test the trees beside this file, and evolve none")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()

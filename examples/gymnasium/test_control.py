@@ -19,7 +19,7 @@ def test_tree_on_the_page_passes_gymnasiums_threshold_on_new_seeds(task):
 
 @pytest.mark.parametrize("task", control.TASKS)
 def test_short_run_ends_with_a_replay(task, tmp_path):
-    short = {"population": 10, "trials": 30, "final_trials": 2, "report_trials": 1}
+    short = {"trials": 30, "final_trials": 2, "report_trials": 1}
     settings = {"world": {"measures": ["reward"], "game": {"task": task}}, "evolution": short, "fitness.reward": 1}
     btlab.evolve(btlab.Experiment(settings=settings, library=control.library(task)), control.play, out=tmp_path)
     replay = json.loads((tmp_path / "report.json").read_text())["recordings"][0]["replay"]

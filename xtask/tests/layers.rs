@@ -39,8 +39,9 @@ fn faults(layers: Layers, path: &str, text: &str) -> Vec<String> {
     let depth = path.matches('/').count() + usize::from(!path.ends_with("mod.rs"));
     let way_to_root = "super::".repeat(depth);
     let bans = BANS.iter().filter(|(start, _)| path.starts_with(start));
-    let banned =
-        Vec::from_iter(bans.flat_map(|(_, words)| words.split(' ')).chain([&*way_to_root]));
+    let is_own_name = |word: &&str| path.contains(&word.replace("::", "/"));
+    let banned = bans.flat_map(|(_, words)| words.split(' ')).filter(|word| !is_own_name(word));
+    let banned = Vec::from_iter(banned.chain([&*way_to_root]));
     let is_allowed = |import: &str| {
         let other = import.split(|c: char| !c.is_alphanumeric()).next().unwrap();
         other == folder || rank(other).is_some_and(|other| Some(other) < rank(folder))

@@ -25,7 +25,7 @@ mod run;
 
 pub use bt_world::{
     Case, Cast, Description, Ending, Failure, Loadable, Outcome, Replay, Role, Starter, Stepped,
-    Tally, Trial, TrialId, Watch, World, WorldTable, live, replay,
+    Tally, Trial, TrialId, Watch, World, WorldTable, live, replay, trace,
 };
 pub use config::External;
 pub use eval::{Evaluation, Score, Scoreboard};

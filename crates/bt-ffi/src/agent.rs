@@ -65,10 +65,30 @@ impl Agent {
 
     fn report(&mut self, _ticks: u64) {
         #[cfg(feature = "evolve")]
-        self.slot.iter().for_each(|slot| slot.report(_ticks, &mut self.caller.log));
+        self.slot.iter_mut().for_each(|slot| slot.report(_ticks, &mut self.caller.log));
+    }
+
+    fn tick(&mut self) -> Status {
+        #[cfg(feature = "evolve")]
+        if let Some(tracer) = self.slot.as_mut().and_then(|slot| slot.tracer.as_mut()) {
+            return tracer.tick(&mut self.state, &mut self.caller);
+        }
+        self.state.tick(&mut self.caller)
+    }
+
+    fn interrupt(&mut self) {
+        #[cfg(feature = "evolve")]
+        if let Some(tracer) = self.slot.as_mut().and_then(|slot| slot.tracer.as_mut()) {
+            return tracer.interrupt(&mut self.state, &mut self.caller);
+        }
+        self.state.interrupt(&mut self.caller);
     }
 
     fn reset(&mut self) {
+        #[cfg(feature = "evolve")]
+        if let Some(tracer) = self.slot.as_mut().and_then(|slot| slot.tracer.as_mut()) {
+            tracer.reset(&mut self.state, &mut self.caller);
+        }
         self.state.reset(&mut self.caller);
         self.caller.now = 0;
     }
@@ -90,13 +110,14 @@ pub unsafe extern "C" fn bt_agent_new(
 /// agent has been reset. The tree's status is written to `answer`, unless that is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_agent_tick(agent: BtAgent, now: u64, answer: *mut BtAnswer) -> BtCode {
-    let tick = |Agent { state, caller, .. }: &mut Agent| {
+    let tick = |agent: &mut Agent| {
+        let caller = &mut agent.caller;
         if now < caller.now {
             let message = format!("the time has gone back from {} to {now}", caller.now);
             return Err(Fault::input(message));
         }
         caller.now = now;
-        let status = match state.tick(caller) {
+        let status = match agent.tick() {
             Status::Failure => BtAnswer::BtFailure,
             Status::Success => BtAnswer::BtSuccess,
             Status::Running => BtAnswer::BtRunning,
@@ -112,7 +133,7 @@ pub unsafe extern "C" fn bt_agent_tick(agent: BtAgent, now: u64, answer: *mut Bt
 /// Aborts the running nodes, so that the next tick starts at the root. Cooldowns keep running.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_agent_interrupt(agent: BtAgent) -> BtCode {
-    guarded(|| Agent::change(agent, |agent| agent.state.interrupt(&mut agent.caller)))
+    guarded(|| Agent::change(agent, Agent::interrupt))
 }
 
 /// Aborts the running nodes, and puts the agent back in the state that it was made in.
@@ -129,6 +150,7 @@ pub extern "C" fn bt_agent_swap(agent: BtAgent, tree: BtTree) -> BtCode {
         let tree = TREES.get(tree.id)?;
         Agent::change(agent, |agent| {
             agent.reset();
+            agent.report(0);
             *agent = Agent::new(&tree, agent.caller.user);
         })
     })

@@ -89,10 +89,14 @@ export function progressSection(report) {
     refill(body, progressOfRole(report, rows, trees));
   };
   show(0);
+  // Release 0.1 bred a population in these presets, and its best scores were the luckiest ones.
+  const isEstimate = !report.is_exact && generations.every((row) => row.stage === "racing");
   return [
     remark(
-      !report.is_exact && "A generation’s scores come from a few plays each, so its best score is partly luck. ",
-      report.run.preset === "explore" && "The mean drops wherever a new population is bred. ",
+      isEstimate && "The best score is the best tree’s mean on a few new seeds. The mean is that of all trees tried. ",
+      !isEstimate &&
+        !report.is_exact &&
+        "A generation’s scores come from a few plays each, so its best score is partly luck. ",
       roles.length > 1
         ? "The opponents get better too, so only the hall of fame shows progress."
         : "The dashed lines are the final scores.",

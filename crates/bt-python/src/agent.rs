@@ -1,7 +1,8 @@
 //! An agent whose leaves are Python callables.
 
-use bt_evolve::chromosome::runtime::{self, Observed};
+use bt_evolve::chromosome::runtime;
 use bt_evolve::operators::Random;
+use bt_evolve::trace::Tracer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
@@ -20,12 +21,14 @@ pub(crate) struct Agent {
     now: u64,
     /// The tally that the agent reports to, with the agent's role and index there.
     pub slot: Option<(Py<Tally>, String, usize)>,
+    /// It is `None` unless the agent's trial wants its trace.
+    pub tracer: Option<Tracer>,
 }
 
 impl Agent {
     pub(crate) fn of(bytes: &[u8], leaves: &Bound<'_, PyAny>, random: Random) -> PyResult<Self> {
         let (tree, leaves) = Leaf::bind_all(bytes, leaves)?;
-        Ok(Self { state: State::new(&tree), leaves, random, now: 0, slot: None })
+        Ok(Self { state: State::new(&tree), leaves, random, now: 0, slot: None, tracer: None })
     }
 
     /// Calls `work`, and reports what the tree did to the tally as `ticks` ticks. An exception in a
@@ -34,21 +37,20 @@ impl Agent {
         &mut self,
         py: Python<'_>,
         ticks: u64,
-        work: impl FnOnce(&mut State, &mut Observed<'_, Caller<'_>>) -> T,
+        work: impl FnOnce(&mut State, &mut Caller<'_>, Option<&mut Tracer>) -> T,
     ) -> PyResult<T> {
-        let Self { state, leaves, random, now, slot } = self;
-        let (mut caller, mut log) =
-            (Caller { py, leaves, random, now: *now, thrown: None }, Vec::new());
-        let mut observer = |node, transition| log.push((node, transition));
-        let answer = work(state, &mut Observed::new(&mut caller, &mut observer));
+        let Self { state, leaves, random, now, slot, tracer } = self;
+        let mut caller = Caller { py, leaves, random, now: *now, thrown: None, log: Vec::new() };
+        let answer = work(state, &mut caller, tracer.as_mut());
         if caller.thrown.is_some() {
-            state.interrupt(&mut Observed::new(&mut caller, &mut observer));
+            state.interrupt(&mut caller);
         }
         if let Some((tally, role, index)) = slot
             && let Some(tally) = &mut tally.try_borrow_mut(py)?.open
         {
             tally.count_steps(ticks);
-            tally.watch().observe((role, *index), log);
+            tally.watch().observe((role, *index), caller.log);
+            tracer.iter_mut().for_each(|tracer| tally.watch().collect(tracer));
         }
         caller.thrown.map_or(Ok(answer), Err)
     }
@@ -68,7 +70,11 @@ impl Agent {
             return Err(PyValueError::new_err(format!("{seconds} seconds cannot have passed")));
         }
         self.now = self.now.saturating_add((seconds * 1e6).round() as u64);
-        Ok(match self.with(py, 1, |state, game| state.tick(game))? {
+        let status = self.with(py, 1, |state, game, tracer| match tracer {
+            Some(tracer) => tracer.tick_probing_with(state, game, Caller::probe),
+            None => state.tick(game),
+        });
+        Ok(match status? {
             runtime::Status::Success => Status::Success,
             runtime::Status::Failure => Status::Failure,
             runtime::Status::Running => Status::Running,
@@ -76,11 +82,17 @@ impl Agent {
     }
 
     fn interrupt(&mut self, py: Python<'_>) -> PyResult<()> {
-        self.with(py, 0, |state, game| state.interrupt(game))
+        self.with(py, 0, |state, game, tracer| match tracer {
+            Some(tracer) => tracer.interrupt(state, game),
+            None => state.interrupt(game),
+        })
     }
 
     fn reset(&mut self, py: Python<'_>) -> PyResult<()> {
-        self.with(py, 0, |state, game| state.reset(game))
+        self.with(py, 0, |state, game, tracer| match tracer {
+            Some(tracer) => tracer.reset(state, game),
+            None => state.reset(game),
+        })
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -1,9 +1,11 @@
 //! Passes the runtime's calls on to Python.
 
 use bt_evolve::chromosome::runtime::file::{BindError, Literal, Named};
-use bt_evolve::chromosome::runtime::{self, Directive, Game, NodeRole, Tree};
+use bt_evolve::chromosome::runtime::{
+    self, Directive, Game, NodeId, NodeRole, Observer, Transition, Tree,
+};
 use bt_evolve::operators::Random;
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping, PyType};
 use pyo3::{PyTraverseError, PyVisit, intern};
@@ -132,9 +134,19 @@ pub(crate) struct Caller<'a> {
     pub random: &'a mut Random,
     pub now: u64,
     pub thrown: Option<PyErr>,
+    /// What the tree has done in this call.
+    pub log: Vec<(NodeId, Transition)>,
 }
 
 impl<'a> Caller<'a> {
+    /// Evaluates a condition that the tree has not asked for. The game is not at fault if that raises an exception.
+    pub(crate) fn probe(&mut self, condition: &usize) -> Option<bool> {
+        let (had_thrown, answer) = (self.thrown.is_some(), self.check(condition));
+        let is_own =
+            |error: &mut PyErr| !had_thrown && error.is_instance_of::<PyException>(self.py);
+        self.thrown.take_if(is_own).is_none().then_some(answer)
+    }
+
     fn ask<T>(
         &mut self,
         node: usize,
@@ -237,5 +249,9 @@ impl Game for Caller<'_> {
 
     fn take_interrupt(&mut self) -> bool {
         self.thrown.is_some()
+    }
+
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        Some(&mut self.log)
     }
 }

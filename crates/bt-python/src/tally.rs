@@ -49,15 +49,15 @@ impl Tally {
         leaves: &Bound<'_, PyAny>,
         role: Option<&str>,
     ) -> PyResult<Agent> {
-        let (bytes, seed, role) = {
+        let (bytes, seed, tracer, role) = {
             let mut borrowed = this.try_borrow_mut()?;
             let (tally, role) = borrowed.parts(role)?;
             let bytes = tally.tree((role, index)).map_err(error)?.to_vec();
-            (bytes, tally.trial().seed(), role.to_owned())
+            (bytes, tally.trial().seed(), tally.watch().tracer((role, index)), role.to_owned())
         };
         let path = Vec::from_iter(role.bytes().map(u64::from).chain([index as u64]));
         let mut agent = Agent::of(&bytes, leaves, Random::stream(seed, &path))?;
-        agent.slot = Some((this.unbind(), role, index));
+        (agent.slot, agent.tracer) = (Some((this.unbind(), role, index)), tracer);
         Ok(agent)
     }
 

@@ -9,6 +9,7 @@ pub mod replay;
 mod stepped;
 mod table;
 mod tally;
+pub mod trace;
 mod trial;
 mod watch;
 mod world;

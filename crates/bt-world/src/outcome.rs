@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::replay::MAX_FRAMES;
+use crate::trace::Trace;
 use crate::{Replay, Role};
 
 /// What the game measured in a trial: one record of raw numbers for each agent. The search turns
@@ -28,6 +29,8 @@ pub struct Outcome {
     coverage: BTreeMap<String, Vec<Vec<u64>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     replay: Option<Box<Replay>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) trace: Option<Trace>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,7 +49,8 @@ impl Outcome {
     /// Makes an outcome without any records. `agent_steps` is the number of times that any tree was
     /// ticked.
     pub fn new(agent_steps: u64) -> Self {
-        Self { agent_steps, records: BTreeMap::new(), coverage: BTreeMap::new(), replay: None }
+        let (records, coverage, replay, trace) = Default::default();
+        Self { agent_steps, records, coverage, replay, trace }
     }
 
     /// Adds a record for each agent of a role, in the order of its [cast](crate::Cast::agents).
@@ -80,6 +84,12 @@ impl Outcome {
     /// The replay, if the game has made one.
     pub fn replay(&self) -> Option<&Replay> {
         self.replay.as_deref()
+    }
+
+    /// The [trace](crate::trace) of the main role, if the trial has asked for one and a [`Watch`](crate::Watch) has
+    /// seen its agents.
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.as_ref()
     }
 
     /// How often each node of one of a role's trees was entered, if the game has counted that.

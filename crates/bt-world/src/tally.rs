@@ -52,7 +52,8 @@ impl Tally {
         let mut casts = Vec::new();
         for cast in &trial.casts {
             let role = game.find_role(cast.role())?;
-            let compiled = cast.trees().iter().map(|tree| compile_to_bytes(tree, role.library()));
+            let compiled =
+                cast.trees_to_compile().iter().map(|tree| compile_to_bytes(tree, role.library()));
             casts.push(CastTally {
                 compiled: compiled.collect::<Result<_, _>>()?,
                 measures: role.measures().clone(),

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
 
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
+use crate::trace::Probes;
 use crate::{Case, Role};
 
 /// The number of a trial within its search.
@@ -140,6 +142,8 @@ pub struct Cast {
     /// For each agent, the index of its tree.
     #[serde(rename = "seats")]
     tree_indices: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) probes: Option<Arc<Probes>>,
 }
 
 #[derive(Deserialize)]
@@ -147,16 +151,20 @@ struct Unchecked {
     role: String,
     trees: Vec<Tree>,
     seats: Vec<usize>,
+    probes: Option<Arc<Probes>>,
 }
 
 impl TryFrom<Unchecked> for Cast {
     type Error = &'static str;
 
-    fn try_from(Unchecked { role, trees, seats }: Unchecked) -> Result<Self, Self::Error> {
+    fn try_from(Unchecked { role, trees, seats, probes }: Unchecked) -> Result<Self, Self::Error> {
         if seats.iter().any(|&index| index >= trees.len()) {
             return Err("an index in `seats` refers to no tree");
         }
-        Ok(Self { role, trees, tree_indices: seats })
+        if probes.is_some() && trees.len() != 1 {
+            return Err("a cast with `probes` must have exactly one tree");
+        }
+        Ok(Self { role, trees, tree_indices: seats, probes })
     }
 }
 
@@ -175,13 +183,24 @@ impl Cast {
             }
             tree_indices.push(index);
         }
-        Self { role: role.to_owned(), trees, tree_indices }
+        Self { role: role.to_owned(), trees, tree_indices, probes: None }
     }
 
     /// Gives the same tree to every agent that a role has in a case.
     pub fn uniform(role: &Role, case: &Case, tree: &Tree) -> Self {
         let tree_indices = vec![0; case.agents(role)];
-        Self { role: role.name().to_owned(), trees: vec![tree.clone()], tree_indices }
+        Self { role: role.name().to_owned(), trees: vec![tree.clone()], tree_indices, probes: None }
+    }
+
+    /// Asks for a [trace](crate::trace) of the agents, unless they run several trees. A game may ignore this.
+    #[must_use]
+    pub fn with_probes(self, probes: Arc<Probes>) -> Self {
+        Self { probes: Some(probes).filter(|_| self.trees.len() == 1), ..self }
+    }
+
+    /// Whether a [trace](crate::trace) of the agents is wanted.
+    pub fn wants_trace(&self) -> bool {
+        self.probes.is_some()
     }
 
     /// The name of the role that this cast is for.
@@ -204,12 +223,18 @@ impl Cast {
         &self.trees
     }
 
-    /// Calls `compile` once for each tree, and gives each agent a clone of the result for its tree.
+    /// Calls `compile` once for each tree, and gives each agent a clone of the result for its tree. If a
+    /// [trace](crate::trace) is wanted, the tree may have one more branch, which never runs.
     pub fn compile<T: Clone, E>(
         &self,
         compile: impl FnMut(&Tree) -> Result<T, E>,
     ) -> Result<Vec<T>, E> {
-        let compiled = self.trees.iter().map(compile).collect::<Result<Vec<T>, E>>()?;
+        let compiled =
+            self.trees_to_compile().iter().map(compile).collect::<Result<Vec<T>, E>>()?;
         Ok(self.tree_indices.iter().map(|&index| compiled[index].clone()).collect())
+    }
+
+    pub(crate) fn trees_to_compile(&self) -> &[Tree] {
+        self.probes.as_ref().map_or(&self.trees, |probes| std::slice::from_ref(&probes.tree))
     }
 }

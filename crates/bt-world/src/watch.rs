@@ -1,12 +1,15 @@
-//! Gathers the coverage and the replay that a trial asks for.
+//! Gathers the coverage, the replay and the trace that a trial asks for.
+
+use std::sync::Arc;
 
 use bt_chromosome::runtime::{Agent, Game, NodeId, Observed, Observer, Status, Transition};
 
 use crate::replay::Recorder;
+use crate::trace::{Event, MAX_EVENTS, Probes, Trace, Tracer};
 use crate::{Cast, Outcome, Trial};
 
-/// Records which nodes run during a trial, for its coverage and its replay. In a trial that wants
-/// neither, it costs one branch for each tick.
+/// Records what trees do during a trial, for its coverage, its replay and its [trace](crate::trace). A search that
+/// gets traces needs far fewer trials. In a trial that wants none of the three, it costs two branches for each tick.
 ///
 /// An agent is identified by its role and its index in that role's [cast](Cast::agents). The
 /// default watch records nothing, which suits a game that is played outside any trial.
@@ -31,6 +34,31 @@ pub struct Watch {
     casts: Vec<Watched>,
     wants_coverage: bool,
     recorder: Option<Recorder>,
+    tracing: Option<Box<Tracing>>,
+}
+
+#[derive(Debug)]
+struct Tracing {
+    role: String,
+    probes: Arc<Probes>,
+    /// One for each agent.
+    tracers: Vec<Tracer>,
+    events: Vec<Event>,
+}
+
+impl Tracing {
+    fn new(cast: &Cast) -> Option<Box<Self>> {
+        let (role, probes) = (cast.role().to_owned(), cast.probes.clone()?);
+        let agents = 0..cast.tree_indices().len();
+        let tracers = agents.map(|agent| Tracer::new(probes.clone(), agent)).collect();
+        Some(Box::new(Self { role, probes, tracers, events: Vec::new() }))
+    }
+}
+
+/// Moves a tracer's events to the trace of all agents.
+fn gather(events: &mut Vec<Event>, tracer: &mut Tracer) {
+    tracer.is_done |= events.len() >= MAX_EVENTS;
+    events.append(&mut tracer.events);
 }
 
 #[derive(Debug)]
@@ -57,7 +85,9 @@ impl Watch {
             logs: vec![Vec::new(); if recorder.is_some() { cast.tree_indices().len() } else { 0 }],
         };
         let casts = trial.casts.iter().filter(|_| wants_coverage || recorder.is_some());
-        Self { casts: casts.map(watched).collect(), wants_coverage, recorder }
+        let (casts, tracing) =
+            (casts.map(watched).collect(), trial.casts.first().and_then(Tracing::new));
+        Self { casts, wants_coverage, recorder, tracing }
     }
 
     /// [Ticks](Agent::tick) an agent, and records what its tree does.
@@ -68,6 +98,11 @@ impl Watch {
         agent: &mut Agent<G::Node, G::Memory>,
         game: &mut G,
     ) -> Status {
+        if let Some((tracer, events)) = self.own_tracer(role, index) {
+            let status = tracer.tick(agent, game);
+            gather(events, tracer);
+            return status;
+        }
         match self.observer(role, index) {
             Some(mut observer) => agent.tick(&mut Observed::new(game, &mut observer)),
             None => agent.tick(game),
@@ -81,14 +116,18 @@ impl Watch {
         agent: &mut Agent<G::Node, G::Memory>,
         game: &mut G,
     ) {
+        if let Some((tracer, events)) = self.own_tracer(role, index) {
+            tracer.interrupt(agent, game);
+            return gather(events, tracer);
+        }
         match self.observer(role, index) {
             Some(mut observer) => agent.interrupt(&mut Observed::new(game, &mut observer)),
             None => agent.interrupt(game),
         }
     }
 
-    /// Records what an agent's tree has done in a tick that ran elsewhere, such as on another
-    /// thread.
+    /// Records what an agent's tree has done in a tick that ran elsewhere, such as on another thread. That gives
+    /// coverage and a replay. For a trace, use a [`tracer`](Self::tracer) too.
     pub fn observe(
         &mut self,
         (role, index): (&str, usize),
@@ -97,6 +136,25 @@ impl Watch {
         if let Some(mut observer) = self.observer(role, index) {
             log.into_iter().for_each(|(node, transition)| observer.observe(node, transition));
         }
+    }
+
+    /// Returns a tracer for an agent that is ticked elsewhere, if the trial wants its trace.
+    pub fn tracer(&self, (role, index): (&str, usize)) -> Option<Tracer> {
+        let tracing = self.tracing.as_ref().filter(|tracing| tracing.role == role)?;
+        Some(Tracer::new(tracing.probes.clone(), index))
+    }
+
+    /// Takes what a [`tracer`](Self::tracer) has recorded. Call it after each tick, for the agents in a fixed order.
+    pub fn collect(&mut self, tracer: &mut Tracer) {
+        if let Some(tracing) = &mut self.tracing {
+            gather(&mut tracing.events, tracer);
+        }
+    }
+
+    #[inline]
+    fn own_tracer(&mut self, role: &str, index: usize) -> Option<(&mut Tracer, &mut Vec<Event>)> {
+        let tracing = self.tracing.as_mut().filter(|tracing| tracing.role == role)?;
+        Some((tracing.tracers.get_mut(index)?, &mut tracing.events))
     }
 
     #[inline]
@@ -133,8 +191,10 @@ impl Watch {
         self.recorder.as_mut()
     }
 
-    /// Adds the coverage and the replay to an outcome, if the trial has asked for them.
-    pub fn finish(self, outcome: Outcome) -> Outcome {
+    /// Adds the coverage, the replay and the trace to an outcome, if the trial has asked for them.
+    pub fn finish(self, mut outcome: Outcome) -> Outcome {
+        let trace = self.tracing.map(|tracing| Trace { events: tracing.events });
+        outcome.trace = trace.filter(|trace| !trace.events.is_empty());
         // Nothing is known about a role whose agents were never ticked through this watch.
         let has_run = |cast: &Watched| cast.entries.iter().flatten().any(|&count| count > 0);
         let counted = self.casts.into_iter().filter(|cast| self.wants_coverage && has_run(cast));

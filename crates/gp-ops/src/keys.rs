@@ -82,7 +82,7 @@ fn pick_selector(tree: &mut Tree, context: &mut Context<'_>) -> Option<usize> {
 
 /// Builds a sequence of writers that ends in `reader`. Returns `None` if the reader needs no key
 /// that the primitive set can write.
-fn with_writers(reader: Node, context: &mut Context<'_>) -> Option<Node> {
+pub(crate) fn with_writers(reader: Node, context: &mut Context<'_>) -> Option<Node> {
     let library = context.library;
     let (mut chain, mut served) = (vec![reader], 0);
     while let Some(node) = chain.get(served).cloned() {
@@ -114,7 +114,7 @@ fn with_guard(reader: Node, context: &mut Context<'_>) -> Option<Node> {
     }
 }
 
-fn sequence(children: Vec<Node>, context: &mut Context<'_>) -> Option<Node> {
+pub(crate) fn sequence(children: Vec<Node>, context: &mut Context<'_>) -> Option<Node> {
     let is_sequence = |node: &Node| node.flow().continues_on_success() == Some(true);
     Some(context.new_node_where(is_sequence)?.with_children(children))
 }

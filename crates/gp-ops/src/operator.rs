@@ -1,8 +1,19 @@
 //! The trait for genetic operators, and the context that they work in.
 
-use bt_chromosome::{Library, Node, Template, Tree};
+use bt_chromosome::{Library, Node, Template, Tree, Value};
 
 use crate::{Part, Random, values};
+
+/// The probability that a parameter gets one of its observed values, if it has any.
+const OBSERVED_SHARE: f64 = 0.9;
+
+/// Values that a parameter of one of the game's nodes was seen to have.
+#[derive(Clone, Debug)]
+pub(crate) struct Observed {
+    pub node: String,
+    pub param: String,
+    pub values: Vec<Value>,
+}
 
 /// A genetic operator: one way to change a tree. The [crate's front page](crate) implements one.
 ///
@@ -24,6 +35,7 @@ pub struct Context<'a> {
     pub(crate) library: &'a Library,
     /// The weight of each mapped node and then of each template, or `None` if all are 1.
     pub(crate) weights: Option<&'a [f64]>,
+    pub(crate) observed: &'a [Observed],
     pub(crate) mate: &'a Tree,
     pub(crate) random: &'a mut Random,
 }
@@ -68,10 +80,24 @@ impl<'a> Context<'a> {
             }
             None => *self.random.pick(generated)?,
         };
-        Some(match library.mapped().get(index) {
-            Some(node) => node.head(),
-            None => self.generate(&library.generated()[index - first_template]),
-        })
+        Some(self.primitive(index))
+    }
+
+    /// Like [`new_node_where`](Self::new_node_where), but quicker, because `fits` sees only the fixed part of a
+    /// template.
+    pub(crate) fn new_node_like(&mut self, fits: impl Fn(&Node) -> bool) -> Option<Node> {
+        let fitting = primitives(self.library).enumerate().filter(|(_, node)| fits(node));
+        let fitting = Vec::from_iter(fitting.map(|(index, _)| index));
+        let weights = fitting.iter().map(|&index| self.weights.map_or(1.0, |all| all[index]));
+        let index = fitting[self.random.weighted(weights)?];
+        Some(self.primitive(index))
+    }
+
+    fn primitive(&mut self, index: usize) -> Node {
+        let (mapped, generated) = (self.library.mapped(), self.library.generated());
+        mapped
+            .get(index)
+            .map_or_else(|| self.generate(&generated[index - mapped.len()]), Node::head)
     }
 
     /// Draws a new node for which `fits` returns `true`, without children. The candidates are every
@@ -89,7 +115,19 @@ impl<'a> Context<'a> {
     }
 
     fn generate(&mut self, template: &Template) -> Node {
-        template.generate(self.library, |range| values::draw(range, self.random))
+        let mut node = template.generate(self.library, |range| values::draw(range, self.random));
+        for Observed { param, values, .. } in
+            self.observed.iter().filter(|observed| template.node().goes_by(&observed.node))
+        {
+            let varied = template.varied().iter().find(|varied| varied.name() == param);
+            let fits = |value: &&Value| varied.is_some_and(|varied| varied.range().contains(value));
+            if let Some(value) = self.random.pick(values).filter(fits)
+                && self.random.chance(OBSERVED_SHARE)
+            {
+                self.library.set_value(&mut node, param, value.clone());
+            }
+        }
+        node
     }
 
     /// Picks a random node of this part in `tree`, and returns its depth-first index.

@@ -68,7 +68,7 @@ pub(crate) fn perturb(
 
 /// Rounds to three significant digits of the value or of the range's width, whichever is finer, and
 /// clamps to the range. People read these trees, and `wait 2.37` is clearer than `wait 2.3718462`.
-fn readable(value: f64, min: f64, max: f64) -> f64 {
+pub fn readable(value: f64, min: f64, max: f64) -> f64 {
     let scale = value.abs().min(max - min);
     let decimals = (2.0 - libm::log10(scale).floor()).clamp(0.0, 300.0) as usize;
     format!("{value:.decimals$}").parse().unwrap_or(value).clamp(min, max)

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use bt_chromosome::{Diagnostic, Library, Node, Template, Tree};
+use bt_chromosome::{Diagnostic, Library, Node, Template, Tree, Value};
 
-use crate::operator::primitives;
+use crate::operator::{Observed, primitives};
 use crate::{Context, Limits, Operator, Part, Random};
 
 /// How many times an operator is tried before it is skipped.
@@ -20,6 +20,7 @@ const MAX_WEIGHT: f64 = 1e9;
 pub struct Variation {
     library: Arc<Library>,
     weights: Option<Arc<[f64]>>,
+    observed: Vec<Observed>,
     limits: Limits,
     operators: Vec<(Arc<dyn Operator>, f64)>,
 }
@@ -28,7 +29,8 @@ impl Variation {
     /// Creates a variation with no operators. Fails if the library's primitive set has no action or
     /// condition.
     pub fn new(library: Library, limits: Limits) -> Result<Self, Diagnostic> {
-        Self { library: Arc::new(library), weights: None, limits, operators: Vec::new() }.checked()
+        let (weights, observed, operators) = Default::default();
+        Self { library: Arc::new(library), weights, observed, limits, operators }.checked()
     }
 
     /// Multiplies each node's chance of being added by a weight. `weight` is called with each
@@ -44,6 +46,14 @@ impl Variation {
         }
         let weights = Some(weights).filter(|weights| weights.iter().any(|&weight| weight != 1.0));
         Self { weights, ..self }.checked()
+    }
+
+    /// Lists values that a parameter of one of the game's nodes was seen to have, such as the distances that a
+    /// condition was compared with. New nodes then mostly take one of these, and not any value from their range.
+    #[must_use]
+    pub fn with_observed_values(mut self, node: &str, param: &str, values: Vec<Value>) -> Self {
+        self.observed.push(Observed { node: node.to_owned(), param: param.to_owned(), values });
+        self
     }
 
     fn checked(self) -> Result<Self, Diagnostic> {
@@ -138,7 +148,7 @@ impl Variation {
         random: &mut Random,
     ) -> Option<Tree> {
         let (library, weights) = (&*self.library, self.weights.as_deref());
-        let mut context = Context { library, weights, mate, random };
+        let mut context = Context { library, weights, observed: &self.observed, mate, random };
         let attempt = || {
             let mut child = parent.clone();
             operator.apply(&mut child, &mut context).then_some(child)
@@ -146,9 +156,9 @@ impl Variation {
         std::iter::from_fn(attempt).take(ATTEMPTS).find_map(|child| self.admit(parent, child))
     }
 
-    /// The gate. The child gets exactly its parent's locks, so a copy of a locked branch, such as
-    /// crossover makes, is not locked.
-    fn admit(&self, parent: &Tree, child: Tree) -> Option<Tree> {
+    /// The gate. Returns `None` if a child is invalid, exceeds the limits or breaks one of its parent's locks. The
+    /// child gets exactly its parent's locks, so a copy of a locked branch, such as crossover makes, is not locked.
+    pub fn admit(&self, parent: &Tree, child: Tree) -> Option<Tree> {
         let is_fit = self.limits.check(&child).is_ok() && self.library.validate(&child).is_ok();
         if is_fit { parent.pass_locks_to(child.unlocked()) } else { None }
     }

@@ -82,7 +82,6 @@ fn no_success_counts_past_the_cut_off() {
     };
     let long = times(2000);
     let first = *long.iter().min().unwrap();
-    assert_eq!(first % experiment.evolution().population.unwrap(), 0);
     assert_eq!((times(first)[0], times(first - 1).len()), (first, 0));
 }
 

@@ -12,7 +12,8 @@ fn fine_tune_mends_the_flawed_tree_within_200_trials_of_four_guards() {
         let mut search = Search::new(experiment).unwrap();
         Driver::new(0).unwrap().run(&world, &mut search).unwrap();
         let summary = search.summary().unwrap();
-        assert!(summary.trials() <= 200 && summary.agent_steps() == summary.trials() * 4 * 1200);
+        assert!(summary.trials() <= 200, "{}", summary.trials());
+        assert_eq!(summary.agent_steps(), summary.trials() * 4 * 1200);
         let (best, start) = (summary.best(), summary.start());
         best.mean() - start.mean() > 2.0 * best.stderr().unwrap().hypot(start.stderr().unwrap())
     };

@@ -13,8 +13,8 @@ const SEEDS: std::ops::Range<u64> = 10_000..10_100;
 /// The parts that can matter here. The others need blackboard keys, numeric values or noise.
 const PARTS: [(&str, Technique); 6] = [
     ("no_branch_mutators", Technique::BranchMutators),
-    ("no_local_search", Technique::LocalSearch),
-    ("no_breeding", Technique::Breeding),
+    ("no_rule_mutators", Technique::RuleMutators),
+    ("no_traces", Technique::Traces),
     ("no_cuts", Technique::Cuts),
     ("no_simplifying", Technique::Simplifying),
     ("no_restarts", Technique::Restarts),
@@ -22,7 +22,6 @@ const PARTS: [(&str, Technique); 6] = [
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
     let mut figures = variant("all", |_| ())?;
-    figures.extend(variant("no_crossover", |evolution| evolution.crossover_rate = 0.0)?);
     for (name, part) in PARTS {
         figures.extend(variant(name, |evolution| evolution.without.push(part))?);
     }

@@ -15,6 +15,7 @@ mod scale;
 mod search;
 mod sim;
 mod steering;
+mod suite;
 mod tick;
 mod timing;
 
@@ -45,9 +46,15 @@ enum Name {
     Scale,
     /// The time and memory that it takes to reject input that exceeds the limits
     Refusals,
-    /// What the search finds, against the paper's algorithm and the hand-made trees (about 25 minutes)
+    /// The search in eight small games, against release 0.1 and plain GP (about 5 minutes)
+    Suite,
+    /// What each part of `explore` adds in five of those games (about 2 minutes)
+    SuiteParts,
+    /// Records the curves of plain GP in those games, in benches/suite/plain-gp.json (about 7 minutes)
+    SuitePlainGp,
+    /// What the search finds for the zombies, against the paper's algorithm and the hand-made trees (about 25 minutes)
     Search,
-    /// What each part of `explore` adds (about 25 minutes)
+    /// What each part of `explore` adds for the zombies (about 8 minutes)
     SearchParts,
     /// The design tasks of the docs (about a minute)
     Steering,
@@ -83,6 +90,9 @@ fn main() -> ExitCode {
         Name::ScaledRun => scale::run(),
         Name::Refusals => refusals::measure(),
         Name::Refusal => refusals::run(),
+        Name::Suite => suite::measure(),
+        Name::SuiteParts => suite::parts(),
+        Name::SuitePlainGp => suite::record_plain_gp(),
         Name::Search => search::measure(),
         Name::SearchParts => parts::measure(),
         Name::Steering => steering::measure(),

@@ -9,39 +9,15 @@ use crate::figure::Figure;
 
 const RUNS: u32 = 2;
 
-/// The parts that can act from the first generations on.
-const EARLY: [&str; 9] = [
-    "key-mutators",
-    "racing",
-    "breeding",
-    "simplifying",
-    "pooling",
-    "branch-mutators",
-    "cuts",
-    "local-search",
-    "parsimony",
-];
-
-/// These are measured at three times the paper's budget too.
-const LATE: [(&str, &str); 5] = [
-    ("all", "without=[]"),
-    ("no_finals", "without=['finals']"),
-    ("no_restarts", "without=['restarts']"),
-    ("no_crossover", "crossover_rate=0"),
-    ("no_tuning", "tuning_share=0"),
-];
-
-/// These parts all protect against noise and can make up for each other, so they are also turned
-/// off together.
-const TOGETHER: &str = "without=['finals', 'pooling', 'parsimony']";
+/// The parts that can matter for a crowd in a game of chance.
+const PARTS: [&str; 5] =
+    ["key-mutators", "rule-mutators", "branch-mutators", "simplifying", "cuts"];
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
     let hand_made = for_all(|condition| condition.hand_made(&[]))?;
-    let mut figures = variant("no_finals_pooling_parsimony", TOGETHER, [1], &hand_made)?;
-    for (name, setting) in LATE {
-        figures.extend(variant(name, setting, [1, 3], &hand_made)?);
-    }
-    for part in EARLY {
+    let mut figures = variant("all", "without=[]", [1, 3], &hand_made)?;
+    figures.extend(variant("no_screening", "mixed=false", [1], &hand_made)?);
+    for part in PARTS {
         let name = format!("no_{}", part.replace('-', "_"));
         figures.extend(variant(&name, &format!("without=['{part}']"), [1], &hand_made)?);
     }

@@ -99,7 +99,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         Figure::new("paper_beats_random", paper_wins).at_least(8.0),
         Figure::new("paper_lead", average(&|row| lead(&row.paper, &row.hand_made, Score::mean))),
         Figure::new("wins_1x", count(&|row| row.lead(0) > 0.0)).at_least(7.0),
-        Figure::new("lead_1x", average(&|row| row.lead(0))).at_least(60.0),
+        Figure::new("lead_1x", average(&|row| row.lead(0))).at_least(70.0),
         Figure::new("wins_10x", count(&|row| row.lead(1) > 2.0 * row.error(1))).at_least(9.0),
         Figure::new("lead_10x", average(&|row| row.lead(1))).at_least(120.0),
         Figure::new("median_nodes", median(sizes.clone())).at_most(10.0),

@@ -12,7 +12,7 @@ use toml::Value;
 use super::layers::{BUDGET_KEYS, Layers, Reader, merge};
 use super::world_table::{WorldLoader, read_world};
 use super::{VERSION, role_folder, top_files};
-use crate::experiment::{Evolution, Experiment, Mode, RoleSettings, to_table};
+use crate::experiment::{Evolution, Experiment, Mode, RoleSettings, retire_keys, to_table};
 use crate::strategy::check_for_search;
 
 const MAX_LISTED_TREES: usize = 1000;
@@ -88,6 +88,7 @@ impl Experiment {
     fn read_evolution(&mut self, layers: &Layers) -> Result<(), Diagnostic> {
         let mut given = layers.table_at(&["evolution"])?;
         given.remove("start");
+        self.retired_keys = retire_keys(&mut given);
         if let Some(paths) = given.remove("references") {
             let key = ["evolution", "references"];
             let paths: Vec<String> = layers.parse(&key, paths, &[])?;

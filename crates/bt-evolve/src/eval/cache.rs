@@ -35,8 +35,12 @@ impl FitnessCache {
     pub(crate) fn learn(&mut self, trees: &[Tree], sheet: &ScoreSheet) {
         for (tree, row) in trees.iter().zip(sheet.exact_rows()) {
             let row = row.into_iter().map(|score| score.is_finite().then_some(score));
-            self.0.insert(Fingerprint::of(tree), row.collect());
+            self.insert(tree, row.collect());
         }
+    }
+
+    pub(crate) fn insert(&mut self, tree: &Tree, scores: Vec<Option<f64>>) {
+        self.0.insert(Fingerprint::of(tree), scores);
     }
 
     pub(crate) fn forget(&mut self, trees: &[Tree]) {

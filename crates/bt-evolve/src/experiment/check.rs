@@ -78,7 +78,7 @@ impl Experiment {
     pub(super) fn check_evolvable(&self) -> Result<Scorer, Problem> {
         let (role, cases) = (self.world.role(), self.world.cases());
         let agents = cases.iter().map(|case| case.agents(role)).max().unwrap_or(1);
-        let slots = self.population().max(self.evolution.rivals).next_multiple_of(agents);
+        let slots = self.population().next_multiple_of(agents);
         if slots.saturating_mul(self.evolution.plays).saturating_mul(cases.len()) > MAX_PLAYS {
             let problem = format!("times the population and the cases must be at most {MAX_PLAYS}");
             return Err(Problem::new(&["evolution", "plays"], &problem));

@@ -15,11 +15,10 @@ use super::{Axis, Problem};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Preset {
-    /// The default search. It breeds a population, improves the best tree by local search, and
-    /// starts over.
+    /// The default search. It races mutations of the best tree against that tree, on common random numbers.
     #[default]
     Explore,
-    /// Local search alone, from the start tree and within a few changes of it.
+    /// The same search, within a few changes of the start tree.
     FineTune,
     /// MAP-Elites: the best tree for each cell of a map, whose `axes` are measures.
     MapElites,
@@ -37,30 +36,28 @@ pub enum Preset {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Technique {
-    /// A population is bred first. Without it, local search begins at the start tree.
-    Breeding,
+    /// Children are scored by running them against the traces of earlier trials, where the game gives those.
+    Traces,
+    /// A trace has the answers of all conditions of the primitive set, and not only of those in its own tree.
+    Probes,
+    /// A child is not played if it goes the way of trials that have ended badly.
+    Veto,
+    /// New thresholds are drawn from the values that traces have shown.
+    ObservedThresholds,
+    /// The mutators that add or change whole rules.
+    RuleMutators,
     /// The mutators that insert, reorder, hoist, grow and delete.
     BranchMutators,
     /// The mutators that add a node which reads a blackboard key, together with a node that writes
     /// the key or a guard on it.
     KeyMutators,
-    /// A tree in a population keeps its scores from earlier generations.
-    Pooling,
-    /// In a game of chance, selection in a population penalizes each node of a tree.
-    Parsimony,
-    /// A challenger plays until it has clearly won or lost against the incumbent. Without racing,
-    /// one round decides.
+    /// A child is dropped as soon as it is behind. Without racing, every child plays the whole window.
     Racing,
-    /// Where trees share trials, a challenger must also win in trials of its own.
-    Finals,
-    /// The best tree is raced against its neighbours, which are trees that differ from it by a
-    /// small change.
-    LocalSearch,
-    /// Some neighbours lack a node or a branch, and these win unless they are clearly worse.
+    /// Children that lack a node or a branch are tried systematically, and win unless they are worse.
     Cuts,
     /// Every tree is simplified exactly, and padded only where the fitness function pays for that.
     Simplifying,
-    /// When gains stop, a new population is bred.
+    /// When gains stop, the search starts again.
     Restarts,
 }
 
@@ -113,6 +110,8 @@ pub struct Evolution {
     /// The most time since the search was started or resumed. With this limit, the result depends
     /// on the machine's speed.
     pub minutes: Option<f64>,
+    /// The score at which the search ends early, once the best tree is known to reach it.
+    pub target: Option<f64>,
     /// The size of the population. If it is not set, there is one tree for each agent of a trial.
     pub population: Option<usize>,
     /// How often each tree plays each case in a generation.
@@ -157,13 +156,12 @@ pub struct Evolution {
     /// The most [changes](bt_chromosome::Diff) from a start tree. If it is set, trees are not
     /// simplified. The paper's presets ignore it.
     pub max_changes: Option<usize>,
-    /// The number of generations without progress after which breeding gives way to local search.
-    /// Local search waits for a multiple of that. The paper's presets ignore it.
+    /// In a deterministic world, the number of generations without a gain after which `explore` starts again.
     pub patience: usize,
-    /// The number of new challengers in a race. The paper's presets ignore it.
-    pub rivals: usize,
-    /// The share of a race's challengers that differ from the incumbent in only one value. The
-    /// paper's presets ignore it.
+    /// In `explore` and `fine-tune`, the trials that can be pending at once. More keep more workers busy, but use
+    /// the budget less well, because each is chosen without the outcomes of the others.
+    pub parallel_trials: usize,
+    /// In `explore` and `fine-tune`, the share of children that differ from the incumbent only in values.
     pub tuning_share: f64,
     /// The parts of the search that are turned off.
     pub without: Vec<Technique>,
@@ -193,6 +191,7 @@ impl Evolution {
             trials: None,
             agent_steps: None,
             minutes: None,
+            target: None,
             population: None,
             plays: 1,
             mixed: true,
@@ -213,7 +212,7 @@ impl Evolution {
             max_depth: 20,
             max_changes: None,
             patience: 10,
-            rivals: 50,
+            parallel_trials: 12,
             tuning_share: 0.05,
             without: Vec::new(),
             era_trials: 350,
@@ -243,19 +242,15 @@ impl Evolution {
                 max_nodes: 1000,
                 ..explore
             },
-            Preset::FineTune => Self {
-                trials: Some(1000),
-                max_changes: Some(5),
-                rivals: 16,
-                tuning_share: 0.3,
-                ..explore
-            },
+            Preset::FineTune => {
+                Self { trials: Some(1000), max_changes: Some(5), tuning_share: 0.3, ..explore }
+            }
         }
     }
 
     pub(crate) fn uses(&self, technique: Technique) -> bool {
         let fits = match technique {
-            Technique::Breeding | Technique::Cuts => self.preset == Preset::Explore,
+            Technique::Cuts => self.preset == Preset::Explore,
             // Its rewrites would count as changes.
             Technique::Simplifying => {
                 matches!(self.preset, Preset::Explore | Preset::MapElites)
@@ -306,7 +301,9 @@ impl Evolution {
         within("perturbation", self.perturbation, 0.0..=100.0)?;
         within("max_changes", self.max_changes.unwrap_or(1), 1..=2 * MAX_NODES)?;
         within("patience", self.patience, 1..=10_000_000)?;
-        within("rivals", self.rivals, 2..=10_000)?;
+        within("parallel_trials", self.parallel_trials, 1..=10_000)?;
+        within("target", self.target.unwrap_or(0.0), f64::MIN..=f64::MAX)
+            .map_err(|_| Problem::new(&["evolution", "target"], "must be a finite number"))?;
         within("tuning_share", self.tuning_share, 0.0..=1.0)?;
         within("max_nodes", self.max_nodes, 1..=MAX_NODES)?;
         within("max_depth", self.max_depth, 1..=MAX_DEPTH)

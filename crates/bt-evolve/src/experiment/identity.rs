@@ -13,11 +13,13 @@ pub(crate) const DIGEST_PREFIX: char = '#';
 
 /// The keys that may change when a run is resumed, because they only say how far it goes and how
 /// its end is scored.
-const FREE_ON_RESUME: [&str; 6] = [
+const FREE_ON_RESUME: [&str; 8] = [
     "evolution.generations",
     "evolution.trials",
     "evolution.agent_steps",
     "evolution.minutes",
+    "evolution.target",
+    "evolution.parallel_trials",
     "evolution.final_trials",
     "evolution.report_trials",
 ];

@@ -5,6 +5,7 @@ mod evolution;
 mod grid;
 mod identity;
 mod primitives;
+mod retired;
 mod roles;
 
 use std::fmt;
@@ -23,6 +24,7 @@ pub use grid::Axis;
 pub(crate) use grid::Grid;
 pub(crate) use identity::{DIGEST_PREFIX, to_table};
 use primitives::PrimitiveSet;
+pub(crate) use retired::retire_keys;
 pub(crate) use roles::{Mode, Opponents};
 
 /// The most by which a node's or a mutator's chance can be multiplied.
@@ -42,6 +44,8 @@ pub struct Experiment {
     operators: Vec<(Arc<dyn Operator>, f64)>,
     /// The files that it was loaded from.
     pub(crate) sources: Vec<PathBuf>,
+    /// The keys of earlier releases that its files had, and that have been left out.
+    pub(crate) retired_keys: Vec<String>,
 }
 
 /// The table `[world]` with every default filled in, and the files that it names.
@@ -75,10 +79,20 @@ impl RoleSettings {
 impl Experiment {
     /// Makes an experiment with the default settings and no reference trees.
     pub fn new(world: Description, start: Tree, fitness: Fitness) -> Self {
-        let (world_settings, evolution, others, references, operators, sources) =
+        let (world_settings, evolution, others, references, operators, sources, retired_keys) =
             Default::default();
         let main = RoleSettings::new(start, fitness);
-        Self { world, world_settings, evolution, main, others, references, operators, sources }
+        Self {
+            world,
+            world_settings,
+            evolution,
+            main,
+            others,
+            references,
+            operators,
+            sources,
+            retired_keys,
+        }
     }
 
     /// Makes a tree the only one to start from.

@@ -107,12 +107,8 @@ impl Assignment {
 
     /// The error for a generation in which no score was finite.
     pub(super) fn no_scores(&self, generation: usize) -> Error {
-        let mut names = self.setup.experiment.description().role().measures().names();
-        Error::NoScores {
-            generation,
-            seed: self.first_invalid.map(|(index, _)| self.trial(index).seed()),
-            measure: self.first_invalid.and_then(|(_, place)| names.nth(place?)).map(str::to_owned),
-        }
+        let first = self.first_invalid.map(|(index, measure)| (self.trial(index).seed(), measure));
+        self.setup.no_scores(generation, first)
     }
 
     fn trial(&self, index: usize) -> Trial {
@@ -133,8 +129,7 @@ impl Assignment {
             self.sheet.add(tree, *seed, *case, score);
             self.sheet.profiles[tree].add(record);
             if !score.is_finite() && self.first_invalid.is_none() {
-                let mut weighed = self.setup.weighed.iter().copied();
-                self.first_invalid = Some((index, weighed.find(|&at| !record[at].is_finite())));
+                self.first_invalid = Some((index, self.setup.invalid_measure(record)));
             }
         }
     }

@@ -69,7 +69,8 @@ impl Budget {
         let Some(most) = self.trials else { return self.demand.after(played) };
         let (left, reserve) = (most.saturating_sub(played), self.demand.within(most));
         // The checkpoint of a finished run may have left none, and its winner must not be lost for that.
-        let left = if history.len() > 1 { left.max(reserve) } else { left };
+        let is_used_up = history.len() > 1 && left < self.demand.least().within(most);
+        let left = if is_used_up { reserve } else { left };
         // Beside the reserve, up to one generation's trials are left over. After an early stop far
         // more are, so there is a cap.
         left.min(2 * self.demand.after(played))

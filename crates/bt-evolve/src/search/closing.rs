@@ -151,7 +151,9 @@ impl Results {
             Some((pruned, _)) if role == 0 => vec![pruned.clone()],
             _ => state.findings(role).candidates.into_iter().map(finish).collect(),
         };
-        if let Some(inherited) = &state.progress.roles[role].inherited {
+        if role == 0 && state.has_reached_target() {
+            candidates = state.top(0).into_iter().take(1).collect();
+        } else if let Some(inherited) = &state.progress.roles[role].inherited {
             candidates.insert(candidates.len().min(1), finish(inherited));
         }
         candidates

@@ -6,11 +6,9 @@ use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
 use crate::eval::{Cost, ScoreSheet};
-use crate::strategy::Stage;
+use crate::strategy::{Figures, Stage};
 
 /// The statistics of one generation, which is one round of trials and one row of `generations.csv`.
-///
-/// Its scores come from the search's own trials, so in a game of chance `best` is too high.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -22,13 +20,14 @@ pub struct Generation {
     /// The index, among the [evolving roles](crate::Experiment::evolving_roles), of the role whose
     /// trees played.
     pub role: usize,
-    /// The highest score.
+    /// In `explore` and `fine-tune`, the best tree's mean on seeds that it played after it was chosen, which is
+    /// unbiased. In the other presets, the highest score, which in a game of chance is too high.
     pub best: f64,
     /// The mean score.
     pub mean: f64,
     /// The standard deviation of the scores.
     pub deviation: f64,
-    /// The size of the tree with the highest score.
+    /// The size of that tree.
     pub best_nodes: usize,
     /// The mean number of nodes in a tree.
     pub mean_nodes: f64,
@@ -46,34 +45,46 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// `cost` is that of the search so far, including this generation. It returns `None` if no
-    /// score is finite.
+    /// `cost` is that of the search so far, including this generation.
     pub(super) fn new(
         number: usize,
         (stage, role): (Stage, usize),
-        trees: &[Tree],
-        sheet: &ScoreSheet,
+        figures: &Figures,
         cost: Cost,
-    ) -> Option<Self> {
-        let (best, moments) = sheet.best_and_moments()?;
+    ) -> Self {
+        let Figures { best, best_nodes, scores, sizes, distinct, invalid, .. } = *figures;
         // Finite scores can still be so large that their sums are not, which JSON cannot store.
         let storable = |figure: Option<f64>| figure.filter(|figure| figure.is_finite());
-        Some(Self {
+        Self {
             number,
             stage,
             role,
-            best: sheet.scores()[best],
-            mean: storable(moments.mean()).unwrap_or(f64::MIN),
-            deviation: moments.deviation().map_or(0.0, |d| storable(Some(d)).unwrap_or(f64::MAX)),
-            best_nodes: trees[best].size(),
-            mean_nodes: trees.iter().map(Tree::size).sum::<usize>() as f64 / trees.len() as f64,
-            trees: trees.len(),
-            distinct: trees.iter().collect::<HashSet<_>>().len(),
-            invalid: sheet.invalid_trees(),
+            best,
+            mean: storable(scores.mean()).unwrap_or(f64::MIN),
+            deviation: scores.deviation().map_or(0.0, |d| storable(Some(d)).unwrap_or(f64::MAX)),
+            best_nodes,
+            mean_nodes: sizes.mean().unwrap_or(0.0),
+            trees: sizes.count(),
+            distinct,
+            invalid,
             trials: cost.trials,
             agent_steps: cost.agent_steps,
-        })
+        }
     }
+}
+
+/// The figures of a generation that was played as one batch, or `None` if no score is finite.
+pub(super) fn figures_of(trees: &[Tree], sheet: &ScoreSheet) -> Option<Figures> {
+    let (best, scores) = sheet.best_and_moments()?;
+    Some(Figures {
+        best: sheet.scores()[best],
+        best_nodes: trees[best].size(),
+        scores,
+        sizes: trees.iter().map(|tree| tree.size() as f64).collect(),
+        distinct: trees.iter().collect::<HashSet<_>>().len(),
+        invalid: sheet.invalid_trees(),
+        exact_scores: None,
+    })
 }
 
 /// What all these generations have cost.

@@ -8,10 +8,13 @@ mod checkpoint;
 mod closing;
 mod confirmation;
 mod generation;
+mod opponents;
+mod pipeline;
 mod progress;
 mod scoring;
 mod state;
 mod summary;
+mod target;
 
 use bt_chromosome::Tree;
 use bt_files::Diagnostic;
@@ -69,6 +72,8 @@ pub struct Search {
     wasted: Cost,
     resumed_from: Option<usize>,
     pub(crate) has_set_state_aside: bool,
+    /// The warning for settings that have no effect.
+    idle_settings: Option<String>,
 }
 
 #[derive(Debug)]
@@ -100,7 +105,7 @@ impl Search {
     ) -> Result<Self, Error> {
         let (budget, first_id) = (Budget::new(&state), state.cost().trials);
         let attempt = Attempt::new(&state, first_id, 0, resumed_from.is_some());
-        let trials = attempt.cost().trials;
+        let trials = attempt.most_trials();
         if state.progress.history.is_empty() && !budget.allows(&[], trials) {
             let message = format!(
                 "`evolution.trials` is too low for even one generation, which takes {trials}"
@@ -108,6 +113,7 @@ impl Search {
             return Err(Diagnostic::error(message).into());
         }
         let mut search = Self {
+            idle_settings: experiment.idle_settings(),
             experiment,
             budget,
             state,
@@ -182,6 +188,11 @@ impl Search {
         Some(self.closing()?.results.verdicts.first()?.found_better)
     }
 
+    /// Whether the best tree's score is known to have reached `evolution.target`, which ends the generations.
+    pub fn has_reached_target(&self) -> bool {
+        self.state.has_reached_target()
+    }
+
     /// During the confirmation, returns how many of its trials have been counted and the most that it will play.
     pub fn confirming(&self) -> Option<(usize, usize)> {
         self.closing()?.confirming().map(|(done, most)| (done as usize, most as usize))
@@ -211,7 +222,9 @@ impl Search {
             (verdicts.iter().any(|verdict| verdict.is_starved), confirmation::STARVED),
             (winner.is_some_and(|winner| winner.invalid() > 0), INVALID_SCORES),
         ];
-        warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning)
+        let warnings =
+            warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning);
+        self.idle_settings.as_deref().into_iter().chain(warnings)
     }
 
     /// Many trees that may be good, the most promising one first.
@@ -249,22 +262,31 @@ impl Search {
     fn move_on(&mut self) -> Result<(), Error> {
         while let Phase::Evolving(attempt) = &self.phase {
             let (history, wasted) = (self.history(), self.wasted.trials);
-            let is_finished = self.state.strategies[0].is_finished();
-            if is_finished || !self.budget.allows(history, wasted + attempt.cost().trials) {
+            let is_finished =
+                self.state.strategies[0].is_finished() || self.state.has_reached_target();
+            if is_finished || !self.budget.allows(history, wasted + attempt.most_trials()) {
                 let allowance = self.budget.allowance(history, self.state.cost().trials + wasted);
                 self.phase =
                     Phase::Closing(Closing::new(&self.state, allowance, self.first_id).into());
-            } else if !self.end_attempt()? {
+            } else if !self.begin_trials()? {
                 break;
             }
         }
         Ok(())
     }
 
+    /// Lets the attempt plan its first trials. If it needs none, ends it and returns `true`.
+    fn begin_trials(&mut self) -> Result<bool, Error> {
+        if let Phase::Evolving(attempt) = &mut self.phase {
+            attempt.begin();
+        }
+        self.end_attempt()
+    }
+
     /// If all the trials of the attempt are in, ends it, begins the next and returns `true`. After an error the
     /// next attempt is at the same generation, as if none had been made.
     fn end_attempt(&mut self) -> Result<bool, Error> {
-        let Phase::Evolving(attempt) = &self.phase else { return Ok(false) };
+        let Phase::Evolving(attempt) = &mut self.phase else { return Ok(false) };
         if !attempt.is_over() {
             return Ok(false);
         }
@@ -274,21 +296,26 @@ impl Search {
         let should_retry =
             attempts < MIN_ATTEMPTS || trials > 0 && spent.trials < MIN_WASTED_TRIALS;
         // Once there is a generation, a search that has no room for another attempt can simply end.
-        let can_retry =
-            !self.history().is_empty() || self.budget.allows(&[], spent.trials + trials);
+        let can_retry = !self.state.progress.history.is_empty()
+            || self.budget.allows(&[], 2 * spent.trials + trials);
         let mut ended = Ok(());
         if attempt.audit.as_ref().is_some_and(Audit::has_failed) {
             self.state.add_to_last_generation(spent);
             self.distrust();
         } else {
-            match self.state.advance(&attempt.trees, &attempt.assignment, spent) {
+            match self.state.advance(&mut attempt.trials, spent) {
                 Err(Error::NoScores { .. }) if should_retry && can_retry => {
                     (self.failed_attempts, self.wasted) = (attempts, spent);
                 }
                 other => ended = other,
             }
         }
+        self.budget.demand = confirmation::Demand::new(&self.state);
         self.begin_attempt();
+        // After an error the caller may go on, and nothing else would begin the new attempt.
+        if let (Err(_), Phase::Evolving(attempt)) = (&ended, &mut self.phase) {
+            attempt.begin();
+        }
         ended.map(|()| true)
     }
 

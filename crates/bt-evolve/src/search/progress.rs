@@ -7,6 +7,7 @@ use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
 use super::Generation;
+use super::target::TargetTest;
 use crate::eval::FitnessCache;
 
 /// How many of a tree's latest scores are kept.
@@ -25,6 +26,8 @@ pub(super) struct Progress {
     /// Whether the world is treated as a game of chance, because it says so or has been found to be one.
     pub is_noisy: bool,
     pub fitness_cache: FitnessCache,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_test: Option<TargetTest>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -4,6 +4,7 @@
 //! far, which do not change meanwhile. So every strategy works as it does alone, and no role can win by
 //! forgetting how to beat an old opponent.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bt_chromosome::Tree;
@@ -11,16 +12,16 @@ use gp_ops::Random;
 
 use super::Generation;
 use super::assignment::Assignment;
-use super::generation::cost_of;
+use super::attempt::Trials;
+use super::generation::{cost_of, figures_of};
+use super::opponents::HallOfFame;
+use super::pipeline::Pipeline;
 use super::progress::{Progress, RoleProgress};
 use crate::eval::{Cost, Request};
 use crate::experiment::{Experiment, Opponents};
 use crate::protocol::Error;
 use crate::stats::{Purpose, random_stream};
-use crate::strategy::{Findings, Setup, Strategy, TOP_TREES};
-
-/// How often the opponent is the latest champion. Otherwise it is any from the hall of fame.
-const LATEST_SHARE: f64 = 0.5;
+use crate::strategy::{Findings, Setup, Strategy, TOP_TREES, Work};
 
 /// A role is named by its index among the roles that evolve, and the main role is 0.
 #[derive(Debug)]
@@ -121,19 +122,33 @@ impl State {
         known.hall_of_fame.iter().cloned().chain(latest).collect()
     }
 
-    /// The trees of the next generation, and the trials that it takes. Cached scores need no trials.
-    pub(super) fn next_generation(
-        &self,
-        first_seed: u64,
-        first_id: u64,
-    ) -> (Vec<Tree>, Assignment) {
+    /// The trials of the next generation. Cached scores need none.
+    pub(super) fn next_generation(&self, wasted: u64, first_id: u64) -> Trials {
         let (role, _) = self.progress.era;
-        let mut request = self.strategies[role].request(&self.setups[role]);
-        let trees = request.trees.clone();
-        if self.setups[role].is_exact() {
-            request = Request::even(self.progress.fitness_cache.unknown(&trees), 1);
+        let (setup, number) = (&self.setups[role], self.progress.history.len() + 1);
+        let random =
+            random_stream(setup.evolution().seed, Purpose::Breeding, number as u64 | wasted << 32);
+        match self.strategies[role].work(setup, random, wasted) {
+            Work::Stream(stream) => {
+                Trials::Stream(Pipeline::new(setup.clone(), stream, self.hall_of_fame(), first_id))
+            }
+            Work::Batch(mut request) => {
+                let trees = request.trees.clone();
+                if setup.is_exact() {
+                    request = Request::even(self.progress.fitness_cache.unknown(&trees), 1);
+                }
+                Trials::Batch(trees, self.assign(request, self.cost().trials + wasted, first_id))
+            }
         }
-        (trees, self.assign(request, first_seed, first_id))
+    }
+
+    fn hall_of_fame(&self) -> HallOfFame {
+        let roles = self.setups.iter().zip(&self.progress.roles).filter(|_| self.setups.len() > 1);
+        HallOfFame(
+            roles
+                .map(|(setup, role)| (setup.role().to_owned(), role.hall_of_fame.clone()))
+                .collect(),
+        )
     }
 
     /// Plans the trials that score a request of the role whose era it is.
@@ -141,29 +156,47 @@ impl State {
         let (setup, generation) = (&self.setups[self.progress.era.0], self.progress.history.len());
         let random =
             &mut random_stream(setup.evolution().seed, Purpose::Opposing, generation as u64);
-        let mut draw = |name: &str| {
-            let hall_of_fame = &self.progress.roles[self.role_index(name)?].hall_of_fame;
-            if random.chance(LATEST_SHARE) {
-                hall_of_fame.last()
-            } else {
-                random.pick(hall_of_fame)
-            }
-            .cloned()
-        };
-        let opponents = |_| setup.experiment.opponents().with_champions(&mut draw);
-        let opponents = request.groups.iter().map(opponents).collect();
+        let hall_of_fame = self.hall_of_fame();
+        let opponents = request.groups.iter().map(|_| hall_of_fame.draw(setup, random)).collect();
         Assignment::new(setup.clone(), request, opponents, generation, first_seed, first_id)
     }
 
-    /// Ends the generation of `trees`, once all trials of `assignment` are in. `cost` is all that was played
-    /// since the last generation. After an error nothing has changed.
-    pub(super) fn advance(
+    /// Takes the result of an attempt, once all its trials are in. `cost` is all that was played since the last
+    /// generation. After an error nothing has changed.
+    pub(super) fn advance(&mut self, trials: &mut Trials, cost: Cost) -> Result<(), Error> {
+        let ((role, _), number) = (self.progress.era, self.progress.history.len() + 1);
+        match trials {
+            Trials::Batch(trees, assignment) => return self.advance_batch(trees, assignment, cost),
+            Trials::Stream(pipeline) => {
+                let figures;
+                (self.strategies[role], figures) = pipeline.finish(number)?;
+                let best = self.strategies[role].best(&self.setups[role])[0].clone();
+                if let Some(scores) = figures.exact_scores.clone() {
+                    self.progress.fitness_cache.insert(&best, scores);
+                }
+                let row = Generation::new(
+                    number,
+                    (self.strategies[role].stage(), role),
+                    &figures,
+                    self.cost() + cost,
+                );
+                self.end_generation(row, &HashMap::from([(&best, figures.best)]));
+            }
+            Trials::Target(batch) => {
+                self.add_to_last_generation(cost);
+                self.count_target_batch(batch);
+            }
+        }
+        Ok(())
+    }
+
+    fn advance_batch(
         &mut self,
         trees: &[Tree],
         assignment: &Assignment,
         cost: Cost,
     ) -> Result<(), Error> {
-        let ((role, era_began), number) = (self.progress.era, self.progress.history.len() + 1);
+        let ((role, _), number) = (self.progress.era, self.progress.history.len() + 1);
         let spent = self.cost() + cost;
         let (setup, strategy) = (&self.setups[role], &mut self.strategies[role]);
         let (cache, played) = (&mut self.progress.fitness_cache, assignment.sheet());
@@ -174,24 +207,30 @@ impl State {
         });
         let sheet = recalled.as_ref().unwrap_or(played);
         let spent = spent + Cost { trials: 0, agent_steps: strategy.steps_outside_trials() };
-        let generation = Generation::new(number, (strategy.stage(), role), trees, sheet, spent)
+        let row = figures_of(trees, sheet)
+            .map(|figures| Generation::new(number, (strategy.stage(), role), &figures, spent))
             .ok_or_else(|| assignment.no_scores(number))
-            .and_then(|generation| {
+            .and_then(|row| {
                 strategy.advance(setup, sheet, &mut breeding_stream(setup, number))?;
-                Ok(generation)
+                Ok(row)
             })
             .inspect_err(|_| cache.forget(assignment.trees()))?;
+        self.end_generation(row, &trees.iter().zip(sheet.scores()).collect());
+        Ok(())
+    }
 
-        let (best, known) = (strategy.best(setup), &mut self.progress.roles[role]);
+    fn end_generation(&mut self, row: Generation, scores: &HashMap<&Tree, f64>) {
+        let (role, era_began) = self.progress.era;
+        let (setup, known) = (&self.setups[role], &mut self.progress.roles[role]);
+        let best = self.strategies[role].best(setup);
         if role == 0 && best.first().copied() != known.best_trees().next() {
-            self.progress.best_generation = number;
+            self.progress.best_generation = row.number;
         }
-        known.set_best(best, &trees.iter().zip(sheet.scores()).collect());
-        self.progress.history.push(generation);
-        if self.setups.len() > 1 && spent.trials - era_began >= setup.evolution().era_trials {
+        known.set_best(best, scores);
+        self.progress.history.push(row);
+        if self.setups.len() > 1 && row.trials - era_began >= setup.evolution().era_trials {
             self.end_era(role);
         }
-        Ok(())
     }
 
     fn end_era(&mut self, role: usize) {

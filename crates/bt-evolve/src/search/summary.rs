@@ -31,6 +31,8 @@ pub struct Summary {
     resumed_from: Option<usize>,
     #[serde(flatten)]
     cost: Cost,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    reached_target: bool,
     pruning: Option<Pruned>,
     confirmation: Option<Confirmation>,
     scoring_trials: usize,
@@ -232,6 +234,7 @@ impl Summary {
             generations: search.history().len(),
             resumed_from: search.resumed_from,
             cost,
+            reached_target: search.has_reached_target(),
             confirmation: verdict.map(|verdict| Confirmation {
                 found_better: verdict.found_better,
                 seeds: verdict.seeds,
@@ -253,6 +256,11 @@ impl Summary {
             map: scoring.cells(search.state.main()),
             halls: scoring.halls(experiment),
         }
+    }
+
+    /// Whether the search ended because its best tree was known to reach `evolution.target`.
+    pub fn reached_target(&self) -> bool {
+        self.reached_target
     }
 
     /// The winner, with its score on fresh seeds.

@@ -3,6 +3,7 @@
 mod fingerprint;
 mod invalid;
 mod moments;
+pub(crate) mod packed;
 mod profile;
 mod seeds;
 

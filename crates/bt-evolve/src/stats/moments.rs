@@ -57,6 +57,11 @@ impl Moments {
         self.sum.is_finite() && self.squares.is_finite()
     }
 
+    /// The moments of the same values, each raised by `amount`.
+    pub(crate) fn shifted(self, amount: f64) -> Self {
+        Self { sum: self.sum + amount * self.weight, ..self }
+    }
+
     pub(crate) fn mean(self) -> Option<f64> {
         (self.count > 0.0).then(|| self.sum / self.weight)
     }

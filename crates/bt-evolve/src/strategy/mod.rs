@@ -8,6 +8,7 @@ mod paper;
 mod parents;
 mod setup;
 mod stage;
+mod stream;
 
 use std::fmt::Debug;
 
@@ -23,6 +24,7 @@ use crate::experiment::{Experiment, Preset, Problem};
 use crate::protocol::Error;
 pub(crate) use setup::Setup;
 pub use stage::Stage;
+pub(crate) use stream::{Figures, Play, Stream};
 
 /// How many good trees a search returns, including the winner.
 pub(crate) const TOP_TREES: usize = 5;
@@ -40,19 +42,16 @@ pub(crate) fn kind_of(preset: Preset) -> &'static Kind {
 /// A strategy names the trees of each generation and takes their scores. It never learns the budget, so a
 /// longer run goes the same way as a shorter one, and then goes on.
 pub(crate) trait Strategy: Debug + Send + Sync {
-    /// The trees of the next generation, and the seeds that they play.
-    fn request(&self, setup: &Setup) -> Request;
+    /// The trials of the next generation. `wasted` counts those of earlier attempts at it that gave no finite score.
+    fn work(&self, setup: &Setup, random: Random, wasted: u64) -> Work;
 
     /// The stage of the search that the next generation belongs to.
     fn stage(&self) -> Stage;
 
-    /// Takes the scores of the [request](Self::request). After an error nothing has changed.
-    fn advance(
-        &mut self,
-        setup: &Setup,
-        sheet: &ScoreSheet,
-        random: &mut Random,
-    ) -> Result<(), Error>;
+    /// Takes the scores of a [batch](Work::Batch). After an error nothing has changed.
+    fn advance(&mut self, _: &Setup, _: &ScoreSheet, _: &mut Random) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// The best tree so far, and then other good ones. After a generation there is at least one.
     fn best(&self, setup: &Setup) -> Vec<&Tree>;
@@ -74,10 +73,23 @@ pub(crate) trait Strategy: Debug + Send + Sync {
         0
     }
 
+    /// Whether its best tree is so far ahead of the start tree that a short confirmation will do.
+    fn is_far_ahead(&self) -> bool {
+        false
+    }
+
     /// Whether there is nothing left to find.
     fn is_finished(&self) -> bool {
         false
     }
+}
+
+/// The trials of one generation.
+pub(crate) enum Work {
+    /// These trees are to be scored, and the strategy then [advances](Strategy::advance).
+    Batch(Request),
+    /// The trials depend on each other's outcomes. The stream ends with the strategy's next state.
+    Stream(Box<dyn Stream>),
 }
 
 #[derive(Debug, Default)]

@@ -1,9 +1,9 @@
-//! Makes a new tree from an old one, for every strategy but the paper's.
+//! Makes a new tree from an old one, for MAP-Elites and GP-BT.
 
-use bt_chromosome::{Diff, NodeRole, Template, Tree};
+use bt_chromosome::{NodeRole, Template, Tree};
 use bt_files::Diagnostic;
 use gp_ops::BranchMutator::{Decide, Delete, Grow, Hoist, Insert, Reorder};
-use gp_ops::Part::{Action, Decorator, Service};
+use gp_ops::Part::Action;
 use gp_ops::{BranchMutator, Crossover, KeyMutator, Operator, PointMutator, Random, Variation};
 
 use super::setup::Setup;
@@ -26,7 +26,6 @@ pub(super) struct Mutation<'a> {
     pub starts: Vec<Tree>,
     mutators: Variation,
     crossovers: Variation,
-    tuners: Variation,
     users: Variation,
 }
 
@@ -53,26 +52,16 @@ impl<'a> Mutation<'a> {
             .with(Reorder, branch(8.0))
             .with_each(KeyMutator::all(), weight(Technique::KeyMutators, 5.0))
             .with_each(has_conditions.then_some(Decide), branch(DECISIONS));
-        let perturb = |part| PointMutator::perturb(part, evolution.deviation());
         let crossovers = gate().with_each([Crossover::Guarded, Crossover::Inserting], 1.0);
-        let tuners = gate().with_each([Action, Decorator, Service].map(perturb), 1.0);
-        let [mutators, crossovers, tuners, users] =
-            [mutators, crossovers, tuners, setup.with_users_operators(gate())]
+        let [mutators, crossovers, users] =
+            [mutators, crossovers, setup.with_users_operators(gate())]
                 .map(|variation| setup.steered(variation));
-        let mutation = Self { setup, starts: Vec::new(), mutators, crossovers, tuners, users };
-        mutation.starting_from(&setup.starts)
+        Self { setup, starts: setup.tidy_starts(&setup.starts), mutators, crossovers, users }
     }
 
     /// Sets the trees that a first population descends from.
-    pub(super) fn starting_from(mut self, starts: &[Tree]) -> Self {
-        self.starts.clear();
-        for start in starts.iter().cloned() {
-            let start = self.tidy(if self.setup.stays_close() { start } else { start.bare() });
-            if !self.starts.contains(&start) {
-                self.starts.push(start);
-            }
-        }
-        self
+    pub(super) fn starting_from(self, starts: &[Tree]) -> Self {
+        Self { starts: self.setup.tidy_starts(starts), ..self }
     }
 
     /// A start tree after a few rounds of variation, with another as its mate.
@@ -82,60 +71,38 @@ impl<'a> Mutation<'a> {
             several => [random.pick(several)?, random.pick(several)?],
         };
         let count = 1 + random.index(self.setup.evolution().first_rounds)?;
-        (0..count).try_fold(start.clone(), |tree, _| self.child(&tree, mate, 1.0, random))
+        (0..count).try_fold(start.clone(), |tree, _| self.child(&tree, mate, random))
     }
 
-    /// Makes a child by crossover or by a mutator, and may then apply more mutators. `more` scales
-    /// the chance of that.
-    pub(super) fn child(
-        &self,
-        parent: &Tree,
-        mate: &Tree,
-        more: f64,
-        random: &mut Random,
-    ) -> Option<Tree> {
+    /// Makes a child by crossover or by a mutator, and may then apply more mutators.
+    pub(super) fn child(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Option<Tree> {
         let evolution = self.setup.evolution();
         let crosses = random.chance(evolution.crossover_rate);
         let first = if crosses { &self.crossovers } else { &self.mutators };
         let mut child = first.vary_once(parent, mate, random)?;
         for _ in 0..ATTEMPTS {
-            if !random.chance(more * evolution.mutation_rate) {
+            if !random.chance(evolution.mutation_rate) {
                 break;
             }
             child = self.mutators.vary_once(&child, mate, random).unwrap_or(child);
         }
-        let ends = |tree| gp_ops::loose_ends(self.setup.gate.library(), tree);
-        let loose = if evolution.uses(Technique::KeyMutators) { ends(&child) } else { 0 };
-        if loose > 0 && loose > ends(parent) && !random.chance(LOOSE_SHARE) {
+        if has_new_loose_ends(self.setup, parent, &child, random) {
             return None;
         }
-        self.admit(self.users.vary(&child, mate, random))
+        self.setup.admit(self.users.vary(&child, mate, random))
     }
+}
 
-    /// A child with one value changed.
-    pub(super) fn tuned(&self, parent: &Tree, random: &mut Random) -> Option<Tree> {
-        self.admit(self.tuners.vary_once(parent, parent, random)?)
-    }
-
-    /// The children that lack the node at an index, or its whole branch.
-    pub(super) fn cuts(&self, parent: &Tree, index: usize) -> impl Iterator<Item = Tree> {
-        let cuts = gp_ops::cuts(self.setup.gate.library(), parent, index);
-        cuts.into_iter().filter_map(|cut| self.admit(cut))
-    }
-
-    fn tidy(&self, tree: Tree) -> Tree {
-        let simplifies = self.setup.evolution().uses(Technique::Simplifying);
-        if simplifies { self.setup.gate.library().simplify(&tree) } else { tree }
-    }
-
-    /// Simplifies a tree if the settings ask for that, and returns `None` if it is too far from
-    /// every start tree.
-    fn admit(&self, tree: Tree) -> Option<Tree> {
-        let tree = self.tidy(tree);
-        let changes = |start| Diff::new(start, &tree).changes().count();
-        let is_near = |most| self.setup.starts.iter().any(|start| changes(start) <= most);
-        self.setup.evolution().max_changes.is_none_or(is_near).then_some(tree)
-    }
+/// Whether a child is to be discarded because it has more loose ends than its parent.
+pub(super) fn has_new_loose_ends(
+    setup: &Setup,
+    parent: &Tree,
+    child: &Tree,
+    random: &mut Random,
+) -> bool {
+    let ends = |tree| gp_ops::loose_ends(setup.gate.library(), tree);
+    let loose = if setup.evolution().uses(Technique::KeyMutators) { ends(child) } else { 0 };
+    loose > 0 && loose > ends(parent) && !random.chance(LOOSE_SHARE)
 }
 
 /// The first of several attempts that gives a tree.
@@ -145,9 +112,13 @@ pub(super) fn attempts(make: impl FnMut() -> Option<Tree>) -> Option<Tree> {
 
 /// Checks `evolution.mutators` for a strategy that uses [`Mutation`].
 pub(super) fn check_mutators(experiment: &Experiment) -> Result<(), Problem> {
+    check_operator_weights(experiment, shared_operators())
+}
+
+/// The names of the operators that all our own strategies have, apart from the point mutators.
+pub(super) fn shared_operators() -> Vec<String> {
     let crossovers = [Crossover::Guarded, Crossover::Inserting].into_iter();
-    let operators = [names(BranchMutator::all()), names(KeyMutator::all()), names(crossovers)];
-    check_operator_weights(experiment, operators.concat())
+    [names(BranchMutator::all()), names(KeyMutator::all()), names(crossovers)].concat()
 }
 
 /// Checks `evolution.mutators` for a strategy that has these operators, the point mutators and the user's.
@@ -173,6 +144,6 @@ pub(super) fn check_operator_weights(
     Ok(())
 }
 
-fn names<O: Operator>(operators: impl Iterator<Item = O>) -> Vec<String> {
+pub(super) fn names<O: Operator>(operators: impl Iterator<Item = O>) -> Vec<String> {
     operators.map(|operator| operator.name()).collect()
 }

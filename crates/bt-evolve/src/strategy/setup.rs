@@ -1,6 +1,6 @@
 //! All that stays the same for one evolving role throughout a search.
 
-use bt_chromosome::{Lock, Tree};
+use bt_chromosome::{Diff, Lock, Tree};
 use bt_files::Diagnostic;
 use fitness_events::{MeasureKey, Scorer};
 use gp_ops::Variation;
@@ -9,7 +9,8 @@ use super::{Kind, Sizing, check_for_search, kind_of};
 use crate::eval::{Evaluation, Plan};
 use crate::experiment::{Evolution, Experiment, Grid, Technique};
 use crate::protocol::Error;
-use crate::prune::Padding;
+use crate::prune::{Padding, size_terms};
+use crate::stats::ScoreTotals;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
@@ -24,13 +25,17 @@ pub(crate) struct Setup {
     /// The indices, in a record, of the measures that count for the score.
     pub weighed: Vec<usize>,
     pub grid: Grid,
+    /// The number of agents in each case that the search plays.
+    agents: Vec<usize>,
     padding: Padding,
 }
 
 impl Setup {
     pub(crate) fn new(experiment: Experiment) -> Result<Self, Error> {
         check_for_search(&experiment)?;
+        let world = experiment.description();
         Ok(Self {
+            agents: world.training_cases().map(|case| case.agents(world.role())).collect(),
             kind: kind_of(experiment.evolution().preset()),
             scorer: experiment.scorer()?,
             starts: experiment.locked_starts()?,
@@ -52,7 +57,7 @@ impl Setup {
 
     /// The number of cases that the search plays.
     pub(crate) fn cases(&self) -> usize {
-        self.experiment.description().training_cases().count()
+        self.agents.len()
     }
 
     pub(crate) fn is_deterministic(&self) -> bool {
@@ -87,11 +92,70 @@ impl Setup {
         self.evolution().max_changes.is_some()
     }
 
-    /// The most trees that can share a trial.
-    pub(super) fn seats(&self) -> usize {
-        let world = self.experiment.description();
-        let most = world.training_cases().map(|case| case.agents(world.role())).max();
-        most.filter(|_| self.experiment.mixes_trees()).unwrap_or(1)
+    /// The number of agents in the training case with this index.
+    pub(super) fn agents(&self, case: usize) -> usize {
+        self.agents[case]
+    }
+
+    pub(super) fn most_agents(&self) -> usize {
+        self.agents.iter().copied().max().unwrap_or(1)
+    }
+
+    /// The mean score of the agents of one trial that ran a tree of this size, unless too many are invalid.
+    pub(super) fn trial_score(
+        &self,
+        records: impl Iterator<Item: AsRef<[f64]>>,
+        size: usize,
+    ) -> Option<f64> {
+        let mut totals = ScoreTotals::default();
+        records.for_each(|record| totals.add(self.scorer.score(record.as_ref(), size)));
+        Some(totals.mean(totals.stand_in())).filter(|score| totals.is_sound() && score.is_finite())
+    }
+
+    /// The points that a tree gets for its size alone.
+    pub(super) fn size_points(&self, tree: &Tree) -> f64 {
+        size_terms(&self.experiment).map(|(_, term)| term.points(self.size(tree) as f64)).sum()
+    }
+
+    /// The index of a measure that counts for the score and is not finite in this record.
+    pub(crate) fn invalid_measure(&self, record: &[f64]) -> Option<usize> {
+        self.weighed.iter().copied().find(|&at| !record[at].is_finite())
+    }
+
+    /// The error for a generation in which no score was finite, given the seed and the measure of one such score.
+    pub(crate) fn no_scores(
+        &self,
+        generation: usize,
+        first: Option<(u64, Option<usize>)>,
+    ) -> Error {
+        let mut names = self.experiment.description().role().measures().names();
+        let measure = first.and_then(|(_, place)| names.nth(place?)).map(str::to_owned);
+        Error::NoScores { generation, seed: first.map(|(seed, _)| seed), measure }
+    }
+
+    fn tidy(&self, tree: Tree) -> Tree {
+        let simplifies = self.evolution().uses(Technique::Simplifying);
+        if simplifies { self.gate.library().simplify(&tree) } else { tree }
+    }
+
+    /// The different ones among some start trees, in the form in which the search changes them.
+    pub(super) fn tidy_starts(&self, starts: &[Tree]) -> Vec<Tree> {
+        let mut different = Vec::new();
+        for start in starts.iter().cloned() {
+            let start = self.tidy(if self.stays_close() { start } else { start.bare() });
+            if !different.contains(&start) {
+                different.push(start);
+            }
+        }
+        different
+    }
+
+    /// Simplifies a child if the settings ask for that, and returns `None` if it is too far from every start tree.
+    pub(super) fn admit(&self, tree: Tree) -> Option<Tree> {
+        let tree = self.tidy(tree);
+        let changes = |start| Diff::new(start, &tree).changes().count();
+        let is_near = |most| self.starts.iter().any(|start| changes(start) <= most);
+        self.evolution().max_changes.is_none_or(is_near).then_some(tree)
     }
 
     /// Adds the operators that the user has added to the experiment.

@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 pub enum Stage {
     /// Scoring a population, from which the next is bred.
     Breeding,
-    /// Local search, which races the best tree so far against its neighbours and against the best
-    /// trees of a population.
+    /// Racing children of the best tree against it, in `explore` and `fine-tune`.
+    Racing,
+    /// The local search of release 0.1, in the histories that it has stored.
     Polishing,
     /// Filling the cells of a map, and testing their elites again.
     Mapping,

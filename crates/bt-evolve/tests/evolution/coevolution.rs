@@ -37,7 +37,7 @@ fn siege(preset: Preset) -> Experiment {
     experiment.evolve_role("builder", tree("sequence { wall }"), fitness);
     let evolution = experiment.evolution_mut();
     *evolution = bt_evolve::Evolution::new(preset);
-    (evolution.population, evolution.rivals, evolution.generations) = (Some(12), 8, None);
+    evolution.generations = None;
     (evolution.trials, evolution.era_trials, evolution.patience) = (Some(1800), 300, 5);
     experiment
 }

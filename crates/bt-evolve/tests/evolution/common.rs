@@ -88,7 +88,6 @@ impl Loadable for Mine {
             [evolution]
             start = 'start.kdl'
             generations = 10
-            population = 16
             final_trials = 5
             mutation_rate = 0.1
             [fitness]
@@ -109,8 +108,13 @@ impl Loadable for Mine {
 pub(crate) const PAPER: &str = "evolution.preset=paper";
 
 pub(crate) fn load(settings: &[&str]) -> (Experiment, Mine) {
-    Experiment::load(None, &Vec::from_iter(settings.iter().map(|&setting| setting.to_owned())))
-        .unwrap()
+    // The presets that have a population get one of two trials.
+    let has_population = |setting: &&str| {
+        ["=paper", "=random", "=map-elites"].iter().any(|end| setting.ends_with(end))
+    };
+    let population = settings.iter().any(has_population).then_some("evolution.population=16");
+    let settings = population.iter().chain(settings).map(|&setting| setting.to_owned());
+    Experiment::load(None, &Vec::from_iter(settings)).unwrap()
 }
 
 /// Asks for all the trials that can be pending at once.
@@ -170,8 +174,11 @@ pub(crate) fn stored(search: &Search) -> Checkpoint {
 pub(crate) fn finish_with_stops(experiment: &Experiment, world: &impl World) -> Search {
     let mut search = Search::new(experiment.clone()).unwrap();
     while search.progress() < 1.0 {
-        for trial in ask_all(&mut search).iter().rev() {
-            search.tell(trial.id(), world.play(trial)).unwrap();
+        let generations = search.history().len();
+        while search.history().len() == generations && search.progress() < 1.0 {
+            for trial in ask_all(&mut search).iter().rev() {
+                search.tell(trial.id(), world.play(trial)).unwrap();
+            }
         }
         search = Search::resume(experiment.clone(), stored(&search)).unwrap();
     }

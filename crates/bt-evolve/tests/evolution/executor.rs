@@ -149,11 +149,11 @@ fn a_scoreboard_goes_on_after_its_jobs_were_abandoned() {
 
 #[test]
 fn a_slow_trial_does_not_hold_up_the_other_workers() {
-    // Trial 0 is the oldest job, so these workers end it last of its generation.
+    // Trial 0 is the oldest job, so these workers end it after all 8 trials of its generation.
     let fate =
         |trial, attempt| if (trial, attempt) == (0, 1) { Fate::Crashes } else { Fate::Plays };
     let (_, started) = execute(2, workers(fate));
-    assert_eq!(started.iter().rposition(|&trial| trial == 0), Some(16));
+    assert_eq!(started.iter().rposition(|&trial| trial == 0), Some(8));
 }
 
 #[cfg(feature = "rayon")]
@@ -164,7 +164,7 @@ mod threads {
     use bt_evolve::{Driver, Run};
 
     use super::*;
-    use crate::common::{assert_mentions, cast, count, world};
+    use crate::common::{PAPER, assert_mentions, cast, count, world};
     use crate::run_folder::{results, run};
 
     /// The mine, with a function that is called before each trial.
@@ -215,7 +215,7 @@ mod threads {
     #[test]
     fn a_world_that_panics_ends_the_run_with_its_checkpoint_intact() {
         let [stopped, whole] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let ((experiment, mine), driver) = (load(&[]), Driver::new(2).unwrap());
+        let ((experiment, mine), driver) = (load(&[PAPER]), Driver::new(2).unwrap());
         let collapsing = hooked(mine.clone(), |trial| assert!(trial.id() != 9.into(), "cave-in"));
         let ended = driver.run(&collapsing, &mut Run::start(&stopped, experiment.clone()).unwrap());
         assert_mentions(ended.unwrap_err(), &["panicked: cave-in"]);
@@ -223,7 +223,7 @@ mod threads {
         let mut resumed = Run::resume(&stopped, experiment).unwrap();
         assert_eq!(resumed.search().history().len(), 4);
         driver.run(&mine, &mut resumed).unwrap();
-        run(whole.path(), &[]);
+        run(whole.path(), &[PAPER]);
         assert_eq!(results(stopped.path()), results(whole.path()));
     }
 

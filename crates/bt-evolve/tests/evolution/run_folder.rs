@@ -153,14 +153,14 @@ fn each_edit_of_the_winner_is_kept_when_an_extended_run_has_a_new_one() {
     for has_manifest in [true, false] {
         let temporary = tempfile::tempdir().unwrap();
         let folder = temporary.path();
-        run(folder, &["evolution.generations=1", "evolution.first_rounds=0"]);
+        run(folder, &["evolution.generations=1"]);
         if !has_manifest {
             fs::remove_file(folder.join(".btlab-run.json")).unwrap();
         }
         for (generations, place) in [(6, "kept/best.kdl"), (60, "kept/2/best.kdl")] {
             write(folder, "best.kdl", place);
             let budget = format!("evolution.generations={generations}");
-            let (experiment, mine) = load(&[&budget, "evolution.first_rounds=0"]);
+            let (experiment, mine) = load(&[&budget]);
             let mut resumed = Run::resume(folder, experiment).unwrap();
             finish(&mut resumed, &mine);
             assert_eq!(read(folder, place), place);

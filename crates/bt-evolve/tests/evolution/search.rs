@@ -48,7 +48,7 @@ fn every_tree_plays_every_case_whatever_the_size_of_the_population() {
     for (population, trials) in [(3, 4), (8, 4), (20, 12)] {
         let population = format!("evolution.population={population}");
         let (mut search, _) =
-            start(&[&population, "evolution.plays=2", "world.cases=['shallow', 'deep']"]);
+            start(&[PAPER, &population, "evolution.plays=2", "world.cases=['shallow', 'deep']"]);
         let asked = ask_all(&mut search);
         assert_eq!(asked.len(), trials);
         assert!(asked.iter().all(|trial| cast(trial).agents().len() == 8));
@@ -112,7 +112,7 @@ fn with_a_deterministic_fitness_the_best_never_worsens_and_the_winner_loads_to_i
 
 #[test]
 fn a_score_that_is_not_finite_is_counted_and_never_best() {
-    let (mut search, mine) = start(&["evolution.population=80"]);
+    let (mut search, mine) = start(&[PAPER, "evolution.population=80"]);
     let mut wrong = [f64::NAN, f64::INFINITY].into_iter().cycle();
     while let Ask::Trial(trial) = search.ask() {
         let mut records =
@@ -131,7 +131,7 @@ fn a_score_that_is_not_finite_is_counted_and_never_best() {
 
 #[test]
 fn a_generation_without_a_finite_score_is_an_error_that_loses_nothing() {
-    let settings = ["evolution.population=8"];
+    let settings = [PAPER, "evolution.population=8"];
     let (mut search, mine) = start(&settings);
     let mut attempts = std::iter::repeat_with(|| {
         let id = ask_all(&mut search)[0].id();
@@ -215,12 +215,14 @@ impl Operator for Serenade {
 
 #[test]
 fn a_users_operator_takes_part_within_the_limits() {
-    let (mut experiment, mine) = load(&["evolution.max_nodes=6"]);
-    experiment.add_operator(Serenade, 1.0);
-    let (_, trials) = searched(experiment, &mine);
-    let mut trees = trials.iter().flat_map(|trial| cast(trial).trees());
-    assert!(trees.clone().all(|tree| tree.size() <= 6));
-    assert!(trees.any(|tree| count(tree, "sing") > 2));
+    for (preset, most_songs) in [(PAPER, 3), ("evolution.preset=explore", 1)] {
+        let (mut experiment, mine) = load(&[preset, "evolution.max_nodes=6"]);
+        experiment.add_operator(Serenade, 1.0);
+        let (_, trials) = searched(experiment, &mine);
+        let mut trees = trials.iter().flat_map(|trial| cast(trial).trees());
+        assert!(trees.clone().all(|tree| tree.size() <= 6));
+        assert!(trees.any(|tree| count(tree, "sing") >= most_songs));
+    }
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn experiment(preset: Preset, start: &str) -> Experiment {
     let evolution = experiment.evolution_mut();
     *evolution = Evolution::new(preset);
     (evolution.generations, evolution.trials, evolution.population) = (Some(40), None, Some(16));
-    (evolution.final_trials, evolution.rivals, evolution.patience) = (4, 8, 3);
+    evolution.final_trials = 4;
     evolution.mutation_rate = 0.2;
     evolution.axes.extend((preset == Preset::MapElites).then(|| Axis::new("gold", [0.0, 4.0], 4)));
     experiment

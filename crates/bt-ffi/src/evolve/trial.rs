@@ -3,6 +3,7 @@
 use std::ffi::{CString, c_char, c_void};
 use std::sync::Mutex;
 
+use bt_evolve::trace::Tracer;
 use bt_evolve::{AskTell, Failure, Tally};
 
 use super::run::{BtRun, Run};
@@ -72,15 +73,18 @@ pub(crate) struct AgentSlot {
     trial: BtTrial,
     role: String,
     index: usize,
+    /// It is `None` unless the trial wants a trace of the agent.
+    pub tracer: Option<Tracer>,
 }
 
 impl AgentSlot {
     /// Passes what the agent has done on to its trial, unless the trial is over.
-    pub(crate) fn report(&self, ticks: u64, log: &mut Option<Log>) {
+    pub(crate) fn report(&mut self, ticks: u64, log: &mut Option<Log>) {
         let log = log.as_mut().map(|log| log.drain(..));
         _ = Trial::with(self.trial, |tally| {
             tally.count_steps(ticks);
             tally.watch().observe((&self.role, self.index), log.into_iter().flatten());
+            self.tracer.iter_mut().for_each(|tracer| tally.watch().collect(tracer));
             Ok(())
         });
     }
@@ -111,7 +115,7 @@ pub unsafe extern "C" fn bt_trial_agents(
 }
 
 /// Like `bt_agent_new`, but uses the tree that the trial gives this agent. Its ticks count toward
-/// the budget, and show in the report. For an NPC that comes back to life, reset its agent or make
+/// the budget, show in the report, and are traced for the search, which calls `check` for further conditions. For an NPC that comes back to life, reset its agent or make
 /// another with the same index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_agent_new(
@@ -125,7 +129,8 @@ pub unsafe extern "C" fn bt_trial_agent_new(
     let make = |tally: &mut Tally, role: &str| {
         let tree = Tree::new(game, tally.tree((role, index)).map_err(Fault::input)?)?;
         let mut agent = Agent::new(&tree, user);
-        agent.slot = Some(AgentSlot { trial, role: role.to_owned(), index });
+        let tracer = tally.watch().tracer((role, index));
+        agent.slot = Some(AgentSlot { trial, role: role.to_owned(), index, tracer });
         agent.caller.log =
             (tally.trial().wants_coverage() || tally.trial().wants_replay()).then(Log::default);
         Ok(BtAgent { id: AGENTS.add(Mutex::new(Some(agent))) })

@@ -25,6 +25,12 @@ pub(crate) fn text(
     text += &scores::padding(experiment, winner, summary.padding());
     text += &(scores::explained(experiment, &columns, "") + "\n");
     text.extend(experiment.fitness().terms().filter_map(|term| missed_band(term, winner)));
+    if let Some(target) = experiment.evolution().target {
+        let trials = counted(summary.trials() as usize, "trial");
+        let verdict =
+            if summary.reached_target() { "reached" } else { "could not show that it had reached" };
+        text += &format!("In {trials} the search {verdict} the target of {target}.\n\n");
+    }
     if summary.smaller().len() > 0 {
         text += &smaller_trees(summary, folder);
     }

@@ -3,15 +3,14 @@
 use crate::{Lab, assert_says};
 
 const SHORT: &str =
-    "--set evolution.generations=12 --set evolution.final_trials=2 --set evolution.report_trials=1";
+    "--set evolution.generations=6 --set evolution.final_trials=2 --set evolution.report_trials=1";
 
 fn results(lab: &Lab, folder: &str) -> [String; 2] {
     ["best.kdl", "generations.csv"].map(|name| lab.read(&format!("{folder}/{name}")))
 }
 
-fn steps_of_generations(summary: &serde_json::Value) -> u64 {
-    summary["agent_steps"].as_u64().unwrap()
-        - summary["confirmation"]["agent_steps"].as_u64().unwrap()
+fn zombies_in_a_trial(summary: &serde_json::Value) -> f64 {
+    summary["agent_steps"].as_f64().unwrap() / summary["trials"].as_f64().unwrap() / 900.0
 }
 
 #[test]
@@ -38,7 +37,7 @@ fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
 
     let [out, progress] = lab.ends(0, &format!("evolve zombies/experiment.toml --seed 3 {SHORT}"));
     assert_says(&out, &["report.html", "The winner", "start", "r3", "chasing", "best.kdl"]);
-    assert_says(&progress, &["100%  generation   12  breeding"]);
+    assert_says(&progress, &["100%  generation    6  racing"]);
     let summary = lab.json(&format!("evolve --seed 3 {SHORT}"));
     assert_eq!(results(&lab, "runs/1"), results(&lab, "runs/2"));
 
@@ -50,8 +49,14 @@ fn a_new_project_evolves_as_the_default_does_and_eval_repeats_its_score() {
 
 #[test]
 fn a_run_that_finds_nothing_better_hands_back_the_start_tree_and_says_so() {
-    let lab = Lab::with_project("zombies");
-    let good = "--set evolution.start=zombies/manual/r2.kdl --set evolution.final_trials=2";
+    let lab = Lab::new();
+    let chase = "guard has_enemy abort=both { move_to target=enemy }";
+    let patrol = "move_to target=waypoint radius=0.1";
+    lab.write(
+        "good.kdl",
+        &format!("sequence {{ pick_waypoint; selector {{ {chase}; {patrol} }} }}"),
+    );
+    let good = "--set evolution.start=good.kdl --set evolution.final_trials=2";
     let budget = "--set evolution.trials=30 --set evolution.report_trials=0";
     let out = lab.run(&format!("evolve --out run {good} {budget}"));
     assert_says(&out, &["found nothing better than the start tree"]);
@@ -89,20 +94,20 @@ fn a_map_of_ones_own_is_played_and_copied_into_the_run() {
     let lab = Lab::new();
     lab.write("yard.kdl", "size width=20 height=20; zombies 25; waypoint x=5 y=5");
     let summary = lab.json(&format!("evolve --set world.map=yard.kdl {SHORT}"));
-    assert_eq!(steps_of_generations(&summary), 12 * 100 * 900);
+    assert_eq!(zombies_in_a_trial(&summary), 25.0);
     assert_eq!(lab.read("runs/1/world/map/yard.kdl"), lab.read("yard.kdl"));
 }
 
 #[test]
-fn several_maps_with_lexicase_and_a_held_out_one_repeat_from_the_run_folder() {
+fn several_maps_and_a_held_out_one_repeat_from_the_run_folder() {
     let lab = Lab::new();
     lab.write("yard.kdl", "size width=20 height=20; zombies 25; waypoint x=5 y=5");
     let maps = "--set world.map=['small','yard.kdl'] --set world.held_out=large";
-    let out = lab.run(&format!("evolve --out a {maps} --set evolution.selection=lexicase {SHORT}"));
+    let out = lab.run(&format!("evolve --out a {maps} {SHORT}"));
     assert_says(&out, &["score in small", "score in yard.kdl", "held-out score"]);
     let summary = lab.json("evolve a --out b");
     assert_eq!(results(&lab, "a"), results(&lab, "b"));
-    assert_eq!(steps_of_generations(&summary), 12 * 2 * 100 * 900);
+    assert!((26.0..50.0).contains(&zombies_in_a_trial(&summary)));
     assert!(summary["best"]["held_out"]["cases"]["large"].is_number());
     lab.fails("evolve --set world.held_out=medium", &["the case `medium` twice"]);
 }

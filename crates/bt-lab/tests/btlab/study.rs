@@ -53,6 +53,6 @@ fn a_study_goes_on_where_it_stopped_to_the_same_files() {
     assert_eq!(lab.read("s/results.csv"), before);
     lab.fails("paper --out s", &["holds a study with another", "--resume"]);
     lab.fails("paper --out t --set world.map=small", &["sets this key itself"]);
-    lab.fails("paper --out t --set evolution.trials=3", &["too low"]);
+    lab.fails("paper --out t --set evolution.trials=1", &["too low"]);
     assert!(!lab.has("t"));
 }

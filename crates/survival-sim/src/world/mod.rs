@@ -9,7 +9,7 @@ use std::path::Path;
 use bt_chromosome::{Diagnostic, Diagnostics};
 use bt_world::live::Live;
 use bt_world::{
-    Case, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
+    Case, Cast, Description, Failure, Loadable, Outcome, Role, Starter, Trial, World, WorldTable,
 };
 
 use crate::content::{HAND_MADE, START};
@@ -52,7 +52,10 @@ impl World for Survival {
         let humans =
             trial.cast(HUMAN).map(|cast| cast.compile(crate::compile_human)).transpose()?;
         let humans = humans.into_iter().flatten();
-        if trial.wants_coverage() || trial.wants_replay() {
+        if trial.wants_coverage()
+            || trial.wants_replay()
+            || trial.cast(ZOMBIE).is_some_and(Cast::wants_trace)
+        {
             return Ok(watched::play(arena, trial, brains, humans));
         }
         let mut simulation = Simulation::new(arena, brains, trial.seed()).with_human_trees(humans);

@@ -1,6 +1,7 @@
-//! Plays a trial that asks for coverage or a replay.
+//! Plays a trial that asks for coverage, a replay or a trace.
 
 use bt_runtime::{NodeId, Observed, Transition, Tree};
+use bt_world::trace::Tracer;
 use bt_world::{Outcome, Trial, Watch};
 
 use super::{HUMAN, ZOMBIE, outcome, replay};
@@ -11,11 +12,15 @@ use crate::{Arena, Brain, HumanNode, Simulation, TreeBrain, Zombie};
 struct WatchedBrain {
     brain: TreeBrain,
     log: Vec<(NodeId, Transition)>,
+    tracer: Option<Tracer>,
 }
 
 impl Brain for WatchedBrain {
     fn think(&mut self, zombie: &mut Zombie<'_>) {
-        self.brain.tick(&mut Observed::new(zombie, &mut self.log));
+        match &mut self.tracer {
+            Some(tracer) => tracer.tick(&mut self.brain, zombie),
+            None => self.brain.tick(&mut Observed::new(zombie, &mut self.log)),
+        };
     }
 }
 
@@ -26,16 +31,22 @@ pub(super) fn play(
     brains: Vec<TreeBrain>,
     humans: impl Iterator<Item = Tree<HumanNode>>,
 ) -> Outcome {
-    let brains = brains.into_iter().map(|brain| WatchedBrain { brain, log: Vec::new() }).collect();
+    let brains = brains
+        .into_iter()
+        .map(|brain| WatchedBrain { brain, log: Vec::new(), tracer: None })
+        .collect();
     let mut simulation = Simulation::new(arena, brains, trial.seed()).with_human_trees(humans);
     simulation.human_brains.iter_mut().for_each(|brain| brain.log = Some(Vec::new()));
     let stride = replay::steps_per_frame(arena, simulation.crowd.bodies.len());
     let mut watch = Watch::new(trial, || Some(replay::scenery(arena, stride)));
+    for (index, brain) in simulation.brains.iter_mut().enumerate() {
+        brain.tracer = watch.tracer((ZOMBIE, index));
+    }
     watch.frame(|recorder| replay::describe(&simulation, recorder));
     while simulation.step() {
-        let brains = simulation.brains.iter_mut().enumerate();
-        for (index, brain) in brains.filter(|(_, brain)| !brain.log.is_empty()) {
+        for (index, brain) in simulation.brains.iter_mut().enumerate() {
             watch.observe((ZOMBIE, index), brain.log.drain(..));
+            brain.tracer.iter_mut().for_each(|tracer| watch.collect(tracer));
         }
         for (index, brain) in simulation.human_brains.iter_mut().enumerate() {
             watch.observe((HUMAN, index), brain.log.iter_mut().flat_map(|log| log.drain(..)));

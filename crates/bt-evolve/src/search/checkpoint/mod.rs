@@ -13,7 +13,7 @@ use super::Generation;
 use super::generation::cost_of;
 use super::progress::{Progress, RoleProgress};
 use super::state::{State, breeding_stream, setups_of};
-use crate::experiment::{DIGEST_PREFIX, Experiment};
+use crate::experiment::{DIGEST_PREFIX, Experiment, retire_keys};
 use crate::protocol::Error;
 use crate::strategy::{Setup, damaged_checkpoint};
 
@@ -124,7 +124,7 @@ impl Checkpoint {
     }
 
     fn check_experiment(&self, experiment: &Experiment) -> Result<(), Error> {
-        let (then, now) = (&self.experiment, experiment.identity());
+        let (then, now) = (&without_retired_keys(&self.experiment), experiment.identity());
         let changed = now.keys().chain(then.keys()).filter(|&key| now.get(key) != then.get(key));
         // The world comes first, because other keys take their defaults from it.
         if let Some(key) = changed.max_by_key(|key| key.starts_with("world.")) {
@@ -165,4 +165,16 @@ impl Checkpoint {
             && history.is_sorted_by(|a, b| a.trials <= b.trials && a.agent_steps <= b.agent_steps)
             && (history.is_empty() || !roles[0].best.is_empty())
     }
+}
+
+/// A stored experiment's settings as they would be if it were loaded now.
+fn without_retired_keys(stored: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+    let mut settings = stored.clone();
+    settings.retain(|key, value| {
+        let parsed = key.strip_prefix("evolution.").zip(value.parse::<toml::Value>().ok());
+        let mut table = toml::Table::from_iter(parsed.map(|(key, value)| (key.to_owned(), value)));
+        let is_untouched = retire_keys(&mut table).is_empty();
+        is_untouched || table.values().next().map(|left| *value = left.to_string()).is_some()
+    });
+    settings
 }

@@ -118,7 +118,15 @@ pub(super) fn migrate(source: &Source) -> Result<Checkpoint, Diagnostic> {
     Ok(Checkpoint {
         version: VERSION,
         experiment,
-        state: Progress { history, best_generation, roles, era, is_noisy, fitness_cache: memory },
+        state: Progress {
+            history,
+            best_generation,
+            roles,
+            era,
+            is_noisy,
+            fitness_cache: memory,
+            target_test: None,
+        },
         private: private.map(|(strategy, state)| Private { strategy, version: 1, state }).collect(),
         file: None,
     })

@@ -8,6 +8,9 @@ use crate::strategy::{Ending, TOP_TREES};
 /// 80 of 400, and 237 of 3,500. MAP-Elites has far more trees to tell apart, and gets twice that.
 const TIMES_ROOT: f64 = 4.0;
 
+/// The same where the search's best tree is plainly better than the start tree.
+const TIMES_ROOT_IF_FAR_AHEAD: f64 = 1.2;
+
 /// The seeds that the start trees and one challenger must play for a large lead to show, and for a
 /// modest lead.
 const FEWEST_SEEDS: u64 = 4;
@@ -26,7 +29,7 @@ pub(in crate::search) enum Demand {
 }
 
 impl Demand {
-    pub(in crate::search) fn new(State { setups, progress, .. }: &State) -> Self {
+    pub(in crate::search) fn new(State { setups, progress, strategies }: &State) -> Self {
         let (main, roles) = (&setups[0], setups.len() as u64);
         let per_tree = super::trials_per_seed(setups);
         let starts: u64 = setups.iter().map(|setup| setup.starts.len() as u64).sum();
@@ -41,8 +44,20 @@ impl Demand {
             Self::Fixed(per_tree * (starts + rivals + known.min(AUDITED_TREES) as u64))
         } else {
             let times_root = if is_map { 2.0 * TIMES_ROOT } else { TIMES_ROOT };
+            let is_plain = roles == 1 && starts == 1 && strategies[0].is_far_ahead();
+            let times_root = if is_plain { TIMES_ROOT_IF_FAR_AHEAD } else { times_root };
             let times_root = times_root * ((per_tree * starts) as f64).sqrt();
             Self::Noisy { per_seed: per_tree * (starts + roles), times_root }
+        }
+    }
+
+    /// The lowest that this demand can have been. It rises when the best tree no longer seems far ahead.
+    pub(in crate::search) fn least(self) -> Self {
+        match self {
+            Self::Fixed(_) => self,
+            Self::Noisy { per_seed, .. } => {
+                Self::Noisy { per_seed, times_root: TIMES_ROOT_IF_FAR_AHEAD }
+            }
         }
     }
 

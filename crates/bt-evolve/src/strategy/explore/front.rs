@@ -23,11 +23,6 @@ impl Front {
         }
     }
 
-    /// The tree with the highest score.
-    pub(super) fn best(&self) -> Option<&Tree> {
-        self.0.values().next_back().map(|(tree, _)| tree)
-    }
-
     /// A few trees below a size, evenly spread and smallest first.
     pub(super) fn below(&self, size: usize) -> Vec<&Tree> {
         let all = Vec::from_iter(self.0.range(..size).map(|(_, (tree, _))| tree));

@@ -1,8 +1,8 @@
-//! Estimates how far a challenger is ahead of a holder, from plays on the same seeds.
+//! Estimates how far a challenger is ahead of the incumbent, from plays on the same seeds.
 //!
 //! How much a shared seed is worth differs from game to game. Where it decides most of a score, the
-//! two should be compared seed by seed. Where each agent has its own luck, that only adds the holder's
-//! noise, and its mean over all its plays is the better yardstick. So the holder's score on a seed is
+//! two should be compared seed by seed. Where each agent has its own luck, that only adds the incumbent's
+//! noise, and its mean over all its plays is the better yardstick. So the incumbent's score on a seed is
 //! a control variate, whose slope is learned.
 
 use serde::{Deserialize, Serialize};
@@ -13,11 +13,11 @@ use crate::stats::Moments;
 const BORROWED_FOR_SPREAD: f64 = 4.0;
 const BORROWED_FOR_SLOPE: f64 = 16.0;
 
-/// A challenger's deviation counts as at least this share of the holder's. Otherwise one that always gets
+/// A challenger's deviation counts as at least this share of the incumbent's. Otherwise one that always gets
 /// the top score could never prove itself against one that sometimes fails.
 const LEAST_SPREAD: f64 = 0.5;
 
-/// A challenger's scores and the holder's on the same seeds.
+/// A challenger's scores and the incumbent's on the same seeds.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pairs {
@@ -41,7 +41,7 @@ pub(super) struct Lead {
     pub mean: f64,
     /// The standard deviation of one play, without what the seed explains.
     pub deviation: f64,
-    /// How many plays the estimate is worth, given that the holder's mean is uncertain too.
+    /// How many plays the estimate is worth, given that the incumbent's mean is uncertain too.
     pub plays: f64,
 }
 
@@ -61,7 +61,7 @@ impl Pairs {
     }
 
     /// The plain mean of the differences.
-    pub(super) fn gap(&self) -> f64 {
+    fn gap(&self) -> f64 {
         self.gap.mean().unwrap_or(0.0)
     }
 
@@ -71,15 +71,13 @@ impl Pairs {
         Scatter { own, held, both: (own + held - self.gap.squares()) / 2.0, freedom }
     }
 
-    /// `level` has all the holder's scores, and `usual` is the scatter of all challengers.
+    /// `level` has all the incumbent's scores, and `usual` is the scatter of all challengers.
     pub(super) fn lead(&self, level: Moments, usual: Scatter) -> Lead {
         let scatter = self.scatter().with(usual, BORROWED_FOR_SPREAD / usual.freedom.max(1.0));
         let pooled = self.scatter().with(usual, BORROWED_FOR_SLOPE / usual.freedom.max(1.0));
-        let slope =
-            if pooled.held > 0.0 { (pooled.both / pooled.held).clamp(0.0, 1.0) } else { 1.0 };
-        let left = scatter.own - 2.0 * slope * scatter.both + slope * slope * scatter.held;
+        let slope = pooled.slope();
         let least = LEAST_SPREAD * (1.0 - slope) * level.deviation().unwrap_or(0.0);
-        let variance = (left / scatter.freedom.max(1.0)).max(least * least);
+        let variance = scatter.unexplained(slope).max(least * least);
         let luck = self.held.mean().zip(level.mean()).map_or(0.0, |(here, all)| here - all);
         let doubt = ((1.0 - slope) * level.standard_error().unwrap_or(0.0)).powi(2);
         let plays = self.own.weight();
@@ -92,13 +90,19 @@ impl Pairs {
 }
 
 impl Scatter {
-    /// A stand-in for what is usual in another kind of trial, until that has shown its own.
-    pub(super) fn as_guess(self) -> Self {
-        Self::default().with(self, BORROWED_FOR_SPREAD / self.freedom.max(1.0))
+    /// How much of the incumbent's luck on a seed a challenger shares, from 0 to 1.
+    pub(super) fn slope(self) -> f64 {
+        if self.held > 0.0 { (self.both / self.held).clamp(0.0, 1.0) } else { 1.0 }
     }
 
-    pub(super) fn is_empty(self) -> bool {
-        self.freedom == 0.0
+    /// The variance of a challenger's score that a slope does not explain.
+    fn unexplained(self, slope: f64) -> f64 {
+        (self.own - 2.0 * slope * self.both + slope * slope * self.held) / self.freedom.max(1.0)
+    }
+
+    /// The standard deviation of a challenger's score that the seed does not explain.
+    pub(super) fn residual(self) -> f64 {
+        self.unexplained(self.slope()).max(0.0).sqrt()
     }
 
     /// This and a multiple of another. What would overflow is left out.

@@ -1,146 +1,205 @@
-//! Our own search. It takes turns at breeding a population afresh and at polishing the best tree.
+//! Our own search, behind `explore` and `fine-tune`. It is a local search with one incumbent, and no population.
 //!
-//! Breeding finds the rough shape of a good tree even on noisy scores, since a population averages
-//! the noise. Small gains need many plays each, which only a race can afford. Each new population's
-//! best trees challenge the best tree so far, and each turn of polishing is longer and looks for
-//! smaller gains than the last.
+//! Children of the incumbent [race](race) against it on a [window] of seeds, and most drop out after one trial.
+//! Where the game gives [traces], many are scored or vetoed without any. Where a trial holds many agents, they are
+//! first [screened](screening) in shared trials.
 
-mod challenger;
+mod children;
+mod comparison;
 mod front;
+mod generation;
+mod incumbent;
 mod lead;
-mod polish;
-mod population;
+mod preview;
 mod race;
-mod tier;
+mod screening;
+mod traces;
+mod trust;
+mod window;
+
+use std::collections::VecDeque;
 
 use bt_chromosome::Tree;
 use gp_ops::Random;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::eval::{Request, ScoreSheet};
-use crate::experiment::Technique;
-use crate::protocol::Error;
-use crate::strategy::mutation::{Mutation, check_mutators};
+use crate::stats::Moments;
 use crate::strategy::{
-    Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, from_json, to_json, top_trees,
+    Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, Work, from_json, to_json, top_trees,
 };
+use children::{Child, Origin};
 use front::Front;
-use polish::Polish;
-use population::Population;
+use generation::Generation;
+use incumbent::Incumbent;
+use race::Race;
+use screening::Screening;
+use trust::Trust;
+use window::Window;
 
-/// How many of a population's best trees go on to the race.
-const FINALISTS: usize = 5;
+/// How many former incumbents are kept. Their children may still be playing, and they are candidates too.
+const FORMER_INCUMBENTS: usize = 4;
+
+/// A lead of this many standard deviations of one trial over the start tree takes few trials to confirm.
+const FAR_AHEAD: f64 = 2.0;
 
 pub(super) const KIND: Kind = Kind {
-    state: ("explore", 1),
-    check: check_mutators,
-    start: |setup, starts, random| {
+    state: ("explore", 2),
+    check: children::check_mutators,
+    start: |setup, starts, _| {
         setup.require_unlocked_starts()?;
-        Ok(Box::new(Explorer::new(&Mutation::new(setup).starting_from(starts), random)))
+        Ok(Box::new(Explorer::new(setup, starts)))
     },
     restore: |setup, source| {
         Ok(Box::new(from_json(setup, source, |explorer: &Explorer| {
-            explorer.is_sound(setup).then(|| explorer.trees())
+            explorer.window.fits(setup).then(|| explorer.trees())
         })?))
     },
     sizing: Sizing::Padded,
     ending: Ending::Confirmed,
 };
 
-#[derive(Debug, Serialize, Deserialize)]
+/// The search between two generations. No trial is pending then.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Explorer {
-    /// While there is one, polishing waits.
-    population: Option<Population>,
-    polish: Polish,
+    incumbent: Incumbent,
+    /// The latest first.
+    former: VecDeque<Incumbent>,
+    /// The best incumbent from before a restart.
+    champion: Option<Incumbent>,
+    window: Window,
+    trust: Trust,
+    race: Race,
+    screening: Screening,
+    /// Children that come before any new mutation.
+    queue: VecDeque<Child>,
+    /// The incumbent's next node to try deleting, and how many of its nodes have not been tried.
+    pruning: (usize, usize),
     front: Front,
+    /// The start tree's scores in the first generation.
+    start_scores: Moments,
+    generations: u64,
+    trials: u64,
+    /// The generations since the last gain or restart.
+    stalled: usize,
 }
 
 impl Explorer {
-    fn new(mutation: &Mutation<'_>, random: &mut Random) -> Self {
-        let (mut polish, front) = (Polish::new(mutation.starts[0].clone()), Front::default());
-        let breeds = mutation.setup.evolution().uses(Technique::Breeding);
-        if !breeds {
-            let rivals = Some(mutation.starts.clone()).filter(|starts| starts.len() > 1);
-            polish.begin_turn(mutation, rivals.unwrap_or_default(), random);
+    fn new(setup: &Setup, starts: &[Tree]) -> Self {
+        let mut starts = setup.tidy_starts(starts).into_iter();
+        let incumbent = Incumbent::new(0, starts.next().unwrap_or_default());
+        Self {
+            queue: starts.map(|tree| Child { tree, origin: Origin::Start, parent: 0 }).collect(),
+            pruning: (0, incumbent.tree.size()),
+            incumbent,
+            former: VecDeque::new(),
+            champion: None,
+            window: Window::default(),
+            trust: Trust::new(setup),
+            race: Race::default(),
+            screening: Screening::default(),
+            front: Front::default(),
+            start_scores: Moments::default(),
+            generations: 0,
+            trials: 0,
+            stalled: 0,
         }
-        Self { population: breeds.then(|| Population::new(mutation, random)), polish, front }
+    }
+
+    /// The incumbent or the champion, whichever has the better estimate.
+    fn leader(&self) -> &Incumbent {
+        let leads = |champion: &&Incumbent| !self.incumbent.outscores(champion);
+        self.champion.as_ref().filter(leads).unwrap_or(&self.incumbent)
+    }
+
+    /// The incumbent with this number, unless it has been forgotten.
+    fn incumbent_numbered(&self, number: u64) -> Option<&Incumbent> {
+        [&self.incumbent].into_iter().chain(&self.former).find(|known| known.number == number)
+    }
+
+    /// Makes another tree the incumbent.
+    fn replace_incumbent(&mut self, new: Incumbent) {
+        self.pruning = (self.pruning.0, new.tree.size());
+        self.former.push_front(std::mem::replace(&mut self.incumbent, new));
+        self.former.truncate(FORMER_INCUMBENTS);
+    }
+
+    /// Queues the change that a child has made to a former incumbent, applied to the present one.
+    fn rebase(&mut self, setup: &Setup, child: &Child) {
+        let Incumbent { tree, number, .. } = &self.incumbent;
+        let parent = self.incumbent_numbered(child.parent);
+        let merged = parent.and_then(|parent| gp_ops::merge(&parent.tree, tree, &child.tree));
+        let merged = merged.and_then(|merged| setup.admit(setup.gate.admit(tree, merged)?));
+        if let Some(tree) = merged.filter(|merged| merged != tree) {
+            self.queue.push_back(Child { tree, origin: Origin::Rebased, parent: *number });
+        }
+    }
+
+    /// Sets the best tree aside, and begins again at the start tree.
+    fn restart(&mut self, setup: &Setup) {
+        self.champion = Some(self.leader().clone());
+        let start = setup.tidy_starts(&setup.starts).swap_remove(0);
+        self.replace_incumbent(self.incumbent.followed_by(start));
+        self.former.clear();
+        self.queue.clear();
+        (self.race, self.screening, self.stalled) = Default::default();
+    }
+
+    /// Forgets all seeds, with their scores and traces.
+    fn clear_window(&mut self) {
+        self.window.clear();
+        self.incumbent.samples.clear();
+        self.former.iter_mut().for_each(|former| former.samples.clear());
+        self.race.challengers.iter_mut().for_each(race::Challenger::forget_samples);
+    }
+
+    fn ranked(&self) -> impl Iterator<Item = &Tree> {
+        let best = [self.leader(), &self.incumbent].into_iter().chain(&self.champion);
+        let others = self.race.leaders().chain(self.former.iter().map(|former| &former.tree));
+        best.map(|best| &best.tree).chain(others)
     }
 
     fn trees(&self) -> Vec<&Tree> {
-        let bred = self.population.iter().flat_map(Population::trees);
-        bred.chain(self.polish.trees()).chain(self.front.trees()).collect()
-    }
-
-    fn is_sound(&self, setup: &Setup) -> bool {
-        self.population.as_ref().map_or(self.polish.has_begun(), |bred| bred.is_sound(setup))
+        let racing = self.race.challengers.iter().map(|challenger| &challenger.child);
+        let children = racing.chain(self.screening.children()).chain(&self.queue);
+        self.ranked().chain(children.map(|child| &child.tree)).chain(self.front.trees()).collect()
     }
 }
 
 impl Strategy for Explorer {
-    fn request(&self, setup: &Setup) -> Request {
-        match &self.population {
-            Some(population) => population.request(setup),
-            None => self.polish.request(setup),
-        }
+    fn work(&self, setup: &Setup, random: Random, wasted: u64) -> Work {
+        Work::Stream(Box::new(Generation::new(self.clone(), setup, random, wasted)))
     }
 
     fn stage(&self) -> Stage {
-        if self.population.is_some() { Stage::Breeding } else { Stage::Polishing }
+        Stage::Racing
     }
 
-    fn advance(
-        &mut self,
-        setup: &Setup,
-        sheet: &ScoreSheet,
-        random: &mut Random,
-    ) -> Result<(), Error> {
-        let (mutation, evolution) = (&Mutation::new(setup), setup.evolution());
-        if let Some(population) = &mut self.population {
-            if population.advance(mutation, sheet, &mut self.front, random) {
-                let best = population.elites().take(FINALISTS).cloned().collect();
-                self.polish.begin_turn(mutation, best, random);
-                self.population = None;
-            }
-        } else if self.polish.advance(mutation, sheet, &mut self.front, random) {
-            if evolution.uses(Technique::Breeding) && evolution.uses(Technique::Restarts) {
-                self.population = Some(Population::new(mutation, random));
-            } else {
-                self.polish.begin_turn(mutation, Vec::new(), random);
-            }
-        }
-        Ok(())
+    fn forget_scores(&mut self, _: &Setup) {
+        self.incumbent = Incumbent::new(self.incumbent.number, self.leader().tree.clone());
+        self.clear_window();
+        (self.champion, self.screening, self.front, self.stalled) = Default::default();
     }
 
-    fn forget_scores(&mut self, setup: &Setup) {
-        // The best tree must answer the new opponents, and cannot while a restart goes on.
-        match &mut self.population {
-            Some(population) if self.polish.has_begun() => population.wind_up(),
-            Some(population) => population.forget_scores(),
-            None => {}
-        }
-        self.polish.forget_scores(setup);
-        self.front = Front::default();
-    }
-
-    /// Under noise a later population's trees must win a race first. Exact scores speak for themselves.
-    fn best(&self, setup: &Setup) -> Vec<&Tree> {
-        let proven = self.front.best().filter(|_| setup.is_exact() && !setup.stays_close());
-        let polished = self.polish.top().filter(|_| self.polish.has_begun());
-        let bred = self.population.iter().flat_map(Population::elites);
-        top_trees(proven.into_iter().chain(polished).chain(bred))
+    fn best(&self, _: &Setup) -> Vec<&Tree> {
+        top_trees(self.ranked())
     }
 
     fn findings(&self, setup: &Setup) -> Findings<'_> {
-        let bred = self.population.iter().flat_map(Population::elites);
-        let candidates = self.best(setup);
         Findings {
-            smaller: self.front.below(candidates.first().map_or(0, |best| best.size())),
-            notable: self.polish.top().chain(bred).chain(self.front.trees()).collect(),
+            smaller: self.front.below(self.leader().tree.size()),
+            notable: self.ranked().chain(self.front.trees()).collect(),
             cells: Vec::new(),
-            candidates,
+            candidates: self.best(setup),
         }
+    }
+
+    fn is_far_ahead(&self) -> bool {
+        let (start, best) = (self.start_scores, self.leader().fresh);
+        let spread = start.deviation().zip(best.deviation()).map(|(one, other)| one.max(other));
+        let lead = best.mean().zip(start.mean()).map(|(best, start)| best - start);
+        lead.zip(spread).is_some_and(|(lead, spread)| lead > FAR_AHEAD * spread)
     }
 
     fn save(&self) -> Box<RawValue> {

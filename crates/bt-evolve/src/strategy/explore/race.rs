@@ -1,214 +1,229 @@
-//! A race: challengers play the same seeds as a holder, each until its evidence decides.
+//! The race: a sequential test of each child against the incumbent, on the seeds of the window.
 //!
-//! Trees that share a trial are cheap to compare, but each is then scored by what it gains alone among
-//! others. A tree is handed out for all agents to run, and that can be worth far more or far less. So
-//! shared trials are only the heats, and the finals are played in trials of a tree's own.
+//! The test is impatient. Few children are better, so one that does not lead after its first trial is dropped. It
+//! costs less to lose a good child now and then than to give every bad one a second trial.
 
 use std::collections::BTreeSet;
 
-use bt_chromosome::{Change, Diff, Tree};
+use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
-use super::challenger::{Challenger, Origin};
-use super::front::Front;
-use super::tier::Tier;
-use crate::eval::{Request, ScoreSheet};
+use super::children::{Child, Origin};
+use super::comparison::Comparison;
+use super::incumbent::Incumbent;
+use super::lead::Scatter;
+use super::traces::Departure;
+use super::window::{Lengths, Samples, Window};
 use crate::experiment::Technique;
-use crate::stats::Fingerprint;
+use crate::stats::Moments;
 use crate::strategy::Setup;
 
-/// A challenger that lasts so many plays in the heats goes on to the finals too, unless it is likely
-/// to be the holder with some junk added: no weighed measure is so many standard errors from the holder's.
-const PLAYS_TO_QUALIFY: f64 = 80.0;
-const OTHER_BEHAVIOR: f64 = 4.0;
+/// What each further node costs a child, in standard deviations. It keeps out what only seems to be a gain.
+const NODE_COST: f64 = 0.02;
 
-/// Most plays would go to junk, which is too like the holder to lose soon. So after so many plays, a
-/// neighbour that is behind must have moved some measure by so many standard errors.
-const PLAYS_TO_SHOW: f64 = 32.0;
-const ANY_EFFECT: f64 = 2.0;
+/// A challenger wins before it has played the whole window, if it has played this many seeds and the sum of its
+/// leads is this many standard deviations above what it needs to stay. New children then descend from it sooner.
+const EARLY_WIN: (usize, f64) = (3, 2.5);
 
-/// A cut that wins the heats needs no finals, if every weighed measure is within so many.
-const SAME_BEHAVIOR: f64 = 3.0;
+/// A challenger may have this many times as many trials pending as it has survived, and at most this many in a
+/// close race that goes on beyond the window's least length.
+const ALLOWANCE: (f64, usize) = (1.5, 4);
+
+/// A challenger waits while its lead is less than this share of the greatest one. Only one of them can win.
+const WAITING_SHARE: f64 = 0.7;
+
+/// The weight that earlier challengers keep in the usual scatter, each time that another leaves the race.
+const MEMORY: f64 = 0.97;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Race {
+    pub challengers: Vec<Challenger>,
+    /// How the scores of recent challengers have varied with the incumbent's.
+    usual: Scatter,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Race {
-    holder: Tree,
-    heats: Tier,
-    finals: Tier,
-    /// The shapes of the holders that a larger tree has beaten. Going back to one is no harmless cut.
-    outgrown: BTreeSet<Fingerprint>,
+pub(super) struct Challenger {
+    pub child: Child,
+    pub samples: Samples,
+    /// Its mean lead over the incumbent when it was last judged.
+    pub lead: f64,
+    /// How many trials it may have pending.
+    pub allowance: usize,
+    /// The seeds that it is playing, and where a replay has seen it leave the traces.
+    #[serde(skip)]
+    pub pending: BTreeSet<u64>,
+    #[serde(skip)]
+    pub departure: Option<Departure>,
 }
 
-/// What a round has done to the holder.
-#[derive(Clone, Copy, PartialEq)]
+impl Challenger {
+    pub(super) fn new(child: Child, samples: Samples) -> Self {
+        Self { child, samples, lead: 0.0, allowance: 0, pending: BTreeSet::new(), departure: None }
+    }
+
+    pub(super) fn forget_samples(&mut self) {
+        (self.samples, self.pending) = Default::default();
+    }
+
+    /// Its lead, shrunk toward zero for as long as it rests on few seeds.
+    fn merit(&self) -> f64 {
+        self.lead * self.samples.len() as f64 / (self.samples.len() + 1) as f64
+    }
+}
+
+/// What a challenger must show, in standard deviations of one trial.
+struct Bar {
+    /// After `k` trials, it is dropped unless the sum of its leads is above `slope * k - grace`.
+    slope: f64,
+    grace: f64,
+    /// To win on the whole window, its mean lead must be this many standard errors.
+    proof: f64,
+    /// Whether there is reason to expect a gain. It then gets several trials at once, but no early win.
+    is_favourite: bool,
+}
+
+impl Bar {
+    fn of(origin: Origin, is_cut: bool) -> Self {
+        let (slope, grace, proof, is_favourite) = match origin {
+            Origin::Screened => (0.0, 1.5, 0.7, true),
+            Origin::Distinct => (0.0, 0.8, 2.0, true),
+            Origin::Start | Origin::Former => (0.0, 2.0, 0.7, true),
+            _ if is_cut => (0.0, 0.3, 0.0, false),
+            Origin::Rebased => (0.22, 0.3, 0.7, false),
+            Origin::Mutated | Origin::Tuned => (0.22, 0.1, 0.7, false),
+        };
+        Self { slope, grace, proof, is_favourite }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
-    Holds,
-    /// It has given way to a tree that is as good.
-    Tied,
-    Beaten,
+    Loses,
+    /// It needs more trials, in a window of at least this many seeds.
+    Open(usize),
+    Wins,
+}
+
+impl Verdict {
+    fn wins_if(wins: bool) -> Self {
+        if wins { Self::Wins } else { Self::Loses }
+    }
 }
 
 impl Race {
-    pub(super) fn new(holder: Tree) -> Self {
-        let (heats, finals, outgrown) = Default::default();
-        Self { holder, heats, finals, outgrown }
+    /// The standard deviation of one trial's score that its seed does not explain.
+    pub(super) fn noise(&self, incumbent: &Incumbent) -> f64 {
+        self.usual.residual().min(incumbent.window_scores().deviation().unwrap_or(0.0))
     }
 
-    pub(super) fn enter(&mut self, setup: &Setup, tree: Tree, origin: Origin) {
-        let is_removal = |change| matches!(change, Change::Removed { .. });
-        let is_cut = setup.evolution().uses(Technique::Cuts)
-            && tree.size() < self.holder.size()
-            && Diff::new(&self.holder, &tree).changes().all(is_removal)
-            && !self.outgrown.contains(&Fingerprint::of_shape(&tree));
-        let origin = if is_cut { Origin::Cut } else { origin };
-        self.heats.challengers.push(Challenger::new(tree, origin));
+    /// How much of the incumbent's luck on a seed a child shares. Where there are traces, a seed repeats its trial.
+    fn slope(&self, incumbent: &Incumbent) -> f64 {
+        let is_traced = incumbent.samples.values().any(|sample| sample.trace.is_some());
+        if is_traced { 1.0 } else { self.usual.slope() }
     }
 
-    pub(super) fn holder(&self) -> &Tree {
-        &self.holder
+    /// Updates a challenger's lead and allowance, and says where it stands.
+    pub(super) fn judge(
+        &self,
+        setup: &Setup,
+        challenger: &mut Challenger,
+        (incumbent, window): (&Incumbent, &Window),
+        lengths: Lengths,
+    ) -> Verdict {
+        let (evolution, comparison) =
+            (setup.evolution(), Comparison::new(&challenger.samples, &incumbent.samples, window));
+        let (differing, seeds) = (comparison.differing_seeds(), comparison.seeds());
+        let extra_nodes = challenger.child.tree.size() as f64 - incumbent.tree.size() as f64;
+        let is_cut = extra_nodes < 0.0 && evolution.uses(Technique::Cuts);
+        let (noise, bar) = (self.noise(incumbent), Bar::of(challenger.child.origin, is_cut));
+        let (slope, is_charged) =
+            (self.slope(incumbent), !setup.is_exact() && (extra_nodes > 0.0 || is_cut));
+        let leads = comparison.leads(slope);
+        challenger.lead = leads.mean().filter(|lead| lead.is_finite()).unwrap_or(0.0);
+        let gain = challenger.lead - if is_charged { NODE_COST * noise * extra_nodes } else { 0.0 };
+        if challenger.child.origin == Origin::Former {
+            // It plays no more, and gets its place back if its successor turns out worse.
+            let is_open = seeds < lengths.least.min(challenger.samples.len());
+            return if is_open {
+                Verdict::Open(0)
+            } else {
+                Verdict::wins_if(seeds > 0 && gain > 0.0)
+            };
+        }
+        let first_trials = evolution.plays * if bar.is_favourite { ALLOWANCE.1 } else { 1 };
+        challenger.allowance = first_trials.max((ALLOWANCE.0 * differing as f64) as usize);
+        if seeds >= lengths.least && (setup.is_exact() || differing == 0) {
+            // Moving to an equal tree lets an exact search cross level ground.
+            let drifts = differing > 0 && extra_nodes <= 0.0 && !setup.stays_close();
+            return Verdict::wins_if(gain > 0.0 || gain == 0.0 && (is_cut || drifts));
+        }
+
+        let needed = noise * (bar.slope * differing as f64 - bar.grace);
+        let margin = comparison.differing_leads(slope).sum::<f64>() - needed;
+        let (races, spread) = (evolution.uses(Technique::Racing), leads.deviation().unwrap_or(0.0));
+        let may_win_early = races && !setup.is_exact() && !bar.is_favourite;
+        let proof = bar.proof * leads.standard_error().unwrap_or(0.0);
+        if races && differing >= evolution.plays && !(margin > 0.0 || margin == 0.0 && is_cut) {
+            Verdict::Loses
+        } else if may_win_early
+            && differing >= EARLY_WIN.0.max(setup.cases())
+            && margin > EARLY_WIN.1 * noise.max(spread)
+        {
+            Verdict::Wins
+        } else if seeds < lengths.least {
+            Verdict::Open(lengths.least)
+        } else if races && seeds < lengths.most && gain > 0.0 && gain < proof {
+            challenger.allowance = challenger.allowance.min(ALLOWANCE.1);
+            Verdict::Open(
+                (seeds + challenger.allowance).next_multiple_of(setup.cases()).min(lengths.most),
+            )
+        } else {
+            Verdict::wins_if(gain >= proof && (gain > 0.0 || is_cut))
+        }
     }
 
-    /// The trees of the heats, and then those of the finals if there are any.
-    pub(super) fn trees(&self) -> impl Iterator<Item = &Tree> {
-        let finals = Some(&self.finals).filter(|finals| !finals.challengers.is_empty());
-        [&self.heats].into_iter().chain(finals).flat_map(|tier| {
-            [&self.holder].into_iter().chain(tier.challengers.iter().map(|rival| &rival.tree))
+    /// Learns from a challenger that leaves the race how much a shared seed is worth.
+    pub(super) fn learn(&mut self, comparison: &Comparison) {
+        if comparison.differing_seeds() > 1 {
+            self.usual = comparison.scatter().with(self.usual, MEMORY);
+        }
+    }
+
+    /// Whether a challenger has done better than its parent. It is `None` as long as they have not differed.
+    pub(super) fn is_ahead(
+        &self,
+        challenger: &Challenger,
+        parent: &Incumbent,
+        window: &Window,
+    ) -> Option<bool> {
+        let comparison = Comparison::new(&challenger.samples, &parent.samples, window);
+        Some(Moments::from_iter(comparison.differing_leads(self.slope(parent))).mean()? > 0.0)
+    }
+
+    /// The indices of the challengers that may play another trial now.
+    pub(super) fn ready(&self) -> impl Iterator<Item = usize> {
+        let playing = self.challengers.iter().filter(|challenger| challenger.allowance > 0);
+        let least = WAITING_SHARE * playing.map(Challenger::merit).fold(0.0, f64::max);
+        (0..self.challengers.len()).filter(move |&index| {
+            let challenger = &self.challengers[index];
+            challenger.pending.len() < challenger.allowance
+                && (challenger.lead <= 0.0 || challenger.merit() >= least)
         })
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.heats.challengers.is_empty() && self.finals.challengers.is_empty()
+    pub(super) fn holds(&self, tree: &Tree) -> bool {
+        self.challengers.iter().any(|challenger| challenger.child.tree == *tree)
     }
 
-    /// How many newcomers the challengers in the heats count as.
-    pub(super) fn shares(&self) -> usize {
-        self.heats.shares()
-    }
-
-    /// The same for those of one origin.
-    pub(super) fn shares_of(&self, origin: Origin) -> usize {
-        let rivals = self.heats.challengers.iter().filter(|rival| rival.origin == origin);
-        rivals.map(Challenger::share).sum()
-    }
-
-    pub(super) fn request(&self, setup: &Setup) -> Request {
-        let mut groups = self.heats.shared_deals(setup);
-        groups.extend(self.finals.own_deals(1 + self.heats.challengers.len()));
-        Request { trees: self.trees().cloned().collect(), groups }
-    }
-
-    /// Takes the scores of a round, and drops the challengers that have lost.
-    pub(super) fn advance(
-        &mut self,
-        setup: &Setup,
-        sheet: &ScoreSheet,
-        front: &mut Front,
-        turn: usize,
-    ) -> Verdict {
-        let in_heats = 1 + self.heats.challengers.len();
-        if !self.finals.challengers.is_empty() {
-            self.finals.count(sheet, in_heats);
-        }
-        if !self.heats.count(sheet, 0) {
-            let best = gp_ops::elites(&sheet.scores()[..in_heats], 1).pop();
-            let mut rivals = std::mem::take(&mut self.heats.challengers);
-            self.finals.challengers.clear();
-            let best = best.and_then(|best| Some(rivals.swap_remove(best.checked_sub(1)?)));
-            return best.map_or(Verdict::Holds, |best| self.crown(setup, best, Verdict::Tied));
-        }
-        if setup.is_exact() || !setup.evolution().uses(Technique::Racing) {
-            self.trees().zip(sheet.scores()).for_each(|(tree, score)| front.offer(tree, score));
-            return self.judge_at_once(setup);
-        }
-        self.judge_heats(setup, front, turn);
-        let winner = if setup.seats() > 1 && setup.evolution().uses(Technique::Finals) {
-            self.finals.weigh(setup, turn, |_, _| ());
-            let cut = self.harmless_cut(setup, turn);
-            self.qualify(setup, turn);
-            cut.or_else(|| self.finals.winner(turn))
-        } else {
-            self.heats.winner(turn)
-        };
-        winner.map_or(Verdict::Holds, |winner| self.crown(setup, winner, Verdict::Beaten))
-    }
-
-    fn judge_heats(&mut self, setup: &Setup, front: &mut Front, turn: usize) {
-        let level = self.heats.level.mean().unwrap_or(f64::NAN);
-        let error = self.heats.level.standard_error().unwrap_or(f64::INFINITY);
-        front.offer(&self.holder, level - 2.0 * error);
-        self.heats.weigh(setup, turn, |rival, lead| {
-            front.offer(&rival.tree, level + lead.mean - 2.0 * lead.deviation / lead.plays.sqrt());
-        });
-        let Tier { challengers, profile, .. } = &mut self.heats;
-        challengers.retain(|rival| {
-            let is_due = rival.origin == Origin::Neighbour && rival.pairs.plays() >= PLAYS_TO_SHOW;
-            !(is_due && rival.is_behind())
-                || rival.profile.differs(profile, &setup.weighed, ANY_EFFECT)
-        });
-    }
-
-    fn harmless_cut(&mut self, setup: &Setup, turn: usize) -> Option<Challenger> {
-        let Challenger { origin, profile, .. } = self.heats.challengers.first()?;
-        let differs = profile.differs(&self.heats.profile, &setup.weighed, SAME_BEHAVIOR);
-        (*origin == Origin::Cut && !differs).then(|| self.heats.winner(turn))?
-    }
-
-    /// Moves challengers from the heats to the finals.
-    fn qualify(&mut self, setup: &Setup, turn: usize) {
-        let Tier { challengers, profile, usual, .. } = &mut self.heats;
-        let has_won = |rival: &Challenger| rival.margin(turn) >= 0.0;
-        let stands_out = |rival: &Challenger| {
-            matches!(rival.origin, Origin::Rearranged | Origin::Bred)
-                || rival.profile.differs(profile, &setup.weighed, OTHER_BEHAVIOR)
-        };
-        let qualified = challengers.extract_if(.., |rival| {
-            has_won(rival) || rival.pairs.plays() >= PLAYS_TO_QUALIFY && stands_out(rival)
-        });
-        self.finals.challengers.extend(qualified.map(|rival| {
-            let has_won = has_won(&rival);
-            rival.anew(has_won)
-        }));
-        if self.finals.usual.is_empty() {
-            self.finals.usual = usual.as_guess();
-        }
-    }
-
-    /// A tie goes to a challenger that is no larger, so that the search can cross level ground.
-    fn judge_at_once(&mut self, setup: &Setup) -> Verdict {
-        let (lead, size) = (|c: &Challenger| c.pairs.gap(), |c: &Challenger| c.tree.size());
-        let rivals = std::mem::take(&mut self.heats.challengers).into_iter();
-        let best = rivals
-            .filter(|rival| rival.pairs.is_finite())
-            .min_by(|a, b| lead(b).total_cmp(&lead(a)).then(size(a).cmp(&size(b))));
-        let may_tie = |best: &Challenger| size(best) <= self.holder.size() && !setup.stays_close();
-        match best {
-            Some(best) if lead(&best) > 0.0 => self.crown(setup, best, Verdict::Beaten),
-            Some(best) if lead(&best) == 0.0 && may_tie(&best) => {
-                self.crown(setup, best, Verdict::Tied)
-            }
-            _ => Verdict::Holds,
-        }
-    }
-
-    /// Makes a challenger the holder. It was picked for its scores, so they are too high to keep.
-    fn crown(&mut self, setup: &Setup, winner: Challenger, verdict: Verdict) -> Verdict {
-        if winner.tree.size() > self.holder.size() {
-            self.outgrown.insert(Fingerprint::of_shape(&self.holder));
-        }
-        self.holder = winner.tree;
-        self.start_over(setup);
-        verdict
-    }
-
-    /// Forgets all scores, and keeps the challengers that were ahead.
-    pub(super) fn start_over(&mut self, setup: &Setup) {
-        for rival in [self.finals.clear(), self.heats.clear()].into_iter().flatten() {
-            if rival.is_ahead() && rival.tree != self.holder {
-                let origin =
-                    if rival.origin == Origin::Bred { Origin::Bred } else { Origin::Neighbour };
-                self.enter(setup, rival.tree, origin);
-            }
-        }
+    /// The challengers that have led on several seeds, the best first.
+    pub(super) fn leaders(&self) -> impl Iterator<Item = &Tree> {
+        let leads =
+            |challenger: &&Challenger| challenger.lead > 0.0 && challenger.samples.len() > 2;
+        let mut leaders = Vec::from_iter(self.challengers.iter().filter(leads));
+        leaders.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+        leaders.into_iter().map(|challenger| &challenger.child.tree)
     }
 }

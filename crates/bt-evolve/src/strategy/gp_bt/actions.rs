@@ -75,7 +75,7 @@ impl<'a> Tried<'a> {
                 let mut pick =
                     || gp_ops::tournament(&rewards, setup.evolution().tournament, random);
                 let (parent, mate) = (pick()?, pick()?);
-                mutation.child(&trees[parent], &trees[mate], 1.0, random)
+                mutation.child(&trees[parent], &trees[mate], random)
             };
             let places = if generation < GENERATIONS { setup.experiment.population() } else { 0 };
             trees = (0..places).filter_map(|_| attempts(&mut child)).collect();

@@ -20,7 +20,7 @@ use crate::eval::{Request, ScoreSheet};
 use crate::experiment::{Experiment, Problem};
 use crate::protocol::Error;
 use crate::strategy::mutation::check_mutators;
-use crate::strategy::{Ending, Kind, Setup, Sizing, Stage, Strategy, from_json, to_json};
+use crate::strategy::{Ending, Kind, Setup, Sizing, Stage, Strategy, Work, from_json, to_json};
 use growth::Growth;
 use learned::Frame;
 use vocabulary::Vocabulary;
@@ -71,8 +71,11 @@ struct GpBt {
 }
 
 impl Strategy for GpBt {
-    fn request(&self, setup: &Setup) -> Request {
-        Request::even(self.growth.playing().cloned().collect(), setup.evolution().plays)
+    fn work(&self, setup: &Setup, _: Random, _: u64) -> Work {
+        Work::Batch(Request::even(
+            self.growth.playing().cloned().collect(),
+            setup.evolution().plays,
+        ))
     }
 
     fn stage(&self) -> Stage {

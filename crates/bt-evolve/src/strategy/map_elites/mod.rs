@@ -16,7 +16,9 @@ use crate::eval::{Request, ScoreSheet};
 use crate::protocol::Error;
 use crate::stats::{Moments, Profile};
 use crate::strategy::mutation::{Mutation, attempts, check_mutators};
-use crate::strategy::{Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, from_json, to_json};
+use crate::strategy::{
+    Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, Work, from_json, to_json,
+};
 
 /// The most trees that wait beside an elite.
 const CONTENDERS: usize = 3;
@@ -92,8 +94,8 @@ impl Entry {
 }
 
 impl Strategy for Archive {
-    fn request(&self, setup: &Setup) -> Request {
-        Request::even(self.playing.clone(), setup.evolution().plays)
+    fn work(&self, setup: &Setup, _: Random, _: u64) -> Work {
+        Work::Batch(Request::even(self.playing.clone(), setup.evolution().plays))
     }
 
     fn stage(&self) -> Stage {
@@ -249,9 +251,7 @@ impl Archive {
         let mut known = HashSet::<Tree>::from_iter(self.trees().into_iter().cloned());
         let places = mutation.setup.experiment.population().saturating_sub(self.playing.len());
         let mut child = || match [(); 2].map(|()| random.pick(&self.cells)) {
-            [Some(one), Some(other)] => {
-                mutation.child(&one.elite.tree, &other.elite.tree, 1.0, random)
-            }
+            [Some(one), Some(other)] => mutation.child(&one.elite.tree, &other.elite.tree, random),
             _ => mutation.descendant(random),
         };
         let new = (0..places.max(1))

@@ -11,7 +11,7 @@ use crate::protocol::Error;
 use crate::strategy::mutation::check_operator_weights;
 use crate::strategy::parents::Parents;
 use crate::strategy::{
-    Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, from_json, to_json, top_trees,
+    Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, Work, from_json, to_json, top_trees,
 };
 
 pub(super) const KIND: Kind = Kind {
@@ -61,8 +61,8 @@ impl Paper {
 }
 
 impl Strategy for Paper {
-    fn request(&self, setup: &Setup) -> Request {
-        Request::even(self.population.clone(), setup.evolution().plays)
+    fn work(&self, setup: &Setup, _: Random, _: u64) -> Work {
+        Work::Batch(Request::even(self.population.clone(), setup.evolution().plays))
     }
 
     fn stage(&self) -> Stage {

@@ -134,8 +134,11 @@ fn a_search_that_is_stopped_early_confirms_too() {
         let mut experiment = experiment(&world, GOOD, Preset::Explore, 3500);
         experiment.evolution_mut().seed = seed;
         let mut search = Search::new(experiment).unwrap();
+        while search.history().len() < 5 {
+            play_one(&mut search, &world).unwrap();
+        }
         search.stop();
-        while search.history().is_empty() {
+        while search.history().len() < 6 && search.progress() < 1.0 {
             play_one(&mut search, &world).unwrap();
         }
         let leader = search.top().remove(0);
@@ -145,7 +148,7 @@ fn a_search_that_is_stopped_early_confirms_too() {
     };
     let runs = Vec::from_iter((1..=20).map(leads_and_wins));
     let worse = |place: usize| runs.iter().filter(|run| run[place]).count();
-    assert!(worse(0) >= 10 && worse(1) <= 1, "{runs:?}");
+    assert!(worse(0) >= 5 && worse(1) <= 1, "{runs:?}");
 }
 
 #[test]
@@ -189,8 +192,8 @@ fn a_start_tree_keeps_its_cell_of_a_map_unless_it_is_beaten() {
 #[test]
 fn a_budget_that_leaves_no_trials_to_confirm_keeps_the_start_tree_and_says_so() {
     let world = noisy(0.1);
-    let summary = evolve(experiment(&world, "nap", Preset::Explore, 102), &world);
-    assert!(!found_better(&summary) && summary.trials() <= 102);
+    let summary = evolve(experiment(&world, "nap", Preset::Explore, 10), &world);
+    assert!(!found_better(&summary) && summary.trials() <= 10);
     assert!(summary.warnings().any(|warning| warning.contains("too few trials")));
 }
 

@@ -92,8 +92,7 @@ fn a_game_whose_scores_are_all_invalid_is_an_error_that_names_the_measure_and_a_
             break error.to_string();
         }
     };
-    seeds.dedup();
-    assert_eq!(seeds.len(), 3);
-    let ending = format!("`gold` is not finite with the seed {}", seeds[2]);
-    assert!(error.ends_with(&ending), "{error}");
+    assert!((30..60).contains(&seeds.len()), "{}", seeds.len());
+    let is_named = |seed| error.ends_with(&format!("`gold` is not finite with the seed {seed}"));
+    assert!(seeds.into_iter().any(is_named), "{error}");
 }
