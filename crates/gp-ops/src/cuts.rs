@@ -2,7 +2,7 @@
 
 use bt_chromosome::{Library, Node, NodeRole, Tree};
 
-use crate::wiring::unread_writers;
+use crate::wiring::without_new_unread_writers;
 
 /// Returns the valid trees that result from removing the node at `index`,
 /// [simplified](Library::simplify) and smallest first.
@@ -19,16 +19,10 @@ pub fn cuts(library: &Library, tree: &Tree, index: usize) -> Vec<Tree> {
         *hoisted.node_mut(index)? = child.clone();
         Some(hoisted)
     });
-    let (unread_before, mut cuts) = (unread_writers(library, tree).len(), Vec::new());
+    let mut cuts = Vec::new();
     for cut in deleted.into_iter().chain(hoisted) {
-        let unread = unread_writers(library, &cut);
-        let mut versions = vec![cut];
-        if unread.len() > unread_before {
-            let mut without = versions[0].clone();
-            unread.iter().rev().for_each(|&index| drop(without.splice(index, [])));
-            versions.insert(0, without);
-        }
-        let valid = versions.into_iter().filter(|cut| library.validate(cut).is_ok());
+        let versions = without_new_unread_writers(library, tree, &cut).into_iter().chain([cut]);
+        let valid = versions.filter(|cut| library.validate(cut).is_ok());
         let allowed = valid.filter_map(|cut| tree.pass_locks_to(cut.unlocked()));
         cuts.extend(allowed.map(|cut| library.simplify(&cut)));
     }

@@ -32,4 +32,4 @@ pub use rule::RuleMutator;
 pub use selection::{Lexicase, elites, tournament};
 pub use values::{Deviation, readable};
 pub use variation::Variation;
-pub use wiring::loose_ends;
+pub use wiring::{loose_ends, without_new_unread_writers};

@@ -1,14 +1,18 @@
 //! Mutators that work on whole rules.
 
-use bt_chromosome::{Flow, Library, Node, NodeRole, Order, Tree};
+use bt_chromosome::{Access, Flow, Library, Node, NodeRole, Order, Tree};
 
 use crate::keys::{sequence, with_writers};
 use crate::part::{Site, sites};
+use crate::wiring::keys;
 use crate::{Context, Operator, graft};
 
 const SECOND_CONDITION_SHARE: f64 = 0.2;
 const SECOND_ACTION_SHARE: f64 = 0.08;
 const INVERTED_SHARE: f64 = 0.25;
+
+/// The probability that the condition for an action tests a blackboard key that the action reads, if one does.
+const RELATED_SHARE: f64 = 0.5;
 
 /// The probability that a new rule gets the highest priority.
 const FIRST_SHARE: f64 = 0.5;
@@ -126,7 +130,14 @@ fn action(context: &mut Context<'_>) -> Option<Node> {
 /// Makes `branch` depend on a new condition.
 fn conditional(branch: Node, context: &mut Context<'_>) -> Option<Node> {
     let is_condition = has_role(context.library, NodeRole::Condition);
-    let mut test = unused_node(context, |node| is_guard(node) || is_condition(node))?;
+    let (library, is_test) = (context.library, |node: &Node| is_guard(node) || is_condition(node));
+    let read = Vec::from_iter(keys(library, &branch, Access::Reads));
+    let tests_read = |node: &Node| {
+        is_test(node) && keys(library, node, Access::Tests).any(|key| read.contains(&key))
+    };
+    let prefers_keys = !read.is_empty() && context.random.chance(RELATED_SHARE);
+    let related = if prefers_keys { context.new_node_like(tests_read) } else { None };
+    let mut test = related.or_else(|| unused_node(context, is_test))?;
     if is_guard(&test) {
         return Some(test.with_children([branch]));
     }

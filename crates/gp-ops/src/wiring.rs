@@ -19,6 +19,20 @@ pub fn loose_ends(library: &Library, tree: &Tree) -> usize {
     starved.count() + unread_writers(library, tree).len()
 }
 
+/// If `child` has more actions whose keys no node reads than its parent, returns it without all such actions.
+pub fn without_new_unread_writers(library: &Library, parent: &Tree, child: &Tree) -> Option<Tree> {
+    if library.keys().is_empty() {
+        return None;
+    }
+    let unread = unread_writers(library, child);
+    if unread.len() <= unread_writers(library, parent).len() {
+        return None;
+    }
+    let mut without = child.clone();
+    unread.iter().rev().for_each(|&index| drop(without.splice(index, [])));
+    Some(without)
+}
+
 pub(crate) fn keys<'a>(
     library: &'a Library,
     node: &'a Node,
@@ -33,7 +47,7 @@ fn needs<'a>(library: &'a Library, node: &'a Node) -> impl Iterator<Item = &'a s
 
 /// Finds the actions that write only keys that no node needs. A key that only such actions need
 /// counts as unneeded too.
-pub(crate) fn unread_writers(library: &Library, tree: &Tree) -> Vec<usize> {
+fn unread_writers(library: &Library, tree: &Tree) -> Vec<usize> {
     let mut unread: Vec<usize> = Vec::new();
     loop {
         let others = tree.walk().filter(|visit| unread.binary_search(&visit.index).is_err());

@@ -18,7 +18,7 @@ use crate::timing::{ORDER, apart, peak_megabytes, seconds};
 
 const DIMENSIONS: [&str; 3] = ["nodes", "population", "generations"];
 
-/// The defaults of `max_nodes` and `population`, and about the generations of a default run.
+/// The default of `max_nodes`, a population for `paper`, and a number of generations.
 const USUAL: [usize; 3] = [100, 100, 100];
 
 const ROUNDS: usize = 3;
@@ -47,13 +47,14 @@ impl World for Mine {
 pub(crate) fn measure() -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     for preset in ["explore", "paper"] {
-        for (index, dimension) in DIMENSIONS.into_iter().enumerate() {
+        let applies = |(_, dimension): &(_, &str)| preset == "paper" || *dimension != "population";
+        for (index, dimension) in DIMENSIONS.into_iter().enumerate().filter(applies) {
             let mut tenfold = USUAL;
             tenfold[index] *= 10;
             let cost = |sizes| apart("scaled-run", &json!([preset, sizes]));
             let round = |_| Ok([cost(USUAL)?, cost(tenfold)?]);
             let rounds = (0..ROUNDS).map(round).collect::<Result<Vec<_>>>()?;
-            for key in ["work", "seconds", "megabytes"] {
+            for key in ["work", "trials", "seconds", "megabytes"] {
                 let ratio =
                     |[usual, more]: &[Value; 2]| Some(more[key].as_f64()? / usual[key].as_f64()?);
                 let median = median(rounds.iter().filter_map(ratio));
@@ -80,7 +81,10 @@ pub(crate) fn run() -> Result<Vec<Figure>> {
     let mut experiment = Experiment::new(mine.describe(), start, fitness);
     let evolution = experiment.evolution_mut();
     *evolution = Evolution::new(preset);
-    (evolution.max_nodes, evolution.population) = (nodes, Some(population));
+    evolution.max_nodes = nodes;
+    if preset == Preset::Paper {
+        evolution.population = Some(population);
+    }
     (evolution.generations, evolution.trials) = (Some(generations), None);
 
     let (folder, driver) = (tempfile::tempdir()?, Driver::new(1)?);
@@ -91,6 +95,7 @@ pub(crate) fn run() -> Result<Vec<Figure>> {
     let work = run.search().history().iter().map(|row| row.trees as f64 * row.mean_nodes);
     Ok(vec![
         Figure::new("work", work.sum::<f64>()),
+        Figure::new("trials", run.search().history().last().map(|row| row.trials as f64)),
         Figure::new("seconds", seconds),
         Figure::new("megabytes", peak_megabytes()),
     ])

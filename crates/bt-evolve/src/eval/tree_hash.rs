@@ -15,11 +15,6 @@ impl Fingerprint {
         Self::of_tree(tree, |number| Some(libm::log10(number.as_float()?.abs()).floor().into()))
     }
 
-    /// Trees that differ only in their numbers get the same fingerprint.
-    pub(crate) fn of_shape(tree: &Tree) -> Self {
-        Self::of_tree(tree, |_| None)
-    }
-
     /// `counts_as` gives the value that is hashed in place of a number, or `None` to leave the
     /// number out.
     fn of_tree(tree: &Tree, counts_as: impl Fn(&Value) -> Option<Value>) -> Self {

@@ -56,6 +56,8 @@ pub(super) enum Origin {
 pub(super) struct Breeder {
     mutators: Variation,
     tuners: Variation,
+    /// The mutators that add no node.
+    reshapers: Variation,
     crossovers: Variation,
     users: Variation,
     /// The trees to cross the incumbent with.
@@ -105,12 +107,17 @@ impl Breeder {
             .with_each(PointMutator::all(evolution.deviation()), 0.15);
         let tuners = gate.clone().with_each(perturbers(), 1.0);
         let crossovers = gate.clone().with_each([Crossover::Guarded, Crossover::Inserting], 1.0);
-        let [mutators, tuners, crossovers, users] =
-            [mutators, tuners, crossovers, setup.with_users_operators(gate.clone())]
+        let reshapers = gate
+            .clone()
+            .with(Reorder, branch(3.0))
+            .with(ReplaceLeaf, rule(2.0))
+            .with(Hoist, branch(0.3));
+        let [mutators, tuners, reshapers, crossovers, users] =
+            [mutators, tuners, reshapers, crossovers, setup.with_users_operators(gate.clone())]
                 .map(|all| setup.steered(all));
         let mates =
             if setup.starts.len() > 1 { setup.tidy_starts(&setup.starts) } else { Vec::new() };
-        Self { mutators, tuners, crossovers, users, mates }
+        Self { mutators, tuners, reshapers, crossovers, users, mates }
     }
 
     /// Makes a child, unless this attempt fails.
@@ -133,12 +140,40 @@ impl Breeder {
             }
             child = mutators.vary_once(&child, mate, random).unwrap_or(child);
         }
+        Some((
+            self.finish(setup, parent, child, random)?,
+            if tunes { Origin::Tuned } else { Origin::Mutated },
+        ))
+    }
+
+    /// Makes a child that is no larger than its parent, unless this attempt fails.
+    pub(super) fn lean_child(
+        &self,
+        setup: &Setup,
+        parent: &Tree,
+        random: &mut Random,
+    ) -> Option<Tree> {
+        let child = self.reshapers.vary_once(parent, parent, random)?;
+        self.finish(setup, parent, child, random).filter(|child| child.size() <= parent.size())
+    }
+
+    /// Tidies a mutated tree, lets the user's operators change it, and returns it if it is a valid new tree.
+    fn finish(
+        &self,
+        setup: &Setup,
+        parent: &Tree,
+        mut child: Tree,
+        random: &mut Random,
+    ) -> Option<Tree> {
+        let (evolution, mate) = (setup.evolution(), random.pick(&self.mates).unwrap_or(parent));
+        if evolution.uses(Technique::KeyMutators) {
+            let tidied = gp_ops::without_new_unread_writers(setup.gate.library(), parent, &child);
+            child = tidied.and_then(|tidied| setup.gate.admit(parent, tidied)).unwrap_or(child);
+        }
         if mutation::has_new_loose_ends(setup, parent, &child, random) {
             return None;
         }
-        let child =
-            setup.admit(self.users.vary(&child, mate, random)).filter(|child| child != parent)?;
-        Some((child, if tunes { Origin::Tuned } else { Origin::Mutated }))
+        setup.admit(self.users.vary(&child, mate, random)).filter(|child| child != parent)
     }
 }
 

@@ -125,15 +125,14 @@ impl Explorer {
         self.former.truncate(FORMER_INCUMBENTS);
     }
 
-    /// Queues the change that a child has made to a former incumbent, applied to the present one.
-    fn rebase(&mut self, setup: &Setup, child: &Child) {
+    /// Applies the change that a child has made to a former incumbent to the present one.
+    fn rebased(&self, setup: &Setup, child: &Child) -> Option<Child> {
         let Incumbent { tree, number, .. } = &self.incumbent;
-        let parent = self.incumbent_numbered(child.parent);
-        let merged = parent.and_then(|parent| gp_ops::merge(&parent.tree, tree, &child.tree));
-        let merged = merged.and_then(|merged| setup.admit(setup.gate.admit(tree, merged)?));
-        if let Some(tree) = merged.filter(|merged| merged != tree) {
-            self.queue.push_back(Child { tree, origin: Origin::Rebased, parent: *number });
-        }
+        let merged =
+            gp_ops::merge(&self.incumbent_numbered(child.parent)?.tree, tree, &child.tree)?;
+        let merged =
+            setup.admit(setup.gate.admit(tree, merged)?).filter(|merged| merged != tree)?;
+        Some(Child { tree: merged, origin: Origin::Rebased, parent: *number })
     }
 
     /// Sets the best tree aside, and begins again at the start tree.

@@ -81,14 +81,16 @@ struct Bar {
     grace: f64,
     /// To win on the whole window, its mean lead must be this many standard errors.
     proof: f64,
-    /// Whether there is reason to expect a gain. It then gets several trials at once, but no early win.
+    /// Whether there is reason to expect a gain. After its first trial it then gets several at once, but no early win.
     is_favourite: bool,
 }
 
 impl Bar {
-    fn of(origin: Origin, is_cut: bool) -> Self {
+    fn of(origin: Origin, is_cut: bool, grows: bool) -> Self {
         let (slope, grace, proof, is_favourite) = match origin {
-            Origin::Screened => (0.0, 1.5, 0.7, true),
+            Origin::Screened | Origin::Distinct if is_cut => (0.0, 1.5, 0.3, true),
+            Origin::Screened | Origin::Distinct if !grows => (0.0, 2.0, 0.8, true),
+            Origin::Screened => (0.0, 1.5, 1.5, true),
             Origin::Distinct => (0.0, 0.8, 2.0, true),
             Origin::Start | Origin::Former => (0.0, 2.0, 0.7, true),
             _ if is_cut => (0.0, 0.3, 0.0, false),
@@ -138,7 +140,8 @@ impl Race {
         let (differing, seeds) = (comparison.differing_seeds(), comparison.seeds());
         let extra_nodes = challenger.child.tree.size() as f64 - incumbent.tree.size() as f64;
         let is_cut = extra_nodes < 0.0 && evolution.uses(Technique::Cuts);
-        let (noise, bar) = (self.noise(incumbent), Bar::of(challenger.child.origin, is_cut));
+        let (noise, bar) =
+            (self.noise(incumbent), Bar::of(challenger.child.origin, is_cut, extra_nodes > 0.0));
         let (slope, is_charged) =
             (self.slope(incumbent), !setup.is_exact() && (extra_nodes > 0.0 || is_cut));
         let leads = comparison.leads(slope);
@@ -153,7 +156,8 @@ impl Race {
                 Verdict::wins_if(seeds > 0 && gain > 0.0)
             };
         }
-        let first_trials = evolution.plays * if bar.is_favourite { ALLOWANCE.1 } else { 1 };
+        let first_trials =
+            evolution.plays * if bar.is_favourite && seeds > 0 { ALLOWANCE.1 } else { 1 };
         challenger.allowance = first_trials.max((ALLOWANCE.0 * differing as f64) as usize);
         if seeds >= lengths.least && (setup.is_exact() || differing == 0) {
             // Moving to an equal tree lets an exact search cross level ground.
@@ -165,7 +169,9 @@ impl Race {
         let margin = comparison.differing_leads(slope).sum::<f64>() - needed;
         let (races, spread) = (evolution.uses(Technique::Racing), leads.deviation().unwrap_or(0.0));
         let may_win_early = races && !setup.is_exact() && !bar.is_favourite;
-        let proof = bar.proof * leads.standard_error().unwrap_or(0.0);
+        // A favourite's few trials may happen to scatter little.
+        let deviation = if bar.is_favourite { spread.max(noise) } else { spread };
+        let proof = bar.proof * deviation / (seeds.max(1) as f64).sqrt();
         if races && differing >= evolution.plays && !(margin > 0.0 || margin == 0.0 && is_cut) {
             Verdict::Loses
         } else if may_win_early

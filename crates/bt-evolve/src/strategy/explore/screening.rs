@@ -22,14 +22,23 @@ const LEAST_CROWD: usize = 5;
 /// How many children of one incumbent are remembered, so that none like them is screened again.
 const REMEMBERED_CHILDREN: usize = 4096;
 
+/// They all get another chance once the trials have grown by this factor, since the step is finer then.
+const RETRY_GROWTH: f64 = 1.4;
+
 /// An entrant's first plays, for each that the experiment asks for, and the most that it gets at once.
-const PLAYS: (usize, usize) = (4, 64);
+const PLAYS: (usize, usize) = (4, 200);
 
 /// The step, in standard deviations of one play, is this factor over the trials so far to this power. It is never
 /// below the finest step, and never above the coarsest one for a deletion.
 const STEP: (f64, f64) = (2.5, 0.4);
 const FINEST_STEP: f64 = 0.05;
 const COARSEST_STEP_OF_CUT: f64 = 0.2;
+
+/// The step for a child that adds no node is this share of that. There are few such children, and their gains are small.
+const LEAN_STEP: f64 = 0.6;
+
+/// What each further node costs a child, in steps.
+const NODE_COST: f64 = 0.1;
 
 /// A test that is still open after this many plays, divided by the square of the step, is given up.
 const LONGEST_TEST: f64 = 15.0;
@@ -58,8 +67,11 @@ pub(super) struct Screening {
     pub entrants: Vec<Entrant>,
     /// How the scores of all entrants have varied with the incumbent's.
     usual: Scatter,
-    /// Roughly the children that have been screened against this incumbent.
-    pub tried: BTreeSet<Fingerprint>,
+    /// Roughly the children that have been screened against this incumbent, since the search had `tried_since` trials.
+    tried: BTreeSet<Fingerprint>,
+    tried_since: u64,
+    /// The attempts in a row at a lean child, one that adds no node, that have given none to screen.
+    pub lean_misses: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,12 +106,13 @@ struct Bar {
 }
 
 impl Bar {
-    fn of(child: &Child, parent: &Tree, is_cut: bool) -> Self {
+    fn of(child: &Child, is_cut: bool, is_lean: bool) -> Self {
         let (lead, loses, wins) = match child.origin {
-            Origin::Start | Origin::Rebased => (0.25, -1.5, 2.5),
+            Origin::Start => (0.25, -1.5, 2.5),
             _ if is_cut => (-0.4, -2.5, 1.5),
-            // There are few such children, and none has to make up for its size.
-            Origin::Mutated if child.tree.size() <= parent.size() => (0.3, -1.5, 3.0),
+            // Shared trials cannot show so small a gain any better than the race can.
+            _ if is_lean => (0.0, -1.2, 0.7),
+            Origin::Rebased => (0.25, -1.0, 3.0),
             _ => (0.5, -0.5, 3.5),
         };
         Self { lead, loses, wins }
@@ -107,17 +120,35 @@ impl Bar {
 }
 
 impl Entrant {
+    /// Whether it has another shape than its parent, and no more nodes.
+    fn is_lean(&self, parent: &Tree) -> bool {
+        self.child.origin != Origin::Tuned && self.child.tree.size() <= parent.size()
+    }
+
     /// How many more agents should run it now. The more plays it has survived, the more it gets at once.
-    pub(super) fn wanted_agents(&self, setup: &Setup) -> usize {
+    pub(super) fn wanted_agents(&self, setup: &Setup, parent: &Tree) -> usize {
         let first = if setup.is_exact() { 1 } else { PLAYS.0 * setup.evolution().plays };
-        let more = self.pairs.plays() as usize * if self.evidence > 0.0 { 2 } else { 1 };
-        first.max(more.min(PLAYS.1)).saturating_sub(self.pending)
+        let times = match (self.is_lean(parent), self.evidence > 0.0) {
+            (true, _) => 7,
+            (false, true) => 3,
+            (false, false) => 1,
+        };
+        first.max((self.pairs.plays() as usize * times).min(PLAYS.1)).saturating_sub(self.pending)
     }
 }
 
 impl Screening {
     pub(super) fn children(&self) -> impl Iterator<Item = &Child> {
         self.entrants.iter().map(|entrant| &entrant.child)
+    }
+
+    /// Gives all children another chance, after `trials` trials of the search.
+    pub(super) fn forget_tried(&mut self, trials: u64) {
+        (self.tried, self.tried_since, self.lean_misses) = (BTreeSet::new(), trials, 0);
+    }
+
+    pub(super) fn is_retry_due(&self, trials: u64) -> bool {
+        trials as f64 > RETRY_GROWTH * self.tried_since as f64
     }
 
     /// Adds an entrant, unless one like it has been screened. Most numbers matter little, and children that are
@@ -128,8 +159,8 @@ impl Screening {
         }
         let is_new = match child.origin {
             Origin::Mutated => {
-                Fingerprint::of_shape(&child.tree) != Fingerprint::of_shape(incumbent)
-                    && self.tried.insert(Fingerprint::roughly(&child.tree))
+                let print = Fingerprint::roughly(&child.tree);
+                print != Fingerprint::roughly(incumbent) && self.tried.insert(print)
             }
             _ => true,
         };
@@ -157,6 +188,7 @@ impl Screening {
         parent: &Incumbent,
         trials: u64,
     ) -> (Standing, Lead) {
+        let is_lean = self.entrants[index].is_lean(&parent.tree);
         let Entrant { child, pairs, profile, evidence, .. } = &mut self.entrants[index];
         let lead = pairs.lead(parent.shared, self.usual);
         let is_cut =
@@ -169,18 +201,22 @@ impl Screening {
                 lead,
             );
         }
-        let bar = Bar::of(child, &parent.tree, is_cut);
-        let step = (STEP.0 / libm::pow(trials as f64 + 10.0, STEP.1)).max(FINEST_STEP);
-        let step = if is_cut { step.min(COARSEST_STEP_OF_CUT) } else { step };
+        let bar = Bar::of(child, is_cut, is_lean);
+        let step = STEP.0 / libm::pow(trials as f64 + 10.0, STEP.1);
+        let step = match (is_cut, is_lean) {
+            (true, _) => step.min(COARSEST_STEP_OF_CUT),
+            (false, true) => LEAN_STEP * step,
+            (false, false) => step,
+        };
+        let step = step.max(FINEST_STEP);
         let gain = if lead.mean == 0.0 { 0.0 } else { lead.mean / lead.deviation };
-        *evidence = (lead.plays * step * (gain - bar.lead * step)).max(bar.loses).min(bar.wins);
+        let extra_nodes = child.tree.size().saturating_sub(parent.tree.size());
+        let needed = step * (bar.lead + NODE_COST * extra_nodes as f64);
+        *evidence = (lead.plays * step * (gain - needed)).max(bar.loses).min(bar.wins);
         let differs = |errors| profile.differs(&parent.profile, &setup.weighed, errors);
         let is_due = pairs.plays() >= PLAYS_TO_SHOW;
-        let is_idle = is_due
-            && child.tree.size() > parent.tree.size()
-            && *evidence < 0.0
-            && !differs(ANY_EFFECT);
-        let standing = if *evidence == bar.wins {
+        let is_idle = is_due && extra_nodes > 0 && *evidence < 0.0 && !differs(ANY_EFFECT);
+        let standing = if *evidence == bar.wins && (is_due || is_cut || !is_lean) {
             if is_cut && !differs(HARM) {
                 Standing::Harmless
             } else {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+use super::screening::is_crowd;
 use super::traces::{TraceId, Traces};
 use crate::stats::Fingerprint;
 use crate::strategy::Setup;
@@ -18,6 +19,9 @@ const TRACED_SEEDS: usize = 24;
 const FIRST_LENGTH: usize = 6;
 const GROWTH_OF_LEAST: f64 = 0.15;
 const GROWTH_OF_MOST: f64 = 0.6;
+
+/// Few children of a crowd get as far as the race, so a close one can go on for longer.
+const GROWTH_OF_MOST_IN_CROWD: f64 = 1.8;
 
 /// A tree's results, by the numbers of the seeds.
 pub(super) type Samples = BTreeMap<u64, Sample>;
@@ -84,7 +88,8 @@ impl Lengths {
             return Self { least: cases, most: cases };
         }
         let seeds = |growth: f64| (FIRST_LENGTH + (growth * root) as usize).next_multiple_of(cases);
-        Self { least: seeds(GROWTH_OF_LEAST), most: seeds(GROWTH_OF_MOST) }
+        let most = if is_crowd(setup) { GROWTH_OF_MOST_IN_CROWD } else { GROWTH_OF_MOST };
+        Self { least: seeds(GROWTH_OF_LEAST), most: seeds(most) }
     }
 }
 

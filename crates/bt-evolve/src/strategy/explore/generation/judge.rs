@@ -71,7 +71,7 @@ impl Generation {
             parent.and_then(|parent| explorer.race.is_ahead(challenger, parent, &explorer.window))
         {
             if is_ahead {
-                explorer.rebase(setup, &challenger.child);
+                explorer.queue.extend(explorer.rebased(setup, &challenger.child));
             }
             challenger.child.parent = explorer.incumbent.number;
         }
@@ -125,7 +125,7 @@ impl Generation {
     pub(super) fn succeed(&mut self, setup: &Setup, new: Incumbent) {
         self.explorer.race.challengers.retain(|challenger| challenger.child.tree != new.tree);
         self.explorer.replace_incumbent(new);
-        self.explorer.screening.tried.clear();
+        self.explorer.screening.forget_tried(self.explorer.trials);
         for index in (0..self.explorer.screening.entrants.len()).rev() {
             self.judge_entrant(setup, index);
         }

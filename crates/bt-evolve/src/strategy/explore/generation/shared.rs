@@ -5,7 +5,7 @@ use bt_world::{Cast, Outcome};
 
 use super::{Generation, Pending};
 use crate::stats::{Profile, ScoreTotals};
-use crate::strategy::explore::children::Child;
+use crate::strategy::explore::children::{Child, Origin};
 use crate::strategy::explore::race::Challenger;
 use crate::strategy::explore::screening::Standing;
 use crate::strategy::explore::window::Samples;
@@ -13,6 +13,10 @@ use crate::strategy::{Play, Setup};
 
 /// The search for new children for one trial ends after this many misses in a row.
 const MAX_MISSES: usize = 30;
+
+/// After this many generations without a gain, this share of the children are lean, until this many attempts in a row
+/// have given no new one. The usual mutators would take long to try them all.
+const LEAN_CHILDREN: (usize, f64, usize) = (2, 0.5, 300);
 
 /// The incumbent gets a quarter of the agents until it has had this many plays, and then a sixth.
 const SETTLED_PLAYS: f64 = 200.0;
@@ -22,7 +26,7 @@ const HELD_DIVISORS: (usize, usize) = (4, 6);
 const LEAST_ENTRANTS: usize = 3;
 
 /// The change of a former incumbent's child is tried on the present one if it has this much evidence.
-const EVIDENCE_TO_REBASE: f64 = 0.5;
+const EVIDENCE_TO_REBASE: f64 = 0.2;
 
 impl Generation {
     pub(super) fn plan_shared(&mut self, setup: &Setup) -> Option<Play> {
@@ -44,7 +48,7 @@ impl Generation {
                 continue;
             };
             let count = entrant
-                .wanted_agents(setup)
+                .wanted_agents(setup, &trees[0])
                 .min(free - agents.len())
                 .min(free.div_ceil(LEAST_ENTRANTS));
             if count > 0 && entrant.child.parent == parent {
@@ -54,9 +58,9 @@ impl Generation {
             }
             index += 1;
         }
-        if misses == MAX_MISSES && !setup.is_exact() {
-            // All children have been tried, so they may have another chance.
-            self.explorer.screening.tried.clear();
+        let (screening, trials) = (&mut self.explorer.screening, self.explorer.trials);
+        if !setup.is_exact() && (misses == MAX_MISSES || screening.is_retry_due(trials)) {
+            screening.forget_tried(trials);
         }
         if agents.is_empty() && free > 0 && setup.is_exact() {
             return None;
@@ -68,18 +72,33 @@ impl Generation {
         Some(Play { seed, case, cast })
     }
 
+    /// Tries to add a new entrant, and returns whether it has.
     fn enter_screening(&mut self, setup: &Setup) -> bool {
-        let Some(child) = self.next_child(setup) else { return false };
+        let (stalled, share, most_misses) = LEAN_CHILDREN;
+        let wants_lean = self.explorer.queue.is_empty()
+            && self.explorer.stalled >= stalled
+            && self.random.chance(share * (1.0 - setup.evolution().tuning_share));
+        while wants_lean && self.explorer.screening.lean_misses < most_misses {
+            let lean =
+                self.breeder.lean_child(setup, &self.explorer.incumbent.tree, &mut self.random);
+            if lean.is_some_and(|tree| self.screen(tree, Origin::Mutated)) {
+                self.explorer.screening.lean_misses = 0;
+                return true;
+            }
+            self.explorer.screening.lean_misses += 1;
+        }
+        self.next_child(setup).is_some_and(|child| self.screen(child.tree, child.origin))
+    }
+
+    /// Makes a tree an entrant, unless one like it has been tried.
+    fn screen(&mut self, tree: Tree, origin: Origin) -> bool {
         let explorer = &mut self.explorer;
-        let child = Child { parent: explorer.incumbent.number, ..child };
+        let child = Child { tree, origin, parent: explorer.incumbent.number };
         let has_entered = !explorer.race.holds(&child.tree)
             && explorer.screening.enter(child, &explorer.incumbent.tree);
-        explorer
-            .screening
-            .children()
-            .last()
-            .filter(|_| has_entered)
-            .inspect(|child| self.counts.add_tree(&child.tree));
+        if let Some(entrant) = explorer.screening.entrants.last().filter(|_| has_entered) {
+            self.counts.add_tree(&entrant.child.tree);
+        }
         has_entered
     }
 
@@ -161,7 +180,7 @@ impl Generation {
             Standing::Loses => {}
             _ if is_stale => {
                 if entrant.evidence > EVIDENCE_TO_REBASE {
-                    explorer.rebase(setup, &entrant.child);
+                    explorer.queue.extend(explorer.rebased(setup, &entrant.child));
                 }
             }
             Standing::Qualifies(origin) => self.enter_race(
