@@ -492,8 +492,9 @@ BtCode bt_trial_agents(struct BtTrial trial, const char *role, size_t *count);
 
 #if defined(BT_EVOLVE)
 // Like `bt_agent_new`, but uses the tree that the trial gives this agent. Its ticks count toward
-// the budget, and show in the report. For an NPC that comes back to life, reset its agent or make
-// another with the same index.
+// the budget, and show in the report. They are also traced for the search, which calls `check` for
+// conditions that the tree does not have. For an NPC that comes back to life, reset its agent or
+// make another with the same index.
 BtCode bt_trial_agent_new(struct BtTrial trial,
                           const char *role,
                           size_t index,

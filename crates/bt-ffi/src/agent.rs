@@ -88,6 +88,8 @@ impl Agent {
         #[cfg(feature = "evolve")]
         if let Some(tracer) = self.slot.as_mut().and_then(|slot| slot.tracer.as_mut()) {
             tracer.reset(&mut self.state, &mut self.caller);
+            self.caller.now = 0;
+            return;
         }
         self.state.reset(&mut self.caller);
         self.caller.now = 0;

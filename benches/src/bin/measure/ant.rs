@@ -2,7 +2,7 @@
 
 use ant::Meadow;
 use ant::effort::Runs;
-use bt_evolve::{Evolution, Experiment, Preset};
+use bt_evolve::{Evolution, Experiment, Preset, Technique};
 
 use crate::Result;
 use crate::figure::Figure;
@@ -24,16 +24,23 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     let runs = Runs::default();
     let search = runs.of_search(&experiment, &world)?;
     let random = Runs { cut_off: RANDOM_CUT_OFF, ..runs }.of_chance(&experiment, &world)?;
+    let mut lasting = experiment.clone();
+    lasting.evolution_mut().without.push(Technique::Restarts);
+    let lasting = runs.of_search(&lasting, &world)?;
     experiment.evolution_mut().mutators.insert("decide".to_owned(), 0.0);
     let undecided = runs.of_search(&experiment, &world)?;
     *experiment.evolution_mut() = Evolution::new(Preset::Explore);
     let usual = runs.of_search(&experiment, &world)?;
     let mut figures = vec![
-        Figure::new("effort", search.individuals).at_most(135_999.0),
+        Figure::new("effort", search.individuals).at_most(45_000.0),
         Figure::new("successes", search.successes.len() as f64).at_least(30.0),
     ];
-    for (name, effort) in [("random", random), ("no_decide", undecided), ("usual_settings", usual)]
-    {
+    for (name, effort) in [
+        ("random", random),
+        ("no_restarts", lasting),
+        ("no_decide", undecided),
+        ("usual_settings", usual),
+    ] {
         figures.push(Figure::new(format!("{name}_effort"), effort.individuals));
         figures.push(Figure::new(format!("{name}_successes"), effort.successes.len() as f64));
     }

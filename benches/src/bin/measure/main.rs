@@ -1,7 +1,6 @@
 //! Measures the figures that the docs quote, and prints each next to its target.
 
 mod ant;
-mod ant_parts;
 mod common;
 mod contest;
 mod demonstration;
@@ -62,8 +61,6 @@ enum Name {
     Platformer,
     /// Koza's effort on the Santa Fe trail, whose file SANTA_FE_TRAIL names (about 5 minutes)
     Ant,
-    /// What each part of explore adds on the ant's own trail (about 4 minutes)
-    AntParts,
     /// What the tower defense robot learns from one game, and the speed of a query
     Demonstration,
     /// What fine-tune gains for the guards in 200 trials
@@ -98,7 +95,6 @@ fn main() -> ExitCode {
         Name::Steering => steering::measure(),
         Name::Platformer => platformer::measure(),
         Name::Ant => ant::measure(),
-        Name::AntParts => ant_parts::measure(),
         Name::Demonstration => demonstration::measure(),
         Name::Guards => guards::measure(),
         Name::Gymnasium => gymnasium::measure(),

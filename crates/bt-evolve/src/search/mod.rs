@@ -301,7 +301,7 @@ impl Search {
         let mut ended = Ok(());
         if attempt.audit.as_ref().is_some_and(Audit::has_failed) {
             self.state.add_to_last_generation(spent);
-            self.distrust();
+            self.state.blame_failed_audit();
         } else {
             match self.state.advance(&mut attempt.trials, spent) {
                 Err(Error::NoScores { .. }) if should_retry && can_retry => {
@@ -323,12 +323,6 @@ impl Search {
         self.first_id = self.next_id();
         let attempt = Attempt::new(&self.state, self.first_id, self.wasted.trials, false);
         self.phase = Phase::Evolving(attempt.into());
-    }
-
-    /// Treats the world as a game of chance from now on.
-    fn distrust(&mut self) {
-        self.state.distrust();
-        self.budget.demand = confirmation::Demand::new(&self.state);
     }
 }
 
@@ -352,7 +346,8 @@ impl AskTell for Search {
                 closing.trials().tell(id, outcome)?;
                 closing.move_on(&self.state);
                 if closing.has_refuted_claim() {
-                    self.distrust();
+                    self.state.distrust();
+                    self.budget.demand = confirmation::Demand::new(&self.state);
                     self.begin_attempt();
                     self.move_on()?;
                 }

@@ -81,6 +81,15 @@ impl State {
     pub(super) fn distrust(&mut self) {
         self.progress.is_noisy = true;
         self.setups.iter_mut().for_each(|setup| Arc::make_mut(setup).experiment.distrust());
+        self.clear_fitness_cache();
+    }
+
+    /// Acts on a cached score that has not repeated. Probes are suspected first, and only then the world.
+    pub(super) fn blame_failed_audit(&mut self) {
+        if self.strategies[0].stop_tracing() { self.clear_fitness_cache() } else { self.distrust() }
+    }
+
+    fn clear_fitness_cache(&mut self) {
         if !std::mem::take(&mut self.progress.fitness_cache).is_empty() {
             self.forget_scores(0);
         }

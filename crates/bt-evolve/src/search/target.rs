@@ -19,6 +19,9 @@ const TRIALS_BETWEEN_BATCHES: u64 = 3;
 /// The mean must be this many standard errors above the target. That allows for the many looks of a long run.
 const PROOF: f64 = 3.0;
 
+/// A standard error from fewer seeds than this is too uncertain for that.
+const LEAST_SEEDS: usize = 10;
+
 /// The scores of the tree that was last tested against the target.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,7 +52,7 @@ impl State {
         let known = if self.main().is_exact() {
             self.estimate()
         } else {
-            self.tested_leader().and_then(low)
+            self.tested_leader().filter(|(_, scores)| scores.count() >= LEAST_SEEDS).and_then(low)
         };
         known.is_some_and(|known| known >= target)
     }
@@ -67,7 +70,8 @@ impl State {
             .target_test
             .as_ref()
             .is_none_or(|test| trials.saturating_sub(test.trials) >= wait);
-        if !has_waited || scores.mean().unwrap_or(estimate) < target || self.has_reached_target() {
+        let may_reach = estimate >= target || scores.mean().is_some_and(|mean| mean >= target);
+        if !has_waited || !may_reach || self.has_reached_target() {
             return None;
         }
         let trees = Vec::from_iter(self.progress.roles[0].best_trees().take(1).cloned());

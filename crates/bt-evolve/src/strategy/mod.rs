@@ -73,6 +73,11 @@ pub(crate) trait Strategy: Debug + Send + Sync {
         0
     }
 
+    /// Makes it do without traces, whose probes may change a game's scores. Returns whether it was using them.
+    fn stop_tracing(&mut self) -> bool {
+        false
+    }
+
     /// Whether its best tree is so far ahead of the start tree that a short confirmation will do.
     fn is_far_ahead(&self) -> bool {
         false

@@ -26,6 +26,14 @@ fn a_target_within_reach_ends_any_preset_early_with_a_winner_that_has_it() {
 }
 
 #[test]
+fn one_unlucky_batch_does_not_keep_a_tree_from_its_target() {
+    for seed in 1..=12 {
+        let seed = format!("evolution.seed={seed}");
+        assert!(search(&["world.agents=1", &seed], 24.0).has_reached_target(), "{seed}");
+    }
+}
+
+#[test]
 fn a_lucky_score_does_not_reach_a_target() {
     for preset in ["evolution.preset=explore", PAPER] {
         let search = search(&[preset, "world.agents=1"], 27.0);

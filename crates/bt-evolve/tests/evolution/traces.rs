@@ -28,6 +28,8 @@ enum Quirk {
     SideEffect,
     /// The game compiles `Cast::agents`, which have no probes.
     OwnCompilation,
+    /// A trial is so long that its trace is cut off, and only its last ticks give points.
+    Long,
 }
 
 /// In each tick one action is right: `cool` if the heat, which is at most 100, is above 70, or else the light's.
@@ -97,7 +99,9 @@ fn crossing(quirk: Quirk) -> impl World {
             points: 0.0,
         };
         let mut watch = Watch::new(trial, || None);
-        for _ in 0..TICKS {
+        let idle_ticks = if quirk == Quirk::Long { 25_000 } else { 0 };
+        for tick in 0..idle_ticks + TICKS {
+            game.points = if tick == idle_ticks { 0.0 } else { game.points };
             (game.is_red, game.heat) = (game.random.chance(0.5), 100.0 * game.random.unit());
             watch.tick(("miner", 0), &mut agent, game);
             let right =
@@ -158,6 +162,25 @@ fn traces_stay_in_use_only_where_they_are_sound_and_the_search_succeeds_either_w
             (run.0.history().last().unwrap().best, run.0.summary().unwrap().best().mean());
         assert!((estimate - score).abs() < 5.0, "{quirk:?}: {estimate} {score}");
     }
+}
+
+#[test]
+fn traces_that_are_cut_off_stay_in_use() {
+    let run = searched(experiment(1, 200), &crossing(Quirk::Long));
+    assert!(traced_share(&run) > 0.5 && share(&run.0) > 0.3, "{}", run.0.top()[0]);
+}
+
+#[test]
+fn a_deterministic_game_is_not_blamed_for_the_side_effects_of_probes() {
+    let touchy = crossing(Quirk::SideEffect);
+    let fixed = world(touchy.describe().deterministic(), |trial| {
+        touchy.play(&Trial::new(trial.id(), 7, trial.case(), trial.casts().to_vec()))
+    });
+    let start = tree("selector { guard red { stop }; guard odd { wave }; go }");
+    let mut experiment = Experiment::new(fixed.describe(), start, weights(&[("gold", 1.0)]));
+    experiment.evolution_mut().trials = Some(300);
+    let run = searched(experiment, &fixed);
+    assert_eq!((traced_share(&run), run.0.warnings().count()), (0.0, 0));
 }
 
 #[test]

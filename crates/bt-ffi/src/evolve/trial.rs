@@ -115,8 +115,9 @@ pub unsafe extern "C" fn bt_trial_agents(
 }
 
 /// Like `bt_agent_new`, but uses the tree that the trial gives this agent. Its ticks count toward
-/// the budget, show in the report, and are traced for the search, which calls `check` for further conditions. For an NPC that comes back to life, reset its agent or make
-/// another with the same index.
+/// the budget, and show in the report. They are also traced for the search, which calls `check` for
+/// conditions that the tree does not have. For an NPC that comes back to life, reset its agent or
+/// make another with the same index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_agent_new(
     trial: BtTrial,

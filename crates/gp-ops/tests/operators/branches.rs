@@ -5,7 +5,7 @@ use gp_ops::{BranchMutator, Crossover, KeyMutator, Operator, cut_unentered, cuts
 
 use crate::{check_children, children, tree};
 
-fn library(primitives: &str) -> Library {
+pub(crate) fn library(primitives: &str) -> Library {
     let nodes = "key foe sensed=#true; key room; key spot
         action a; action b; action c; action new; condition p
         condition sees { tests foe }; action hit { reads foe }

@@ -4,6 +4,7 @@ mod branches;
 mod gate;
 mod points;
 mod rig;
+mod rules;
 mod selection;
 
 use std::collections::{HashMap, HashSet};

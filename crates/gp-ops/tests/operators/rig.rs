@@ -4,6 +4,7 @@
 use bt_chromosome::{Library, Lock, Node, Tree, compile};
 use gp_ops::{
     BranchMutator, Context, Crossover, Deviation, KeyMutator, Limits, Operator, PointMutator,
+    RuleMutator,
 };
 
 pub(crate) fn library() -> Library {
@@ -54,6 +55,7 @@ pub(crate) fn operators() -> Vec<Box<dyn Operator>> {
     operators.extend([Crossover::Guarded, Crossover::Inserting].map(|c| Box::new(c) as _));
     operators.extend(BranchMutator::all().map(|m| Box::new(m) as _));
     operators.extend(KeyMutator::all().map(|m| Box::new(m) as _));
+    operators.extend(RuleMutator::all().map(|m| Box::new(m) as _));
     for deviation in [Deviation::OfValue(0.1), Deviation::OfRange(2.0)] {
         operators.extend(PointMutator::all(deviation).map(|m| Box::new(m) as Box<dyn Operator>));
     }

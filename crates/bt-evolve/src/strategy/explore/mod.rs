@@ -34,7 +34,7 @@ use generation::Generation;
 use incumbent::Incumbent;
 use race::Race;
 use screening::Screening;
-use trust::Trust;
+use trust::{Trust, Use};
 use window::Window;
 
 /// How many former incumbents are kept. Their children may still be playing, and they are candidates too.
@@ -192,6 +192,10 @@ impl Strategy for Explorer {
             cells: Vec::new(),
             candidates: self.best(setup),
         }
+    }
+
+    fn stop_tracing(&mut self) -> bool {
+        std::mem::replace(&mut self.trust.level, Use::Nothing) != Use::Nothing
     }
 
     fn is_far_ahead(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::strategy::Setup;
 const REMEMBERED_TREES: usize = 4096;
 
 /// Only this many of the newest seeds keep their traces.
-const TRACED_SEEDS: usize = 24;
+pub(super) const TRACED_SEEDS: usize = 24;
 
 /// The window starts with this many seeds. Its lengths grow by these multiples of the square root of the trials.
 const FIRST_LENGTH: usize = 6;

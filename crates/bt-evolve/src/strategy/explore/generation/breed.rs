@@ -21,7 +21,7 @@ const CHILD_EFFORT: (usize, usize) = (500, 50);
 /// What a child's promise loses for each other child that is playing and leaves the traces in the same way.
 const TWIN_PENALTY: f64 = 1.0;
 
-/// Without replays, this share of the children lack a node or a branch.
+/// Where replays cannot prune, this share of the children lack a node or a branch.
 const CUT_SHARE: f64 = 0.15;
 
 impl Generation {
@@ -53,9 +53,8 @@ impl Generation {
 
     pub(super) fn next_child(&mut self, setup: &Setup) -> Option<Child> {
         self.explorer.queue.pop_front().or_else(|| {
+            let tries_cuts = setup.evolution().uses(Technique::Cuts) && !self.prunes();
             let (incumbent, random) = (&self.explorer.incumbent, &mut self.random);
-            let tries_cuts =
-                setup.evolution().uses(Technique::Cuts) && self.explorer.trust.level != Use::Scores;
             let (tree, origin) = if tries_cuts && random.chance(CUT_SHARE) {
                 let cuts =
                     children::cuts(setup, &incumbent.tree, random.index(incumbent.tree.size())?);
@@ -104,12 +103,15 @@ impl Generation {
         }
     }
 
+    fn prunes(&self) -> bool {
+        self.can_prune && self.explorer.trust.level == Use::Scores
+    }
+
     /// Deletes the incumbent's next node, if replays show that to be no loss. It returns whether there was a node
     /// to try.
     fn prune(&mut self, setup: &Setup, effort: &mut usize) -> bool {
         let ((next, left), incumbent) = (self.explorer.pruning, &self.explorer.incumbent);
-        let is_ready = self.explorer.trust.level == Use::Scores
-            && incumbent.samples.len() >= self.lengths.least;
+        let is_ready = self.prunes() && incumbent.samples.len() >= self.lengths.least;
         if left == 0
             || !is_ready
             || self.is_frozen(setup)

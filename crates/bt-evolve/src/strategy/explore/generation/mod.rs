@@ -23,7 +23,7 @@ use super::Explorer;
 use super::children::Breeder;
 use super::traces::{Conditions, Trace, Tracing};
 use super::trust::Use;
-use super::window::{Lengths, Seed};
+use super::window::{Lengths, Seed, TRACED_SEEDS};
 use crate::experiment::Technique;
 use crate::stats::Moments;
 use crate::strategy::{Figures, Play, Setup, Strategy, Stream};
@@ -48,6 +48,8 @@ pub(super) struct Generation {
     /// The incumbent's scores on them. `None` stands for one that is not finite.
     fresh_scores: Vec<Option<f64>>,
     has_got_trace: bool,
+    /// Whether replays can score a tree on the whole window, so that deletions need no trials.
+    can_prune: bool,
     counts: Counts,
 }
 
@@ -93,7 +95,10 @@ impl Generation {
         explorer.window.skip_seeds(wasted);
         explorer.window.extend_to(setup, lengths.least);
         let conditions = explorer.observed_conditions(setup, &mut random);
+        let can_prune =
+            lengths.least <= TRACED_SEEDS && !explorer.incumbents_traces().any(Trace::is_cut_off);
         let mut this = Self {
+            can_prune,
             breeder: Breeder::new(setup, &conditions.inform(setup.gate.clone())),
             explorer,
             random,
@@ -142,15 +147,18 @@ impl Generation {
 }
 
 impl Explorer {
+    fn incumbents_traces(&self) -> impl Iterator<Item = &Trace> {
+        self.window.seeds.iter().filter_map(|seed| {
+            let id = self.incumbent.samples.get(&seed.number)?.trace?;
+            Some(&**seed.traces.get(seed.traces.find(id)?)?)
+        })
+    }
+
     /// The conditions of the primitive set, with thresholds from the incumbent's traces.
     fn observed_conditions(&self, setup: &Setup, random: &mut Random) -> Conditions {
         let mut conditions = Conditions::new(&setup.gate, &self.trust.unstable);
-        let traces = self.window.seeds.iter().filter_map(|seed| {
-            let id = self.incumbent.samples.get(&seed.number)?.trace?;
-            Some(&**seed.traces.get(seed.traces.find(id)?)?)
-        });
         if setup.evolution().uses(Technique::ObservedThresholds) {
-            conditions.observe(&Vec::from_iter(traces), random);
+            conditions.observe(&Vec::from_iter(self.incumbents_traces()), random);
         }
         conditions
     }

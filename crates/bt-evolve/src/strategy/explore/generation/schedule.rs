@@ -15,6 +15,9 @@ const OPENING_TRIALS: usize = 4;
 const GROWTH: [(usize, usize); 2] = [(4, 48), (24, 128)];
 const LEAST_TRIALS: usize = 16;
 
+/// Those limits are at least this many times the trials that can be pending at once.
+const ROUNDS: usize = 4;
+
 /// The trials of a generation are a multiple of this, which suits most numbers of workers.
 const TRIALS_STEP: usize = 8;
 
@@ -45,8 +48,10 @@ impl Schedule {
 
     pub(super) fn next(setup: &Setup, explorer: &Explorer) -> (Self, Lengths) {
         let (played, cases) = (explorer.trials.min(1 << 24) as usize, setup.cases());
-        let grown = GROWTH.into_iter().map(|(divisor, most)| (played / divisor).min(most));
-        let trials = grown
+        let parallel = setup.evolution().parallel_trials;
+        let grown =
+            |(divisor, most): (usize, usize)| (played / divisor).min(most.max(ROUNDS * parallel));
+        let trials = (GROWTH.into_iter().map(grown))
             .fold(LEAST_TRIALS, usize::max)
             .next_multiple_of(TRIALS_STEP)
             .min(2 * played)

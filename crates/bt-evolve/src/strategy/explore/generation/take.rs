@@ -38,8 +38,7 @@ impl Generation {
             Purpose::Race(foretold) => {
                 if let Some(((known, words), trace)) = foretold.zip(trace.as_ref())
                     && self.explorer.window.holds(seed)
-                    // The last word may be the place where either trace was cut off.
-                    && !self.explorer.trust.count_check(trace.shared_words(&known) + 1 >= words)
+                    && !self.explorer.trust.count_check(trace.begins_like(&known, words))
                 {
                     self.distrust_traces(setup);
                 }

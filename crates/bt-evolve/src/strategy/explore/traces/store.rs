@@ -8,13 +8,14 @@ use bt_world::trace::Answers;
 use gp_ops::Random;
 use serde::{Deserialize, Serialize};
 
+use super::word::CUT_OFF;
 use crate::stats::packed;
 
 /// The most traces of one seed, and the most bytes. Beyond that the oldest are dropped.
 const MAX_TRACES: usize = 512;
 const MAX_BYTES: usize = 512 << 10;
 
-/// A hash of a trace's calls and replies. Two trees with the same one have behaved alike.
+/// A hash of a trace's calls and replies, and of its measures if it was cut off. Two trees with the same one have behaved alike.
 pub(in crate::strategy::explore) type TraceId = u32;
 
 /// One trial: what its tree did, what the game replied, and what was measured.
@@ -49,7 +50,21 @@ impl Trace {
     pub(super) fn with_id(self) -> Self {
         let mut hash = fnv::FnvHasher::default();
         self.words.iter().for_each(|word| hash.write(&word.to_le_bytes()));
+        let measures = self.records.iter().flatten().flatten().filter(|_| self.is_cut_off());
+        measures.for_each(|value| hash.write(&value.to_le_bytes()));
         Self { id: (hash.finish() >> 16) as u32, ..self }
+    }
+
+    /// Whether the trial went on after its last word.
+    pub(in crate::strategy::explore) fn is_cut_off(&self) -> bool {
+        self.words.last().is_some_and(|&last| last as u8 == CUT_OFF)
+    }
+
+    /// Whether it begins with the first `words` of another, as far as it goes.
+    pub(in crate::strategy::explore) fn begins_like(&self, other: &Self, words: usize) -> bool {
+        let words = if self.is_cut_off() { words.min(self.words.len()) } else { words };
+        // The last word may be the place where either was cut off.
+        self.shared_words(other) + 1 >= words
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -76,7 +91,7 @@ impl Trace {
     }
 
     /// The number of words that two traces have in common before they part.
-    pub(in crate::strategy::explore) fn shared_words(&self, other: &Self) -> usize {
+    pub(super) fn shared_words(&self, other: &Self) -> usize {
         self.words.iter().zip(&other.words).take_while(|(one, other)| one == other).count()
     }
 }
