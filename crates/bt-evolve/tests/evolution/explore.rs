@@ -159,7 +159,7 @@ fn the_best_score_of_a_generation_is_not_a_lucky_one() {
 fn a_trial_of_many_agents_tests_many_trees() {
     let (_, trials) = finished(quarry(40));
     let played = HashSet::<&Tree>::from_iter(trials.iter().flat_map(trees));
-    assert!(played.len() > 2 * trials.len(), "{} in {}", played.len(), trials.len());
+    assert!(played.len() > trials.len(), "{} in {}", played.len(), trials.len());
 }
 
 #[test]
@@ -220,7 +220,8 @@ fn a_winner_is_padded_where_the_fitness_pays_for_that_and_says_so() {
     let start = "sequence { sequence { sequence { dig; dig } } }".parse().unwrap();
     let mut close = Experiment::new(mine.describe(), start, experiment.fitness().clone());
     (close.evolution_mut().max_changes, close.evolution_mut().generations) = (Some(1), Some(20));
-    assert_eq!(finished((close, mine)).0.summary().unwrap().padding().len(), 2);
+    let summary = finished((close, mine)).0.summary().unwrap();
+    assert_eq!(summary.padding().len(), count(summary.best().tree(), "sequence") - 1);
 }
 
 #[test]

@@ -107,7 +107,8 @@ fn several_maps_and_a_held_out_one_repeat_from_the_run_folder() {
     assert_says(&out, &["score in small", "score in yard.kdl", "held-out score"]);
     let summary = lab.json("evolve a --out b");
     assert_eq!(results(&lab, "a"), results(&lab, "b"));
-    assert!((26.0..50.0).contains(&zombies_in_a_trial(&summary)));
+    // The two maps have 20 and 25.
+    assert!((21.0..24.0).contains(&zombies_in_a_trial(&summary)));
     assert!(summary["best"]["held_out"]["cases"]["large"].is_number());
     lab.fails("evolve --set world.held_out=medium", &["the case `medium` twice"]);
 }

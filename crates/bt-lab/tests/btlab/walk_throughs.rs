@@ -28,7 +28,7 @@ fn lingering_zombies_search_as_long_as_the_page_says_and_keep_their_locked_chase
     assert!(winner > 4.0 * start);
     assert_says(PAGE, &[&format!("{winner:.1} s"), &format!("{start:.1} s")]);
     lab.run(&format!("evolve linger --out run {SHORT}"));
-    assert_says(&lab.read("run/top/2.kdl"), &["selector {\n    guard has_enemy abort=both _lock"]);
+    assert_says(&lab.read("run/top/1.kdl"), &["selector {\n    guard has_enemy abort=both _lock"]);
 }
 
 #[test]
