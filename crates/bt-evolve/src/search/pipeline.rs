@@ -50,7 +50,7 @@ impl Pipeline {
 
     /// Takes all the trials that the stream can plan now.
     pub(super) fn fill(&mut self) {
-        while let Some(Play { seed, case, cast, wants_coverage }) =
+        while let Some(Play { seed, case, cast }) =
             self.stream.as_mut().and_then(|stream| stream.next(&self.setup))
         {
             let (run_seed, (_, planned)) = (self.setup.evolution().seed, self.round.progress());
@@ -60,8 +60,12 @@ impl Pipeline {
                 .draw(&self.setup, &mut random_stream(run_seed, Purpose::Opposing, seed));
             let casts = [cast].into_iter().chain(opponents.casts(&self.cases[case]));
             let seed = Seeds::Searching.get(run_seed, seed);
-            let trial = Trial::new(self.round.id(planned), seed, self.cases[case].name(), casts);
-            self.trials.push_back(if wants_coverage { trial.with_coverage() } else { trial });
+            self.trials.push_back(Trial::new(
+                self.round.id(planned),
+                seed,
+                self.cases[case].name(),
+                casts,
+            ));
             self.round.resize(planned + 1);
         }
     }

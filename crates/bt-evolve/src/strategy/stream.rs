@@ -29,7 +29,6 @@ pub(crate) struct Play {
     /// The index of its case among those that the search plays.
     pub case: usize,
     pub cast: Cast,
-    pub wants_coverage: bool,
 }
 
 /// What a generation has found.

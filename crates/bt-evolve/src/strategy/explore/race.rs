@@ -13,7 +13,7 @@ use super::comparison::Comparison;
 use super::incumbent::Incumbent;
 use super::lead::Scatter;
 use super::traces::Departure;
-use super::window::{Lengths, Samples, Window};
+use super::window::{FIRST_LENGTH_IN_CROWD, Lengths, Samples, Window};
 use crate::experiment::Technique;
 use crate::stats::Moments;
 use crate::strategy::Setup;
@@ -24,6 +24,10 @@ const NODE_COST: f64 = 0.02;
 /// A challenger wins before it has played the whole window, if it has played this many seeds and the sum of its
 /// leads is this many standard deviations above what it needs to stay. New children then descend from it sooner.
 const EARLY_WIN: (usize, f64) = (3, 2.5);
+
+/// The same for a child that has won the screening: its seeds, and its lead in standard errors. Until the race is over,
+/// a crowd's trials would go to the children of a tree that is plainly worse.
+const EARLY_WIN_IF_SCREENED: (usize, f64) = (2, 3.0);
 
 /// A challenger may have this many times as many trials pending as it has survived, and at most this many in a
 /// close race that goes on beyond the window's least length.
@@ -81,7 +85,7 @@ struct Bar {
     grace: f64,
     /// To win on the whole window, its mean lead must be this many standard errors.
     proof: f64,
-    /// Whether there is reason to expect a gain. After its first trial it then gets several at once, but no early win.
+    /// Whether there is reason to expect a gain. After its first trial it then gets two at once.
     is_favourite: bool,
 }
 
@@ -156,8 +160,7 @@ impl Race {
                 Verdict::wins_if(seeds > 0 && gain > 0.0)
             };
         }
-        let first_trials =
-            evolution.plays * if bar.is_favourite && seeds > 0 { ALLOWANCE.1 } else { 1 };
+        let first_trials = evolution.plays * if bar.is_favourite && seeds > 0 { 2 } else { 1 };
         challenger.allowance = first_trials.max((ALLOWANCE.0 * differing as f64) as usize);
         if seeds >= lengths.least && (setup.is_exact() || differing == 0) {
             // Moving to an equal tree lets an exact search cross level ground.
@@ -168,16 +171,22 @@ impl Race {
         let needed = noise * (bar.slope * differing as f64 - bar.grace);
         let margin = comparison.differing_leads(slope).sum::<f64>() - needed;
         let (races, spread) = (evolution.uses(Technique::Racing), leads.deviation().unwrap_or(0.0));
-        let may_win_early = races && !setup.is_exact() && !bar.is_favourite;
+        let has_played = |least: usize| differing >= least.max(setup.cases());
+        let is_plain = match challenger.child.origin {
+            // With fewer scores of the incumbent, the noise is not known.
+            Origin::Screened if incumbent.samples.len() >= FIRST_LENGTH_IN_CROWD => {
+                let (least, errors) = EARLY_WIN_IF_SCREENED;
+                has_played(least) && gain * (differing as f64).sqrt() > errors * noise.max(spread)
+            }
+            _ if bar.is_favourite => false,
+            _ => has_played(EARLY_WIN.0) && margin > EARLY_WIN.1 * noise.max(spread),
+        };
         // A favourite's few trials may happen to scatter little.
         let deviation = if bar.is_favourite { spread.max(noise) } else { spread };
         let proof = bar.proof * deviation / (seeds.max(1) as f64).sqrt();
         if races && differing >= evolution.plays && !(margin > 0.0 || margin == 0.0 && is_cut) {
             Verdict::Loses
-        } else if may_win_early
-            && differing >= EARLY_WIN.0.max(setup.cases())
-            && margin > EARLY_WIN.1 * noise.max(spread)
-        {
+        } else if races && !setup.is_exact() && is_plain {
             Verdict::Wins
         } else if seeds < lengths.least {
             Verdict::Open(lengths.least)

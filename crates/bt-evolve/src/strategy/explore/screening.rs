@@ -28,17 +28,20 @@ const RETRY_GROWTH: f64 = 1.4;
 /// An entrant's first plays, for each that the experiment asks for, and the most that it gets at once.
 const PLAYS: (usize, usize) = (4, 200);
 
+/// Gains are large in this many first trials of a search, so half of those first plays will do.
+const EARLY_TRIALS: u64 = 300;
+
 /// The step, in standard deviations of one play, is this factor over the trials so far to this power. It is never
 /// below the finest step, and never above the coarsest one for a deletion.
 const STEP: (f64, f64) = (2.5, 0.4);
 const FINEST_STEP: f64 = 0.05;
-const COARSEST_STEP_OF_CUT: f64 = 0.2;
+const COARSEST_STEP_OF_CUT: f64 = 0.35;
 
 /// The step for a child that adds no node is this share of that. There are few such children, and their gains are small.
 const LEAN_STEP: f64 = 0.6;
 
 /// What each further node costs a child, in steps.
-const NODE_COST: f64 = 0.1;
+const NODE_COST: f64 = 0.25;
 
 /// A test that is still open after this many plays, divided by the square of the step, is given up.
 const LONGEST_TEST: f64 = 15.0;
@@ -56,7 +59,7 @@ const OTHER_BEHAVIOR: f64 = 4.0;
 /// The weight that earlier entrants keep in the usual scatter, each time that another leaves.
 const MEMORY: f64 = 0.995;
 
-/// Whether trials hold enough agents to be shared. With fewer, common random numbers and traces are worth more.
+/// Whether trials hold enough agents to be shared.
 pub(super) fn is_crowd(setup: &Setup) -> bool {
     setup.experiment.mixes_trees() && setup.most_agents() >= LEAST_CROWD
 }
@@ -126,13 +129,10 @@ impl Entrant {
     }
 
     /// How many more agents should run it now. The more plays it has survived, the more it gets at once.
-    pub(super) fn wanted_agents(&self, setup: &Setup, parent: &Tree) -> usize {
-        let first = if setup.is_exact() { 1 } else { PLAYS.0 * setup.evolution().plays };
-        let times = match (self.is_lean(parent), self.evidence > 0.0) {
-            (true, _) => 7,
-            (false, true) => 3,
-            (false, false) => 1,
-        };
+    pub(super) fn wanted_agents(&self, setup: &Setup, parent: &Tree, trials: u64) -> usize {
+        let first = if trials < EARLY_TRIALS { PLAYS.0 / 2 } else { PLAYS.0 };
+        let first = if setup.is_exact() { 1 } else { first * setup.evolution().plays };
+        let times = if self.is_lean(parent) || self.evidence > 0.0 { 3 } else { 1 };
         first.max((self.pairs.plays() as usize * times).min(PLAYS.1)).saturating_sub(self.pending)
     }
 }

@@ -20,7 +20,8 @@ const FIRST_LENGTH: usize = 6;
 const GROWTH_OF_LEAST: f64 = 0.15;
 const GROWTH_OF_MOST: f64 = 0.6;
 
-/// Few children of a crowd get as far as the race, so a close one can go on for longer.
+/// A trial of a crowd says more. Few of its children get as far as the race, so a close one can go on for longer.
+pub(super) const FIRST_LENGTH_IN_CROWD: usize = 3;
 const GROWTH_OF_MOST_IN_CROWD: f64 = 1.8;
 
 /// A tree's results, by the numbers of the seeds.
@@ -87,8 +88,12 @@ impl Lengths {
         if setup.is_exact() {
             return Self { least: cases, most: cases };
         }
-        let seeds = |growth: f64| (FIRST_LENGTH + (growth * root) as usize).next_multiple_of(cases);
-        let most = if is_crowd(setup) { GROWTH_OF_MOST_IN_CROWD } else { GROWTH_OF_MOST };
+        let (first, most) = if is_crowd(setup) {
+            (FIRST_LENGTH_IN_CROWD, GROWTH_OF_MOST_IN_CROWD)
+        } else {
+            (FIRST_LENGTH, GROWTH_OF_MOST)
+        };
+        let seeds = |growth: f64| (first + (growth * root) as usize).next_multiple_of(cases);
         Self { least: seeds(GROWTH_OF_LEAST), most: seeds(most) }
     }
 }

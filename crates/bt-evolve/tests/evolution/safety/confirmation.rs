@@ -192,8 +192,10 @@ fn a_start_tree_keeps_its_cell_of_a_map_unless_it_is_beaten() {
 #[test]
 fn a_budget_that_leaves_no_trials_to_confirm_keeps_the_start_tree_and_says_so() {
     let world = noisy(0.1);
-    let summary = evolve(experiment(&world, "nap", Preset::Explore, 9), &world);
-    assert!(!found_better(&summary) && summary.trials() <= 9);
+    let mut experiment = experiment(&world, "nap", Preset::MapElites, 102);
+    experiment.evolution_mut().population = Some(100);
+    let summary = evolve(experiment, &world);
+    assert!(!found_better(&summary) && summary.trials() <= 102);
     assert!(summary.warnings().any(|warning| warning.contains("too few trials")));
 }
 

@@ -1,7 +1,5 @@
 //! Acts on the verdicts of the race.
 
-use bt_chromosome::Tree;
-
 use super::Generation;
 use crate::stats::is_same;
 use crate::strategy::Setup;
@@ -123,15 +121,8 @@ impl Generation {
         self.succeed(setup, new);
     }
 
-    /// Replaces the incumbent with a smaller tree that behaves like it.
-    pub(super) fn prune_to(&mut self, setup: &Setup, tree: Tree) {
-        let incumbent = &self.explorer.incumbent;
-        let gain = setup.size_points(&tree) - setup.size_points(&incumbent.tree);
-        self.succeed(setup, incumbent.pruned_to(tree, gain));
-    }
-
     /// Makes a tree the incumbent, and judges all children anew.
-    fn succeed(&mut self, setup: &Setup, new: Incumbent) {
+    pub(super) fn succeed(&mut self, setup: &Setup, new: Incumbent) {
         self.explorer.race.challengers.retain(|challenger| challenger.child.tree != new.tree);
         self.explorer.replace_incumbent(new);
         self.explorer.screening.forget_tried(self.explorer.trials);

@@ -6,7 +6,6 @@
 
 mod breed;
 mod counts;
-mod coverage;
 mod judge;
 mod plan;
 mod schedule;
@@ -29,7 +28,6 @@ use crate::experiment::Technique;
 use crate::stats::Moments;
 use crate::strategy::{Figures, Play, Setup, Strategy, Stream};
 use counts::Counts;
-use coverage::Coverage;
 use schedule::Schedule;
 
 #[derive(Debug)]
@@ -52,7 +50,6 @@ pub(super) struct Generation {
     has_got_trace: bool,
     /// Whether replays can score a tree on the whole window, so that deletions need no trials.
     can_prune: bool,
-    coverage: Coverage,
     counts: Counts,
 }
 
@@ -114,7 +111,6 @@ impl Generation {
             fresh_seeds: Vec::new(),
             fresh_scores: Vec::new(),
             has_got_trace: false,
-            coverage: Coverage::default(),
             counts: Counts::default(),
         };
         this.judge_all(setup);
@@ -192,7 +188,6 @@ impl Stream for Generation {
 
     fn finish(mut self: Box<Self>, setup: &Setup) -> (Box<dyn Strategy>, Option<Figures>) {
         self.estimate(setup);
-        self.prune_unentered(setup);
         let Self { mut explorer, counts, fresh_seeds, lengths, has_got_trace, .. } = *self;
         let figures = counts.into_figures(setup, &explorer);
         explorer.generations = explorer.generations.saturating_add(1);

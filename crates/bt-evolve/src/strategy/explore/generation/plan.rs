@@ -4,7 +4,6 @@ use bt_chromosome::Tree;
 use bt_world::Cast;
 
 use super::{Generation, Pending, Purpose};
-use crate::experiment::Technique;
 use crate::strategy::explore::preview::{Knowledge, Preview};
 use crate::strategy::explore::screening::is_crowd;
 use crate::strategy::explore::trust::Use;
@@ -125,10 +124,7 @@ impl Generation {
         let cast = Cast::new(setup.role(), std::iter::repeat_n(&tree, setup.agents(case)));
         let cast =
             tracing.iter().fold(cast, |cast, tracing| cast.with_probes(tracing.probes.clone()));
-        let wants_coverage = matches!(purpose, Purpose::Estimate)
-            && is_crowd(setup)
-            && setup.evolution().uses(Technique::Cuts);
         self.pending.push_back(Pending::Own { tree, seed, purpose, tracing });
-        Play { seed, case, cast, wants_coverage }
+        Play { seed, case, cast }
     }
 }

@@ -48,7 +48,7 @@ impl Generation {
                 continue;
             };
             let count = entrant
-                .wanted_agents(setup, &trees[0])
+                .wanted_agents(setup, &trees[0], self.explorer.trials)
                 .min(free - agents.len())
                 .min(free.div_ceil(LEAST_ENTRANTS));
             if count > 0 && entrant.child.parent == parent {
@@ -69,7 +69,7 @@ impl Generation {
         self.random.shuffle(&mut agents);
         let cast = Cast::new(setup.role(), agents.iter().map(|&index| &trees[index]));
         self.pending.push_back(Pending::Shared { trees, agents, parent });
-        Some(Play { seed, case, cast, wants_coverage: false })
+        Some(Play { seed, case, cast })
     }
 
     /// Tries to add a new entrant, and returns whether it has.
@@ -187,7 +187,12 @@ impl Generation {
                 setup,
                 Challenger::new(Child { origin, ..entrant.child }, Samples::new()),
             ),
-            Standing::Harmless | Standing::Open => self.prune_to(setup, entrant.child.tree),
+            Standing::Harmless | Standing::Open => {
+                let gain = setup.size_points(&entrant.child.tree)
+                    - setup.size_points(&explorer.incumbent.tree);
+                let pruned = explorer.incumbent.pruned_to(entrant.child.tree, gain);
+                self.succeed(setup, pruned);
+            }
         }
     }
 }

@@ -33,7 +33,6 @@ impl Generation {
             }
             Purpose::Estimate => {
                 self.fresh_scores.push(score);
-                self.coverage.add(setup, tree, outcome);
                 self.store(setup, (tree, seed), score, trace);
             }
             Purpose::Race(foretold) => {
