@@ -7,7 +7,7 @@ use bt_evolve::operators::Random;
 use bt_evolve::{Preset, Search, Trial, World};
 
 use super::{PRESETS, evolve, experiment, found_better, game, game_of, luck, seeded_summary};
-use crate::common::{cast, count, finish, play_one, searched, tree, weights};
+use crate::common::{ask_all, cast, count, finish, play_one, searched, tree, weights};
 
 const GOOD: &str = "// Mine\nsequence { dig; dig; dig }";
 
@@ -192,10 +192,10 @@ fn a_start_tree_keeps_its_cell_of_a_map_unless_it_is_beaten() {
 #[test]
 fn a_budget_that_leaves_no_trials_to_confirm_keeps_the_start_tree_and_says_so() {
     let world = noisy(0.1);
-    let mut experiment = experiment(&world, "nap", Preset::MapElites, 102);
-    experiment.evolution_mut().population = Some(100);
-    let summary = evolve(experiment, &world);
-    assert!(!found_better(&summary) && summary.trials() <= 102);
+    let with_budget = |trials| experiment(&world, "nap", Preset::MapElites, trials);
+    let budget = ask_all(&mut Search::new(with_budget(1000)).unwrap()).len() as u64 + 2;
+    let summary = evolve(with_budget(budget), &world);
+    assert!(!found_better(&summary) && summary.trials() <= budget);
     assert!(summary.warnings().any(|warning| warning.contains("too few trials")));
 }
 
