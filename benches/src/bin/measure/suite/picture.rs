@@ -12,8 +12,10 @@ const FONT: (&str, u32) = ("sans-serif", 16);
 const GRID: RGBColor = RGBColor(230, 230, 230);
 const SHARES: std::ops::Range<f64> = -0.05..1.45;
 
+type CurveOf = fn(&Row) -> &Curve;
+
 /// The colors are Okabe and Ito's, which stay apart for colorblind readers.
-const SEARCHES: [(&str, RGBColor, fn(&Row) -> &Curve); 3] = [
+const SEARCHES: [(&str, RGBColor, CurveOf); 3] = [
     ("explore", RGBColor(0, 114, 178), |row| &row.ours),
     ("explore of release 0.1", RGBColor(213, 94, 0), |row| &row.release),
     ("plain GP", RGBColor(90, 90, 90), |row| &row.plain_gp),
