@@ -23,7 +23,7 @@ struct Measure {
     trail: Option<String>,
     #[command(flatten)]
     runs: Runs,
-    /// Change one setting, such as evolution.population=100. It can be repeated
+    /// Change one setting, such as evolution.patience=5. It can be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Print the result as one JSON value
