@@ -26,9 +26,9 @@ const TICK_MICROSECONDS: u64 = 100_000;
 
 /// A condition or an action. The games' nodes have at most a number `value` and a key `target`.
 pub(crate) struct Op {
-    pub name: String,
-    pub value: f64,
-    pub target: String,
+    name: String,
+    value: f64,
+    target: String,
 }
 
 /// The state and the rules of one game.

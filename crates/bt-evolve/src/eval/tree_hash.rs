@@ -7,26 +7,24 @@ use crate::stats::Fingerprint;
 impl Fingerprint {
     /// Equal trees get the same fingerprint, however their numbers are written.
     pub(crate) fn of(tree: &Tree) -> Self {
-        Self::of_tree(tree, |number| Some(number.as_integer().map_or(number.clone(), Value::from)))
+        Self::of_tree(tree, |value| value.as_integer().map_or(value.clone(), Value::from))
     }
 
     /// Trees get the same fingerprint if their numbers have the same orders of magnitude.
     pub(crate) fn roughly(tree: &Tree) -> Self {
-        Self::of_tree(tree, |number| Some(libm::log10(number.as_float()?.abs()).floor().into()))
+        let magnitude = |number: f64| libm::log10(number.abs()).floor().into();
+        Self::of_tree(tree, |value| value.as_float().map_or(value.clone(), magnitude))
     }
 
-    /// `counts_as` gives the value that is hashed in place of a number, or `None` to leave the
-    /// number out.
-    fn of_tree(tree: &Tree, counts_as: impl Fn(&Value) -> Option<Value>) -> Self {
+    /// `counts_as` gives the value that is hashed in place of each of the tree's.
+    fn of_tree(tree: &Tree, counts_as: impl Fn(&Value) -> Value) -> Self {
         let mut print = Self::EMPTY;
         for node in tree.walk().map(|visit| visit.node) {
             let mut named = Vec::from_iter(node.properties().filter(|p| !p.0.starts_with('_')));
             named.sort_by_key(|(name, _)| *name);
             print.add(format_args!("{:?}{}", node.name(), node.children().len()));
             for (name, value) in node.arguments().iter().map(|value| ("", value)).chain(named) {
-                let value =
-                    if value.as_float().is_some() { counts_as(value) } else { Some(value.clone()) };
-                value.into_iter().for_each(|value| print.add(format_args!(" {name}={value}")));
+                print.add(format_args!(" {name}={}", counts_as(value)));
             }
         }
         print

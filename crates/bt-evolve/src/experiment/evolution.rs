@@ -265,10 +265,11 @@ impl Evolution {
         Limits::new(self.max_nodes, self.max_depth)
     }
 
-    pub(crate) fn deviation(&self) -> Deviation {
+    /// The size of a change to a number, at `scale` times `perturbation`.
+    pub(crate) fn deviation(&self, scale: f64) -> Deviation {
         match self.perturb_by {
-            PerturbBy::Value => Deviation::OfValue(self.perturbation),
-            PerturbBy::Range => Deviation::OfRange(self.perturbation),
+            PerturbBy::Value => Deviation::OfValue(scale * self.perturbation),
+            PerturbBy::Range => Deviation::OfRange(scale * self.perturbation),
         }
     }
 

@@ -24,7 +24,7 @@ pub use grid::Axis;
 pub(crate) use grid::Grid;
 pub(crate) use identity::{DIGEST_PREFIX, to_table};
 use primitives::PrimitiveSet;
-pub(crate) use retired::retire_keys;
+pub(crate) use retired::{RETIRED_KEY, is_retired_technique, retire_keys};
 pub(crate) use roles::{Mode, Opponents};
 
 /// The most by which a node's or a mutator's chance can be multiplied.

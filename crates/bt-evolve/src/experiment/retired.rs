@@ -5,7 +5,7 @@ use toml::{Table, Value};
 use super::{Evolution, Experiment, Preset, to_table};
 
 /// The key that release 0.1 had and we do not, and the same for the values of `without`.
-const RETIRED_KEY: &str = "rivals";
+pub(crate) const RETIRED_KEY: &str = "rivals";
 const RETIRED_TECHNIQUES: [&str; 5] =
     ["breeding", "pooling", "parsimony", "finals", "local-search"];
 
@@ -13,15 +13,17 @@ const RETIRED_TECHNIQUES: [&str; 5] =
 const POPULATION_KEYS: [&str; 5] =
     ["population", "elite_share", "selection", "tournament", "first_rounds"];
 
+pub(crate) fn is_retired_technique(name: &Value) -> bool {
+    name.as_str().is_some_and(|name| RETIRED_TECHNIQUES.contains(&name))
+}
+
 /// Removes the retired settings from a table `[evolution]`, and returns their names.
 pub(crate) fn retire_keys(evolution: &mut Table) -> Vec<String> {
     let mut retired =
         Vec::from_iter(evolution.remove(RETIRED_KEY).map(|_| format!("`{RETIRED_KEY}`")));
     if let Some(Value::Array(without)) = evolution.get_mut("without") {
-        let is_retired =
-            |name: &mut Value| name.as_str().is_some_and(|name| RETIRED_TECHNIQUES.contains(&name));
-        retired
-            .extend(without.extract_if(.., is_retired).map(|name| format!("{name} in `without`")));
+        let removed = without.extract_if(.., |name| is_retired_technique(name));
+        retired.extend(removed.map(|name| format!("{name} in `without`")));
     }
     retired
 }

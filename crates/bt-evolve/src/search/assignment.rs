@@ -9,7 +9,7 @@ use crate::eval::{Cost, Request, Round, ScoreSheet, SeedGroup};
 use crate::experiment::Opponents;
 use crate::protocol::{Ask, AskTell, Error};
 use crate::stats::{Purpose, Seeds, random_stream};
-use crate::strategy::Setup;
+use crate::strategy::{InvalidScore, Setup, no_scores};
 
 /// In each case, the trees of a seed group are shuffled and spread over as many trials as they
 /// need, which all have the same seed. Spare agents in the last trial run some trees again, and
@@ -29,9 +29,7 @@ pub(super) struct Assignment {
     /// The number of the first seed that it plays.
     first_seed: u64,
     agent_steps: u64,
-    /// The first trial with an invalid score, and the index of a measure that counts for the score
-    /// and was not finite there.
-    first_invalid: Option<(usize, Option<usize>)>,
+    first_invalid: Option<InvalidScore>,
 }
 
 #[derive(Debug)]
@@ -107,30 +105,33 @@ impl Assignment {
 
     /// The error for a generation in which no score was finite.
     pub(super) fn no_scores(&self, generation: usize) -> Error {
-        let first = self.first_invalid.map(|(index, measure)| (self.trial(index).seed(), measure));
-        self.setup.no_scores(generation, first)
+        no_scores(generation, self.first_invalid.clone())
+    }
+
+    fn seed(&self, PlannedTrial { seed, case, .. }: &PlannedTrial) -> u64 {
+        // There are no more of these numbers than trials, so no other generation has them.
+        let number = self.first_seed + (seed * self.cases.len() + case) as u64;
+        Seeds::Searching.get(self.setup.evolution().seed, number)
     }
 
     fn trial(&self, index: usize) -> Trial {
-        let PlannedTrial { seed, case, agents } = &self.trials[index];
-        // There are no more of these numbers than trials, so no other generation has them.
-        let number = self.first_seed + (seed * self.cases.len() + case) as u64;
+        let planned @ PlannedTrial { seed, case, agents } = &self.trials[index];
         let cast = Cast::new(self.setup.role(), agents.iter().map(|&tree| &self.trees[tree]));
         let casts = [cast].into_iter().chain(self.opponents[*seed].casts(&self.cases[*case]));
-        let seed = Seeds::Searching.get(self.setup.evolution().seed, number);
-        Trial::new(self.round.id(index), seed, self.cases[*case].name(), casts)
+        Trial::new(self.round.id(index), self.seed(planned), self.cases[*case].name(), casts)
     }
 
     fn count(&mut self, index: usize, outcome: &Outcome) {
         self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
-        let PlannedTrial { seed, case, agents } = &self.trials[index];
+        let planned @ PlannedTrial { seed, case, agents } = &self.trials[index];
+        self.first_invalid = self
+            .first_invalid
+            .take()
+            .or_else(|| self.setup.invalid_score(self.seed(planned), outcome));
         for (&tree, record) in agents.iter().zip(outcome.records(self.setup.role())) {
             let score = self.setup.scorer.score(record, self.sizes[tree]);
             self.sheet.add(tree, *seed, *case, score);
             self.sheet.profiles[tree].add(record);
-            if !score.is_finite() && self.first_invalid.is_none() {
-                self.first_invalid = Some((index, self.setup.invalid_measure(record)));
-            }
         }
     }
 }

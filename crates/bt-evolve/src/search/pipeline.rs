@@ -9,7 +9,7 @@ use super::opponents::HallOfFame;
 use crate::eval::{Cost, Round};
 use crate::protocol::{Ask, AskTell, Error};
 use crate::stats::{Purpose, Seeds, random_stream};
-use crate::strategy::{Figures, Play, Setup, Strategy, Stream};
+use crate::strategy::{Figures, InvalidScore, Play, Setup, Strategy, Stream, no_scores};
 
 #[derive(Debug)]
 pub(super) struct Pipeline {
@@ -24,8 +24,7 @@ pub(super) struct Pipeline {
     /// The trials whose outcomes the stream has not taken yet, the oldest first.
     trials: VecDeque<Trial>,
     agent_steps: u64,
-    /// The seed of the first trial with an invalid score, and a measure that counts and was not finite there.
-    first_invalid: Option<(u64, Option<usize>)>,
+    first_invalid: Option<InvalidScore>,
 }
 
 impl Pipeline {
@@ -97,7 +96,7 @@ impl Pipeline {
     ) -> Result<(Box<dyn Strategy>, Figures), Error> {
         let finished = self.stream.take().map(|stream| stream.finish(&self.setup));
         let finished = finished.and_then(|(strategy, figures)| Some((strategy, figures?)));
-        finished.ok_or_else(|| self.setup.no_scores(generation, self.first_invalid))
+        finished.ok_or_else(|| no_scores(generation, self.first_invalid.take()))
     }
 }
 
@@ -119,11 +118,8 @@ impl AskTell for Pipeline {
             let (setup, seed) =
                 (&self.setup, self.trials.pop_front().map_or(0, |trial| trial.seed()));
             self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
-            let mut records = outcome.records(setup.role());
-            let invalid = || records.find(|record| !setup.scorer.score(record, 1).is_finite());
-            self.first_invalid = self
-                .first_invalid
-                .or_else(|| { invalid }().map(|record| (seed, setup.invalid_measure(record))));
+            self.first_invalid =
+                self.first_invalid.take().or_else(|| setup.invalid_score(seed, &outcome));
             self.stream.iter_mut().for_each(|stream| stream.take(setup, &outcome));
             self.fill();
         }

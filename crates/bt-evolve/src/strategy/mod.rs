@@ -22,7 +22,7 @@ use serde_json::value::RawValue;
 use crate::eval::{Request, ScoreSheet};
 use crate::experiment::{Experiment, Preset, Problem};
 use crate::protocol::Error;
-pub(crate) use setup::Setup;
+pub(crate) use setup::{InvalidScore, Setup, no_scores};
 pub use stage::Stage;
 pub(crate) use stream::{Figures, Play, Stream};
 

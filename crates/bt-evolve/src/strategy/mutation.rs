@@ -12,6 +12,8 @@ use crate::experiment::{Experiment, MAX_WEIGHT, Problem, Technique};
 /// How often a child is made again because it is not new.
 const ATTEMPTS: usize = 10;
 
+const MAX_FURTHER_MUTATIONS: usize = 10;
+
 /// The share of children that is kept although they have new loose ends, such as a key that is read
 /// but never written. A game may use keys outside its trees.
 const LOOSE_SHARE: f64 = 0.1;
@@ -45,7 +47,7 @@ impl<'a> Mutation<'a> {
         let gate = || gate.clone();
         // Changes that add no node, or add a whole behavior, are the likeliest gains.
         let mutators = gate()
-            .with_each(PointMutator::all(evolution.deviation()), 1.0)
+            .with_each(PointMutator::all(evolution.deviation(1.0)), 1.0)
             .with(PointMutator::replace(Action), 3.0)
             .with_each([Insert, Hoist, Delete], branch(2.0))
             .with(Grow, branch(1.0))
@@ -76,21 +78,31 @@ impl<'a> Mutation<'a> {
 
     /// Makes a child by crossover or by a mutator, and may then apply more mutators.
     pub(super) fn child(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Option<Tree> {
-        let evolution = self.setup.evolution();
-        let crosses = random.chance(evolution.crossover_rate);
+        let crosses = random.chance(self.setup.evolution().crossover_rate);
         let first = if crosses { &self.crossovers } else { &self.mutators };
-        let mut child = first.vary_once(parent, mate, random)?;
-        for _ in 0..ATTEMPTS {
-            if !random.chance(evolution.mutation_rate) {
-                break;
-            }
-            child = self.mutators.vary_once(&child, mate, random).unwrap_or(child);
-        }
+        let child = vary(self.setup, [first, &self.mutators], [parent, mate], random)?;
         if has_new_loose_ends(self.setup, parent, &child, random) {
             return None;
         }
         self.setup.admit(self.users.vary(&child, mate, random))
     }
+}
+
+/// Applies one operator of `first`, and then mutators of `further` for as long as `mutation_rate` has it.
+pub(super) fn vary(
+    setup: &Setup,
+    [first, further]: [&Variation; 2],
+    [parent, mate]: [&Tree; 2],
+    random: &mut Random,
+) -> Option<Tree> {
+    let mut child = first.vary_once(parent, mate, random)?;
+    for _ in 0..MAX_FURTHER_MUTATIONS {
+        if !random.chance(setup.evolution().mutation_rate) {
+            break;
+        }
+        child = further.vary_once(&child, mate, random).unwrap_or(child);
+    }
+    Some(child)
 }
 
 /// Whether a child is to be discarded because it has more loose ends than its parent.
@@ -128,7 +140,7 @@ pub(super) fn check_operator_weights(
 ) -> Result<(), Problem> {
     let evolution = experiment.evolution();
     let users = experiment.operators().map(|(operator, _)| operator.name()).collect();
-    let known = [names(PointMutator::all(evolution.deviation())), operators, users].concat();
+    let known = [names(PointMutator::all(evolution.deviation(1.0))), operators, users].concat();
     for (name, weight) in &evolution.mutators {
         let key = ["evolution", "mutators", name];
         if !known.contains(name) {

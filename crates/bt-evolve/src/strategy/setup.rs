@@ -2,6 +2,7 @@
 
 use bt_chromosome::{Diff, Lock, Tree};
 use bt_files::Diagnostic;
+use bt_world::Outcome;
 use fitness_events::{MeasureKey, Scorer};
 use gp_ops::Variation;
 
@@ -117,20 +118,16 @@ impl Setup {
         size_terms(&self.experiment).map(|(_, term)| term.points(self.size(tree) as f64)).sum()
     }
 
-    /// The index of a measure that counts for the score and is not finite in this record.
-    pub(crate) fn invalid_measure(&self, record: &[f64]) -> Option<usize> {
-        self.weighed.iter().copied().find(|&at| !record[at].is_finite())
-    }
-
-    /// The error for a generation in which no score was finite, given the seed and the measure of one such score.
-    pub(crate) fn no_scores(
-        &self,
-        generation: usize,
-        first: Option<(u64, Option<usize>)>,
-    ) -> Error {
+    /// Describes the first score of a trial that is NaN or infinite, if it has one.
+    pub(crate) fn invalid_score(&self, seed: u64, outcome: &Outcome) -> Option<InvalidScore> {
+        let is_invalid = |record: &&[f64]| !self.scorer.score(record, 1).is_finite();
+        let record = outcome.records(self.role()).find(is_invalid)?;
+        let index = self.weighed.iter().copied().find(|&index| !record[index].is_finite());
         let mut names = self.experiment.description().role().measures().names();
-        let measure = first.and_then(|(_, place)| names.nth(place?)).map(str::to_owned);
-        Error::NoScores { generation, seed: first.map(|(seed, _)| seed), measure }
+        Some(InvalidScore {
+            seed,
+            measure: index.and_then(|index| names.nth(index)).map(str::to_owned),
+        })
     }
 
     fn tidy(&self, tree: Tree) -> Tree {
@@ -202,4 +199,18 @@ impl Setup {
             _ => self.padding.find(self.gate.library(), tree),
         }
     }
+}
+
+/// An example of a score that is NaN or infinite, for an error message.
+#[derive(Clone, Debug)]
+pub(crate) struct InvalidScore {
+    seed: u64,
+    /// A measure that counts and was not finite. If there is none, the points have overflowed.
+    measure: Option<String>,
+}
+
+/// The error for a generation in which no score was finite.
+pub(crate) fn no_scores(generation: usize, example: Option<InvalidScore>) -> Error {
+    let seed = example.as_ref().map(|example| example.seed);
+    Error::NoScores { generation, seed, measure: example.and_then(|example| example.measure) }
 }

@@ -9,6 +9,7 @@ mod traced;
 mod tracer;
 
 use bt_chromosome::Tree;
+use bt_chromosome::runtime::Status;
 use serde::{Deserialize, Serialize};
 
 pub use ladder::{Answers, MAX_RUNGS};
@@ -16,6 +17,15 @@ pub use tracer::Tracer;
 
 /// A trace is cut off after this many events.
 pub const MAX_EVENTS: usize = 100_000;
+
+/// The number that stands for a status in a trace.
+pub fn status_code(status: Status) -> u8 {
+    match status {
+        Status::Failure => 0,
+        Status::Success => 1,
+        Status::Running => 2,
+    }
+}
 
 /// A trial's request for a trace. It lists the conditions to *probe*, which means to evaluate them at every decision,
 /// even though the tree does not. Their answers tell what another tree would have decided there.
@@ -50,7 +60,7 @@ pub enum Event {
     Call(Call, u32, u32),
     /// The last `Call` has interrupted the tree.
     Interrupted,
-    /// The tick has ended with this status: 0 for failure, 1 for success and 2 for running.
+    /// The tick has ended with the status that has this [code](status_code).
     End(u8),
     /// The ladder with this index cannot be probed. Its condition is random, has no single threshold, or has failed.
     Unstable(u32),
@@ -71,8 +81,8 @@ pub enum Entry {
     Replace,
 }
 
-/// The method of [`Game`](bt_chromosome::runtime::Game) that a tree has called. A reply that is a status is coded as
-/// in [`Event::End`], and one that is true or false as 1 or 0.
+/// The method of [`Game`](bt_chromosome::runtime::Game) that a tree has called. A reply that is a status is a
+/// [`status_code`], and one that is true or false as 1 or 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Call {
     /// `check`, of a condition that is on no ladder.

@@ -3,15 +3,7 @@
 use bt_chromosome::runtime::{Directive, Exit, Game, NodeId, Observer, Status, Tree};
 
 use super::tracer::{Probe, Tracer};
-use super::{Call, Event};
-
-pub(super) fn status_code(status: Status) -> u8 {
-    match status {
-        Status::Failure => 0,
-        Status::Success => 1,
-        Status::Running => 2,
-    }
-}
+use super::{Call, Event, status_code};
 
 pub(super) struct Traced<'a, G: Game> {
     game: &'a mut G,

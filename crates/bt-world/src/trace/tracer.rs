@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use bt_chromosome::runtime::{Agent, Game, NodeId, Status, Tree};
 
-use super::traced::{Traced, status_code};
+use super::status_code;
+use super::traced::Traced;
 use super::{Answers, Entry, Event, MAX_RUNGS, Probes};
 
 /// Evaluates a condition for a probe, and returns `None` if that fails.

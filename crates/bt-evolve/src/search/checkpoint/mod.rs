@@ -13,7 +13,7 @@ use super::Generation;
 use super::generation::cost_of;
 use super::progress::{Progress, RoleProgress};
 use super::state::{State, breeding_stream, setups_of};
-use crate::experiment::{DIGEST_PREFIX, Experiment, retire_keys};
+use crate::experiment::{DIGEST_PREFIX, Experiment, RETIRED_KEY, is_retired_technique};
 use crate::protocol::Error;
 use crate::strategy::{Setup, damaged_checkpoint};
 
@@ -170,11 +170,12 @@ impl Checkpoint {
 /// A stored experiment's settings as they would be if it were loaded now.
 fn without_retired_keys(stored: &BTreeMap<String, String>) -> BTreeMap<String, String> {
     let mut settings = stored.clone();
-    settings.retain(|key, value| {
-        let parsed = key.strip_prefix("evolution.").zip(value.parse::<toml::Value>().ok());
-        let mut table = toml::Table::from_iter(parsed.map(|(key, value)| (key.to_owned(), value)));
-        let is_untouched = retire_keys(&mut table).is_empty();
-        is_untouched || table.values().next().map(|left| *value = left.to_string()).is_some()
-    });
+    settings.remove(&format!("evolution.{RETIRED_KEY}"));
+    if let Some(text) = settings.get_mut("evolution.without")
+        && let Ok(toml::Value::Array(mut without)) = text.parse()
+    {
+        without.retain(|name| !is_retired_technique(name));
+        *text = toml::Value::Array(without).to_string();
+    }
     settings
 }

@@ -6,16 +6,13 @@ use gp_ops::Part::{Action, Decorator, Service};
 use gp_ops::RuleMutator::{
     AddCondition, CopyBranch, ExtendAction, InsertException, InsertRule, ReplaceLeaf,
 };
-use gp_ops::{Crossover, Deviation, KeyMutator, PointMutator, Random, RuleMutator, Variation};
+use gp_ops::{Crossover, KeyMutator, PointMutator, Random, RuleMutator, Variation};
 use serde::{Deserialize, Serialize};
 
 use super::screening::is_crowd;
-use crate::experiment::{Experiment, PerturbBy, Problem, Technique};
+use crate::experiment::{Experiment, Problem, Technique};
 use crate::strategy::Setup;
 use crate::strategy::mutation::{self, names};
-
-/// The most mutations of one child.
-const MAX_MUTATIONS: usize = 10;
 
 /// The weight of the mutators that add a rule grows by this much for each different rule, up to the most.
 const WEIGHT_OF_RULE: f64 = 0.35;
@@ -71,14 +68,10 @@ impl Breeder {
         let weight = |technique, weight| if evolution.uses(technique) { weight } else { 0.0 };
         let branch = |times| weight(Technique::BranchMutators, times);
         let rule = |times| weight(Technique::RuleMutators, times);
-        let deviation = |size: f64| match evolution.perturb_by {
-            PerturbBy::Value => Deviation::OfValue(size * evolution.perturbation),
-            PerturbBy::Range => Deviation::OfRange(size * evolution.perturbation),
-        };
         let perturbers = || {
             let of_size = |size| {
                 [Action, Decorator, Service]
-                    .map(|part| PointMutator::perturb(part, deviation(size)))
+                    .map(|part| PointMutator::perturb(part, evolution.deviation(size)))
             };
             STEP_SIZES.into_iter().flat_map(of_size)
         };
@@ -104,7 +97,7 @@ impl Breeder {
                 weight(Technique::KeyMutators, 5.0),
             )
             .with_each(perturbers(), 0.5)
-            .with_each(PointMutator::all(evolution.deviation()), 0.15);
+            .with_each(PointMutator::all(evolution.deviation(1.0)), 0.15);
         let tuners = gate.clone().with_each(perturbers(), 1.0);
         let crossovers = gate.clone().with_each([Crossover::Guarded, Crossover::Inserting], 1.0);
         let reshapers = gate
@@ -132,14 +125,8 @@ impl Breeder {
         let crosses = mate.is_some() && !tunes && random.chance(evolution.crossover_rate);
         let (mate, mutators) =
             (mate.unwrap_or(parent), if tunes { &self.tuners } else { &self.mutators });
-        let mut child =
-            if crosses { &self.crossovers } else { mutators }.vary_once(parent, mate, random)?;
-        for _ in 1..MAX_MUTATIONS {
-            if !random.chance(evolution.mutation_rate) {
-                break;
-            }
-            child = mutators.vary_once(&child, mate, random).unwrap_or(child);
-        }
+        let first = if crosses { &self.crossovers } else { mutators };
+        let child = mutation::vary(setup, [first, mutators], [parent, mate], random)?;
         Some((
             self.finish(setup, parent, child, random)?,
             if tunes { Origin::Tuned } else { Origin::Mutated },

@@ -1,5 +1,7 @@
 //! The best tree so far, and what is known about it.
 
+use std::collections::VecDeque;
+
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +40,15 @@ impl Incumbent {
         samples.values_mut().flat_map(|sample| &mut sample.score).for_each(|score| *score += gain);
         let (fresh, shared) = (self.fresh.shifted(gain), self.shared.shifted(gain));
         Self { samples, fresh, shared, profile: self.profile.clone(), ..self.followed_by(tree) }
+    }
+
+    /// Whichever of itself and its predecessors has this number, unless that one has been forgotten.
+    pub(super) fn or_former<'a>(
+        &'a self,
+        former: &'a VecDeque<Self>,
+        number: u64,
+    ) -> Option<&'a Self> {
+        [self].into_iter().chain(former).find(|known| known.number == number)
     }
 
     /// Its finite scores on the window.

@@ -113,11 +113,6 @@ impl Explorer {
         self.champion.as_ref().filter(leads).unwrap_or(&self.incumbent)
     }
 
-    /// The incumbent with this number, unless it has been forgotten.
-    fn incumbent_numbered(&self, number: u64) -> Option<&Incumbent> {
-        [&self.incumbent].into_iter().chain(&self.former).find(|known| known.number == number)
-    }
-
     /// Makes another tree the incumbent.
     fn replace_incumbent(&mut self, new: Incumbent) {
         self.pruning = (self.pruning.0, new.tree.size());
@@ -128,8 +123,11 @@ impl Explorer {
     /// Applies the change that a child has made to a former incumbent to the present one.
     fn rebased(&self, setup: &Setup, child: &Child) -> Option<Child> {
         let Incumbent { tree, number, .. } = &self.incumbent;
-        let merged =
-            gp_ops::merge(&self.incumbent_numbered(child.parent)?.tree, tree, &child.tree)?;
+        let merged = gp_ops::merge(
+            &self.incumbent.or_former(&self.former, child.parent)?.tree,
+            tree,
+            &child.tree,
+        )?;
         let merged =
             setup.admit(setup.gate.admit(tree, merged)?).filter(|merged| merged != tree)?;
         Some(Child { tree: merged, origin: Origin::Rebased, parent: *number })

@@ -119,6 +119,25 @@ impl Verdict {
     }
 }
 
+/// Whether a challenger that has differed from the incumbent on some seeds need not play the whole window. `gain` is its
+/// mean lead after the charge for its size, and `margin` is how far its summed lead is above what it needs to stay.
+fn wins_early(
+    origin: Origin,
+    bar: &Bar,
+    incumbent: &Incumbent,
+    seeds: usize,
+    [gain, margin]: [f64; 2],
+    deviation: f64,
+) -> bool {
+    // With fewer scores of the incumbent, the noise is not known.
+    if origin == Origin::Screened && incumbent.samples.len() >= FIRST_LENGTH_IN_CROWD {
+        let (least, errors) = EARLY_WIN_IF_SCREENED;
+        seeds >= least && gain * (seeds as f64).sqrt() > errors * deviation
+    } else {
+        !bar.is_favourite && seeds >= EARLY_WIN.0 && margin > EARLY_WIN.1 * deviation
+    }
+}
+
 impl Race {
     /// The standard deviation of one trial's score that its seed does not explain.
     pub(super) fn noise(&self, incumbent: &Incumbent) -> f64 {
@@ -171,16 +190,16 @@ impl Race {
         let needed = noise * (bar.slope * differing as f64 - bar.grace);
         let margin = comparison.differing_leads(slope).sum::<f64>() - needed;
         let (races, spread) = (evolution.uses(Technique::Racing), leads.deviation().unwrap_or(0.0));
-        let has_played = |least: usize| differing >= least.max(setup.cases());
-        let is_plain = match challenger.child.origin {
-            // With fewer scores of the incumbent, the noise is not known.
-            Origin::Screened if incumbent.samples.len() >= FIRST_LENGTH_IN_CROWD => {
-                let (least, errors) = EARLY_WIN_IF_SCREENED;
-                has_played(least) && gain * (differing as f64).sqrt() > errors * noise.max(spread)
-            }
-            _ if bar.is_favourite => false,
-            _ => has_played(EARLY_WIN.0) && margin > EARLY_WIN.1 * noise.max(spread),
-        };
+        let scatter = noise.max(spread);
+        let is_plain = differing >= setup.cases()
+            && wins_early(
+                challenger.child.origin,
+                &bar,
+                incumbent,
+                differing,
+                [gain, margin],
+                scatter,
+            );
         // A favourite's few trials may happen to scatter little.
         let deviation = if bar.is_favourite { spread.max(noise) } else { spread };
         let proof = bar.proof * deviation / (seeds.max(1) as f64).sqrt();

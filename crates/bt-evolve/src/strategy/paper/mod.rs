@@ -122,7 +122,7 @@ fn variation(setup: &Setup, crossover: f64, mutation: f64) -> Variation {
     let evolution = setup.evolution();
     let papers = (setup.gate.clone())
         .with(evolution.crossover, crossover)
-        .with_each(PointMutator::all(evolution.deviation()), mutation);
+        .with_each(PointMutator::all(evolution.deviation(1.0)), mutation);
     setup.steered(setup.with_users_operators(papers))
 }
 

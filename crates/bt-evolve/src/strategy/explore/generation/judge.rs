@@ -66,7 +66,7 @@ impl Generation {
         if *parent == explorer.incumbent.number || *origin == Origin::Former {
             return;
         }
-        let parent = explorer.incumbent_numbered(*parent);
+        let parent = explorer.incumbent.or_former(&explorer.former, *parent);
         if let Some(is_ahead) =
             parent.and_then(|parent| explorer.race.is_ahead(challenger, parent, &explorer.window))
         {

@@ -152,9 +152,7 @@ impl Generation {
         let is_frozen = self.is_frozen(setup);
         let explorer = &mut self.explorer;
         let Some(entrant) = explorer.screening.entrants.get(index) else { return };
-        let parent = std::iter::once(&explorer.incumbent)
-            .chain(&explorer.former)
-            .find(|known| known.number == entrant.child.parent);
+        let parent = explorer.incumbent.or_former(&explorer.former, entrant.child.parent);
         let Some(parent) = parent.filter(|_| entrant.pairs.is_finite()) else {
             explorer.screening.entrants.remove(index);
             return;

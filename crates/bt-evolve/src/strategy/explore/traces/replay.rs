@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bt_chromosome::runtime::{self, Agent, Directive, Exit, Game, Status};
 use bt_chromosome::{Library, Tree, compile};
-use bt_world::trace::{Call, Entry};
+use bt_world::trace::{Call, Entry, status_code};
 
 use super::conditions::{Conditions, is_condition};
 use super::store::{Trace, TraceId, Traces};
@@ -144,13 +144,7 @@ impl Cursor<'_> {
             *now = now.wrapping_add(*step);
             (self.now, end) = (*now, END_OF_TURN);
             match ENTRIES[usize::from(next & 3)] {
-                Entry::Tick => {
-                    end = match agent.tick(self) {
-                        Status::Failure => 0,
-                        Status::Success => 1,
-                        Status::Running => 2,
-                    }
-                }
+                Entry::Tick => end = status_code(agent.tick(self)).into(),
                 Entry::Interrupt => agent.interrupt(self),
                 Entry::Reset => agent.reset(self),
                 Entry::Replace => *agent = Agent::new(tree),
@@ -197,6 +191,13 @@ impl Cursor<'_> {
         Some(reply & !INTERRUPTS)
     }
 
+    /// Makes a call whose reply is a status. A tree that has left the traces is left running.
+    fn status(&mut self, call: Call, node: &Leaf) -> Status {
+        let reply = self.call(call, node);
+        let is_reply = |&status: &Status| Some(status_code(status)) == reply;
+        [Status::Failure, Status::Success].into_iter().find(is_reply).unwrap_or(Status::Running)
+    }
+
     /// Looks an answer up in the other traces that pass through this position.
     #[cold]
     fn ask_others(&mut self, condition: (u32, f32)) -> bool {
@@ -234,11 +235,7 @@ impl Game for Cursor<'_> {
     }
 
     fn tick(&mut self, action: &Leaf, (): &mut ()) -> Status {
-        match self.call(if self.has_entered { Call::Start } else { Call::Tick }, action) {
-            Some(0) => Status::Failure,
-            Some(1) => Status::Success,
-            _ => Status::Running,
-        }
+        self.status(if self.has_entered { Call::Start } else { Call::Tick }, action)
     }
 
     fn exit(&mut self, node: &Leaf, (): &mut (), reason: Exit) {
@@ -252,10 +249,10 @@ impl Game for Cursor<'_> {
     }
 
     fn supervise(&mut self, decorator: &Leaf, (): &mut ()) -> Directive {
-        match self.call(if self.has_entered { Call::Open } else { Call::Supervise }, decorator) {
-            Some(0) => Directive::Fail,
-            Some(1) => Directive::Succeed,
-            _ => Directive::Continue,
+        match self.status(if self.has_entered { Call::Open } else { Call::Supervise }, decorator) {
+            Status::Failure => Directive::Fail,
+            Status::Success => Directive::Succeed,
+            Status::Running => Directive::Continue,
         }
     }
 
