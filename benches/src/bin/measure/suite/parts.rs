@@ -9,6 +9,11 @@ use crate::Result;
 use crate::common::mean;
 use crate::figure::Figure;
 
+/// The runs of a variant in each game. Some parts add so little that it takes more runs to tell.
+const RUNS: u64 = 20;
+const MANY_RUNS: u64 = 120;
+const SMALL_PARTS: [Technique; 2] = [Technique::Veto, Technique::ObservedThresholds];
+
 const PARTS: [(&str, Technique); 8] = [
     ("no_racing", Technique::Racing),
     ("no_traces", Technique::Traces),
@@ -22,13 +27,15 @@ const PARTS: [(&str, Technique); 8] = [
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
     let scales = TUNED.into_iter().map(Scale::new).collect::<Result<Vec<_>, _>>()?;
-    let mut figures = variant("all", &scales, |_| ())?;
+    let mut figures = variant("all", MANY_RUNS, &scales, |_| ())?;
     for (name, part) in PARTS {
-        figures.extend(variant(name, &scales, |evolution| evolution.without.push(part))?);
+        let runs = if SMALL_PARTS.contains(&part) { MANY_RUNS } else { RUNS };
+        figures.extend(variant(name, runs, &scales, |evolution| evolution.without.push(part))?);
     }
     for trials in [1, 32] {
         let name = format!("parallel_trials_{trials}");
-        figures.extend(variant(&name, &scales, |evolution| evolution.parallel_trials = trials)?);
+        figures
+            .extend(variant(&name, RUNS, &scales, |evolution| evolution.parallel_trials = trials)?);
     }
     Ok(figures)
 }
@@ -36,6 +43,7 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
 /// The winners' mean share with its standard error, and their mean size.
 fn variant(
     name: &str,
+    runs: u64,
     scales: &[Scale],
     change: impl Fn(&mut Evolution) + Sync,
 ) -> Result<Vec<Figure>> {
@@ -47,7 +55,10 @@ fn variant(
             let winner = task.winners(seed, &[SMALL_BUDGET])?.remove(0);
             Ok((scale.share(&winner)?, winner.size() as f64))
         };
-        let runs = RUN_SEEDS.into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?;
+        let runs = (RUN_SEEDS.start..RUN_SEEDS.start + runs)
+            .into_par_iter()
+            .map(run)
+            .collect::<Result<Vec<_>, _>>()?;
         let share = mean(runs.iter().map(|run| run.0));
         variances
             .push(mean(runs.iter().map(|run| (run.0 - share).powi(2))) / (runs.len() - 1) as f64);

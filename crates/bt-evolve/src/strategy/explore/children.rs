@@ -1,5 +1,7 @@
 //! Makes the children of the incumbent.
 
+use std::cmp::Reverse;
+
 use bt_chromosome::{NodeRole, Template, Tree};
 use gp_ops::BranchMutator::{Decide, Delete, Grow, Hoist, Insert, Reorder};
 use gp_ops::Part::{Action, Decorator, Service};
@@ -17,6 +19,8 @@ use crate::strategy::mutation::{self, names};
 /// The weight of the mutators that add a rule grows by this much for each different rule, up to the most.
 const WEIGHT_OF_RULE: f64 = 0.35;
 const MAX_WEIGHT_OF_RULES: f64 = 12.0;
+
+const MAX_DEEPEST_CUTS: usize = 30;
 
 /// The sizes of a change to a number, as factors on `evolution.perturbation`.
 const STEP_SIZES: [f64; 3] = [1.0, 0.3, 0.1];
@@ -179,6 +183,17 @@ fn different_rules(gate: &Variation) -> usize {
 pub(super) fn cuts(setup: &Setup, parent: &Tree, index: usize) -> Vec<Tree> {
     let cuts = gp_ops::cuts(setup.gate.library(), parent, index);
     cuts.into_iter().filter_map(|cut| setup.admit(cut)).collect()
+}
+
+/// The children that lack one of the largest branches, or its top node. The smallest comes first.
+pub(super) fn deepest_cuts(setup: &Setup, parent: &Tree) -> Vec<Tree> {
+    let mut branches = Vec::from_iter(parent.walk().map(|visit| (visit.node.size(), visit.index)));
+    branches.sort_by_key(|&(size, _)| Reverse(size));
+    let largest = branches.into_iter().take(MAX_DEEPEST_CUTS);
+    let mut all = Vec::from_iter(largest.flat_map(|(_, index)| cuts(setup, parent, index)));
+    all.sort_by_key(Tree::size);
+    all.truncate(MAX_DEEPEST_CUTS);
+    all
 }
 
 pub(super) fn check_mutators(experiment: &Experiment) -> Result<(), Problem> {

@@ -120,6 +120,14 @@ impl Explorer {
         self.former.truncate(FORMER_INCUMBENTS);
     }
 
+    /// Makes deletions the next children, in place of the changes of former incumbents that are still waiting.
+    fn queue_cuts(&mut self, setup: &Setup) {
+        let parent = self.incumbent.number;
+        self.queue.retain(|child| child.origin == Origin::Start);
+        let cuts = children::deepest_cuts(setup, &self.incumbent.tree).into_iter();
+        self.queue.extend(cuts.map(|tree| Child { tree, origin: Origin::Mutated, parent }));
+    }
+
     /// Applies the change that a child has made to a former incumbent to the present one.
     fn rebased(&self, setup: &Setup, child: &Child) -> Option<Child> {
         let Incumbent { tree, number, .. } = &self.incumbent;
@@ -198,7 +206,8 @@ impl Strategy for Explorer {
 
     fn is_far_ahead(&self) -> bool {
         let (start, best) = (self.start_scores, self.leader().fresh);
-        let spread = start.deviation().zip(best.deviation()).map(|(one, other)| one.max(other));
+        // In a crowd the start tree has played only one trial.
+        let spread = best.deviation().map(|own| own.max(start.deviation().unwrap_or(0.0)));
         let lead = best.mean().zip(start.mean()).map(|(best, start)| best - start);
         lead.zip(spread).is_some_and(|(lead, spread)| lead > FAR_AHEAD * spread)
     }

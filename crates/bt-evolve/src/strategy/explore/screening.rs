@@ -43,6 +43,10 @@ const LEAN_STEP: f64 = 0.6;
 /// What each further node costs a child, in steps.
 const NODE_COST: f64 = 0.25;
 
+/// What a deletion is credited for each node after the first, and the most, in steps. A branch that does nothing then
+/// goes as a whole, and not one node at a time.
+const CUT_CREDIT: (f64, f64) = (0.4, 2.0);
+
 /// A test that is still open after this many plays, divided by the square of the step, is given up.
 const LONGEST_TEST: f64 = 15.0;
 
@@ -211,7 +215,9 @@ impl Screening {
         let step = step.max(FINEST_STEP);
         let gain = if lead.mean == 0.0 { 0.0 } else { lead.mean / lead.deviation };
         let extra_nodes = child.tree.size().saturating_sub(parent.tree.size());
-        let needed = step * (bar.lead + NODE_COST * extra_nodes as f64);
+        let further_cuts = if is_cut { parent.tree.size() - child.tree.size() - 1 } else { 0 };
+        let credit = (CUT_CREDIT.0 * further_cuts as f64).min(CUT_CREDIT.1);
+        let needed = step * (bar.lead + NODE_COST * extra_nodes as f64 - credit);
         *evidence = (lead.plays * step * (gain - needed)).max(bar.loses).min(bar.wins);
         let differs = |errors| profile.differs(&parent.profile, &setup.weighed, errors);
         let is_due = pairs.plays() >= PLAYS_TO_SHOW;

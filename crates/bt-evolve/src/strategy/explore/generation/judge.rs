@@ -1,12 +1,14 @@
 //! Acts on the verdicts of the race.
 
 use super::Generation;
+use crate::experiment::Technique;
 use crate::stats::is_same;
 use crate::strategy::Setup;
 use crate::strategy::explore::children::{Child, Origin};
 use crate::strategy::explore::comparison::Comparison;
 use crate::strategy::explore::incumbent::Incumbent;
 use crate::strategy::explore::race::{Challenger, Verdict};
+use crate::strategy::explore::screening::is_crowd;
 
 impl Generation {
     pub(super) fn verdict(&self, setup: &Setup, challenger: &mut Challenger) -> Verdict {
@@ -126,6 +128,9 @@ impl Generation {
         self.explorer.race.challengers.retain(|challenger| challenger.child.tree != new.tree);
         self.explorer.replace_incumbent(new);
         self.explorer.screening.forget_tried(self.explorer.trials);
+        if is_crowd(setup) && setup.evolution().uses(Technique::Cuts) {
+            self.explorer.queue_cuts(setup);
+        }
         for index in (0..self.explorer.screening.entrants.len()).rev() {
             self.judge_entrant(setup, index);
         }

@@ -10,6 +10,9 @@ use crate::strategy::explore::trust::Use;
 use crate::strategy::explore::window::Seed;
 use crate::strategy::{Play, Setup};
 
+/// In a crowd, the race gets only this share of the pending trials, so that the screening never stands still.
+const RACING_SHARE_IN_CROWD: f64 = 0.4;
+
 impl Generation {
     pub(super) fn plan(&mut self, setup: &Setup) -> Option<Play> {
         if self.left.racing > 0 {
@@ -35,6 +38,12 @@ impl Generation {
 
     /// The incumbent comes first, then the children that are racing, and then new ones.
     fn plan_racing(&mut self, setup: &Setup) -> Option<Play> {
+        let own = self.pending.iter().filter(|trial| matches!(trial, Pending::Own { .. })).count();
+        let is_race_full =
+            own as f64 >= RACING_SHARE_IN_CROWD * setup.evolution().parallel_trials as f64;
+        if is_race_full && is_crowd(setup) && !setup.is_exact() && !self.is_opening {
+            return self.plan_shared(setup);
+        }
         let mut effort = 0;
         loop {
             let play = self.plan_incumbent(setup).or_else(|| self.plan_challenger(setup));

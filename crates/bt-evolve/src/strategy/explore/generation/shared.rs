@@ -41,6 +41,7 @@ impl Generation {
         let free = seats - (seats / divisor).max(1);
         let (mut trees, mut agents, parent) =
             (vec![incumbent.tree.clone()], Vec::new(), incumbent.number);
+        self.explorer.screening.entrants.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
         let (mut index, mut misses) = (0, 0);
         while agents.len() < free && misses < MAX_MISSES {
             let Some(entrant) = self.explorer.screening.entrants.get_mut(index) else {
