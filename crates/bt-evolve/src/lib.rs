@@ -23,15 +23,20 @@ mod config;
 
 mod run;
 
+pub use bt_world::protocol::{Connection, Declaration};
 pub use bt_world::{
     Case, Cast, Description, Ending, Failure, Loadable, Outcome, Replay, Role, Starter, Stepped,
-    Tally, Trial, TrialId, Watch, World, WorldTable, live, replay, trace,
+    Tally, Trial, TrialId, Watch, World, WorldTable, live, replay, serve, trace,
 };
 pub use config::External;
+#[cfg(feature = "process")]
+pub use config::Launcher;
 pub use eval::{Evaluation, Score, Scoreboard};
 #[cfg(feature = "rayon")]
 pub use exec::Driver;
-pub use exec::{Cancellation, Executor, Finished, Job, Workers};
+pub use exec::{Cancellation, Executor, Finished, Job, Launch, Workers};
+#[cfg(feature = "process")]
+pub use exec::{GameLog, Processes};
 pub use experiment::{Axis, Evolution, Experiment, PerturbBy, Preset, Selection, Technique};
 pub use protocol::{Ask, AskTell, Error};
 pub use prune::{BreadthFirstPruning, Pruning, Reason};

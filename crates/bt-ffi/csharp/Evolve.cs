@@ -1,4 +1,4 @@
-// Evolves trees by ask and tell. btlab.h has the rules of each call. A role of null means the main
+// Plays trials, for a search of its own or for the btlab command. btlab.h has the rules of each call. A role of null means the main
 // role.
 
 #if !BT_PLAY_ONLY
@@ -26,7 +26,7 @@ namespace BtLab
         public string Text;
     }
 
-    /// <summary>A search, which keeps a run folder up to date.</summary>
+    /// <summary>A search, which keeps a run folder up to date, or the btlab that has started the game.</summary>
     public sealed class Run : IDisposable
     {
         const int Ok = 0, Done = 2;
@@ -34,6 +34,45 @@ namespace BtLab
 
         public Run(string experiment, string folder, Opening opening = Opening.Start, params string[] settings) =>
             With(settings, (all, count) => bt_run_open(Utf8(experiment), Utf8(folder), opening, all, count, out id));
+
+        Run(ulong id) { this.id = id; }
+
+        /// <summary>Plays trials for the btlab that has started this program by its world.command, until it needs no more.
+        /// An exception in play fails its trial. The other arguments declare what the experiment then need not list.</summary>
+        public static void Serve(Action<Run, Trial> play, string nodes = null, string[] measures = null, string role = null, int agents = 0)
+        {
+            using (var run = Connect(nodes, measures, role, agents))
+            {
+                for (Trial trial; (trial = run?.Ask()) != null;)
+                {
+                    try { play(run, trial); }
+                    catch (Exception error) { trial.Fail(error.ToString()); continue; }
+                    if (!trial.IsOver) trial.Tell();
+                }
+            }
+        }
+
+        /// <summary>Like Serve, for a game whose trials take many frames. Ask waits for the next trial, and the program
+        /// should end once IsDone is true. It should end too if this returns null.</summary>
+        public static Run Connect(string nodes = null, string[] measures = null, string role = null, int agents = 0)
+        {
+            ulong id = 0;
+            With(new[] { nodes, role }, (texts, _) =>
+            {
+                With(measures ?? new string[0], (names, count) =>
+                {
+                    var pin = GCHandle.Alloc(names, GCHandleType.Pinned);
+                    var declaration = new Declaration
+                    {
+                        Nodes = texts[0], Role = texts[1], Measures = pin.AddrOfPinnedObject(), MeasureCount = count, Agents = (uint)agents,
+                    };
+                    try { return bt_run_connect(ref declaration, out id); }
+                    finally { pin.Free(); }
+                });
+                return Ok;
+            });
+            return id == 0 ? null : new Run(id);
+        }
 
         /// <summary>Whether the last call of Ask found that the run is over.</summary>
         public bool IsDone { get; private set; }
@@ -69,6 +108,8 @@ namespace BtLab
         internal Trial(ulong id) { this.id = id; }
 
         public ulong Seed { get { Must(bt_trial_seed(id, out var seed)); return seed; } }
+        /// <summary>The seed's lowest 31 bits, as Unity's Random.InitState and System.Random take them.</summary>
+        public int Seed32 { get { Must(bt_trial_seed32(id, out var seed)); return seed; } }
         public string Case { get { Must(bt_trial_case(id, out var name)); return Text(name); } }
         public int Agents(string role = null) { Must(bt_trial_agents(id, Utf8(role), out var count)); return (int)count; }
 
@@ -77,8 +118,10 @@ namespace BtLab
 
         public void Add(int index, string measure, double amount, string role = null) => Must(bt_trial_add(id, Utf8(role), (UIntPtr)index, Utf8(measure), amount));
         public void Set(int index, string measure, double value, string role = null) => Must(bt_trial_set(id, Utf8(role), (UIntPtr)index, Utf8(measure), value));
-        public void Tell() => Must(bt_trial_tell(id));
-        public void Dispose() => bt_trial_fail(id, Utf8("it was disposed of without a call of Tell"));
+        internal bool IsOver { get; private set; }
+        public void Tell() { IsOver = true; Must(bt_trial_tell(id)); }
+        public void Fail(string cause) { IsOver = true; bt_trial_fail(id, Utf8(cause)); }
+        public void Dispose() => Fail("it was disposed of without a call of Tell");
 
         /// <summary>Returns whether the trial wants a replay.</summary>
         public bool BeginReplay(float width, float height, double frameSeconds)

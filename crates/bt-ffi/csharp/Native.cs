@@ -74,6 +74,17 @@ namespace BtLab
             public IntPtr At, Text;
         }
 
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Declaration
+        {
+            public IntPtr Nodes, Measures;
+            public UIntPtr MeasureCount;
+            public IntPtr Role;
+            public uint Agents;
+        }
+
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_connect(ref Declaration declaration, out ulong run);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_trial_seed32(ulong trial, out int seed);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_tree_read(ulong game, byte[] path, byte[] library, out ulong tree);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_open(byte[] experiment, byte[] folder, Opening opening, IntPtr[] settings, UIntPtr count, out ulong run);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_run_ask(ulong run, out ulong trial);

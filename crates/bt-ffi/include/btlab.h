@@ -258,11 +258,32 @@ typedef struct BtShape {
 #endif
 
 #if defined(BT_EVOLVE)
-// A handle to a search, which keeps a run folder up to date.
+// A handle to a search, which keeps a run folder up to date, or to the btlab that has started the game.
 typedef struct BtRun {
   // Opaque.
   uint64_t id;
 } BtRun;
+#endif
+
+#if defined(BT_EVOLVE)
+// What a game says about itself, so that its experiment need not. A field that is null or 0 says nothing.
+typedef struct BtDeclaration {
+  // The text of its node library, in KDL.
+  const char *nodes;
+  // The names of the measures that it takes of each agent.
+  const char *const *measures;
+  // How many of those there are.
+  size_t measure_count;
+  // The name of the role whose tree evolves.
+  const char *role;
+  // The number of that role's agents in a trial.
+  uint32_t agents;
+} BtDeclaration;
+#endif
+
+#if defined(BT_EVOLVE)
+// Plays one trial from start to end. It returns `BT_OK`, or any negative number if the trial has failed.
+typedef int32_t (*BtPlay)(void *user, struct BtRun run, struct BtTrial trial);
 #endif
 
 // A handle to the nodes that a game implements, with its callbacks.
@@ -470,6 +491,23 @@ BtCode bt_run_free(struct BtRun run);
 #endif
 
 #if defined(BT_EVOLVE)
+// Plays trials for the btlab that has started this program by its `world.command`, until btlab needs no more. It
+// calls `play` for each, and then tells the outcome. `play` can read `[world.game]` from its `run`. `declaration` may
+// be null.
+BtCode bt_serve(const struct BtDeclaration *declaration,
+                BtPlay play,
+                void *user);
+#endif
+
+#if defined(BT_EVOLVE)
+// Like `bt_serve`, for a game that keeps its own loop. It gives a run whose trials come from btlab, one at a time.
+// `bt_run_ask` waits for the next one, and `BT_DONE` means that the program should end. This function returns
+// `BT_DONE` too, and no run, if btlab has only wanted the declaration.
+BtCode bt_run_connect(const struct BtDeclaration *declaration,
+                      struct BtRun *run);
+#endif
+
+#if defined(BT_EVOLVE)
 // Reads a tree file in KDL or JSON, and checks it against a node library's file.
 BtCode bt_tree_read(struct BtGame game, const char *path, const char *library, struct BtTree *tree);
 #endif
@@ -477,6 +515,11 @@ BtCode bt_tree_read(struct BtGame game, const char *path, const char *library, s
 #if defined(BT_EVOLVE)
 // Gives the seed that all randomness in the trial must come from.
 BtCode bt_trial_seed(struct BtTrial trial, uint64_t *seed);
+#endif
+
+#if defined(BT_EVOLVE)
+// Gives the seed's lowest 31 bits, for a generator that takes a signed or an unsigned integer of 32 bits.
+BtCode bt_trial_seed32(struct BtTrial trial, uint32_t *seed);
 #endif
 
 #if defined(BT_EVOLVE)

@@ -60,6 +60,11 @@ pub extern "C" fn bt_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
+#[cfg(feature = "evolve")]
+pub(crate) fn forget_last_error() {
+    _ = LAST_ERROR.try_with(RefCell::take);
+}
+
 pub(crate) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }

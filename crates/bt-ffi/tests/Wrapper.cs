@@ -123,12 +123,20 @@ static class Wrapper
         Equal(report.Contains("Grübe") && report.Contains("purple"), true);
     }
 
+    // The game for the btlab command.
+    static void Serve(Game game) => Run.Serve((run, trial) =>
+    {
+        Equal(trial.Seed32, (int)(trial.Seed & int.MaxValue));
+        Play(game, trial, (int)run.Number("ticks"));
+    }, Nodes, new[] { "gold" }, "miner", 2);
+
     static void Main(string[] arguments)
     {
-        Directory.SetCurrentDirectory(arguments[0]);
-        File.WriteAllText("nodes.kdl", Nodes);
         using (var game = new Game("dig", "nap", "tired", "look", "pick", "rate", "calm"))
         {
+            if (arguments[0] == "serve") { Serve(game); return; }
+            Directory.SetCurrentDirectory(arguments[0]);
+            File.WriteAllText("nodes.kdl", Nodes);
             EveryCallbackArrivesAndOutlivesTheCollector(game);
             ExceptionsAndMisuseComeOutOfTheCall(game);
             RunFindsTheDeepestDigAndWritesAReplay(game);

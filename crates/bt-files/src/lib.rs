@@ -21,4 +21,4 @@ pub use sheet::{Aggregate, Notation, Row, Sheet};
 pub use source::{Location, Locator, MAX_FILE_BYTES, Source, read_bytes};
 pub use spelling::{composed, is_same_name, look_up};
 #[cfg(feature = "write")]
-pub use write::{Draft, FileError, resolve_path, write_file};
+pub use write::{Draft, FileError, relative_path, resolve_path, write_file};

@@ -137,6 +137,15 @@ fn write_beside(target: &Path, content: &[u8], mode: Mode) -> io::Result<NamedTe
     Ok(file)
 }
 
+/// Returns the path from a folder to a place. Both must be absolute, as [`resolve_path`] makes them.
+pub fn relative_path(place: &Path, folder: &Path) -> PathBuf {
+    let way_from = |(steps, above): (usize, &Path)| {
+        let down = place.strip_prefix(above).ok()?.components();
+        Some(std::iter::repeat_n(Component::ParentDir, steps).chain(down).collect())
+    };
+    folder.ancestors().enumerate().find_map(way_from).unwrap_or_else(|| place.to_owned())
+}
+
 /// Makes a path absolute and follows its symbolic links. Unlike [`fs::canonicalize`], it also works for a
 /// path that does not exist yet.
 pub fn resolve_path(path: &Path) -> PathBuf {

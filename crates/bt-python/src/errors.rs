@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use bt_evolve::Failure;
 use pyo3::PyErr;
 use pyo3::exceptions::PyException;
 
@@ -13,6 +14,13 @@ pyo3::create_exception!(
     "A trial has failed. The search has lost nothing."
 );
 
+pyo3::create_exception!(
+    btlab,
+    GameError,
+    TrialError,
+    "No trial can be played, whatever its trees."
+);
+
 fn message(cause: impl Display) -> String {
     cause.to_string().trim_start_matches("error: ").to_owned()
 }
@@ -21,8 +29,14 @@ pub(crate) fn error(cause: impl Display) -> PyErr {
     Error::new_err(message(cause))
 }
 
+pub(crate) fn of_failure(failure: Failure) -> PyErr {
+    let new = if failure.is_fatal() { GameError::new_err } else { TrialError::new_err };
+    new(failure.to_string())
+}
+
 pub(crate) fn of_search(cause: bt_evolve::Error) -> PyErr {
     match cause {
+        bt_evolve::Error::Trial { failure, .. } if failure.is_fatal() => of_failure(failure),
         bt_evolve::Error::Trial { .. } | bt_evolve::Error::NoScores { .. } => {
             TrialError::new_err(message(cause))
         }

@@ -1,9 +1,10 @@
 //! An experiment with its game.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use bt_evolve::{External, Loadable, Starter};
+use bt_evolve::fitness::Fitness;
+use bt_evolve::{Connection, External, Loadable, Processes, Starter};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use survival_sim::Survival;
@@ -11,20 +12,24 @@ use survival_sim::Survival;
 use crate::errors::error;
 use crate::settings::{flatten, from_json};
 use crate::tree::{Library, Tree};
+use crate::world::launcher;
 
 /// The path and the text of each of an experiment's files.
 type Files = Vec<(String, String)>;
 
-#[allow(clippy::large_enum_variant, reason = "an experiment has one, behind an `Arc`")]
 pub(crate) enum Game {
-    Survival(Survival),
-    External(External),
+    Survival(Arc<Survival>),
+    External(Box<External>),
+    /// This program is the game, and knows only these settings and its own description.
+    Served(serde_json::Value),
 }
 
 pub(crate) struct Loaded {
     pub experiment: bt_evolve::Experiment,
     pub game: Game,
     files: Files,
+    /// The copies of the game that `play_command` keeps.
+    pub processes: OnceLock<Processes>,
 }
 
 /// A worker gets the same experiment with every trial, and sets up its game once.
@@ -35,17 +40,49 @@ static LAST_UNPICKLED: Mutex<Option<Arc<Loaded>>> = Mutex::new(None);
 pub(crate) struct Experiment(pub Arc<Loaded>);
 
 impl Experiment {
-    fn load<W: Loadable>(
-        game: fn(W) -> Game,
-        starter: Starter,
-        file: Option<&Path>,
-        settings: &[String],
-    ) -> PyResult<Self> {
+    fn of(experiment: bt_evolve::Experiment, game: Game) -> Self {
+        let files = experiment
+            .to_starter()
+            .files()
+            .map(|(path, text)| (path.into(), text.into()))
+            .collect();
+        Self(Arc::new(Loaded { experiment, game, files, processes: OnceLock::new() }))
+    }
+
+    fn load_survival(starter: Starter, file: Option<&Path>, settings: &[String]) -> PyResult<Self> {
         let (experiment, world) =
             bt_evolve::Experiment::load_over(starter, file, settings).map_err(error)?;
-        let starter = experiment.to_starter();
-        let files = starter.files().map(|(path, text)| (path.into(), text.into())).collect();
-        Ok(Self(Arc::new(Loaded { experiment, game: game(world), files })))
+        Ok(Self::of(experiment, Game::Survival(Arc::new(world))))
+    }
+
+    fn load_external(starter: Starter, file: Option<&Path>, settings: &[String]) -> PyResult<Self> {
+        let loaded =
+            launcher().load_through(starter, file, settings, bt_evolve::Experiment::read_file);
+        let (experiment, world) = loaded.map_err(error)?;
+        Ok(Self::of(experiment, Game::External(world.into())))
+    }
+
+    pub(crate) fn served(connection: &Connection) -> PyResult<Self> {
+        let description = connection.description().clone();
+        let experiment =
+            bt_evolve::Experiment::new(description, Default::default(), Fitness::new());
+        Ok(Self::of(experiment, Game::Served(connection.settings().map_err(error)?)))
+    }
+
+    /// Returns the experiment, unless only btlab has the whole of it.
+    pub(crate) fn whole(&self) -> PyResult<&bt_evolve::Experiment> {
+        match self.0.game {
+            Game::Served(_) => {
+                Err(error("in `serve`, an experiment has only its `library` and its `game`"))
+            }
+            _ => Ok(&self.0.experiment),
+        }
+    }
+
+    /// How often a game with a `world.command` has a failed trial played again.
+    pub(crate) fn command_retries(&self) -> Option<u32> {
+        let Game::External(world) = &self.0.game else { return None };
+        Some(world.launch()?.retries())
     }
 
     /// Returns the named role, or else the main one.
@@ -75,7 +112,7 @@ impl Experiment {
         let starter =
             given.fold(Starter::new(&keys), |all, (_, path, text)| all.with_file(path, text));
         let settings = flatten(settings)?;
-        py.detach(|| Self::load(Game::External, starter, file.as_deref(), &settings))
+        py.detach(|| Self::load_external(starter, file.as_deref(), &settings))
     }
 
     #[staticmethod]
@@ -86,7 +123,7 @@ impl Experiment {
         settings: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let settings = flatten(settings)?;
-        py.detach(|| Self::load(Game::Survival, Survival::starter(), file.as_deref(), &settings))
+        py.detach(|| Self::load_survival(Survival::starter(), file.as_deref(), &settings))
     }
 
     #[getter]
@@ -95,13 +132,13 @@ impl Experiment {
     }
 
     #[getter]
-    fn start(&self) -> Tree {
-        Tree(self.0.experiment.start().clone())
+    fn start(&self) -> PyResult<Tree> {
+        Ok(Tree(self.whole()?.start().clone()))
     }
 
     #[getter]
     fn references<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let all = self.0.experiment.references().map(|(name, tree)| (name, Tree(tree.clone())));
+        let all = self.whole()?.references().map(|(name, tree)| (name, Tree(tree.clone())));
         pyo3::types::IntoPyDict::into_py_dict(all, py)
     }
 
@@ -111,6 +148,7 @@ impl Experiment {
             Game::External(world) => {
                 from_json(py, &world.settings::<serde_json::Value>().map_err(error)?)
             }
+            Game::Served(settings) => from_json(py, settings),
             Game::Survival(_) => Ok(PyDict::new(py).into_any()),
         }
     }
@@ -120,7 +158,13 @@ impl Experiment {
         matches!(self.0.game, Game::Survival(_))
     }
 
+    #[getter]
+    fn has_command(&self) -> bool {
+        self.command_retries().is_some()
+    }
+
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (bool, Files))> {
+        self.whole()?;
         let unpickle = py.get_type::<Self>().getattr("_unpickle")?;
         Ok((unpickle, (self.is_survival(), self.0.files.clone())))
     }
@@ -131,10 +175,8 @@ impl Experiment {
             let mut last = LAST_UNPICKLED.lock().unwrap_or_else(PoisonError::into_inner);
             let loaded = match last.clone().filter(|loaded| loaded.files == files) {
                 Some(same) => Self(same),
-                None if is_survival => {
-                    Self::load(Game::Survival, files.into_iter().collect(), None, &[])?
-                }
-                None => Self::load(Game::External, files.into_iter().collect(), None, &[])?,
+                None if is_survival => Self::load_survival(files.into_iter().collect(), None, &[])?,
+                None => Self::load_external(files.into_iter().collect(), None, &[])?,
             };
             *last = Some(loaded.0.clone());
             Ok(loaded)

@@ -2,6 +2,7 @@
 #![cfg(feature = "extension")]
 
 mod agent;
+mod connection;
 mod errors;
 mod experiment;
 mod leaves;
@@ -12,19 +13,22 @@ mod tally;
 mod tree;
 mod trial;
 mod workers;
+mod world;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
     use crate::{
         agent::Agent,
-        errors::{Error, TrialError},
+        connection::Connection,
+        errors::{Error, GameError, TrialError},
         experiment::Experiment,
         leaves::{Exit, Status},
         shape::Shape,
         source::Source,
         tally::Tally,
-        tree::{Library, Tree},
-        trial::{Outcome, Trial, play_survival},
+        tree::{Library, Signature, Tree},
+        trial::{Outcome, Trial},
+        world::{World, play_command, play_survival},
     };
 }

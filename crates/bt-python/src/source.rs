@@ -6,16 +6,20 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use bt_evolve::{Ask, AskTell, Driver, Error, Evaluation, Executor, Failure, Run, Search, TrialId};
+use bt_evolve::{Ask, AskTell, Error, Evaluation, Executor, Failure, Run, Search, TrialId};
 use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::errors::{error, of_search};
-use crate::experiment::{Experiment, Game};
+use crate::experiment::Experiment;
 use crate::settings::from_json;
 use crate::tree::Tree;
 use crate::trial::{Outcome, Trial};
 use crate::workers::PoolWorkers;
+use crate::world::World;
+
+/// How often an executor plays a failed trial again, unless the call or the experiment says otherwise.
+const RETRIES: u32 = 2;
 
 enum Kind {
     Run(Box<Run>),
@@ -55,6 +59,18 @@ impl AskTell for Kind {
         outcome: Result<bt_evolve::Outcome, Failure>,
     ) -> Result<(), Error> {
         self.trials().tell(id, outcome)
+    }
+
+    fn start_tree(&self, role: &str) -> Option<bt_evolve::chromosome::Tree> {
+        match self {
+            Self::Run(run) => run.start_tree(role),
+            Self::Search(search) => search.start_tree(role),
+            Self::Evaluation(_) => None,
+        }
+    }
+
+    fn note_forfeit(&mut self, faults: &[(bt_evolve::Trial, Failure)]) {
+        self.trials().note_forfeit(faults);
     }
 }
 
@@ -101,7 +117,7 @@ impl Source {
         if resume && force || out.is_none() && (resume || force) {
             return Err(error("give only one of `resume` and `force`, and `out` with it"));
         }
-        let settings = experiment.0.experiment.clone();
+        let settings = experiment.whole()?.clone();
         let kind = py.detach(|| match out {
             None => Search::new(settings).map(Box::new).map(Kind::Search),
             Some(out) if resume => Run::resume_or_start(out, settings).map(Box::new).map(Kind::Run),
@@ -114,7 +130,7 @@ impl Source {
     #[staticmethod]
     fn evaluation(experiment: Experiment, trees: Vec<PyRef<'_, Tree>>) -> PyResult<Self> {
         let trees = trees.iter().map(|tree| tree.0.clone()).collect();
-        let evaluation = Evaluation::new(&experiment.0.experiment, trees).map_err(of_search)?;
+        let evaluation = Evaluation::new(experiment.whole()?, trees).map_err(of_search)?;
         Ok(Self { kind: Mutex::new(Some(Kind::Evaluation(evaluation.into()))), experiment })
     }
 
@@ -132,14 +148,11 @@ impl Source {
         self.with(py, |kind| kind.tell(trial.trial.id(), Err(Failure::new(cause))))
     }
 
-    /// Plays all the trials of the survival game on threads.
-    fn play_survival(&self, py: Python<'_>, threads: usize, progress: Py<PyAny>) -> PyResult<()> {
-        let Game::Survival(world) = &self.experiment.0.game else {
-            return Err(error("only the survival game can do without `play`"));
-        };
-        let mut exception = None;
+    /// Plays all trials on a world's own threads.
+    fn play_in(&self, py: Python<'_>, world: &World, progress: Py<PyAny>) -> PyResult<()> {
+        let (driver, world, mut exception) = (&world.driver, world.get()?, None);
         let watch = |kind: &Kind| show(&progress, kind, &mut exception);
-        let played = self.with(py, |kind| Driver::new(threads)?.run_with(world, kind, watch));
+        let played = self.with(py, |kind| driver.run_with(&*world, kind, watch));
         exception.map_or(played, Err)
     }
 
@@ -148,12 +161,14 @@ impl Source {
         &self,
         py: Python<'_>,
         pool: Py<PyAny>,
-        retries: u64,
+        retries: Option<u64>,
         timeout: Option<f64>,
         progress: Py<PyAny>,
     ) -> PyResult<()> {
         let mut executor = Executor::default();
-        executor.retries = retries.try_into().unwrap_or(u32::MAX);
+        let given = retries.map(|retries| retries.try_into().unwrap_or(u32::MAX));
+        executor.retries = given.or(self.experiment.command_retries()).unwrap_or(RETRIES);
+        executor.allows_forfeits = true;
         executor.timeout = timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let mut workers =
             PoolWorkers { pool, experiment: self.experiment.clone(), exception: None };

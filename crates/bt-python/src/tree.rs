@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use bt_evolve::chromosome::{self, Document, Format, compile_to_bytes};
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::errors::error;
+use crate::settings::from_json;
 
 #[pyclass(module = "btlab", frozen, eq, hash, str = "{0}")]
 #[derive(PartialEq, Hash)]
@@ -61,6 +63,11 @@ impl Library {
         chromosome::Library::read(path).map(Self).map_err(error)
     }
 
+    #[getter]
+    fn nodes(&self) -> Vec<Signature> {
+        self.0.signatures().cloned().map(Signature).collect()
+    }
+
     fn check(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<String>> {
         py.detach(|| {
             self.0.validate(&tree.0).map_err(error)?;
@@ -79,5 +86,35 @@ impl Library {
 
     fn __getnewargs__(&self) -> (String,) {
         (self.0.to_string(),)
+    }
+}
+
+#[pyclass(module = "btlab", frozen)]
+pub(crate) struct Signature(chromosome::Signature);
+
+#[pymethods]
+impl Signature {
+    #[getter]
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    #[getter]
+    fn kind<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        from_json(py, &json!(self.0.role()))
+    }
+
+    #[getter]
+    fn about(&self) -> &str {
+        self.0.about()
+    }
+
+    #[getter]
+    fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        from_json(py, &json!(self.0.params()))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Signature of `{}`>", self.name())
     }
 }

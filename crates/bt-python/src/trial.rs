@@ -1,10 +1,9 @@
 //! Trials and outcomes, which can go to another process.
 
-use bt_evolve::World;
 use pyo3::prelude::*;
 
-use crate::errors::{TrialError, error};
-use crate::experiment::{Experiment, Game};
+use crate::errors::error;
+use crate::experiment::Experiment;
 use crate::tree::Tree;
 
 #[pyclass(module = "btlab", frozen)]
@@ -24,6 +23,11 @@ impl Trial {
     #[getter]
     fn seed(&self) -> u64 {
         self.trial.seed()
+    }
+
+    #[getter]
+    fn seed32(&self) -> u32 {
+        self.trial.seed32()
     }
 
     #[getter]
@@ -99,14 +103,4 @@ impl Outcome {
 /// A trial's id and seed, which tie an outcome to it.
 pub(crate) fn trial_key(trial: &bt_evolve::Trial) -> (u64, u64) {
     (trial.id().into(), trial.seed())
-}
-
-#[pyfunction]
-pub(crate) fn play_survival(py: Python<'_>, trial: &Trial) -> PyResult<Outcome> {
-    let Game::Survival(world) = &trial.experiment.0.game else {
-        return Err(error("the trial is not one of the survival game"));
-    };
-    py.detach(|| world.play(&trial.trial))
-        .map(|outcome| Outcome(outcome, trial_key(&trial.trial)))
-        .map_err(|failure| TrialError::new_err(failure.to_string()))
 }

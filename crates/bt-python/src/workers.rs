@@ -50,13 +50,14 @@ impl Workers for PoolWorkers {
         }
         self.call(|pool| {
             let finished = |ended: PyResult<Bound<'_, PyAny>>| {
-                let (job, trial, result, can_retry): (_, Bound<'_, Trial>, Bound<'_, PyAny>, _) =
+                let (job, trial, result, is_fatal): (_, Bound<'_, Trial>, Bound<'_, PyAny>, bool) =
                     ended?.extract()?;
                 let outcome = match result.cast::<Outcome>() {
                     Ok(outcome) => Ok(outcome.get().of_trial(trial.get())?),
+                    Err(_) if is_fatal => Err(Failure::fatal(result.extract::<String>()?)),
                     Err(_) => Err(Failure::new(result.extract::<String>()?)),
                 };
-                Ok(Finished { job, outcome, can_retry })
+                Ok(Finished { job, outcome })
             };
             pool.call_method0("wait")?.try_iter()?.map(finished).collect()
         })

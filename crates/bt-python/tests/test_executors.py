@@ -51,7 +51,8 @@ def test_trial_that_always_fails_is_reported_and_the_run_can_be_resumed(zombies,
 
     with pytest.raises(btlab.TrialError, match=r"trial 50 \(seed \d+.*ZeroDivisionError in attempt 4") as caught:
         btlab.evolve(zombies, play, out=tmp_path, executor=pool, retries=3)
-    assert attempts[50] == 4 and isinstance(caught.value.__cause__, ZeroDivisionError)
+    # The start tree has been tried in that trial too.
+    assert attempts[50] == 8 and isinstance(caught.value.__cause__, ZeroDivisionError)
     btlab.evolve(zombies, out=tmp_path, resume=True)
     assert is_like_the_commands(tmp_path)
 

@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 mod description;
+mod failure;
 pub mod live;
 mod loadable;
 mod outcome;
 mod playthrough;
+pub mod protocol;
 pub mod replay;
 mod stepped;
 mod table;
@@ -15,9 +17,11 @@ mod watch;
 mod world;
 
 pub use description::{Case, Description, Role};
+pub use failure::Failure;
 pub use loadable::{Loadable, Starter};
-pub use outcome::{Failure, Outcome};
+pub use outcome::Outcome;
 pub use playthrough::{Playthrough, Stepper};
+pub use protocol::serve;
 pub use replay::Replay;
 pub use stepped::{Ending, Stepped};
 pub use table::{SettingsReader, SettingsSource, WorldTable};

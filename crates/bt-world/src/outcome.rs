@@ -1,14 +1,12 @@
-//! What a game reports after a trial: its outcome, or why it failed.
+//! What a game reports after a trial.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::replay::MAX_FRAMES;
 use crate::trace::Trace;
-use crate::{Replay, Role};
+use crate::{Failure, Replay, Role};
 
 /// What the game measured in a trial: one record of raw numbers for each agent. The search turns
 /// those into scores, so the game needs no fitness function.
@@ -21,20 +19,20 @@ use crate::{Replay, Role};
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
-    agent_steps: u64,
+    pub(crate) agent_steps: u64,
     /// For each role, a record for each agent.
-    records: BTreeMap<String, Vec<Record>>,
+    pub(crate) records: BTreeMap<String, Vec<Record>>,
     /// How often each node was entered, by role and then by tree.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    coverage: BTreeMap<String, Vec<Vec<u64>>>,
+    pub(crate) coverage: BTreeMap<String, Vec<Vec<u64>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    replay: Option<Box<Replay>>,
+    pub(crate) replay: Option<Box<Replay>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) trace: Option<Trace>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Record(#[serde(deserialize_with = "null_as_nan")] Vec<f64>);
+pub(crate) struct Record(#[serde(deserialize_with = "null_as_nan")] Vec<f64>);
 
 /// JSON writes a number that is not finite as `null`.
 fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
@@ -79,6 +77,17 @@ impl Outcome {
     #[must_use]
     pub fn with_replay(self, replay: Replay) -> Self {
         Self { replay: Some(Box::new(replay)), ..self }
+    }
+
+    /// Makes all measures NaN for each agent of a role that `is_forfeited` picks by its index, so that its tree ranks
+    /// last. Only the records and the agent-steps are kept.
+    #[must_use]
+    pub fn forfeited(mut self, role: &str, is_forfeited: impl Fn(usize) -> bool) -> Self {
+        let records = self.records.get_mut(role).into_iter().flatten().enumerate();
+        records
+            .filter(|(agent, _)| is_forfeited(*agent))
+            .for_each(|(_, record)| record.0.fill(f64::NAN));
+        Self { records: self.records, ..Self::new(self.agent_steps) }
     }
 
     /// The replay, if the game has made one.
@@ -126,55 +135,5 @@ impl Outcome {
             ))),
             None => Ok(()),
         }
-    }
-}
-
-/// Why a trial could not be played. `?` converts any error into a failure, and a failure into a
-/// boxed error.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Failure(String);
-
-impl Failure {
-    /// Makes a failure with this message.
-    pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
-
-    /// The failure of a stepped episode that is still going after [`MAX_FRAMES`] frames.
-    pub fn endless_episode() -> Self {
-        Self::new(format!("the episode has not ended after {MAX_FRAMES} frames"))
-    }
-
-    /// Runs a world's code, and turns a panic in it into a failure.
-    pub fn catch<T>(play: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
-        catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Err(Self::new(format!("the world panicked: {text}")))
-        })
-    }
-}
-
-impl<E: std::error::Error> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self(error.to_string())
-    }
-}
-
-impl From<Failure> for Box<dyn std::error::Error + Send + Sync> {
-    fn from(failure: Failure) -> Self {
-        failure.0.into()
-    }
-}
-
-impl From<Failure> for Box<dyn std::error::Error> {
-    fn from(failure: Failure) -> Self {
-        failure.0.into()
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use bt_chromosome::{Diagnostic, Location, Source};
 use serde::Serialize;
@@ -42,6 +43,12 @@ pub trait SettingsSource {
     /// Reads and records a file that a key names.
     fn read_file(&mut self, key: &str, path: &str) -> Result<Source, Diagnostic>;
 
+    /// Resolves and records the folder that a key names, or without `path` the experiment's own.
+    fn find_folder(&mut self, key: &str, path: Option<&str>) -> PathBuf;
+
+    /// Records that a key may change when a run is resumed.
+    fn allow_change(&mut self, key: &str);
+
     /// Returns the place where a dotted key was given.
     fn location(&self, key: &str) -> Option<Location>;
 }
@@ -73,6 +80,18 @@ impl<'a> WorldTable<'a> {
     /// list there. A run folder gets a copy with the same file name, so a case can be named after the file.
     pub fn read_file(&mut self, key: &str, path: &str) -> Result<Source, Diagnostic> {
         self.0.read_file(key, path)
+    }
+
+    /// Takes a key that names a folder, and returns its absolute path. The default is the experiment's own folder. A
+    /// run folder gets no copy, but remembers the way there.
+    pub fn take_folder(&mut self, key: &str) -> Result<PathBuf, Diagnostic> {
+        let path = self.take::<String>(key)?;
+        Ok(self.0.find_folder(key, path.as_deref()))
+    }
+
+    /// Lets a key change when a run is resumed. That is right for a setting that changes no outcome.
+    pub fn allow_change(&mut self, key: &str) {
+        self.0.allow_change(key);
     }
 
     /// Reads all remaining keys into one struct. With `#[serde(deny_unknown_fields)]` on `T`, the error for a

@@ -68,6 +68,12 @@ impl Trial {
         self.seed
     }
 
+    /// The seed's lowest 31 bits, for a generator that takes a signed or an unsigned integer of 32 bits, as those of
+    /// Unity, Unreal and numpy do.
+    pub fn seed32(&self) -> u32 {
+        self.seed as u32 & i32::MAX as u32
+    }
+
     /// The name of the [case](Case) to play.
     pub fn case(&self) -> &str {
         &self.case

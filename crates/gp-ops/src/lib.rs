@@ -30,6 +30,6 @@ pub use point::PointMutator;
 pub use random::Random;
 pub use rule::RuleMutator;
 pub use selection::{Lexicase, elites, tournament};
-pub use values::{Deviation, readable};
+pub use values::{Deviation, draw as draw_value, readable};
 pub use variation::Variation;
 pub use wiring::{loose_ends, without_new_unread_writers};

@@ -32,7 +32,8 @@ impl Deviation {
     }
 }
 
-pub(crate) fn draw(range: &Range, random: &mut Random) -> Value {
+/// Draws a value from a range, with every value equally likely. A number is rounded to be [`readable`].
+pub fn draw(range: &Range, random: &mut Random) -> Value {
     match *range {
         Range::Integer(min, max) => random.between(min, max).into(),
         Range::Float(min, max) => {

@@ -9,6 +9,7 @@ mod guards;
 mod gymnasium;
 mod parts;
 mod platformer;
+mod processes;
 mod refusals;
 mod scale;
 mod search;
@@ -45,9 +46,11 @@ enum Name {
     Scale,
     /// The time and memory that it takes to reject input that exceeds the limits
     Refusals,
+    /// What a game in another process costs, and what more workers gain with slow trials (about 4 minutes)
+    Processes,
     /// The search in eight small games, against release 0.1 and plain GP (about 5 minutes)
     Suite,
-    /// What each part of `explore` adds in five of those games (about 2 minutes)
+    /// What each part of `explore` adds in five of those games (about 7 minutes)
     SuiteParts,
     /// Records the curves of plain GP in those games, in benches/suite/plain-gp.json (about 7 minutes)
     SuitePlainGp,
@@ -73,6 +76,11 @@ enum Name {
     /// One run of `scale`, in a process of its own
     #[value(hide = true)]
     ScaledRun,
+    /// The games of `processes`
+    #[value(hide = true)]
+    EmptyGame,
+    #[value(hide = true)]
+    SleepingGame,
     /// One file of `refusals`, in a process of its own
     #[value(hide = true)]
     Refusal,
@@ -87,6 +95,9 @@ fn main() -> ExitCode {
         Name::ScaledRun => scale::run(),
         Name::Refusals => refusals::measure(),
         Name::Refusal => refusals::run(),
+        Name::Processes => processes::measure(),
+        Name::EmptyGame => processes::serve(processes::Game::Empty),
+        Name::SleepingGame => processes::serve(processes::Game::Sleeping),
         Name::Suite => suite::measure(),
         Name::SuiteParts => suite::parts(),
         Name::SuitePlainGp => suite::record_plain_gp(),

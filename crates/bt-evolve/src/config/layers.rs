@@ -41,7 +41,7 @@ pub(super) struct Layers<'a> {
     origins: BTreeMap<Vec<String>, Origin>,
     count: usize,
     /// The folder of the user's experiment file.
-    home: Option<PathBuf>,
+    pub home: Option<PathBuf>,
     /// The keys of `[evolution]` that overrides have given.
     set_keys: Vec<String>,
     pub files_read: RefCell<Vec<PathBuf>>,

@@ -46,7 +46,7 @@ impl Experiment {
         file: Option<&Path>,
         settings: &[String],
     ) -> Result<(Self, W), Diagnostics> {
-        Self::load_through(starter, file, settings, read_from_disk)
+        Self::load_through(starter, file, settings, Self::read_file)
     }
 
     /// Sets up an experiment's world alone, without reading its trees. It also returns the files
@@ -55,7 +55,7 @@ impl Experiment {
         file: Option<&Path>,
         settings: &[String],
     ) -> Result<(W, Vec<PathBuf>), Diagnostics> {
-        let layers = stack(W::starter(), file, settings, &read_from_disk)?;
+        let layers = stack(W::starter(), file, settings, &Self::read_file)?;
         let (_, world) = keeping_world(|load| read_world(&layers, load))?;
         Ok((world, layers.files_read.take()))
     }
@@ -70,6 +70,11 @@ impl Experiment {
     ) -> Result<(Self, W), Diagnostics> {
         let layers = stack(starter, file, settings, &read)?;
         keeping_world(|load| Self::read(&layers, load))
+    }
+
+    /// Reads one of an experiment's files from the disk, as [`load`](Self::load) does.
+    pub fn read_file(path: &Path) -> Result<Source, Diagnostic> {
+        Format::of(path).unwrap_or(Format::Kdl).read(path)
     }
 
     fn read(layers: &Layers, load: &mut WorldLoader<'_>) -> Result<Self, Diagnostics> {
@@ -148,11 +153,7 @@ fn keeping_world<W: Loadable, T>(
     Ok((result, world.expect("reading succeeds only once the world has been loaded")))
 }
 
-fn read_from_disk(path: &Path) -> Result<Source, Diagnostic> {
-    Format::of(path).unwrap_or(Format::Kdl).read(path)
-}
-
-fn stack<'a>(
+pub(super) fn stack<'a>(
     starter: Starter,
     file: Option<&Path>,
     settings: &[String],

@@ -1,6 +1,8 @@
 //! Loads an experiment from its files, and writes it out again.
 
 mod external;
+#[cfg(feature = "process")]
+mod launcher;
 mod layers;
 mod load;
 mod messages;
@@ -11,6 +13,8 @@ mod values;
 mod world_table;
 
 pub use external::External;
+#[cfg(feature = "process")]
+pub use launcher::Launcher;
 pub(crate) use names::{EXPERIMENT_FILE, role_folder, top_files};
 pub(crate) use resolved::{RESOLVED_HEADER, kdl};
 

@@ -1,6 +1,9 @@
 //! Writes an experiment as files, with every default filled in.
 
+use std::path::Path;
+
 use bt_chromosome::{Document, Tree};
+use bt_files::{relative_path, resolve_path};
 use bt_world::Starter;
 use toml::{Table, Value};
 
@@ -44,6 +47,18 @@ impl Experiment {
         files.extend(world_files.map(|(_, path, text)| (path.clone(), text.clone())));
         files.push((EXPERIMENT_FILE.to_owned(), format!("{RESOLVED_HEADER}\n{table}")));
         files.into_iter().collect()
+    }
+
+    /// The same for a run folder. Paths of other folders start from there, so that a project can be moved with its runs.
+    pub(crate) fn to_starter_in(&self, folder: &Path) -> Starter {
+        let mut moved = self.clone();
+        for key in &self.world_settings.folder_keys {
+            if let Some(Value::String(path)) = moved.world_settings.table.get_mut(key) {
+                let way = relative_path(Path::new(path), &resolve_path(folder));
+                *path = way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            }
+        }
+        moved.to_starter()
     }
 }
 

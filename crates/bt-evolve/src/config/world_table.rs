@@ -1,8 +1,8 @@
 //! Serves the table `[world]` to the game, and records what the game reads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use bt_files::{Diagnostic, Diagnostics, Location, Source};
+use bt_files::{Diagnostic, Diagnostics, Location, Source, resolve_path};
 use bt_world::{Description, SettingsReader, SettingsSource, WorldTable};
 use toml::{Table, Value};
 
@@ -18,8 +18,7 @@ pub(super) fn read_world(
     layers: &Layers<'_>,
     load: &mut WorldLoader<'_>,
 ) -> Result<(Description, WorldSettings), Diagnostics> {
-    let unread = layers.table_at(&["world"])?;
-    let mut source = Recorded { layers, unread, taken: Vec::new(), resolved: Default::default() };
+    let mut source = Recorded::new(layers)?;
     let description = load(&mut WorldTable::new(&mut source))?;
     match source.unread.keys().next() {
         Some(key) => {
@@ -30,11 +29,27 @@ pub(super) fn read_world(
     }
 }
 
+/// Calls `read` with the table `[world]`, of which it may read any part.
+#[cfg(feature = "process")]
+pub(super) fn peek_world<T>(
+    layers: &Layers<'_>,
+    read: impl FnOnce(&mut WorldTable<'_>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    read(&mut WorldTable::new(&mut Recorded::new(layers)?))
+}
+
 struct Recorded<'a> {
     layers: &'a Layers<'a>,
     unread: Table,
     taken: Vec<String>,
     resolved: WorldSettings,
+}
+
+impl<'a> Recorded<'a> {
+    fn new(layers: &'a Layers<'a>) -> Result<Self, Diagnostic> {
+        let unread = layers.table_at(&["world"])?;
+        Ok(Self { layers, unread, taken: Vec::new(), resolved: WorldSettings::default() })
+    }
 }
 
 fn key_path(key: &str) -> Vec<&str> {
@@ -66,6 +81,18 @@ impl SettingsSource for Recorded<'_> {
 
     fn is_text(&self, key: &str) -> bool {
         self.unread.get(key).is_some_and(Value::is_str)
+    }
+
+    fn find_folder(&mut self, key: &str, path: Option<&str>) -> PathBuf {
+        let given = path.map(|path| self.layers.find(&key_path(key), path).unwrap_or(path.into()));
+        let folder = resolve_path(&given.or_else(|| self.layers.home.clone()).unwrap_or_default());
+        self.resolved.table.insert(key.to_owned(), folder.to_string_lossy().as_ref().into());
+        self.resolved.folder_keys.push(key.to_owned());
+        folder
+    }
+
+    fn allow_change(&mut self, key: &str) {
+        self.resolved.free_keys.push(key.to_owned());
     }
 
     fn location(&self, key: &str) -> Option<Location> {

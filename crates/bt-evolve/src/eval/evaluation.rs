@@ -178,6 +178,10 @@ impl Evaluation {
         self.round.progress()
     }
 
+    pub(super) fn trials_asked(&self) -> usize {
+        self.round.asked()
+    }
+
     /// How many times trees have been ticked.
     pub fn agent_steps(&self) -> u64 {
         self.agent_steps

@@ -43,6 +43,11 @@ impl Round {
         (self.passed_on, self.len)
     }
 
+    /// How many different trials have been asked for.
+    pub(crate) fn asked(&self) -> usize {
+        self.asked
+    }
+
     pub(crate) fn is_over(&self) -> bool {
         self.passed_on == self.len
     }

@@ -12,6 +12,9 @@ use crate::protocol::{Ask, AskTell, Error};
 /// How many trees keep their outcomes after they have left the list, so that an undo costs no trials.
 const MAX_SPARE_TREES: usize = 16;
 
+/// Every listed tree gets this many trials before any gets more, so that all soon have a rough score.
+const FIRST_TRIALS: [usize; 2] = [4, 16];
+
 /// Scores the trees that an editor shows, by [ask and tell](AskTell), as an [`Evaluation`] would.
 ///
 /// It caches every outcome. So a change to the fitness function scores all trees again without any
@@ -127,11 +130,19 @@ impl Scoreboard {
 
 impl AskTell for Scoreboard {
     fn ask(&mut self) -> Ask {
-        for entry in &mut self.entries[..self.listed] {
-            if let Ok(Ask::Trial(trial)) = entry.evaluation.as_mut().map(AskTell::ask) {
+        let rounds = FIRST_TRIALS.into_iter().chain([usize::MAX]);
+        for (most, index) in
+            rounds.flat_map(|most| (0..self.listed).map(move |index| (most, index)))
+        {
+            let Entry { tree, evaluation: Ok(evaluation), .. } = &mut self.entries[index] else {
+                continue;
+            };
+            if evaluation.trials_asked() < most
+                && let Ask::Trial(trial) = evaluation.ask()
+            {
                 let id = TrialId::from(self.next_id);
                 self.next_id += 1;
-                self.pending.insert(id, (entry.tree.clone(), trial.id()));
+                self.pending.insert(id, (tree.clone(), trial.id()));
                 return Ask::Trial(trial.with_id(id));
             }
         }

@@ -4,9 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use bt_chromosome::Tree;
 use bt_files::Diagnostic;
-use bt_world::{Cast, Failure, Outcome, Trial, World};
+use bt_world::{Failure, Outcome, Trial, World};
 use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::{Cancellation, Executor, Finished, Job, Workers};
@@ -62,8 +61,13 @@ impl Driver {
         self
     }
 
-    /// Plays all the trials of `source`. A trial that fails or panics ends the run with an error. If several
-    /// trees shared that trial, it is played again with fewer, so that the error names the trees at fault.
+    /// How many trials it plays at once.
+    pub fn threads(&self) -> usize {
+        self.pool.as_ref().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// Plays all the trials of `source`. Unless the world has [retries](World::retries), a trial that fails or
+    /// panics ends the run with an error that names the tree at fault.
     pub fn run(
         &self,
         world: &(impl World + ?Sized),
@@ -80,7 +84,9 @@ impl Driver {
         mut watch: impl FnMut(&S) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let play = |trial: &Trial| Failure::catch(|| world.play(trial));
-        self.with_threads(&play, &mut |threads| self.executor.run(threads, source, &mut watch))
+        let (retries, allows_forfeits) = (world.retries().unwrap_or(0), world.retries().is_some());
+        let executor = Executor { retries, allows_forfeits, ..self.executor.clone() };
+        self.with_threads(&play, &mut |threads| executor.run(threads, source, &mut watch))
     }
 
     fn with_threads<'a>(
@@ -90,14 +96,7 @@ impl Driver {
     ) -> Result<(), Error> {
         let mut run_on = |pool: Option<(&Scope<'a>, usize)>| {
             let (sender, receiver) = mpsc::channel();
-            let mut threads =
-                Threads { play, pool, sender, receiver, trial_time: None, has_failed: false };
-            match run(&mut threads) {
-                Err(Error::Trial { trial, failure }) if threads.has_failed => {
-                    Err(isolate_failure(play, *trial, failure))
-                }
-                other => other,
-            }
+            run(&mut Threads { play, pool, sender, receiver, trial_time: None })
         };
         match &self.pool {
             Some(pool) => {
@@ -118,7 +117,6 @@ struct Threads<'a, 'scope> {
     receiver: mpsc::Receiver<(Finished, Duration)>,
     /// A moving average of how long a trial takes.
     trial_time: Option<Duration>,
-    has_failed: bool,
 }
 
 impl Workers for Threads<'_, '_> {
@@ -132,7 +130,7 @@ impl Workers for Threads<'_, '_> {
         let (play, sender) = (self.play, self.sender.clone());
         let work = move |trial: &Trial| {
             let (began, outcome) = (Instant::now(), play(trial));
-            _ = sender.send((Finished { job: job.id, outcome, can_retry: true }, began.elapsed()));
+            _ = sender.send((Finished { job: job.id, outcome }, began.elapsed()));
         };
         match self.pool {
             Some((scope, _)) => {
@@ -148,31 +146,8 @@ impl Workers for Threads<'_, '_> {
         let ended = self.receiver.recv().into_iter().chain(self.receiver.try_iter());
         let record = |(finished, time): (Finished, Duration)| {
             self.trial_time = Some(self.trial_time.map_or(time, |mean| (7 * mean + time) / 8));
-            self.has_failed |= finished.outcome.is_err();
             finished
         };
         Ok(ended.map(record).collect())
     }
-}
-
-/// Finds the trees at fault in a failed trial, by halving the trees of each role for as long as one
-/// half still fails alone.
-fn isolate_failure(play: &Play<'_>, mut trial: Trial, mut failure: Failure) -> Error {
-    for role in 0..trial.casts().len() {
-        while let Some(smaller) = failing_half(play, &trial, role) {
-            (trial, failure) = smaller;
-        }
-    }
-    Error::Trial { trial: Box::new(trial), failure }
-}
-
-fn failing_half(play: &Play<'_>, trial: &Trial, role: usize) -> Option<(Trial, Failure)> {
-    let cast = &trial.casts()[role];
-    let (first, second) = cast.trees().split_at(cast.trees().len() / 2);
-    let fails = |trees: &[Tree]| {
-        let agents = cast.tree_indices().iter().map(|index| &trees[index % trees.len()]);
-        let smaller = trial.clone().with_cast(Cast::new(cast.role(), agents));
-        play(&smaller).err().map(|failure| (smaller, failure))
-    };
-    if first.is_empty() { None } else { fails(first).or_else(|| fails(second)) }
 }

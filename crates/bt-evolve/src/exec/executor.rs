@@ -1,15 +1,16 @@
 //! The loop that keeps workers busy: it asks for trials, retries failures and tells outcomes as they arrive.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bt_files::Diagnostic;
-use bt_world::Trial;
+use bt_world::{Failure, Outcome, Trial};
 
-use super::{Finished, Job, Workers};
+use super::Workers;
+use super::inquiry::{Inquiry, Step};
+use super::jobs::{Jobs, Task};
 use crate::protocol::{Ask, AskTell, Error};
 
 /// A flag that stops an [`Executor`] from another thread or a signal handler. Clones share the flag.
@@ -47,8 +48,11 @@ impl Cancellation {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Executor {
-    /// How often a failed trial is played again before its failure ends the run.
+    /// How often a failed trial is played again.
     pub retries: u32,
+    /// Whether a tree that still fails then *forfeits* the trial: it gets no score there, and the run goes on. That takes a
+    /// source whose [start tree](AskTell::start_tree) can play the same trial. Otherwise the failure ends the run.
+    pub allows_forfeits: bool,
     /// The longest that a job may take. Workers need not say when a queued job begins, so its clock
     /// restarts whenever a job that was started before it ends.
     pub timeout: Option<Duration>,
@@ -59,6 +63,7 @@ pub struct Executor {
 impl Executor {
     /// Plays all the trials of `source`, and calls `watch` after each outcome, which can stop the run.
     ///
+    /// If several trees shared a trial that keeps failing, it is played again with fewer, to find those at fault.
     /// However the run ends, no trial is left pending, so the same source can be run again.
     pub fn run<S: AskTell>(
         &self,
@@ -66,7 +71,7 @@ impl Executor {
         source: &mut S,
         mut watch: impl FnMut(&S) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let mut jobs = Jobs { workers, pending: BTreeMap::new(), next_id: 0 };
+        let mut jobs = Jobs::new(workers);
         let mut ending = None;
         let result = loop {
             if ending.is_none() {
@@ -82,32 +87,80 @@ impl Executor {
             if ending.is_none() && self.cancellation.is_cancelled() {
                 ending = Some(Err(Error::Cancelled));
             }
-            let is_cancelled = matches!(ending, Some(Err(Error::Cancelled)));
-            for (Pending { job, trial, .. }, Finished { outcome, can_retry, .. }) in finished {
-                let has_retries = can_retry && job.attempt <= self.retries;
-                let told = match outcome {
-                    Err(_) if has_retries && ending.is_none() => {
-                        jobs.start(trial, job.attempt + 1, source)
-                    }
-                    // Neither failure is final. Ctrl-C reaches a game's processes too.
-                    Err(_) if has_retries || is_cancelled => {
-                        source.give_back(trial.id());
-                        continue;
-                    }
-                    outcome => source.tell(trial.id(), outcome),
-                };
-                match told {
+            for (task, played) in finished {
+                match self.take(task, played, &ending, &mut jobs, source) {
                     Err(error) => ending = Some(Err(first_error(ending, error))),
-                    Ok(()) if ending.is_none() && watch(source).is_break() => ending = Some(Ok(())),
-                    Ok(()) => {}
+                    Ok(true) if ending.is_none() && watch(source).is_break() => {
+                        ending = Some(Ok(()))
+                    }
+                    Ok(_) => {}
                 }
             }
         };
-        for Pending { job, trial, .. } in jobs.pending.into_values() {
-            jobs.workers.abandon(job);
-            source.give_back(trial.id());
-        }
+        jobs.give_back_all(source);
         result
+    }
+
+    fn task(&self, trial: Trial) -> Task {
+        Task { trial, attempt: 1, last_attempt: self.retries.saturating_add(1), inquiry: None }
+    }
+
+    /// Tells a result to the source, or else starts the job that follows from it. It returns whether it has told one.
+    fn take(
+        &self,
+        task: Task,
+        played: Result<Outcome, Failure>,
+        ending: &Option<Result<(), Error>>,
+        jobs: &mut Jobs<'_>,
+        source: &mut dyn AskTell,
+    ) -> Result<bool, Error> {
+        let id = task.trial.id();
+        // Once the run is ending, a failure matters only if it would be the one to report.
+        let is_wanted = match ending {
+            Some(Err(Error::Trial { trial, .. })) => {
+                id < trial.id() && task.attempt == task.last_attempt
+            }
+            _ => ending.is_none(),
+        };
+        let (inquiry, step) = match (played, task.inquiry) {
+            (Ok(outcome), None) => return source.tell(id, Ok(outcome)).map(|()| true),
+            _ if !is_wanted => {
+                source.give_back(id);
+                return Ok(false);
+            }
+            (Err(failure), _) if failure.is_fatal() => {
+                return source.tell(id, Err(failure)).map(|()| true);
+            }
+            (Err(_), inquiry) if task.attempt < task.last_attempt => {
+                let retry = Task { attempt: task.attempt + 1, inquiry, ..task };
+                return jobs.start(retry, source).map(|()| false);
+            }
+            (Err(failure), None) => Inquiry::begin(
+                (task.trial, failure),
+                Some(&*source).filter(|_| self.allows_forfeits),
+            ),
+            (played, Some(mut inquiry)) => {
+                let step = inquiry.go_on(task.trial, played);
+                (*inquiry, step)
+            }
+        };
+        match step {
+            Step::Play { trial, is_decisive } => {
+                let task = Task { inquiry: Some(inquiry.into()), ..self.task(trial) };
+                let last_attempt = if is_decisive { task.last_attempt } else { 1 };
+                jobs.start(Task { last_attempt, ..task }, source).map(|()| false)
+            }
+            Step::Fail((trial, failure)) => match source.tell(id, Err(failure)) {
+                Err(Error::Trial { failure, .. }) => {
+                    Err(Error::Trial { trial: trial.into(), failure })
+                }
+                told => told.map(|()| true),
+            },
+            Step::Forfeit(outcome, faults) => {
+                source.note_forfeit(&faults);
+                source.tell(id, Ok(outcome)).map(|()| true)
+            }
+        }
     }
 
     /// Fills the workers' queue. It returns how the run ends, if it is to end now.
@@ -119,15 +172,15 @@ impl Executor {
         if self.cancellation.is_cancelled() {
             return Some(Err(Error::Cancelled));
         }
-        while jobs.pending.len() < jobs.workers.capacity().max(1) {
+        while jobs.has_room() {
             match source.ask() {
                 Ask::Trial(trial) => {
-                    if let Err(error) = jobs.start(trial, 1, source) {
+                    if let Err(error) = jobs.start(self.task(trial), source) {
                         return Some(Err(error));
                     }
                 }
                 Ask::Done => return Some(Ok(())),
-                Ask::Wait if jobs.pending.is_empty() => {
+                Ask::Wait if jobs.is_empty() => {
                     let message = "the search is waiting for trials that were asked for elsewhere";
                     return Some(Err(Diagnostic::error(message).into()));
                 }
@@ -146,55 +199,5 @@ fn first_error(ending: Option<Result<(), Error>>, new: Error) -> Error {
             new
         }
         _ => old,
-    }
-}
-
-/// The jobs that the workers are playing or have queued.
-struct Jobs<'a> {
-    workers: &'a mut dyn Workers,
-    pending: BTreeMap<u64, Pending>,
-    next_id: u64,
-}
-
-struct Pending {
-    job: Job,
-    trial: Trial,
-    /// The latest time at which the job can have begun.
-    since: Instant,
-}
-
-impl Jobs<'_> {
-    fn start(&mut self, trial: Trial, attempt: u32, source: &mut dyn AskTell) -> Result<(), Error> {
-        let job = Job { id: self.next_id, attempt };
-        self.next_id += 1;
-        self.workers.start(job, &trial).inspect_err(|_| source.give_back(trial.id()))?;
-        self.pending.insert(job.id, Pending { job, trial, since: Instant::now() });
-        Ok(())
-    }
-
-    /// Waits for jobs to end, and times out those that have taken too long.
-    fn wait(&mut self, timeout: Option<Duration>) -> Result<Vec<(Pending, Finished)>, Error> {
-        let finished = self.workers.wait()?.into_iter();
-        let finished =
-            Vec::from_iter(finished.filter_map(|end| Some((self.pending.remove(&end.job)?, end))));
-        if let Some(limit) = timeout {
-            let (now, first_to_end) =
-                (Instant::now(), finished.iter().map(|(_, end)| end.job).min());
-            for pending in self.pending.values_mut() {
-                if first_to_end.is_some_and(|first| first < pending.job.id) {
-                    pending.since = now;
-                } else if now - pending.since > limit {
-                    self.workers.time_out(pending.job, limit);
-                }
-            }
-        }
-        Ok(finished)
-    }
-
-    /// Gives back the trials that the workers can drop, and returns whether none is left to wait for.
-    fn abandon_all(&mut self, source: &mut dyn AskTell) -> bool {
-        let dropped = self.pending.extract_if(.., |_, pending| self.workers.abandon(pending.job));
-        dropped.for_each(|(_, pending)| source.give_back(pending.trial.id()));
-        self.pending.is_empty()
     }
 }

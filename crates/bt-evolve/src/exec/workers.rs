@@ -21,10 +21,9 @@ pub struct Job {
 pub struct Finished {
     /// The job's [id](Job::id).
     pub job: u64,
-    /// What the game measured, or why it could not play.
+    /// What the game measured, or why it could not play. If the workers are gone for good, the failure is
+    /// [fatal](Failure::fatal).
     pub outcome: Result<Outcome, Failure>,
-    /// Whether another attempt could succeed after a failure. It cannot if the workers are gone for good.
-    pub can_retry: bool,
 }
 
 /// Threads, processes or a cluster that play trials for an [`Executor`](crate::Executor). The executor decides

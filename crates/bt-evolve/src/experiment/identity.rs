@@ -71,6 +71,10 @@ impl Experiment {
         let mut identity = BTreeMap::new();
         flatten("", &self.to_table(), &mut identity);
         identity.retain(|key, _| !FREE_ON_RESUME.contains(&key.as_str()));
+        self.world_settings
+            .free_keys
+            .iter()
+            .for_each(|key| _ = identity.remove(&format!("world.{key}")));
         let (world, role) = (&self.world, self.world.role());
         let measures = Vec::from_iter(role.measures().names());
         let game = (role.name(), role.agents(), measures, world.cases(), world.is_deterministic());

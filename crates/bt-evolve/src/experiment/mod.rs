@@ -54,6 +54,9 @@ pub(crate) struct WorldSettings {
     pub table: toml::Table,
     /// For each key that names a file: the key, the file's name in a run folder, and its text.
     pub files: Vec<(String, String, String)>,
+    /// The keys that hold the absolute path of a folder, and those that may change when a run is resumed.
+    pub folder_keys: Vec<String>,
+    pub free_keys: Vec<String>,
 }
 
 /// The name of a start tree, by its number from 1.

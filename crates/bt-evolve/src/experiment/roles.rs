@@ -105,6 +105,13 @@ impl Experiment {
         [(None, &self.main)].into_iter().chain(others)
     }
 
+    /// The first start tree of a role, if that role runs trees.
+    pub(crate) fn start_of(&self, role: &str) -> Option<&Tree> {
+        let main = self.world.role().name();
+        let (_, settings) = self.role_settings().find(|(name, _)| name.unwrap_or(main) == role)?;
+        settings.starts.first()
+    }
+
     pub(crate) fn coevolves(&self) -> bool {
         self.others.iter().any(|other| other.evolves)
     }

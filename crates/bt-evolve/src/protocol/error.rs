@@ -56,6 +56,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = match self {
             Self::Input(errors) => return errors.fmt(f),
+            Self::Trial { failure, .. } if failure.is_fatal() => failure.to_string(),
             Self::Trial { trial, failure } => describe_failure(trial, failure),
             Self::UnknownTrial(id) => format!("trial {id} is not waiting for an outcome"),
             Self::NoScores { generation, seed, measure } => {
@@ -117,6 +118,12 @@ impl From<Diagnostics> for Error {
 impl From<Diagnostic> for Error {
     fn from(error: Diagnostic) -> Self {
         Self::Input(error.into())
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Diagnostic::error(failure.to_string()).into()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod error;
 
+use bt_chromosome::Tree;
 use bt_world::{Failure, Outcome, Trial, TrialId};
 
 pub use error::Error;
@@ -34,4 +35,14 @@ pub trait AskTell {
     fn give_back(&mut self, id: TrialId) {
         _ = self.tell(id, Err(Failure::new("the trial was not played")));
     }
+
+    /// The tree of a role that the game is expected to play without fail. An [`Executor`](crate::Executor) uses it to tell
+    /// a tree that breaks the game from a game that is broken. With the default, no tree can forfeit a trial.
+    fn start_tree(&self, _role: &str) -> Option<Tree> {
+        None
+    }
+
+    /// Learns that the next outcome is that of a forfeited trial. Each fault is a trial of a tree that has failed
+    /// every time, and its last failure.
+    fn note_forfeit(&mut self, _faults: &[(Trial, Failure)]) {}
 }

@@ -130,6 +130,11 @@ impl AskTell for Pruning {
         }
         Ok(())
     }
+
+    fn start_tree(&self, role: &str) -> Option<Tree> {
+        Some(self.original.clone())
+            .filter(|_| role == self.cutting.experiment.description().role().name())
+    }
 }
 
 #[derive(Debug, Default)]

@@ -208,4 +208,8 @@ impl AskTell for Review {
     fn tell(&mut self, id: TrialId, outcome: Result<Outcome, Failure>) -> Result<(), Error> {
         self.batch.tell(id, outcome)
     }
+
+    fn start_tree(&self, role: &str) -> Option<Tree> {
+        self.experiment.start_of(role).cloned()
+    }
 }

@@ -15,7 +15,7 @@ use crate::search::Search;
 /// any point, the same call works again.
 pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Folder, Error> {
     let belongs_to_a_run = Run::exists(path) || Folder::has_manifest(path);
-    let inputs = search.experiment().to_starter();
+    let inputs = search.experiment().to_starter_in(path);
     let mut results = results::trees_in(path, search.experiment().evolution().preset);
     let other_files = [CHECKPOINT_FILE, GENERATIONS_FILE].into_iter().chain(FINAL_FILES);
     results.extend(other_files.map(str::to_owned));

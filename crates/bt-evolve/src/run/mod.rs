@@ -1,6 +1,7 @@
 //! A search that keeps a run folder. This module and those under it are the crate's only ones that
 //! write files.
 
+mod bug_report;
 mod clearing;
 mod folder;
 mod manifest;
@@ -14,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use bt_chromosome::Tree;
 use bt_files::{FolderLock, Source};
-use bt_world::{Failure, Outcome, TrialId};
+use bt_world::{Failure, Outcome, Trial, TrialId};
 
 use crate::config::{EXPERIMENT_FILE, RESOLVED_HEADER};
 use crate::experiment::Experiment;
@@ -64,6 +65,7 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | `map/` | In MAP-Elites the tree of each [cell](Summary::cells), once the run is over |
 /// | `report.json` | The [`Report`], once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
+/// | `failed/` | Each tree that has [forfeited](crate::Executor::allows_forfeits) a trial, with the cause |
 /// | `earlier/` | The winner from before each extension, by its number of generations |
 /// | `kept/` | Files that the run had to replace, but that someone else had written or edited |
 /// | `.btlab-run.json` | A list of what the run has written, by which it recognizes such files |
@@ -168,7 +170,7 @@ impl Run {
     fn begin(mut folder: Folder, search: Search) -> Result<Self, Error> {
         FINAL_FILES.iter().for_each(|name| folder.remove(name));
         folder.remove_where(|name| results::is_in(name, FINAL_FOLDERS));
-        for (name, text) in search.experiment().to_starter().files() {
+        for (name, text) in search.experiment().to_starter_in(&folder.path).files() {
             match folder.read(name).as_ref().map(Source::text) {
                 Ok(old) if old == text || folder.manifest.is_own(name, old) => {}
                 // The user's comments in a file that still says the same must stay.
@@ -226,7 +228,18 @@ impl Run {
 
     /// What a user should know about the search and its folder so far, in whole sentences.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.search.warnings().map(str::to_owned).chain(self.folder.warnings())
+        let is_any_saved = self.search.failed_trials() > 0 && self.bug_reports().next().is_some();
+        let reports = is_any_saved.then(|| {
+            format!(
+                "the run folder has those trees in `{}/`, each with its cause",
+                bug_report::FOLDER
+            )
+        });
+        self.search.warnings().map(str::to_owned).chain(reports).chain(self.folder.warnings())
+    }
+
+    fn bug_reports(&self) -> impl Iterator<Item = &str> {
+        self.folder.manifest.names().filter(|name| Path::new(name).starts_with(bug_report::FOLDER))
     }
 
     /// Saves the run up to its last whole generation now.
@@ -276,6 +289,7 @@ impl Run {
     fn write_summary(&mut self) -> Result<(), Error> {
         let warnings = Vec::from_iter(self.warnings());
         if let Some(summary) = &mut self.summary {
+            summary.failed_trials = self.search.failed_trials();
             (summary.seconds, summary.warnings) =
                 (Some(self.started.elapsed().as_secs_f64()), warnings);
         }
@@ -314,6 +328,25 @@ impl AskTell for Run {
         }
         told?;
         self.search.summary().map_or(Ok(()), |summary| self.begin_review(summary))
+    }
+
+    fn start_tree(&self, role: &str) -> Option<Tree> {
+        self.search.start_tree(role)
+    }
+
+    fn note_forfeit(&mut self, faults: &[(Trial, Failure)]) {
+        self.search.note_forfeit(faults);
+        for (name, text) in
+            faults.iter().flat_map(|(trial, failure)| bug_report::files(trial, failure))
+        {
+            if self.bug_reports().count() < bug_report::MAX_REPORTS
+                && !self.folder.path.join(&name).exists()
+            {
+                self.folder.write(&name, text);
+                // The next save tries again, and reports what is wrong.
+                _ = self.folder.flush();
+            }
+        }
     }
 }
 

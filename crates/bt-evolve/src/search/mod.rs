@@ -18,7 +18,7 @@ mod target;
 
 use bt_chromosome::Tree;
 use bt_files::Diagnostic;
-use bt_world::{Failure, Outcome, TrialId};
+use bt_world::{Failure, Outcome, Trial, TrialId};
 
 use crate::eval::{Cost, NOT_DETERMINISTIC};
 use crate::experiment::{Experiment, Opponents};
@@ -42,6 +42,9 @@ const MIN_WASTED_TRIALS: u64 = 30;
 /// The warning for a winner that has had invalid scores.
 const INVALID_SCORES: &str = "some of the winner's scores were NaN or infinite, and count against it; \
     `invalid` in the summary says how many";
+
+const FORFEITS: &str = "the game has failed every time with some trees, so those rank last; \
+    `failed_trials` in the summary says in how many trials";
 
 /// Evolves trees by [ask and tell](AskTell). It touches no file; a [`Run`](crate::Run) is a search with a folder.
 ///
@@ -70,6 +73,8 @@ pub struct Search {
     /// How many attempts at the next generation have failed, and what they cost.
     failed_attempts: usize,
     wasted: Cost,
+    /// The forfeited trials that the state has not counted.
+    recent_forfeits: u64,
     resumed_from: Option<usize>,
     pub(crate) has_set_state_aside: bool,
     /// The warning for settings that have no effect.
@@ -121,6 +126,7 @@ impl Search {
             first_id,
             failed_attempts: 0,
             wasted: Cost::default(),
+            recent_forfeits: 0,
             resumed_from,
             has_set_state_aside: false,
         };
@@ -193,6 +199,11 @@ impl Search {
         self.state.has_reached_target()
     }
 
+    /// How many trials have been [forfeited](crate::Executor::allows_forfeits) by a tree that the game keeps failing on.
+    pub fn failed_trials(&self) -> u64 {
+        self.state.progress.failed_trials.saturating_add(self.recent_forfeits)
+    }
+
     /// During the confirmation, returns how many of its trials have been counted and the most that it will play.
     pub fn confirming(&self) -> Option<(usize, usize)> {
         self.closing()?.confirming().map(|(done, most)| (done as usize, most as usize))
@@ -220,6 +231,7 @@ impl Search {
             (claims_determinism && self.state.progress.is_noisy, NOT_DETERMINISTIC),
             (self.budget.lacks_steps(self.history()), budget::NO_STEPS),
             (verdicts.iter().any(|verdict| verdict.is_starved), confirmation::STARVED),
+            (self.failed_trials() > 0, FORFEITS),
             (winner.is_some_and(|winner| winner.invalid() > 0), INVALID_SCORES),
         ];
         let warnings =
@@ -298,6 +310,11 @@ impl Search {
         // Once there is a generation, a search that has no room for another attempt can simply end.
         let can_retry = !self.state.progress.history.is_empty()
             || self.budget.allows(&[], 2 * spent.trials + trials);
+        self.state.progress.failed_trials = self
+            .state
+            .progress
+            .failed_trials
+            .saturating_add(std::mem::take(&mut self.recent_forfeits));
         let mut ended = Ok(());
         if attempt.audit.as_ref().is_some_and(Audit::has_failed) {
             self.state.add_to_last_generation(spent);
@@ -354,5 +371,17 @@ impl AskTell for Search {
             }
         }
         Ok(())
+    }
+
+    fn start_tree(&self, role: &str) -> Option<Tree> {
+        // The first generation plays it simplified, and a failure there must be recognized as the start tree's.
+        let setup = self.state.role_index(role).map(|role| &self.state.setups[role]);
+        let simplified =
+            setup.and_then(|setup| setup.tidy_starts(&setup.starts).into_iter().next());
+        simplified.or_else(|| self.experiment.start_of(role).cloned())
+    }
+
+    fn note_forfeit(&mut self, _: &[(Trial, Failure)]) {
+        self.recent_forfeits += 1;
     }
 }

@@ -28,6 +28,9 @@ pub(super) struct Progress {
     pub fitness_cache: FitnessCache,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target_test: Option<TargetTest>,
+    /// The trials that trees have forfeited.
+    #[serde(default)]
+    pub failed_trials: u64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -31,6 +31,7 @@ pub struct Summary {
     resumed_from: Option<usize>,
     #[serde(flatten)]
     cost: Cost,
+    pub(crate) failed_trials: u64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     reached_target: bool,
     pruning: Option<Pruned>,
@@ -234,6 +235,7 @@ impl Summary {
             generations: search.history().len(),
             resumed_from: search.resumed_from,
             cost,
+            failed_trials: search.failed_trials(),
             reached_target: search.has_reached_target(),
             confirmation: verdict.map(|verdict| Confirmation {
                 found_better: verdict.found_better,
@@ -336,7 +338,12 @@ impl Summary {
         self.cost.trials
     }
 
-    /// The agent-steps of those trials.
+    /// How many [trials have failed](Search::failed_trials) because of a tree, in all parts of the run.
+    pub fn failed_trials(&self) -> u64 {
+        self.failed_trials
+    }
+
+    /// The agent-steps of the search and its confirmation.
     pub fn agent_steps(&self) -> u64 {
         self.cost.agent_steps
     }

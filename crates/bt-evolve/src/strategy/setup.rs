@@ -136,7 +136,7 @@ impl Setup {
     }
 
     /// The different ones among some start trees, in the form in which the search changes them.
-    pub(super) fn tidy_starts(&self, starts: &[Tree]) -> Vec<Tree> {
+    pub(crate) fn tidy_starts(&self, starts: &[Tree]) -> Vec<Tree> {
         let mut different = Vec::new();
         for start in starts.iter().cloned() {
             let start = self.tidy(if self.stays_close() { start } else { start.bare() });

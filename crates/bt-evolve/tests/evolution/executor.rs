@@ -58,7 +58,7 @@ impl Workers for Scripted {
             }
             let played = Some(Mine::default().play(&trial)).filter(|_| fate == Fate::Plays);
             let outcome = played.unwrap_or(Err(Failure::new("cave-in")));
-            finished.push(Finished { job, outcome, can_retry: true });
+            finished.push(Finished { job, outcome });
         }
         Ok(finished)
     }

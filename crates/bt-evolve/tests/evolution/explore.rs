@@ -41,8 +41,8 @@ fn a_resume_after_every_generation_changes_nothing() {
 #[test]
 fn a_budget_of_trials_is_never_passed_and_raising_it_extends_the_run() {
     let (short, trials) = finished(load(&["evolution.trials=101"]));
-    // A quarter is kept back for the confirmation.
-    assert!((66..=76).contains(&trials.len()), "{}", trials.len());
+    // Up to a quarter is kept back for the confirmation, and at least an eighth.
+    assert!((66..=89).contains(&trials.len()), "{}", trials.len());
     assert!(short.summary().unwrap().trials() <= 101);
     let (experiment, mine) = load(&["evolution.trials=300"]);
     let mut extended = Search::resume(experiment.clone(), stored(&short)).unwrap();

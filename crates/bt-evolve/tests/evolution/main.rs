@@ -7,6 +7,7 @@ mod executor;
 mod experiment_files;
 mod explore;
 mod external;
+mod forfeits;
 mod gp_bt;
 mod map;
 mod pruning;

@@ -1,18 +1,19 @@
-//! A search with its run folder.
+//! A run, which a game asks for trials.
 
 use std::collections::BTreeSet;
 use std::ffi::{CString, c_char};
 use std::path::Path;
 use std::sync::Mutex;
 
-use bt_evolve::{Ask, AskTell, Error, Experiment, External, Summary, Tally};
+use bt_evolve::{Ask, Error, Experiment, External, Summary, Tally};
 
+use super::source::Source;
 use super::trial::{BtTrial, TRIALS, Trial};
 use crate::code::{BtCode, Fault, c_text, guarded, guarded_code};
 use crate::handles::{Handles, poisoned};
 use crate::pointers::{give, place, text, texts};
 
-/// A handle to a search, which keeps a run folder up to date.
+/// A handle to a search, which keeps a run folder up to date, or to the btlab that has started the game.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BtRun {
@@ -37,8 +38,9 @@ const RESUME: i32 = BtOpening::BtResume as i32;
 const REPLACE: i32 = BtOpening::BtReplace as i32;
 
 pub(super) struct Run {
-    pub run: bt_evolve::Run,
-    world: External,
+    pub source: Source,
+    /// The table `[world.game]`.
+    settings: serde_json::Value,
     /// The texts that the game has pointers to.
     lent: BTreeSet<CString>,
 }
@@ -46,6 +48,10 @@ pub(super) struct Run {
 static RUNS: Handles<Mutex<Run>> = Handles::new("run");
 
 impl Run {
+    pub(super) fn add(source: Source, settings: serde_json::Value) -> BtRun {
+        BtRun { id: RUNS.add(Mutex::new(Self { source, settings, lent: BTreeSet::new() })) }
+    }
+
     pub(super) fn with<T>(
         run: BtRun,
         work: impl FnOnce(&mut Self) -> Result<T, Fault>,
@@ -64,7 +70,7 @@ impl Run {
     }
 
     fn summary(&self) -> Result<&Summary, Fault> {
-        self.run.summary().ok_or_else(|| Fault::input("the run is not done"))
+        self.source.search()?.summary().ok_or_else(|| Fault::input("the run is not done"))
     }
 
     /// Returns a pointer to a copy of the text that lives as long as the run.
@@ -101,14 +107,15 @@ pub unsafe extern "C" fn bt_run_open(
         let (file, folder) = unsafe { (text(experiment, "experiment")?, text(folder, "folder")?) };
         let settings = unsafe { texts(settings, setting_count, "settings") }?;
         let (experiment, world) =
-            Experiment::load(Some(Path::new(file)), &settings).map_err(Fault::input)?;
+            Experiment::load::<External>(Some(Path::new(file)), &settings).map_err(Fault::input)?;
+        let settings = world.settings().map_err(Fault::input)?;
         let run = match opening {
             START => bt_evolve::Run::start(folder, experiment)?,
             RESUME => bt_evolve::Run::resume_or_start(folder, experiment)?,
             REPLACE => bt_evolve::Run::replace(folder, experiment)?,
             _ => return Err(Fault::input(format!("{opening} is not a BtOpening"))),
         };
-        Ok(BtRun { id: RUNS.add(Mutex::new(Run { run, world, lent: BTreeSet::new() })) })
+        Ok(Run::add(Source::Search(run), settings))
     };
     unsafe { give(run, "run", open) }
 }
@@ -119,9 +126,9 @@ pub unsafe extern "C" fn bt_run_open(
 pub unsafe extern "C" fn bt_run_ask(run: BtRun, trial: *mut BtTrial) -> BtCode {
     guarded_code(|| {
         let handle = unsafe { place(trial, "trial") }?.write(BtTrial::default());
-        Run::with(run, |search| match search.run.ask() {
+        Run::with(run, |search| match search.source.ask()? {
             Ask::Trial(trial) => {
-                let game = search.run.search().experiment().description();
+                let game = search.source.description();
                 let tally = Tally::new(game, trial).map_err(Fault::input)?;
                 handle.id = TRIALS.add(Trial::new(run, game.role().name(), tally));
                 Ok(BtCode::BtOk)
@@ -136,7 +143,9 @@ pub unsafe extern "C" fn bt_run_ask(run: BtRun, trial: *mut BtTrial) -> BtCode {
 /// the final scoring follow after that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_progress(run: BtRun, share: *mut f64) -> BtCode {
-    unsafe { Run::give(run, share, "share", |search| Ok(search.run.search().progress())) }
+    unsafe {
+        Run::give(run, share, "share", |search| Ok(search.source.search()?.search().progress()))
+    }
 }
 
 /// Gives the winner's mean score on fresh seeds, once the run is done.
@@ -152,7 +161,7 @@ pub unsafe extern "C" fn bt_run_score(run: BtRun, score: *mut f64) -> BtCode {
 pub unsafe extern "C" fn bt_run_found_better(run: BtRun, found_better: *mut i32) -> BtCode {
     let read = |search: &mut Run| {
         search.summary()?;
-        Ok(search.run.search().found_better().map_or(-1, i32::from))
+        Ok(search.source.search()?.search().found_better().map_or(-1, i32::from))
     };
     unsafe { Run::give(run, found_better, "found_better", read) }
 }
@@ -162,7 +171,8 @@ pub unsafe extern "C" fn bt_run_found_better(run: BtRun, found_better: *mut i32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_run_warnings(run: BtRun, warnings: *mut *const c_char) -> BtCode {
     let read = |search: &mut Run| {
-        let lines: String = search.run.warnings().map(|warning| warning + "\n").collect();
+        let lines: String =
+            search.source.search()?.warnings().map(|warning| warning + "\n").collect();
         Ok(search.lend(&lines))
     };
     unsafe { Run::give(run, warnings, "warnings", read) }
@@ -174,7 +184,7 @@ pub unsafe extern "C" fn bt_run_warnings(run: BtRun, warnings: *mut *const c_cha
 pub unsafe extern "C" fn bt_run_number(run: BtRun, key: *const c_char, number: *mut f64) -> BtCode {
     let read = |search: &mut Run| {
         let key = unsafe { text(key, "key") }?;
-        let value = setting(&search.world, key)?;
+        let value = setting(&search.settings, key)?;
         value.as_f64().or(value.as_bool().map(f64::from)).ok_or_else(|| unset(key, "a number"))
     };
     unsafe { Run::give(run, number, "number", read) }
@@ -189,14 +199,13 @@ pub unsafe extern "C" fn bt_run_text(
 ) -> BtCode {
     let read = |search: &mut Run| {
         let key = unsafe { text(key, "key") }?;
-        let found = setting(&search.world, key)?;
+        let found = setting(&search.settings, key)?;
         Ok(search.lend(found.as_str().ok_or_else(|| unset(key, "a text"))?))
     };
     unsafe { Run::give(run, value, "value", read) }
 }
 
-fn setting(world: &External, key: &str) -> Result<serde_json::Value, Fault> {
-    let settings: serde_json::Value = world.settings().map_err(Fault::input)?;
+fn setting(settings: &serde_json::Value, key: &str) -> Result<serde_json::Value, Fault> {
     let path = format!("/{}", key.replace('.', "/"));
     settings.pointer(&path).cloned().ok_or_else(|| unset(key, "given"))
 }
@@ -208,5 +217,8 @@ fn unset(key: &str, what: &str) -> Fault {
 /// Saves a run as far as its last whole generation, and frees it even if that fails.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_run_free(run: BtRun) -> BtCode {
-    guarded(|| Ok(RUNS.remove(run.id)?.lock().map_err(|_| poisoned())?.run.save()?))
+    guarded(|| match &mut RUNS.remove(run.id)?.lock().map_err(|_| poisoned())?.source {
+        Source::Search(run) => Ok(run.save()?),
+        Source::Btlab { .. } => Ok(()),
+    })
 }

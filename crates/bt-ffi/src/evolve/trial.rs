@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_void};
 use std::sync::Mutex;
 
 use bt_evolve::trace::Tracer;
-use bt_evolve::{AskTell, Failure, Tally};
+use bt_evolve::{Failure, Tally};
 
 use super::run::{BtRun, Run};
 use crate::agent::{AGENTS, Agent, BtAgent};
@@ -64,7 +64,7 @@ impl Trial {
         let tally =
             trial.tally.lock().map_err(|_| poisoned())?.take().ok_or_else(|| TRIALS.stale())?;
         let (id, outcome) = (tally.trial().id(), failure.map_or_else(|| Ok(tally.finish()), Err));
-        Run::with(trial.run, |Run { run, .. }| Ok(run.tell(id, outcome)?))
+        Run::with(trial.run, |run| run.source.tell(id, outcome))
     }
 }
 
@@ -94,6 +94,12 @@ impl AgentSlot {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_trial_seed(trial: BtTrial, seed: *mut u64) -> BtCode {
     unsafe { give(seed, "seed", || Trial::with(trial, |tally| Ok(tally.trial().seed()))) }
+}
+
+/// Gives the seed's lowest 31 bits, for a generator that takes a signed or an unsigned integer of 32 bits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_trial_seed32(trial: BtTrial, seed: *mut u32) -> BtCode {
+    unsafe { give(seed, "seed", || Trial::with(trial, |tally| Ok(tally.trial().seed32()))) }
 }
 
 /// Gives the name of the trial's case, such as a map. It stays valid as long as the trial.

@@ -91,7 +91,7 @@ fn complete<G: Grid + ?Sized>(
         grid.folder().display()
     ));
 
-    let threads_per_job = threads.div_ceil(left.len().max(1));
+    let threads_per_job = (threads / left.len().max(1)).max(1);
     let queue = Mutex::new(left.iter().copied());
     let next_job = || queue.lock().ok()?.next();
     let work =

@@ -8,7 +8,7 @@ use bt_evolve::Error;
 use serde_json::json;
 
 use crate::project::trees::{self, Libraries, NodeFlags};
-use crate::project::{Choice, Game};
+use crate::project::{Choice, Game, WorldKeys};
 use crate::support::output::{Output, note};
 use crate::support::text::counted;
 
@@ -38,7 +38,7 @@ impl Check {
             let is_toml = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
             let mut libraries = None;
             let checked = if is_toml || path.is_dir() {
-                (game.load)(Some(path), &[]).map(|_| ("a valid experiment".to_owned(), Vec::new()))
+                check_experiment(game, path)
             } else {
                 let found =
                     given.as_ref().map_or_else(|| self.libraries(game, path, &mut cache), Ok);
@@ -77,6 +77,16 @@ impl Check {
         }
         Ok(&cache[&file])
     }
+}
+
+fn check_experiment(game: Game, path: &Path) -> Result<Findings, Diagnostics> {
+    if !WorldKeys::of(Some(path)).need_declaration() {
+        return game.check(path).map(|()| ("a valid experiment".to_owned(), Vec::new()));
+    }
+    let warning = Diagnostic::warning(
+        "only the running game knows this experiment's nodes or measures, and `check` starts no game",
+    );
+    Ok(("valid TOML".to_owned(), vec![warning.with_help("`doctor` checks the rest")]))
 }
 
 fn check_trees(path: &Path, libraries: &Libraries) -> Result<Findings, Diagnostics> {

@@ -56,7 +56,8 @@ impl Eval {
 
         let mut evaluation = Evaluation::new(&experiment, trees.clone())
             .inspect_err(|_| suggest_role(&experiment, &trees))?;
-        let driver = self.scoring.play.driver()?;
+        let (driver, world) =
+            (self.scoring.play.driver()?, world.start(self.scoring.play.threads())?.world);
         let bar = progress_bar("trial", Evaluation::trials_done);
         driver.run_with(&*world, &mut evaluation, bar)?;
         evaluation.warnings().for_each(warn);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use bt_evolve::{Driver, Error, Evolution, Generation, Run, Search};
+use bt_evolve::{Driver, Error, Evolution, Generation, Preset, Run, Search};
 use serde_json::json;
 
 use super::flags::PlayFlags;
@@ -39,19 +39,27 @@ pub(crate) struct Evolve {
 impl Evolve {
     pub(super) fn run(self, game: Game) -> Result<Output, Error> {
         let (folder, (experiment, world)) = self.prepare(game)?;
+        // A search or a game that cannot start must not leave an empty folder, or replace a run.
+        if folder.is_none() {
+            Search::new(experiment.clone())?;
+        }
+        let started = world.start(self.play.threads())?;
+        let (folder, world) =
+            (folder.map_or_else(|| Series::numbered(RUNS).claim(), Ok)?, &*started.world);
         let open = match (self.resume, self.force) {
             (true, _) => Run::resume,
             (_, true) => Run::replace,
             _ => Run::start,
         };
         let mut run = open(&folder, experiment).map_err(|error| self.with_help(error, &folder))?;
+        started.log_into(&folder)?;
         self.announce(&run, &folder);
 
         resumable("evolve", &folder, |ctrl_c| {
-            let played = play(&self.play.driver()?.with_cancellation(ctrl_c), &*world, &mut run);
+            let played = play(&self.play.driver()?.with_cancellation(ctrl_c), world, &mut run);
             if let Err(Error::Cancelled) = played {
                 run.save()?;
-                confirm_early(&self.play.driver()?, &*world, &mut run)?;
+                confirm_early(&self.play.driver()?, world, &mut run)?;
             }
             played
         })?;
@@ -63,8 +71,8 @@ impl Evolve {
         Ok(Output::new(text, json!(summary)))
     }
 
-    /// Chooses the run's folder, and loads its experiment.
-    fn prepare(&self, game: Game) -> Result<(PathBuf, Loaded), Error> {
+    /// Loads the experiment, and returns it with the run's folder unless that is to be a new one.
+    fn prepare(&self, game: Game) -> Result<(Option<PathBuf>, Loaded), Error> {
         let load =
             |named: Option<&Path>| self.play.load(game, &Choice::find(named, None).announced());
         if self.resume {
@@ -73,15 +81,9 @@ impl Evolve {
                 return Err(folders::nothing_to_resume(&folder, "run"));
             }
             let loaded = load(Some(self.experiment.as_ref().unwrap_or(&folder)))?;
-            return Ok((folder, loaded));
+            return Ok((Some(folder), loaded));
         }
-        let loaded = load(self.experiment.as_deref())?;
-        let folder = match &self.out {
-            Some(folder) => folder.clone(),
-            // A search that cannot start must not leave an empty folder.
-            None => Search::new(loaded.0.clone()).and_then(|_| Series::numbered(RUNS).claim())?,
-        };
-        Ok((folder, loaded))
+        Ok((self.out.clone(), load(self.experiment.as_deref())?))
     }
 
     /// Finds the run to resume: the latest in `runs/`, or else the run that is named or that contains the
@@ -132,6 +134,14 @@ impl Evolve {
         ];
         let budget = Vec::from_iter(limits.into_iter().flatten()).join(" or ");
         note(format!("{verb} in {}, up to {budget}", folder.display()));
+        let parallel = experiment.evolution().parallel_trials;
+        if self.play.threads.is_some_and(|threads| usize::from(threads) > parallel)
+            && matches!(experiment.evolution().preset(), Preset::Explore | Preset::FineTune)
+        {
+            note(format!(
+                "the search keeps only {parallel} threads busy, unless you raise `evolution.parallel_trials`"
+            ));
+        }
         if mixed && axes.is_empty() && !experiment.mixes_trees() {
             note("a fitness term uses a measure of the whole trial, so trees cannot share trials");
         }

@@ -6,6 +6,7 @@ use bt_evolve::{Driver, Error};
 use clap::{Args, value_parser};
 
 use crate::project::{Choice, Game, Loaded};
+use crate::support::cores;
 
 /// The flags of every command that plays trials.
 #[derive(Args)]
@@ -13,7 +14,7 @@ pub(super) struct PlayFlags {
     /// The seed for all randomness [default: the experiment's, which is 1 unless it says otherwise]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
     pub seed: Option<u64>,
-    /// How many threads play trials. This does not change any result [default: one for each core]
+    /// How many threads, or copies of a game with a `world.command`, play trials. This does not change any result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Override a key of the experiment, such as world.map=small. It can be repeated
@@ -31,11 +32,10 @@ impl PlayFlags {
     }
 
     pub(super) fn driver(&self) -> Result<Driver, Error> {
-        Driver::new(self.threads.map_or(0, usize::from))
+        Driver::new(self.threads())
     }
 
     pub(super) fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(cores, usize::from)
     }
 }

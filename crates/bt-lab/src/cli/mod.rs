@@ -5,6 +5,7 @@ mod compile;
 mod completions;
 mod convert;
 mod diff;
+mod doctor;
 mod eval;
 mod evolve;
 mod flags;
@@ -30,9 +31,11 @@ use crate::support::output::Output;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Create a project: write an experiment and its trees into a folder
+    /// Create a project: write an experiment and its trees, and optionally a small game, into a folder
     New(new::New),
 
+    /// Play a few trials, and say whether the game is fit to be evolved and how long that will take
+    Doctor(doctor::Doctor),
     /// Evolve a tree, and compare it with the start tree and the reference trees
     Evolve(evolve::Evolve),
     /// Score trees on the same fresh seeds, with every agent running the tree
@@ -71,6 +74,7 @@ impl Command {
         match self {
             Self::New(command) => command.run(game),
 
+            Self::Doctor(command) => Ok(command.run(game)),
             Self::Evolve(command) => command.run(game),
             Self::Eval(command) => command.run(game),
             Self::Report(command) => command.run(),

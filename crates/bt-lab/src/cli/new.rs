@@ -1,24 +1,45 @@
 //! `btlab new`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use bt_evolve::Error;
+use bt_evolve::{Error, Starter};
+use bt_files::resolve_path;
 use serde_json::json;
 
 use crate::project::Game;
-use crate::support::files;
 use crate::support::output::Output;
-use crate::support::path_error;
+use crate::support::{files, path_error};
 
 #[derive(clap::Args)]
 pub(crate) struct New {
     /// The folder to write into. No file in it is replaced
     dir: PathBuf,
+    /// Write a small game of your own in this language, to grow from [default: an experiment for the built-in game]
+    #[arg(long, value_name = "LANGUAGE")]
+    game: Option<Language>,
+    /// The checkout of btlab that a game in Rust or C++ is built with [default: the one that this program is from]
+    #[arg(long, value_name = "DIR", requires = "game")]
+    btlab: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    Python,
+    Rust,
+    Cpp,
+}
+
+/// The name and the text of a file in the folder `starters`.
+macro_rules! starter_file {
+    ($folder:literal, $name:literal) => {
+        ($name, include_str!(concat!("../../starters/", $folder, $name)))
+    };
 }
 
 impl New {
     pub(super) fn run(self, game: Game) -> Result<Output, Error> {
-        let starter = (game.starter)();
+        let starter =
+            self.game.map_or_else(|| Ok((game.starter)()), |language| self.own_game(language))?;
         let paths: Vec<PathBuf> = starter.files().map(|(name, _)| self.dir.join(name)).collect();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Err(path_error(taken, "already exists", "name another folder"));
@@ -27,8 +48,79 @@ impl New {
 
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let list: String = names.iter().map(|name| format!("wrote {name}\n")).collect();
-        let text =
-            format!("{list}\nEdit them, then give `{}` to the `evolve` command.\n", names[0]);
-        Ok(Output::new(text, json!({ "files": names })))
+        let next = match self.game {
+            None => format!("Edit them, then give `{}` to the `evolve` command.", names[0]),
+            Some(language) => format!(
+                "{}\nGive `{}` to the `doctor` command to try the game, and then to `evolve`.",
+                language.needs(),
+                self.dir.display()
+            ),
+        };
+        Ok(Output::new(format!("{list}\n{next}\n"), json!({ "files": names })))
+    }
+
+    /// The same game in each language: a diver who gathers pearls, and must come up for air.
+    fn own_game(&self, language: Language) -> Result<Starter, Error> {
+        const BUILDS_FIRST: &str = "\nstartup_seconds = 900  # the first start builds the game";
+        let (command, sources) = match language {
+            Language::Python => {
+                let python = if cfg!(windows) { "python" } else { "python3" };
+                (format!("[\"{python}\", \"game.py\"]"), vec![starter_file!("python/", "game.py")])
+            }
+            Language::Rust => {
+                // Cargo leaves a folder that has a file of that name out of a package.
+                let (_, manifest) = starter_file!("rust/", "manifest.toml");
+                let sources = vec![("Cargo.toml", manifest), starter_file!("rust/", "src/main.rs")];
+                (format!("[\"cargo\", \"run\", \"--release\"]{BUILDS_FIRST}"), sources)
+            }
+            Language::Cpp => {
+                let sources =
+                    vec![starter_file!("cpp/", "Makefile"), starter_file!("cpp/", "game.cpp")];
+                (format!("[\"make\", \"serve\"]{BUILDS_FIRST}"), sources)
+            }
+        };
+        let checkout =
+            if let Language::Python = language { String::new() } else { self.checkout()? };
+        let shared = [
+            starter_file!("", "experiment.toml"),
+            starter_file!("", "nodes.kdl"),
+            starter_file!("", "start.kdl"),
+        ];
+        let fill =
+            |text: &str| text.replace("\"@COMMAND@\"", &command).replace("@BTLAB@", &checkout);
+        Ok(shared
+            .into_iter()
+            .chain(sources)
+            .map(|(name, text)| (name.to_owned(), fill(text)))
+            .collect())
+    }
+
+    /// The checkout's path, as a Cargo manifest and a Makefile can both take it.
+    fn checkout(&self) -> Result<String, Error> {
+        let own = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let checkout = resolve_path(&self.btlab.clone().unwrap_or_else(own));
+        let text = checkout.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if !checkout.join("crates/bt-world/Cargo.toml").is_file() {
+            Err(path_error(&checkout, "is no checkout of btlab", "name one with --btlab DIR"))
+        } else if text.contains(|c: char| c.is_control() || "\"\\$`#".contains(c)) {
+            let help = "name a copy with a plainer path with --btlab DIR";
+            Err(path_error(&checkout, "has a character that a build file would misread", help))
+        } else {
+            Ok(text)
+        }
+    }
+}
+
+impl Language {
+    fn needs(self) -> &'static str {
+        match self {
+            Self::Python => {
+                "The game needs the Python package: run `pip install ./crates/bt-python` in btlab's checkout."
+            }
+            Self::Rust => "Its first start builds the game with cargo, which takes about a minute.",
+            Self::Cpp => {
+                "Its first start builds the game with make, cargo and a C++ compiler, which takes a few minutes."
+            }
+        }
     }
 }

@@ -9,7 +9,7 @@ use survival_sim::Survival;
 use super::flags::PlayFlags;
 use crate::batch::Grid;
 use crate::batch::study::{Plan, Study};
-use crate::project::{Choice, Game};
+use crate::project::Choice;
 use crate::support::output::Output;
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ impl Paper {
 fn new_plan(choice: Choice) -> Result<Plan, Error> {
     let mut experiment = BTreeMap::new();
     if choice.file.is_some() {
-        let files = choice.load(Game::of::<Survival>(), &[])?.0.to_starter();
+        let files = choice.load_as::<Survival>(&[])?.0.to_starter();
         experiment.extend(files.files().map(|(name, text)| (name.into(), text.into())));
     }
     Ok(Plan::new(experiment))

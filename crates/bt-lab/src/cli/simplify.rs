@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::flags::ScoreFlags;
 use crate::project::trees::{self, Libraries, LibraryFlag};
-use crate::project::{Choice, Game, Loaded};
+use crate::project::{Choice, Game, Loaded, WorldKeys};
 use crate::report::scores;
 use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
 use crate::support::output::{Output, note};
@@ -23,8 +23,8 @@ pub(crate) struct Simplify {
     out: Option<PathBuf>,
     #[command(flatten)]
     force: ForceFlag,
-    /// Only make changes that keep the behavior exactly, and play no trials. A tree of another game is always
-    /// simplified in this way
+    /// Only make changes that keep the behavior exactly, and play no trials. A tree of a game that btlab cannot
+    /// play is always simplified in this way
     #[arg(long, conflicts_with_all = ["trials", "set", "seed", "role"])]
     exact: bool,
     #[command(flatten)]
@@ -99,13 +99,24 @@ impl Simplify {
             return Ok((given, self.names_game().then(choose)));
         }
         let choice = choose();
-        let libraries = choice.libraries(game, &self.scoring.play.set)?;
-        let playable = Some(choice).filter(|_| !libraries.is_foreign);
+        let libraries =
+            if !self.exact && WorldKeys::of(choice.file.as_deref()).leave_nodes_to_game() {
+                Libraries::of_game(self.scoring.play.load(game, &choice)?.0.description())
+            } else {
+                choice.libraries(game, &self.scoring.play.set)?
+            };
+        if !self.exact && !libraries.can_play {
+            note(
+                "note: the experiment has no `world.command` to play trials with, so only exact changes are made",
+            );
+        }
+        let playable = Some(choice).filter(|_| libraries.can_play);
         Ok((libraries, playable))
     }
 
     fn prune(&self, (experiment, world): Loaded, original: &Tree) -> Result<Simplified, Error> {
         let mut pruning = Pruning::new(experiment.clone(), original.clone())?;
+        let world = world.start(self.scoring.play.threads())?.world;
         note("trying the tree without each of its nodes");
         self.scoring.play.driver()?.run(&*world, &mut pruning)?;
         let [before, after] = pruning.scores().expect("the driver has played every trial");

@@ -1,5 +1,6 @@
 //! `btlab sweep`
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use bt_evolve::Error;
@@ -39,9 +40,15 @@ impl Sweep {
         }
         let plan = sweep::Plan::new(&self.vary, self.repeats)?;
         let choice = Choice::find(self.experiment.as_deref(), None).announced();
+        let has_started = Cell::new(false);
         let load = |settings: &[String]| {
             let play = PlayFlags { set: [&self.play.set[..], settings].concat(), ..self.play };
-            Ok(play.load(game, &choice)?.0)
+            let (experiment, world) = play.load(game, &choice)?;
+            // A game that cannot start must not leave a folder.
+            if !has_started.replace(true) {
+                world.start(1)?;
+            }
+            Ok(experiment)
         };
         sweep::Sweep::create(game, self.out, plan, load)?.run(threads)
     }

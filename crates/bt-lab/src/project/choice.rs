@@ -3,18 +3,21 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bt_chromosome::{Diagnostic, Diagnostics, Document};
-use bt_evolve::{Error, Experiment, Loadable, Run};
+use bt_evolve::{Error, Experiment, Launcher, Loadable, Run};
 
-use super::game::{self, Game, Loaded};
 use super::home;
 use super::trees::Libraries;
+use super::{Game, Loaded, WorldKeys, launcher};
 use crate::support::error_with_help;
 use crate::support::output::note;
 
 /// The name of the experiment that the game itself provides.
 const BUILT_IN: &str = "built-in";
+
+const OTHER_GAME: &str = "use that game's program, or name another experiment, such as `built-in`";
 
 /// Loads the experiment for a command that a game has [added](crate::Lab::with_command), and says on stderr
 /// which one it is.
@@ -32,8 +35,7 @@ pub fn load_experiment<W: Loadable>(
     named: Option<&Path>,
     settings: &[String],
 ) -> Result<(Experiment, W), Error> {
-    let choice = Choice::find(named, None).announced();
-    Experiment::load(choice.file.as_deref(), settings).map_err(|errors| choice.explain(errors))
+    Choice::find(named, None).announced().load_as(settings)
 }
 
 /// The experiment that a command has chosen, and why. It displays as the experiment's name.
@@ -43,6 +45,8 @@ pub(crate) struct Choice {
     reason: Reason,
     /// Each experiment file that was passed over, with the reason.
     passed_over: BTreeSet<String>,
+    /// It asks a game for its nodes only once, however often the experiment is loaded.
+    launcher: Arc<Launcher>,
 }
 
 enum Reason {
@@ -66,7 +70,7 @@ impl Choice {
         } else {
             (home::around(Path::new(""), &mut passed_over), Reason::CurrentFolder)
         };
-        Self { file, reason, passed_over }
+        Self { file, reason, passed_over, launcher: launcher() }
     }
 
     /// Finds the experiment of each run folder or project that holds some of the trees. There is always at
@@ -100,8 +104,28 @@ impl Choice {
         self
     }
 
+    /// Loads the experiment for a command that plays trials.
     pub(crate) fn load(&self, game: Game, settings: &[String]) -> Result<Loaded, Error> {
-        (game.load)(self.file.as_deref(), settings).map_err(|errors| self.explain(errors))
+        let file = self.file.as_deref();
+        file.filter(|_| !matches!(self.reason, Reason::Named))
+            .map_or(Ok(()), home::check_trusted)?;
+        game.load(file, settings, &self.launcher).map_err(|errors| self.explain(errors))
+    }
+
+    /// Loads the experiment for a command that plays only one game.
+    pub(crate) fn load_as<W: Loadable>(
+        &self,
+        settings: &[String],
+    ) -> Result<(Experiment, W), Error> {
+        Experiment::load(self.file.as_deref(), settings).map_err(|errors| {
+            match WorldKeys::of(self.file.as_deref()).are_external() {
+                true => error_with_help(
+                    format!("`{self}` is for another game than this command's"),
+                    OTHER_GAME,
+                ),
+                false => self.explain(errors),
+            }
+        })
     }
 
     /// Loads the node libraries of the experiment's game, and none of its trees.
@@ -113,19 +137,16 @@ impl Choice {
 
     /// Makes the error for an experiment that did not load, which may be because it is another game's.
     fn explain(&self, errors: Diagnostics) -> Error {
-        let help = "use that game's program, or name another experiment, such as `built-in`";
-        if game::is_external(self.file.as_deref()) {
-            let message = format!("`{self}` is for a game that only its own program can play");
-            return error_with_help(message, help);
-        }
-        self.hint(&errors, help);
+        self.hint(&errors, OTHER_GAME);
         errors.into()
     }
 
     /// The user may not have meant a file that they did not name, so errors in it get a hint.
     fn hint(&self, errors: &Diagnostics, help: &str) {
         let mut places = errors.iter().filter_map(Diagnostic::location);
-        if !matches!(self.reason, Reason::Named) && places.any(|at| at.file() == self.to_string()) {
+        let may_be_another = !matches!(self.reason, Reason::Named)
+            && !WorldKeys::of(self.file.as_deref()).are_external();
+        if may_be_another && places.any(|at| at.file() == self.to_string()) {
             note(format!("note: if {self} is another game's, {help}"));
         }
     }

@@ -4,12 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bt_chromosome::Source;
-use bt_evolve::Run;
+use bt_evolve::{Error, Run};
 use bt_files::resolve_path;
 
-use crate::support::paths;
+use super::WorldKeys;
+use crate::support::{path_error, paths};
 
 const TABLES: [&str; 5] = ["world", "evolution", "fitness", "library", "roles"];
+
+#[cfg(unix)]
+const ALL_WRITE: u32 = 0o002;
 
 /// Returns the nearest experiment file in `start` or above it, as a path from the current folder. The search
 /// ends at the root of a Git checkout. Each file that it passes over is noted, with the reason.
@@ -42,8 +46,20 @@ pub(crate) fn current() -> Option<PathBuf> {
     Some(file.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")).to_owned())
 }
 
+/// Refuses an experiment that the user has not named, if anybody could have made it run a program.
+pub(crate) fn check_trusted(file: &Path) -> Result<(), Error> {
+    if is_in_shared_folder(file) && WorldKeys::of(Some(file)).have_command() {
+        return Err(path_error(
+            file,
+            "names a program to run, and lies in a folder where anybody could have put it",
+            "if you trust it, name it on the command line",
+        ));
+    }
+    Ok(())
+}
+
 /// Returns the keys of a file, if it is valid TOML.
-pub(super) fn keys(file: &Path) -> Option<toml::Table> {
+fn keys(file: &Path) -> Option<toml::Table> {
     Source::read(file).ok()?.text().parse().ok()
 }
 
@@ -71,15 +87,31 @@ fn why_unrelated(folder: &Path, start: &Path) -> Option<&'static str> {
 fn may_be_another_users(folder: &Path, start: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
 
-    const STICKY: u32 = 0o1000;
     const GROUP_WRITES: u32 = 0o020;
-    const ALL_WRITE: u32 = 0o002;
 
     let owner = |path: &Path| path.symlink_metadata().ok().map(|metadata| metadata.uid());
     let mode = folder.metadata().map_or(0, |metadata| metadata.mode());
-    let is_for_everybody = mode & (STICKY | ALL_WRITE) == STICKY | ALL_WRITE;
     let is_a_groups = mode & (GROUP_WRITES | ALL_WRITE) == GROUP_WRITES;
-    is_for_everybody || !is_a_groups && owner(&Run::experiment_file(folder)) != owner(start)
+    is_in_shared_folder(&Run::experiment_file(folder))
+        || !is_a_groups && owner(&Run::experiment_file(folder)) != owner(start)
+}
+
+/// Whether a file lies in a folder that everybody shares.
+#[cfg(unix)]
+fn is_in_shared_folder(file: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+
+    const STICKY: u32 = 0o1000;
+
+    let mode = resolve_path(file.parent().unwrap_or(file))
+        .metadata()
+        .map_or(0, |metadata| metadata.mode());
+    mode & (STICKY | ALL_WRITE) == STICKY | ALL_WRITE
+}
+
+#[cfg(not(unix))]
+fn is_in_shared_folder(_: &Path) -> bool {
+    false
 }
 
 #[cfg(not(unix))]

@@ -94,7 +94,7 @@ impl LibraryFlag {
     pub(crate) fn load(&self) -> Result<Option<Libraries>, Error> {
         let Some(path) = &self.library else { return Ok(None) };
         let (main, files) = (Library::read(path)?, vec![path.clone()]);
-        Ok(Some(Libraries { main, others: vec![], is_foreign: true, files }))
+        Ok(Some(Libraries { main, others: vec![], is_foreign: true, can_play: false, files }))
     }
 }
 
@@ -119,12 +119,14 @@ impl NodeFlags {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Libraries {
     pub main: Library,
     /// The libraries of the game's other roles.
     pub others: Vec<Library>,
-    /// Whether the libraries are those of a game that this program cannot play.
+    /// Whether the libraries are those of a game that is not compiled in, and whether this program can play it.
     pub is_foreign: bool,
+    pub can_play: bool,
     /// The files that the libraries were read from.
     pub files: Vec<PathBuf>,
 }
@@ -132,12 +134,18 @@ pub(crate) struct Libraries {
 impl Libraries {
     pub(crate) fn of_game(game: &Description) -> Self {
         let others = game.roles()[1..].iter().map(|role| role.library().clone()).collect();
-        Self { main: game.role().library().clone(), others, is_foreign: false, files: Vec::new() }
+        Self {
+            main: game.role().library().clone(),
+            others,
+            is_foreign: false,
+            can_play: true,
+            files: Vec::new(),
+        }
     }
 
     /// Whether this program can play trees that use a library.
     pub(crate) fn is_playable(&self, library: &Library) -> bool {
-        !self.is_foreign && *library == self.main
+        self.can_play && *library == self.main
     }
 
     /// Tells the user about `--library`, if the errors suggest that the tree is for another game.

@@ -51,6 +51,8 @@ pub(super) enum Action {
     Evolve { plan: Plan },
     /// Pauses, continues or stops the run.
     Steer { control: Control },
+    /// Starts a game in another process anew, because its code may have changed.
+    RestartGame,
     /// Turns the lesson into a suggestion.
     LessonToTree,
 }
@@ -102,7 +104,11 @@ impl Project {
             Action::Undo => self.undo_or_redo(true),
             Action::Redo => self.undo_or_redo(false),
             Action::Save { replace } => {
-                return Ok(json!({ "conflicts": self.buffers.save(&replace)? }));
+                let conflicts = self.buffers.save(&replace)?;
+                if matches!(self.setup, Some(Err(_))) {
+                    self.load_setup();
+                }
+                return Ok(json!({ "conflicts": conflicts }));
             }
             Action::Revert { files } => self.revert(&files)?,
             Action::Favour { id, is_favourite: false } => _ = self.shortlist.favourites.remove(&id),
@@ -112,6 +118,10 @@ impl Project {
             Action::Clear => self.shortlist.keep_favourites(),
             Action::Evolve { plan } => self.evolve(plan)?,
             Action::Steer { control } => self.evolution.iter().for_each(|run| run.control(control)),
+            Action::RestartGame => {
+                self.host.restart();
+                self.rescan();
+            }
             Action::LessonToTree => {
                 let (tree, agreement) = self.lesson()?.tree()?;
                 self.libraries.main.validate(&tree)?;
@@ -130,7 +140,9 @@ impl Project {
     }
 
     fn start(&mut self) -> Result<(), Error> {
-        let Some(game) = &self.game else { return self.create("tree.kdl", false) };
+        let Some(game) = self.game.filter(|_| !self.world_keys().are_external()) else {
+            return self.create("tree.kdl", false);
+        };
         for (name, text) in (game.starter)().files() {
             if !self.buffers.folder.resolve(name)?.exists() {
                 self.buffers.folder.write(name, text)?;
@@ -186,7 +198,8 @@ impl Project {
     fn change(&mut self, change: Change) -> Result<(), Error> {
         let text = change.apply(self)?;
         let before = self.buffers.put(EXPERIMENT, text);
-        let loaded = self.game.map(|game| Setup::load(game, &self.buffers, &[])).transpose();
+        let loaded =
+            self.game.map(|game| Setup::load(game, &self.host, &self.buffers, &[])).transpose();
         let text = self.buffers.put(EXPERIMENT, before);
         Ok(loaded.map(|_| self.buffers.edit(EXPERIMENT, text, false))?)
     }

@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::guard::Guard;
 use super::{Project, server};
-use crate::project::trees::{Libraries, LibraryFlag};
-use crate::project::{Choice, Game, home};
+use crate::project::trees::LibraryFlag;
+use crate::project::{Choice, Game, WorldKeys, home};
 use crate::support::output::{Output, note};
-use crate::support::{error, error_with_help};
+use crate::support::{cores, error, error_with_help};
 
 #[derive(clap::Args)]
 pub(crate) struct Studio {
@@ -26,6 +26,9 @@ pub(crate) struct Studio {
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
+    /// How many threads, or copies of a game with a `world.command`, play trials [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[command(flatten)]
     library: LibraryFlag,
 }
@@ -35,25 +38,37 @@ impl Studio {
         let (libraries, game, folder) = match self.library.load()? {
             Some(given) => (given, None, self.dir.unwrap_or(".".into())),
             None => {
+                let is_named = self.dir.is_some();
                 let folder = self.dir.or_else(home::current).unwrap_or(".".into());
                 let file = Run::experiment_file(&folder);
+                if !is_named {
+                    home::check_trusted(&file)?;
+                }
                 if file.exists() {
                     Choice::find(Some(&file), None).announced();
                 } else {
                     let file = file.display();
                     note(format!("there is no {file} yet, so the studio offers the built-in one"));
                 }
-                // The built-in experiment's nodes are used until the project has a valid experiment.
-                let (built_in, _) = (game.load)(None, &[])?;
-                (Libraries::of_game(built_in.description()), Some(game), folder)
+                // These nodes are used until the project has a valid experiment.
+                let libraries = match WorldKeys::of(Some(&file)).are_external() {
+                    true => game.libraries(Some(&file), &[]).unwrap_or_default(),
+                    false => game.libraries(None, &[])?,
+                };
+                (libraries, Some(game), folder)
             }
         };
         let failed = |cause| error(format!("cannot start the server: {cause}"));
         let listener = listen(self.port)?;
         let guard = listener.local_addr().and_then(|at| Guard::new(at.port())).map_err(failed)?;
-        let (project, url) = (Project::open(&folder, libraries, game)?, guard.url());
+        let (project, url) = (
+            Project::open(&folder, libraries, game, self.threads.map_or_else(cores, usize::from))?,
+            guard.url(),
+        );
         Output::new(format!("The studio is at {url}\n"), json!({ "url": url })).print(as_json)?;
-        note("The address holds a secret. Whoever has it can read and change the project.");
+        note(
+            "The address holds a secret. Whoever has it can read and change the project, and run programs as you.",
+        );
         note("Ctrl-C ends the studio. Unsaved edits will still be there the next time.");
         if !self.no_open && guard.open_in_browser().is_err() {
             note("note: no browser could be opened, so open that address yourself");

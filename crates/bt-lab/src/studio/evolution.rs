@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use bt_chromosome::Tree;
-use bt_evolve::{Cell, Driver, Error, Generation, Run, Search, Summary};
+use bt_evolve::{Cell, Driver, Error, GameLog, Generation, Run, Search, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -69,11 +69,19 @@ pub(super) struct Evolution {
 }
 
 impl Evolution {
-    pub(super) fn start(setup: Arc<Setup>, run: Run, folder: PathBuf, name: String) -> Self {
+    pub(super) fn start(
+        setup: Arc<Setup>,
+        driver: Driver,
+        run: Run,
+        folder: PathBuf,
+        name: String,
+    ) -> Self {
         let evolution = Self { name, status: Arc::default(), control_changed: Arc::default() };
         let worker = evolution.clone();
         std::thread::spawn(move || {
-            let result = worker.play(&setup, run, &folder).map_err(|error| format!("{error:#}"));
+            let result =
+                worker.play(&setup, &driver, run, &folder).map_err(|error| format!("{error:#}"));
+            setup.log.iter().for_each(GameLog::close_file);
             let mut status = lock(&worker.status);
             (status.result, status.phase) = (Some(result), Phase::Over);
         });
@@ -120,9 +128,14 @@ impl Evolution {
     }
 
     /// Plays the run to its end, and returns the page of its report.
-    fn play(&self, setup: &Setup, mut run: Run, folder: &Path) -> Result<String, Error> {
-        let (driver, mut suggester, mut is_stopped) =
-            (Driver::new(0)?, Suggester::default(), false);
+    fn play(
+        &self,
+        setup: &Setup,
+        driver: &Driver,
+        mut run: Run,
+        folder: &Path,
+    ) -> Result<String, Error> {
+        let (mut suggester, mut is_stopped) = (Suggester::default(), false);
         loop {
             driver.run_with(&*setup.world, &mut run, |run| {
                 let control = self.publish(run, suggester.suggest(run, SUGGEST_EVERY));

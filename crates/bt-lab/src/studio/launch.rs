@@ -1,6 +1,6 @@
 //! Starts a run with the settings that the page has chosen.
 
-use bt_evolve::{Axis, Error, Preset, Run, Search};
+use bt_evolve::{Axis, Driver, Error, Preset, Run, Search};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -34,7 +34,12 @@ impl Project {
         let mut starts = self.known.iter().filter(is_start).map(|known| known.tree.clone());
         let first = starts.next().ok_or_else(|| error("there is no valid tree to start from"))?;
         let game = self.game.ok_or_else(|| error("the project has no experiment"))?;
-        let setup = Setup::load(game, &self.buffers, &plan.settings())?;
+        let setup = Setup::load(game, &self.host, &self.buffers, &plan.settings())?;
+        if setup.lacks_command {
+            return Err(error(
+                "the experiment has no `world.command`, so the studio cannot play this game's trials",
+            ));
+        }
         let mut experiment = setup.experiment.clone();
         experiment.set_start(first);
         starts.for_each(|tree| experiment.add_start(tree));
@@ -48,7 +53,9 @@ impl Project {
         let seed = &mut experiment.evolution_mut().seed;
         *seed = (*seed + number - 1) % i64::MAX as u64;
         let run = Run::start(&folder, experiment)?;
-        self.evolution = Some(Evolution::start(setup, run, folder, name));
+        setup.log.iter().try_for_each(|log| log.write_into(&folder))?;
+        self.evolution =
+            Some(Evolution::start(setup, Driver::new(self.host.threads)?, run, folder, name));
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ mod evolution;
 mod folder;
 mod graft;
 mod guard;
+mod host;
 mod launch;
 mod lesson;
 mod live_actions;

@@ -14,14 +14,15 @@ use super::draft::Draft;
 use super::editor::{self, Editor};
 use super::evolution::Evolution;
 use super::folder::Folder;
+use super::host::Host;
 use super::lesson::Lesson;
 use super::live_game::LiveGame;
 use super::scores::Scores;
 use super::setup::Setup;
 use super::shortlist::{Shortlist, Suggestion};
 use super::{EXPERIMENT, settings};
-use crate::project::Game;
 use crate::project::trees::Libraries;
+use crate::project::{Game, WorldKeys};
 use crate::support::error;
 
 /// The most files that are scored besides the open one.
@@ -30,6 +31,7 @@ const MAX_SCORED_FILES: usize = 20;
 pub(super) struct Project {
     /// `None` when the studio is only an editor, for another game's trees.
     pub(super) game: Option<Game>,
+    pub(super) host: Host,
     pub(super) libraries: Libraries,
     pub(super) buffers: Buffers,
     pub(super) shortlist: Shortlist,
@@ -79,17 +81,19 @@ impl Project {
         dir: &Path,
         libraries: Libraries,
         game: Option<Game>,
+        threads: usize,
     ) -> Result<Self, Error> {
         let mut buffers = Buffers::new(Folder::open(dir)?);
         let Draft { open, unsaved, shortlist, .. } = Draft::read(&buffers.folder)?;
         unsaved.into_iter().try_for_each(|(name, buffer)| buffers.restore(&name, buffer))?;
         let (tree_files, other_files, setup, editor, settings, known) = Default::default();
         let (revision, warning, evolution, live_game, lesson) = Default::default();
-        let (scores, draft_saved_at) = (Scores::new()?, Instant::now());
+        let (scores, draft_saved_at) = (Scores::new(threads)?, Instant::now());
+        let host = Host::new(threads);
         #[rustfmt::skip]
         let mut project = Self {
-            game, libraries, buffers, shortlist, open, revision, tree_files, other_files, setup, editor, settings,
-            known, warning, draft_saved_at, scores, evolution, live_game, lesson,
+            game, host, libraries, buffers, shortlist, open, revision, tree_files, other_files, setup, editor,
+            settings, known, warning, draft_saved_at, scores, evolution, live_game, lesson,
         };
         project.rescan();
         project.recompute();
@@ -160,7 +164,7 @@ impl Project {
 
     pub(super) fn load_setup(&mut self) {
         let game = self.game.filter(|_| self.buffers.text(EXPERIMENT).is_some());
-        self.setup = game.map(|game| Setup::load(game, &self.buffers, &[]));
+        self.setup = game.map(|game| Setup::load(game, &self.host, &self.buffers, &[]));
         if let Some(Ok(setup)) = &self.setup {
             self.libraries = Libraries::of_game(setup.experiment.description());
         }
@@ -173,6 +177,10 @@ impl Project {
 
     pub(super) fn experiment_text(&self) -> &str {
         self.buffers.text(EXPERIMENT).unwrap_or_default()
+    }
+
+    pub(super) fn world_keys(&self) -> WorldKeys {
+        WorldKeys::parse(self.experiment_text())
     }
 
     pub(super) fn editor(&self) -> Result<&Editor, Error> {
@@ -199,6 +207,9 @@ impl Project {
         self.settings = settings::view(self);
         let trees = self.known.iter().map(|known| known.tree.clone());
         self.scores.set_trees(setup.as_ref(), trees.collect());
+        if self.evolution.as_ref().is_none_or(Evolution::is_over) {
+            self.host.close_replaced();
+        }
     }
 
     fn list_known(&self) -> Vec<KnownTree> {

@@ -37,8 +37,8 @@ impl AskTell for SharedBoard {
 }
 
 impl Scores {
-    pub(super) fn new() -> Result<Self, Error> {
-        let (driver, (to_play, queue)) = (Driver::new(0)?, mpsc::channel::<SharedBoard>());
+    pub(super) fn new(threads: usize) -> Result<Self, Error> {
+        let (driver, (to_play, queue)) = (Driver::new(threads)?, mpsc::channel::<SharedBoard>());
         std::thread::spawn(move || {
             for mut shared in queue {
                 // The scoreboard keeps each error with its tree, so none is lost here.
@@ -63,7 +63,7 @@ impl Scores {
     fn set_setup(&mut self, setup: &Arc<Setup>) {
         match &mut self.current {
             Some(current) if Arc::ptr_eq(&current.setup, setup) => {}
-            Some(current) if current.setup.experiment.has_same_trials(&setup.experiment) => {
+            Some(current) if current.setup.has_same_trials(setup) => {
                 lock(&current.board).set_experiment(setup.experiment.clone());
                 current.setup = setup.clone();
             }

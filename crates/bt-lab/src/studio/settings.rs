@@ -186,7 +186,11 @@ pub(super) fn view(project: &Project) -> Option<serde_json::Value> {
         .map(|(name, term)| json!({ "name": name, "term": term, "about": about(name) }));
     let kdl_files = project.other_files.iter().filter(|file| file.ends_with(".kdl"));
     let rules = list_rules(&setup.resolved["world"], file.get("world"), Vec::new());
-    let rules = rules.into_iter().map(|(key, text, is_given)| {
+    // These are changed in the text, if at all.
+    let is_hidden = |(key, _, is_given): &Rule| {
+        setup.log.is_some() && (["command", "folder"].contains(&key[0]) || !is_given)
+    };
+    let rules = rules.into_iter().filter(|rule| !is_hidden(rule)).map(|(key, text, is_given)| {
         let mut choices = (game.choices)(&key.join("."));
         if !choices.is_empty() {
             choices.extend(kdl_files.clone().cloned());

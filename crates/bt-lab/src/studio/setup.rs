@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use bt_chromosome::{Diagnostics, Tree};
-use bt_evolve::{Ask, AskTell, Error, Evaluation, Experiment, Trial};
+use bt_chromosome::{Diagnostic, Diagnostics, Tree};
+use bt_evolve::{Ask, AskTell, Error, Evaluation, Experiment, GameLog, Trial};
 use toml_edit::DocumentMut;
 
 use super::EXPERIMENT;
 use super::buffers::Buffers;
-use crate::project::{AnyWorld, Game};
+use super::host::Host;
+use crate::project::{AnyWorld, Game, LoadedWorld, StartedWorld, WorldKeys};
 use crate::support::error;
 
 /// The studio keeps every outcome behind a score, so it plays at most this many trials of each case.
@@ -17,7 +18,11 @@ const MAX_TRIALS: usize = 1000;
 
 pub(super) struct Setup {
     pub experiment: Experiment,
-    pub world: Box<AnyWorld>,
+    pub world: Arc<AnyWorld>,
+    /// The output of a game in another process.
+    pub log: Option<GameLog>,
+    /// Whether the game is another program, and the experiment does not say how to start it.
+    pub lacks_command: bool,
     /// The experiment file with every default filled in.
     pub resolved: DocumentMut,
 }
@@ -27,14 +32,25 @@ impl Setup {
     /// be invalid, which must not take the whole experiment away.
     pub(super) fn load(
         game: Game,
+        host: &Host,
         buffers: &Buffers,
         settings: &[String],
     ) -> Result<Arc<Self>, Diagnostics> {
         let (file, read) =
             (buffers.folder.root.join(EXPERIMENT), |path: &Path| buffers.source(path));
+        // A command that is half typed must not be run.
+        let edited = WorldKeys::parse(buffers.text(EXPERIMENT).unwrap_or_default());
+        if edited.have_command() && !edited.start_same_program(&WorldKeys::of(Some(&file))) {
+            return Err(Diagnostic::error("`world.command` or `world.folder` has been edited, so save the experiment to start that game").into());
+        }
         let without = |keys: &[&str]| {
             let emptied = keys.iter().map(|key| format!("evolution.{key}=[]"));
-            (game.load_through)(&file, &Vec::from_iter(emptied.chain(settings.to_vec())), &read)
+            game.load_through(
+                Some(&file),
+                &Vec::from_iter(emptied.chain(settings.to_vec())),
+                &host.launcher,
+                &read,
+            )
         };
         let (mut experiment, world) =
             without(&["references"]).or_else(|_| without(&["references", "start"]))?;
@@ -44,7 +60,16 @@ impl Setup {
         let files = experiment.to_starter();
         let resolved = files.files().find(|(name, _)| *name == EXPERIMENT);
         let resolved = resolved.and_then(|(_, text)| text.parse().ok()).unwrap_or_default();
-        Ok(Arc::new(Self { experiment, world, resolved }))
+        let lacks_command =
+            matches!(&world, LoadedWorld::External(world, _) if world.launch().is_none());
+        let StartedWorld { world, log } = host.open(world);
+        Ok(Arc::new(Self { experiment, world, log, lacks_command, resolved }))
+    }
+
+    /// Whether its trials have the same outcomes. A game that has been started anew may have changed.
+    pub(super) fn has_same_trials(&self, other: &Self) -> bool {
+        self.experiment.has_same_trials(&other.experiment)
+            && (self.log.is_none() || Arc::ptr_eq(&self.world, &other.world))
     }
 
     /// Returns one of the trials behind a tree's score. Numbers past the last trial wrap around.

@@ -28,6 +28,8 @@ impl Project {
         json!({
             "folder": self.buffers.folder.root.file_name().unwrap_or_default().to_string_lossy(),
             "has_game": self.game.is_some(),
+            "is_external": self.world_keys().are_external(),
+            "has_command": self.game.is_some() && self.world_keys().have_command(),
             "files": self.tree_files,
             "unsaved": Vec::from_iter(self.buffers.changed().map(|(name, _)| name)),
             "can_undo": can_undo,

@@ -14,6 +14,11 @@ use std::path::Path;
 use bt_chromosome::Diagnostic;
 use bt_evolve::Error;
 
+/// How many trials are played at once by default.
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Makes an error that has only a message.
 pub(crate) fn error(message: impl Into<String>) -> Error {
     Diagnostic::error(message).into()

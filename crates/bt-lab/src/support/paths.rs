@@ -1,21 +1,12 @@
 //! Compares paths, and makes them relative.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use bt_files::resolve_path;
-
-/// Returns the path from a folder to a place. Both must be absolute, with symbolic links resolved.
-pub(crate) fn relative(place: &Path, folder: &Path) -> PathBuf {
-    let way_from = |(steps, above): (usize, &Path)| {
-        let down = place.strip_prefix(above).ok()?.components();
-        Some(std::iter::repeat_n(Component::ParentDir, steps).chain(down).collect())
-    };
-    folder.ancestors().enumerate().find_map(way_from).unwrap_or_else(|| place.to_owned())
-}
+use bt_files::{relative_path, resolve_path};
 
 /// Returns the path from the current folder to a resolved place.
 pub(crate) fn from_current(place: &Path) -> PathBuf {
-    relative(place, &resolve_path(Path::new("")))
+    relative_path(place, &resolve_path(Path::new("")))
 }
 
 /// Whether two paths lead to the same file, by another spelling or through any kind of link.

@@ -17,10 +17,10 @@ fn zombies_in_a_trial(summary: &serde_json::Value) -> f64 {
 fn the_default_experiment_teaches_zombies_to_patrol_and_chase() {
     let lab = Lab::new();
     let scoring = "--set evolution.final_trials=10 --set evolution.report_trials=0";
-    let summary = lab.json(&format!("evolve --set evolution.trials=1000 {scoring}"));
+    let summary = lab.json(&format!("evolve --set evolution.trials=400 {scoring}"));
     let (best, start) = (&summary["best"], &summary["start"]);
     let number = |value: &serde_json::Value| value.as_f64().unwrap();
-    assert!(number(&summary["agent_steps"]) <= 1000.0 * 50.0 * 900.0);
+    assert!(number(&summary["agent_steps"]) <= 400.0 * 50.0 * 900.0);
     assert!(number(&best["nodes"]) <= 12.0);
     assert!(number(&best["mean"]) > 1200.0 && number(&best["terms"]["chasing"]) > 300.0, "{best}");
     assert!(number(&best["terms"]["standing_still"]) > -900.0, "{best}");
@@ -73,7 +73,7 @@ fn any_number_of_threads_on_any_machine_gives_the_same_bytes() {
         lab.run(&format!("evolve --out {threads} --threads {threads} {budget}"));
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = results(&lab, &threads.to_string()).concat().bytes().fold(0, step);
-        assert_eq!(format!("{hash:016x}"), "39af5d28f2383b6e", "{threads} threads");
+        assert_eq!(format!("{hash:016x}"), "e25a67bab092d51b", "{threads} threads");
     }
 }
 

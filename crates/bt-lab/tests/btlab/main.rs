@@ -9,6 +9,8 @@ mod formats;
 mod input;
 mod learn;
 mod outputs;
+#[cfg(unix)]
+mod processes;
 mod projects;
 mod report;
 mod study;

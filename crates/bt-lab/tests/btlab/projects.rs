@@ -100,13 +100,13 @@ fn an_unrelated_experiment_further_up_is_not_taken_and_a_broken_one_is_named() {
 fn another_engines_experiment_gives_the_nodes_and_plays_no_trials() {
     let lab = Lab::new();
     lab.write("mine/experiment.toml", "[world]\nnodes = 'nodes.kdl'\nmeasures = ['ore']");
-    lab.write("mine/nodes.kdl", "action dig");
+    lab.write("mine/nodes.kdl", "action dig; mapped { dig }");
     lab.write("mine/miner.kdl", "sequence { sequence { dig } }");
     lab.write("zombie.kdl", "wander");
     lab.run("check mine/miner.kdl zombie.kdl");
     lab.run("compile mine/miner.kdl");
     assert_eq!(lab.json("simplify mine/miner.kdl")["tree"], "dig");
-    lab.fails("eval mine/miner.kdl", &["only its own program can play"]);
+    lab.fails("eval mine/miner.kdl", &["has no `world.command`"]);
 }
 
 #[test]

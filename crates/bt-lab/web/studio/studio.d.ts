@@ -96,6 +96,9 @@ interface Evolution {
 interface ProjectView {
   folder: string;
   has_game: boolean;
+  /** Whether the game is another program, and whether the studio can start it. */
+  is_external: boolean;
+  has_command: boolean;
   files: string[];
   unsaved: string[];
   can_undo: boolean;

@@ -12,20 +12,20 @@ const STEPS = [
   ["Compare", "Take a whole suggestion or one branch of it, and save."],
 ];
 
-/** @param {{folder: string, has_game: boolean}} project */
-function welcome({ folder, has_game }) {
-  const state = has_game
+/** @param {{folder: string, hasStarter: boolean}} project */
+function welcome({ folder, hasStarter }) {
+  const state = hasStarter
     ? " has no project yet. The starter has an experiment and trees to begin with. It replaces no file."
     : " has no tree yet.";
   const steps = STEPS.map(([name, text]) => html("li", {}, html("strong", {}, name), text));
   return [
-    html("h2", {}, has_game ? "Evolve a behavior tree" : "Edit behavior trees"),
+    html("h2", {}, hasStarter ? "Evolve a behavior tree" : "Edit behavior trees"),
     html("p", {}, "The folder ", code(folder), state),
-    button(has_game ? "Create the starter project" : "Create a tree", () => send("start"), { class: "primary" }),
-    has_game && html("ol", {}, steps),
+    button(hasStarter ? "Create the starter project" : "Create a tree", () => send("start"), { class: "primary" }),
+    hasStarter && html("ol", {}, steps),
   ];
 }
 
 export function welcomeView() {
-  return part(div("welcome"), ({ folder, has_game }) => ({ folder, has_game }), welcome);
+  return part(div("welcome"), ({ folder, has_game, is_external }) => ({ folder, hasStarter: has_game && !is_external }), welcome);
 }

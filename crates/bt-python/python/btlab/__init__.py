@@ -7,18 +7,22 @@ from ._native import (
     Error,
     Exit,
     Experiment,
+    GameError,
     Library,
     Outcome,
     Shape,
+    Signature,
     Status,
     Tally,
     Tree,
     Trial,
     TrialError,
+    play_command,
     play_survival,
 )
 from ._results import Result, Score
 from ._search import Search, evaluate, evolve
+from ._serve import serve
 
 __version__ = _version("btlab")
 
@@ -27,12 +31,14 @@ __all__ = [
     "Error",
     "Exit",
     "Experiment",
+    "GameError",
     "Library",
     "Outcome",
     "Result",
     "Score",
     "Search",
     "Shape",
+    "Signature",
     "Status",
     "Tally",
     "Tree",
@@ -40,5 +46,7 @@ __all__ = [
     "TrialError",
     "evaluate",
     "evolve",
+    "play_command",
     "play_survival",
+    "serve",
 ]

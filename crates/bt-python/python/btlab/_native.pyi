@@ -6,18 +6,23 @@ from typing_extensions import Self
 
 __all__ = [
     "Agent",
+    "Connection",
     "Error",
     "Exit",
     "Experiment",
+    "GameError",
     "Library",
     "Outcome",
     "Shape",
+    "Signature",
     "Source",
     "Status",
     "Tally",
     "Tree",
     "Trial",
     "TrialError",
+    "World",
+    "play_command",
     "play_survival",
 ]
 
@@ -30,6 +35,9 @@ class Error(Exception):
 
 class TrialError(Error):
     """A trial has failed. The search has lost nothing."""
+
+class GameError(TrialError):
+    """No trial can be played, whatever its trees: the game cannot be started, or the executor is broken."""
 
 @final
 class Tree:
@@ -46,12 +54,29 @@ class Tree:
         """The number of nodes."""
 
 @final
+class Signature:
+    """One of a game's nodes, as its library declares it."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> Literal["action", "condition", "decorator", "service", "composite", "chooser", "scorer"]: ...
+    @property
+    def about(self) -> str: ...
+    @property
+    def parameters(self) -> list[dict[str, Any]]:
+        """Each has a `name`, a `range` such as `{"float": [0.0, 1.0]}`, and perhaps a `default` and `positional`."""
+
+@final
 class Library:
     """The nodes that a game has and those that evolution may add, parsed from KDL text. `str` returns its text."""
 
     def __new__(cls, text: str) -> Self: ...
     @staticmethod
     def read(path: _Path) -> Library: ...
+    @property
+    def nodes(self) -> list[Signature]:
+        """The game's own nodes, in the order of their names."""
     def check(self, tree: Tree) -> list[str]:
         """Raises `Error` if the tree cannot run, and otherwise returns its warnings."""
     def simplify(self, tree: Tree) -> Tree:
@@ -109,6 +134,8 @@ class Experiment:
 
     `settings` override the file's keys, as `{"evolution.seed": 7}` or `{"evolution": {"seed": 7}}`. Without a file,
     `library` and `start` stand for `world.nodes` and `evolution.start`. It pickles with every file that it has read.
+
+    If it has a `world.command` and lacks its nodes or its measures, making it starts the game to ask for them.
     """
 
     def __new__(
@@ -124,6 +151,8 @@ class Experiment:
         """An experiment for the survival game, as `btlab evolve` loads it."""
     @property
     def is_survival(self) -> bool: ...
+    @property
+    def has_command(self) -> bool: ...
     @property
     def library(self) -> Library: ...
     @property
@@ -145,6 +174,9 @@ class Trial:
     @property
     def seed(self) -> int:
         """The seed that all randomness in the trial must come from."""
+    @property
+    def seed32(self) -> int:
+        """The seed's lowest 31 bits, for a generator that takes no more, such as `numpy.random.seed`."""
     @property
     def case(self) -> str: ...
     def trees(self, role: str | None = None) -> list[Tree]:
@@ -218,6 +250,23 @@ class Tally:
 def play_survival(trial: Trial) -> Outcome:
     """Plays a trial of the survival game. It releases the interpreter lock meanwhile."""
 
+def play_command(trial: Trial) -> Outcome:
+    """Plays a trial in the game that `world.command` starts. It keeps that process for the experiment's next trials."""
+
+@final
+class Connection:
+    @staticmethod
+    def open(declaration: str) -> Connection | None: ...
+    def ask(self) -> Trial | None: ...
+    def tell(self, trial: Trial, outcome: Outcome) -> None: ...
+    def fail(self, trial: Trial, cause: str) -> None: ...
+
+@final
+class World:
+    def __new__(cls, experiment: Experiment, threads: int) -> Self: ...
+    def log_into(self, folder: _Path) -> None: ...
+    def close(self) -> None: ...
+
 @final
 class Source:
     @staticmethod
@@ -227,8 +276,10 @@ class Source:
     def ask(self) -> Trial | None: ...
     def tell(self, trial: Trial, outcome: Outcome) -> None: ...
     def fail(self, trial: Trial, cause: str) -> None: ...
-    def play_survival(self, threads: int, progress: Callable[[float], object]) -> None: ...
-    def play_on(self, pool: Any, retries: int, timeout: float | None, progress: Callable[[float], object]) -> None: ...
+    def play_in(self, world: World, progress: Callable[[float], object]) -> None: ...
+    def play_on(
+        self, pool: Any, retries: int | None, timeout: float | None, progress: Callable[[float], object]
+    ) -> None: ...
     def progress(self) -> float: ...
     def result(self) -> Any: ...
     def warnings(self) -> list[str]: ...

@@ -3,16 +3,21 @@
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 
-from ._native import Outcome, Trial, TrialError
+from ._native import GameError, Outcome, Trial, TrialError
 
 Play = Callable[[Trial], Outcome]
 
 POLL_SECONDS = 0.1
 """How long one wait may take. An endless wait would keep Ctrl-C and timeouts from being noticed."""
 
+BROKEN = (
+    "a worker has died, and the executor takes no more trials. It cannot tell which trial that worker was playing\n"
+    "help: go on with resume=True and a new executor. To have a game that dies started again, give it a `world.command`"
+)
 
-def played(play: Play, trial: Trial, _attempt: int = 1) -> Outcome:
-    """Plays a trial. The attempt's number keeps a scheduler that caches results from repeating a failure on a retry."""
+
+def played(play: Play, trial: Trial, _job: int = 0) -> Outcome:
+    """Plays a trial. The job's number keeps a scheduler that caches results from repeating a failure on a retry."""
     outcome = play(trial)
     if not isinstance(outcome, Outcome):
         raise TypeError(f"`play` must return `Tally.finish()`, not {outcome!r}")
@@ -29,18 +34,21 @@ class Pool:
         """The latest exception of each trial that has failed, by the trial's id."""
 
     def start(self, job: int, trial: Trial, attempt: int) -> None:
-        self.jobs[job] = self.executor.submit(played, self.play, trial, attempt), trial, attempt
+        try:
+            future = self.executor.submit(played, self.play, trial, job)
+        except BrokenExecutor as error:
+            future = _failed(error)
+        self.jobs[job] = future, trial, attempt
 
     def wait(self) -> list[tuple[int, Trial, Outcome | str, bool]]:
-        """Returns each ended job with its trial, its outcome or why it failed, and whether it can be retried."""
+        """Returns each ended job with its trial, its outcome or why it failed, and whether that failure is fatal."""
         wait([future for future, _, _ in self.jobs.values()], POLL_SECONDS, FIRST_COMPLETED)
         return [self._end(job) for job, (future, _, _) in list(self.jobs.items()) if future.done()]
 
     def time_out(self, job: int, seconds: float) -> None:
         future, trial, attempt = self.jobs[job]
         future.cancel()
-        self.jobs[job] = Future(), trial, attempt
-        self.jobs[job][0].set_exception(TimeoutError(f"it took more than {seconds} s"))
+        self.jobs[job] = _failed(TimeoutError(f"it took more than {seconds} s")), trial, attempt
 
     def abandon(self, job: int) -> None:
         self.jobs.pop(job)[0].cancel()
@@ -49,7 +57,16 @@ class Pool:
         future, trial, attempt = self.jobs.pop(job)
         error = TrialError("it was cancelled") if future.cancelled() else future.exception()
         if error is None:
-            return job, trial, future.result(), True
+            return job, trial, future.result(), False
         self.errors[trial.id] = error
-        cause = f"{type(error).__name__} in attempt {attempt}: {error}"
-        return job, trial, cause, not isinstance(error, BrokenExecutor)
+        if isinstance(error, BrokenExecutor):
+            return job, trial, BROKEN, True
+        if isinstance(error, GameError):
+            return job, trial, str(error), True
+        return job, trial, f"{type(error).__name__} in attempt {attempt}: {error}", False
+
+
+def _failed(error: BaseException) -> Future[Outcome]:
+    future: Future[Outcome] = Future()
+    future.set_exception(error)
+    return future

@@ -3,10 +3,10 @@
 import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from os import PathLike
 
-from ._native import Experiment, Outcome, Source, Tree, Trial, play_survival
+from ._native import Experiment, Outcome, Source, Tree, Trial, World, play_command, play_survival
 from ._pool import Play, Pool, played
 from ._results import Result, Score, result, score
 
@@ -77,7 +77,7 @@ def evolve(
     force: bool = False,
     threads: int = 0,
     executor: Executor | None = None,
-    retries: int = 2,
+    retries: int | None = None,
     timeout: float | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Result:
@@ -87,20 +87,26 @@ def evolve(
     end the search is reported as a `RuntimeWarning`.
 
     Args:
-        play: Plays one trial. The survival game needs none.
+        play: Plays one trial. The survival game needs none, and neither does a game with a `world.command`.
         out, resume, force: These are as for a `Search`. However the call ends, the folder can be resumed.
-        threads: The number of threads for the survival game without an executor. 0 means one for each core.
+        threads: How many threads, or copies of such a game, play without an executor. 0 means one for each core.
         executor: Plays the trials, such as Dask's `client.get_executor()`. Without one, an exception in `play`
             propagates unchanged.
-        retries: How often the executor plays a trial again after it has raised or timed out. After that, `TrialError`
-            is raised.
+        retries: How often the executor plays a trial again after it has raised or timed out. The default is
+            `world.retries` for a game with a command, and otherwise 2. After that the tree ranks last, and is saved in
+            the run folder. If the start tree fails in the same trial, `TrialError` is raised.
         timeout: The seconds that the executor has for a trial. The clock restarts whenever a trial that was submitted
             earlier ends, so time spent waiting for missing workers counts too.
         progress: Is called now and then with the share of the budget that has been used.
     """
     _check(experiment, play, executor, retries, timeout)
-    with closing(Source.search(experiment, out, resume, force)) as source:
-        _play_all(source, play, threads, executor, retries, timeout, progress)
+    with (
+        _start_world(experiment, play, threads, executor) as world,
+        closing(Source.search(experiment, out, resume, force)) as source,
+    ):
+        if world is not None and out is not None:
+            world.log_into(out)
+        _play_all(source, world or play or _own_play(experiment), executor, retries, timeout, progress)
         _warn(source)
         return result(experiment.start, source.result())
 
@@ -112,15 +118,19 @@ def evaluate(
     *,
     threads: int = 0,
     executor: Executor | None = None,
-    retries: int = 2,
+    retries: int | None = None,
     timeout: float | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> list[Score]:
-    """Scores each tree in `evolution.final_trials` trials on the same fresh seeds. The rest is as in `evolve`."""
+    """Scores each tree in `evolution.final_trials` trials on the same fresh seeds.
+
+    A tree that keeps failing raises `TrialError`. The rest is as in `evolve`.
+    """
     _check(experiment, play, executor, retries, timeout)
     listed = list(trees)
     source = Source.evaluation(experiment, listed)
-    _play_all(source, play, threads, executor, retries, timeout, progress)
+    with _start_world(experiment, play, threads, executor) as world:
+        _play_all(source, world or play or _own_play(experiment), executor, retries, timeout, progress)
     _warn(source)
     return [score(*pair) for pair in zip(listed, source.result(), strict=True)]
 
@@ -131,32 +141,42 @@ def _warn(source: Source) -> None:
 
 
 def _check(
-    experiment: Experiment, play: Play | None, executor: Executor | None, retries: int, timeout: float | None
+    experiment: Experiment, play: Play | None, executor: Executor | None, retries: int | None, timeout: float | None
 ) -> None:
     """Checks the arguments before a run folder is touched."""
-    if not (callable(play) or (play is None and experiment.is_survival)):
-        raise TypeError("`play` must be a function that plays one trial of your game")
-    if retries < 0 or not (timeout is None or timeout > 0):
+    if not (callable(play) or (play is None and (experiment.is_survival or experiment.has_command))):
+        raise TypeError("`play` must be a function that plays one trial, unless the experiment has `world.command`")
+    if (retries or 0) < 0 or not (timeout is None or timeout > 0):
         raise ValueError("`retries` must be at least 0, and `timeout` above 0")
     if executor is None and timeout is not None:
         raise ValueError("`timeout` needs an executor")
 
 
+def _start_world(
+    experiment: Experiment, play: Play | None, threads: int, executor: Executor | None
+) -> AbstractContextManager[World | None]:
+    """Starts the game if btlab's own threads are to play it. One that cannot start then leaves the run folder alone."""
+    return closing(World(experiment, threads)) if play is None and executor is None else nullcontext()
+
+
+def _own_play(experiment: Experiment) -> Play:
+    return play_survival if experiment.is_survival else play_command
+
+
 def _play_all(
     source: Source,
-    play: Play | None,
-    threads: int,
+    player: World | Play,
     executor: Executor | None,
-    retries: int,
+    retries: int | None,
     timeout: float | None,
     progress: Callable[[float], object] | None,
 ) -> None:
     show = progress or (lambda _: None)
-    if executor is not None:
-        source.play_on(Pool(executor, play or play_survival), retries, timeout, show)
-    elif play is None:
-        source.play_survival(threads, show)
+    if isinstance(player, World):
+        source.play_in(player, show)
+    elif executor is not None:
+        source.play_on(Pool(executor, player), retries, timeout, show)
     else:
         while (trial := source.ask()) is not None:
-            source.tell(trial, played(play, trial))
+            source.tell(trial, played(player, trial))
             show(source.progress())

@@ -126,6 +126,7 @@ pub(super) fn migrate(source: &Source) -> Result<Checkpoint, Diagnostic> {
             is_noisy,
             fitness_cache: memory,
             target_test: None,
+            failed_trials: 0,
         },
         private: private.map(|(strategy, state)| Private { strategy, version: 1, state }).collect(),
         file: None,

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::{Diagnostic, Location, Tree};
 use bt_evolve::operators::Random;
-use bt_evolve::{Driver, Error, Evaluation, Search};
+use bt_evolve::{Driver, Error, Evaluation, Experiment, Loadable, Search};
 use serde::{Deserialize, Serialize};
 use survival_sim::Survival;
 
 use super::Plan;
-use crate::project::{Game, Loaded};
 
 /// The paper's budget, which is one trial for each of its generations.
 const TRIALS: u64 = 1000;
@@ -45,7 +44,7 @@ impl Condition {
         format!("{}-{}", self.0, self.1)
     }
 
-    fn load(self, plan: &Plan, preset: &str, seed: u64) -> Result<Loaded, Error> {
+    fn load(self, plan: &Plan, preset: &str, seed: u64) -> Result<(Experiment, Survival), Error> {
         let mut settings = vec![
             format!("world.map={}", self.0),
             format!("world.humans={}", self.1),
@@ -57,10 +56,12 @@ impl Condition {
             settings.push(format!("evolution.trials={TRIALS}"));
         }
         settings.extend_from_slice(&plan.settings);
-        let game = Game::of::<Survival>();
-        let files = plan.experiment.clone().into_iter().collect();
-        let files = if plan.experiment.is_empty() { (game.starter)() } else { files };
-        Ok((game.load_files)(files, &settings)?)
+        let files = if plan.experiment.is_empty() {
+            Survival::starter()
+        } else {
+            plan.experiment.clone().into_iter().collect()
+        };
+        Ok(Experiment::load_over(files, None, &settings)?)
     }
 }
 
@@ -130,7 +131,7 @@ impl Job {
         // Scoring uses the study's own seed, so that all trees of a condition play the same trials.
         let (experiment, world) = self.condition.load(plan, "paper", plan.seed)?;
         let mut evaluation = Evaluation::new(&experiment, vec![tree.clone()])?;
-        driver.run(&*world, &mut evaluation)?;
+        driver.run(&world, &mut evaluation)?;
         let score = &evaluation.scores()[0];
         (finding.nodes, finding.mean, finding.stderr) = (tree.size(), score.mean(), score.stderr());
         Ok((tree, finding))
@@ -142,7 +143,7 @@ impl Job {
         let seed = Random::stream(plan.seed, &[index as u64, self.run.into()]).bits() >> 32;
         let (experiment, world) = self.condition.load(plan, preset, seed)?;
         let mut search = Search::new(experiment)?;
-        driver.run_with(&*world, &mut search, |search| match search.scoring() {
+        driver.run_with(&world, &mut search, |search| match search.scoring() {
             Some(_) => ControlFlow::Break(()),
             None => ControlFlow::Continue(()),
         })?;

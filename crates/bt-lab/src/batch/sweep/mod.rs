@@ -8,17 +8,18 @@ use std::path::{Path, PathBuf};
 
 use bt_chromosome::Source;
 use bt_evolve::{Driver, Error, Experiment, Run, Search};
-use bt_files::write_file;
+use bt_files::{resolve_path, write_file};
 pub(crate) use plan::Plan;
 use results::Finding;
 use serde_json::json;
 
 use super::grid::{Files, Grid, RESUME_HELP};
-use crate::project::Game;
+use crate::project::{Game, launcher};
 use crate::report::page;
 
+use crate::support::folders::{self, RUNS};
 use crate::support::output::{Output, warn};
-use crate::support::{folders, path_error};
+use crate::support::path_error;
 
 /// The newest version of `summary.json` that a [`Finding`] can be read from.
 const SUMMARY_VERSION: u32 = 1;
@@ -64,19 +65,24 @@ impl Sweep {
     fn set_up(&self, experiments: Vec<(usize, Experiment)>) -> Result<(), Error> {
         let folder = &self.folder;
         let unusable = |cause| Error::Io(folder.clone(), cause);
-        let parent = folder.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+        // The draft lies as deep as its target, because a run folder may hold a relative path to the game.
+        let is_new = !folder.exists();
+        let target = resolve_path(&if is_new { folder.clone() } else { folder.join(RUNS) });
+        let parent = target.parent().unwrap_or(&target);
         fs::create_dir_all(parent).map_err(unusable)?;
-        let temporary = tempfile::tempdir_in(parent).map_err(unusable)?;
-        let draft = temporary.path().join("sweep");
+        let draft = tempfile::tempdir_in(parent).map_err(unusable)?;
+        let runs = if is_new { draft.path().join(RUNS) } else { draft.path().to_owned() };
         for (run, experiment) in experiments {
-            Run::start(draft.join(self.plan.folder(run)), experiment)?;
+            Run::start(runs.join(self.plan.name(run)), experiment)?;
         }
-        write_file(&draft.join(Self::PLAN_FILE), format!("{:#}\n", json!(self.plan)))?;
-        if !folder.exists() {
-            return fs::rename(draft, folder).map_err(unusable);
+        let write_plan = |folder: &Path| {
+            write_file(&folder.join(Self::PLAN_FILE), format!("{:#}\n", json!(self.plan)))
+        };
+        if is_new {
+            write_plan(draft.path())?;
         }
-        let move_in = |name| fs::rename(draft.join(name), folder.join(name)).map_err(unusable);
-        move_in("runs").and_then(|()| move_in(Self::PLAN_FILE))
+        fs::rename(draft.path(), &target).map_err(unusable)?;
+        Ok(if is_new { Ok(()) } else { write_plan(folder) }?)
     }
 
     fn run_folder(&self, run: usize) -> PathBuf {
@@ -112,9 +118,11 @@ impl Grid for Sweep {
     fn work(&self, job: usize, driver: &Driver) -> Result<Finding, Error> {
         let (folder, repeat) = (self.run_folder(job), job % self.plan.repeats());
         let file = Run::experiment_file(self.run_folder(job - repeat));
-        let (experiment, world) = (self.game.load)(Some(&file), &[])?;
+        let (experiment, world) = self.game.load(Some(&file), &[], &launcher())?;
+        let started = world.start(driver.threads())?;
         let mut run = Run::resume_or_start(&folder, for_repeat(experiment, repeat))?;
-        let played = driver.run(&*world, &mut run);
+        started.log_into(&folder)?;
+        let played = driver.run(&*started.world, &mut run);
         if let Err(Error::Cancelled) = played {
             run.save()?;
         }

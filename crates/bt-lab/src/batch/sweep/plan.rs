@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use bt_chromosome::{Diagnostic, Location, Source};
 use serde::{Deserialize, Serialize};
 
+use crate::support::folders::RUNS;
+
 const VERSION: u32 = 1;
 const MAX_RUNS: usize = 10_000;
 
@@ -86,7 +88,11 @@ impl Plan {
 
     /// Returns the path of a run's folder, relative to the sweep's.
     pub(super) fn folder(&self, run: usize) -> PathBuf {
-        Path::new("runs").join(format!("{}-{}", run / self.repeats() + 1, run % self.repeats() + 1))
+        Path::new(RUNS).join(self.name(run))
+    }
+
+    pub(super) fn name(&self, run: usize) -> String {
+        format!("{}-{}", run / self.repeats() + 1, run % self.repeats() + 1)
     }
 }
 

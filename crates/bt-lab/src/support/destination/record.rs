@@ -11,8 +11,6 @@ use bt_files::{resolve_path, write_file};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::support::paths;
-
 const FOLDER: &str = ".btlab";
 const VERSION: u32 = 1;
 
@@ -30,7 +28,7 @@ impl Record {
         let folder = resolve_path(output).with_file_name("");
         let name = |source: &PathBuf| {
             let (file, tree) = Document::split_path(source);
-            let way = paths::relative(&resolve_path(&file), &folder);
+            let way = bt_files::relative_path(&resolve_path(&file), &folder);
             let way = Vec::from_iter(way.iter().map(|part| part.to_string_lossy())).join("/");
             tree.map_or(way.clone(), |tree| format!("{way}#{tree}"))
         };
