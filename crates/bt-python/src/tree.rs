@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bt_evolve::chromosome::{self, Document, Format, compile_to_bytes};
+use bt_evolve::chromosome::{self, Builtin, Document, Format, compile_to_bytes};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -65,7 +65,7 @@ impl Library {
 
     #[getter]
     fn nodes(&self) -> Vec<Signature> {
-        self.0.signatures().cloned().map(Signature).collect()
+        self.0.signatures().filter(|node| Builtin::named(node.name()).is_none()).cloned().map(Signature).collect()
     }
 
     fn check(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<String>> {

@@ -150,7 +150,7 @@ fn noise(Findings { start_score, score_deviation, .. }: &Findings) -> Line {
     (
         FACT,
         format!(
-            "{start} A score varies by about {deviation} from seed to seed (one standard deviation), so a gain of {gain} takes about 30 trials to show."
+            "{start} A tree's score varies by up to {deviation} from seed to seed (one standard deviation), so a gain of {gain} takes about 30 trials to show."
         ),
     )
 }

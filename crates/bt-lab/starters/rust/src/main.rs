@@ -121,7 +121,8 @@ impl World for Sea {
         let cast = trial.cast("diver").ok_or(Failure::new("the trial has no diver"))?;
         let trees = cast.compile(|tree| compile(tree, &self.0, bind))?;
         let (mut agent, mut diver) = (Agent::new(&trees[0]), Diver::new(trial.seed()));
-        let mut watch = Watch::new(trial, || Some(Recorder::new([WIDTH_M, DEPTH_M], FRAME_SECONDS)));
+        let mut watch =
+            Watch::new(trial, || Some(Recorder::new([WIDTH_M, DEPTH_M], FRAME_SECONDS)));
         while diver.frame < FRAMES && diver.air > 0.0 {
             watch.tick(("diver", 0), &mut agent, &mut diver);
             let change = if diver.place[1] <= 0.0 { AIR_GAINED } else { -AIR_USED };
