@@ -59,7 +59,7 @@ function curve() {
       return [
         notices.map((notice) => html("p", { class: "problem", role: "status" }, sentence(notice))),
         element,
-        small("A generation's best score is partly luck. The scores below are from fresh trials."),
+        small("A generation's best score rests on few trials. The scores below are from fresh trials."),
       ];
     },
   );
@@ -75,7 +75,9 @@ function bestSuggestion() {
   follow(
     element,
     ({ known, editor }) => {
-      const best = ranked(known).find(({ kind, standing }) => kind === "suggestion" && standing.done === standing.all);
+      const scored = ranked(known).filter(({ kind, standing }) => kind === "suggestion" && standing.score);
+      // With slow trials it takes long until one has its final score.
+      const best = scored.find(({ standing }) => standing.done === standing.all) ?? scored.at(0);
       return { best: best && [best.id, best.name], text: editor?.text };
     },
     ({ best }) => load(best),

@@ -26,12 +26,6 @@ export function header(tabs) {
     (shown) =>
       shown && [html("span", {}, "Score"), shown.standing ? standing(shown.standing) : html("em", {}, "has errors")],
   );
-  const restart = part(
-    div("row"),
-    (view) => view.has_command,
-    (hasCommand) =>
-      hasCommand && button("Restart the game", () => send("restart_game"), { title: "Do this after you have changed the game" }),
-  );
   const history = part(
     div("row"),
     ({ can_undo, can_redo, unsaved }) => ({ can_undo, can_redo, unsaved }),
@@ -54,5 +48,5 @@ export function header(tabs) {
     else return;
     event.preventDefault();
   });
-  return html("header", { class: "bar" }, html("h1", {}, "btlab"), file, links, score, restart, history);
+  return html("header", { class: "bar" }, html("h1", {}, "btlab"), file, links, score, history);
 }

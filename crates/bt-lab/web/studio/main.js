@@ -7,6 +7,7 @@ import { notice, sentence } from "./dialog.js";
 import { editView } from "./edit.js";
 import { evolveView } from "./evolve.js";
 import { fitnessView } from "./fitness.js";
+import { button } from "./form.js";
 import { header } from "./header.js";
 import { playView } from "./play.js";
 import { follow, goTo, part, state } from "./store.js";
@@ -109,8 +110,11 @@ document.body.append(
   part(html("div", { class: "trouble", role: "alert" }), banner, (text) => text),
   part(
     html("p", { class: "hint" }),
-    (view) => ({ id: places().current, hasGame: view.has_game }),
-    ({ id, hasGame }) => id && [TABS[id].hint, id === "edit" && hasGame && " Then let Evolve improve on it."],
+    (view) => ({ id: places().current, hasGame: view.has_game, hasCommand: view.has_command }),
+    ({ id, hasGame, hasCommand }) => [
+      id && [TABS[id].hint, id === "edit" && hasGame && " Then let Evolve improve on it."],
+      hasCommand && button("Restart the game", () => send("restart_game"), { title: "For when its code has changed" }),
+    ],
   ),
   body,
   notice,
