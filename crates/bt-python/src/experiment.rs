@@ -1,10 +1,10 @@
 //! An experiment with its game.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bt_evolve::fitness::Fitness;
-use bt_evolve::{Connection, External, Loadable, Processes, Starter};
+use bt_evolve::{Connection, External, Loadable, Starter};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use survival_sim::Survival;
@@ -28,8 +28,6 @@ pub(crate) struct Loaded {
     pub experiment: bt_evolve::Experiment,
     pub game: Game,
     files: Files,
-    /// The copies of the game that `play_command` keeps.
-    pub processes: OnceLock<Processes>,
 }
 
 /// A worker gets the same experiment with every trial, and sets up its game once.
@@ -46,7 +44,7 @@ impl Experiment {
             .files()
             .map(|(path, text)| (path.into(), text.into()))
             .collect();
-        Self(Arc::new(Loaded { experiment, game, files, processes: OnceLock::new() }))
+        Self(Arc::new(Loaded { experiment, game, files }))
     }
 
     fn load_survival(starter: Starter, file: Option<&Path>, settings: &[String]) -> PyResult<Self> {

@@ -29,6 +29,6 @@ mod _native {
         tally::Tally,
         tree::{Library, Signature, Tree},
         trial::{Outcome, Trial},
-        world::{World, play_command, play_survival},
+        world::{World, play_survival},
     };
 }

@@ -65,7 +65,12 @@ impl Library {
 
     #[getter]
     fn nodes(&self) -> Vec<Signature> {
-        self.0.signatures().filter(|node| Builtin::named(node.name()).is_none()).cloned().map(Signature).collect()
+        self.0
+            .signatures()
+            .filter(|node| Builtin::named(node.name()).is_none())
+            .cloned()
+            .map(Signature)
+            .collect()
     }
 
     fn check(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<String>> {

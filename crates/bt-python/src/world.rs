@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bt_evolve::{Driver, GameLog, Launcher, Processes};
+use bt_evolve::{Driver, GameLog, Launcher};
 use pyo3::prelude::*;
 
 use crate::errors::{error, of_failure};
@@ -35,19 +35,26 @@ impl World {
 
 #[pymethods]
 impl World {
+    /// Without `threads`, each thread that calls `play` at the same time gets a copy of the game.
     #[new]
-    fn new(py: Python<'_>, experiment: Experiment, threads: usize) -> PyResult<Self> {
-        let driver = Driver::new(threads).map_err(error)?;
+    fn new(py: Python<'_>, experiment: Experiment, threads: Option<usize>) -> PyResult<Self> {
+        let driver = Driver::new(threads.unwrap_or(1)).map_err(error)?;
         let (world, log): (AnyWorld, _) = match &experiment.0.game {
             Game::Survival(world) => (world.clone(), None),
-            _ => {
-                let processes = processes(&experiment, driver.threads())?;
+            Game::External(world) => {
+                let copies = threads.map_or(usize::MAX, |_| driver.threads());
+                let processes = launcher().processes(world, copies).map_err(of_failure)?;
                 py.detach(|| processes.start()).map_err(of_failure)?;
                 let log = processes.log().clone();
                 (Arc::new(processes), Some(log))
             }
+            Game::Served(_) => return Err(error("the experiment has no `world.command`")),
         };
         Ok(Self { driver, world: Mutex::new(Some(world)), log })
+    }
+
+    fn play(&self, py: Python<'_>, trial: &Trial) -> PyResult<Outcome> {
+        play(py, &*self.get()?, trial)
     }
 
     fn log_into(&self, folder: PathBuf) -> PyResult<()> {
@@ -59,28 +66,12 @@ impl World {
     }
 }
 
-fn processes(experiment: &Experiment, copies: usize) -> PyResult<Processes> {
-    let Game::External(world) = &experiment.0.game else {
-        return Err(error("the experiment has no `world.command`"));
-    };
-    launcher().processes(world, copies).map_err(of_failure)
-}
-
 #[pyfunction]
 pub(crate) fn play_survival(py: Python<'_>, trial: &Trial) -> PyResult<Outcome> {
     let Game::Survival(world) = &trial.experiment.0.game else {
         return Err(error("the trial is not one of the survival game"));
     };
     play(py, &**world, trial)
-}
-
-/// Each thread that calls it at the same time gets a copy of the game.
-#[pyfunction]
-pub(crate) fn play_command(py: Python<'_>, trial: &Trial) -> PyResult<Outcome> {
-    let kept = &trial.experiment.0.processes;
-    let unused =
-        kept.get().is_none().then(|| processes(&trial.experiment, usize::MAX)).transpose()?;
-    play(py, kept.get_or_init(|| unused.expect("it has been made if there was none")), trial)
 }
 
 fn play(py: Python<'_>, world: &dyn bt_evolve::World, trial: &Trial) -> PyResult<Outcome> {

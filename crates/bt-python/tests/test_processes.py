@@ -83,6 +83,16 @@ def test_one_worker_two_workers_dask_and_workers_that_are_killed_give_the_same_w
     assert len({(tmp_path / run / name).read_text() for run in runs for name in ["best.kdl", "generations.csv"]}) == 2
 
 
+@pytest.mark.parametrize("executor", [ThreadPoolExecutor, ProcessPoolExecutor])
+def test_an_executor_starts_the_game_afresh_for_each_call_and_keeps_its_output(sea, tmp_path, executor):
+    with executor(1) as pool:
+        for version in ["first", "second"]:
+            (sea / "wrapper.py").write_text(f"print('{version} version')\n{WRAPPER}")
+            btlab.evolve(btlab.Experiment(sea, SETTINGS), out=tmp_path / version, executor=pool)
+            assert f"{version} version" in (tmp_path / version / "game.log").read_text()
+        assert not any(psutil.pid_exists(own) for own, parent in processes(sea) if parent == os.getpid())
+
+
 def test_an_exception_in_a_served_game_makes_its_tree_rank_last(sea, tmp_path):
     flags = ["--set=world.game.chokes=true", "--set=world.retries=0", "--set=evolution.trials=40"]
     assert evolve_by_command(sea, tmp_path / "run", *flags)["failed_trials"] > 0

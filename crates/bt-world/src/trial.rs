@@ -96,6 +96,12 @@ impl Trial {
         Self { id, ..self }
     }
 
+    /// Gives the trial another seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// Makes the trial ask for coverage.
     #[must_use]
     pub fn with_coverage(self) -> Self {

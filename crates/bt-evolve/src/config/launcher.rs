@@ -76,6 +76,12 @@ impl Launcher {
         Experiment::load_through(External::starter_of(declaration, &starter), file, settings, &read)
     }
 
+    /// Whether [`load`](Self::load) would start the game.
+    pub fn would_start(file: Option<&Path>, settings: &[String]) -> bool {
+        let layers = stack(Starter::new(""), file, settings, &Experiment::read_file);
+        matches!(layers.map(|layers| peek_world(&layers, launch_if_undeclared)), Ok(Ok(Some(_))))
+    }
+
     /// Returns the game's processes, of which there will be at most `copies`. None is started before it is needed.
     /// This fails if the experiment has no command.
     pub fn processes(&self, world: &External, copies: usize) -> Result<Processes, Failure> {

@@ -1,6 +1,7 @@
 //! Finds out who is at fault in a trial that has failed every time: the game, or which of the trees.
 //!
-//! The *control* is the same trial with the start trees. If that fails too, the game is at fault. Otherwise the trees
+//! The *control* is the same trial with the start trees. If that fails too, the game is at fault. If it fails only
+//! against the trial's own opponents, those are at fault, and their start trees take their places. Otherwise the trees
 //! that shared the trial are halved until each one that fails alone is found. The trial is then played again with
 //! the start tree in their places, so that the other trees keep their scores. Every verdict rests on trials that have
 //! had all their retries, so a game that fails by chance changes none.
@@ -26,8 +27,10 @@ pub(super) enum Step {
 
 pub(super) struct Inquiry {
     failed: Fault,
-    /// The control's outcome and its tree of the first cast. Without them, the first fault is final.
-    control: Option<(Outcome, Tree)>,
+    /// The control and its outcome. Without them, the first fault is final.
+    control: Option<(Outcome, Trial)>,
+    /// A fault for each opponent, if the start tree fails against them too.
+    opponents: Vec<Fault>,
     question: Question,
     /// The ranges of the first cast's trees that are still to be tried.
     suspects: Vec<Range<usize>>,
@@ -38,6 +41,8 @@ pub(super) struct Inquiry {
 /// What the trial that is being played is to show.
 enum Question {
     Control,
+    Opponents,
+    WithoutOpponents,
     Suspects(Range<usize>),
     WithoutCulprits,
 }
@@ -46,13 +51,11 @@ impl Inquiry {
     /// `source` gives the start trees, if the run may go on without a tree.
     pub(super) fn begin(failed: Fault, source: Option<&dyn AskTell>) -> (Self, Step) {
         let control = source.and_then(|source| control(&failed.0, source));
-        let trees =
-            |trial: &Trial| Vec::from_iter(trial.casts().iter().flat_map(Cast::trees).cloned());
-        let (suspects, culprits) = Default::default();
-        let mut inquiry =
-            Self { failed, control: None, question: Question::Control, suspects, culprits };
+        let (opponents, suspects, culprits) = Default::default();
+        let question = Question::Control;
+        let mut inquiry = Self { failed, control: None, opponents, question, suspects, culprits };
         let step = match control {
-            Some(trial) if trees(&trial) == trees(&inquiry.failed.0) => {
+            Some(trial) if trees(trial.casts()) == trees(inquiry.failed.0.casts()) => {
                 Step::Fail(inquiry.failed.clone())
             }
             Some(trial) => Step::Play { trial, is_decisive: true },
@@ -66,7 +69,23 @@ impl Inquiry {
         match (&self.question, played) {
             (Question::Control, Err(failure)) => Step::Fail((trial, failure)),
             (Question::Control, Ok(outcome)) => {
-                self.control = Some((outcome, trial.casts()[0].trees()[0].clone()));
+                let against_opponents = self.failed.0.clone().with_cast(trial.casts()[0].clone());
+                let is_the_same = trees(against_opponents.casts()) == trees(trial.casts());
+                self.control = Some((outcome, trial));
+                if is_the_same {
+                    return self.suspect_all();
+                }
+                self.question = Question::Opponents;
+                Step::Play { trial: against_opponents, is_decisive: true }
+            }
+            (Question::Opponents, Ok(_)) => self.suspect_all(),
+            (Question::Opponents, Err(failure)) => self.replace_opponents(&trial, &failure),
+            (Question::WithoutOpponents, Ok(outcome)) => Step::Forfeit(
+                outcome.forfeited(self.cast().role(), |_| false),
+                std::mem::take(&mut self.opponents),
+            ),
+            (Question::WithoutOpponents, Err(failure)) => {
+                self.failed = (trial, failure);
                 self.suspect_all()
             }
             (Question::Suspects(_), Ok(_)) => self.next_step(),
@@ -91,6 +110,21 @@ impl Inquiry {
 
     fn is_culprit(&self, tree: usize) -> bool {
         self.culprits.iter().any(|(culprit, _)| *culprit == tree)
+    }
+
+    /// Blames each cast that differs from the control's. A fault's trial has the blamed cast first.
+    fn replace_opponents(&mut self, trial: &Trial, failure: &Failure) -> Step {
+        let (_, control) = self.control.as_ref().expect("the control has been played");
+        for (cast, start) in trial.casts().iter().zip(control.casts()) {
+            if cast.trees() != start.trees() {
+                let others = trial.casts().iter().filter(|other| other.role() != cast.role());
+                let casts = [cast].into_iter().chain(others).cloned();
+                let blamed = Trial::new(trial.id(), trial.seed(), trial.case(), casts);
+                self.opponents.push((blamed, failure.clone()));
+            }
+        }
+        self.question = Question::WithoutOpponents;
+        Step::Play { trial: control.clone().with_cast(self.cast().clone()), is_decisive: true }
     }
 
     fn suspect_all(&mut self) -> Step {
@@ -118,10 +152,10 @@ impl Inquiry {
             let is_decisive = suspects.len() == 1;
             self.question = Question::Suspects(suspects);
             Step::Play { trial, is_decisive }
-        } else if let Some((_, start)) = &self.control
+        } else if let Some((_, control)) = &self.control
             && (1..all).contains(&self.culprits.len())
         {
-            let trees = self.cast().trees();
+            let (start, trees) = (&control.casts()[0].trees()[0], self.cast().trees());
             let trial =
                 self.recast(|index| if self.is_culprit(index) { start } else { &trees[index] });
             self.question = Question::WithoutCulprits;
@@ -150,8 +184,13 @@ impl Inquiry {
     /// If no tree has failed alone, all are at fault together.
     fn faults(&self) -> Vec<Fault> {
         let alone = Vec::from_iter(self.culprits.iter().map(|(_, fault)| fault.clone()));
-        if alone.is_empty() { vec![self.failed.clone()] } else { alone }
+        let own = if alone.is_empty() { vec![self.failed.clone()] } else { alone };
+        [self.opponents.clone(), own].concat()
     }
+}
+
+fn trees(casts: &[Cast]) -> Vec<&[Tree]> {
+    casts.iter().map(Cast::trees).collect()
 }
 
 /// The trial with the start tree of each role that has one, if the first role has.

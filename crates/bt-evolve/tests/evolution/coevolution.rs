@@ -9,7 +9,7 @@ use crate::common::{count, finish_with_stops, result, searched, tree, weights, w
 
 /// An arms race: a role wins by having one more of its own node than the other role has. Without
 /// trees, the builder has one wall.
-fn castle() -> impl World {
+pub(crate) fn castle() -> impl World {
     let role = |name, agents, node: &str| {
         let library = format!("action {node}; mapped {{ sequence; {node} }}").parse().unwrap();
         Role::new(name, agents, library, ["wins"].into_iter().collect())
@@ -30,7 +30,7 @@ fn strength(trial: &Trial, role: &str, node: &str) -> Vec<usize> {
     trial.cast(role).map_or(vec![1], |cast| cast.agents().map(|tree| count(tree, node)).collect())
 }
 
-fn siege(preset: Preset) -> Experiment {
+pub(crate) fn siege(preset: Preset) -> Experiment {
     let fitness = weights(&[("wins", 100.0), ("size", -1.0)]);
     let mut experiment =
         Experiment::new(castle().describe(), tree("sequence { ladder }"), fitness.clone());

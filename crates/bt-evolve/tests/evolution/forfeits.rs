@@ -6,16 +6,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bt_evolve::chromosome::Tree;
 use bt_evolve::{
-    Ask, AskTell, Description, Driver, Error, Failure, Outcome, Pruning, Search, Trial, TrialId,
-    World,
+    Ask, AskTell, Description, Driver, Error, Failure, Outcome, Preset, Pruning, Run, Search,
+    Trial, TrialId, World,
 };
 
-use crate::common::{Mine, PAPER, assert_mentions, cast, count, load, result, tree};
+use crate::coevolution::{castle, siege};
+use crate::common::{PAPER, assert_mentions, cast, count, load, result, tree};
 
-/// The mine, which caves in whenever `caves_in` says so.
-struct Unsafe<F>(Mine, F);
+/// A world that caves in whenever the function says so.
+struct Unsafe<W, F>(W, F);
 
-impl<F: Fn(&Trial) -> bool + Sync> World for Unsafe<F> {
+impl<W: World, F: Fn(&Trial) -> bool + Sync> World for Unsafe<W, F> {
     fn describe(&self) -> Description {
         self.0.describe()
     }
@@ -146,4 +147,19 @@ fn pruning_keeps_a_node_without_which_the_game_fails() {
     let mut pruning = Pruning::new(experiment, tree("sequence { dig; nap; sing }")).unwrap();
     Driver::new(1).unwrap().run(&world, &mut pruning).unwrap();
     assert_eq!(*pruning.scores().unwrap()[1].tree(), tree("sequence { dig; sing }"));
+}
+
+#[test]
+fn an_opponent_that_breaks_the_game_is_blamed_and_not_the_tree_that_meets_it() {
+    // A high wall falls only while the raiders are being scored, so it can become a champion.
+    let has_high_wall =
+        |trial: &Trial| trial.casts()[1].trees().iter().any(|tree| count(tree, "wall") > 1);
+    let folder = tempfile::tempdir().unwrap();
+    let mut run = Run::start(folder.path(), siege(Preset::Explore)).unwrap();
+    Driver::new(1).unwrap().run(&Unsafe(castle(), has_high_wall), &mut run).unwrap();
+    let reports = std::fs::read_dir(folder.path().join("failed")).unwrap();
+    for report in reports.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()) {
+        assert!(report.contains("`builder` ran this tree") && count(&tree(&report), "wall") > 1);
+    }
+    assert!(run.search().champions("raider").iter().skip(1).all(|tree| count(tree, "ladder") > 1));
 }

@@ -8,7 +8,7 @@ use bt_evolve::Error;
 use serde_json::json;
 
 use crate::project::trees::{self, Libraries, NodeFlags};
-use crate::project::{Choice, Game, WorldKeys};
+use crate::project::{Choice, Game};
 use crate::support::output::{Output, note};
 use crate::support::text::counted;
 
@@ -80,7 +80,7 @@ impl Check {
 }
 
 fn check_experiment(game: Game, path: &Path) -> Result<Findings, Diagnostics> {
-    if !WorldKeys::of(Some(path)).need_declaration() {
+    if !bt_evolve::Launcher::would_start(Some(path), &[]) {
         return game.check(path).map(|()| ("a valid experiment".to_owned(), Vec::new()));
     }
     let warning = Diagnostic::warning(

@@ -2,14 +2,17 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bt_chromosome::{Diagnostic, Tree};
-use bt_evolve::{Error, Evaluation, Experiment, Review, Role, Score};
+use bt_evolve::{
+    Description, Error, Evaluation, Experiment, Failure, Outcome, Review, Role, Score, Trial, World,
+};
 use serde::Serialize;
 use serde_json::json;
 
 use super::flags::ScoreFlags;
-use crate::project::{self, Choice, Game, trees};
+use crate::project::{self, AnyWorld, Choice, Game, trees};
 use crate::report::{page, scores};
 use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
 use crate::support::error_with_help;
@@ -29,6 +32,9 @@ pub(crate) struct Eval {
     /// Also print the mean of each of the game's measures
     #[arg(long)]
     measures: bool,
+    /// Play only the trial with this seed, in each case. A run's failed/ gives the seed on which a tree has failed
+    #[arg(long, value_name = "N", conflicts_with_all = ["trials", "seed"])]
+    trial_seed: Option<u64>,
     #[command(flatten)]
     scoring: ScoreFlags,
 }
@@ -43,8 +49,11 @@ struct Entry<'a> {
 impl Eval {
     pub(super) fn run(self, game: Game) -> Result<Output, Error> {
         let choices = Choice::find_each(self.scoring.experiment.as_deref(), &self.trees);
-        let (choice, (experiment, world)) =
+        let (choice, (mut experiment, world)) =
             project::load_common(choices, |choice| self.scoring.load(game, choice))?;
+        if self.trial_seed.is_some() {
+            experiment.evolution_mut().final_trials = 1;
+        }
         let sources = if self.trees.is_empty() { choice.file.as_slice() } else { &self.trees };
         let mut writer = Writer::new(sources, self.force);
         writer.protect(experiment.sources());
@@ -58,8 +67,11 @@ impl Eval {
             .inspect_err(|_| suggest_role(&experiment, &trees))?;
         let (driver, world) =
             (self.scoring.play.driver()?, world.start(self.scoring.play.threads())?.world);
+        let world = Seeded { world, seed: self.trial_seed };
         let bar = progress_bar("trial", Evaluation::trials_done);
-        driver.run_with(&*world, &mut evaluation, bar)?;
+        driver
+            .run_with(&world, &mut evaluation, bar)
+            .map_err(|error| world.with_own_seed(error))?;
         evaluation.warnings().for_each(warn);
         let columns: Vec<_> = names.iter().map(String::as_str).zip(evaluation.scores()).collect();
         if columns.iter().all(|(_, score)| !score.mean().is_finite()) {
@@ -80,12 +92,42 @@ impl Eval {
         if let Some(file) = report_file {
             let mut review = Review::new(&experiment, columns)?;
             let bar = progress_bar("report trial", Review::trials_done);
-            driver.run_with(&*world, &mut review, bar)?;
+            driver.run_with(&world, &mut review, bar)?;
             let report = review.report().expect("the driver has played every trial");
             text += &format!("\nThe report is {}.\n", file.path.display());
             writer.write(&[(file, page::render(&report).as_bytes())])?;
         }
         Ok(Output::new(text, json))
+    }
+}
+
+/// A world that plays every trial with one seed, if it has any.
+struct Seeded {
+    world: Arc<AnyWorld>,
+    seed: Option<u64>,
+}
+
+impl Seeded {
+    /// Makes an error name the seed that was played.
+    fn with_own_seed(&self, mut error: Error) -> Error {
+        if let (Error::Trial { trial, .. }, Some(seed)) = (&mut error, self.seed) {
+            **trial = trial.as_ref().clone().with_seed(seed);
+        }
+        error
+    }
+}
+
+impl World for Seeded {
+    fn describe(&self) -> Description {
+        self.world.describe()
+    }
+
+    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
+        self.world.play(&trial.clone().with_seed(self.seed.unwrap_or(trial.seed())))
+    }
+
+    fn retries(&self) -> Option<u32> {
+        self.world.retries()
     }
 }
 

@@ -59,7 +59,7 @@ impl Evolve {
             let played = play(&self.play.driver()?.with_cancellation(ctrl_c), world, &mut run);
             if let Err(Error::Cancelled) = played {
                 run.save()?;
-                confirm_early(&self.play.driver()?, world, &mut run)?;
+                confirm_early(&self.play.driver()?, world, &mut run).unwrap_or_else(note);
             }
             played
         })?;

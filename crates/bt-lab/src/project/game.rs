@@ -95,9 +95,10 @@ impl Game {
             return Err(Diagnostic::error(message).with_help(help).into());
         }
         // The game may be left to declare its measures, which do not matter here.
-        let settings =
-            [settings, &["world.measures=_".to_owned()][..usize::from(keys.need_declaration())]]
-                .concat();
+        let mut settings = settings.to_vec();
+        if Launcher::would_start(file, &settings) {
+            settings.push("world.measures=_".to_owned());
+        }
         let (world, files) = Experiment::load_world::<External>(file, &settings)?;
         let (libraries, can_play) =
             (Libraries::of_game(&bt_evolve::World::describe(&world)), keys.have_command());
@@ -140,12 +141,6 @@ impl WorldKeys {
 
     pub(crate) fn leave_nodes_to_game(&self) -> bool {
         self.have_command() && !self.0.contains_key("nodes")
-    }
-
-    /// Whether the experiment is complete only with what the running game declares.
-    pub(crate) fn need_declaration(&self) -> bool {
-        let has_measures = self.0.contains_key("measures") || self.0.contains_key("trial_measures");
-        self.leave_nodes_to_game() || self.have_command() && !has_measures
     }
 
     /// Whether they name the same program to start.

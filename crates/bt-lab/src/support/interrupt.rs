@@ -25,6 +25,9 @@ pub(crate) fn resumable<T>(
             exit("Stopped at the last save", &same_words)
         }
         token.cancel();
+        note(
+            "\nStopping once the trials that have begun are over. To stop at once, press Ctrl-C again.",
+        );
     });
     match work(cancellation) {
         Err(Error::Cancelled) => exit("Stopped and saved", &words),

@@ -27,5 +27,9 @@ function welcome({ folder, hasStarter }) {
 }
 
 export function welcomeView() {
-  return part(div("welcome"), ({ folder, has_game, is_external }) => ({ folder, hasStarter: has_game && !is_external }), welcome);
+  return part(
+    div("welcome"),
+    ({ folder, has_game, is_external }) => ({ folder, hasStarter: has_game && !is_external }),
+    welcome,
+  );
 }

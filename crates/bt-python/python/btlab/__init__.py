@@ -17,7 +17,6 @@ from ._native import (
     Tree,
     Trial,
     TrialError,
-    play_command,
     play_survival,
 )
 from ._results import Result, Score
@@ -46,7 +45,6 @@ __all__ = [
     "TrialError",
     "evaluate",
     "evolve",
-    "play_command",
     "play_survival",
     "serve",
 ]

@@ -22,7 +22,6 @@ __all__ = [
     "Trial",
     "TrialError",
     "World",
-    "play_command",
     "play_survival",
 ]
 
@@ -250,9 +249,6 @@ class Tally:
 def play_survival(trial: Trial) -> Outcome:
     """Plays a trial of the survival game. It releases the interpreter lock meanwhile."""
 
-def play_command(trial: Trial) -> Outcome:
-    """Plays a trial in the game that `world.command` starts. It keeps that process for the experiment's next trials."""
-
 @final
 class Connection:
     @staticmethod
@@ -263,7 +259,8 @@ class Connection:
 
 @final
 class World:
-    def __new__(cls, experiment: Experiment, threads: int) -> Self: ...
+    def __new__(cls, experiment: Experiment, threads: int | None) -> Self: ...
+    def play(self, trial: Trial) -> Outcome: ...
     def log_into(self, folder: _Path) -> None: ...
     def close(self) -> None: ...
 

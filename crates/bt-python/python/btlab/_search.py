@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, closing, nullcontext
 from os import PathLike
+from pathlib import Path
 
-from ._native import Experiment, Outcome, Source, Tree, Trial, World, play_command, play_survival
+from ._command import Command
+from ._native import Experiment, Outcome, Source, Tree, Trial, World, play_survival
 from ._pool import Play, Pool, played
 from ._results import Result, Score, result, score
 
@@ -101,12 +103,12 @@ def evolve(
     """
     _check(experiment, play, executor, retries, timeout)
     with (
-        _start_world(experiment, play, threads, executor) as world,
+        _player(experiment, play, threads, executor, out) as player,
         closing(Source.search(experiment, out, resume, force)) as source,
     ):
-        if world is not None and out is not None:
-            world.log_into(out)
-        _play_all(source, world or play or _own_play(experiment), executor, retries, timeout, progress)
+        if isinstance(player, World) and out is not None:
+            player.log_into(out)
+        _play_all(source, player, executor, retries, timeout, progress)
         _warn(source)
         return result(experiment.start, source.result())
 
@@ -129,8 +131,8 @@ def evaluate(
     _check(experiment, play, executor, retries, timeout)
     listed = list(trees)
     source = Source.evaluation(experiment, listed)
-    with _start_world(experiment, play, threads, executor) as world:
-        _play_all(source, world or play or _own_play(experiment), executor, retries, timeout, progress)
+    with _player(experiment, play, threads, executor, None) as player:
+        _play_all(source, player, executor, retries, timeout, progress)
     _warn(source)
     return [score(*pair) for pair in zip(listed, source.result(), strict=True)]
 
@@ -150,17 +152,21 @@ def _check(
         raise ValueError("`retries` must be at least 0, and `timeout` above 0")
     if executor is None and timeout is not None:
         raise ValueError("`timeout` needs an executor")
+    if executor is None and retries is not None and play is None and experiment.has_command:
+        raise ValueError("`retries` needs an executor. Without one, set `world.retries`")
 
 
-def _start_world(
-    experiment: Experiment, play: Play | None, threads: int, executor: Executor | None
-) -> AbstractContextManager[World | None]:
-    """Starts the game if btlab's own threads are to play it. One that cannot start then leaves the run folder alone."""
-    return closing(World(experiment, threads)) if play is None and executor is None else nullcontext()
-
-
-def _own_play(experiment: Experiment) -> Play:
-    return play_survival if experiment.is_survival else play_command
+def _player(
+    experiment: Experiment, play: Play | None, threads: int, executor: Executor | None, out: str | PathLike[str] | None
+) -> AbstractContextManager[World | Play]:
+    """Returns what plays the trials. A game for btlab's own threads starts now, before the run folder is touched."""
+    if play is not None:
+        return nullcontext(play)
+    if executor is None:
+        return closing(World(experiment, threads))
+    if experiment.is_survival:
+        return nullcontext(play_survival)
+    return closing(Command(None if out is None else Path(out).resolve()))
 
 
 def _play_all(

@@ -69,6 +69,7 @@ pub fn read_answer(
     let (id, measures, mut outcome) = match from_line(line)? {
         Answer::Failure { cause, .. } => return Err(Failure::new(cause)),
         Answer::Outcome { id, agent_steps, measures, coverage, replay, trace } => {
+            let trace = trace.filter(|trace| !trace.events.is_empty());
             (id, measures, Outcome { coverage, replay, trace, ..Outcome::new(agent_steps) })
         }
     };
@@ -88,7 +89,22 @@ pub fn read_answer(
     if let Some(cast) = trial.casts().first() {
         outcome.check(experiment.find_role(cast.role())?, cast.tree_indices().len())?;
     }
+    check_coverage(&outcome, trial)?;
+    outcome.replay().map_or(Ok(()), |replay| replay.check(trial))?;
     Ok(outcome)
+}
+
+fn check_coverage(outcome: &Outcome, trial: &Trial) -> Result<(), Failure> {
+    for (role, counts) in &outcome.coverage {
+        let trees = trial.cast(role).map_or(&[][..], |cast| cast.trees());
+        let sizes = Vec::from_iter(trees.iter().map(|tree| tree.size()));
+        if !counts.iter().map(Vec::len).eq(sizes.iter().copied()) {
+            return Err(Failure::new(format!(
+                "the coverage of `{role}` must have a list for each tree, with the lengths {sizes:?}"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// A measure that is left out is 0, as in a [`Tally`](crate::Tally).

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bt_chromosome::Diagnostic;
+use bt_chromosome::{Diagnostic, Library};
 use fitness_events::Measures;
 use serde::{Deserialize, Serialize};
 
@@ -130,6 +130,41 @@ impl Declaration {
             }
         }
         Ok(())
+    }
+
+    /// Lists where an experiment that describes the game by itself has probably overlooked what the game declares.
+    pub fn differences(&self, experiment: &Description) -> Vec<String> {
+        let mut found = Vec::new();
+        let is_listed = |name: &&String| experiment.cases().iter().any(|case| case.name() == *name);
+        let mut cases = self.cases.iter().chain(&self.held_out).peekable();
+        if let Some(case) = cases.peek().copied()
+            && !cases.any(|name| is_listed(&name))
+        {
+            found.push(format!(
+                "the game has cases such as `{case}`, but `world.cases` lists none of them"
+            ));
+        }
+        for role in experiment.roles() {
+            let (name, declared) = (role.name(), self.role_named(role.name()));
+            if let Some(agents @ 2..) = declared.agents.filter(|_| role.agents() == 1) {
+                found.push(format!(
+                    "the game has {agents} agents of `{name}`, but the experiment has 1"
+                ));
+            }
+            let library = declared.nodes.as_ref().and_then(|text| text.parse::<Library>().ok());
+            let is_lacking = |node: &&str| {
+                library
+                    .as_ref()
+                    .is_some_and(|all| all.signatures().all(|other| other.name() != *node))
+            };
+            if let Some(node) = role.library().signatures().map(|node| node.name()).find(is_lacking)
+            {
+                found.push(format!(
+                    "the experiment lists the node `{node}`, which the game does not declare"
+                ));
+            }
+        }
+        found
     }
 }
 

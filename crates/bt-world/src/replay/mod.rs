@@ -10,6 +10,7 @@ use std::fmt::Display;
 use bt_chromosome::runtime::{Agent, Exit, NodeId, Observer, Transition};
 use serde::{Deserialize, Serialize};
 
+use crate::{Failure, Trial};
 use shape::Look;
 pub use shape::{Color, Shape};
 use timeline::{Series, Timeline};
@@ -252,6 +253,21 @@ impl Replay {
     /// The number of frames.
     pub fn frames(&self) -> usize {
         self.frames as usize
+    }
+
+    /// Checks what a replay that no [`Recorder`] has made may get wrong.
+    pub(crate) fn check(&self, trial: &Trial) -> Result<(), Failure> {
+        if self.frame_seconds <= 0.0 || self.size.iter().any(|&side| side <= 0) {
+            return Err(Failure::new("the replay's `size` and `frame_seconds` must be above 0"));
+        }
+        for (role, agent) in self.actors.iter().filter_map(|actor| actor.agent.as_ref()) {
+            if trial.cast(role).is_some_and(|cast| *agent >= cast.tree_indices().len()) {
+                return Err(Failure::new(format!(
+                    "the replay shows agent {agent} of `{role}`, which the trial lacks"
+                )));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The copies of a game that play a run's trials.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, Once, PoisonError};
 
 use bt_world::{Description, Failure, Outcome, Trial, World, protocol};
 
@@ -26,6 +26,7 @@ pub struct Processes {
     pool: Mutex<Pool>,
     changed: Condvar,
     is_open: AtomicBool,
+    has_compared: Once,
 }
 
 #[derive(Debug, Default)]
@@ -61,6 +62,7 @@ impl Processes {
             pool,
             changed: Condvar::new(),
             is_open: true.into(),
+            has_compared: Once::new(),
         })
     }
 
@@ -107,6 +109,11 @@ impl Processes {
                 self.put_back(Some(process));
                 return Err(Failure::fatal(format!("{misfit:#}")));
             }
+            self.has_compared.call_once(|| {
+                for difference in process.declaration.differences(&self.description) {
+                    self.log.announce(&format!("warning: {difference}"));
+                }
+            });
         }
         Ok(process)
     }

@@ -5,6 +5,7 @@ mod results;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::RwLock;
 
 use bt_chromosome::Source;
 use bt_evolve::{Driver, Error, Experiment, Run, Search};
@@ -28,6 +29,8 @@ pub(crate) struct Sweep {
     game: Game,
     folder: PathBuf,
     plan: Plan,
+    /// Jobs share this. One whose game does not start beside the others' takes it alone, and tries again.
+    turn: RwLock<()>,
 }
 
 impl Sweep {
@@ -51,13 +54,18 @@ impl Sweep {
             Search::new(for_repeat(experiment.clone(), plan.repeats() - 1))?;
             experiments.push((run, experiment));
         }
-        let sweep = Self { game, folder: named.map_or_else(|| Self::series().claim(), Ok)?, plan };
+        let sweep = Self {
+            game,
+            folder: named.map_or_else(|| Self::series().claim(), Ok)?,
+            plan,
+            turn: RwLock::default(),
+        };
         sweep.set_up(experiments).map(|()| sweep)
     }
 
     pub(crate) fn resume(game: Game, named: Option<PathBuf>) -> Result<Self, Error> {
         let (folder, source) = Self::find_to_resume(named)?;
-        Ok(Self { game, folder, plan: Plan::parse(&source)? })
+        Ok(Self { game, folder, plan: Plan::parse(&source)?, turn: RwLock::default() })
     }
 
     /// Writes the plan, and the first run folder of each combination. After that the sweep needs no file outside
@@ -118,8 +126,20 @@ impl Grid for Sweep {
     fn work(&self, job: usize, driver: &Driver) -> Result<Finding, Error> {
         let (folder, repeat) = (self.run_folder(job), job % self.plan.repeats());
         let file = Run::experiment_file(self.run_folder(job - repeat));
-        let (experiment, world) = self.game.load(Some(&file), &[], &launcher())?;
-        let started = world.start(driver.threads())?;
+        let start = || {
+            let (experiment, world) = self.game.load(Some(&file), &[], &launcher())?;
+            Ok::<_, Error>((experiment, world.start(driver.threads())?))
+        };
+        let shared = self.turn.read();
+        let _alone;
+        let (experiment, started) = match start() {
+            Ok(started) => started,
+            Err(_) => {
+                drop(shared);
+                _alone = self.turn.write();
+                start()?
+            }
+        };
         let mut run = Run::resume_or_start(&folder, for_repeat(experiment, repeat))?;
         started.log_into(&folder)?;
         let played = driver.run(&*started.world, &mut run);

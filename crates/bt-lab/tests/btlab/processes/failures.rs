@@ -77,6 +77,26 @@ fn a_game_that_fails_on_the_start_tree_ends_the_run_with_that_trial_and_its_last
         &lab.error_in_mood("miscounts", "eval boat/start.kdl"),
         &["0 records for the 1 agents"],
     );
+    assert_says(&lab.error_in_mood("miscovers", "eval boat/start.kdl"), &["coverage", "[2]"]);
+    assert_says(&lab.error_in_mood("rewinds", "eval boat/start.kdl"), &["`frame_seconds`"]);
+}
+
+#[test]
+fn eval_plays_the_seed_of_a_bug_report_again() {
+    let lab = boat(LISTED);
+    assert_eq!(lab.json_in_mood("jinxed", "eval boat/start.kdl --trial-seed 12")["trials"], 1);
+    let error = lab.error_in_mood("jinxed", "eval boat/start.kdl --trial-seed 13");
+    assert_says(&error, &["(seed 13", "exit status: 13"]);
+}
+
+#[test]
+fn an_experiment_that_overlooks_what_the_game_declares_gets_a_warning() {
+    let lab = boat(&format!("{LISTED}\nrole = 'rower'"));
+    let [_, notes] = finish(&mut lab.in_mood("rust", "eval boat/start.kdl"), 0);
+    assert_says(&notes, &["the game has 2 agents of `rower`"]);
+    lab.write("boat/nodes.kdl", &format!("{}; action sail", super::game::NODES));
+    let [_, notes] = finish(&mut lab.command("eval boat/start.kdl --set world.role=agent"), 0);
+    assert_says(&notes, &["the node `sail`"]);
 }
 
 #[test]
@@ -126,6 +146,7 @@ fn a_game_that_cannot_run_twice_at_once_plays_every_trial_in_one_copy() {
     let [summary, notes] = finish(&mut lab.in_mood("single", "evolve boat --threads 3 --json"), 0);
     assert_says(&summary, &["\"failed_trials\": 0"]);
     assert_says(&notes, &["fewer copies", "exit status: 3"]);
+    lab.json_in_mood("single", "sweep boat --threads 2 --repeats 2 --vary evolution.trials=30,40");
 }
 
 #[test]

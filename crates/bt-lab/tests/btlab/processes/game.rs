@@ -78,6 +78,11 @@ fn answer(trial: &Value, mood: &str, played: usize, current: f64) -> String {
         ("miscounts", _) => {
             return json!({ "outcome": { "id": id, "measures": { "agent": [] } } }).to_string();
         }
+        ("jinxed", _) if trial["seed"] == 13 => exit(13),
+        ("miscovers", _) => outcome["coverage"] = json!({ "agent": [[1]] }),
+        ("rewinds", _) => {
+            outcome["replay"] = json!({ "size": [9, 9], "frame_seconds": -1, "frames": 1, "scenery": [], "actors": [] });
+        }
         ("refuses", true) => {
             return json!({ "failure": { "id": id, "cause": "too wet" } }).to_string();
         }
