@@ -17,13 +17,19 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         read_line(&mut stream, &mut line).ok().map(|()| line)
     });
     let Some(Ok(declared)) = lines.next().map(|line| read_hello(&line)) else { return };
-    let game = Description::new(Role::new("agent", 1, NODES.parse().unwrap(), ["strokes"].into_iter().collect()));
+    let game = Description::new(Role::new(
+        "agent",
+        1,
+        NODES.parse().unwrap(),
+        ["strokes"].into_iter().collect(),
+    ));
     _ = (declared.check_fit(&game), declared.description());
     let starter = External::starter_of(declared.clone(), &Starter::new("fitness.size = -1"));
     _ = Experiment::load_over::<External>(starter, None, &[]);
 
     let fitness = Fitness::new().with_term("strokes", Term::new("strokes", 1.0));
-    let mut search = Search::new(Experiment::new(game.clone(), "row".parse().unwrap(), fitness)).unwrap();
+    let mut search =
+        Search::new(Experiment::new(game.clone(), "row".parse().unwrap(), fitness)).unwrap();
     // Each line answers several trials, so that a short input reaches the replays of its traces.
     for line in Vec::from_iter(lines).iter().cycle().take(40) {
         let Ask::Trial(trial) = search.ask() else { return };

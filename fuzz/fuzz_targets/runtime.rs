@@ -12,7 +12,7 @@ mod spec;
 
 use bt_runtime::Abort;
 use compare::{Event, compare};
-use spec::{Kind, Spec};
+use spec::{ENDS, Kind, Spec};
 
 const MOST_BYTES: usize = 400;
 const MOST_DEPTH: usize = 12;
@@ -23,16 +23,32 @@ fn spec(bytes: &mut impl Iterator<Item = u8>, depth: usize) -> Spec {
     let (kind, value) = (bytes.next().unwrap_or(0), bytes.next().unwrap_or(0));
     let (flag, small, time) = (value & 1 == 1, u32::from(value >> 1), u64::from(value % 5));
     let abort = [Abort::None, Abort::Own, Abort::Lower, Abort::Both][small as usize % 4];
-    let leaves = [Action, Condition, Constant(flag), Interrupt, Wait(time)];
-    let composites =
-        [Chain(flag), Reactive(flag), Parallel(small, kind.into()), Random, Utility, Switch];
+    let leaves =
+        [Action, Condition, Constant(flag), Interrupt, Wait(time), RandomWait(time, 3), Write];
+    let ends = ENDS[small as usize % 4];
+    let composites = [
+        Chain(flag),
+        Reactive(flag),
+        Parallel(small, kind.into()),
+        Random,
+        Utility,
+        Switch,
+        RandomSequence,
+        Memory(flag, small & 1 == 1),
+        Branching(flag),
+        FullParallel(small % 4, small / 4 % 4, flag),
+    ];
     let decorators = [
         Guard(flag, abort),
         Invert,
         Force(flag),
         Loop(flag, (small % 5).checked_sub(1)),
         UntilFailure,
-        Cooldown(time),
+        Cooldown(time, ends),
+        Chance(time),
+        RunLimit(small / 4 % 4, ends),
+        Once(Some(flag).filter(|_| small & 1 == 1)),
+        YieldingRepeat((small % 5).checked_sub(1)),
         TimeLimit(time),
         Delay(time),
         Service(time),
@@ -44,7 +60,7 @@ fn spec(bytes: &mut impl Iterator<Item = u8>, depth: usize) -> Spec {
         _ => (&leaves[..], 0),
     };
     let children = (0..children).map(|_| spec(bytes, depth + 1)).collect();
-    Spec(kinds[usize::from(kind / 3) % kinds.len()], children)
+    Spec::fitted(kinds[usize::from(kind / 3) % kinds.len()], children)
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

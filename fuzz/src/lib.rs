@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::path::PathBuf;
 
+use bt_chromosome::runtime::blackboard::{BoundKey, Value};
 use bt_chromosome::runtime::{Agent, Game, Status, Tree as Compiled};
 use bt_chromosome::{Diff, Document, Format, Source, compile, compile_to_bytes};
 use bt_evolve::{Ask, AskTell, World};
@@ -48,6 +49,21 @@ impl Game for Dice {
     fn tick(&mut self, (): &(), (): &mut ()) -> Status {
         [Status::Success, Status::Failure, Status::Running][self.random() as usize % 3]
     }
+
+    /// A value may have another type than its key.
+    fn read(&mut self, _: &BoundKey) -> Option<Value> {
+        let values = [
+            Value::Boolean(true),
+            Value::Integer(-1),
+            Value::Integer(2),
+            Value::Float(0.3),
+            Value::Float(f64::NAN),
+            Value::Handle(1),
+        ];
+        values.get(self.random() as usize % 7).copied()
+    }
+
+    fn write(&mut self, _: &BoundKey, _: Option<Value>) {}
 
     fn choose(&mut self, (): &(), children: usize) -> Option<usize> {
         self.0.index(children + 1)

@@ -3,6 +3,7 @@
 use bt_runtime::Abort;
 
 use crate::builtin::Rules;
+use crate::builtin::keys::key_name;
 use crate::link::SUBTREE;
 use crate::{Access, Builtin, Diagnostic, Library, Node, NodeRole, Param, Signature, Value};
 
@@ -20,8 +21,9 @@ use crate::{Access, Builtin, Diagnostic, Library, Node, NodeRole, Param, Signatu
 /// assert_eq!((call.name(), call.float("within")?), ("near", 2.0));
 /// # Ok::<(), bt_chromosome::Diagnostic>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
+    library: &'a Library,
     node: &'a Node,
     pub(crate) builtin: Option<&'static Builtin>,
     /// The signature of the node's own name.
@@ -30,15 +32,21 @@ pub struct Call<'a> {
     callee: Option<&'a Signature>,
 }
 
+impl std::fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Call({})", self.node.head())
+    }
+}
+
 impl Library {
     /// Finds the signature of a node. Its values and children are not checked.
     pub fn resolve<'a>(&'a self, node: &'a Node) -> Result<Call<'a>, Diagnostic> {
-        let Some(builtin) = Builtin::named(node.name()) else {
+        let Some(builtin) = self.builtin(node.name()) else {
             let own = self.game_node(node.name()).map_err(node.locate())?;
-            return Ok(Call { node, builtin: None, own, callee: None });
+            return Ok(Call { library: self, node, builtin: None, own, callee: None });
         };
         let callee = builtin.callee().map(|role| self.callee(node, role)).transpose()?;
-        Ok(Call { node, builtin: Some(builtin), own: builtin.signature(), callee })
+        Ok(Call { library: self, node, builtin: Some(builtin), own: builtin.signature(), callee })
     }
 
     fn game_node(&self, name: &str) -> Result<&Signature, Diagnostic> {
@@ -59,7 +67,7 @@ impl Library {
         let Some(name) = node.arguments().first().and_then(Value::as_text) else {
             return Err(node.error(format!("`{}` must be followed by a {role}", node.name())));
         };
-        match self.declared(name) {
+        match self.signature(name) {
             Some(signature) if signature.role() == role => Ok(signature),
             Some(other) => {
                 Err(node.error(format!("the {} `{name}` is not a {role}", other.role())))
@@ -73,8 +81,7 @@ impl Library {
 
     /// The role of a node, if the library knows the node.
     pub fn role(&self, node: &Node) -> Option<NodeRole> {
-        let builtin = Builtin::named(node.name()).map(Builtin::signature);
-        builtin.or_else(|| self.declared(node.name())).map(Signature::role)
+        self.signature(node.name()).map(Signature::role)
     }
 
     /// The value of one of a node's parameters: the one given, or else the default.
@@ -109,6 +116,11 @@ impl<'a> Call<'a> {
         self.node
     }
 
+    /// The library that it was resolved with.
+    pub fn library(&self) -> &'a Library {
+        self.library
+    }
+
     /// The value of a parameter: the one given, or else the default.
     pub fn value(&self, param: &str) -> Option<&'a Value> {
         self.by_position(param)
@@ -139,7 +151,9 @@ impl<'a> Call<'a> {
     /// The blackboard keys that this node uses in a given way.
     pub fn keys(self, access: Access) -> impl Iterator<Item = &'a str> {
         let declared = self.signature().keys.iter().filter(move |(how, _)| *how == access);
-        declared.map(move |(_, name)| self.value(name).and_then(Value::as_text).unwrap_or(name))
+        let declared =
+            declared.map(move |(_, name)| self.value(name).and_then(key_name).unwrap_or(name));
+        declared.chain(self.references().filter(move |_| access == Access::Reads))
     }
 
     fn typed<T>(
@@ -161,7 +175,18 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn rules(&self) -> &'static Rules {
-        self.builtin.map_or(&Rules::OPAQUE, |builtin| &builtin.rules)
+        self.builtin.filter(|_| self.is_plain()).map_or(&Rules::OPAQUE, |builtin| &builtin.rules)
+    }
+
+    /// The built-in node that goes with [`name`](Self::name), if that is not one of the game's.
+    pub(crate) fn named_builtin(&self) -> Option<&'static Builtin> {
+        match self.callee {
+            Some(callee) if callee.role() == NodeRole::Condition => {
+                self.library.builtin(callee.name())
+            }
+            Some(_) => None,
+            None => self.builtin,
+        }
     }
 
     /// The abort mode of a guard. Any other node aborts nothing.

@@ -3,13 +3,14 @@
 use bt_runtime::build::{self, Branch};
 use bt_runtime::file::{Literal, Named};
 
+use crate::builtin::keys;
 use crate::{Call, Diagnostic, Diagnostics, Library, Node, NodeRole, Range, Tree, Value};
 
 /// Validates a tree and compiles it for the runtime. The [crate's page](crate) has an example.
 ///
 /// The *binder* `bind` is called once for each of the game's nodes, depth first, and turns it into the game's
 /// own type. An error that it returns gets the node's location. A [`NodeId`](bt_runtime::NodeId) of the result
-/// is an index for [`Tree::node`].
+/// is an index for [`Tree::node`]. The keys that built-in nodes use have their slots in [`Library::schema`].
 pub fn compile<N>(
     tree: &Tree,
     library: &Library,
@@ -78,7 +79,9 @@ fn build_branch<'a>(node: &'a Node, library: &'a Library) -> Result<Branch<Call<
         children.push(build_branch(child, library)?);
     }
     Ok(match (call.builtin, call.role()) {
-        (Some(builtin), _) => (builtin.build)(call, children),
+        (Some(builtin), _) => keys::amount(call)?
+            .into_iter()
+            .fold((builtin.build)(call, children), Branch::with_amount),
         (None, NodeRole::Condition) => build::condition(call),
         (None, NodeRole::Decorator) => build::decorator(call, children.remove(0)),
         (None, _) => build::action(call),

@@ -31,7 +31,7 @@ pub use compile::{compile, compile_to_bytes};
 pub use diff::{Change, Diff};
 pub use document::{Definition, Document};
 pub use formats::Format;
-pub use library::{Access, Key, Library, NodeRole, Param, Range, Signature, Template};
+pub use library::{Access, Key, KeyType, Library, NodeRole, Param, Range, Signature, Template};
 pub use lock::Lock;
 pub use node::{Comments, Node};
 pub use tree::{Tree, Visit};

@@ -7,7 +7,9 @@ use bt_files::look_up;
 use crate::formats::{Dialect, is_label, refuse_scripts};
 use crate::limits::Size;
 use crate::properties::Properties;
-use crate::{Definition, Diagnostic, DiagnosticKind, Document, MAX_DEPTH, Node, Tree, Value};
+use crate::{
+    Definition, Diagnostic, DiagnosticKind, Document, Library, MAX_DEPTH, Node, Tree, Value,
+};
 
 pub(crate) const SUBTREE: &str = "subtree";
 
@@ -18,9 +20,15 @@ impl Document {
     /// Returns the [main](Self::main) tree, with a copy of the named tree in place of each `subtree` node.
     /// Nodes keep their locations. A document without trees gives the empty tree.
     pub fn link(&self) -> Result<Tree, Diagnostic> {
+        self.link_for(&Library::new())
+    }
+
+    /// Like [`link`](Self::link). Where another tool's format does not say what type a value has, it gets the type that
+    /// the library declares for it.
+    pub fn link_for(&self, library: &Library) -> Result<Tree, Diagnostic> {
         self.check()?;
         match (self.main(), &self.main) {
-            (Some(main), _) => self.link_tree(main),
+            (Some(main), _) => self.link_tree_for(main, library),
             (None, Some(name)) => Err(Diagnostic::error(format!(
                 "the main tree `{name}` is not in any file that was read"
             ))),
@@ -30,10 +38,21 @@ impl Document {
 
     /// Like [`link`](Self::link), for any of the document's trees. Its parameters take their defaults.
     pub fn link_tree(&self, definition: &Definition) -> Result<Tree, Diagnostic> {
+        self.link_tree_for(definition, &Library::new())
+    }
+
+    /// Like [`link_for`](Self::link_for), for any of the document's trees.
+    pub fn link_tree_for(
+        &self,
+        definition: &Definition,
+        library: &Library,
+    ) -> Result<Tree, Diagnostic> {
         let dialect = self.dialect();
         let mut linker = Linker {
             by_name: self.trees.iter().map(|tree| (tree.name(), tree)).collect(),
+            library,
             dialect,
+            defaults: dialect.map(|dialect| dialect.port_defaults(self)).unwrap_or_default(),
             bare_names: dialect.map(|dialect| dialect.bare_tree_names(self)).unwrap_or_default(),
             open: Vec::new(),
             size: Size::default(),
@@ -72,6 +91,9 @@ struct Linker<'a> {
     by_name: BTreeMap<&'a str, &'a Definition>,
     /// The rules of the format that the document was imported from, if it was.
     dialect: Option<&'static dyn Dialect>,
+    library: &'a Library,
+    /// The defaults that such a document gives apart from its trees, by the name of the tree.
+    defaults: BTreeMap<&'a str, Properties>,
     /// The trees that a leaf may use by its name alone, without `subtree`.
     bare_names: BTreeSet<&'a str>,
     /// The trees that are being expanded, outermost first.
@@ -105,6 +127,7 @@ impl<'a> Linker<'a> {
             root.add_lock(copy.lock());
             return Ok(root);
         }
+        self.dialect.iter().for_each(|dialect| dialect.give_types(&mut copy, self.library));
         for child in node.children() {
             let child = self.copy(child, scope, depth + 1)?;
             copy.children_mut().push(child);
@@ -165,6 +188,16 @@ impl<'a> Linker<'a> {
             return Err(node.error(format!("the tree `{name}` contains itself: {cycle} > {name}")));
         }
         let mut parameters = definition.parameters.clone();
+        if let (Some(dialect), Some(defaults)) =
+            (self.dialect, self.defaults.get(definition.name()))
+        {
+            for (port, value) in defaults.iter().filter(|_| dialect.takes_defaults(head)) {
+                parameters.set(
+                    port,
+                    dialect.substitute(port, value, outer).unwrap_or_else(|| value.clone()),
+                );
+            }
+        }
         for (parameter, value) in head.properties() {
             if parameters.get(parameter).is_none() && !is_foreign && !is_label(parameter, value) {
                 let known = definition.parameters().map(|(name, _)| name);

@@ -6,11 +6,11 @@ use bt_runtime::Abort;
 
 use crate::analysis::Analysis;
 use crate::builtin::WEIGHT;
-use crate::{Access, Diagnostic, Flow, Library, Order, Signature, Tree};
+use crate::{Access, Diagnostic, Flow, Library, NodeRole, Order, Signature, Tree};
 
 impl Library {
     /// Warns of branches that can never run, abort modes that can never fire, keys that are read but
-    /// never written, reactive sequences that keep restarting, and unused weights. An invalid tree gets no
+    /// never written, reactive sequences that keep restarting, cooldowns that work against a guard, and unused weights. An invalid tree gets no
     /// warnings.
     pub fn lint(&self, tree: &Tree) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
@@ -33,7 +33,13 @@ struct LowerBranches {
 
 impl Analysis<'_> {
     fn lint(&self, lower: LowerBranches, warnings: &mut Vec<Diagnostic>) {
-        let traps = [self.dead_abort(lower), self.restart_trap(), self.stray_weight()];
+        let traps = [
+            self.dead_abort(lower),
+            self.restart_trap(),
+            self.stray_weight(),
+            self.spent_cooldown(),
+            self.starved_cooldown(lower),
+        ];
         warnings.extend(traps.into_iter().flatten());
         let last_running = self.live().iter().rposition(|child| child.may.run);
         for (place, child) in self.live().iter().enumerate() {
@@ -98,6 +104,50 @@ impl Analysis<'_> {
         Some(first.node().warning(message).with_help(help))
     }
 
+    /// The nodes that are entered one after another as soon as this one is, and whose failure is its own.
+    fn entry_path(&self) -> impl Iterator<Item = &Self> {
+        let passes_failure = |node: &&Self| {
+            matches!(node.flow(), Flow::Sequence(Order::Fixed | Order::Reactive))
+                || ["guard", "cooldown", "time_limit", "service"].contains(&node.node().name())
+        };
+        std::iter::successors(Some(self), move |node| {
+            Some(*node).filter(passes_failure)?.live().first()
+        })
+        .skip(1)
+    }
+
+    fn spent_cooldown(&self) -> Option<Diagnostic> {
+        if self.node().name() != "cooldown"
+            || matches!(self.call.text("after"), Ok("success" | "failure"))
+        {
+            return None;
+        }
+        let test =
+            self.entry_path().find(|node| node.call.signature().role() == NodeRole::Condition)?;
+        let message = format!(
+            "this cooldown starts whenever `{}` under it fails, though nothing has been done",
+            test.node().subject()
+        );
+        Some(self.node().warning(message).with_help("add `after=success`"))
+    }
+
+    fn starved_cooldown(&self, lower: LowerBranches) -> Option<Diagnostic> {
+        if !(self.call.abort().lower() && lower.within_reach) {
+            return None;
+        }
+        let cooldown = self.entry_path().find(|node| node.node().name() == "cooldown")?;
+        let message = format!(
+            "when this cooldown is over, the guard `{}` above it does not fire again until its condition has been false",
+            self.node().subject()
+        );
+        Some(
+            cooldown
+                .node()
+                .warning(message)
+                .with_help("put the cooldown above the guard, with `after=success`"),
+        )
+    }
+
     fn stray_weight(&self) -> Option<Diagnostic> {
         // A game's node may have a parameter of the same name.
         let has_weight = |child: &&Self| {
@@ -105,14 +155,14 @@ impl Analysis<'_> {
                 && child.call.param(WEIGHT.name()).is_err()
         };
         let child = self.children.iter().find(has_weight).filter(|_| !self.flow().is_weighted())?;
-        let message = "`weight` counts only under a `random_selector`";
+        let message = "`weight` counts only under a `random_selector` or a `random_sequence`";
         Some(child.node().warning(message).with_help("remove it"))
     }
 }
 
 fn unwritten_keys(library: &Library, tree: &Tree, warnings: &mut Vec<Diagnostic>) {
     let calls = || tree.walk().filter_map(|visit| library.resolve(visit.node).ok());
-    let sensed = library.keys().iter().filter(|key| key.is_sensed()).map(|key| key.name());
+    let sensed = library.keys().iter().filter(|key| key.needs_no_writer()).map(|key| key.name());
     let mut written_or_reported: HashSet<&str> =
         calls().flat_map(|call| call.keys(Access::Writes)).chain(sensed).collect();
     for call in calls() {

@@ -76,6 +76,10 @@ impl Node {
         }
     }
 
+    pub(crate) fn renamed(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     /// Appends an argument.
     #[must_use]
     pub fn with_argument(mut self, value: impl Into<Value>) -> Self {
@@ -109,11 +113,12 @@ impl Node {
         &self.name
     }
 
-    /// Whether `name` is this node's name or that of its [callee](Self::callee). `guard has_enemy` goes by
-    /// both words.
+    /// Whether `name` is this node's name or that of its [callee](Self::callee) or its [key](Self::key).
+    /// `guard has_enemy` goes by both words.
     pub fn goes_by(&self, name: &str) -> bool {
         is_same_name(&self.name, name)
             || self.callee().is_some_and(|(_, callee)| is_same_name(callee, name))
+            || self.key() == Some(name)
     }
 
     /// The values that are given by position.

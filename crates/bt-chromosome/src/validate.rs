@@ -2,7 +2,7 @@
 
 use bt_runtime::Flaw;
 
-use crate::builtin::WEIGHT;
+use crate::builtin::{WEIGHT, keys};
 use crate::formats::{is_label, refuse_scripts};
 use crate::{
     Call, Diagnostic, DiagnosticKind, Diagnostics, Library, MAX_DEPTH, MAX_NODES, Node, NodeRole,
@@ -23,6 +23,7 @@ impl Library {
         if visit.index == MAX_NODES {
             return Err(visit.node.error(Flaw::TooLarge.to_string()));
         }
+        refuse_scripts(visit.node)?;
         let call = self.resolve(visit.node)?;
         check_values(call)?;
         check_children(call)
@@ -30,20 +31,26 @@ impl Library {
 
     /// Checks a node without its children.
     pub(crate) fn check_head(&self, node: &Node) -> Result<(), Diagnostic> {
+        refuse_scripts(node)?;
         check_values(self.resolve(node)?)
     }
 }
 
 fn check_values(call: Call<'_>) -> Result<(), Diagnostic> {
     let (node, name) = (call.node(), call.name());
-    if let Some(extra) = node.arguments().get(call.positions()) {
+    if call.signature().is_foreign {
+        let error =
+            node.error(format!("`{name}` is a node of another engine, and cannot run here"));
+        return Err(error.with_kind(DiagnosticKind::Unsupported));
+    }
+    let has_cases = call.builtin.is_some_and(|builtin| builtin.rules.has_cases);
+    if let Some(extra) = node.arguments().get(call.positions()).filter(|_| !has_cases) {
         let error = node.error(format!("`{name}` does not take the argument {extra}"));
         let meant =
             call.params().find(|param| !param.is_positional() && param.range().contains(extra));
         let help = meant.map(|param| format!("did you mean `{}={extra}`?", param.name()));
         return Err(help.into_iter().fold(error, Diagnostic::with_help));
     }
-    refuse_scripts(node)?;
     node.check_lock()?;
     for (property, value) in node.properties().filter(|(name, value)| !is_label(name, value)) {
         if property == WEIGHT.name() && call.params().all(|param| param.name() != property) {
@@ -52,10 +59,24 @@ fn check_values(call: Call<'_>) -> Result<(), Diagnostic> {
             return Err(node.error(format!("`{property}` of `{name}` is given twice")));
         }
     }
-    call.params().try_for_each(|param| match call.value(param.name()) {
-        Some(value) => param.check_value(name, value).map_err(node.locate()),
-        None => Err(node.error(format!("`{name}` needs `{}`: {}", param.name(), param.range()))),
-    })
+    let from_key = call.amount().map(|(param, _)| param.name());
+    for param in call.params().filter(|param| Some(param.name()) != from_key) {
+        match call.value(param.name()) {
+            Some(value) => param.check_value(name, value).map_err(node.locate())?,
+            None if param.is_optional() => {}
+            None => {
+                return Err(node.error(format!(
+                    "`{name}` needs `{}`: {}",
+                    param.name(),
+                    param.range()
+                )));
+            }
+        }
+    }
+    keys::amount(call)?;
+    // The check of a composite is about its children.
+    let checked = call.named_builtin().filter(|_| call.role() != NodeRole::Composite);
+    checked.map_or(Ok(()), |builtin| (builtin.rules.check)(call))
 }
 
 fn check_children(call: Call<'_>) -> Result<(), Diagnostic> {
@@ -72,9 +93,12 @@ fn check_children(call: Call<'_>) -> Result<(), Diagnostic> {
             let error = node.error(format!("`{name}` takes one child, and has {children}"));
             Err(if children == 0 { error } else { error.with_help("put them in a `sequence`") })
         }
-        NodeRole::Composite if call.builtin.is_none() => Err(node
-            .error(format!("`{name}` is a composite of another engine, and cannot run here"))
-            .with_kind(DiagnosticKind::Unsupported)),
-        _ => (call.rules().check)(call),
+        NodeRole::Composite => match call.builtin {
+            Some(builtin) => (builtin.rules.check)(call),
+            None => Err(node
+                .error(format!("`{name}` is a composite of another engine, and cannot run here"))
+                .with_kind(DiagnosticKind::Unsupported)),
+        },
+        _ => Ok(()),
     }
 }

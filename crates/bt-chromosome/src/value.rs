@@ -61,6 +61,15 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    /// The value as other formats spell it: text without quotes, and a boolean without its `#`.
+    pub(crate) fn plain_text(&self) -> String {
+        match self {
+            Self::Text(text) => text.to_string(),
+            Self::Boolean(value) => value.to_string(),
+            number => number.to_string(),
+        }
+    }
+
     fn normalized(&self) -> Normalized<'_> {
         match self {
             Self::Boolean(value) => Normalized::Boolean(*value),

@@ -24,6 +24,7 @@ namespace BtLab
             new Native.Ask(Check), new Native.Step(Tick), new Native.Enter(Enter), new Native.Exit(Exit),
             new Native.Serve(Serve), new Native.Step(Supervise), new Native.Conclude(Conclude),
             new Native.Choose(Choose), new Native.Score(Score), new Native.Random(Random),
+            new Native.ReadKey(ReadKey), new Native.WriteKey(WriteKey),
         };
 
         internal static IntPtr[] Table
@@ -116,6 +117,25 @@ namespace BtLab
         {
             try { return Of(user).Random(); }
             catch (Exception thrown) { return (uint)Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.ReadKey))]
+        static int ReadKey(IntPtr user, IntPtr key, ref double value)
+        {
+            try
+            {
+                double? read = Of(user).ReadKey(Native.Text(key));
+                value = read ?? 0;
+                return read.HasValue ? 1 : 0;
+            }
+            catch (Exception thrown) { return Keep(user, thrown); }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.WriteKey))]
+        static void WriteKey(IntPtr user, IntPtr key, IntPtr value)
+        {
+            try { Of(user).WriteKey(Native.Text(key), value == IntPtr.Zero ? (double?)null : BitConverter.Int64BitsToDouble(Marshal.ReadInt64(value))); }
+            catch (Exception thrown) { Keep(user, thrown); }
         }
     }
 }

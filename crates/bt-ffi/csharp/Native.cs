@@ -50,9 +50,11 @@ namespace BtLab
         [UnmanagedFunctionPointer(C)] internal delegate int Choose(IntPtr user, IntPtr node, int children);
         [UnmanagedFunctionPointer(C)] internal delegate float Score(IntPtr user, IntPtr node, int child);
         [UnmanagedFunctionPointer(C)] internal delegate uint Random(IntPtr user);
+        [UnmanagedFunctionPointer(C)] internal delegate int ReadKey(IntPtr user, IntPtr key, ref double value);
+        [UnmanagedFunctionPointer(C)] internal delegate void WriteKey(IntPtr user, IntPtr key, IntPtr value);
 
         [DllImport(Library, CallingConvention = C)] static extern IntPtr bt_last_error();
-        // BtCallbacks consists of its size and ten function pointers.
+        // BtCallbacks consists of its size and twelve function pointers.
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_game_new(IntPtr[] names, UIntPtr count, IntPtr[] callbacks, out ulong game);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_game_free(ulong game);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_tree_load(ulong game, byte[] bytes, UIntPtr length, out ulong tree);

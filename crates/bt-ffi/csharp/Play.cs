@@ -67,7 +67,10 @@ namespace BtLab
         public virtual void Serve(BtNode node) => throw new NotImplementedException("override Serve for services");
         public virtual int Choose(BtNode node, int children) => throw new NotImplementedException("override Choose for a switch");
         public virtual float Score(BtNode node, int child) => throw new NotImplementedException("override Score for a utility selector");
-        public virtual uint Random() => throw new NotImplementedException("override Random for a random selector");
+        public virtual uint Random() => throw new NotImplementedException("override Random for the nodes that draw something");
+        /// <summary>The value of a typed key, or null if it is not set. True is 1, and a choice is the index of its word.</summary>
+        public virtual double? ReadKey(string key) => throw new NotImplementedException("override ReadKey for typed keys");
+        public virtual void WriteKey(string key, double? value) => throw new NotImplementedException("override WriteKey for set and clear");
     }
 
     /// <summary>The names of the nodes that a game implements.</summary>

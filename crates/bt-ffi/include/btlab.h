@@ -347,8 +347,13 @@ typedef struct BtCallbacks {
   int32_t (*choose)(void *user, const struct BtNode *node, int32_t children);
   // Rates a child of a utility selector.
   float (*score)(void *user, const struct BtNode *node, int32_t child);
-  // Returns 32 random bits, for random selectors.
+  // Returns 32 random bits, for the built-in nodes that draw something.
   uint32_t (*random)(void *user);
+  // Writes the value of a typed key to `value`, and returns 0 if the key is not set. True is 1, a choice is the index
+  // of its word, and a vector is three numbers. It must not change the game.
+  int32_t (*read_key)(void *user, const char *key, double *value);
+  // Sets a typed key to a value in that form, or unsets it if `value` is null.
+  void (*write_key)(void *user, const char *key, const double *value);
 } BtCallbacks;
 
 #ifdef __cplusplus

@@ -35,7 +35,7 @@ impl Agent {
     pub(crate) fn new(tree: &Tree, user: *mut c_void) -> Self {
         Self {
             state: bt_runtime::Agent::new(&tree.nodes),
-            caller: Caller::new(tree.callbacks, user),
+            caller: Caller::new(tree, user),
             #[cfg(feature = "evolve")]
             slot: None,
         }

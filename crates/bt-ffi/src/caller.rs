@@ -1,12 +1,14 @@
 //! Passes the runtime's calls on to a game's callbacks.
 
-use std::ffi::c_void;
+use std::ffi::{CString, c_void};
+use std::sync::Arc;
 
+use bt_runtime::blackboard::{BoundKey, Type, Value};
 use bt_runtime::{Directive, Exit, Game, NodeId, Observer, Status, Transition};
 
 use crate::code::{BtCode, Fault};
 use crate::game::{BtAnswer, BtCallbacks, BtExit, BtMemory};
-use crate::tree::Node;
+use crate::tree::{Node, Tree};
 
 const FAILURE: i32 = BtAnswer::BtFailure as i32;
 const SUCCESS: i32 = BtAnswer::BtSuccess as i32;
@@ -20,6 +22,7 @@ pub(crate) type Log = Vec<(NodeId, Transition)>;
 /// promise that they have the declared types and accept this `user`.
 pub(crate) struct Caller {
     pub callbacks: BtCallbacks,
+    keys: Arc<[CString]>,
     pub now: u64,
     /// It is `None` unless the agent's trial wants coverage or a replay.
     pub log: Option<Log>,
@@ -33,8 +36,16 @@ pub(crate) struct Caller {
 unsafe impl Send for Caller {}
 
 impl Caller {
-    pub(crate) fn new(callbacks: BtCallbacks, user: *mut c_void) -> Self {
-        Self { callbacks, now: 0, log: None, fault: None, user, interrupts: false }
+    pub(crate) fn new(tree: &Tree, user: *mut c_void) -> Self {
+        Self {
+            callbacks: tree.callbacks,
+            keys: tree.keys.clone(),
+            now: 0,
+            log: None,
+            fault: None,
+            user,
+            interrupts: false,
+        }
     }
 
     fn refuse(&mut self, callback: &str, node: &Node, answer: i32) {
@@ -121,6 +132,29 @@ impl Game for Caller {
     fn score(&mut self, node: &Node, child: usize) -> f32 {
         let Some(call) = self.callbacks.score else { return 0.0 };
         unsafe { call(self.user, &node.view, child as i32) }
+    }
+
+    fn read(&mut self, key: &BoundKey) -> Option<Value> {
+        let (name, mut value) = (self.keys[key.slot().index()].as_ptr(), [0.0; 3]);
+        let is_set = unsafe { self.callbacks.read_key?(self.user, name, value.as_mut_ptr()) } != 0;
+        is_set.then(|| match key.kind() {
+            Type::Vector => Value::Vector(value.map(|part| part as f32)),
+            Type::Handle => Value::Handle(value[0] as u64),
+            Type::Boolean => Value::Boolean(value[0] != 0.0),
+            _ => Value::Float(value[0]),
+        })
+    }
+
+    fn write(&mut self, key: &BoundKey, value: Option<Value>) {
+        let numbers = value.map(|value| match value {
+            Value::Vector(parts) => parts.map(f64::from),
+            Value::Handle(handle) => [handle as f64, 0.0, 0.0],
+            _ => [value.as_number().unwrap_or_default(), 0.0, 0.0],
+        });
+        if let Some(call) = self.callbacks.write_key {
+            let pointer = numbers.as_ref().map_or(std::ptr::null(), |numbers| numbers.as_ptr());
+            unsafe { call(self.user, self.keys[key.slot().index()].as_ptr(), pointer) }
+        }
     }
 
     fn take_interrupt(&mut self) -> bool {

@@ -124,8 +124,15 @@ pub struct BtCallbacks {
     /// Rates a child of a utility selector.
     pub score:
         Option<unsafe extern "C" fn(user: *mut c_void, node: *const BtNode, child: i32) -> f32>,
-    /// Returns 32 random bits, for random selectors.
+    /// Returns 32 random bits, for the built-in nodes that draw something.
     pub random: Option<unsafe extern "C" fn(user: *mut c_void) -> u32>,
+    /// Writes the value of a typed key to `value`, and returns 0 if the key is not set. True is 1, a choice is the index
+    /// of its word, and a vector is three numbers. It must not change the game.
+    pub read_key:
+        Option<unsafe extern "C" fn(user: *mut c_void, key: *const c_char, value: *mut f64) -> i32>,
+    /// Sets a typed key to a value in that form, or unsets it if `value` is null.
+    pub write_key:
+        Option<unsafe extern "C" fn(user: *mut c_void, key: *const c_char, value: *const f64)>,
 }
 
 pub(crate) struct Game {
@@ -152,12 +159,15 @@ pub unsafe extern "C" fn bt_game_new(
         let size =
             unsafe { callbacks.cast::<usize>().as_ref() }.ok_or_else(|| null("callbacks"))?;
         let ours = size_of::<BtCallbacks>();
-        if *size != ours {
+        if *size != ours && *size != std::mem::offset_of!(BtCallbacks, read_key) {
             let message =
                 format!("`callbacks.size` is {size}, and sizeof(BtCallbacks) here is {ours}");
             return Err(Fault::input(message));
         }
-        Ok(BtGame { id: GAMES.add(Game { names, callbacks: unsafe { *callbacks } }) })
+        // A game that was built with an earlier header lacks the last fields.
+        let mut copy = BtCallbacks::default();
+        unsafe { callbacks.cast::<u8>().copy_to_nonoverlapping((&raw mut copy).cast(), *size) };
+        Ok(BtGame { id: GAMES.add(Game { names, callbacks: copy }) })
     };
     unsafe { give(game, "game", make) }
 }

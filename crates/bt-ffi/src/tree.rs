@@ -1,9 +1,11 @@
 //! Compiled trees, bound to a game's nodes.
 
 use std::ffi::CString;
+use std::sync::Arc;
 
-use bt_runtime::NodeRole;
+use bt_runtime::blackboard::{BoundKey, Purpose, Scope, Slot};
 use bt_runtime::file::{BindError, Literal, Named};
+use bt_runtime::{NodeId, NodeRole};
 
 use crate::code::{BtCode, Fault, c_text, guarded};
 use crate::game::{BtCallbacks, BtGame, BtNode, BtValue, GAMES, Game};
@@ -32,6 +34,8 @@ unsafe impl Sync for Node {}
 pub(crate) struct Tree {
     pub nodes: bt_runtime::Tree<Node>,
     pub callbacks: BtCallbacks,
+    /// The name of each key that its built-in nodes use, by the index of the key's slot.
+    pub keys: Arc<[CString]>,
 }
 
 pub(crate) static TREES: Handles<Tree> = Handles::new("tree");
@@ -39,12 +43,32 @@ pub(crate) static TREES: Handles<Tree> = Handles::new("tree");
 impl Tree {
     pub(crate) fn new(game: BtGame, bytes: &[u8]) -> Result<Self, Fault> {
         let game = GAMES.get(game.id)?;
-        let nodes = bt_runtime::Tree::from_bytes(bytes, |named| bind(&game, named))
-            .map_err(Fault::input)?;
-        if game.callbacks.random.is_none() && nodes.needs_random() {
-            return Err(Fault::input("a `random_selector` needs the callback `random`"));
+        let (mut keys, callbacks) = (Vec::new(), game.callbacks);
+        let find_key = |key: &BoundKey| {
+            keys.push(c_text(key.name()));
+            Ok(Slot::new(Scope::Agent, keys.len() as u32 - 1))
+        };
+        let nodes =
+            bt_runtime::Tree::from_bytes_with_keys(bytes, |named| bind(&game, named), find_key)
+                .map_err(Fault::input)?;
+        if callbacks.random.is_none() && nodes.needs_random() {
+            return Err(Fault::input(
+                "a node that draws something, such as `random_selector`, needs the callback `random`",
+            ));
         }
-        Ok(Self { nodes, callbacks: game.callbacks })
+        for access in (0..nodes.size() as u32).filter_map(|index| nodes.access(NodeId::new(index)))
+        {
+            let lacking = match access.purpose() {
+                _ if callbacks.read_key.is_none() => "read_key",
+                Purpose::Write if callbacks.write_key.is_none() => "write_key",
+                _ => continue,
+            };
+            return Err(Fault::input(format!(
+                "the key `{}` needs the callback `{lacking}`",
+                access.key().name()
+            )));
+        }
+        Ok(Self { nodes, callbacks, keys: keys.into() })
     }
 }
 

@@ -18,6 +18,8 @@ sealed class Miner : Npc
     public override int Choose(BtNode node, int children) => children - 1;
     public override float Score(BtNode node, int child) => child;
     public override uint Random() => 0;
+    public override double? ReadKey(string key) => key == "gold" ? Gold : (double?)null;
+    public override void WriteKey(string key, double? value) => Log.Add($"{key}={value}");
 
     public override Answer Tick(BtNode node, Memory memory)
     {
@@ -32,6 +34,7 @@ sealed class Miner : Npc
 static class Wrapper
 {
     const string Nodes = @"action dig { integer depth min=1 max=5 default=1; text tool default=""Schäufel"" }
+        key gold float; key mood choice calm glad
         action nap; condition tired; service look; chooser pick; scorer rate; decorator calm
         mapped { nap }; generated { dig { integer depth min=1 max=5 } }";
 
@@ -72,6 +75,14 @@ static class Wrapper
             Equal(agent.Tick(0.2), Answer.Success);
         }
         Equal(string.Join(", ", miner.Log), "serve, Schäufel 1, Schäufel 2, Aborted dig, Aborted calm, Succeeded nap");
+    }
+
+    static void BuiltInNodesReadAndWriteKeys(Game game)
+    {
+        var miner = new Miner { Gold = 3 };
+        using (var agent = Spawn(game, "sequence { compare gold above 2; set mood glad; clear gold; is_set mood }", miner))
+            Equal(agent.Tick(0), Answer.Failure);
+        Equal(string.Join(", ", miner.Log), "mood=1, gold=");
     }
 
     static void ExceptionsAndMisuseComeOutOfTheCall(Game game)
@@ -138,6 +149,7 @@ static class Wrapper
             Directory.SetCurrentDirectory(arguments[0]);
             File.WriteAllText("nodes.kdl", Nodes);
             EveryCallbackArrivesAndOutlivesTheCollector(game);
+            BuiltInNodesReadAndWriteKeys(game);
             ExceptionsAndMisuseComeOutOfTheCall(game);
             RunFindsTheDeepestDigAndWritesAReplay(game);
         }

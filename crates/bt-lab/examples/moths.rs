@@ -2,8 +2,9 @@
 //!
 //! `cargo run --release -p bt-lab --example moths -- evolve` gives it every command, with reports and replays.
 
-use bt_lab::evolve::chromosome::runtime::{Agent, Game, Status};
-use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library, Node, compile};
+use bt_derive::runtime::{Agent, Game, Status};
+use bt_derive::{Nodes, Record, nodes};
+use bt_lab::evolve::chromosome::{Diagnostics, Library, Node, compile};
 use bt_lab::evolve::operators::Random;
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
 use bt_lab::evolve::{
@@ -11,9 +12,7 @@ use bt_lab::evolve::{
     chromosome,
 };
 
-const NODES: &str = "
-    condition is_near { float distance min=0 }
-    action approach; action circle
+const PRIMITIVES: &str = "
     mapped { selector; sequence; approach; circle }
     generated { guard is_near abort=both { float distance min=0.5 max=8; boolean not } }";
 
@@ -32,19 +31,11 @@ const LAMP: [f32; 2] = [10.0, 10.0];
 const BURNS_WITHIN: f32 = 1.5;
 const WARMS_WITHIN: f32 = 3.0;
 
-enum Op {
-    IsNear(f32),
-    /// Flies this far toward the lamp, and this far around it.
-    Fly(f32, f32),
-}
-
-fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
-    Ok(match call.name() {
-        "is_near" => Op::IsNear(call.float("distance")? as f32),
-        "approach" => Op::Fly(STRIDE, 0.0),
-        "circle" => Op::Fly(0.0, STRIDE),
-        _ => Op::Fly(0.0, 0.0),
-    })
+/// The seconds that a moth has spent near the lamp, and too near it.
+#[derive(Clone, Default, Record)]
+struct Exposure {
+    warm: f64,
+    burnt: f64,
 }
 
 /// A moth's position is given by its distance and angle from the lamp.
@@ -54,10 +45,8 @@ struct Moth {
     step: u64,
 }
 
+#[nodes(Op, primitives = PRIMITIVES)]
 impl Game for Moth {
-    type Node = Op;
-    type Memory = ();
-
     fn now(&self) -> u64 {
         self.step * (1e6 * STEP_SECONDS) as u64
     }
@@ -66,15 +55,29 @@ impl Game for Moth {
         0
     }
 
-    fn check(&mut self, condition: &Op) -> bool {
-        matches!(condition, Op::IsNear(distance) if self.distance < *distance)
+    /// Is the lamp nearer than this?
+    #[condition]
+    fn is_near(&self, #[param(0.0..)] distance: f32) -> bool {
+        self.distance < distance
     }
 
-    fn tick(&mut self, action: &Op, (): &mut ()) -> Status {
-        if let Op::Fly(inward, round) = action {
-            self.distance = (self.distance - inward).max(STRIDE);
-            self.angle += round / self.distance;
-        }
+    /// Flies toward the lamp.
+    #[action]
+    fn approach(&mut self) -> Status {
+        self.distance = (self.distance - STRIDE).max(STRIDE);
+        Status::Running
+    }
+
+    /// Flies around the lamp.
+    #[action]
+    fn circle(&mut self) -> Status {
+        self.angle += STRIDE / self.distance;
+        Status::Running
+    }
+
+    /// Any action of `world.rests`.
+    #[action(rest)]
+    fn stay(&self) -> Status {
         Status::Running
     }
 }
@@ -95,32 +98,32 @@ struct Porch(Library);
 
 impl World for Porch {
     fn describe(&self) -> Description {
-        let measures = ["warm", "burnt"].into_iter().collect();
-        Description::new(Role::new("moth", 12, self.0.clone(), measures))
+        Description::new(Role::new("moth", 12, self.0.clone(), Exposure::measures()))
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
         let (cast, mut random) =
             (trial.cast("moth").ok_or(Failure::new("no moths"))?, Random::new(trial.seed()));
         let mut agents =
-            cast.compile(|tree| compile(tree, &self.0, bind).map(|tree| Agent::new(&tree)))?;
+            cast.compile(|tree| compile(tree, &self.0, Op::bind).map(|tree| Agent::new(&tree)))?;
         let mut draw = |most: f32| most * random.unit() as f32;
         let hatch = |_| Moth { distance: 4.0 + draw(5.0), angle: draw(6.0), step: 0 };
         let mut moths = Vec::from_iter(agents.iter().map(hatch));
-        let mut records = vec![[0.0; 2]; moths.len()];
+        let mut records = vec![Exposure::default(); moths.len()];
         let mut watch = Watch::new(trial, || Some(scenery()));
         for step in 0..STEPS {
             for (index, (agent, moth)) in agents.iter_mut().zip(&mut moths).enumerate() {
                 moth.step = step;
                 watch.tick(("moth", index), agent, moth);
-                for (all, range) in records[index].iter_mut().zip([WARMS_WITHIN, BURNS_WITHIN]) {
-                    *all += STEP_SECONDS * f64::from(moth.distance < range);
-                }
+                let seconds_within = |range| STEP_SECONDS * f64::from(moth.distance < range);
+                records[index].warm += seconds_within(WARMS_WITHIN);
+                records[index].burnt += seconds_within(BURNS_WITHIN);
             }
             watch.frame(|recorder| {
                 (0..).zip(&moths).for_each(|(at, moth)| moth.describe(at, recorder))
             });
         }
+        let records = records.iter().map(Record::values);
         Ok(watch.finish(Outcome::new(STEPS * moths.len() as u64).with_records("moth", records)))
     }
 }
@@ -140,7 +143,7 @@ impl Loadable for Porch {
 
     /// `world.rests` can name further actions, which make a moth stay where it is.
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
-        let mut library: Library = NODES.parse()?;
+        let mut library = Op::library().clone();
         for name in table.take::<Vec<String>>("rests")?.unwrap_or_default() {
             library.declare(chromosome::Signature::new(chromosome::NodeRole::Action, &name))?;
             library.add_mapped(Node::new(&name))?;

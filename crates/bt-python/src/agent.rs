@@ -7,6 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
+use crate::keys::Keys;
 use crate::leaves::{Caller, Leaf, Status};
 use crate::tally::Tally;
 use crate::tree::{Library, Tree};
@@ -17,6 +18,8 @@ type State = runtime::Agent<usize>;
 pub(crate) struct Agent {
     state: State,
     leaves: Vec<Leaf>,
+    /// The object that has the nodes and the keys.
+    owner: Py<PyAny>,
     random: Random,
     now: u64,
     /// The tally that the agent reports to, with the agent's role and index there.
@@ -27,8 +30,16 @@ pub(crate) struct Agent {
 
 impl Agent {
     pub(crate) fn of(bytes: &[u8], leaves: &Bound<'_, PyAny>, random: Random) -> PyResult<Self> {
-        let (tree, leaves) = Leaf::bind_all(bytes, leaves)?;
-        Ok(Self { state: State::new(&tree), leaves, random, now: 0, slot: None, tracer: None })
+        let (owner, (tree, leaves)) = (leaves.clone().unbind(), Leaf::bind_all(bytes, leaves)?);
+        Ok(Self {
+            state: State::new(&tree),
+            leaves,
+            owner,
+            random,
+            now: 0,
+            slot: None,
+            tracer: None,
+        })
     }
 
     /// Calls `work`, and reports what the tree did to the tally as `ticks` ticks. An exception in a
@@ -39,8 +50,10 @@ impl Agent {
         ticks: u64,
         work: impl FnOnce(&mut State, &mut Caller<'_>, Option<&mut Tracer>) -> T,
     ) -> PyResult<T> {
-        let Self { state, leaves, random, now, slot, tracer } = self;
-        let mut caller = Caller { py, leaves, random, now: *now, thrown: None, log: Vec::new() };
+        let Self { state, leaves, owner, random, now, slot, tracer } = self;
+        let keys = Keys { owner: owner.bind(py).clone(), last_object: None };
+        let mut caller =
+            Caller { py, leaves, keys, random, now: *now, thrown: None, log: Vec::new() };
         let answer = work(state, &mut caller, tracer.as_mut());
         if caller.thrown.is_some() {
             state.interrupt(&mut caller);
@@ -96,6 +109,7 @@ impl Agent {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.owner)?;
         self.leaves.iter().try_for_each(|leaf| leaf.traverse(&visit))
     }
 }

@@ -1,5 +1,6 @@
 //! Passes the runtime's calls on to Python.
 
+use bt_evolve::chromosome::runtime::blackboard::{BoundKey, Value};
 use bt_evolve::chromosome::runtime::file::{BindError, Literal, Named};
 use bt_evolve::chromosome::runtime::{
     self, Directive, Game, NodeId, NodeRole, Observer, Transition, Tree,
@@ -7,10 +8,11 @@ use bt_evolve::chromosome::runtime::{
 use bt_evolve::operators::Random;
 use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyMapping, PyType};
+use pyo3::types::{PyDict, PyType};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::errors::error;
+use crate::keys::{self, Keys};
 
 #[pyclass(module = "btlab", frozen, eq, hash, from_py_object, rename_all = "UPPERCASE")]
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -61,25 +63,28 @@ impl Leaf {
         given: &Bound<'_, PyAny>,
     ) -> PyResult<(Tree<usize>, Vec<Self>)> {
         let (mut leaves, mut thrown) = (Vec::new(), None);
-        let tree = Tree::from_bytes(bytes, |node| {
+        let find_key = |key: &BoundKey| match keys::can_hold(given, key) {
+            true => Ok(key.slot()),
+            false => Err(BindError::Unfit(
+                "the key needs an attribute of its name, which may be None".to_owned(),
+            )),
+        };
+        let bind = |node: &Named| {
             let leaf = Self::bind(node, given)
                 .map_err(|exception| thrown = Some(exception))
                 .ok()
                 .flatten();
             leaves.push(leaf.ok_or(BindError::Unknown)?);
             Ok(leaves.len() - 1)
-        });
+        };
+        let tree = Tree::from_bytes_with_keys(bytes, bind, find_key);
         thrown.map_or(Ok(()), Err)?;
         Ok((tree.map_err(error)?, leaves))
     }
 
     fn bind(node: &Named, given: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
         let name = node.name();
-        let found = match given.cast::<PyMapping>() {
-            Ok(mapping) => mapping.contains(name)?.then(|| mapping.get_item(name)).transpose()?,
-            Err(_) => given.getattr_opt(name)?,
-        };
-        let Some(callable) = found else { return Ok(None) };
+        let Some(callable) = keys::look_up(given, name)? else { return Ok(None) };
         if !callable.is_callable() {
             return Err(PyTypeError::new_err(format!("the leaf `{name}` cannot be called")));
         }
@@ -131,6 +136,7 @@ impl Leaf {
 pub(crate) struct Caller<'a> {
     pub py: Python<'a>,
     pub leaves: &'a mut [Leaf],
+    pub keys: Keys<'a>,
     pub random: &'a mut Random,
     pub now: u64,
     pub thrown: Option<PyErr>,
@@ -245,6 +251,17 @@ impl Game for Caller<'_> {
 
     fn score(&mut self, &node: &usize, child: usize) -> f32 {
         self.ask(node, |py, leaf| leaf.call(py, Some(child))?.extract()).unwrap_or(f32::NAN)
+    }
+
+    fn read(&mut self, key: &BoundKey) -> Option<Value> {
+        if self.thrown.is_some() {
+            return None;
+        }
+        self.keys.read(key).map_err(|error| self.thrown = Some(error)).ok()?
+    }
+
+    fn write(&mut self, key: &BoundKey, value: Option<Value>) {
+        self.thrown = self.thrown.take().or_else(|| self.keys.write(key, value).err());
     }
 
     fn take_interrupt(&mut self) -> bool {

@@ -5,6 +5,7 @@ mod agent;
 mod connection;
 mod errors;
 mod experiment;
+mod keys;
 mod leaves;
 mod settings;
 mod shape;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bt_evolve::chromosome::{self, Builtin, Document, Format, compile_to_bytes};
+use bt_evolve::chromosome::{self, Document, Format, compile_to_bytes};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -21,8 +21,10 @@ impl Tree {
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| Document::read(path)?.link()).map(Self).map_err(error)
+    #[pyo3(signature = (path, library=None))]
+    fn read(py: Python<'_>, path: PathBuf, library: Option<&Library>) -> PyResult<Self> {
+        let library = library.map(|library| library.0.clone()).unwrap_or_default();
+        py.detach(|| Document::read(path)?.link_for(&library)).map(Self).map_err(error)
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {
@@ -63,14 +65,18 @@ impl Library {
         chromosome::Library::read(path).map(Self).map_err(error)
     }
 
+    #[staticmethod]
+    fn of(game: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let json: String =
+            game.py().import("btlab._declare")?.call_method1("library_json", (game,))?.extract()?;
+        let parsed =
+            chromosome::Library::parse(&chromosome::Source::new("library", &json), Format::Json);
+        parsed.map(Self).map_err(|cause| error(cause.message()))
+    }
+
     #[getter]
     fn nodes(&self) -> Vec<Signature> {
-        self.0
-            .signatures()
-            .filter(|node| Builtin::named(node.name()).is_none())
-            .cloned()
-            .map(Signature)
-            .collect()
+        self.0.declarations().cloned().map(Signature).collect()
     }
 
     fn check(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<String>> {

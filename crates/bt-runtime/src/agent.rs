@@ -74,7 +74,7 @@ impl<N, M: Default> Agent<N, M> {
         Engine::new(&self.tree.0, &mut self.state, game).interrupt();
     }
 
-    /// Aborts all running nodes and clears cooldowns and timers. The agent then behaves like a new
+    /// Aborts all running nodes, and clears cooldowns, timers and all else that nodes remember. The agent then behaves like a new
     /// one.
     pub fn reset<G: Game<Node = N, Memory = M>>(&mut self, game: &mut G) {
         self.interrupt(game);

@@ -1,6 +1,7 @@
 //! The trait through which a tree acts on a game.
 
-use crate::{Directive, Exit, Observer, Status};
+use crate::blackboard::{Access, BoundKey, Value};
+use crate::{Directive, Exit, NodeId, Observer, Status};
 
 /// Connects a tree to your game. The engine calls these methods to evaluate one agent's conditions
 /// and run its actions. The [crate's front page](crate) has an example.
@@ -22,7 +23,7 @@ pub trait Game {
     /// Returns the game time in microseconds. It must not go backwards or change during a tick.
     fn now(&self) -> u64;
 
-    /// Returns 32 uniformly random bits. Only random selectors call this.
+    /// Returns 32 uniformly random bits. Only the built-in nodes that draw something call this.
     fn random(&mut self) -> u32;
 
     /// Evaluates a condition. This must have no side effects, because a guard's condition can be
@@ -71,6 +72,30 @@ pub trait Game {
     #[inline]
     fn score(&mut self, selector: &Self::Node, child: usize) -> f32 {
         0.0
+    }
+
+    /// Returns the value of a blackboard key, or `None` if it is not set. This must have no side effects. With a
+    /// [`Board`](crate::blackboard::Board), it is `self.board.read(key.slot())`.
+    ///
+    /// # Panics
+    /// By default. Only a tree that was given keys calls it, so a game without keys needs none.
+    fn read(&mut self, key: &BoundKey) -> Option<Value> {
+        panic!("the tree reads the key `{}`, but the game lacks `Game::read`", key.name())
+    }
+
+    /// Sets a blackboard key to a value of the key's type, or with `None` unsets it.
+    ///
+    /// # Panics
+    /// By default, as [`read`](Self::read) does.
+    fn write(&mut self, key: &BoundKey, value: Option<Value>) {
+        panic!("the tree writes the key `{}`, but the game lacks `Game::write`", key.name())
+    }
+
+    /// Carries out one built-in node's use of the blackboard. Only a wrapper that records or replays the calls of a
+    /// tree needs to replace this.
+    #[inline]
+    fn access(&mut self, node: NodeId, access: &Access) -> Option<u64> {
+        access.perform(self)
     }
 
     /// Lets an action or a service interrupt its own tree. The engine calls this after each

@@ -1,5 +1,7 @@
 //! The kinds of node, and the settings that each carries.
 
+use crate::Exit;
+
 /// Which running branches a guard can abort. [`build::guard`](crate::build::guard) has the exact
 /// rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,6 +50,30 @@ impl Count {
     }
 }
 
+/// The ways in which a child can end that start a cooldown, or that count toward a limit on runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ends {
+    /// The child succeeds.
+    Success,
+    /// The child fails.
+    Failure,
+    /// The child succeeds or fails.
+    Finish,
+    /// The child succeeds, fails or is aborted.
+    Any,
+}
+
+impl Ends {
+    pub(crate) fn include(self, exit: Exit) -> bool {
+        match self {
+            Self::Success => exit == Exit::Succeeded,
+            Self::Failure => exit == Exit::Failed,
+            Self::Finish => exit != Exit::Aborted,
+            Self::Any => true,
+        }
+    }
+}
+
 /// How a tree uses one of the game's nodes. The role decides which methods of [`Game`](crate::Game)
 /// receive the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +98,10 @@ pub enum NodeRole {
 pub(crate) enum Kind {
     Condition,
     Action,
-    Guard { negate: bool, abort: Abort },
+    Guard {
+        negate: bool,
+        abort: Abort,
+    },
     Constant(bool),
     Interrupt,
     Wait(u64),
@@ -80,7 +109,10 @@ pub(crate) enum Kind {
     Selector,
     ReactiveSequence,
     ReactiveSelector,
-    Parallel { successes: Count, failures: Count },
+    Parallel {
+        successes: Count,
+        failures: Count,
+    },
     RandomSelector,
     UtilitySelector,
     Switch,
@@ -89,38 +121,55 @@ pub(crate) enum Kind {
     Repeat(Option<u32>),
     Retry(Option<u32>),
     UntilFailure,
-    Cooldown(u64),
+    Cooldown(u64, Ends),
     TimeLimit(u64),
     Delay(u64),
     Service(u64),
     Decorator,
+    /// The shortest and the longest time.
+    RandomWait(f32, f32),
+    /// The chance in parts of 2³².
+    Chance(u64),
+    RunLimit(u32, Ends),
+    /// The result after the first run, or `None` for that of the first run.
+    Once(Option<bool>),
+    YieldingRepeat(Option<u32>),
+    RandomSequence,
+    MemorySequence {
+        yields: bool,
+        resets_on_abort: bool,
+    },
+    IfThenElse,
+    WhileDoElse,
+    FullParallel {
+        successes: u32,
+        failures: u32,
+        repeats: bool,
+    },
+    /// It sets or clears a key.
+    Write,
 }
 
 impl Kind {
-    /// Returns how this kind calls the game, or `None` if it does not.
-    #[cfg(feature = "file")]
-    pub(crate) fn role(self) -> Option<NodeRole> {
-        Some(match self {
-            Self::Condition | Self::Guard { .. } => NodeRole::Condition,
-            Self::Action => NodeRole::Action,
-            Self::Decorator => NodeRole::Decorator,
-            Self::Service(_) => NodeRole::Service,
-            Self::Switch => NodeRole::Chooser,
-            Self::UtilitySelector => NodeRole::Scorer,
-            _ => return None,
-        })
-    }
-
     /// Whether the children can be active together, so that each needs a lane of its own.
     pub(crate) fn has_lanes(self) -> bool {
-        matches!(self, Self::Parallel { .. } | Self::ReactiveSequence | Self::ReactiveSelector)
+        use Kind::*;
+        matches!(
+            self,
+            Parallel { .. }
+                | ReactiveSequence
+                | ReactiveSelector
+                | WhileDoElse
+                | FullParallel { .. }
+        )
     }
 
     /// Whether the node has exactly one child.
     pub(crate) fn is_decorator(self) -> bool {
         use Kind::*;
         matches!(self, Guard { .. } | Invert | Force(_) | Repeat(_) | Retry(_) | UntilFailure)
-            || matches!(self, Cooldown(_) | TimeLimit(_) | Delay(_) | Service(_) | Decorator)
+            || matches!(self, Cooldown(..) | TimeLimit(_) | Delay(_) | Service(_) | Decorator)
+            || matches!(self, Chance(_) | RunLimit(..) | Once(_) | YieldingRepeat(_))
     }
 
     pub(crate) fn is_lower_guard(self) -> bool {
@@ -133,6 +182,25 @@ impl Kind {
 pub(crate) struct Shape {
     pub kind: Kind,
     pub children: u32,
-    /// The node's weight as the child of a random selector.
+    /// The node's weight as the child of a random selector or sequence.
     pub weight: f32,
+    /// Whether it has an [`Access`](crate::blackboard::Access), in the place of its condition, its chooser or its
+    /// number.
+    pub has_access: bool,
+}
+
+impl Shape {
+    /// Returns how the node calls the game, or `None` if it does not.
+    #[cfg(feature = "file")]
+    pub(crate) fn role(self) -> Option<NodeRole> {
+        Some(match self.kind {
+            Kind::Condition | Kind::Guard { .. } if !self.has_access => NodeRole::Condition,
+            Kind::Switch if !self.has_access => NodeRole::Chooser,
+            Kind::Action => NodeRole::Action,
+            Kind::Decorator => NodeRole::Decorator,
+            Kind::Service(_) => NodeRole::Service,
+            Kind::UtilitySelector => NodeRole::Scorer,
+            _ => return None,
+        })
+    }
 }

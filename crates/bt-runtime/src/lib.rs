@@ -25,7 +25,7 @@ mod tree;
 pub use agent::Agent;
 pub use error::{Flaw, TreeError};
 pub use game::Game;
-pub use kind::{Abort, Count, NodeRole};
+pub use kind::{Abort, Count, Ends, NodeRole};
 pub use observer::{NodeId, Observed, Observer, Transition};
 pub use pool::{AgentId, Pool, StaleAgent};
 pub use snapshot::{Snapshot, SnapshotError};

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::blackboard::Access;
 use crate::{Directive, Exit, Game, Status};
 
 /// Identifies a node by its index in depth-first order. The root is 0.
@@ -121,6 +122,10 @@ impl<G: Game> Game for Observed<'_, G> {
 
     fn score(&mut self, selector: &G::Node, child: usize) -> f32 {
         self.game.score(selector, child)
+    }
+
+    fn access(&mut self, node: NodeId, access: &Access) -> Option<u64> {
+        self.game.access(node, access)
     }
 
     fn take_interrupt(&mut self) -> bool {

@@ -123,6 +123,10 @@ fn is_plain(layout: &Layout, index: u32) -> bool {
     const MOST: usize = 2 * INLINE_GUARDS as usize;
     let list = layout.node(index).watches;
     let watches = list.last.of(&layout.watches.all);
-    let is_simple = |watch: &Watch| watch.is_asked_at(index) && watch.guard < INLINE_GUARDS;
+    let is_simple = |watch: &Watch| {
+        watch.is_asked_at(index)
+            && watch.guard < INLINE_GUARDS
+            && layout.access(watch.node).is_none()
+    };
     list.earlier.is_empty() && watches.len() <= MOST && watches.iter().all(is_simple)
 }

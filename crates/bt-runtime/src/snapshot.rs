@@ -33,7 +33,8 @@ pub struct Snapshot<M = ()> {
     tree: [u32; 2],
     /// The running nodes, in depth-first order.
     active: Vec<Active<M>>,
-    /// The time at which each cooldown ends and each service is next due, by node index.
+    /// What nodes keep while they are not active, by node index: the time at which a cooldown ends or a service is next
+    /// due, the runs that a limit has counted, the result of a `once` as in a lane, or a memory sequence's place.
     timers: Vec<(u32, u64)>,
     /// The lower guards whose condition was true when last evaluated.
     spent: Vec<u32>,
@@ -91,6 +92,7 @@ fn hash_by_debug_text<N: Debug>(tree: &Tree<N>) -> u64 {
         if let Some(call) = tree.0.call(index) {
             hash.write(alloc::format!("{call:?}").as_bytes());
         }
+        hash.write(tree.0.layout.access(index).map_or("", |access| access.key().name()).as_bytes());
     }
     hash.finish()
 }
@@ -104,7 +106,7 @@ impl<N: Debug, M: Default + Clone> Agent<N, M> {
     pub fn snapshot(&self) -> Snapshot<M> {
         let (layout, state) = (&self.tree.0.layout, &self.state);
         let nodes = || (0..).zip(&layout.nodes);
-        let timers = nodes().filter(|(_, node)| node.has_lasting_timer());
+        let timers = nodes().filter(|(_, node)| node.has_lasting_word());
         let spent = nodes()
             .filter(|(_, node)| node.kind.is_lower_guard() && state.is_spent(node.guards.start));
         Snapshot {
@@ -145,7 +147,7 @@ fn save<M: Default + Clone>(layout: &Layout, state: &State<M>, index: u32) -> Ac
 
 fn load<M: Default>(layout: &Layout, state: &mut State<M>, snapshot: Snapshot<M>) -> Option<()> {
     for (index, time) in snapshot.timers {
-        let node = layout.nodes.get(index as usize).filter(|node| node.has_lasting_timer())?;
+        let node = layout.nodes.get(index as usize).filter(|node| node.has_lasting_word())?;
         *state.word(node.word) = time;
     }
     for index in snapshot.spent {
@@ -189,7 +191,8 @@ impl<M: Default> Loader<'_, M> {
         };
         match (self.active.peek().map(|next| next.node).filter(is_child), node.kind) {
             (Some(child), _) => self.lane(child),
-            (None, Kind::Action | Kind::Wait(_) | Kind::Delay(_))
+            (None, Kind::Action | Kind::Wait(_) | Kind::RandomWait(..) | Kind::Delay(_))
+            | (None, Kind::YieldingRepeat(_) | Kind::MemorySequence { .. })
             | (None, Kind::Repeat(_) | Kind::Retry(_) | Kind::UntilFailure) => {
                 Some(Move::Rest(index).into())
             }
@@ -205,6 +208,7 @@ impl<M: Default> Loader<'_, M> {
             any_runs |= lane.active().is_some();
             *self.state.word(slot) = lane.0.into();
         }
-        any_runs.then(|| Move::Rest(index).into())
+        let repeats = matches!(node.kind, Kind::FullParallel { repeats: true, .. });
+        (any_runs || repeats).then(|| Move::Rest(index).into())
     }
 }

@@ -5,6 +5,7 @@ use core::{fmt, hash::Hasher};
 
 use fnv::FnvHasher;
 
+use crate::blackboard::Access;
 use crate::build::Branch;
 use crate::kind::Kind;
 use crate::layout::Layout;
@@ -34,14 +35,17 @@ impl<N> Tree<N> {
     /// and `identity`, even if the game's node type has changed.
     pub fn with_identity(root: Branch<N>, identity: impl AsRef<[u8]>) -> Result<Self, TreeError> {
         let mut hash = FnvHasher::default();
-        root.nodes.iter().for_each(|(shape, _)| hash.write(&shape.to_bytes()));
+        root.nodes.iter().for_each(|part| hash.write(&part.shape.to_bytes()));
         hash.write(identity.as_ref());
         Self::build(root, Some(hash.finish()))
     }
 
-    fn build(root: Branch<N>, identity: Option<u64>) -> Result<Self, TreeError> {
-        let layout = Layout::new(root.nodes.iter().map(|(shape, _)| *shape))?;
-        let calls = root.nodes.into_iter().map(|(_, call)| call).collect();
+    fn build(mut root: Branch<N>, identity: Option<u64>) -> Result<Self, TreeError> {
+        let mut layout = Layout::new(root.nodes.iter().map(|part| part.shape))?;
+        if root.nodes.iter().any(|part| part.shape.has_access) {
+            layout.accesses = root.nodes.iter_mut().map(|part| part.access.take()).collect();
+        }
+        let calls = root.nodes.into_iter().map(|part| part.call).collect();
         Ok(Self(Arc::new(Program { identity, ..Program::new(layout, calls) })))
     }
 
@@ -56,9 +60,17 @@ impl<N> Tree<N> {
         if id.index() < self.size() { self.0.call(id.0) } else { None }
     }
 
+    /// Returns how the built-in node with this id uses the blackboard, if it does.
+    pub fn access(&self, id: NodeId) -> Option<&Access> {
+        self.0.layout.access(id.0)
+    }
+
     /// Returns `true` if the tree has a node that calls [`Game::random`](crate::Game::random).
     pub fn needs_random(&self) -> bool {
-        self.0.layout.nodes.iter().any(|node| node.kind == Kind::RandomSelector)
+        use Kind::*;
+        let draws =
+            |kind| matches!(kind, RandomSelector | RandomSequence | RandomWait(..) | Chance(_));
+        self.0.layout.nodes.iter().any(|node| draws(node.kind))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use bt_chromosome::runtime::{Agent, Game, Observed, Observer};
+use bt_chromosome::runtime::{self, Agent, Game, NodeId, Observed, Observer};
 use bt_chromosome::{Node, Tree};
 
 use crate::stepped::{AgentOf, NodeOf, compiled};
@@ -42,7 +42,8 @@ pub trait Playthrough<'a> {
 
 struct TypedPlaythrough<'a, W: Stepped> {
     world: &'a W,
-    conditions: Rc<[NodeOf<W>]>,
+    /// Each as a tree of one node.
+    conditions: Rc<[runtime::Tree<NodeOf<W>>]>,
     episode: W::Episode,
     agent: AgentOf<W>,
 }
@@ -55,7 +56,7 @@ impl<W: Stepped> Stepper for W {
         tree: &Tree,
         conditions: &[Node],
     ) -> Result<Box<dyn Playthrough<'_> + '_>, Failure> {
-        let bind = |condition| self.bind(self.library().resolve(condition)?);
+        let bind = |condition: &Node| compiled(self, &condition.clone().into());
         Ok(Box::new(TypedPlaythrough {
             world: self,
             conditions: conditions.iter().map(bind).collect::<Result<_, _>>()?,
@@ -81,7 +82,14 @@ impl<'a, W: Stepped> Playthrough<'a> for TypedPlaythrough<'a, W> {
     }
 
     fn situation(&mut self) -> Vec<bool> {
-        self.conditions.iter().map(|condition| self.episode.check(condition)).collect()
+        let holds = |tree: &runtime::Tree<_>| match (
+            tree.node(NodeId::new(0)),
+            tree.access(NodeId::new(0)),
+        ) {
+            (Some(condition), _) => self.episode.check(condition),
+            (None, test) => test.and_then(|test| test.perform(&mut self.episode)) == Some(1),
+        };
+        self.conditions.iter().map(holds).collect()
     }
 
     fn step(&mut self, observer: Option<&mut dyn Observer>) -> Result<Option<Ending>, Failure> {
@@ -89,7 +97,11 @@ impl<'a, W: Stepped> Playthrough<'a> for TypedPlaythrough<'a, W> {
             Some(observer) => self.agent.tick(&mut Observed::new(&mut self.episode, observer)),
             None => self.agent.tick(&mut self.episode),
         };
-        self.world.step(&mut self.episode)
+        let ending = self.world.step(&mut self.episode)?;
+        if ending.is_none() && self.world.interrupts(&self.episode) {
+            self.agent.interrupt(&mut self.episode);
+        }
+        Ok(ending)
     }
 
     fn weigh_record(&self, weigh: &dyn Fn(&[f64]) -> f64) -> f64 {

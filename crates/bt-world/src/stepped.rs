@@ -72,6 +72,12 @@ pub trait Stepped: Send + Sync + 'static {
     /// Plays the rest of a frame in which the tree has been ticked. An episode must end within a million frames.
     fn step(&self, episode: &mut Self::Episode) -> Result<Option<Ending>, Failure>;
 
+    /// Whether the frame that has just been played aborts the agent's running nodes, as a hit or a stun may. Its next
+    /// tick then starts at the root.
+    fn interrupts(&self, _episode: &Self::Episode) -> bool {
+        false
+    }
+
     /// Returns the current value of each of the role's measures.
     fn record(&self, episode: &Self::Episode) -> impl AsRef<[f64]>;
 
@@ -136,6 +142,9 @@ fn play<W: Stepped + ?Sized>(
         if world.step(episode)?.is_some() {
             record_frame(watch, episode);
             return Ok(frame);
+        }
+        if world.interrupts(episode) {
+            watch.interrupt((role, index), &mut agent, episode);
         }
     }
     Err(Failure::endless_episode())

@@ -111,8 +111,7 @@ fn any_node<'a>(tree: &'a mut Tree, context: &mut Context<'_>) -> Option<&'a mut
 fn unused_node(context: &mut Context<'_>, fits: impl Fn(&Node) -> bool) -> Option<Node> {
     let mut node = context.new_node_like(&fits)?;
     for _ in 0..REDRAWS {
-        let name = node.callee().map_or(node.name(), |(_, name)| name);
-        if !context.mate.walk().any(|visit| visit.node.goes_by(name)) {
+        if !context.mate.walk().any(|visit| visit.node.goes_by(node.subject())) {
             break;
         }
         node = context.new_node_like(&fits)?;

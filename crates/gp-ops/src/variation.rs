@@ -26,11 +26,18 @@ pub struct Variation {
 }
 
 impl Variation {
-    /// Creates a variation with no operators. Fails if the library's primitive set has no action or
-    /// condition.
+    /// Creates a variation with no operators. A library that lists no primitives [offers all its
+    /// nodes](Library::with_default_primitives). Fails if the primitive set has no action or condition.
     pub fn new(library: Library, limits: Limits) -> Result<Self, Diagnostic> {
         let (weights, observed, operators) = Default::default();
-        Self { library: Arc::new(library), weights, observed, limits, operators }.checked()
+        Self {
+            library: Arc::new(library.with_default_primitives()),
+            weights,
+            observed,
+            limits,
+            operators,
+        }
+        .checked()
     }
 
     /// Multiplies each node's chance of being added by a weight. `weight` is called with each

@@ -12,7 +12,7 @@ pub fn loose_ends(library: &Library, tree: &Tree) -> usize {
     if library.keys().is_empty() {
         return 0;
     }
-    let sensed = library.keys().iter().filter(|key| key.is_sensed()).map(|key| key.name());
+    let sensed = library.keys().iter().filter(|key| key.needs_no_writer()).map(|key| key.name());
     let written = tree.walk().flat_map(|visit| keys(library, visit.node, Access::Writes));
     let set: HashSet<&str> = written.chain(sensed).collect();
     let starved = tree.walk().filter(|v| needs(library, v.node).any(|key| !set.contains(key)));
@@ -55,6 +55,8 @@ fn unread_writers(library: &Library, tree: &Tree) -> Vec<usize> {
         let found = tree.walk().filter(|visit| {
             let mut written = keys(library, visit.node, Access::Writes).peekable();
             Part::of(library, visit.node) == Some(Part::Action)
+                // The game may read what a `set` writes.
+                && visit.node.key().is_none()
                 && written.peek().is_some()
                 && written.all(|key| !needed.contains(key))
         });

@@ -1,9 +1,10 @@
 //! The paper's node library, trees and fitness function.
 
-use std::sync::LazyLock;
-
 use bt_chromosome::{Library, Tree};
+use bt_derive::Nodes;
 use fitness_events::{Curve, Fitness, TREE_SIZE, Term};
+
+use crate::{HumanNode, ZombieNode};
 
 pub(crate) const START: &str = include_str!("../data/start.kdl");
 
@@ -18,16 +19,12 @@ const TESTED: &str = "the crate's own data is valid";
 /// Returns the library of the zombies' nodes. Its primitive set, which evolution draws from, is the
 /// paper's.
 pub fn library() -> &'static Library {
-    static LIBRARY: LazyLock<Library> =
-        LazyLock::new(|| include_str!("../data/nodes.kdl").parse().expect(TESTED));
-    &LIBRARY
+    ZombieNode::library()
 }
 
 /// Returns the library of nodes for humans that run trees.
 pub fn human_library() -> &'static Library {
-    static LIBRARY: LazyLock<Library> =
-        LazyLock::new(|| include_str!("../data/human/nodes.kdl").parse().expect(TESTED));
-    &LIBRARY
+    HumanNode::library()
 }
 
 /// Returns the paper's start tree for evolution. A zombie that runs it never moves.

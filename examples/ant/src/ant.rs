@@ -1,19 +1,9 @@
 //! The game itself: an ant on a trail, and the conditions and actions that its tree can use.
 
-use bt_lab::evolve::chromosome::runtime::{Game, Status};
+use bt_derive::nodes;
+use bt_derive::runtime::{Game, Status};
 
 use crate::trail::Trail;
-
-/// The ant's conditions and actions. `Meadow::bind` creates one for each of them in a tree.
-#[derive(Clone, Copy, Debug)]
-pub enum Op {
-    /// The condition `food_ahead`: whether the cell in front of the ant has a pellet.
-    FoodAhead,
-    /// The action `move`: step into the cell in front.
-    Move,
-    /// The actions `left` and `right`: turn right by this many quarter turns.
-    Turn(usize),
-}
 
 /// The state of one game: the ant, and the pellets that are left.
 #[derive(Clone, Debug)]
@@ -48,11 +38,28 @@ impl Ant {
         };
         place
     }
+
+    /// An action takes its step in one tick and succeeds in the next, so that a sequence of actions cannot take two
+    /// steps in one tick.
+    fn step_once(&mut self, has_acted: &mut bool, step: impl FnOnce(&mut Self)) -> Status {
+        if *has_acted {
+            return Status::Success;
+        }
+        // Otherwise another child of a parallel node has taken this tick's step, and this one waits.
+        if self.idle > 0 {
+            step(self);
+            self.trail.eat(self.place);
+            (*has_acted, self.steps, self.idle) = (true, self.steps + 1, 0);
+        }
+        Status::Running
+    }
 }
 
-/// The tree engine calls these methods when it ticks the ant's tree.
+/// The classic problem has the bare condition. Without this list, evolution would put it in a guard.
+const PRIMITIVES: &str = "mapped { sequence; selector; food_ahead; move; left; right }";
+
+#[nodes(pub Op, primitives = PRIMITIVES)]
 impl Game for Ant {
-    type Node = Op;
     /// Each running action remembers whether it has taken its step.
     type Memory = bool;
 
@@ -62,33 +69,32 @@ impl Game for Ant {
         100_000 * u64::from(self.steps)
     }
 
-    /// Only random selectors call this. The game is deterministic, so it returns a constant.
+    /// Only random nodes call this. The game is deterministic, so it returns a constant.
     fn random(&mut self) -> u32 {
         0
     }
 
-    /// Evaluates a condition. `food_ahead` is the only one, so there is nothing to match on.
-    fn check(&mut self, _food_ahead: &Op) -> bool {
+    /// Is there a pellet in the next cell?
+    #[condition]
+    fn food_ahead(&self) -> bool {
         self.trail.has_food(self.ahead())
     }
 
-    /// Runs an action. It takes its step in one tick and succeeds in the next, so that a sequence
-    /// of actions cannot take two steps in one tick.
-    fn tick(&mut self, action: &Op, has_acted: &mut bool) -> Status {
-        if *has_acted {
-            return Status::Success;
-        }
-        if self.idle == 0 {
-            // Another child of a parallel node has already taken this tick's step, so wait.
-            return Status::Running;
-        }
-        *has_acted = true;
-        match action {
-            Op::Turn(quarters) => self.heading = (self.heading + quarters) % 4,
-            _ => self.place = self.ahead(),
-        }
-        self.trail.eat(self.place);
-        (self.steps, self.idle) = (self.steps + 1, 0);
-        Status::Running
+    /// Steps ahead, and eats what is there.
+    #[action]
+    fn r#move(&mut self, has_acted: &mut bool) -> Status {
+        self.step_once(has_acted, |ant| ant.place = ant.ahead())
+    }
+
+    /// Turns left.
+    #[action]
+    fn left(&mut self, has_acted: &mut bool) -> Status {
+        self.step_once(has_acted, |ant| ant.heading = (ant.heading + 3) % 4)
+    }
+
+    /// Turns right.
+    #[action]
+    fn right(&mut self, has_acted: &mut bool) -> Status {
+        self.step_once(has_acted, |ant| ant.heading = (ant.heading + 1) % 4)
     }
 }

@@ -1,19 +1,14 @@
-//! Connects the game to btlab, through three traits:
-//!
-//! - `Stepped` says how one game starts, advances and is measured.
-//! - `World` describes the game to the search, and plays the trials that the search asks for.
-//! - `Loadable` builds the game from an experiment file, for the command line.
+//! Connects the game to btlab. `Stepped` says how one game starts, advances and is measured, and `Loadable` builds
+//! the world from an experiment file.
 
 use std::f32::consts::FRAC_PI_2;
 
-use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library};
+use bt_derive::{Record, stepped};
+use bt_lab::evolve::chromosome::Diagnostics;
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
-use bt_lab::evolve::{
-    Description, Ending, Failure, Loadable, Outcome, Role, Starter, Stepped, Trial, World,
-    WorldTable,
-};
+use bt_lab::evolve::{Description, Ending, Failure, Loadable, Starter, Stepped, WorldTable};
 
-use crate::ant::{Ant, Op};
+use crate::ant::Ant;
 use crate::trail::Trail;
 
 /// The ant loses after this many ticks without a step. Otherwise a tree that never acts would never
@@ -29,27 +24,23 @@ const MAX_REPLAY_CELLS: usize = 100 * 100;
 /// never changes, and each game starts from a copy of the trail.
 #[derive(Clone, Debug)]
 pub struct Meadow {
-    library: Library,
     pub(crate) trail: Trail,
     steps: u32,
 }
 
+/// The measures of one game.
+#[derive(Record)]
+struct Meal {
+    food: usize,
+    steps: u32,
+}
+
+#[stepped(role = "ant")]
 impl Stepped for Meadow {
     type Episode = Ant;
 
-    fn library(&self) -> &Library {
-        &self.library
-    }
-
-    /// Converts one node of a tree to an `Op`. The tree has already been checked against the
-    /// library.
-    fn bind(&self, call: Call<'_>) -> Result<Op, Diagnostic> {
-        Ok(match call.name() {
-            "move" => Op::Move,
-            "right" => Op::Turn(1),
-            "left" => Op::Turn(3),
-            _ => Op::FoodAhead,
-        })
+    fn describe(&self, game: Description) -> Description {
+        game.deterministic()
     }
 
     fn begin(&self, _case: &str, _seed: u64) -> Result<Ant, Failure> {
@@ -68,9 +59,8 @@ impl Stepped for Meadow {
         }
     }
 
-    /// Returns the measures `food` and `steps`, in the order in which `describe` lists them.
-    fn record(&self, ant: &Ant) -> impl AsRef<[f64]> {
-        [(self.trail.pellets - ant.trail.pellets) as f64, f64::from(ant.steps)]
+    fn measure(&self, ant: &Ant) -> Meal {
+        Meal { food: self.trail.pellets - ant.trail.pellets, steps: ant.steps }
     }
 
     /// Starts a replay. This method and `draw` are optional.
@@ -97,19 +87,6 @@ impl Stepped for Meadow {
     }
 }
 
-impl World for Meadow {
-    /// Declares one *role*, or kind of agent, with one ant in each trial and two measures.
-    fn describe(&self) -> Description {
-        let ants =
-            Role::new("ant", 1, self.library.clone(), ["food", "steps"].into_iter().collect());
-        Description::new(ants).deterministic().stepped(self.clone())
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        self.play_episodes(trial)
-    }
-}
-
 impl Loadable for Meadow {
     /// Returns the files of the default experiment, which the command `new` also writes.
     fn starter() -> Starter {
@@ -122,7 +99,6 @@ impl Loadable for Meadow {
         let path: String = table.take("trail")?.unwrap_or_default();
         let steps = table.take("steps")?;
         Ok(Self {
-            library: include_str!("../data/nodes.kdl").parse()?,
             trail: Trail::parse(&table.read_file("trail", &path)?)?,
             steps: table.within("steps", steps, 1..=MAX_STEPS)?,
         })

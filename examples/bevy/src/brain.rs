@@ -2,34 +2,10 @@
 //! it.
 
 use bevy_ecs::prelude::*;
-use bt_runtime::file::{BindError, LoadError, Named};
-use bt_runtime::{Agent, Game, NodeId, Observer, Status, Transition, Tree};
+use bt_derive::nodes;
+use bt_derive::runtime::{Agent, Game, NodeId, Observer, Status, Transition, Tree};
 
 use crate::game::{Body, FRAME_US, Level};
-
-/// The foragers' conditions and actions.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs, reason = "data/nodes.kdl describes them")]
-pub enum Op {
-    WolfWithin(f32),
-    IsCarrying,
-    Gather,
-    Deliver,
-    Flee,
-}
-
-/// Loads a compiled tree and converts its nodes to [`Op`]s. The bytes can come from a file or from
-/// a trial.
-pub fn load(bytes: &[u8]) -> Result<Tree<Op>, LoadError> {
-    Tree::from_bytes(bytes, |node: &Named| match node.name() {
-        "wolf_within" => Ok(Op::WolfWithin(node.float("metres")? as f32)),
-        "is_carrying" => Ok(Op::IsCarrying),
-        "gather" => Ok(Op::Gather),
-        "deliver" => Ok(Op::Deliver),
-        "flee" => Ok(Op::Flee),
-        _ => Err(BindError::Unknown),
-    })
-}
 
 /// The component that runs an NPC's behavior tree.
 #[derive(Component, Debug)]
@@ -68,8 +44,13 @@ struct Turn<'a> {
     log: &'a mut dyn Observer,
 }
 
+const PRIMITIVES: &str = "
+    mapped { selector; guard is_carrying; gather; deliver; flee }
+    generated { guard wolf_within abort=both { float metres min=1 max=10 } }";
+
+/// The key `wolf` tells the search to try `flee` under a guard on the wolf.
+#[nodes(pub Op, keys(wolf), primitives = PRIMITIVES)]
 impl Game for Turn<'_> {
-    type Node = Op;
     /// The number of frames that `gather` has spent picking berries.
     type Memory = u32;
 
@@ -81,19 +62,34 @@ impl Game for Turn<'_> {
         self.body.random()
     }
 
-    fn check(&mut self, condition: &Op) -> bool {
-        match *condition {
-            Op::WolfWithin(metres) => self.body.place.distance(self.level.wolf) < metres,
-            _ => self.body.is_carrying,
-        }
+    /// Is the wolf nearer than this?
+    #[condition(tests(wolf))]
+    fn wolf_within(&self, #[param(0.0..=20.0, positional)] metres: f32) -> bool {
+        self.body.place.distance(self.level.wolf) < metres
     }
 
-    fn tick(&mut self, action: &Op, picked: &mut u32) -> Status {
-        match action {
-            Op::Gather => self.body.gather(self.level, picked),
-            Op::Deliver => self.body.deliver(),
-            _ => self.body.flee(self.level),
-        }
+    /// Has it berries?
+    #[condition]
+    fn is_carrying(&self) -> bool {
+        self.body.is_carrying
+    }
+
+    /// Walks to the nearest bush, and picks for a second.
+    #[action]
+    fn gather(&mut self, picked: &mut u32) -> Status {
+        self.body.gather(self.level, picked)
+    }
+
+    /// Walks to the camp, and leaves its berries there.
+    #[action]
+    fn deliver(&mut self) -> Status {
+        self.body.deliver()
+    }
+
+    /// Runs from the wolf, for as long as it is left to.
+    #[action(reads(wolf))]
+    fn flee(&mut self) -> Status {
+        self.body.flee(self.level)
     }
 
     fn observer(&mut self) -> Option<&mut dyn Observer> {

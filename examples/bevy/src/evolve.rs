@@ -3,9 +3,10 @@
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bt_derive::Nodes;
 use bt_evolve::{Ask, AskTell, Run, Tally};
 
-use crate::brain::{self, Brain};
+use crate::brain::{Brain, Op};
 use crate::game::{Body, Happened, Level, Play};
 use crate::picture;
 
@@ -55,7 +56,7 @@ fn ask(
     let mut tally = Tally::new(evolution.0.search().experiment().description(), trial)?;
     let mut trees = Vec::new();
     for slot in 0..slots {
-        trees.push(brain::load(tally.tree((ROLE, slot))?)?);
+        trees.push(Op::load(tally.tree((ROLE, slot))?)?);
     }
     let level = Level::new(seed, trees);
     tally.begin_replay(|| picture::scenery(&level));

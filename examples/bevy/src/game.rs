@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
-use bt_runtime::{Status, Tree};
+use bt_derive::runtime::{Status, Tree};
 use glam::{Vec2, vec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use bt_runtime::Tree;
+use bt_derive::Nodes;
+use bt_derive::runtime::Tree;
 
-use crate::brain::{self, Brain, Op};
+use crate::brain::{Brain, Op};
 use crate::game::{Body, Level, Play};
 
 /// How often the file is checked. It is small, and comparing its bytes is more reliable than its
@@ -19,11 +20,11 @@ const LOOK_EVERY_FRAMES: u32 = 5;
 pub fn read(path: &Path) -> Result<Tree<Op>, Box<dyn Error>> {
     #[cfg(feature = "evolve")]
     if bt_evolve::chromosome::Format::of(path).is_ok() {
-        use bt_evolve::chromosome::{Document, compile_to_bytes};
-        let library = include_str!("../data/nodes.kdl").parse()?;
-        return Ok(brain::load(&compile_to_bytes(&Document::read(path)?.link()?, &library)?)?);
+        return Ok(Op::compile(
+            &bt_evolve::chromosome::Document::read(path)?.link_for(Op::library())?,
+        )?);
     }
-    let load = || -> Result<_, Box<dyn Error>> { Ok(brain::load(&std::fs::read(path)?)?) };
+    let load = || -> Result<_, Box<dyn Error>> { Ok(Op::load(&std::fs::read(path)?)?) };
     load().map_err(|cause| format!("error: cannot load `{}`: {cause}", path.display()).into())
 }
 

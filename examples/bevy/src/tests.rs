@@ -4,8 +4,10 @@ use std::path::Path;
 
 use bevy_app::TaskPoolPlugin;
 use bevy_app::prelude::*;
+use bt_derive::Nodes;
 use bt_evolve::{Experiment, External, Run};
 
+use crate::brain::Op;
 use crate::evolve::{self, Evolution};
 use crate::game::{self, Body, Level};
 use crate::reload;
@@ -85,4 +87,14 @@ fn changed_file_takes_over_and_a_broken_one_does_not() {
         before != places(&mut app)
     });
     assert_eq!(moves, [false, true, true, false]);
+}
+
+/// The `btlab` command does not link this game, so it reads the library from a file.
+#[test]
+fn the_stored_library_is_the_declared_one() {
+    let declared = Op::library().to_string();
+    assert!(
+        include_str!("../data/nodes.kdl").lines().eq(declared.lines()),
+        "write this to data/nodes.kdl:\n{declared}"
+    );
 }

@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use bt_lab::evolve::chromosome::runtime::{Exit, Game, Status};
-use bt_lab::evolve::chromosome::{Call, Diagnostic};
+use bt_derive::nodes;
+use bt_derive::runtime::{Game, Status};
 use glam::Vec2;
 
 use crate::guard::Guard;
@@ -20,38 +20,15 @@ const WIND_UP_FRAMES: u32 = 10;
 const ARRIVED_M: f32 = 0.2;
 const LOOK_FRAMES: u32 = 2 * FRAMES_A_SECOND;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Op {
-    KnowsIntruder,
-    HeardNoise,
-    Patrol,
-    Chase,
-    Attack,
-    Investigate,
-    LookAround,
-}
-
-pub(crate) fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
-    Ok(match call.name() {
-        "knows_intruder" => Op::KnowsIntruder,
-        "heard_noise" => Op::HeardNoise,
-        "patrol" => Op::Patrol,
-        "chase" => Op::Chase,
-        "attack" => Op::Attack,
-        "investigate" => Op::Investigate,
-        "look_around" => Op::LookAround,
-        other => return Err(Diagnostic::error(format!("a guard cannot `{other}`"))),
-    })
-}
-
 /// The part of the game that one guard's tree can use during one tick.
 pub(crate) struct Turn<'a, 'l> {
     pub stage: &'a mut Stage<'l>,
     pub index: usize,
 }
 
+/// An action returns `None` if it has no target, which counts as failure.
+#[nodes(pub(crate) Op, keys(intruder, noise), primitives = include_str!("../data/primitives.kdl"))]
 impl Game for Turn<'_, '_> {
-    type Node = Op;
     /// The frames that an action has spent idling, winding up or turning.
     type Memory = u32;
 
@@ -63,42 +40,114 @@ impl Game for Turn<'_, '_> {
         self.stage.random.bits() as u32
     }
 
-    fn check(&mut self, condition: &Op) -> bool {
-        match condition {
-            Op::KnowsIntruder => self.guard().intruder.is_some(),
-            _ => self.guard().noise.is_some(),
+    /// Has it seen the intruder in the last three seconds?
+    #[condition(tests(intruder))]
+    fn knows_intruder(&mut self) -> bool {
+        self.guard().intruder.is_some()
+    }
+
+    /// Is there a noise that it has not looked into?
+    #[condition(tests(noise))]
+    fn heard_noise(&mut self) -> bool {
+        self.guard().noise.is_some()
+    }
+
+    /// Walks to the next point of its path, and idles there.
+    #[action]
+    fn patrol(&mut self, idled: &mut u32) -> Status {
+        let (path, passed) = (&self.stage.level.settings.guards[self.index], self.guard().passed);
+        *idled += u32::from(self.go(path.place(passed), WALK_SPEED, ARRIVED_M));
+        if *idled as f32 * FRAME_S <= path.idle_seconds(passed) || path.ends_at(passed) {
+            return Status::Running;
         }
+        self.guard().passed += 1;
+        Status::Success
     }
 
-    /// Starts sounds and animations. Doing it here plays them once, however long the action runs.
-    fn enter(&mut self, action: &Op, _: &mut u32) {
-        let (animation, sound) = match action {
-            Op::Chase => ("run", (!self.is_within(REACH_M)).then_some("Halt!")),
-            Op::Attack => ("on guard", None),
-            Op::Investigate => ("run", Some("Who's there?")),
-            Op::LookAround => ("peer", Some("Hm.")),
-            _ => ("walk", None),
-        };
-        self.stage.cues.push(Cue { guard: self.index, animation, sound });
+    #[enter(patrol)]
+    fn start_walking(&mut self) {
+        self.cue("walk", None);
     }
 
-    fn tick(&mut self, action: &Op, frames: &mut u32) -> Status {
-        let status = match action {
-            Op::Chase => self.chase(),
-            Op::Attack => self.attack(frames),
-            Op::Investigate => self.investigate(),
-            Op::LookAround => Some(self.look_around(frames)),
-            _ => Some(self.patrol(frames)),
-        };
-        status.unwrap_or(Status::Failure)
-    }
-
-    /// Returns the attack token. Every attack ends here exactly once, whether it hits, is aborted
-    /// or is interrupted, so no token can be lost.
-    fn exit(&mut self, action: &Op, _: &mut u32, _: Exit) {
-        if *action == Op::Attack {
-            self.stage.tokens.give_back(self.index);
+    /// Runs to the intruder, and succeeds within reach of him.
+    #[action(reads(intruder))]
+    fn chase(&mut self) -> Option<Status> {
+        let (goal, _) = self.guard().intruder?;
+        self.go(goal, RUN_SPEED, CLOSE_M);
+        let is_close = self.is_within(CLOSE_M);
+        if !is_close && self.guard().errand.is_none() {
+            // The guard has reached the last known position, and the intruder is not there.
+            self.look_around(&mut 0);
         }
+        Some(if is_close { Status::Success } else { Status::Running })
+    }
+
+    #[enter(chase)]
+    fn shout(&mut self) {
+        self.cue("run", (!self.is_within(REACH_M)).then_some("Halt!"));
+    }
+
+    /// Asks for a token, winds up and strikes. It fails once he is out of reach.
+    #[action(reads(intruder))]
+    fn attack(&mut self, wound_up: &mut u32) -> Option<Status> {
+        self.guard().intruder?;
+        if !self.is_within(REACH_M) {
+            return None;
+        }
+        let intruder = self.stage.intruder.place;
+        let way = intruder - self.guard().place;
+        self.guard().turn_toward(way);
+        self.go(intruder, WALK_SPEED, CLOSE_M);
+        *wound_up = if self.stage.tokens.ask(self.index) { *wound_up + 1 } else { 0 };
+        if *wound_up == 1 {
+            self.cue("strike", Some("Hah!"));
+        }
+        if *wound_up < WIND_UP_FRAMES {
+            return Some(Status::Running);
+        }
+        self.guard().hits += 1;
+        Some(Status::Success)
+    }
+
+    #[enter(attack)]
+    fn draw_sword(&mut self) {
+        self.cue("on guard", None);
+    }
+
+    /// Every attack ends here exactly once, whether it hits, is aborted or is interrupted, so no token can be lost.
+    #[exit(attack)]
+    fn return_token(&mut self) {
+        self.stage.tokens.give_back(self.index);
+    }
+
+    /// Runs to the noise.
+    #[action(reads(noise), clears(noise))]
+    fn investigate(&mut self) -> Option<Status> {
+        let goal = self.guard().noise?;
+        if !self.go(goal, RUN_SPEED, ARRIVED_M) {
+            return Some(Status::Running);
+        }
+        self.guard().noise = None;
+        Some(Status::Success)
+    }
+
+    #[enter(investigate)]
+    fn call_out(&mut self) {
+        self.cue("run", Some("Who's there?"));
+    }
+
+    /// Turns once on the spot.
+    #[action]
+    fn look_around(&mut self, turned: &mut u32) -> Status {
+        let guard = self.guard();
+        guard.turn_toward(Vec2::from_angle(TAU / LOOK_FRAMES as f32).rotate(guard.facing));
+        *turned += 1;
+        if *turned < LOOK_FRAMES { Status::Running } else { Status::Success }
+    }
+
+    #[enter(look_around)]
+    fn peer(&mut self) {
+        self.cue("peer", Some("Hm."));
     }
 }
 
@@ -115,63 +164,9 @@ impl Turn<'_, '_> {
         is_there
     }
 
-    fn patrol(&mut self, idled: &mut u32) -> Status {
-        let (path, passed) = (&self.stage.level.settings.guards[self.index], self.guard().passed);
-        *idled += u32::from(self.go(path.place(passed), WALK_SPEED, ARRIVED_M));
-        if *idled as f32 * FRAME_S <= path.idle_seconds(passed) || path.ends_at(passed) {
-            return Status::Running;
-        }
-        self.guard().passed += 1;
-        Status::Success
-    }
-
-    /// This and the next two actions return `None` if they have no target, which counts as failure.
-    fn chase(&mut self) -> Option<Status> {
-        let (goal, _) = self.guard().intruder?;
-        self.go(goal, RUN_SPEED, CLOSE_M);
-        let is_close = self.is_within(CLOSE_M);
-        if !is_close && self.guard().errand.is_none() {
-            // The guard has reached the last known position, and the intruder is not there.
-            self.look_around(&mut 0);
-        }
-        Some(if is_close { Status::Success } else { Status::Running })
-    }
-
-    fn attack(&mut self, wound_up: &mut u32) -> Option<Status> {
-        self.guard().intruder?;
-        if !self.is_within(REACH_M) {
-            return None;
-        }
-        let intruder = self.stage.intruder.place;
-        let way = intruder - self.guard().place;
-        self.guard().turn_toward(way);
-        self.go(intruder, WALK_SPEED, CLOSE_M);
-        *wound_up = if self.stage.tokens.ask(self.index) { *wound_up + 1 } else { 0 };
-        if *wound_up == 1 {
-            let strike = Cue { guard: self.index, animation: "strike", sound: Some("Hah!") };
-            self.stage.cues.push(strike);
-        }
-        if *wound_up < WIND_UP_FRAMES {
-            return Some(Status::Running);
-        }
-        self.guard().hits += 1;
-        Some(Status::Success)
-    }
-
-    fn investigate(&mut self) -> Option<Status> {
-        let goal = self.guard().noise?;
-        if !self.go(goal, RUN_SPEED, ARRIVED_M) {
-            return Some(Status::Running);
-        }
-        self.guard().noise = None;
-        Some(Status::Success)
-    }
-
-    fn look_around(&mut self, turned: &mut u32) -> Status {
-        let guard = self.guard();
-        guard.turn_toward(Vec2::from_angle(TAU / LOOK_FRAMES as f32).rotate(guard.facing));
-        *turned += 1;
-        if *turned < LOOK_FRAMES { Status::Running } else { Status::Success }
+    /// Starts an animation and a sound. An action does this when it is entered, so they play once however long it runs.
+    fn cue(&mut self, animation: &'static str, sound: Option<&'static str>) {
+        self.stage.cues.push(Cue { guard: self.index, animation, sound });
     }
 
     fn is_within(&self, distance: f32) -> bool {

@@ -1,5 +1,6 @@
 //! A guard's body and memory. Its tree reads and changes them.
 
+use bt_derive::Record;
 use bt_lab::evolve::operators::Random;
 use glam::Vec2;
 
@@ -18,7 +19,14 @@ const KNOCKBACK_M: f32 = 0.4;
 const HITS_FORGOTTEN_A_SECOND: f32 = 0.25;
 
 /// The names of the numbers in a guard's [record](Guard::record).
-pub(crate) const MEASURES: [&str; 4] = ["hits", "patrol_points", "times_shot", "flinches"];
+/// The measures of one guard.
+#[derive(Record)]
+pub(crate) struct Shift {
+    hits: u32,
+    patrol_points: usize,
+    times_shot: u32,
+    flinches: u32,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Guard {
@@ -48,8 +56,9 @@ impl Guard {
         Self { place: path.place(0), facing, ..Self::default() }
     }
 
-    pub(crate) fn record(&self) -> [f64; MEASURES.len()] {
-        [self.hits, self.passed as u32, self.times_shot, self.flinches].map(f64::from)
+    pub(crate) fn shift(&self) -> Shift {
+        let Self { hits, passed, times_shot, flinches, .. } = *self;
+        Shift { hits, patrol_points: passed, times_shot, flinches }
     }
 
     pub(crate) fn turn_toward(&mut self, way: Vec2) {

@@ -1,13 +1,14 @@
 //! Connects the game to btlab, by implementing `World` and `Loadable`.
 
-use bt_lab::evolve::chromosome::runtime::Agent;
-use bt_lab::evolve::chromosome::{Diagnostics, Library, Tree, compile};
+use bt_derive::runtime::Agent;
+use bt_derive::{Nodes, Record};
+use bt_lab::evolve::chromosome::{Diagnostics, Tree};
 use bt_lab::evolve::{
     Description, Failure, Loadable, Outcome, Role, Starter, Trial, Watch, World, WorldTable,
 };
 
-use crate::behavior::{Op, bind};
-use crate::guard::{Guard, MEASURES};
+use crate::behavior::Op;
+use crate::guard::Shift;
 use crate::level::Level;
 use crate::picture::{self, Playing};
 use crate::scene::{FRAMES_A_SECOND, ROLE, Scene};
@@ -17,20 +18,18 @@ use crate::scene::{FRAMES_A_SECOND, ROLE, Scene};
 #[derive(Debug)]
 pub struct Castle {
     pub(crate) level: Level,
-    library: Library,
 }
 
 impl Castle {
     pub(crate) fn agent(&self, tree: &Tree) -> Result<Agent<Op, u32>, Diagnostics> {
-        Ok(Agent::new(&compile(tree, &self.library, bind)?))
+        Ok(Agent::new(&Op::compile(tree)?))
     }
 }
 
 impl World for Castle {
     fn describe(&self) -> Description {
         let guards = self.level.settings.guards.len();
-        let measures = MEASURES.into_iter().collect();
-        Description::new(Role::new(ROLE, guards, self.library.clone(), measures))
+        Description::new(Role::new(ROLE, guards, Op::library().clone(), Shift::measures()))
     }
 
     fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
@@ -47,7 +46,8 @@ impl World for Castle {
             watch.frame(|recorder| picture::draw(&scene.stage, &mut playing, recorder));
         }
         let outcome = Outcome::new(u64::from(frames) * scene.agents.len() as u64);
-        Ok(watch.finish(outcome.with_records(ROLE, scene.stage.guards.iter().map(Guard::record))))
+        let records = scene.stage.guards.iter().map(|guard| guard.shift().values());
+        Ok(watch.finish(outcome.with_records(ROLE, records)))
     }
 }
 
@@ -59,6 +59,6 @@ impl Loadable for Castle {
     }
 
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
-        Ok(Self { level: Level::load(table)?, library: include_str!("../data/nodes.kdl").parse()? })
+        Ok(Self { level: Level::load(table)? })
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
+use crate::deeds::Behavior;
 use crate::monster::Monster;
-use crate::nodes::Behavior;
 
 pub(crate) const FULL_LIFE: f32 = 100.0;
 pub(crate) const REACH_M: f32 = 1.5;

@@ -4,7 +4,6 @@ mod deeds;
 mod hero;
 mod land;
 mod monster;
-mod nodes;
 mod picture;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
 //! Draws the game for replays.
 
+use bt_derive::Choice;
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
 
 use crate::deeds::SIGHT_M;
@@ -37,7 +38,7 @@ pub(crate) fn draw(land: &Land, slots: &[Slot], recorder: &mut Recorder) {
         let mut actor = recorder.actor(&format!("{name} {}", place + 1));
         actor.plays(name, place).pose(hero.place.into(), 0.0).show(name, body.colored(color));
         if let Some(behavior) = hero.behavior {
-            actor.show("behavior", Shape::text(behavior.name()));
+            actor.show("behavior", Shape::text(behavior.word()));
         }
         actor.sense("sight", Shape::ring(SIGHT_M));
         actor.sense("fear", Shape::ring(FEAR_M).colored(Color::Red));

@@ -1,16 +1,16 @@
 //! Connects the game to btlab, by implementing `World` and `Loadable`.
 
-use bt_lab::evolve::chromosome::runtime::Agent;
-use bt_lab::evolve::chromosome::{Diagnostics, Library, compile};
+use bt_derive::Nodes;
+use bt_derive::runtime::Agent;
+use bt_lab::evolve::chromosome::Diagnostics;
 use bt_lab::evolve::fitness::Ledger;
 use bt_lab::evolve::{
     Description, Failure, Loadable, Outcome, Role, Starter, Trial, Watch, World, WorldTable,
 };
 
-use crate::deeds::{Keys, Turn};
+use crate::deeds::{Keys, Op, Turn};
 use crate::hero::Hero;
 use crate::land::{FRAME_S, FRAMES_A_SECOND, GUILD, Land};
-use crate::nodes::{Op, bind};
 use crate::picture;
 
 /// The roles (kinds of hero), each with its number of heroes. Only the first evolves.
@@ -31,7 +31,6 @@ pub(crate) struct Slot {
 /// The heroes' world. Each trial has heroes of all four roles on one map.
 #[derive(Debug)]
 pub struct Kingdom {
-    library: Library,
     seconds: u32,
 }
 
@@ -41,8 +40,7 @@ impl Kingdom {
         let (mut slots, mut agents) = (Vec::new(), Vec::new());
         for (role, (name, _)) in ROLES.into_iter().enumerate() {
             let Some(cast) = trial.cast(name) else { continue };
-            let trees = cast
-                .compile(|tree| compile(tree, &self.library, |call| bind(call, &self.library)))?;
+            let trees = cast.compile(Op::compile)?;
             slots.extend((0..trees.len()).map(|place| Slot { role, place }));
             agents.extend(trees.iter().map(Agent::new));
         }
@@ -53,7 +51,7 @@ impl Kingdom {
 impl World for Kingdom {
     fn describe(&self) -> Description {
         let role =
-            |(name, heroes)| Role::new(name, heroes, self.library.clone(), Keys::register().1);
+            |(name, heroes)| Role::new(name, heroes, Op::library().clone(), Keys::register().1);
         let [main, others @ ..] = ROLES.map(role);
         others.into_iter().fold(Description::new(main), Description::with_role)
     }
@@ -99,6 +97,6 @@ impl Loadable for Kingdom {
     fn load(table: &mut WorldTable<'_>) -> Result<Self, Diagnostics> {
         let seconds = table.take("seconds")?;
         let seconds = table.within("seconds", seconds, 1..=MAX_SECONDS)?;
-        Ok(Self { library: include_str!("../data/nodes.kdl").parse()?, seconds })
+        Ok(Self { seconds })
     }
 }

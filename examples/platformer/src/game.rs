@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bt_derive::Record;
 use bt_lab::evolve::Ending;
 
 use crate::body::{Body, TILE, tile};
@@ -26,7 +27,18 @@ const STONE_RADIUS: i32 = 40;
 pub(crate) const FIELD_REACH: i32 = 2;
 const FIELD_SIDE: i32 = 2 * FIELD_REACH + 1;
 
-pub(crate) const MEASURES: [&str; 4] = ["progress", "finished", "kills", "seconds"];
+/// The measures of an attempt.
+#[derive(Clone, Copy, Debug, Record)]
+pub struct Standing {
+    /// The share of the level that the hero has reached.
+    pub progress: f64,
+    /// Whether it has reached the goal.
+    pub finished: bool,
+    /// The number of enemies that are gone.
+    pub kills: usize,
+    /// The time that has been played.
+    pub seconds: f64,
+}
 
 /// One of the 52 conditions that the hero can sense. Each is one bit of [`Attempt::senses`].
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +74,7 @@ pub(crate) fn field() -> impl Iterator<Item = [i32; 2]> {
 ///
 /// let mut game = Attempt::new(Scenario::ALL[0].level(1).into());
 /// while game.step(Buttons { right: true, jump: true, ..Buttons::default() }).is_none() {}
-/// let [progress, ..] = game.record();
+/// let progress = game.standing().progress;
 /// assert!(progress > 0.0);
 /// ```
 #[derive(Clone, Debug)]
@@ -183,16 +195,15 @@ impl Attempt {
         [self.hero.body.x, self.hero.body.y, self.hero.speed[0], self.hero.speed[1]]
     }
 
-    /// Returns the measures `progress` (the fraction of the level reached), `finished` (1 or 0),
-    /// `kills` and `seconds`.
-    pub fn record(&self) -> [f64; 4] {
+    /// Returns the measures so far.
+    pub fn standing(&self) -> Standing {
         let [reached, all] =
             [self.furthest.0, self.level.goal()].map(|to| to - self.level.start[0]);
-        [
-            f64::from(reached) / f64::from(all),
-            f64::from(self.ending == Some(Ending::Won)),
-            (self.level.enemies.len() - self.enemies.len()) as f64,
-            f64::from(self.frame) / f64::from(FRAMES_A_SECOND),
-        ]
+        Standing {
+            progress: f64::from(reached) / f64::from(all),
+            finished: self.ending == Some(Ending::Won),
+            kills: self.level.enemies.len() - self.enemies.len(),
+            seconds: f64::from(self.frame) / f64::from(FRAMES_A_SECOND),
+        }
     }
 }

@@ -11,7 +11,7 @@ mod nodes;
 mod picture;
 mod world;
 
-pub use game::Attempt;
+pub use game::{Attempt, Standing};
 pub use generator::Scenario;
 pub use hero::Buttons;
 pub use level::Level;

@@ -1,40 +1,14 @@
-//! The conditions and actions of the hero's tree.
+//! The conditions and actions of the hero's tree. `x` counts tiles to the right of the one that holds its feet, and
+//! `y` tiles up. Each action holds its button down for as long as it runs, and never ends by itself.
 
-use bt_lab::evolve::chromosome::runtime::{Game, Status};
-use bt_lab::evolve::chromosome::{Call, Diagnostic};
+use bt_derive::nodes;
+use bt_derive::runtime::{Game, Status};
 
+use crate::Attempt;
 use crate::game::{FRAMES_A_SECOND, Sense};
-use crate::{Attempt, Buttons};
 
-/// One of the hero's conditions or actions.
-#[derive(Clone, Copy, Debug)]
-pub enum Op {
-    /// A condition that tests this bit of [`Attempt::senses`].
-    Sense(u64),
-    /// An action that holds a button down for as long as it runs.
-    Hold(fn(&mut Buttons)),
-}
-
-pub(crate) fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
-    let cell = || Ok::<_, Diagnostic>([call.integer("x")? as i32, call.integer("y")? as i32]);
-    Ok(match call.name() {
-        "enemy" => Op::Sense(Sense::Enemy(cell()?).bit()),
-        "obstacle" => Op::Sense(Sense::Obstacle(cell()?).bit()),
-        "can_jump" => Op::Sense(Sense::CanJump.bit()),
-        "can_shoot" => Op::Sense(Sense::CanShoot.bit()),
-        "left" => Op::Hold(|buttons| buttons.left = true),
-        "right" => Op::Hold(|buttons| buttons.right = true),
-        "jump" => Op::Hold(|buttons| buttons.jump = true),
-        "crouch" => Op::Hold(|buttons| buttons.crouch = true),
-        "shoot" => Op::Hold(|buttons| buttons.shoot = true),
-        other => return Err(Diagnostic::error(format!("the hero has no node `{other}`"))),
-    })
-}
-
+#[nodes(pub Op, primitives = include_str!("../data/primitives.kdl"))]
 impl Game for Attempt {
-    type Node = Op;
-    type Memory = ();
-
     fn now(&self) -> u64 {
         u64::from(self.frame) * 1_000_000 / u64::from(FRAMES_A_SECOND)
     }
@@ -44,14 +18,68 @@ impl Game for Attempt {
         bt_lab::evolve::operators::Random::new(self.frame.into()).bits() as u32
     }
 
-    fn check(&mut self, condition: &Op) -> bool {
-        matches!(condition, Op::Sense(bit) if self.senses() & bit != 0)
+    /// Is an enemy in this cell of the field?
+    #[condition]
+    fn enemy(&mut self, #[param(-2..=2)] x: i32, #[param(-2..=2)] y: i32) -> bool {
+        self.notices(Sense::Enemy([x, y]))
     }
 
-    fn tick(&mut self, action: &Op, (): &mut ()) -> Status {
-        if let Op::Hold(press) = action {
-            press(&mut self.pressed);
-        }
+    /// Is this cell of the field solid?
+    #[condition]
+    fn obstacle(&mut self, #[param(-2..=2)] x: i32, #[param(-2..=2)] y: i32) -> bool {
+        self.notices(Sense::Obstacle([x, y]))
+    }
+
+    /// Is the hero on the ground?
+    #[condition]
+    fn can_jump(&mut self) -> bool {
+        self.notices(Sense::CanJump)
+    }
+
+    /// Is the sling loaded?
+    #[condition]
+    fn can_shoot(&mut self) -> bool {
+        self.notices(Sense::CanShoot)
+    }
+
+    /// Runs to the left.
+    #[action]
+    fn left(&mut self) -> Status {
+        self.pressed.left = true;
         Status::Running
+    }
+
+    /// Runs to the right.
+    #[action]
+    fn right(&mut self) -> Status {
+        self.pressed.right = true;
+        Status::Running
+    }
+
+    /// Jumps, and the higher the longer it lasts.
+    #[action]
+    fn jump(&mut self) -> Status {
+        self.pressed.jump = true;
+        Status::Running
+    }
+
+    /// Ducks, and slides to a stop.
+    #[action]
+    fn crouch(&mut self) -> Status {
+        self.pressed.crouch = true;
+        Status::Running
+    }
+
+    /// Slings a stone ahead.
+    #[action]
+    fn shoot(&mut self) -> Status {
+        self.pressed.shoot = true;
+        Status::Running
+    }
+}
+
+impl Attempt {
+    fn notices(&mut self, sense: Sense) -> bool {
+        self.senses() & sense.bit() != 0
     }
 }

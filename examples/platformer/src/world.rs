@@ -4,17 +4,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library};
+use bt_derive::stepped;
+use bt_lab::evolve::chromosome::Diagnostics;
 use bt_lab::evolve::replay::Recorder;
-use bt_lab::evolve::{
-    Case, Description, Ending, Failure, Loadable, Outcome, Role, Starter, Stepped, Trial, World,
-    WorldTable,
-};
+use bt_lab::evolve::{Case, Description, Ending, Failure, Loadable, Starter, Stepped, WorldTable};
 use serde::{Deserialize, Serialize};
 
-use crate::game::MEASURES;
-use crate::nodes::{self, Op};
-use crate::{Attempt, Level, Scenario, picture};
+use crate::{Attempt, Level, Scenario, Standing, picture};
 
 pub(crate) const ROLE: &str = "hero";
 
@@ -26,7 +22,6 @@ const FIRST_UNSEEN: u64 = 1 << 40;
 /// The platformer's world: the training levels and held-out levels of an experiment.
 #[derive(Clone, Debug)]
 pub struct Platformer {
-    library: Arc<Library>,
     levels: Arc<[(Case, Arc<Level>)]>,
 }
 
@@ -47,27 +42,12 @@ impl Platformer {
     }
 }
 
-impl World for Platformer {
-    fn describe(&self) -> Description {
-        let role = Role::new(ROLE, 1, self.library().clone(), MEASURES.into_iter().collect());
-        let cases = self.levels.iter().map(|(case, _)| case.clone());
-        Description::new(role).with_cases(cases).deterministic().stepped(self.clone())
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        self.play_episodes(trial)
-    }
-}
-
+#[stepped(role = ROLE)]
 impl Stepped for Platformer {
     type Episode = Attempt;
 
-    fn library(&self) -> &Library {
-        &self.library
-    }
-
-    fn bind(&self, call: Call<'_>) -> Result<Op, Diagnostic> {
-        nodes::bind(call)
+    fn describe(&self, game: Description) -> Description {
+        game.with_cases(self.levels.iter().map(|(case, _)| case.clone())).deterministic()
     }
 
     fn begin(&self, case: &str, _seed: u64) -> Result<Attempt, Failure> {
@@ -82,8 +62,8 @@ impl Stepped for Platformer {
         Ok(attempt.step(buttons))
     }
 
-    fn record(&self, attempt: &Attempt) -> impl AsRef<[f64]> {
-        attempt.record()
+    fn measure(&self, attempt: &Attempt) -> Standing {
+        attempt.standing()
     }
 
     fn scenery(&self, attempt: &Attempt) -> Option<Recorder> {
@@ -121,7 +101,6 @@ impl Loadable for Platformer {
             |n| (Case::new(&format!("unseen {n}")).held_out(), scenario.level(FIRST_UNSEEN + n));
         levels.extend((1..=settings.unseen.into()).map(unseen));
         Ok(Self {
-            library: Arc::new(include_str!("../data/nodes.kdl").parse()?),
             levels: levels.into_iter().map(|(case, level)| (case, Arc::new(level))).collect(),
         })
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bt_derive::Choice;
 use bt_lab::imitate::{CaseBase, Error, Learner, Mode, Policy, RuleLimits, Rules, similarity};
 
 use crate::battle::Battle;
@@ -63,7 +64,7 @@ impl Exam {
         let (strategy, rules) =
             (Arc::new(Policy::new(cases)), Rules::learn(cases, RuleLimits::new(MAX_NODES))?);
         let count = |cases: &CaseBase, action| cases.iter().filter(|case| case.1 == action).count();
-        let commonest = (0..Behavior::ALL.len()).max_by_key(|&action| count(cases, action));
+        let commonest = (0..Behavior::WORDS.len()).max_by_key(|&action| count(cases, action));
         let (nodes, games) = (rules.tree().size(), tests.clone().count() as f64);
         let mut exam =
             Self { similarity: 0.0, baseline: 0.0, nodes, agreement: 0.0, shares: [0.0; 4] };

@@ -1,13 +1,13 @@
 //! A lesson in which a person teaches the robot: what each key does, and what the screen shows.
 
+use bt_derive::Choice;
 use bt_lab::evolve::Ending;
-use bt_lab::evolve::chromosome::runtime::Agent;
 use bt_lab::imitate::{CaseBase, Learner, Mode};
 use glam::Vec2;
 
 use crate::battle::Battle;
 use crate::field::{GAME_S, SHIP, SIZE, STATION, TOWER, WAVES};
-use crate::robot::{self, Op, Play};
+use crate::robot::{self, Brain, Play};
 use crate::situation::Behavior;
 use crate::teacher::Style;
 
@@ -46,7 +46,7 @@ pub enum Key {
 #[derive(Debug)]
 pub struct Lesson {
     play: Play<Learner>,
-    agent: Agent<Op>,
+    agent: Brain,
     /// The case base as it was before each of the last orders, for undo.
     earlier: Vec<CaseBase>,
     seed: u64,
@@ -153,9 +153,10 @@ impl Lesson {
         lines
             .extend(values.map(|(attribute, value)| format!("{:<12}{value:>5}", attribute.name())));
         lines.push(String::new());
-        for (key, behavior) in (1..).zip(Behavior::ALL) {
-            let mark = if battle.robot.behavior == Some(behavior) { '>' } else { ' ' };
-            lines.push(format!("{mark} {key} {}", behavior.name()));
+        for (key, &name) in (1..).zip(Behavior::WORDS) {
+            let mark =
+                if battle.robot.behavior.is_some_and(|now| now.word() == name) { '>' } else { ' ' };
+            lines.push(format!("{mark} {key} {name}"));
         }
         lines.extend(LEGEND.lines().map(str::to_owned));
         lines

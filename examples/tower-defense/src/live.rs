@@ -1,14 +1,13 @@
 //! The game in the studio, where a person plays the hero or teaches the robot.
 
 use bt_lab::evolve::chromosome::Node;
-use bt_lab::evolve::chromosome::runtime::Agent;
 use bt_lab::evolve::live::{Input, Live, Query};
 use bt_lab::evolve::replay::Recorder;
 use bt_lab::evolve::{Ending, Failure};
 use bt_lab::imitate::CaseBase;
 
 use crate::picture;
-use crate::robot::{Mind, Op, Play};
+use crate::robot::{Brain, Mind, Play};
 
 pub(crate) const CONTROLS: &str = "You are the hero, beside a robot that runs the tree. Walk with the arrow keys, and keep the ship whole.";
 
@@ -33,7 +32,7 @@ impl Mind for Option<usize> {
 
 pub(crate) struct Session<M> {
     pub play: Play<M>,
-    pub agent: Agent<Op>,
+    pub agent: Brain,
     /// The actor that the view follows. If that is not the hero, the script plays him until a key
     /// moves him.
     pub focus: &'static str,

@@ -1,5 +1,6 @@
 //! Draws the game for replays.
 
+use bt_derive::Choice;
 use bt_lab::evolve::replay::{Color, Recorder, Shape};
 
 use crate::battle::Battle;
@@ -43,7 +44,7 @@ pub(crate) fn draw(battle: &Battle, recorder: &mut Recorder) {
         gun.flash.iter().for_each(|&at| _ = actor.show("shot", Shape::link(at.into())));
     }
     let mut actor = recorder.actor("robot");
-    robot.behavior.iter().for_each(|now| _ = actor.show("behavior", Shape::text(now.name())));
+    robot.behavior.iter().for_each(|now| _ = actor.show("behavior", Shape::text(now.word())));
     for ((name, ..), value) in ATTRIBUTES.into_iter().zip(battle.situation()) {
         actor.note(name, value);
     }

@@ -1,9 +1,10 @@
 //! The conditions and actions of the robot's tree.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use bt_lab::evolve::chromosome::runtime::{Agent, Exit, Game, Status};
-use bt_lab::evolve::chromosome::{Call, Diagnostic, Library, Tree, compile};
+use bt_derive::runtime::{Agent, Game, Status};
+use bt_derive::{Nodes, nodes};
+use bt_lab::evolve::chromosome::{Call, Diagnostic, Library};
 use bt_lab::imitate::{CaseBase, Learner, Policy, QueryNode, Threshold};
 
 use crate::battle::Battle;
@@ -12,39 +13,22 @@ use crate::situation::{Behavior, Situation, no_cases};
 
 pub(crate) const PAPERS_TREE: &str = include_str!("../data/robot.kdl");
 
-/// One of the robot's nodes in a compiled tree.
-#[derive(Clone, Debug)]
-pub struct Op(Kind);
+/// An empty case base, which supplies the names of the attributes and actions.
+pub(crate) static TERMS: LazyLock<CaseBase> = LazyLock::new(no_cases);
 
-#[derive(Clone, Debug)]
-enum Kind {
-    Perceive,
-    Query(QueryNode),
-    Test(Threshold),
-    Do(Behavior),
-}
-
-pub(crate) fn library() -> Library {
-    let mut library = include_str!("../data/nodes.kdl").parse().expect("the nodes are valid");
-    Threshold::offer(no_cases().attributes(), &mut library).expect("their names are free");
+/// The declared nodes, and the conditions of explicit trees: `energy_below 30`, `ship_risk_at_least 2` and so on.
+pub(crate) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let mut library = Op::library().clone();
+    Threshold::offer(TERMS.attributes(), &mut library).expect("their names are free");
     library
-}
+});
 
-/// Converts a node to an [`Op`]. `terms` is a case base that supplies the names of the attributes
-/// and actions.
-pub(crate) fn bind(call: Call<'_>, terms: &CaseBase) -> Result<Op, Diagnostic> {
-    Ok(Op(match (call.name(), terms.actions().iter().position(|name| name == call.name())) {
-        (_, Some(action)) => Kind::Do(Behavior::ALL[action]),
-        ("perceive", _) => Kind::Perceive,
-        ("taught", _) => Kind::Query(QueryNode::bind_loosely(call, terms.actions())),
-        _ => Kind::Test(Threshold::bind(call, terms.attributes())?),
-    }))
-}
+/// An agent that runs a tree of the robot.
+pub(crate) type Brain = Agent<Op, Option<Behavior>>;
 
 /// Creates an agent that runs the paper's tree.
-pub(crate) fn agent() -> Agent<Op> {
-    let (tree, terms): (Tree, _) = (PAPERS_TREE.parse().expect("it is valid"), no_cases());
-    Agent::new(&compile(&tree, &library(), |call| bind(call, &terms)).expect("it is valid"))
+pub(crate) fn agent() -> Brain {
+    Agent::new(&Op::compile(&PAPERS_TREE.parse().expect("it is valid")).expect("it is valid"))
 }
 
 /// Chooses an action for a situation, when the tree reaches the query node `taught`.
@@ -80,11 +64,23 @@ impl<M> Play<M> {
     pub(crate) fn new(battle: Battle, mind: M) -> Self {
         Self { battle, mind, perceived: None }
     }
+
+    fn follow(&mut self, behavior: Behavior, followed: &mut Option<Behavior>) -> Status {
+        (self.battle.robot.behavior, *followed) = (Some(behavior), Some(behavior));
+        Status::Running
+    }
 }
 
+fn threshold(call: Call<'_>) -> Result<Threshold, Diagnostic> {
+    Threshold::bind(call, TERMS.attributes())
+}
+
+const PRIMITIVES: &str = "mapped { selector; protect_ship; protect_tower; protect_hero; recharge }";
+
+#[nodes(pub Op, keys(situation), primitives = PRIMITIVES)]
 impl<M: Mind> Game for Play<M> {
-    type Node = Op;
-    type Memory = ();
+    /// The behavior that an action has set.
+    type Memory = Option<Behavior>;
 
     fn now(&self) -> u64 {
         u64::from(self.battle.frame) * u64::from(1_000_000 / FRAMES_A_SECOND)
@@ -95,24 +91,54 @@ impl<M: Mind> Game for Play<M> {
         0
     }
 
-    fn check(&mut self, Op(node): &Op) -> bool {
-        matches!(node, Kind::Test(threshold) if threshold.holds(&self.battle.situation()))
+    /// Compares an attribute with a number.
+    #[condition(rest)]
+    fn holds(&self, #[from_source(threshold)] test: &Threshold) -> bool {
+        test.holds(&self.battle.situation())
     }
 
-    fn choose(&mut self, Op(node): &Op, _children: usize) -> Option<usize> {
-        let Kind::Query(query) = node else { return None };
-        query.child(self.mind.choose(&self.perceived?)?)
-    }
-
-    fn tick(&mut self, Op(node): &Op, (): &mut ()) -> Status {
-        match node {
-            Kind::Do(behavior) => self.battle.robot.behavior = Some(*behavior),
-            _ => self.perceived = Some(self.battle.situation()),
-        }
+    /// Keeps the seven attributes up to date.
+    #[action(writes(situation))]
+    fn perceive(&mut self) -> Status {
+        self.perceived = Some(self.battle.situation());
         Status::Running
     }
 
-    fn exit(&mut self, Op(node): &Op, (): &mut (), _: Exit) {
-        self.battle.robot.behavior.take_if(|now| matches!(node, Kind::Do(ended) if ended == now));
+    /// The trained query node.
+    #[chooser(reads(situation))]
+    fn taught(
+        &mut self,
+        #[from_source(|call| Ok(QueryNode::bind_loosely(call, TERMS.actions())))] query: &QueryNode,
+    ) -> Option<usize> {
+        query.child(self.mind.choose(&self.perceived?)?)
+    }
+
+    /// Goes to the ship and stays there.
+    #[action]
+    fn protect_ship(&mut self, followed: &mut Option<Behavior>) -> Status {
+        self.follow(Behavior::ProtectShip, followed)
+    }
+
+    /// Goes to the mining tower and stays there.
+    #[action]
+    fn protect_tower(&mut self, followed: &mut Option<Behavior>) -> Status {
+        self.follow(Behavior::ProtectTower, followed)
+    }
+
+    /// Follows the hero.
+    #[action]
+    fn protect_hero(&mut self, followed: &mut Option<Behavior>) -> Status {
+        self.follow(Behavior::ProtectHero, followed)
+    }
+
+    /// Goes to the charging station and stays there.
+    #[action]
+    fn recharge(&mut self, followed: &mut Option<Behavior>) -> Status {
+        self.follow(Behavior::Recharge, followed)
+    }
+
+    #[exit(protect_ship, protect_tower, protect_hero, recharge)]
+    fn stop_following(&mut self, followed: &mut Option<Behavior>) {
+        self.battle.robot.behavior.take_if(|now| Some(*now) == *followed);
     }
 }

@@ -1,5 +1,6 @@
 //! The attributes that the robot senses and the actions that it can take, as a case base sees them.
 
+use bt_derive::Choice;
 use bt_lab::evolve::chromosome::{Diagnostic, Location, Source};
 use bt_lab::imitate::{Attribute, CaseBase};
 use glam::Vec2;
@@ -24,22 +25,13 @@ pub(crate) const ATTRIBUTES: [(&str, f64, f64); 7] = [
 
 pub(crate) type Situation = [f64; ATTRIBUTES.len()];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Behavior {
+/// What the robot does. The variants are in the order of a case base's actions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub enum Behavior {
     ProtectShip,
     ProtectTower,
     ProtectHero,
     Recharge,
-}
-
-impl Behavior {
-    /// In the order of a case base's actions.
-    pub(crate) const ALL: [Self; 4] =
-        [Self::ProtectShip, Self::ProtectTower, Self::ProtectHero, Self::Recharge];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["protect_ship", "protect_tower", "protect_hero", "recharge"][self as usize]
-    }
 }
 
 impl Battle {
@@ -59,7 +51,7 @@ impl Battle {
 /// Creates an empty case base for the robot, with the paper's ranges and weights.
 pub fn no_cases() -> CaseBase {
     let attribute = |(name, most, weight)| Attribute::new(name, [0.0, most]).with_weight(weight);
-    CaseBase::new(ATTRIBUTES.map(attribute), Behavior::ALL.map(Behavior::name))
+    CaseBase::new(ATTRIBUTES.map(attribute), Behavior::WORDS.iter().copied())
         .expect("they are valid")
 }
 

@@ -1,45 +1,48 @@
-//! Connects the game to btlab, by implementing `Stepped`, `World` and `Loadable`.
+//! Connects the game to btlab, by implementing `Stepped` and `Loadable`.
 
 use std::sync::Arc;
 
-use bt_lab::evolve::chromosome::runtime::Agent;
-use bt_lab::evolve::chromosome::{Call, Diagnostic, Diagnostics, Library, compile};
+use bt_derive::runtime::Agent;
+use bt_derive::{Nodes, Record, stepped};
+use bt_lab::evolve::chromosome::{Diagnostics, Library, compile};
 use bt_lab::evolve::live::Live;
 use bt_lab::evolve::replay::Recorder;
-use bt_lab::evolve::{
-    Description, Ending, Failure, Loadable, Outcome, Role, Starter, Stepped, Trial, World,
-    WorldTable,
-};
-use bt_lab::imitate::{CaseBase, Policy};
+use bt_lab::evolve::{Description, Ending, Failure, Loadable, Starter, Stepped, Trial, WorldTable};
+use bt_lab::imitate::Policy;
 
 use crate::battle::Battle;
 use crate::live::{self, Session};
-use crate::robot::{self, Op, Play};
-use crate::situation::{no_cases, parse_cases};
+use crate::robot::{self, LIBRARY, Op, Play, TERMS};
+use crate::situation::parse_cases;
 use crate::teacher::Style;
 use crate::{demonstration, picture};
 
-const MEASURES: [&str; 4] = ["ship_life", "tower_life", "hero_life", "kills"];
-
 /// The tower defense world: the level, and what the robot has been taught.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Outpost {
-    library: Library,
-    /// An empty case base, which supplies the names of the attributes and actions.
-    terms: CaseBase,
     strategy: Arc<Policy>,
     style: Style,
 }
 
+/// The measures of one battle.
+#[derive(Record)]
+struct Aftermath {
+    ship_life: f32,
+    tower_life: f32,
+    hero_life: f32,
+    kills: u32,
+}
+
+#[stepped(role = "robot")]
 impl Stepped for Outpost {
     type Episode = Play<Arc<Policy>>;
 
     fn library(&self) -> &Library {
-        &self.library
+        &LIBRARY
     }
 
-    fn bind(&self, call: Call<'_>) -> Result<Op, Diagnostic> {
-        robot::bind(call, &self.terms)
+    fn describe(&self, game: Description) -> Description {
+        game.with_controls(live::CONTROLS).with_query(live::query(&TERMS))
     }
 
     fn begin(&self, _case: &str, seed: u64) -> Result<Self::Episode, Failure> {
@@ -50,8 +53,9 @@ impl Stepped for Outpost {
         Ok(play.battle.step())
     }
 
-    fn record(&self, Play { battle, .. }: &Self::Episode) -> impl AsRef<[f64]> {
-        [battle.ship_life, battle.tower_life, battle.hero.life, battle.kills as f32].map(f64::from)
+    fn measure(&self, Play { battle, .. }: &Self::Episode) -> Aftermath {
+        let Battle { ship_life, tower_life, kills, .. } = *battle;
+        Aftermath { ship_life, tower_life, hero_life: battle.hero.life, kills }
     }
 
     fn scenery(&self, _: &Self::Episode) -> Option<Recorder> {
@@ -61,22 +65,11 @@ impl Stepped for Outpost {
     fn draw(&self, play: &Self::Episode, recorder: &mut Recorder) {
         picture::draw(&play.battle, recorder);
     }
-}
-
-impl World for Outpost {
-    fn describe(&self) -> Description {
-        let robot = Role::new("robot", 1, self.library.clone(), MEASURES.into_iter().collect());
-        Description::new(robot).with_controls(live::CONTROLS).with_query(live::query(&self.terms))
-    }
-
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        self.play_episodes(trial)
-    }
 
     fn host(&self, trial: &Trial) -> Result<Box<dyn Live + '_>, Failure> {
         let tree = trial.cast("robot").and_then(|cast| cast.trees().first());
         let tree = tree.ok_or(Failure::new("the trial has no tree for the robot"))?;
-        let agent = Agent::new(&compile(tree, &self.library, |call| self.bind(call))?);
+        let agent = Agent::new(&compile(tree, &LIBRARY, Op::bind)?);
         let play = self.begin(trial.case(), trial.seed())?;
         Ok(Box::new(Session { play, agent, focus: "hero" }))
     }
@@ -103,7 +96,7 @@ impl Loadable for Outpost {
             return Err(table.error("cases", "names a file without cases").into());
         }
         let strategy = Arc::new(Policy::new(&cases));
-        Ok(Self { library: robot::library(), terms: no_cases(), strategy, style })
+        Ok(Self { strategy, style })
     }
 
     fn choices(key: &str) -> Vec<String> {

@@ -1,6 +1,13 @@
-//! The nodes that every game has. [`table`] lists them, and this file says what an entry holds.
+//! The nodes that every game has. This file says what an entry of their table holds, and its modules list them.
+//!
+//! A new node needs a signature, a `build` function and [`Rules::OPAQUE`]. Any rule that it states beyond
+//! those lets the linter find more traps and the simplifier remove more nodes.
 
-mod table;
+mod composites;
+mod decorators;
+pub(crate) mod keys;
+mod leaves;
+mod values;
 
 use std::sync::LazyLock;
 
@@ -19,7 +26,12 @@ pub(crate) const MAX_SECONDS: f64 = 1e9;
 pub(crate) static WEIGHT: LazyLock<Param> =
     LazyLock::new(|| Param::new("weight", Range::Float(1e-6, 1e9)).with_default(1));
 
-static TABLE: LazyLock<Vec<Builtin>> = LazyLock::new(table::entries);
+static TABLE: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+    [composites::entries, decorators::entries, leaves::entries, keys::entries]
+        .into_iter()
+        .flat_map(|entries| entries())
+        .collect()
+});
 
 /// A node that needs no declaring, such as `selector`, `guard` or `wait`.
 ///
@@ -45,6 +57,12 @@ pub struct Builtin {
 pub(crate) struct Rules {
     /// The role of the game's node that it names in its first argument.
     callee: Option<NodeRole>,
+    /// Whether its first value names a typed key, and whether any number of cases may follow that.
+    pub names_key: bool,
+    pub has_cases: bool,
+    /// Whether a library may declare a node of the same name, which then takes its place. The others are reserved,
+    /// because the operators and the simplifier build trees from them.
+    pub is_replaceable: bool,
     pub flow: Flow,
     /// Checks what the ranges of its parameters cannot express.
     pub check: fn(Call<'_>) -> Result<(), Diagnostic>,
@@ -65,6 +83,9 @@ impl Rules {
     /// Assumes nothing, which is safe for any node. The game's own nodes have these rules.
     pub(crate) const OPAQUE: Self = Self {
         callee: None,
+        names_key: false,
+        has_cases: false,
+        is_replaceable: false,
         flow: Flow::Other,
         check: |_| Ok(()),
         skips_child_at_zero: None,
@@ -75,6 +96,10 @@ impl Rules {
     };
 
     const PURE: Self = Self { is_pure: true, ..Self::OPAQUE };
+
+    const fn replaceable(self) -> Self {
+        Self { is_replaceable: true, ..self }
+    }
 }
 
 /// How a composite passes control from one child to the next. [`Node::flow`] returns it.
@@ -121,7 +146,7 @@ impl Flow {
 }
 
 impl Builtin {
-    /// Every built-in node: first the composites, then the decorators, and then the leaves.
+    /// Every built-in node: the composites, the decorators, the leaves, and last those that name a key.
     pub fn all() -> &'static [Self] {
         &TABLE
     }
@@ -151,6 +176,12 @@ impl Node {
     /// How this node passes control among its children.
     pub fn flow(&self) -> Flow {
         Builtin::named(self.name()).map_or(Flow::Other, |builtin| builtin.rules.flow)
+    }
+
+    /// What this node is about: the [key](Self::key) that it names, the game's node that it [calls](Self::callee), or else
+    /// its own name.
+    pub fn subject(&self) -> &str {
+        self.key().or(self.callee().map(|(_, callee)| callee)).unwrap_or(self.name())
     }
 
     /// The role and the name of the game's node that this built-in node calls. For `guard has_enemy` that is

@@ -9,7 +9,11 @@ use std::path::Path;
 use super::DIALECTS;
 use super::read::Reader;
 use crate::link::Scope;
-use crate::{Diagnostic, DiagnosticKind, Document, Node, NodeRole, Value};
+use crate::properties::Properties;
+use crate::{Diagnostic, DiagnosticKind, Document, Library, Node, Value};
+
+/// The property with which an importer marks a node that cannot run here. Its value says what the node was.
+pub(crate) const UNSUPPORTED: &str = "_unsupported";
 
 /// The rules in which a foreign format differs from ours. By default it differs in none.
 pub(crate) trait Dialect: Sync + std::fmt::Debug {
@@ -21,10 +25,26 @@ pub(crate) trait Dialect: Sync + std::fmt::Debug {
         false
     }
 
-    /// The roles that the document declares for the game's nodes.
-    fn declared_roles<'a>(&self, _: &'a Document) -> BTreeMap<&'a str, NodeRole> {
+    /// The game's nodes and keys, as far as a document's [extras](Imported::extras) declare them.
+    fn library(&self, extras: &Node) -> Library;
+
+    /// Whether a node of this name is one of the other engine's own, which has no equivalent here.
+    fn cannot_run(&self, _node: &str) -> bool {
+        false
+    }
+
+    /// The defaults of each tree's parameters that the document declares apart from the tree.
+    fn port_defaults<'a>(&self, _: &'a Document) -> BTreeMap<&'a str, Properties> {
         BTreeMap::new()
     }
+
+    /// Whether those defaults hold for this `subtree` node.
+    fn takes_defaults(&self, _subtree: &Node) -> bool {
+        true
+    }
+
+    /// Converts the values of a linked node to the types that a library declares.
+    fn give_types(&self, _: &mut Node, _: &Library) {}
 
     /// The trees that a leaf may use by its name alone, without `subtree`.
     fn bare_tree_names<'a>(&self, _: &'a Document) -> BTreeSet<&'a str> {
@@ -57,7 +77,9 @@ pub(super) fn dialect_named(name: &str) -> Option<&'static dyn Dialect> {
 
 /// A linked tree does not know where its nodes came from, so every dialect is asked.
 fn is_script(property: &str, value: &Value) -> bool {
-    property.starts_with('_') && DIALECTS.iter().any(|dialect| dialect.is_script(property, value))
+    property == UNSUPPORTED
+        || property.starts_with('_')
+            && DIALECTS.iter().any(|dialect| dialect.is_script(property, value))
 }
 
 /// Whether a property only describes its node, and has no effect on what the node does.
@@ -66,6 +88,10 @@ pub(crate) fn is_label(property: &str, value: &Value) -> bool {
 }
 
 pub(crate) fn refuse_scripts(node: &Node) -> Result<(), Diagnostic> {
+    if let Some(what) = node.property(UNSUPPORTED) {
+        let error = node.error(format!("{} cannot run here", what.plain_text()));
+        return Err(error.with_help("replace this node").with_kind(DiagnosticKind::Unsupported));
+    }
     let Some((name, _)) = node.properties().find(|(name, value)| is_script(name, value)) else {
         return Ok(());
     };

@@ -4,6 +4,7 @@
 
 mod diagram;
 mod dialect;
+mod godot;
 #[cfg(feature = "json")]
 mod json;
 mod kdl;
@@ -23,9 +24,9 @@ use crate::library::count_entries;
 use crate::{Diagnostic, Document, Library, Location, Node, Source};
 
 /// The foreign formats whose documents can be saved as KDL or JSON.
-const DIALECTS: &[&dyn Dialect] = &[&xml::Xml];
+const DIALECTS: &[&dyn Dialect] = &[&xml::Xml, &godot::Godot];
 
-/// A format of tree and library files. JSON, XML and the reading of KDL each need a cargo feature.
+/// A format of tree and library files. JSON, XML, Godot's files and the reading of KDL each need a cargo feature.
 ///
 /// ```
 /// use bt_chromosome::{Document, Format};
@@ -43,6 +44,8 @@ pub enum Format {
     Json,
     /// BehaviorTree.CPP, for trees only: `.xml` or `.btproj`. Versions 3 and 4 are read, and 4 is written.
     Xml,
+    /// A LimboAI resource (`.tres`) or a scene with Beehave trees (`.tscn`), from Godot 4. They are only read.
+    Godot,
     /// A diagram for Graphviz, which is only written: `.dot` or `.gv`.
     Dot,
     /// A Mermaid flowchart, which is only written: `.mmd` or `.mermaid`.
@@ -58,6 +61,7 @@ impl Format {
             "kdl" => Ok(Self::Kdl),
             "json" => Ok(Self::Json),
             "xml" | "btproj" => Ok(Self::Xml),
+            "tres" | "tscn" => Ok(Self::Godot),
             "dot" | "gv" => Ok(Self::Dot),
             "mmd" | "mermaid" => Ok(Self::Mermaid),
             "btree" => Err(Diagnostic::error("a compiled tree is only for bt-runtime to load")
@@ -65,7 +69,7 @@ impl Format {
                 .with_help("use the file that it was compiled from")),
             _ => Err(Diagnostic::error("the file's extension is not that of a known format")
                 .at(Location::of_path(path))
-                .with_help("use .kdl, .json or .xml, or .dot or .mmd for a diagram")),
+                .with_help("use .kdl, .json or .xml, Godot's .tres or .tscn, or .dot or .mmd for a diagram")),
         }
     }
 
@@ -88,7 +92,7 @@ impl Format {
             // A library of one node reads as a tree too.
             _ => {
                 Document::parse(&source, self).is_ok_and(|document| !document.trees().is_empty())
-                    && Library::parse(&source, self).is_err()
+                    && (self == Self::Xml || Library::parse(&source, self).is_err())
             }
         })
     }
@@ -109,6 +113,8 @@ impl Document {
             Format::Json => json::document(source),
             #[cfg(feature = "xml")]
             Format::Xml => xml::read(source),
+            #[cfg(feature = "godot")]
+            Format::Godot => godot::read(source, None),
             Format::Dot | Format::Mermaid => {
                 Err(Diagnostic::error("a diagram cannot be read as a tree"))
             }
@@ -127,6 +133,8 @@ impl Document {
             Format::Json => json::document_text(self),
             #[cfg(feature = "xml")]
             Format::Xml => self.to_xml(&Library::new()),
+            Format::Godot => Err(Diagnostic::error("Godot's files are only read")
+                .with_help("write .kdl, .json or .xml")),
             Format::Dot => Ok(diagram::dot(self)),
             Format::Mermaid => Ok(diagram::mermaid(self)),
             _ => Err(format.not_compiled_in()),
@@ -138,17 +146,24 @@ impl Document {
 impl Library {
     /// Reads a file in the format that its extension names.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        Self::parse(&Source::read(path.as_ref())?, Format::of(path)?)
+        let path = path.as_ref();
+        match Format::of(path) {
+            Ok(Format::Godot) => Ok(Document::read(path)?.infer_library(|_| None)),
+            format => Self::parse(&format.clone().unwrap_or(Format::Kdl).read(path)?, format?),
+        }
     }
 
-    /// Parses the text of a library file, which must be KDL or JSON.
+    /// Parses the text of a library file. That is KDL or JSON, or a file of another tool that declares nodes, such as a
+    /// palette of Groot.
     pub fn parse(source: &Source, format: Format) -> Result<Self, Diagnostic> {
         match format {
             Format::Kdl => Self::from_nodes(&parse_kdl(source, &mut count_entries())?.0),
             #[cfg(feature = "json")]
             Format::Json => source.parse_json(),
             Format::Json => Err(format.not_compiled_in()),
-            _ => Err(Diagnostic::error("a node library is KDL or JSON")
+            Format::Xml => Ok(Document::parse(source, format)?.declared_library()),
+            Format::Godot => Ok(Document::parse(source, format)?.infer_library(|_| None)),
+            _ => Err(Diagnostic::error("a diagram is no node library")
                 .at(Location::whole(source.name()))),
         }
     }

@@ -25,6 +25,15 @@ impl Document {
     pub fn read_with_includes(path: impl AsRef<Path>) -> Result<(Self, Vec<PathBuf>), Diagnostic> {
         let ((file, tree), mut reader) = (Self::split_path(path.as_ref()), Reader::default());
         let mut document = reader.read(&file)?;
+        if document.is_foreign()
+            && document.trees.is_empty()
+            && reader.included.is_empty()
+            && document.warnings.is_empty()
+        {
+            let error = Diagnostic::error("the file holds no tree, but only a model of nodes")
+                .at(Location::of_path(&file));
+            return Err(error.with_help("it can serve as a node library"));
+        }
         if let Some(name) = tree {
             document.set_main(name).map_err(|error| error.at(Location::of_path(&file)))?;
         }
@@ -48,6 +57,8 @@ pub(crate) struct Reader {
     /// The files that are being read, outermost first.
     open: Vec<PathBuf>,
     included: BTreeSet<PathBuf>,
+    /// The number of further files that have been read, and the size of all.
+    files: usize,
     bytes: usize,
     size: Size,
 }
@@ -59,10 +70,13 @@ impl Reader {
             .or_else(|error| if path.is_file() { Err(error) } else { Ok(Format::Kdl) })?;
         let (source, is_included) = (format.read(path)?, !self.open.is_empty());
         self.bytes += source.text().len();
-        if self.included.len() > MAX_FILES || (self.bytes > MAX_FILE_BYTES && is_included) {
-            let most = MAX_FILE_BYTES >> 20;
-            let message = format!("the includes come to more than {MAX_FILES} files or {most} MiB");
-            return Err(Diagnostic::error(message));
+        if is_included {
+            self.files += 1;
+            self.check_limits()?;
+        }
+        #[cfg(feature = "godot")]
+        if format == Format::Godot {
+            return super::godot::read(&source, Some((path, self)));
         }
         let mut document = Document::parse(&source, format)?;
         self.size.trees += document.trees.len();
@@ -81,12 +95,14 @@ impl Reader {
     }
 
     /// Adds the trees of the file at `path` to a document, unless that file was included before. `given` is
-    /// the path as the document spells it. Returns the file's [extras](super::Imported::extras).
+    /// the path as the document spells it. A tree replaces one of the same name, unless that is among the document's
+    /// first `own_trees`. Returns the file's [extras](super::Imported::extras).
     pub(super) fn include(
         &mut self,
         path: &Path,
         given: &str,
         into: &mut Document,
+        own_trees: usize,
     ) -> Result<Option<Node>, Diagnostic> {
         let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.open.contains(&canonical) {
@@ -97,12 +113,50 @@ impl Reader {
         }
         let mut included = self.read(path)?;
         let extras = included.imported.take().map(|imported| imported.extras);
-        merge(into, included);
+        merge(into, included, own_trees);
         Ok(extras)
+    }
+
+    /// Whether the file that is being read is the one that was asked for.
+    #[cfg(feature = "xml")]
+    pub(super) fn is_at_first_file(&self) -> bool {
+        self.open.len() == 1
+    }
+
+    /// Reads the text of a further file, unless that goes past the limits.
+    #[cfg(any(feature = "xml", feature = "godot"))]
+    pub(super) fn read_text(&mut self, path: &Path) -> Result<crate::Source, Diagnostic> {
+        self.files += 1;
+        self.check_limits()?;
+        let source = Format::of(path).unwrap_or(Format::Kdl).read(path)?;
+        self.bytes += source.text().len();
+        self.check_limits().map(|()| source)
+    }
+
+    /// Parses a file without its includes, if it can be read.
+    #[cfg(feature = "xml")]
+    pub(super) fn peek(&mut self, path: &Path) -> Option<Document> {
+        Document::parse(&self.read_text(path).ok()?, Format::of(path).ok()?).ok()
+    }
+
+    /// Lists a file among those that the document was made from.
+    #[cfg(any(feature = "xml", feature = "godot"))]
+    pub(super) fn note_included(&mut self, path: &Path) {
+        self.included.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    }
+
+    fn check_limits(&self) -> Result<(), Diagnostic> {
+        if self.files > MAX_FILES || self.bytes > MAX_FILE_BYTES {
+            let most = MAX_FILE_BYTES >> 20;
+            return Err(Diagnostic::error(format!(
+                "the includes come to more than {MAX_FILES} files or {most} MiB"
+            )));
+        }
+        Ok(())
     }
 }
 
-fn merge(into: &mut Document, included: Document) {
+fn merge(into: &mut Document, included: Document, own_trees: usize) {
     into.warnings.extend(included.warnings);
     // A tree called `main` in an included file must not take over from this file's first tree.
     if into.main.is_none() && included.trees.iter().any(|tree| tree.name == MAIN) {
@@ -115,6 +169,13 @@ fn merge(into: &mut Document, included: Document) {
         match known.get(name) {
             None => into.trees.push(tree),
             Some(&first) if into.trees[first] == tree => {}
+            Some(&earlier) if earlier >= own_trees => {
+                let message = format!(
+                    "a later include has a tree called `{name}` too, so this one is left out"
+                );
+                let replaced = std::mem::replace(&mut into.trees[earlier], tree);
+                into.warnings.push(Diagnostic::warning(message).at(replaced.location));
+            }
             Some(_) => {
                 let message =
                     format!("there is already a tree called `{name}`, so this one is left out");

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Imported, xml};
+use super::{Imported, godot, xml};
 use crate::{Comments, Definition, Document, Node};
 
 #[derive(Serialize, Deserialize)]
@@ -17,19 +17,23 @@ pub(crate) struct Stored {
     trees: Vec<Definition>,
     #[serde(skip_serializing_if = "Option::is_none")]
     xml: Option<Node>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    godot: Option<Node>,
 }
 
 impl From<Stored> for Document {
-    fn from(Stored { version, comments, main, trees, xml }: Stored) -> Self {
+    fn from(Stored { version, comments, main, trees, xml, godot }: Stored) -> Self {
         let imported = xml.map(|extras| Imported { dialect: &xml::Xml, extras });
+        let imported = imported.or(godot.map(|extras| Imported { dialect: &godot::Godot, extras }));
         Self { version, comments, main, trees, imported, warnings: Vec::new() }
     }
 }
 
 impl From<Document> for Stored {
     fn from(document: Document) -> Self {
-        let xml = document.extras(&xml::Xml).cloned();
+        let (xml, godot) =
+            (document.extras(&xml::Xml).cloned(), document.extras(&godot::Godot).cloned());
         let Document { version, comments, main, trees, .. } = document;
-        Self { version, comments, main, trees, xml }
+        Self { version, comments, main, trees, xml, godot }
     }
 }

@@ -1,5 +1,7 @@
 //! The nodes that a game offers, and those of them that evolution may add.
 
+mod key;
+mod offers;
 mod param;
 mod signature;
 mod stored;
@@ -8,8 +10,9 @@ mod text;
 
 use std::collections::{BTreeMap, HashSet};
 
+pub use key::{Key, KeyType};
 pub use param::{Param, Range};
-pub use signature::{Access, Key, NodeRole, Signature};
+pub use signature::{Access, NodeRole, Signature};
 pub use template::Template;
 
 use crate::link::SUBTREE;
@@ -76,6 +79,7 @@ impl Library {
         if self.key(key.name()).is_some() {
             return Err(Diagnostic::error(format!("the key `{}` is declared twice", key.name())));
         }
+        key.check()?;
         check_room(self.keys.len(), "keys")?;
         self.keys.push(key);
         Ok(())
@@ -84,7 +88,9 @@ impl Library {
     /// Declares one of the game's nodes. The keys that it uses must be declared first.
     pub fn declare(&mut self, signature: Signature) -> Result<(), Diagnostic> {
         let name = signature.name();
-        if Builtin::named(name).is_some() || name == SUBTREE {
+        if Builtin::named(name).is_some_and(|builtin| !builtin.rules.is_replaceable)
+            || name == SUBTREE
+        {
             return Err(Diagnostic::error(format!("`{name}` is the name of a built-in node")));
         }
         if self.signatures.contains_key(name) {
@@ -131,8 +137,10 @@ impl Library {
         Ok(())
     }
 
-    /// Lets evolution add nodes made from a template, and perturb them.
+    /// Lets evolution add nodes made from a template, and perturb them. A template for `compare` or `set` draws the
+    /// values that it leaves open from its key's range.
     pub fn add_generated(&mut self, template: Template) -> Result<(), Diagnostic> {
+        let template = self.with_key_ranges(template);
         template.check(self).map_err(template.node().locate())?;
         self.generated.push(template);
         Ok(())
@@ -173,7 +181,24 @@ impl Library {
 
     /// The built-in nodes, then the game's in the order of their names.
     pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
-        Builtin::all().iter().map(Builtin::signature).chain(self.signatures.values())
+        let builtins = Builtin::all().iter().map(Builtin::signature);
+        builtins.filter(|builtin| self.builtin(builtin.name()).is_some()).chain(self.declarations())
+    }
+
+    /// The game's own nodes, in the order of their names.
+    pub fn declarations(&self) -> impl Iterator<Item = &Signature> {
+        self.signatures.values()
+    }
+
+    /// Finds one of the game's nodes, or a built-in one, by its name.
+    pub fn signature(&self, name: &str) -> Option<&Signature> {
+        self.builtin(name).map(Builtin::signature).or_else(|| self.declared(name))
+    }
+
+    /// Finds a built-in node, unless one of the game's has taken its place.
+    pub(crate) fn builtin(&self, name: &str) -> Option<&'static Builtin> {
+        Builtin::named(name)
+            .filter(|builtin| !builtin.rules.is_replaceable || !self.signatures.contains_key(name))
     }
 
     /// The fixed nodes that evolution may add.

@@ -54,6 +54,16 @@ impl Range {
         }
     }
 
+    /// Whether evolution can draw values from it: it is no text, and a number has both its limits.
+    pub(crate) fn can_be_drawn(&self) -> bool {
+        match *self {
+            Self::Integer(min, max) => min != i64::MIN && max != i64::MAX,
+            Self::Float(min, max) => min != f64::MIN && max != f64::MAX,
+            Self::Boolean | Self::Key(_) | Self::Choice(_) => true,
+            Self::Text | Self::Any => false,
+        }
+    }
+
     fn is_sound(&self) -> bool {
         match self {
             Self::Integer(min, max) => min <= max,
@@ -94,12 +104,14 @@ pub struct Param {
     default: Option<Value>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     positional: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    optional: bool,
 }
 
 impl Param {
     /// Creates a required parameter that is given by name.
     pub fn new(name: &str, range: Range) -> Self {
-        Self { name: name.to_owned(), range, default: None, positional: false }
+        Self { name: name.to_owned(), range, default: None, positional: false, optional: false }
     }
 
     /// Gives it a default, so that a tree may leave it out.
@@ -114,6 +126,18 @@ impl Param {
     pub fn positional(mut self) -> Self {
         self.positional = true;
         self
+    }
+
+    /// Lets a tree leave it out though it has no default. The game then gets no value for it.
+    #[must_use]
+    pub fn optional(mut self) -> Self {
+        self.optional = true;
+        self
+    }
+
+    /// Whether it can be left out though it has no default.
+    pub fn is_optional(&self) -> bool {
+        self.optional
     }
 
     /// The name under which a tree gives it, such as `radius`.

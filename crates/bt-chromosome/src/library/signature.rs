@@ -116,12 +116,22 @@ pub struct Signature {
     params: Vec<Param>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) keys: Vec<(Access, String)>,
+    /// Whether it stands for a node that only another engine can run. Only an inferred library has such nodes.
+    #[serde(skip)]
+    pub(crate) is_foreign: bool,
 }
 
 impl Signature {
     /// Creates the signature of a node without parameters.
     pub fn new(role: NodeRole, name: &str) -> Self {
-        Self { name: name.to_owned(), role, about: String::new(), params: vec![], keys: vec![] }
+        Self {
+            name: name.to_owned(),
+            role,
+            about: String::new(),
+            params: vec![],
+            keys: vec![],
+            is_foreign: false,
+        }
     }
 
     /// Sets the one-line description that editors show.
@@ -135,6 +145,13 @@ impl Signature {
     #[must_use]
     pub fn with_param(mut self, param: Param) -> Self {
         self.params.push(param);
+        self
+    }
+
+    /// Says how the node uses a key. `key` may also be the name of a parameter whose value is a key.
+    #[must_use]
+    pub fn with_access(mut self, access: Access, key: &str) -> Self {
+        self.keys.push((access, key.to_owned()));
         self
     }
 
@@ -156,38 +173,5 @@ impl Signature {
     /// The parameters, in the order in which they were declared.
     pub fn params(&self) -> &[Param] {
         &self.params
-    }
-}
-
-/// Declares a blackboard key, so that nodes can name it and the linter can see who writes it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Key {
-    name: String,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    sensed: bool,
-}
-
-impl Key {
-    /// Creates a key that only nodes write.
-    pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), sensed: false }
-    }
-
-    /// Declares that the game also writes it, outside the tree.
-    #[must_use]
-    pub fn sensed(mut self) -> Self {
-        self.sensed = true;
-        self
-    }
-
-    /// The name by which nodes refer to the key.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Whether the game writes it outside the tree.
-    pub fn is_sensed(&self) -> bool {
-        self.sensed
     }
 }

@@ -2,17 +2,23 @@
 
 use std::fmt;
 
-use super::{Access, Key, Library, NodeRole, Param, Range, Signature, Template};
+use super::{Access, Key, KeyType, Library, NodeRole, Param, Range, Signature, Template};
 use crate::document::VERSION;
 use crate::formats::read_version;
 use crate::{Diagnostic, Node, Value};
 
 const TYPES: [&str; 7] = ["integer", "float", "boolean", "key", "choice", "text", "any"];
 
+const KEY_TYPES: [&str; 6] = ["boolean", "integer", "float", "choice", "vector", "handle"];
+
 impl Library {
     /// Reads the top-level nodes of a library file.
     pub(crate) fn from_nodes(nodes: &[Node]) -> Result<Self, Diagnostic> {
-        let mut library = Self::new();
+        Self::new().with_entries(nodes)
+    }
+
+    /// Adds entries, as [`Node::parse_all`] reads them from the text of a library file.
+    pub fn with_entries(mut self, nodes: &[Node]) -> Result<Self, Diagnostic> {
         let mut nodes: Vec<&Node> = nodes.iter().collect();
         // Each kind of entry can refer to the kinds before it, wherever they stand in the file.
         nodes.sort_by_key(|node| match node.name() {
@@ -22,19 +28,16 @@ impl Library {
             _ => 2,
         });
         for node in nodes {
-            library.read_entry(node).map_err(node.locate())?;
+            self.read_entry(node).map_err(node.locate())?;
         }
-        Ok(library)
+        Ok(self)
     }
 
-    fn read_entry(&mut self, node: &Node) -> Result<(), Diagnostic> {
+    pub(crate) fn read_entry(&mut self, node: &Node) -> Result<(), Diagnostic> {
         let mut children = node.children().iter();
         match node.name() {
             "version" => read_version(node).map(drop),
-            "key" => {
-                let key = Key::new(sole_name(node, &["sensed"])?);
-                self.declare_key(if flag(node, "sensed")? { key.sensed() } else { key })
-            }
+            "key" => self.declare_key(read_key(node)?),
             "mapped" => children.try_for_each(|child| self.add_mapped(child.clone())),
             "generated" => children.try_for_each(|child| self.add_generated(child.try_into()?)),
             word => match NodeRole::ALL.into_iter().find(|role| role.word() == word) {
@@ -61,6 +64,23 @@ impl TryFrom<&Node> for Template {
     }
 }
 
+/// Reads `key NAME`, or `key NAME TYPE` with the words or the limits of that type.
+fn read_key(node: &Node) -> Result<Key, Diagnostic> {
+    let (mut key, kind) = match words(node, &["sensed", "shared", "min", "max", "default"])?[..] {
+        [_] => (Key::new(sole_name(node, &["sensed"])?), None),
+        [name, "vector"] => (Key::new(name), Some(KeyType::Vector)),
+        [name, "handle"] => (Key::new(name), Some(KeyType::Handle)),
+        [name, kind @ ("boolean" | "integer" | "float" | "choice"), ref options @ ..] => {
+            (Key::new(name), Some(KeyType::Value(read_range(node, kind, options)?)))
+        }
+        ref other => return Err(node.unknown("type of key", other[1], KEY_TYPES)),
+    };
+    key = kind.into_iter().fold(key, Key::with_type);
+    key = node.property("default").cloned().into_iter().fold(key, Key::with_default);
+    key = if flag(node, "shared")? { key.shared() } else { key };
+    Ok(if flag(node, "sensed")? { key.sensed() } else { key })
+}
+
 fn read_signature(role: NodeRole, node: &Node) -> Result<Signature, Diagnostic> {
     let mut signature = Signature::new(role, sole_name(node, &["about"])?);
     if let Some(about) = node.property("about") {
@@ -71,7 +91,7 @@ fn read_signature(role: NodeRole, node: &Node) -> Result<Signature, Diagnostic> 
         if let Some(access) = Access::ALL.into_iter().find(|access| access.word() == child.name()) {
             signature.keys.extend(words(child, &[])?.iter().map(|&key| (access, key.to_owned())));
         } else {
-            let param = read_param(child, &["min", "max", "default", "positional"])?;
+            let param = read_param(child, &["min", "max", "default", "positional", "optional"])?;
             signature = signature.with_param(param);
         }
     }
@@ -84,11 +104,18 @@ fn read_param(node: &Node, allowed: &[&str]) -> Result<Param, Diagnostic> {
         return Err(node.unknown("type", node.name(), known));
     }
     let words = words(node, allowed)?;
-    let options = || words[1..].iter().map(|&word| word.to_owned()).collect();
-    let range = match node.name() {
+    let mut param = Param::new(words[0], read_range(node, node.name(), &words[1..])?);
+    param = node.property("default").cloned().into_iter().fold(param, Param::with_default);
+    param = if flag(node, "optional")? { param.optional() } else { param };
+    Ok(if flag(node, "positional")? { param.positional() } else { param })
+}
+
+fn read_range(node: &Node, kind: &str, words: &[&str]) -> Result<Range, Diagnostic> {
+    let options = || words.iter().map(|&word| word.to_owned()).collect();
+    Ok(match kind {
         "key" => Range::Key(options()),
         "choice" => Range::Choice(options()),
-        _ if words.len() > 1 => return Err(node.error("only `key` and `choice` list options")),
+        _ if !words.is_empty() => return Err(node.error("only `key` and `choice` list options")),
         "integer" => Range::Integer(
             property(node, "min", Value::as_integer)?.unwrap_or(i64::MIN),
             property(node, "max", Value::as_integer)?.unwrap_or(i64::MAX),
@@ -100,12 +127,7 @@ fn read_param(node: &Node, allowed: &[&str]) -> Result<Param, Diagnostic> {
         "boolean" => Range::Boolean,
         "any" => Range::Any,
         _ => Range::Text,
-    };
-    let mut param = Param::new(words[0], range);
-    if let Some(default) = node.property("default") {
-        param = param.with_default(default.clone());
-    }
-    Ok(if flag(node, "positional")? { param.positional() } else { param })
+    })
 }
 
 /// Reads an optional property, which must have the type that `read` accepts.
@@ -140,22 +162,48 @@ fn sole_name<'a>(node: &'a Node, allowed: &[&str]) -> Result<&'a str, Diagnostic
     }
 }
 
-fn param_node(param: &Param) -> Node {
-    let typed = |name| Node::new(name).with_argument(param.name());
+/// Returns the word for a range's type, and `node` with its options or its limits.
+fn with_range(node: Node, range: &Range) -> (&'static str, Node) {
     let options = |node, words: &[String]| words.iter().cloned().fold(node, Node::with_argument);
-    let mut node = match *param.range() {
-        Range::Integer(min, max) => bounded(typed("integer"), [min, max], [i64::MIN, i64::MAX]),
-        Range::Float(min, max) => bounded(typed("float"), [min, max], [f64::MIN, f64::MAX]),
-        Range::Boolean => typed("boolean"),
-        Range::Key(ref keys) => options(typed("key"), keys),
-        Range::Choice(ref words) => options(typed("choice"), words),
-        Range::Text => typed("text"),
-        Range::Any => typed("any"),
-    };
-    if let Some(default) = param.default() {
-        node.set_property("default", default.clone());
+    match *range {
+        Range::Integer(min, max) => ("integer", bounded(node, [min, max], [i64::MIN, i64::MAX])),
+        Range::Float(min, max) => ("float", bounded(node, [min, max], [f64::MIN, f64::MAX])),
+        Range::Boolean => ("boolean", node),
+        Range::Key(ref keys) => ("key", options(node, keys)),
+        Range::Choice(ref words) => ("choice", options(node, words)),
+        Range::Text => ("text", node),
+        Range::Any => ("any", node),
     }
-    if param.is_positional() { node.with_property("positional", true) } else { node }
+}
+
+/// Adds a default, and the flags that are true.
+fn with_options(mut node: Node, default: Option<&Value>, flags: [(&str, bool); 2]) -> Node {
+    default.into_iter().for_each(|default| node.set_property("default", default.clone()));
+    flags
+        .into_iter()
+        .filter(|(_, is_set)| *is_set)
+        .fold(node, |node, (flag, _)| node.with_property(flag, true))
+}
+
+fn param_node(param: &Param) -> Node {
+    let (kind, node) = with_range(Node::new("").with_argument(param.name()), param.range());
+    let flags = [("positional", param.is_positional()), ("optional", param.is_optional())];
+    with_options(node.renamed(kind), param.default(), flags)
+}
+
+fn key_node(key: &Key) -> Node {
+    let mut node = Node::new("key").with_argument(key.name());
+    match key.kind() {
+        Some(KeyType::Value(range)) => {
+            let kind;
+            (kind, node) = with_range(node, range);
+            node.arguments.insert(1, kind.into());
+        }
+        Some(KeyType::Vector) => node.arguments.push("vector".into()),
+        Some(KeyType::Handle) => node.arguments.push("handle".into()),
+        None => {}
+    }
+    with_options(node, key.default(), [("sensed", key.is_sensed()), ("shared", key.is_shared())])
 }
 
 /// Adds `min` and `max`, unless they are only the limits of the type.
@@ -178,16 +226,20 @@ impl From<&Template> for Node {
     }
 }
 
+impl Library {
+    /// Its keys and the game's nodes, as the entries of a library file.
+    pub(crate) fn declaration_nodes(&self) -> impl Iterator<Item = Node> {
+        self.keys.iter().map(key_node).chain(self.declarations().map(signature_node))
+    }
+}
+
 impl fmt::Display for Library {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let keys = self.keys.iter().map(|key| {
-            let node = Node::new("key").with_argument(key.name());
-            if key.is_sensed() { node.with_property("sensed", true) } else { node }
-        });
         let mapped = Node::new("mapped").with_children(self.mapped.iter().cloned());
         let generated = Node::new("generated").with_children(self.generated.iter().map(Node::from));
         writeln!(f, "version {VERSION}")?;
-        let declarations = keys.chain(self.signatures.values().map(signature_node));
-        declarations.chain([mapped, generated]).try_for_each(|node| writeln!(f, "{node}"))
+        self.declaration_nodes()
+            .chain([mapped, generated])
+            .try_for_each(|node| writeln!(f, "{node}"))
     }
 }

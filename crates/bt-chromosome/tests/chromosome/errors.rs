@@ -35,7 +35,7 @@ fn an_unknown_node_gets_its_place_and_a_suggestion() {
 
 #[test]
 fn every_bad_node_is_reported_at_once() {
-    check("sequence {\n nope\n wait\n}", &["t.kdl:2:2", "t.kdl:3:2"]);
+    check("sequence {\n nope\n wait -1\n}", &["t.kdl:2:2", "t.kdl:3:2"]);
 }
 
 #[test]

@@ -53,6 +53,19 @@ fn a_lasting_action_that_restarts_a_later_one() {
 }
 
 #[test]
+fn a_cooldown_that_works_against_a_guard() {
+    check(
+        "cooldown 3 { sequence { sees; walk } }",
+        &["whenever `sees` under it fails", "after=success"],
+    );
+    check("cooldown 3 { guard sees { walk } }", &["whenever `sees` under it fails"]);
+    check(
+        "selector { guard sees abort=lower { cooldown 3 { walk } }; walk }",
+        &["does not fire again"],
+    );
+}
+
+#[test]
 fn a_weight_that_nothing_uses() {
     check("selector { walk weight=2 }", &["`random_selector`"]);
 }
@@ -61,6 +74,7 @@ fn a_weight_that_nothing_uses() {
 fn sound_trees_get_no_warning() {
     for tree in [
         "selector { guard sees abort=both { sequence { find_cover; hide } }; guard sees not=#true abort=both { walk } }",
+        "selector { cooldown 1 after=success { guard sees abort=lower { walk } }; walk }",
         "selector { cooldown 1 { selector { guard sees abort=lower { succeed } } }; wait 1 }",
         "selector { guard sees { wait 1 }; time_limit 1 { wait 2 }; walk }",
         "sequence { repeat 2 { walk }; reactive_sequence { sees; walk }; reactive_selector { walk; walk } }",

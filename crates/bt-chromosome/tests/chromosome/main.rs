@@ -3,6 +3,9 @@
 mod diff;
 mod editing;
 mod errors;
+#[cfg(feature = "godot")]
+mod godot;
+mod keys;
 mod lint;
 mod locks;
 mod random_trees;

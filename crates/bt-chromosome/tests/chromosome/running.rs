@@ -3,13 +3,16 @@
 use std::iter::repeat;
 
 use bt_chromosome::runtime::{Agent, Status, Tree};
-use bt_chromosome::{NodeRole, compile, compile_to_bytes};
+use bt_chromosome::{Document, NodeRole, compile, compile_to_bytes};
 
 use crate::script::Script;
 
 /// A leaf whose name starts with `is_` is a condition.
 fn tree(text: &str) -> Tree<String> {
-    let document = crate::document(text);
+    compiled(&crate::document(text))
+}
+
+pub(crate) fn compiled(document: &Document) -> Tree<String> {
     let library =
         document.infer_library(|name| name.starts_with("is_").then_some(NodeRole::Condition));
     compile(&document.link().unwrap(), &library, |call| Ok(call.name().to_owned())).unwrap()
@@ -216,4 +219,69 @@ fn a_swap_exits_the_old_actions_once_and_a_broken_file_changes_nothing() {
     assert_eq!(script.play(&mut agent, 1), ["R"]);
     agent.swap(&load(&bytes).unwrap(), &mut script);
     assert_eq!(script.play(&mut agent, 1), ["R: abort a, abort b, enter c8"]);
+}
+
+#[test]
+fn a_wait_draws_its_time_anew_or_lasts_until_it_is_aborted() {
+    let trace = Script::new("").play(&mut Agent::new(&tree("wait 0.15 max=0.45")), 400).concat();
+    let lengths =
+        std::collections::BTreeSet::from_iter(trace.split_inclusive('S').take(50).map(str::len));
+    assert_eq!(Vec::from_iter(lengths), [3, 4, 5, 6]);
+    check("guard is_on abort=self { wait }", "is_on=SSF", ["R", "R", "F"]);
+}
+
+#[test]
+fn a_chance_is_drawn_once_for_each_entry() {
+    let trace = Script::new("a=S").play(&mut Agent::new(&tree("chance 0.25 { a }")), 400);
+    assert!((90..110).contains(&trace.iter().filter(|tick| *tick != "F").count()));
+    let lasting = Script::new("").play(&mut Agent::new(&tree("chance 0.25 { a }")), 40);
+    assert_eq!(lasting[20..], ["R"; 20]);
+}
+
+#[test]
+fn a_limit_on_runs_counts_only_the_ends_that_it_names() {
+    check("run_limit { a }", "a=FS", ["F: enter a", "S: enter a", "F", "F"]);
+    check("run_limit 2 counts=finish { a }", "a=FS", ["F: enter a", "S: enter a", "F"]);
+    check("once { a }", "a=RF", ["R: enter a", "F", "F"]);
+    check("once later=success { a }", "a=F", ["F: enter a", "S"]);
+}
+
+#[test]
+fn a_cooldown_after_success_is_not_spent_by_a_failure_or_an_abort() {
+    check("cooldown 9 after=success { a }", "a=FS", ["F: enter a", "S: enter a", "F"]);
+    let aborted = ["R: enter a", "F: abort a", "R: enter a"];
+    check("guard is_on abort=self { cooldown 9 after=success { a } }", "is_on=SFS", aborted);
+}
+
+#[test]
+fn a_memory_sequence_goes_on_after_a_failure_and_after_an_abort() {
+    check(
+        "memory_sequence { a; b }",
+        "a=S b=FS",
+        ["F: enter a, enter b", "S: enter b", "S: enter a, enter b"],
+    );
+    let guarded =
+        |options| format!("guard is_on abort=self {{ memory_sequence {options} {{ a; b }} }}");
+    let trace = |last| ["R: enter a, enter b", "F: abort b", last];
+    check(&guarded(""), "is_on=SFS a=S", trace("R: enter b"));
+    check(&guarded("resets_on_abort=#true"), "is_on=SFS a=S", trace("R: enter a, enter b"));
+}
+
+#[test]
+fn only_while_do_else_tests_again() {
+    check("if_then_else { is_on; a; b }", "is_on=SF", ["R: enter a", "R"]);
+    check("while_do_else { is_on; a; b }", "is_on=SF", ["R: enter a", "R: abort a, enter b"]);
+}
+
+#[test]
+fn a_random_sequence_runs_all_its_children_in_any_order() {
+    let trace = Script::new("a=S b=S").play(&mut Agent::new(&tree("random_sequence { a; b }")), 40);
+    let orders = std::collections::BTreeSet::from_iter(trace);
+    assert_eq!(Vec::from_iter(orders), ["S: enter a, enter b", "S: enter b, enter a"]);
+}
+
+#[test]
+fn a_full_parallel_ticks_every_child_before_it_decides() {
+    check("full_parallel { a; b }", "a=S", ["S: enter a, enter b, abort b"]);
+    check("parallel success=1 { a; b }", "a=S", ["S: enter a"]);
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use bt_chromosome::runtime::blackboard::{BoundKey, Value};
 use bt_chromosome::runtime::{Agent, Directive, Exit, Game, Status};
 
 #[derive(Default)]
@@ -15,6 +16,7 @@ pub(crate) struct Script {
     pub now: u64,
     pub step: u64,
     random: u32,
+    pub keys: HashMap<String, Value>,
     /// What the trace shows of the current tick.
     events: Vec<String>,
     /// Every call so far, except those to conditions.
@@ -99,6 +101,16 @@ impl Game for Script {
         if reason == Exit::Aborted {
             self.events.push(format!("abort {name}"));
         }
+    }
+
+    fn read(&mut self, key: &BoundKey) -> Option<Value> {
+        self.keys.get(key.name()).copied()
+    }
+
+    fn write(&mut self, key: &BoundKey, value: Option<Value>) {
+        self.log(&format!("write {value:?}"), key.name());
+        self.keys.remove(key.name());
+        self.keys.extend(value.map(|value| (key.name().to_owned(), value)));
     }
 
     fn serve(&mut self, name: &String) {

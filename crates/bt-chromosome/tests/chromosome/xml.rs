@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Library, Source, Tree};
+use bt_chromosome::{Diagnostic, Diagnostics, Document, Format, Library, Source};
 
 use crate::{assert_says, document, reread};
 
@@ -53,7 +53,7 @@ fn old_spellings_become_new_ones() {
     old("<Parallel success_threshold='1'><A/></Parallel>", "parallel success=1 { A }");
     let retry = "<RetryUntilSuccesful num_attempts='2'><A x='${k}'/></RetryUntilSuccesful>";
     old(retry, r#"retry 2 { A x="{k}" }"#);
-    old("<SequenceStar><A/></SequenceStar>", "SequenceWithMemory { A }");
+    old("<SequenceStar><A/></SequenceStar>", "memory_sequence yields=#true { A }");
 }
 
 #[test]
@@ -80,7 +80,10 @@ fn times_are_in_milliseconds_and_a_timeout_of_zero_is_none() {
     let endless = v4("<Timeout msec='0'><Sleep msec='250'/></Timeout>");
     reads_as(endless, "time_limit 1000000000.0 { wait 0.25 }");
     assert!(xml(&v4("<Timeout msec='0'><A/></Timeout>")).contains("msec=\"0\""));
-    reads_as(v4("<Timeout msec='{patience}'><A/></Timeout>"), r#"Timeout msec="{patience}" { A }"#);
+    reads_as(
+        v4("<Timeout msec='{patience}'><A/></Timeout>"),
+        r#"time_limit "{patience}" unit=ms zero_is_off=#true { A }"#,
+    );
 }
 
 #[test]
@@ -116,7 +119,7 @@ fn our_own_nodes_go_out_with_a_model_and_come_back_the_same() {
         random_selector {
             guard near within=2.0 abort=both not=#true { service scan interval=0.5 { subtree rest time=3 } }
             cooldown 1.5 weight=2 { switch mood { wait 0.0005; interrupt; time_limit 0 { fail } } }
-            "say it" 1 name="<b>&\"\n"
+            say_it 1 name="<b>&\"\n"
         }
         tree rest time=1 { wait $time }"#;
     let document: Document = kdl.parse().unwrap();
@@ -125,7 +128,7 @@ fn our_own_nodes_go_out_with_a_model_and_come_back_the_same() {
     assert_eq!((back.link().unwrap(), xml(&back)), (document.link().unwrap(), text.clone()));
     let model = text.split("<TreeNodesModel>").nth(1).unwrap();
     assert_says(model, &["<Decorator ID=\"btlab_guard\">", "<Control ID=\"btlab_switch\">"]);
-    assert_says(model, &["<Action ID=\"say it\"", "name=\"within\""]);
+    assert_says(model, &["<Action ID=\"say_it\"", "name=\"within\""]);
     let changed = xml(&kdl.replace("1.5", "2.5").parse().unwrap());
     assert_eq!(text.lines().zip(changed.lines()).filter(|(old, new)| old != new).count(), 1);
 }
@@ -174,7 +177,8 @@ fn a_declared_encoding_is_read_and_no_other_is_guessed() {
 fn bad_files_are_refused_with_the_cause() {
     let deep = format!("<root><BehaviorTree>{}", "<Inverter>".repeat(100_000));
     for (text, cause) in [
-        ("<root><TreeNodesModel/></root>", "holds no tree"),
+        ("<root/>", "holds no tree"),
+        ("<root><BehaviorTree><Sequence></Fallback></BehaviorTree></root>", "Sequence"),
         ("", "holds no tree"),
         ("<root>\n<BehaviorTree><A></BehaviorTree></root>", "t.xml:2:"),
         ("<root>\n<BehaviorTree>", "never closed"),
@@ -237,7 +241,71 @@ fn a_missing_count_is_no_limit_and_gets_a_warning() {
 
 #[test]
 fn what_is_written_can_be_read() {
-    assert_eq!(reread(&document(""), Format::Xml).link().unwrap(), Tree::default());
+    assert_eq!(reread(&document(""), Format::Xml).link().unwrap(), crate::tree("fail"));
+    assert_says(
+        document("\"say it\"").to_text(Format::Xml).unwrap_err(),
+        &["refuses the id `say it`"],
+    );
     let error = document("invert {\nsubtree\n}").to_text(Format::Xml).unwrap_err();
     assert_says(error, &["needs the name of a tree", "2:1"]);
+}
+
+#[test]
+fn an_export_says_what_only_our_rules_imply() {
+    let library: Library = "key home; action shout { integer loudness positional=#true }; action go { key to home; float pace default=1 }"
+        .parse()
+        .unwrap();
+    let kdl =
+        r#"sequence { shout 3; selector; subtree on }; tree on pace=2 { go to=home pace=$pace }"#;
+    let text = document(kdl).to_xml(&library).unwrap();
+    assert_says(
+        &text,
+        &[r#"<shout loudness="3"/>"#, "<AlwaysFailure", r#"to="{home}""#, r#"pace="2""#],
+    );
+    let back = parse(&text).unwrap().link_for(&library).unwrap();
+    assert_eq!(back, crate::tree("sequence { shout loudness=3; fail; go to=home pace=2 }"));
+}
+
+#[test]
+fn a_model_gives_ports_their_types_and_defaults_and_a_palette_is_a_library() {
+    let model =
+        "<TreeNodesModel><Action ID='Say'><input_port name='text' type='std::string'/></Action>
+        <SubTree ID='S'><input_port name='pace' default='2'/></SubTree></TreeNodesModel>";
+    let others =
+        format!("<BehaviorTree ID='S'><Go speed='{{pace}}' by='{{road}}'/></BehaviorTree>{model}");
+    assert_eq!(
+        linked_leaves("<SubTree ID='S' _autoremap='True'/>", &others)[0].split(' ').next_back(),
+        Some("by={road}")
+    );
+    assert_says(&linked_leaves("<SubTree ID='S'/>", &others)[0], &["speed=2"]);
+    let palette = Source::new("palette.xml", &format!("<root BTCPP_format='4'>{model}</root>"));
+    let library = Library::parse(&palette, Format::Xml).unwrap();
+    let tree =
+        v4("<Sequence><Say text='1.10'/><Say text='12'/></Sequence>").link_for(&library).unwrap();
+    assert_eq!(tree, crate::tree(r#"sequence { Say text="1.10"; Say text="12" }"#));
+    library.validate(&tree).unwrap();
+    assert_says(run_error(&v4("<Script code='a := 1'/>")), &["`Script`"]);
+}
+
+#[test]
+fn the_later_of_two_included_trees_counts_and_a_missing_one_is_found_beside_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, content: &str| {
+        fs::write(folder.path().join(name), format!("<root BTCPP_format='4'>{content}</root>"))
+            .unwrap()
+    };
+    write("first.xml", "<BehaviorTree ID='meal'><Bread/></BehaviorTree>");
+    write("second.xml", "<BehaviorTree ID='meal'><Soup/></BehaviorTree>");
+    write("palette.xml", "<TreeNodesModel><Action ID='Soup'/></TreeNodesModel>");
+    write("beside.xml", "<BehaviorTree ID='nap'><Doze/></BehaviorTree>");
+    let includes =
+        ["first", "second", "palette"].map(|name| format!("<include path='{name}.xml'/>")).concat();
+    write(
+        "main.xml",
+        &format!(
+            "{includes}<BehaviorTree ID='day'><Sequence><SubTree ID='meal'/><SubTree ID='nap'/></Sequence></BehaviorTree>"
+        ),
+    );
+    let linked = Document::read(folder.path().join("main.xml")).unwrap().link().unwrap();
+    assert_eq!(linked, crate::tree("sequence { Soup; Doze }"));
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Document, Format, MAX_NODES, Tree};
+use bt_chromosome::{Document, Format, Library, MAX_NODES, Tree};
 use bt_files::{Diagnostic, Diagnostics, Source};
 use bt_world::{Loadable, Starter};
 use fitness_events::Fitness;
@@ -81,7 +81,8 @@ impl Experiment {
         let (description, world_settings) = read_world(layers, load)?;
         let mut experiment = Self::new(description, Tree::default(), Fitness::new());
         experiment.world_settings = world_settings;
-        experiment.main = read_role(layers, &[], &["evolution"])?;
+        experiment.main =
+            read_role(layers, &[], &["evolution"], experiment.description().role().library())?;
         experiment.read_evolution(layers)?;
         experiment.read_roles(layers)?;
         check_for_search(&experiment)
@@ -97,7 +98,12 @@ impl Experiment {
         if let Some(paths) = given.remove("references") {
             let key = ["evolution", "references"];
             let paths: Vec<String> = layers.parse(&key, paths, &[])?;
-            for (path, tree) in paths.iter().zip(read_trees(layers, &key, &paths)?) {
+            for (path, tree) in paths.iter().zip(read_trees(
+                layers,
+                &key,
+                &paths,
+                self.description().role().library(),
+            )?) {
                 let (file, name) = Document::split_path(Path::new(path));
                 let stem = file.file_stem().unwrap_or_default().to_string_lossy();
                 self.add_reference(name.unwrap_or(&stem), tree);
@@ -126,13 +132,17 @@ impl Experiment {
         const ROLE_KEYS: [&str; 3] = ["start", "fitness", "library"];
         for name in layers.table_at(&["roles"])?.keys() {
             let key = ["roles", name];
-            self.description().find_role(name).map_err(|error| error.at(layers.location(&key)))?;
+            let role = self
+                .description()
+                .find_role(name)
+                .map_err(|error| error.at(layers.location(&key)))?;
             let mut rest = layers.table_at(&key)?;
             rest.retain(|key, _| !ROLE_KEYS.contains(&key));
             let mode =
                 layers.parse::<Rest>(&key, rest.into(), &ROLE_KEYS)?.mode.unwrap_or(Mode::Evolve);
             if mode != Mode::Off {
-                self.set_role(name, mode == Mode::Evolve, read_role(layers, &key, &key)?);
+                let settings = read_role(layers, &key, &key, role.library())?;
+                self.set_role(name, mode == Mode::Evolve, settings);
             } else if layers.is_touched_after(&key, "mode") {
                 let message = format!("this has no effect while `roles.{name}.mode` is \"off\"");
                 let error = Diagnostic::error(message).at(layers.location(&key));
@@ -188,12 +198,17 @@ fn check_top_level(layers: &Layers) -> Result<(), Diagnostic> {
 }
 
 /// Reads `fitness` and `library` from one table, and `start` from another.
-fn read_role(layers: &Layers, tables: &[&str], start: &[&str]) -> Result<RoleSettings, Diagnostic> {
+fn read_role(
+    layers: &Layers,
+    tables: &[&str],
+    start: &[&str],
+    nodes: &Library,
+) -> Result<RoleSettings, Diagnostic> {
     let library = [tables, &["library"]].concat();
     Ok(RoleSettings {
         fitness: read_fitness(layers, &[tables, &["fitness"]].concat())?,
         primitives: layers.parse(&library, layers.table_at(&library)?.into(), &[])?,
-        starts: read_starts(layers, start)?,
+        starts: read_starts(layers, start, nodes)?,
     })
 }
 
@@ -212,7 +227,7 @@ fn read_fitness(layers: &Layers, key: &[&str]) -> Result<Fitness, Diagnostic> {
 
 /// Reads `start`, which is a path or a list of paths. A run folder stands for that run's top trees
 /// of this role. Without any path, the start tree is the empty tree.
-fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic> {
+fn read_starts(layers: &Layers, within: &[&str], nodes: &Library) -> Result<Vec<Tree>, Diagnostic> {
     let key = &[within, &["start"]].concat();
     let paths: Vec<String> = match layers.table_at(within)?.remove("start") {
         None => Vec::new(),
@@ -236,14 +251,19 @@ fn read_starts(layers: &Layers, within: &[&str]) -> Result<Vec<Tree>, Diagnostic
         }
         all.extend(files.iter().map(|file| format!("{path}/{file}")));
     }
-    let starts = read_trees(layers, key, &all)?;
+    let starts = read_trees(layers, key, &all, nodes)?;
     Ok(if starts.is_empty() { vec![Tree::default()] } else { starts })
 }
 
-fn read_trees(layers: &Layers, key: &[&str], paths: &[String]) -> Result<Vec<Tree>, Diagnostic> {
+fn read_trees(
+    layers: &Layers,
+    key: &[&str],
+    paths: &[String],
+    library: &Library,
+) -> Result<Vec<Tree>, Diagnostic> {
     let mut nodes = 0;
     let read = |path: &String| {
-        let tree = read_tree(layers, key, path)?;
+        let tree = read_tree(layers, key, path, library)?;
         nodes += tree.size();
         if paths.len() > MAX_LISTED_TREES || nodes > MAX_NODES {
             let most = format!("{MAX_LISTED_TREES} trees, with {MAX_NODES} nodes in all");
@@ -255,12 +275,17 @@ fn read_trees(layers: &Layers, key: &[&str], paths: &[String]) -> Result<Vec<Tre
     paths.iter().map(read).collect()
 }
 
-fn read_tree(layers: &Layers, key: &[&str], path: &str) -> Result<Tree, Diagnostic> {
+fn read_tree(
+    layers: &Layers,
+    key: &[&str],
+    path: &str,
+    library: &Library,
+) -> Result<Tree, Diagnostic> {
     let (file, tree) = Document::split_path(Path::new(path));
     let mut document =
         Document::parse(&layers.read(key, &file.to_string_lossy())?, Format::of(&file)?)?;
     if let Some(name) = tree {
         document.set_main(name).map_err(|error| error.at(layers.location(key)))?;
     }
-    document.link()
+    document.link_for(library)
 }

@@ -28,7 +28,7 @@ impl PrimitiveSet {
         starts: &[Tree],
         limits: Limits,
     ) -> Result<Variation, Problem> {
-        let mut library = game.clone();
+        let mut library = game.clone().with_default_primitives();
         let adopted = starts.iter().try_for_each(|start| library.adopt(start));
         adopted.map_err(|error| Problem::of(&["evolution", "start"], error))?;
         for name in &self.exclude {
@@ -40,6 +40,12 @@ impl PrimitiveSet {
         }
         add_each("mapped", &self.mapped, |node| library.add_mapped(node))?;
         add_each("generated", &self.generated, |node| library.add_generated((&node).try_into()?))?;
+        if library.mapped().is_empty() && library.generated().is_empty() {
+            return Err(Problem::new(
+                &["library", "exclude"],
+                "leaves no action or condition for evolution to use",
+            ));
+        }
         let weights =
             self.weights.iter().map(|(text, &weight)| read_weight(&library, text, weight));
         let weights = weights.collect::<Result<Vec<_>, _>>()?;

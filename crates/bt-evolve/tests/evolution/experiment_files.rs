@@ -101,7 +101,7 @@ fn a_wrong_value_gets_its_place_and_the_cause() {
     check("[fitness]\ngold = 'lots'", &[], &["e.toml:2:1", "expected a number"]);
     let falling = "[fitness]\ngold.curve = [[1, 1], [0, 0]]\ngold.weight = 1";
     check(falling, &[], &["e.toml:2:6", "rising"]);
-    check("[library]\nmapped = ['wait']", &[], &["e.toml:2:1", "needs `seconds`"]);
+    check("[library]\nmapped = ['delay']", &[], &["e.toml:2:1", "needs `seconds`"]);
     check("[world]\nagents = 3", &["world.agents=many"], &["--set world.agents=many"]);
     check("", &["agents=3"], &["TABLE.KEY=VALUE"]);
     check("[world\n", &[], &["e.toml:1:", "not valid TOML"]);

@@ -20,7 +20,8 @@ pub unsafe extern "C" fn bt_tree_read(
     let read = || {
         let (path, library) = unsafe { (text(path, "path")?, text(library, "library")?) };
         let compile = || -> Result<_, Diagnostics> {
-            compile_to_bytes(&Document::read(path)?.link()?, &Library::read(library)?)
+            let (document, library) = (Document::read(path)?, Library::read(library)?);
+            compile_to_bytes(&document.link_for(&library)?, &library)
         };
         Ok(BtTree { id: TREES.add(Tree::new(game, &compile().map_err(Fault::input)?)?) })
     };

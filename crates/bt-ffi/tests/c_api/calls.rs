@@ -1,13 +1,14 @@
 //! The library as a C program calls it, rightly and wrongly.
 
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{null, null_mut};
 
 use bt_evolve::chromosome::compile_to_bytes;
 use bt_ffi::BtCode::*;
 use bt_ffi::*;
 
-const NODES: &str = "condition seen; decorator once; service look; chooser pick; scorer rate
+const NODES: &str = "key gait choice slow fast; key sight float
+    condition seen; decorator once; service look; chooser pick; scorer rate
     action walk { float speed min=0 max=9 default=2; choice gait slow fast default=slow }
     action answer { integer code min=0 max=9 positional=#true }
     action meddle; action unknown; mapped { walk }";
@@ -70,6 +71,19 @@ extern "C" fn choose(_: *mut c_void, _: *const BtNode, children: i32) -> i32 {
     children - 1
 }
 
+unsafe extern "C" fn read_key(user: *mut c_void, _: *const c_char, value: *mut f64) -> i32 {
+    unsafe {
+        *value = 2.5;
+        (*user.cast::<Npc>()).sees.into()
+    }
+}
+
+unsafe extern "C" fn write_key(user: *mut c_void, key: *const c_char, value: *const f64) {
+    unsafe {
+        (*user.cast::<Npc>()).log.push(format!("{:?} {:?}", CStr::from_ptr(key), value.as_ref()))
+    };
+}
+
 fn game() -> BtGame {
     let names = [c"walk", c"answer", c"meddle", c"seen", c"once", c"look", c"pick", c"rate"]
         .map(CStr::as_ptr);
@@ -81,6 +95,8 @@ fn game() -> BtGame {
         serve: Some(serve),
         supervise: Some(supervise),
         choose: Some(choose),
+        read_key: Some(read_key),
+        write_key: Some(write_key),
         ..BtCallbacks::default()
     };
     let mut game = BtGame::default();
@@ -154,6 +170,15 @@ fn services_switches_decorators_and_interrupts_reach_the_game() {
     assert_eq!(spawned.log(), "serve look, tick 1 answer");
     assert_eq!(spawned.tick(1), (BtOk, BtAnswer::BtRunning));
     assert_eq!(spawned.log(), "aborted answer, succeeded once, tick 1 answer, aborted answer");
+}
+
+#[test]
+fn built_in_nodes_read_and_write_keys_through_the_game() {
+    let spawned = Spawned::new("sequence { compare sight above 2; set gait fast; clear sight }");
+    assert_eq!(spawned.tick(0), (BtOk, BtAnswer::BtFailure));
+    spawned.npc().sees = true;
+    assert_eq!(spawned.tick(0), (BtOk, BtAnswer::BtSuccess));
+    assert_eq!(spawned.log(), r#""gait" Some(1.0), "sight" None"#);
 }
 
 #[test]

@@ -30,9 +30,10 @@ impl Compile {
     pub(super) fn run(self, game: Game) -> Result<Output, Error> {
         let mut writer = Writer::new(std::slice::from_ref(&self.tree), self.force);
         let document = trees::read_input(&self.tree, &mut writer)?;
-        let tree = document.link()?;
         let libraries = self.nodes.load(game, &self.tree)?;
-        let bytes = bt_chromosome::compile_to_bytes(&tree, &libraries.of(&document))
+        let library = libraries.of(&document);
+        let tree = document.link_for(&library)?;
+        let bytes = bt_chromosome::compile_to_bytes(&tree, &library)
             .inspect_err(|errors| libraries.hint(errors))?;
         let out = self.out.unwrap_or_else(|| self.tree.with_extension("btree"));
         if Format::of(&out).is_ok() {
@@ -51,8 +52,9 @@ impl Compile {
 
 /// Whether `out` is the default output of this tree, and of no other tree file beside it.
 fn is_default_output(out: &Path, tree: &Path) -> bool {
-    let mut siblings =
-        ["kdl", "json", "xml", "btproj"].map(|end| tree.with_extension(end)).into_iter();
+    let mut siblings = ["kdl", "json", "xml", "btproj", "tres", "tscn"]
+        .map(|end| tree.with_extension(end))
+        .into_iter();
     Document::split_path(tree).1.is_none()
         && paths::is_same_file(out, &tree.with_extension("btree"))
         && siblings.all(|sibling| !sibling.exists() || paths::is_same_file(&sibling, tree))

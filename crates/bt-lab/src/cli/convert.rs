@@ -14,12 +14,15 @@ use crate::support::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Convert {
-    /// A .kdl, .json or .xml file
+    /// A .kdl, .json or .xml file, a LimboAI tree (.tres) or a scene with Beehave trees (.tscn)
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write: one of those, or .dot or .mmd
+    /// The file to write: one of the first three, or .dot or .mmd
     #[arg(value_name = "OUT")]
     output: PathBuf,
+    /// Also write the nodes and keys that the trees use as a KDL library, for an experiment's `world.nodes`
+    #[arg(long, value_name = "FILE")]
+    library_out: Option<PathBuf>,
     #[command(flatten)]
     force: ForceFlag,
     #[command(flatten)]
@@ -29,6 +32,7 @@ pub(crate) struct Convert {
 impl Convert {
     pub(super) fn run(self, game: Game) -> Result<Output, Error> {
         let format = Format::of(&self.output)?;
+        trees::check_library_out(self.library_out.as_deref())?;
         let mut writer = Writer::new(std::slice::from_ref(&self.input), self.force);
         writer.protect(self.nodes.library.library.as_slice());
         let document = trees::read_input(&self.input, &mut writer)?;
@@ -43,8 +47,21 @@ impl Convert {
             }
             _ => document.to_text(format)?,
         };
-        writer.write(&[(Destination::new(&self.output, Kind::Tree(format)), text.as_bytes())])?;
-        let (name, trees) = (self.output.display().to_string(), document.trees().len());
-        Ok(Output::new(format!("wrote {name}\n"), json!({ "file": name, "trees": trees })))
+        let library =
+            self.library_out.map(|path| (path, document.infer_library(|_| None).to_string()));
+        let mut files = vec![(Destination::new(&self.output, Kind::Tree(format)), text.as_bytes())];
+        files.extend(
+            library
+                .iter()
+                .map(|(path, text)| (Destination::new(path, Kind::Library), text.as_bytes())),
+        );
+        writer.write(&files)?;
+        let written = String::from_iter(
+            files.iter().map(|(file, _)| format!("wrote {}\n", file.path.display())),
+        );
+        Ok(Output::new(
+            written,
+            json!({ "file": self.output.display().to_string(), "trees": document.trees().len() }),
+        ))
     }
 }

@@ -162,7 +162,11 @@ fn named_trees(
         let named = [("start", experiment.start())].into_iter().chain(experiment.references());
         return Ok(named.map(|(name, tree)| (name.to_owned(), tree.clone())).collect());
     }
-    let read =
-        |path: &PathBuf| Ok((path.display().to_string(), trees::read_input(path, writer)?.link()?));
+    let read = |path: &PathBuf| {
+        Ok((
+            path.display().to_string(),
+            trees::read_input(path, writer)?.link_for(experiment.description().role().library())?,
+        ))
+    };
     files.iter().map(read).collect()
 }

@@ -8,8 +8,8 @@ use bt_imitate::{CaseBase, RuleLimits, Rules};
 use clap::value_parser;
 use serde_json::json;
 
+use crate::project::trees;
 use crate::support::destination::{Destination, ForceFlag, Kind, Writer};
-use crate::support::error;
 use crate::support::output::{Output, warn};
 use crate::support::text::counted;
 
@@ -46,9 +46,7 @@ pub(crate) struct Learn {
 
 impl Learn {
     pub(super) fn run(self) -> Result<Output, Error> {
-        if self.library_out.as_ref().is_some_and(|path| Format::of(path) != Ok(Format::Kdl)) {
-            return Err(error("--library-out needs a .kdl file"));
-        }
+        trees::check_library_out(self.library_out.as_deref())?;
         let format = self.out.as_ref().map_or(Ok(Format::Kdl), Format::of)?;
         let (cases, mut limits) = (self.read()?, RuleLimits::new(self.max_nodes.into()));
         limits.min_cases = self.min_cases.map(|cases| cases as usize);
@@ -84,10 +82,7 @@ impl Learn {
             "tree": tree.to_string(),
         });
         let document = Document::from(tree);
-        let written = match format {
-            Format::Xml => document.to_xml(&rules.library())?,
-            _ => document.to_text(format)?,
-        };
+        let written = trees::text(&document, format, &rules.library())?;
         let library = rules.library().to_string();
         let mut outputs = Vec::new();
         for (path, kind, content) in

@@ -62,6 +62,8 @@ impl New {
     /// The same game in each language: a diver who gathers pearls, and must come up for air.
     fn own_game(&self, language: Language) -> Result<Starter, Error> {
         const BUILDS_FIRST: &str = "\nstartup_seconds = 900  # the first start builds the game";
+        const DESCRIPTION: &str =
+            "role = \"diver\"\nnodes = \"nodes.kdl\"\nmeasures = [\"pearls\", \"drowned\"]";
         let (command, sources) = match language {
             Language::Python => {
                 let python = if cfg!(windows) { "python" } else { "python3" };
@@ -81,18 +83,25 @@ impl New {
         };
         let checkout =
             if let Language::Python = language { String::new() } else { self.checkout()? };
-        let shared = [
-            starter_file!("", "experiment.toml"),
-            starter_file!("", "nodes.kdl"),
-            starter_file!("", "start.kdl"),
-        ];
-        let fill =
-            |text: &str| text.replace("\"@COMMAND@\"", &command).replace("@BTLAB@", &checkout);
-        Ok(shared
-            .into_iter()
-            .chain(sources)
-            .map(|(name, text)| (name.to_owned(), fill(text)))
-            .collect())
+        let (description, library) = match language {
+            Language::Rust => ("# The game declares its role, nodes and measures itself.", None),
+            Language::Python | Language::Cpp => (DESCRIPTION, Some(starter_file!("", "nodes.kdl"))),
+        };
+        let fill = |text: &str| {
+            let text =
+                text.replace("\"@COMMAND@\"", &command).replace("# @DESCRIPTION@", description);
+            text.replace("@BTLAB@", &checkout)
+        };
+        Ok([
+            Some(starter_file!("", "experiment.toml")),
+            library,
+            Some(starter_file!("", "start.kdl")),
+        ]
+        .into_iter()
+        .flatten()
+        .chain(sources)
+        .map(|(name, text)| (name.to_owned(), fill(text)))
+        .collect())
     }
 
     /// The checkout's path, as a Cargo manifest and a Makefile can both take it.

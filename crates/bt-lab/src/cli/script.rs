@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use bt_chromosome::runtime::blackboard::{self, BoundKey};
 use bt_chromosome::runtime::{Exit, Game, Status};
-use bt_chromosome::{Call, NodeRole};
+use bt_chromosome::{Call, Key, Library, NodeRole, Value};
 use bt_evolve::operators::Random;
 use bt_files::{Diagnostic, Source, composed};
 use serde::{Deserialize, Deserializer};
@@ -20,7 +21,7 @@ pub(crate) struct Script {
     /// The game time between two ticks.
     #[serde(default = "tenth")]
     step_seconds: f64,
-    /// The seed for random selectors.
+    /// The seed for the nodes that draw something.
     #[serde(default)]
     seed: u64,
     /// For each condition, a letter for each tick.
@@ -35,6 +36,9 @@ pub(crate) struct Script {
     /// For each scorer, a score for each child.
     #[serde(default, deserialize_with = "by_name")]
     scores: BTreeMap<String, Vec<f32>>,
+    /// For each key that the game writes, its value at the start of each tick, or `null` for none.
+    #[serde(default)]
+    keys: BTreeMap<String, Vec<Option<Value>>>,
 }
 
 /// Reads a map, and brings its keys into Unicode's composed form, as node names are.
@@ -125,9 +129,26 @@ impl Script {
         Err(Diagnostic::error(message).with_help(format!("add it to {list}")))
     }
 
-    pub(crate) fn start(&self) -> ScriptedGame<'_> {
-        let (calls, random) = (HashMap::new(), Random::new(self.seed));
-        ScriptedGame { script: self, tick: 0, calls, random, events: Vec::new() }
+    /// Fails if the script has a value that does not fit one of the library's keys.
+    pub(crate) fn start(&self, library: &Library) -> Result<ScriptedGame<'_>, Diagnostic> {
+        let mut keys = BTreeMap::new();
+        for (name, values) in self.keys.iter().filter(|(_, values)| !values.is_empty()) {
+            let known = library.keys().iter().map(Key::name);
+            let key = library.key(name).ok_or_else(|| Diagnostic::unknown("key", name, known))?;
+            let encode =
+                |value: &Option<Value>| value.as_ref().map(|value| key.encode(value)).transpose();
+            keys.insert(name.as_str(), values.iter().map(encode).collect::<Result<_, _>>()?);
+        }
+        let (calls, written, events) = Default::default();
+        Ok(ScriptedGame {
+            script: self,
+            tick: 0,
+            calls,
+            keys,
+            written,
+            random: Random::new(self.seed),
+            events,
+        })
     }
 }
 
@@ -136,6 +157,9 @@ pub(crate) struct ScriptedGame<'a> {
     script: &'a Script,
     tick: usize,
     calls: HashMap<String, usize>,
+    keys: BTreeMap<&'a str, Vec<Option<blackboard::Value>>>,
+    /// What the tree has written. For a key of the script, that lasts until the end of the tick.
+    written: HashMap<String, Option<blackboard::Value>>,
     random: Random,
     events: Vec<String>,
 }
@@ -144,6 +168,7 @@ impl ScriptedGame<'_> {
     /// Moves on to the next tick, and returns the calls of the one that has ended.
     pub(crate) fn end_tick(&mut self) -> Vec<String> {
         self.tick += 1;
+        self.written.retain(|key, _| !self.keys.contains_key(&**key));
         std::mem::take(&mut self.events)
     }
 
@@ -191,6 +216,23 @@ impl Game for ScriptedGame<'_> {
         let shown = pick.map_or("none".to_owned(), |pick| pick.to_string());
         self.events.push(format!("{name}={shown}"));
         pick
+    }
+
+    fn read(&mut self, key: &BoundKey) -> Option<blackboard::Value> {
+        let scripted = || self.keys.get(key.name()).map(|values| values[self.tick % values.len()]);
+        self.written.get(key.name()).copied().or_else(scripted).flatten()
+    }
+
+    fn write(&mut self, key: &BoundKey, value: Option<blackboard::Value>) {
+        let shown = match (value, value.and_then(blackboard::Value::as_number)) {
+            (Some(blackboard::Value::Boolean(value)), _) => value.to_string(),
+            (_, Some(number)) => {
+                key.words().get(number as usize).cloned().unwrap_or(number.to_string())
+            }
+            (_, None) => "none".to_owned(),
+        };
+        self.events.push(format!("{}:={shown}", key.name()));
+        self.written.insert(key.name().to_owned(), value);
     }
 
     fn score(&mut self, name: &String, child: usize) -> f32 {

@@ -50,7 +50,8 @@ impl Simplify {
         let (libraries, choice) = self.find_game(game)?;
         writer.protect(&libraries.files);
 
-        let (original, library) = (document.link()?, libraries.of(&document));
+        let library = libraries.of(&document);
+        let original = document.link_for(&library)?;
         let plays_trials = !self.exact && (self.names_game() || libraries.is_playable(&library));
         let Simplified { tree, steps, remarks, mut json } = match choice {
             Some(choice) if plays_trials => {
@@ -75,7 +76,7 @@ impl Simplify {
             entries.push(json!({ "node": node.to_string(), "line": line, "reason": reason }));
         }
         note(format!("{remarks}{} of {} left", counted(tree.size(), "node"), original.size()));
-        let text = Document::from(tree.clone()).to_text(format)?;
+        let text = trees::text(&Document::from(tree.clone()), format, &library)?;
         json["nodes_before"] = json!(original.size());
         json["nodes"] = json!(tree.size());
         json["removed"] = json!(entries);

@@ -35,9 +35,11 @@ impl Trace {
             Some(path) => Library::read(path)?,
             None => document.infer_library(|name| script.role(name)),
         };
-        let tree = bt_chromosome::compile(&document.link()?, &library, |call| script.bind(call))?;
+        let tree = bt_chromosome::compile(&document.link_for(&library)?, &library, |call| {
+            script.bind(call)
+        })?;
 
-        let (mut agent, mut game) = (Agent::new(&tree), script.start());
+        let (mut agent, mut game) = (Agent::new(&tree), script.start(&library)?);
         let (mut text, mut ticks, mut calls) = (String::new(), Vec::new(), 0);
         for tick in 0..script.ticks {
             let status = letter(agent.tick(&mut game));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use bt_chromosome::{Document, Library, MAX_NODES};
+use bt_chromosome::{Document, Format, Library, MAX_NODES};
 use bt_evolve::{Description, Error};
 use bt_files::{Diagnostic, DiagnosticKind, Location};
 
@@ -27,6 +27,23 @@ pub(crate) fn read_input(path: &Path, writer: &mut Writer) -> Result<Document, D
     Ok(document)
 }
 
+/// Writes a document in a format. XML needs the library for its model and its ports.
+pub(crate) fn text(
+    document: &Document,
+    format: Format,
+    library: &Library,
+) -> Result<String, Diagnostic> {
+    if format == Format::Xml { document.to_xml(library) } else { document.to_text(format) }
+}
+
+/// Checks the value of the flag `--library-out`.
+pub(crate) fn check_library_out(path: Option<&Path>) -> Result<(), Diagnostic> {
+    if path.is_some_and(|path| Format::of(path) != Ok(Format::Kdl)) {
+        return Err(Diagnostic::error("--library-out needs a .kdl file"));
+    }
+    Ok(())
+}
+
 /// Returns the number of the line that a location is on, if it is known.
 pub(crate) fn line(location: Option<&Location>) -> Option<u32> {
     location?.line_and_column().map(|(line, _)| line)
@@ -40,7 +57,7 @@ fn print_warnings(document: &Document) {
 /// subtree's lints depend on where it is used.
 pub(crate) fn findings(document: &Document, library: &Library) -> Vec<Diagnostic> {
     let mut found = document.warnings().to_vec();
-    match document.link() {
+    match document.link_for(library) {
         Ok(main) => found.extend(library.lint(&main)),
         Err(error) if error.is_unsupported() => found.push(error),
         Err(error) => return [found, vec![error]].concat(),
@@ -66,7 +83,7 @@ fn errors_of_each_tree(document: &Document, library: &Library) -> Vec<Diagnostic
             found.push(Diagnostic::warning(message).at(place));
             break;
         }
-        match document.link_tree(tree) {
+        match document.link_tree_for(tree, library) {
             Ok(tree) => {
                 linked += tree.size();
                 found.extend(library.validate(&tree).err().into_iter().flatten());
@@ -84,7 +101,7 @@ fn errors_of_each_tree(document: &Document, library: &Library) -> Vec<Diagnostic
 /// The flag of every command that needs a tree's node library.
 #[derive(clap::Args)]
 pub(crate) struct LibraryFlag {
-    /// The node library of another game [default: the experiment's; for XML, the file's own model]
+    /// The node library of another game, or a Groot palette [default: the experiment's; for another tool's tree, what its file declares]
     #[arg(long, value_name = "FILE")]
     pub library: Option<PathBuf>,
 }
@@ -156,8 +173,8 @@ impl Libraries {
         }
     }
 
-    /// Returns the library for a document: that of the role that knows most of its nodes. XML with nodes that
-    /// this game lacks gets a library that is inferred from the file.
+    /// Returns the library for a document: that of the role that knows most of its nodes. Another tool's file with nodes
+    /// or keys that this game lacks gets a library that is inferred from the file.
     pub(crate) fn of(&self, document: &Document) -> Library {
         if self.is_foreign || !document.is_foreign() {
             let tree = document.link().unwrap_or_default();
@@ -168,8 +185,12 @@ impl Libraries {
             return libraries.min_by_key(unknown_nodes).unwrap_or(&self.main).clone();
         }
         let inferred = document.infer_library(|_| None);
-        let is_known = |name| self.main.signatures().any(|known| known.name() == name);
-        let knows_all = inferred.signatures().all(|node| is_known(node.name()));
+        let knows_all =
+            inferred.declarations().all(|node| self.main.signature(node.name()).is_some())
+                && inferred
+                    .keys()
+                    .iter()
+                    .all(|key| self.main.key(key.name()).is_some_and(|key| key.kind().is_some()));
         if knows_all { self.main.clone() } else { inferred }
     }
 }

@@ -57,7 +57,7 @@ impl Editor {
             "palette": palette::view(&library, chosen.as_ref()),
         });
         let main = names.position(|name| Some(name) == main).unwrap_or(0);
-        let tree = chosen.and_then(|document| document.link().ok());
+        let tree = chosen.and_then(|document| document.link_for(&library).ok());
         let tree = tree.filter(|tree| library.validate(tree).is_ok());
         Self { file: file.to_owned(), library, document: parsed.ok(), main, tree, view }
     }
@@ -82,14 +82,14 @@ impl Editor {
     /// Returns the main tree with its subtrees expanded, whether or not it is valid.
     pub(super) fn linked(&self) -> Result<Tree, Error> {
         let document = self.document()?;
-        Ok(document.link_tree(&document.trees()[self.main])?)
+        Ok(document.link_tree_for(&document.trees()[self.main], &self.library)?)
     }
 }
 
 fn describe(library: &Library, node: &Node) -> Value {
     let (call, role) = (library.resolve(node).ok(), library.role(node));
     let params = call.iter().flat_map(|call| {
-        call.params().map(|param| json!({ "name": param.name(), "range": param.range(), "value": call.value(param.name()) }))
+        call.params().map(|param| json!({ "name": param.name(), "range": palette::range(*call, param), "value": call.value(param.name()) }))
     });
     json!({
         "about": call.map(|call| call.signature().about()),

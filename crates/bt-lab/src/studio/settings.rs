@@ -146,7 +146,8 @@ fn set_allowed(
     };
     let mut lists = ["exclude", "mapped", "generated"].map(|key| (key, list(key)));
     let [(_, exclude), (_, mapped), (_, generated)] = &mut lists;
-    let mut library = setup.experiment.description().role().library().clone();
+    let mut library =
+        setup.experiment.description().role().library().clone().with_default_primitives();
     start.iter().for_each(|start| _ = library.adopt(start));
     exclude.retain(|excluded| excluded != name);
     mapped.retain(|text| is_allowed || is_other(text));

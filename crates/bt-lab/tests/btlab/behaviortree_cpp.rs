@@ -1,17 +1,20 @@
 //! Holds `btlab` to BehaviorTree.CPP: the calls that it makes, and the files that people wrote for it.
 
 use std::collections::BTreeSet;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::{Lab, assert_says, files_in};
+use crate::{Lab, assert_says, corpus, files_in};
 
 /// The calls in the data were recorded from BehaviorTree.CPP 4.10.0.
 #[test]
-fn trace_makes_the_same_calls_on_150_random_trees() {
+fn trace_makes_the_same_calls_on_230_random_trees() {
     let lab = Lab::new();
-    let cases = include_str!("../data/btcpp-traces.jsonl").lines();
-    assert_eq!(cases.clone().count(), 150);
+    let files = [
+        include_str!("../data/btcpp-traces.jsonl"),
+        include_str!("../data/btcpp-traces-more.jsonl"),
+    ];
+    let cases = files.into_iter().flat_map(str::lines);
+    assert_eq!(cases.clone().count(), 230);
     for case in cases.map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {
         lab.write("tree.xml", case["xml"].as_str().unwrap());
         lab.write("script.json", &case["script"].to_string());
@@ -56,16 +59,9 @@ fn facts(xml: &str) -> BTreeSet<String> {
     facts
 }
 
-/// The files are other people's, so they are not in this repository.
 #[test]
 fn real_files_go_to_kdl_and_back_with_nothing_lost() {
-    let folder =
-        std::env::var_os("BTCPP_XML_DIR").unwrap_or("../../../shared/data/btcpp-xml".into());
-    let Ok(folder) = Path::new(&folder).canonicalize() else {
-        let notice =
-            b"skipped: the BehaviorTree.CPP corpus needs a folder of XML trees in BTCPP_XML_DIR\n";
-        return std::io::stderr().write_all(notice).unwrap();
-    };
+    let Some(folder) = corpus("BTCPP_XML_DIR", "btcpp-xml") else { return };
     let mut converted = 0;
     let is_xml = |at: &PathBuf| at.extension().is_some_and(|end| end == "xml" || end == "btproj");
     for path in files_in(&folder).into_iter().filter(is_xml).map(|file| folder.join(file)) {

@@ -79,8 +79,8 @@ fn a_compiled_tree_opens_and_a_saved_agent_goes_on_in_it() {
 
     let newer = restore(&text.replacen("\"version\":1", "\"version\":2", 1));
     assert_eq!(newer.err(), Some(SnapshotError::Newer(2)));
-    bytes[4] = 2;
-    assert_says(&compiled(&bytes).unwrap_err().to_string(), &["version 2"]);
+    bytes[4] = 3;
+    assert_says(&compiled(&bytes).unwrap_err().to_string(), &["version 3"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod evolve;
 #[cfg(unix)]
 mod faults;
 mod formats;
+mod godot;
 mod input;
 mod learn;
 mod outputs;
@@ -19,6 +20,7 @@ mod tree_tools;
 mod walk_throughs;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -118,6 +120,17 @@ fn finish(command: &mut Command, code: i32) -> [String; 2] {
     let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert_eq!(output.status.code(), Some(code), "{command:?}: {texts:#?}");
     texts
+}
+
+/// Finds a folder of other people's files, which are not in this repository, or says that the test is skipped.
+fn corpus(variable: &str, name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os(variable)
+        .map_or(Path::new("../../../shared/data").join(name), PathBuf::from);
+    let notice = format!("skipped: this test needs a folder of trees in {variable}\n");
+    folder
+        .canonicalize()
+        .inspect_err(|_| std::io::stderr().write_all(notice.as_bytes()).unwrap())
+        .ok()
 }
 
 /// Lists the files in and below a folder, by their paths from that folder.

@@ -1,4 +1,4 @@
-//! The design tasks of `docs/design-tasks.md` do what that page says.
+//! The design tasks of `docs/design-tasks.md` and the game of `docs/your-game.md` do what those pages say.
 //!
 //! The page's winners are scored here. Finding them again takes the whole budget, which is left to
 //! `cargo xtask measure steering`.
@@ -50,4 +50,11 @@ fn the_variety_task_fills_cells_along_both_axes() {
     let varies =
         |axis: usize| cells.iter().any(|cell| cell["place"][axis] != cells[0]["place"][axis]);
     assert!(cells.len() >= 6 && varies(0) && varies(1), "{summary}");
+}
+
+#[test]
+fn the_page_shows_the_whole_orc_in_under_100_lines() {
+    let (page, game) =
+        (include_str!("../../../../docs/your-game.md"), include_str!("../../examples/orc.rs"));
+    assert!(page.contains(&format!("```rust\n{game}```")) && game.lines().count() < 100);
 }

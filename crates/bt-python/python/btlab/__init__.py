@@ -2,6 +2,7 @@
 
 from importlib.metadata import version as _version
 
+from ._declare import Between, Key
 from ._native import (
     Agent,
     Error,
@@ -27,10 +28,12 @@ __version__ = _version("btlab")
 
 __all__ = [
     "Agent",
+    "Between",
     "Error",
     "Exit",
     "Experiment",
     "GameError",
+    "Key",
     "Library",
     "Outcome",
     "Result",

@@ -44,7 +44,7 @@ class Tree:
 
     def __new__(cls, text: str) -> Self: ...
     @staticmethod
-    def read(path: _Path) -> Tree:
+    def read(path: _Path, library: Library | None = None) -> Tree:
         """Reads a `.kdl` or a `.json` file, and inlines its subtrees."""
     def save(self, path: _Path) -> None:
         """Writes the tree in the format of the path's extension. It replaces a tree file, but no other file."""
@@ -73,6 +73,13 @@ class Library:
     def __new__(cls, text: str) -> Self: ...
     @staticmethod
     def read(path: _Path) -> Library: ...
+    @staticmethod
+    def of(game: type) -> Library:
+        """Makes a library from a class's annotations.
+
+        A public method that returns `bool` is a condition, and one that returns `Status` is an action, as is a nested class
+        with a `tick` method. An attribute or a property that is annotated with `Key` is a typed key.
+        """
     @property
     def nodes(self) -> list[Signature]:
         """The game's own nodes, in the order of their names."""

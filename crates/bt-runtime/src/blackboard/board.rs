@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{Datum, Key, Scope, Value};
+use super::{Datum, Key, Scope, Slot, Value};
 
 /// Stores the values of one agent or of one squad. Create it with
 /// [`Schema::board`](super::Schema::board). The `serde` feature makes it serializable.
@@ -23,24 +23,36 @@ impl Board {
     /// Returns a key's value, or `None` if the key is not set.
     #[inline]
     pub fn get<T: Datum>(&self, key: Key<T>) -> Option<T> {
-        T::from_value((*self.values.get(self.slot(key))?)?)
+        T::from_value(self.read(key.into())?)
     }
 
     /// Sets a key. This allocates only if the key was declared after the board was created.
     #[inline]
     pub fn set<T: Datum>(&mut self, key: Key<T>, value: T) {
-        let slot = self.slot(key);
-        if slot >= self.values.len() {
-            self.values.resize(slot + 1, None);
+        self.write(key.into(), Some(value.into_value()));
+    }
+
+    /// Returns the value in a slot, as [`Game::read`](crate::Game::read) needs it.
+    #[inline]
+    pub fn read(&self, slot: Slot) -> Option<Value> {
+        *self.values.get(self.index(slot))?
+    }
+
+    /// Sets or unsets the value in a slot, as [`Game::write`](crate::Game::write) needs it.
+    #[inline]
+    pub fn write(&mut self, slot: Slot, value: Option<Value>) {
+        let index = self.index(slot);
+        if index >= self.values.len() {
+            self.values.resize(index + 1, None);
         }
-        self.values[slot] = Some(value.into_value());
+        self.values[index] = value;
     }
 
     /// Unsets a key, and returns the value that it had.
     #[inline]
     pub fn take<T: Datum>(&mut self, key: Key<T>) -> Option<T> {
-        let slot = self.slot(key);
-        T::from_value(self.values.get_mut(slot)?.take()?)
+        let index = self.index(key.into());
+        T::from_value(self.values.get_mut(index)?.take()?)
     }
 
     /// Unsets every key.
@@ -49,9 +61,9 @@ impl Board {
     }
 
     #[inline]
-    fn slot<T>(&self, key: Key<T>) -> usize {
-        assert_eq!(key.scope, self.scope, "the key belongs to another board");
-        key.slot as usize
+    fn index(&self, slot: Slot) -> usize {
+        assert_eq!(slot.scope, self.scope, "the key belongs to another board");
+        slot.index()
     }
 }
 
@@ -80,23 +92,35 @@ impl<'a> Blackboard<'a> {
     /// Returns a key's value, or `None` if the key is not set.
     #[inline]
     pub fn get<T: Datum>(&self, key: Key<T>) -> Option<T> {
-        if key.scope == Scope::Agent { self.agent.get(key) } else { self.squad.get(key) }
+        T::from_value(self.read(key.into())?)
     }
 
     /// Sets a key on the board that its scope selects.
     #[inline]
     pub fn set<T: Datum>(&mut self, key: Key<T>, value: T) {
-        self.board(key).set(key, value);
+        self.board(key.scope).set(key, value);
     }
 
     /// Unsets a key, and returns the value that it had.
     #[inline]
     pub fn take<T: Datum>(&mut self, key: Key<T>) -> Option<T> {
-        self.board(key).take(key)
+        self.board(key.scope).take(key)
+    }
+
+    /// Returns the value in a slot of either board.
+    #[inline]
+    pub fn read(&self, slot: Slot) -> Option<Value> {
+        if slot.scope == Scope::Agent { self.agent.read(slot) } else { self.squad.read(slot) }
+    }
+
+    /// Sets or unsets the value in a slot of either board.
+    #[inline]
+    pub fn write(&mut self, slot: Slot, value: Option<Value>) {
+        self.board(slot.scope).write(slot, value);
     }
 
     #[inline]
-    fn board<T>(&mut self, key: Key<T>) -> &mut Board {
-        if key.scope == Scope::Agent { self.agent } else { self.squad }
+    fn board(&mut self, scope: Scope) -> &mut Board {
+        if scope == Scope::Agent { self.agent } else { self.squad }
     }
 }

@@ -1,5 +1,6 @@
-//! A typed blackboard, with values for each agent and values that a squad shares. It is optional:
-//! the engine never touches it, and the game owns the boards.
+//! A typed blackboard, with values for each agent and values that a squad shares. The game owns the boards.
+//! The built-in nodes that use keys reach them through [`Game::read`](crate::Game::read) and
+//! [`Game::write`](crate::Game::write).
 //!
 //! Look up each name once, when you create the game's nodes, to get a typed [`Key`]. Reading or
 //! writing a key is then an array access, and does not allocate.
@@ -24,10 +25,13 @@
 //! # Ok::<(), bt_runtime::blackboard::KeyError>(())
 //! ```
 
+mod access;
 mod board;
 mod schema;
 mod value;
 
+pub(crate) use access::Verb;
+pub use access::{Access, BoundKey, Comparison, Operand, Purpose};
 pub use board::{Blackboard, Board};
-pub use schema::{Key, KeyError, Schema, Scope};
+pub use schema::{Key, KeyError, Schema, Scope, Slot};
 pub use value::{Datum, Type, Value};

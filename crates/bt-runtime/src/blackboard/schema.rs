@@ -17,6 +17,31 @@ pub enum Scope {
     Squad,
 }
 
+/// The place of a key's value, whatever its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub(super) scope: Scope,
+    index: u32,
+}
+
+impl Slot {
+    /// The slot of the key that has `index` keys of the same scope declared before it.
+    pub fn new(scope: Scope, index: u32) -> Self {
+        Self { scope, index }
+    }
+
+    /// The number of keys of the same scope that were declared before this one.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+impl<T> From<Key<T>> for Slot {
+    fn from(key: Key<T>) -> Self {
+        Self::new(key.scope, key.slot)
+    }
+}
+
 /// A handle to a blackboard entry of type `T`. Get one from a [`Schema`].
 pub struct Key<T> {
     pub(super) scope: Scope,
@@ -105,22 +130,34 @@ impl Schema {
     /// Declares a key. Stored boards stay valid as long as new keys are declared after the old
     /// ones.
     pub fn declare<T: Datum>(&mut self, name: &str, scope: Scope) -> Result<Key<T>, KeyError> {
+        self.declare_slot(name, T::TYPE, scope)?;
+        self.key(name)
+    }
+
+    /// Like [`declare`](Self::declare), for a type that is known only at run time.
+    pub fn declare_slot(&mut self, name: &str, kind: Type, scope: Scope) -> Result<Slot, KeyError> {
         if self.keys.iter().any(|(declared, ..)| declared == name) {
             return Err(KeyError::Taken(name.into()));
         }
-        self.keys.push((name.into(), T::TYPE, scope));
-        self.key(name)
+        self.keys.push((name.into(), kind, scope));
+        self.slot(name, kind)
     }
 
     /// Looks up a key by name. `T` must have the [`Type`] that the key was declared with.
     pub fn key<T: Datum>(&self, name: &str) -> Result<Key<T>, KeyError> {
+        let Slot { scope, index } = self.slot(name, T::TYPE)?;
+        Ok(Key { scope, slot: index, datum: PhantomData })
+    }
+
+    /// Like [`key`](Self::key), for a type that is known only at run time.
+    pub fn slot(&self, name: &str, wanted: Type) -> Result<Slot, KeyError> {
         let index = self.keys.iter().position(|(declared, ..)| declared == name);
         let index = index.ok_or_else(|| KeyError::Unknown(name.into()))?;
         let (_, has, scope) = self.keys[index];
-        if has != T::TYPE {
-            return Err(KeyError::WrongType { name: name.into(), has, wanted: T::TYPE });
+        if has != wanted {
+            return Err(KeyError::WrongType { name: name.into(), has, wanted });
         }
-        Ok(Key { scope, slot: slots(&self.keys[..index], scope) as u32, datum: PhantomData })
+        Ok(Slot::new(scope, slots(&self.keys[..index], scope) as u32))
     }
 
     /// Creates an empty board for one agent or one squad.

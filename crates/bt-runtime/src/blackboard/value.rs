@@ -33,6 +33,31 @@ pub enum Value {
     Handle(u64),
 }
 
+impl Value {
+    /// The value as a number, where true is 1 and false is 0. A vector or a handle is none.
+    pub fn as_number(self) -> Option<f64> {
+        match self {
+            Self::Boolean(value) => Some(value.into()),
+            Self::Integer(value) => Some(value as f64),
+            Self::Float(value) => Some(value),
+            Self::Vector(_) | Self::Handle(_) => None,
+        }
+    }
+
+    /// The value in another type, if it can have that. A number loses its fraction to become an integer.
+    pub fn converted(self, to: Type) -> Option<Self> {
+        match (self, to) {
+            (Self::Integer(_), Type::Integer)
+            | (Self::Vector(_), Type::Vector)
+            | (Self::Handle(_), Type::Handle) => Some(self),
+            (_, Type::Boolean) => self.as_number().map(|number| Self::Boolean(number != 0.0)),
+            (_, Type::Integer) => self.as_number().map(|number| Self::Integer(number as i64)),
+            (_, Type::Float) => self.as_number().map(Self::Float),
+            (_, Type::Vector | Type::Handle) => None,
+        }
+    }
+}
+
 /// A Rust type that can be stored on a blackboard. You can implement it for your own types. A type
 /// from another crate, such as an engine's vector, needs a newtype, or can be stored as an array or
 /// a `u64`.

@@ -22,7 +22,9 @@ impl<G: Game> Engine<'_, G> {
             let node = self.layout().node(at);
             match node.kind {
                 Kind::Action | Kind::Decorator => self.end(at, Exit::Aborted),
-                Kind::Cooldown(time) => self.start_timer(node, time),
+                Kind::Cooldown(..) | Kind::RunLimit(..) | Kind::MemorySequence { .. } => {
+                    self.aside().remember(at, node, Exit::Aborted);
+                }
                 kind if kind.has_lanes() => self.aside().abort_lanes(at, node, 0),
                 _ => {}
             }

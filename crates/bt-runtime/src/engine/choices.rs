@@ -1,4 +1,4 @@
-//! Runs the nodes that pick a child: random selectors, utility selectors and switches.
+//! Runs the nodes that pick a child: random selectors and sequences, utility selectors and switches.
 
 use super::Engine;
 use crate::Game;
@@ -21,7 +21,10 @@ impl<G: Game> Engine<'_, G> {
     }
 
     fn choose(&mut self, index: u32, node: &Node) -> Option<usize> {
-        self.game.choose(self.call(index), node.children as usize)
+        match self.program.call(index) {
+            Some(chooser) => self.game.choose(chooser, node.children as usize),
+            None => self.access(index).map(|choice| choice as usize),
+        }
     }
 
     fn take_choice(&mut self, index: u32, node: &Node, choice: Option<usize>) -> Step {
@@ -34,7 +37,7 @@ impl<G: Game> Engine<'_, G> {
         }
     }
 
-    /// Enters a random or utility selector. Its state words hold one bit for each child already
+    /// Enters a random sequence, or a random or utility selector. Its state words hold one bit for each child already
     /// tried.
     pub(super) fn enter_chooser(&mut self, index: u32, node: &Node) -> Step {
         for word in 0..node.children.div_ceil(u64::BITS) {
@@ -45,10 +48,12 @@ impl<G: Game> Engine<'_, G> {
 
     pub(super) fn try_another(&mut self, index: u32, node: &Node) -> Step {
         let pick = match node.kind {
-            Kind::RandomSelector => self.pick_by_weight(index, node),
-            _ => self.pick_by_score(index, node),
+            Kind::UtilitySelector => self.pick_by_score(index, node),
+            _ => self.pick_by_weight(index, node),
         };
-        let Some((place, child)) = pick else { return self.finish(index, false) };
+        let Some((place, child)) = pick else {
+            return self.finish(index, node.kind == Kind::RandomSequence);
+        };
         *self.state.word(node.word + place / u64::BITS) |= 1 << (place % u64::BITS);
         self.restart(child)
     }

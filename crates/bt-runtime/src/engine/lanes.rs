@@ -18,6 +18,10 @@ impl<G: Game> Engine<'_, G> {
             Kind::Parallel { successes, failures } => {
                 self.parallel(index, node, successes, failures)
             }
+            Kind::FullParallel { successes, failures, repeats } => {
+                self.full_parallel(index, node, [failures, successes], repeats)
+            }
+            Kind::WhileDoElse => self.while_do_else(index, node),
             kind => self.reactive(index, node, kind == Kind::ReactiveSequence),
         }
     }
@@ -70,6 +74,51 @@ impl<G: Game> Engine<'_, G> {
         Move::Rest(index).into()
     }
 
+    /// `enough` has the failures and the successes that decide it.
+    #[inline(never)]
+    fn full_parallel(&mut self, index: u32, node: &Node, enough: [u32; 2], repeats: bool) -> Step {
+        let (mut tally, mut verdict) = ([0, 0], None);
+        for (lane, child) in (0..).zip(self.layout().children(index)) {
+            let stop = match self.lane(node, lane).unpack() {
+                done @ Move::Done(_) if !repeats => done,
+                _ => self.run_lane(node, lane, child),
+            };
+            match stop {
+                Move::Done(result) => {
+                    tally[usize::from(result)] += 1;
+                    if tally[usize::from(result)] >= enough[usize::from(result)] {
+                        verdict.get_or_insert(result);
+                    }
+                }
+                Move::Rest(_) => {}
+                _ => return Move::Interrupt(index).into(),
+            }
+        }
+        match verdict {
+            Some(result) => self.decide(index, node, result),
+            None if !repeats && tally[0] + tally[1] == node.children => self.finish(index, false),
+            None => Move::Rest(index).into(),
+        }
+    }
+
+    #[inline(never)]
+    fn while_do_else(&mut self, index: u32, node: &Node) -> Step {
+        let mut stop = self.run_lane(node, 0, index + 1);
+        if let Move::Done(holds) = stop {
+            let (lane, other) = if holds { (1, 2) } else { (2, 1) };
+            if other < node.children {
+                self.abort_lane(index, node, other);
+            }
+            let branch = self.layout().children(index).nth(lane as usize);
+            stop = branch.map_or(Move::Done(false), |branch| self.run_lane(node, lane, branch));
+        }
+        match stop {
+            Move::Done(result) => self.finish(index, result),
+            Move::Rest(_) => Move::Rest(index).into(),
+            _ => Move::Interrupt(index).into(),
+        }
+    }
+
     fn decide(&mut self, index: u32, node: &Node, succeeded: bool) -> Step {
         self.abort_lanes(index, node, 0);
         self.finish(index, succeeded)
@@ -87,11 +136,14 @@ impl<G: Game> Engine<'_, G> {
     /// Aborts the running children, starting with lane `first`.
     #[inline(never)]
     pub(super) fn abort_lanes(&mut self, index: u32, node: &Node, first: u32) {
-        for lane in first..node.children {
-            if let Some(at) = self.lane(node, lane).active() {
-                self.set_lane(node, lane, Step::IDLE);
-                self.abort(at, index);
-            }
+        (first..node.children).for_each(|lane| self.abort_lane(index, node, lane));
+    }
+
+    #[inline]
+    fn abort_lane(&mut self, index: u32, node: &Node, lane: u32) {
+        if let Some(at) = self.lane(node, lane).active() {
+            self.set_lane(node, lane, Step::IDLE);
+            self.abort(at, index);
         }
     }
 

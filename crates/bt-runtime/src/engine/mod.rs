@@ -9,7 +9,9 @@
 mod abort;
 mod choices;
 mod control;
+mod keys;
 mod lanes;
+mod lasting;
 mod leaves;
 mod watch;
 

@@ -31,7 +31,7 @@ impl<G: Game> Engine<'_, G> {
     fn consult_slice(&mut self, at: u32, slice: Span) -> Option<Onward> {
         slice.of(&self.layout().watches.all).iter().find_map(|watch| {
             if watch.is_asked_at(at) {
-                let answer = self.game.check(self.call(watch.node));
+                let answer = self.test(watch.node);
                 self.heed(at, watch, answer)
             } else if at < watch.end && !watch.is_guard() {
                 self.consult_ancestor(at, watch.node).map(|step| Onward { step, older: watch.node })
@@ -100,7 +100,7 @@ impl<G: Game> Engine<'_, G> {
         Some(Onward { step, older: selector })
     }
 
-    /// Returns whether the guards and cooldowns from `top` down to a firing guard let control
+    /// Returns whether the guards, cooldowns and limits from `top` down to a firing guard let control
     /// through.
     #[inline(never)]
     fn way_is_open(&mut self, top: u32, guard: u32) -> bool {
@@ -110,9 +110,8 @@ impl<G: Game> Engine<'_, G> {
                 // This guard is armed too, and was evaluated just before. It did not fire, so it is
                 // true only if it is spent.
                 kind if kind.is_lower_guard() => self.state.is_spent(node.guards.start),
-                Kind::Guard { negate, .. } => self.game.check(self.call(index)) != negate,
-                Kind::Cooldown(_) => self.is_due(node),
-                _ => true,
+                Kind::Guard { negate, .. } => self.test(index) != negate,
+                _ => self.blocks(index, node).is_none(),
             }
         })
     }

@@ -42,7 +42,10 @@ impl Layout {
     fn only_routes(&self, index: u32) -> bool {
         let node = self.node(index);
         node.children > 0
-            && matches!(node.kind, Kind::Sequence | Kind::Selector | Kind::Invert | Kind::Force(_))
+            && matches!(
+                node.kind,
+                Kind::Sequence | Kind::Selector | Kind::Invert | Kind::Force(_) | Kind::IfThenElse
+            )
     }
 
     /// Returns the move that follows a child's result, or `None` if the parent must do work first.
@@ -57,8 +60,19 @@ impl Layout {
             Kind::Selector if !succeeded && more => Move::Enter(sibling),
             Kind::Invert => Move::Return(parent, !succeeded),
             Kind::Force(result) => Move::Return(parent, result),
-            Kind::Cooldown(_) | Kind::Decorator => return None,
-            Kind::Repeat(_) | Kind::UntilFailure if succeeded => return None,
+            Kind::IfThenElse if child == parent + 1 => {
+                match self.children(parent).nth(2 - usize::from(succeeded)) {
+                    Some(branch) => Move::Enter(branch),
+                    None => Move::Return(parent, false),
+                }
+            }
+            Kind::Cooldown(..) | Kind::RunLimit(..) | Kind::Once(_) | Kind::Decorator => {
+                return None;
+            }
+            Kind::Repeat(_) | Kind::YieldingRepeat(_) | Kind::UntilFailure if succeeded => {
+                return None;
+            }
+            Kind::RandomSequence | Kind::MemorySequence { .. } if succeeded => return None,
             Kind::Retry(_) | Kind::RandomSelector | Kind::UtilitySelector if !succeeded => {
                 return None;
             }

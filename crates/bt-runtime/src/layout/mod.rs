@@ -20,6 +20,7 @@ use alloc::{boxed::Box, vec::Vec};
 pub(crate) use step::{Move, Step};
 pub(crate) use watches::{Watch, WatchList, Watches};
 
+use crate::blackboard::Access;
 use crate::kind::{Kind, Shape};
 use crate::{Count, Flaw, MAX_DEPTH, MAX_NODES, NodeId, TreeError};
 
@@ -77,13 +78,16 @@ pub(crate) struct Layout {
     pub words: u32,
     /// The number of memory slots that an agent needs.
     pub memories: u32,
+    /// How each node uses the blackboard. It is empty if none does.
+    pub accesses: Box<[Option<Box<Access>>]>,
 }
 
 impl Layout {
     /// Checks and lays out a tree, given its nodes in depth-first order.
     pub(crate) fn new(shapes: impl Iterator<Item = Shape>) -> Result<Self, TreeError> {
         let nodes = link(shapes)?.into();
-        let mut layout = Self { nodes, watches: Watches::default(), words: 0, memories: 0 };
+        let (watches, accesses) = Default::default();
+        let mut layout = Self { nodes, watches, words: 0, memories: 0, accesses };
         slots::assign(&mut layout);
         jumps::thread(&mut layout);
         watches::collect(&mut layout);
@@ -95,11 +99,17 @@ impl Layout {
         &self.nodes[index as usize]
     }
 
+    #[inline]
+    pub(crate) fn access(&self, index: u32) -> Option<&Access> {
+        self.accesses.get(index as usize)?.as_deref()
+    }
+
     pub(crate) fn shapes(&self) -> impl Iterator<Item = Shape> {
-        self.nodes.iter().map(|&Node { kind, children, weight, .. }| Shape {
+        (0..).zip(&self.nodes).map(|(index, &Node { kind, children, weight, .. })| Shape {
             kind,
             children,
             weight,
+            has_access: self.access(index).is_some(),
         })
     }
 

@@ -13,7 +13,7 @@ struct Free {
 
 pub(super) fn assign(layout: &mut Layout) {
     let mut lasting = 0;
-    for node in layout.nodes.iter_mut().filter(|node| node.has_lasting_timer()) {
+    for node in layout.nodes.iter_mut().filter(|node| node.has_lasting_word()) {
         node.word = lasting;
         lasting += 1;
     }
@@ -22,9 +22,13 @@ pub(super) fn assign(layout: &mut Layout) {
 }
 
 impl Node {
-    /// Whether the node has a timer that keeps running while the node is not active.
-    pub(crate) fn has_lasting_timer(&self) -> bool {
-        matches!(self.kind, Kind::Cooldown(_) | Kind::Service(_))
+    /// Whether the node has a timer, a count or a place that it keeps while it is not active.
+    pub(crate) fn has_lasting_word(&self) -> bool {
+        use Kind::*;
+        matches!(
+            self.kind,
+            Cooldown(..) | Service(_) | RunLimit(..) | Once(_) | MemorySequence { .. }
+        )
     }
 
     pub(crate) fn has_memory(&self) -> bool {
@@ -33,9 +37,15 @@ impl Node {
 
     pub(crate) fn words_while_active(&self) -> u32 {
         match self.kind {
-            Kind::Wait(_) | Kind::Delay(_) | Kind::TimeLimit(_) | Kind::Switch => 1,
-            Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) => 1,
-            Kind::RandomSelector | Kind::UtilitySelector => self.children.div_ceil(u64::BITS),
+            Kind::Wait(_)
+            | Kind::RandomWait(..)
+            | Kind::Delay(_)
+            | Kind::TimeLimit(_)
+            | Kind::Switch => 1,
+            Kind::Repeat(Some(_)) | Kind::YieldingRepeat(Some(_)) | Kind::Retry(Some(_)) => 1,
+            Kind::RandomSelector | Kind::RandomSequence | Kind::UtilitySelector => {
+                self.children.div_ceil(u64::BITS)
+            }
             kind if kind.has_lanes() => self.children,
             _ => 0,
         }
@@ -45,7 +55,7 @@ impl Node {
 /// Assigns a branch the slots from `free` on, and returns the first slots that it does not use.
 fn stack(nodes: &mut [Node], index: u32, mut free: Free) -> Free {
     let node = &mut nodes[index as usize];
-    if !node.has_lasting_timer() {
+    if !node.has_lasting_word() {
         node.word = free.word;
         free.word += node.words_while_active();
     }

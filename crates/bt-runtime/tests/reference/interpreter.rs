@@ -1,9 +1,9 @@
 //! The rules of the nodes, as a plain interpreter that walks down from the root on every tick.
 
-use bt_runtime::{Directive, Exit, Game, Status, Transition};
+use bt_runtime::{Directive, Ends, Exit, Game, Status, Transition};
 
 use crate::recorder::Recorder;
-use crate::spec::{Kind, Spec, weight};
+use crate::spec::{Kind, Spec, uses_key, weight};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Answer {
@@ -26,7 +26,12 @@ pub(crate) struct Node {
     memory: u32,
     timer: u64,
     last_answer: bool,
-    passes: u32,
+    passes: u64,
+    /// The time or the count that it has read on entry, or `None` if its key was not set.
+    amount: Option<u64>,
+    /// The runs that a limit has counted, or the children of a memory sequence that have succeeded.
+    count: u64,
+    first_result: Option<bool>,
     pass_began: u32,
     /// For each child, its result in this run of the node.
     results: Vec<Option<bool>>,
@@ -61,13 +66,50 @@ impl Node {
 
     fn leave(&mut self, game: &mut Recorder, reason: Exit, was_let_in: bool) {
         self.children.iter_mut().for_each(|child| child.abort(game));
+        let counts = |ends| match reason {
+            Exit::Succeeded => ends != Ends::Failure,
+            Exit::Failed => ends != Ends::Success,
+            Exit::Aborted => ends == Ends::Any,
+        };
         match self.kind {
             Kind::Action | Kind::Decorator => game.exit(&self.id, &mut self.memory, reason),
-            Kind::Cooldown(time) if was_let_in => self.timer = game.now + time,
+            Kind::Cooldown(time, starts) if was_let_in && counts(starts) => {
+                self.timer = game.now.saturating_add(self.read(game, time).unwrap_or(0));
+            }
+            Kind::RunLimit(_, counted) if was_let_in && counts(counted) => self.count += 1,
+            Kind::Once(_) if was_let_in && reason != Exit::Aborted => {
+                self.first_result = Some(reason == Exit::Succeeded)
+            }
+            Kind::Memory(_, resets)
+                if reason == Exit::Succeeded || resets && reason == Exit::Aborted =>
+            {
+                self.count = 0
+            }
             _ => {}
         }
         self.active = false;
         game.transition(self.id, Transition::Exited(reason));
+    }
+
+    fn read(&self, game: &mut Recorder, fixed: u64) -> Option<u64> {
+        if uses_key(self.id) { game.amount(self.id) } else { Some(fixed) }
+    }
+
+    /// The result of a node that does not let its child run now.
+    fn refusal(&self, game: &mut Recorder) -> Option<bool> {
+        match self.kind {
+            Kind::Cooldown(..) if game.now < self.timer => Some(false),
+            Kind::RunLimit(most, _) if self.count >= self.read(game, most.into()).unwrap_or(0) => {
+                Some(false)
+            }
+            Kind::Once(later) => self.first_result.map(|first| later.unwrap_or(first)),
+            _ => None,
+        }
+    }
+
+    /// A copy without the children.
+    fn head(&self) -> Self {
+        Self { children: Vec::new(), results: Vec::new(), ..*self }
     }
 
     /// Makes the guards from the index `from` on forget their last answers.
@@ -83,10 +125,14 @@ impl Node {
             now.0.transition(self.id, Transition::Entered);
             self.begin(now, way);
         }
-        let is_closed = is_new && matches!(self.kind, Kind::Cooldown(_)) && now.0.now < self.timer;
-        let answer = if is_closed { Done(false) } else { self.answer(now, is_new, way) };
+        let refusal = if is_new { self.refusal(now.0) } else { None };
+        let answer = refusal.map_or_else(|| self.answer(now, is_new, way), Done);
         if let Done(succeeded) = answer {
-            self.leave(now.0, if succeeded { Exit::Succeeded } else { Exit::Failed }, !is_closed);
+            self.leave(
+                now.0,
+                if succeeded { Exit::Succeeded } else { Exit::Failed },
+                refusal.is_none(),
+            );
         }
         // An action that has just been ticked may raise an interrupt, whatever it answered.
         if self.kind == Kind::Action && now.0.take_interrupt() { Interrupted } else { answer }
@@ -97,9 +143,21 @@ impl Node {
             self.forget(0);
         }
         (self.passes, self.results) = (0, vec![None; self.children.len()]);
+        self.amount = Some(u64::MAX);
         match self.kind {
             Kind::Wait(time) | Kind::Delay(time) | Kind::TimeLimit(time) => {
-                self.timer = now.0.now + time
+                self.amount = self.read(now.0, time);
+                self.timer = now.0.now.saturating_add(self.amount.unwrap_or(0));
+            }
+            Kind::RandomWait(least, more) => {
+                self.timer = now.0.now + least + ((more * u64::from(now.0.random())) >> 32);
+            }
+            Kind::Loop(_, Some(count)) | Kind::YieldingRepeat(Some(count)) => {
+                self.amount = self.read(now.0, count.into())
+            }
+            Kind::Chance(quarters) => {
+                let parts = self.read(now.0, quarters << 30).unwrap_or(0);
+                self.amount = (u64::from(now.0.random()) < parts).then_some(parts);
             }
             Kind::Action | Kind::Decorator => {
                 self.memory = 0;
@@ -112,6 +170,8 @@ impl Node {
     fn answer(&mut self, now: &mut Now, is_new: bool, way: &[usize]) -> Answer {
         let (is_due, onward) = (now.0.now >= self.timer, way.get(1..).unwrap_or(&[]));
         match self.kind {
+            _ if self.amount.is_none() => Done(false),
+            Kind::Write => Done(now.0.write_key(self.id)),
             Kind::Action => match now.0.tick(&self.id, &mut self.memory) {
                 Status::Running => Running,
                 status => Done(status == Status::Success),
@@ -119,21 +179,27 @@ impl Node {
             Kind::Condition => Done(now.0.check(&self.id)),
             Kind::Constant(result) => Done(result),
             Kind::Interrupt => Interrupted,
-            Kind::Wait(_) | Kind::Delay(_) if !is_due => Running,
-            Kind::Wait(_) => Done(true),
+            Kind::Wait(_) | Kind::RandomWait(..) | Kind::Delay(_) if !is_due => Running,
+            Kind::Wait(_) | Kind::RandomWait(..) => Done(true),
             Kind::TimeLimit(_) if is_due => Done(false),
             Kind::Chain(moves_on) => self.chain(now, moves_on, onward),
             Kind::Reactive(moves_on) => self.reactive(now, moves_on),
             Kind::Parallel(successes, failures) => self.parallel(now, successes, failures),
-            Kind::Random | Kind::Utility => self.chooser(now),
+            Kind::Random | Kind::RandomSequence | Kind::Utility => self.chooser(now),
+            Kind::Memory(yields, _) => self.remembering(now, yields),
+            Kind::Branching(is_reactive) => self.branching(now, is_reactive),
+            Kind::FullParallel(successes, failures, repeats) => {
+                self.full_parallel(now, [failures, successes], repeats)
+            }
+            Kind::YieldingRepeat(_) => self.passes(now, true, true, onward),
             Kind::Switch => self.switch(now),
-            Kind::Loop(again_on, count) => self.passes(now, again_on, count, onward),
+            Kind::Loop(again_on, _) => self.passes(now, again_on, false, onward),
             Kind::Guard(negate, abort) if if is_new { way.is_empty() } else { abort.own() } => {
                 self.last_answer = now.0.check(&self.id) != negate;
                 if self.last_answer { self.children[0].tick(now, &[]) } else { Done(false) }
             }
             Kind::Service(interval) if is_due => {
-                self.timer = now.0.now + interval;
+                self.timer = now.0.now.saturating_add(self.read(now.0, interval).unwrap_or(0));
                 now.0.serve(&self.id);
                 if now.0.take_interrupt() {
                     Interrupted
@@ -187,34 +253,31 @@ impl Node {
     }
 
     /// Evaluates the armed guards of a branch, and returns the path to the first that fires.
-    /// `above` holds the id, kind, timer and last result of each node on the path to this one.
-    fn poll(
-        &mut self,
-        game: &mut Recorder,
-        above: &[(usize, Kind, u64, bool)],
-    ) -> Option<Vec<usize>> {
+    /// `above` holds the nodes on the path to this one.
+    fn poll(&mut self, game: &mut Recorder, above: &[&Self]) -> Option<Vec<usize>> {
         if let Kind::Guard(negate, abort) = self.kind
             && abort.lower()
         {
             let holds = game.check(&self.id) != negate;
-            let lets_in = |&(id, kind, timer, last_answer): &(usize, Kind, u64, bool)| match kind {
-                Kind::Guard(_, abort) if abort.lower() => last_answer,
-                Kind::Guard(negate, _) => game.check(&id) != negate,
-                Kind::Cooldown(_) => game.now >= timer,
-                _ => true,
+            let lets_in = |node: &&Self| match node.kind {
+                Kind::Guard(_, abort) if abort.lower() => node.last_answer,
+                Kind::Guard(negate, _) => game.check(&node.id) != negate,
+                _ => node.refusal(game).is_none(),
             };
             let fires = holds && !self.last_answer && above.iter().all(lets_in);
             self.last_answer = fires || (holds && self.last_answer);
             if fires {
-                return Some(above.iter().map(|node| node.0).chain([self.id]).collect());
+                return Some(above.iter().map(|node| node.id).chain([self.id]).collect());
             }
         }
-        use Kind::{Chain, Parallel, Random, Reactive, Switch, Utility};
+        use Kind::*;
         if matches!(self.kind, Chain(true) | Reactive(_) | Parallel(..) | Random | Utility | Switch)
+            || matches!(self.kind, RandomSequence | Memory(..) | Branching(_) | FullParallel(..))
         {
             return None;
         }
-        let way = [above, &[(self.id, self.kind, self.timer, self.last_answer)]].concat();
+        let head = self.head();
+        let way = [above, &[&head]].concat();
         self.children.iter_mut().find_map(|child| child.poll(game, &way))
     }
 
@@ -254,14 +317,63 @@ impl Node {
         if all == 0 { Done(true) } else { Running }
     }
 
-    fn chooser(&mut self, now: &mut Now) -> Answer {
-        while let Some(index) = self.running_child().or_else(|| self.pick(now.0)) {
-            match self.children[index].tick(now, &[]) {
-                Done(false) => self.results[index] = Some(false),
+    fn full_parallel(&mut self, now: &mut Now, enough: [u32; 2], repeats: bool) -> Answer {
+        for (child, result) in self.children.iter_mut().zip(&mut self.results) {
+            if repeats || result.is_none() {
+                *result = match child.tick(now, &[]) {
+                    Done(result) => Some(result),
+                    Running => None,
+                    Interrupted => return Interrupted,
+                };
+            }
+        }
+        let ended = Vec::from_iter(self.results.iter().flatten().copied());
+        for (place, &result) in ended.iter().enumerate() {
+            if ended[..=place].iter().filter(|&&other| other == result).count() as u32
+                >= enough[usize::from(result)]
+            {
+                return Done(result);
+            }
+        }
+        if !repeats && ended.len() == self.children.len() { Done(false) } else { Running }
+    }
+
+    fn remembering(&mut self, now: &mut Now, yields: bool) -> Answer {
+        let all = self.children.len() as u64;
+        while let Some(child) = self.children.get_mut(self.count as usize) {
+            let is_new = !child.active;
+            match child.tick(now, &[]) {
+                Done(true) => self.count += 1,
+                answer => return answer,
+            }
+            if yields && is_new && self.count < all {
+                return Running;
+            }
+        }
+        Done(true)
+    }
+
+    fn branching(&mut self, now: &mut Now, is_reactive: bool) -> Answer {
+        if is_reactive || self.results[0].is_none() {
+            match self.children[0].tick(now, &[]) {
+                Done(holds) => self.results[0] = Some(holds),
                 answer => return answer,
             }
         }
-        Done(false)
+        let (taken, other) = if self.results[0] == Some(true) { (1, 2) } else { (2, 1) };
+        self.children.get_mut(other).into_iter().for_each(|child| child.abort(now.0));
+        self.children.get_mut(taken).map_or(Done(false), |child| child.tick(now, &[]))
+    }
+
+    fn chooser(&mut self, now: &mut Now) -> Answer {
+        let moves_on = self.kind == Kind::RandomSequence;
+        while let Some(index) = self.running_child().or_else(|| self.pick(now.0)) {
+            match self.children[index].tick(now, &[]) {
+                Done(result) if result == moves_on => self.results[index] = Some(result),
+                answer => return answer,
+            }
+        }
+        Done(moves_on)
     }
 
     fn pick(&self, game: &mut Recorder) -> Option<usize> {
@@ -289,14 +401,8 @@ impl Node {
             .map_or(Done(false), |child| child.tick(now, &[]))
     }
 
-    fn passes(
-        &mut self,
-        now: &mut Now,
-        again_on: bool,
-        count: Option<u32>,
-        mut way: &[usize],
-    ) -> Answer {
-        while count != Some(self.passes) {
+    fn passes(&mut self, now: &mut Now, again_on: bool, yields: bool, mut way: &[usize]) -> Answer {
+        while self.amount != Some(self.passes) {
             if !self.children[0].active {
                 self.pass_began = now.1;
             }
@@ -304,7 +410,7 @@ impl Node {
                 Done(result) if result == again_on => self.passes += 1,
                 answer => return answer,
             }
-            if self.pass_began == now.1 && count != Some(self.passes) {
+            if (yields || self.pass_began == now.1) && self.amount != Some(self.passes) {
                 return Running;
             }
         }

@@ -105,7 +105,7 @@ proptest! {
     fn a_file_gives_the_same_tree_back(spec in specs(), seed: u64) {
         use bt_runtime::{Tree, file::Named};
         let bytes = Tree::new(spec.branch(&mut 0, &|index| Named::new(&index.to_string()))).unwrap().to_bytes();
-        let loaded = Tree::from_bytes(&bytes, |node| Ok(node.name().parse::<usize>().unwrap())).unwrap();
+        let loaded = Tree::from_bytes_with_keys(&bytes, |node| Ok(node.name().parse::<usize>().unwrap()), |key| Ok(key.slot())).unwrap();
         let built = Tree::with_identity(spec.branch(&mut 0, &|index| index), &bytes).unwrap();
         let [original, copy] = [built, loaded].map(|tree| {
             let (mut agent, mut game) = (Agent::new(&tree), Recorder::new(seed, true));
@@ -118,7 +118,7 @@ proptest! {
 
 #[test]
 fn a_thousand_agents_on_one_tree_and_four_threads_each_act_as_they_do_alone() {
-    let leaf = || Spec(Kind::Cooldown(3), vec![Spec(Kind::Action, vec![])]);
+    let leaf = || Spec(Kind::Cooldown(3, bt_runtime::Ends::Any), vec![Spec(Kind::Action, vec![])]);
     let guarded = Spec(
         Kind::Guard(false, Abort::Both),
         vec![Spec(Kind::Random, vec![leaf(), leaf(), leaf()])],

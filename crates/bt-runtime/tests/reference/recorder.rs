@@ -1,5 +1,6 @@
 //! A game that returns seeded random results and records every call.
 
+use bt_runtime::blackboard::{Access, Purpose};
 use bt_runtime::{Directive, Exit, Game, NodeId, Observer, Status, Transition};
 
 /// A call from the engine, with the node's index and, if it has one, its memory.
@@ -15,6 +16,8 @@ pub(crate) enum Call {
     Choose(usize),
     Score(usize, usize),
     Random,
+    Write(usize),
+    Amount(usize),
     Observe(usize, Transition),
 }
 
@@ -46,6 +49,17 @@ impl Recorder {
     /// Returns a value that stays the same for a few ticks, as a real condition would.
     fn steady(&self, node: usize) -> u64 {
         self.hash(node as u64, (self.now + node as u64) / 4)
+    }
+
+    pub(crate) fn write_key(&mut self, node: usize) -> bool {
+        self.roll(Call::Write(node), 4) > 0
+    }
+
+    /// A small number, a large one, or none for a key that is not set.
+    pub(crate) fn amount(&mut self, node: usize) -> Option<u64> {
+        self.calls.push(Call::Amount(node));
+        [None, Some(0), Some(1), Some(2), Some(3), Some(1 << 31), Some(u64::MAX)]
+            [self.steady(node) as usize % 7]
     }
 
     pub(crate) fn transition(&mut self, node: usize, transition: Transition) {
@@ -120,6 +134,16 @@ impl Game for Recorder {
 
     fn score(&mut self, &node: &usize, child: usize) -> f32 {
         [f32::NAN, -1.0, 0.0, 0.0, 2.0][self.roll(Call::Score(node, child), 5) as usize]
+    }
+
+    fn access(&mut self, node: NodeId, access: &Access) -> Option<u64> {
+        let (node, children) = (node.index(), access.key().name().parse().unwrap());
+        match access.purpose() {
+            Purpose::Test => Some(self.check(&node).into()),
+            Purpose::Write => Some(self.write_key(node).into()),
+            Purpose::Choose => self.choose(&node, children).map(|choice| choice as u64),
+            Purpose::Amount => self.amount(node),
+        }
     }
 
     fn take_interrupt(&mut self) -> bool {

@@ -152,11 +152,8 @@ impl Declaration {
                 ));
             }
             let library = declared.nodes.as_ref().and_then(|text| text.parse::<Library>().ok());
-            let is_lacking = |node: &&str| {
-                library
-                    .as_ref()
-                    .is_some_and(|all| all.signatures().all(|other| other.name() != *node))
-            };
+            let is_lacking =
+                |node: &&str| library.as_ref().is_some_and(|all| all.signature(node).is_none());
             if let Some(node) = role.library().signatures().map(|node| node.name()).find(is_lacking)
             {
                 found.push(format!(

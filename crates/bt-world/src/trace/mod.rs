@@ -109,4 +109,13 @@ pub enum Call {
     Score(u32),
     /// `random`, which belongs to no node.
     Random,
+    /// `access`, for a time, a count, a chance or the choice of a child. The reply is that number, [`UNSET`] or
+    /// [`TOO_LARGE`]. A test of a key counts as a `Check`, and a change of one as a `Start`.
+    Amount,
 }
+
+/// The reply to a [`Call::Amount`] whose key is not set.
+pub const UNSET: u32 = u32::MAX - 1;
+
+/// The reply to a [`Call::Amount`] whose number is at least [`UNSET`]. No tree can follow a trace past that.
+pub const TOO_LARGE: u32 = u32::MAX;

@@ -1,9 +1,10 @@
 //! Passes a tree's calls on to a game, and writes them down.
 
+use bt_chromosome::runtime::blackboard::{Access, Purpose};
 use bt_chromosome::runtime::{Directive, Exit, Game, NodeId, Observer, Status, Tree};
 
 use super::tracer::{Probe, Tracer};
-use super::{Call, Event, status_code};
+use super::{Call, Event, TOO_LARGE, UNSET, status_code};
 
 pub(super) struct Traced<'a, G: Game> {
     game: &'a mut G,
@@ -30,14 +31,31 @@ impl<'a, G: Game> Traced<'a, G> {
     /// the last action of a tick costs no probe.
     pub(super) fn probe(&mut self) {
         if std::mem::take(&mut self.is_stale) {
-            self.tracer.probe(|node| (self.probe)(self.game, self.tree.node(NodeId::new(node))?));
+            self.tracer.probe(|node| {
+                let id = NodeId::new(node);
+                match self.tree.access(id) {
+                    Some(test) => Some(self.game.access(id, test) == Some(1)),
+                    None => (self.probe)(self.game, self.tree.node(id)?),
+                }
+            });
         }
     }
 
     fn write(&mut self, call: Call, node: &G::Node, reply: impl Into<u32>) {
         let node = self.tracer.index_of(self.tree, node);
-        self.tracer.push(Event::Call(call, node, reply.into()));
+        self.write_at(call, node, reply.into());
+    }
+
+    fn write_at(&mut self, call: Call, node: u32, reply: u32) {
+        self.tracer.push(Event::Call(call, node, reply));
         (self.is_stale, self.has_entered) = (true, false);
+    }
+
+    fn write_answer(&mut self, node: u32, answer: bool) {
+        match self.tracer.rung_of(node) {
+            Some(rung) => self.tracer.verify(rung, Some(answer)),
+            None => self.write_at(Call::Check, node, answer.into()),
+        }
     }
 }
 
@@ -60,11 +78,24 @@ impl<G: Game> Game for Traced<'_, G> {
         self.probe();
         let (answer, node) =
             (self.game.check(condition), self.tracer.index_of(self.tree, condition));
-        match self.tracer.rung_of(node) {
-            Some(rung) => self.tracer.verify(rung, Some(answer)),
-            None => self.write(Call::Check, condition, answer),
-        }
+        self.write_answer(node, answer);
         answer
+    }
+
+    fn access(&mut self, id: NodeId, access: &Access) -> Option<u64> {
+        self.probe();
+        let (result, node) = (self.game.access(id, access), id.index() as u32);
+        let small = |number| {
+            u32::try_from(number).ok().filter(|&number| number < UNSET).unwrap_or(TOO_LARGE)
+        };
+        match access.purpose() {
+            Purpose::Test => self.write_answer(node, result == Some(1)),
+            Purpose::Write => self.write_at(Call::Start, node, (result == Some(1)).into()),
+            Purpose::Choose | Purpose::Amount => {
+                self.write_at(Call::Amount, node, result.map_or(UNSET, small))
+            }
+        }
+        result
     }
 
     fn enter(&mut self, node: &G::Node, memory: &mut G::Memory) {

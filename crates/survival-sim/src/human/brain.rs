@@ -1,6 +1,7 @@
 //! Runs a behavior tree for a human, instead of the script.
 
-use bt_chromosome::{Call, Diagnostic, Diagnostics};
+use bt_chromosome::Diagnostics;
+use bt_derive::{Nodes, nodes};
 use bt_runtime::{Agent, Game, NodeId, Observer, Status, Transition};
 
 use super::flight::Weights;
@@ -9,45 +10,11 @@ use super::{Human, Turn};
 /// The transitions of a tree's nodes, in order.
 pub(crate) type Log = Vec<(NodeId, Transition)>;
 
-/// One of the humans' conditions or actions, as it is stored in a [compiled](compile_human) tree.
-#[derive(Clone, Copy, Debug)]
-pub struct HumanNode(Op);
-
-#[derive(Clone, Copy, Debug)]
-enum Op {
-    SeesZombie { within: f32 },
-    IsTired { below: f64 },
-    IsHurt,
-    Go { way: Way, sprints: bool },
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Way {
-    Roam,
-    RunAway,
-    Hide,
-    Flee,
-}
-
 /// Checks a tree against the [humans' library](crate::human_library), and compiles it.
 pub fn compile_human(
     tree: &bt_chromosome::Tree,
 ) -> Result<bt_runtime::Tree<HumanNode>, Diagnostics> {
-    bt_chromosome::compile(tree, crate::human_library(), |call| bind(call).map(HumanNode))
-}
-
-fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
-    let go = |way| call.boolean("sprint").map(|sprints| Op::Go { way, sprints });
-    match call.name() {
-        "sees_zombie" => Ok(Op::SeesZombie { within: call.float("within")? as f32 }),
-        "is_tired" => Ok(Op::IsTired { below: call.float("below")? }),
-        "is_hurt" => Ok(Op::IsHurt),
-        "roam" => go(Way::Roam),
-        "run_away" => go(Way::RunAway),
-        "hide" => go(Way::Hide),
-        "flee" => go(Way::Flee),
-        other => Err(Diagnostic::error(format!("humans have no node `{other}`"))),
-    }
+    HumanNode::compile(tree)
 }
 
 #[derive(Clone, Debug)]
@@ -83,8 +50,8 @@ impl HumanBrain {
     }
 }
 
+#[nodes(pub HumanNode, derive(Copy), keys(threat), primitives = include_str!("../../data/human/primitives.kdl"))]
 impl Game for View<'_, '_> {
-    type Node = HumanNode;
     type Memory = Leg;
 
     fn now(&self) -> u64 {
@@ -95,40 +62,70 @@ impl Game for View<'_, '_> {
         self.turn.chance.bits()
     }
 
-    fn check(&mut self, condition: &HumanNode) -> bool {
-        let human = &self.human;
-        match condition.0 {
-            Op::SeesZombie { within } => human.threat.is_some_and(|distance| distance <= within),
-            Op::IsTired { below } => human.is_exhausted || human.stamina(self.turn.arena) < below,
-            Op::IsHurt => human.health < self.turn.arena.rules.human.health,
-            Op::Go { .. } => false,
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
+        self.log.as_deref_mut().map(|log| log as &mut dyn Observer)
+    }
+
+    /// Is a zombie in sight, within this many metres?
+    #[condition(tests(threat))]
+    fn sees_zombie(&self, #[param(0.0..=1000.0, default = 1000.0)] within: f32) -> bool {
+        self.human.threat.is_some_and(|distance| distance <= within)
+    }
+
+    /// Is there less than this share of stamina left, or none to sprint with?
+    #[condition]
+    fn is_tired(&self, #[param(0.0..=1.0, default = 0.25)] below: f64) -> bool {
+        self.human.is_exhausted || self.human.stamina(self.turn.arena) < below
+    }
+
+    /// Has it been struck in this life?
+    #[condition]
+    fn is_hurt(&self) -> bool {
+        self.human.health < self.turn.arena.rules.human.health
+    }
+
+    /// Goes on, roughly ahead.
+    #[action]
+    fn roam(&mut self, #[param(default = false)] sprint: bool, leg: &mut Leg) -> Status {
+        self.go(Weights { far: 0.0, ahead: 1.0, hidden: 0.0 }, sprint, leg)
+    }
+
+    /// Heads away from the zombies in sight. Fails if there are none.
+    #[action(reads(threat))]
+    fn run_away(&mut self, #[param(default = false)] sprint: bool, leg: &mut Leg) -> Status {
+        self.evade(Weights { far: 1.0, ahead: 0.0, hidden: 0.0 }, sprint, leg)
+    }
+
+    /// Heads for cover from the nearest zombie in sight. Fails if there is none.
+    #[action(reads(threat))]
+    fn hide(&mut self, #[param(default = false)] sprint: bool, leg: &mut Leg) -> Status {
+        // The small weight on `ahead` keeps its heading where there is no cover.
+        self.evade(Weights { far: 0.0, ahead: 0.1, hidden: 1.0 }, sprint, leg)
+    }
+
+    /// Weighs distance, cover and its heading, as a scripted human does.
+    #[action]
+    fn flee(&mut self, #[param(default = false)] sprint: bool, leg: &mut Leg) -> Status {
+        self.go(Weights::scripted(&self.turn.arena.tuning.human), sprint, leg)
+    }
+}
+
+impl View<'_, '_> {
+    /// A move that begins only while a zombie is in sight.
+    fn evade(&mut self, weights: Weights, sprints: bool, leg: &mut Leg) -> Status {
+        if leg.is_none() && self.human.threat.is_none() {
+            return Status::Failure;
         }
+        self.go(weights, sprints, leg)
     }
 
     /// A move lasts for `think_seconds`, as a scripted human's choice does.
-    fn tick(&mut self, action: &HumanNode, leg: &mut Leg) -> Status {
-        let (Op::Go { way, sprints }, rules) = (action.0, &self.turn.arena.tuning.human) else {
-            return Status::Failure;
-        };
-        let weights = match way {
-            Way::RunAway | Way::Hide if leg.is_none() && self.human.threat.is_none() => {
-                return Status::Failure;
-            }
-            Way::Roam => Weights { far: 0.0, ahead: 1.0, hidden: 0.0 },
-            Way::RunAway => Weights { far: 1.0, ahead: 0.0, hidden: 0.0 },
-            // The small weight on `ahead` keeps its heading where there is no cover.
-            Way::Hide => Weights { far: 0.0, ahead: 0.1, hidden: 1.0 },
-            Way::Flee => Weights::scripted(rules),
-        };
+    fn go(&mut self, weights: Weights, sprints: bool, leg: &mut Leg) -> Status {
         let (goal, end) = *leg.get_or_insert_with(|| {
             let goal = self.human.choose(self.turn, weights);
-            (goal, self.turn.step + rules.think_steps)
+            (goal, self.turn.step + self.turn.arena.tuning.human.think_steps)
         });
         (self.human.goal, self.sprints) = (goal, sprints);
         if self.turn.step + 1 < end { Status::Running } else { Status::Success }
-    }
-
-    fn observer(&mut self) -> Option<&mut dyn Observer> {
-        self.log.as_deref_mut().map(|log| log as &mut dyn Observer)
     }
 }

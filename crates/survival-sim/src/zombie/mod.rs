@@ -109,6 +109,7 @@ impl Zombie<'_> {
     }
 
     /// Sets the key `waypoint` to a random waypoint of the map. Fails if the map has none.
+    #[inline(never)]
     pub fn pick_waypoint(&mut self) -> Status {
         let waypoints = &self.scene.arena.waypoints;
         let pick = self.chance.below(waypoints.len().max(1) as u32);
@@ -119,6 +120,7 @@ impl Zombie<'_> {
 
     /// Sets the key `patrol_point` to a random place near the key `near`. Fails if `near` is not
     /// set.
+    #[inline(never)]
     pub fn pick_patrol_point(&mut self, near: Key) -> Status {
         let Some(centre) = self.place(near) else { return Status::Failure };
         let arena = self.scene.arena;

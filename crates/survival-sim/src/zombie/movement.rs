@@ -1,11 +1,11 @@
-//! The actions that move or turn a zombie.
+//! The actions that move a zombie.
 
 use bt_runtime::Status;
 use glam::Vec2;
 
 use super::route::CORNER_M;
 use super::{Key, Zombie};
-use crate::space::{Place, within_angle, within_range};
+use crate::space::{Place, within_range};
 
 /// How close `wander` must come to its goal.
 const WANDER_RADIUS_M: f32 = 0.5;
@@ -44,6 +44,7 @@ impl Zombie<'_> {
     }
 
     /// Like [`move_to`](Self::move_to), but walks in a straight line instead of finding a path.
+    #[inline(never)]
     pub fn move_toward(&mut self, target: Key, radius: f32, memory: &mut Memory) -> Status {
         let Some(goal) = self.place(target) else { return Status::Failure };
         if let Err(status) = self.distance_left(goal, radius, memory) {
@@ -54,6 +55,7 @@ impl Zombie<'_> {
     }
 
     /// Walks toward a random place for one tick. The place is usually near and sometimes far.
+    #[inline(never)]
     pub fn wander(&mut self, memory: &mut Memory) -> Status {
         if self.cruise(memory) {
             return Status::Running;
@@ -65,17 +67,6 @@ impl Zombie<'_> {
                 self.scene.arena.mesh.random_place_near(self.body.place, radius, self.chance);
         }
         self.follow_path(memory.goal, WANDER_RADIUS_M, memory)
-    }
-
-    pub(super) fn face(&mut self, target: Key, cos: f32) -> Status {
-        match self.offset(Key::Myself, target) {
-            None => Status::Failure,
-            Some(offset) if within_angle(self.mind.facing, offset, cos) => Status::Success,
-            Some(offset) => {
-                (self.mind.looking, self.mind.cruise.until) = (offset.try_normalize(), 0);
-                Status::Running
-            }
-        }
     }
 
     /// Repeats the last stride and returns `true`, if the fast path still applies.

@@ -6,14 +6,14 @@
 
 use std::collections::BTreeMap;
 
-use bt_lab::evolve::chromosome::compile;
+use bt_derive::{Nodes, Record};
 use bt_lab::evolve::chromosome::runtime::{self, Agent, Status};
 use bt_lab::evolve::fitness::Scorer;
 use bt_lab::evolve::operators::Random;
-use bt_lab::evolve::{Ending, Error, Stepped};
+use bt_lab::evolve::{Ending, Error};
 
 use super::contest::{Entry, Runner};
-use crate::nodes::{Op, bind};
+use crate::nodes::Op;
 use crate::{Attempt, Buttons};
 
 /// A lesson rewinds a game by at most this many states.
@@ -62,8 +62,7 @@ pub(super) fn learn(runner: &Runner, budget: u64) -> Result<Entry, Error> {
     let Runner { experiment, world, .. } = runner;
     let scorer = experiment.fitness().scorer(experiment.description().role().measures());
     let scorer = scorer.expect("the experiment has been checked");
-    let mut learner =
-        Learner { safe: compile(experiment.start(), world.library(), bind)?, scorer, frames: 0 };
+    let mut learner = Learner { safe: Op::compile(experiment.start())?, scorer, frames: 0 };
     let [levels, unseen] = [false, true].map(|is_held_out| world.attempts(is_held_out));
     let (mut best, curve) =
         learner.grow(&levels, budget, &mut Random::new(experiment.evolution().seed));
@@ -188,7 +187,7 @@ impl Learner {
             let buttons = if is_free { choose(&attempt) } else { pressed };
             self.frames += 1;
             if let Some(ending) = attempt.step(buttons) {
-                let reward = self.scorer.score(&attempt.record(), 0);
+                let reward = self.scorer.score(&attempt.standing().values(), 0);
                 return Verdict { reward, is_won: ending == Ending::Won };
             }
         }

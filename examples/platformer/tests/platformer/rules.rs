@@ -29,7 +29,7 @@ fn play(level: &str, script: &[(&str, usize)]) -> (Vec<Attempt>, Option<Ending>)
 
 fn end_and_kills(level: &str, script: &[(&str, usize)]) -> (Option<Ending>, f64) {
     let (frames, ending) = play(level, script);
-    (ending, frames.last().unwrap().record()[2])
+    (ending, frames.last().unwrap().standing().kills as f64)
 }
 
 #[test]

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::ports;
 use crate::formats::read::Reader;
 use crate::formats::{Dialect, Imported, is_label};
 use crate::link::Scope;
-use crate::{Builtin, Diagnostic, Document, Node, NodeRole, Value};
+use crate::properties::Properties;
+use crate::{Builtin, Diagnostic, Document, Library, Node, NodeRole, Value};
 
 /// The element that declares the game's nodes.
 pub(super) const MODEL: &str = "TreeNodesModel";
@@ -21,6 +23,19 @@ pub(super) const KINDS: [(&str, NodeRole); 4] = [
 
 /// A custom node that has the name of one of our built-in nodes gets this prefix.
 pub(super) const CLASH_PREFIX: &str = "xml.";
+
+/// Their built-in nodes that cannot run here, by kind. They convert, and need no model. Some have an equivalent in most of
+/// their uses, and keep their own names only in the others.
+#[rustfmt::skip]
+const OTHERS: [(&str, &[&str]); 4] = [
+    ("Action", &["Script", "WasEntryUpdated"]),
+    ("Condition", &["ScriptCondition"]),
+    ("Control", &["AsyncSequence", "AsyncFallback", "ParallelAll", "Switch2", "Switch3", "Switch4", "Switch5", "Switch6"]),
+    ("Decorator", &[
+        "RunOnce", "Precondition", "SkipUnlessUpdated", "WaitValueUpdate", "LoopInt", "LoopBool", "LoopDouble",
+        "LoopString",
+    ]),
+];
 
 #[derive(Debug)]
 pub(in crate::formats) struct Xml;
@@ -41,14 +56,24 @@ impl Dialect for Xml {
         has_effect && value.as_text() != Some("")
     }
 
-    fn declared_roles<'a>(&self, document: &'a Document) -> BTreeMap<&'a str, NodeRole> {
-        let entries = document.extras(self).into_iter().flat_map(model_entries);
-        let roles = BTreeMap::from_iter(
-            entries.filter_map(|(id, entry)| Some((id, role_of(entry.name())?))),
-        );
-        let declared =
-            |name: &'a str| Some((name, *roles.get(name.trim_start_matches(CLASH_PREFIX))?));
-        document.nodes().map(Node::name).filter_map(declared).collect()
+    fn library(&self, extras: &Node) -> Library {
+        ports::library(extras)
+    }
+
+    fn cannot_run(&self, node: &str) -> bool {
+        kind_of_other(node).is_some()
+    }
+
+    fn port_defaults<'a>(&self, document: &'a Document) -> BTreeMap<&'a str, Properties> {
+        document.extras(self).map(ports::subtree_defaults).unwrap_or_default()
+    }
+
+    fn takes_defaults(&self, subtree: &Node) -> bool {
+        !shares_keys(subtree)
+    }
+
+    fn give_types(&self, node: &mut Node, library: &Library) {
+        ports::give_types(node, library);
     }
 
     fn bare_tree_names<'a>(&self, document: &'a Document) -> BTreeSet<&'a str> {
@@ -67,10 +92,6 @@ impl Dialect for Xml {
             Some("=") => Some(key_in(scope, port)),
             Some(key) => Some(key_in(scope, key)),
             None if text.starts_with('$') => scope.substitute(value),
-            // A number such as 0.50 was imported as text, to keep its spelling.
-            None if text.contains(['.', 'e', 'E']) => {
-                text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from)
-            }
             None => None,
         }
     }
@@ -83,14 +104,15 @@ impl Dialect for Xml {
         reader: &mut Reader,
     ) -> Result<(), Diagnostic> {
         let Some(Imported { mut extras, .. }) = document.imported.take() else { return Ok(()) };
-        let mut adopted = Vec::new();
+        let (mut adopted, own_trees) = (Vec::new(), document.trees.len());
         for element in std::mem::take(extras.children_mut()) {
             if element.name() == "include" {
                 let given = element.property("path").and_then(Value::as_text).unwrap_or_default();
                 let file = path.with_file_name("").join(given.replace('\\', "/"));
                 if file.is_file() && element.property("ros_pkg").is_none() {
-                    let theirs =
-                        reader.include(&file, given, document).map_err(element.locate())?;
+                    let theirs = reader
+                        .include(&file, given, document, own_trees)
+                        .map_err(element.locate())?;
                     let is_kept = |node: &&Node| [MODEL, "include"].contains(&node.name());
                     adopted.extend(theirs.iter().flat_map(Node::children).filter(is_kept).cloned());
                     continue;
@@ -102,6 +124,10 @@ impl Dialect for Xml {
         }
         document.imported =
             Some(Imported { dialect: &Self, extras: extras.with_children(adopted) });
+        #[cfg(feature = "xml")]
+        if reader.is_at_first_file() {
+            super::siblings::add_missing_trees(path, document, reader);
+        }
         Ok(())
     }
 }
@@ -115,12 +141,20 @@ fn key_in(scope: &Scope<'_>, key: &str) -> Value {
     let Some(caller) = scope.caller.as_ref().filter(|_| !key.starts_with('@')) else {
         return format!("{{{key}}}").into();
     };
-    let is_on = |flag: &Value| *flag == true.into() || *flag == 1.into();
-    if caller.node.property("_autoremap").is_some_and(is_on) && !key.starts_with('_') {
+    if shares_keys(caller.node) && !key.starts_with('_') {
         return key_in(caller.scope, key);
     }
     let (tree, number) = caller.id;
     format!("{{{tree}#{number}/{key}}}").into()
+}
+
+fn shares_keys(subtree: &Node) -> bool {
+    subtree.property("_autoremap").and_then(ports::boolean) == Some(true)
+}
+
+/// The kind of one of their built-in nodes that cannot run here.
+pub(super) fn kind_of_other(tag: &str) -> Option<&'static str> {
+    OTHERS.iter().find(|(_, tags)| tags.contains(&tag)).map(|(kind, _)| *kind)
 }
 
 /// The role that a generic tag such as `Action` stands for.

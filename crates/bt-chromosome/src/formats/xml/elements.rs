@@ -37,8 +37,13 @@ pub(super) fn parse(source: &Source) -> Result<(Node, Vec<Diagnostic>), Diagnost
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|cause| {
-            Diagnostic::error(format!("this is not valid XML: {cause}"))
-                .at(source.location(reader.error_position() as usize))
+            let open = builder.open.last().filter(|_| builder.open.len() > 1);
+            let within = open.map(|(element, _)| format!(", within `<{}>`", element.name()));
+            Diagnostic::error(format!(
+                "this is not valid XML{}: {cause}",
+                within.unwrap_or_default()
+            ))
+            .at(source.location(reader.error_position() as usize))
         })?;
         let raw = source.text().get(start..reader.buffer_position() as usize).unwrap_or_default();
         match event {

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 
-use super::dialect::{CLASH_PREFIX, KINDS, MODEL, Xml, model_entries};
+use super::dialect::{CLASH_PREFIX, KINDS, MODEL, Xml, kind_of_other, model_entries};
 use super::elements::{self, comment_lines};
-use super::markup::{plain, take_attribute};
+use super::markup::take_attribute;
 use super::model::INFERRED;
 use super::names::{self, ARGUMENT_PREFIX, LABEL, OLD_PORTS, OLD_TAGS, OWN_NAME, OWN_PREFIX};
+use super::ports::{clashes, typed};
+use super::specials;
 use crate::builtin::UNLIMITED;
+use crate::builtin::keys::reference;
 use crate::document::MAIN;
 use crate::formats::{Dialect, Imported, refuse_scripts};
 use crate::link::SUBTREE;
@@ -31,7 +34,9 @@ pub(in crate::formats) fn read(source: &Source) -> Result<Document, Diagnostic> 
             _ => extras.children_mut().push(element),
         }
     }
-    if document.trees.is_empty() && extras.children().iter().all(|top| top.name() != "include") {
+    if document.trees.is_empty()
+        && extras.children().iter().all(|top| !["include", MODEL].contains(&top.name()))
+    {
         return Err(no_tree(&root, "it has no `<BehaviorTree>` element"));
     }
     importer.complete_model(&mut extras);
@@ -96,6 +101,7 @@ impl Importer {
             let child = self.node(child)?;
             node.children_mut().push(child);
         }
+        specials::import_skipping_children(&mut node);
         Ok(node)
     }
 
@@ -104,7 +110,7 @@ impl Importer {
         let mut comments = element.comments().clone();
         if let Some(text) = element.arguments().first() {
             self.warnings.push(element.warning("the text in this element is kept as a comment"));
-            comments.above.extend(comment_lines(&plain(text)));
+            comments.above.extend(comment_lines(&text.plain_text()));
         }
         comments
     }
@@ -130,9 +136,13 @@ impl Importer {
         if let Some(node) = translate(tag, &ports).or_else(|| restore(tag, &ports)) {
             return Ok(node);
         }
+        let mut rest = ports.clone();
+        if let Some(node) = specials::import(tag, &mut rest) {
+            return Ok(with_ports(node, &rest));
+        }
         self.warnings.extend(likely_builtin(element, tag).filter(|_| kind.is_none()));
-        self.kinds.extend(names::kind_of_other(tag).or(kind).map(|kind| (tag.to_owned(), kind)));
-        let prefix = if names::clashes(tag) { CLASH_PREFIX } else { "" };
+        self.kinds.extend(kind_of_other(tag).or(kind).map(|kind| (tag.to_owned(), kind)));
+        let prefix = if clashes(tag) { CLASH_PREFIX } else { "" };
         Ok(with_ports(Node::new(&format!("{prefix}{tag}")), &ports))
     }
 
@@ -140,7 +150,7 @@ impl Importer {
     fn ports(&mut self, tag: &str, element: &Node) -> Result<Properties, Diagnostic> {
         let numeric = names::equivalent(tag).map_or(&[][..], |(_, ports)| ports);
         let mut ports = Properties::default();
-        for (name, text) in element.properties().map(|(name, value)| (name, plain(value))) {
+        for (name, text) in element.properties().map(|(name, value)| (name, value.plain_text())) {
             let renamed = OLD_PORTS.iter().find(|&&(owner, old, _)| owner == tag && old == name);
             let name = match name {
                 "name" => LABEL,
@@ -175,7 +185,7 @@ impl Importer {
         if self.version == Some(4) || element.name() != "SubTree" {
             return;
         }
-        for (name, key) in ports.clone().iter().map(|(name, value)| (name, plain(value))) {
+        for (name, key) in ports.clone().iter().map(|(name, value)| (name, value.plain_text())) {
             if name.starts_with('_') || key.is_empty() || key.starts_with('{') {
                 continue;
             }
@@ -222,12 +232,18 @@ fn likely_builtin(element: &Node, tag: &str) -> Option<Diagnostic> {
     Some(element.warning(format!("`{tag}` is taken for a custom node")).suggest(tag, [near]))
 }
 
-/// Our equivalent of one of their nodes, unless a port is missing or is not a plain number.
+/// Our equivalent of one of their nodes, unless a port is missing or is neither a plain number nor a key.
 fn translate(tag: &str, ports: &Properties) -> Option<Node> {
     let (name, numeric) = names::equivalent(tag)?;
     let (mut node, mut rest) = (Node::new(name), ports.clone());
     for &(port, param, unit) in numeric {
         match rest.remove(port) {
+            Some(key) if reference(&key).is_some() && name != "parallel" => {
+                node.arguments.push(key);
+                unit.key_properties()
+                    .into_iter()
+                    .for_each(|(name, value)| node.set_property(name, value));
+            }
             Some(text) => Library::new().set_value(&mut node, param, unit.import(text.as_text()?)?),
             None if param == "seconds" => return None,
             None if param == "count" => node.arguments.push(UNLIMITED.into()),
@@ -244,9 +260,12 @@ fn restore(tag: &str, ports: &Properties) -> Option<Node> {
     if let Some(role) = builtin.callee() {
         node = node.with_argument(rest.remove(role.word())?);
     }
-    if let Some(port) = builtin.signature().params().iter().find(|param| param.is_positional()) {
-        node.arguments.extend(rest.remove(port.name()).as_ref().map(typed));
-    }
+    let called = node.callee().and_then(|(_, name)| Builtin::named(name));
+    let params =
+        called.into_iter().chain([builtin]).flat_map(|builtin| builtin.signature().params());
+    let positional = params.filter(|param| param.is_positional());
+    node.arguments
+        .extend(positional.map_while(|port| rest.remove(port.name()).as_ref().map(typed)));
     Some(with_ports(node, &rest))
 }
 
@@ -260,13 +279,4 @@ fn with_ports(mut node: Node, ports: &Properties) -> Node {
         }
     }
     node
-}
-
-/// Turns an attribute's text into a number or a boolean, if that would be written as the same text again.
-fn typed(attribute: &Value) -> Value {
-    let text = plain(attribute);
-    let float = text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
-    let guesses =
-        [text.parse().ok().map(Value::Boolean), text.parse().ok().map(Value::Integer), float];
-    guesses.into_iter().flatten().find(|value| plain(value) == text).unwrap_or_else(|| text.into())
 }

@@ -8,18 +8,9 @@ pub(super) fn to_text(root: &Node) -> Result<String, Diagnostic> {
     Ok(text)
 }
 
-/// Formats a value as the text of an attribute.
-pub(super) fn plain(value: &Value) -> String {
-    match value {
-        Value::Text(text) => text.to_string(),
-        Value::Boolean(value) => value.to_string(),
-        number => number.to_string(),
-    }
-}
-
 /// Removes an attribute from an element, and returns its text.
 pub(super) fn take_attribute(element: &mut Node, name: &str) -> Option<String> {
-    element.remove_property(name).as_ref().map(plain)
+    element.remove_property(name).as_ref().map(Value::plain_text)
 }
 
 pub(super) fn is_name(name: &str) -> bool {
@@ -57,7 +48,11 @@ fn comment(out: &mut String, text: &str, depth: usize) {
         .strip_prefix("//")
         .or_else(|| text.strip_prefix("/*")?.strip_suffix("*/"))
         .unwrap_or(text);
-    for line in text.split(char::is_control).map(str::trim).filter(|line| !line.is_empty()) {
+    for line in text
+        .split(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'))
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+    {
         // A comment cannot hold two hyphens in a row.
         let line = line.replace("--", "- -").replace("--", "- -");
         *out += &format!("{}<!-- {line} -->\n", "  ".repeat(depth));
@@ -76,5 +71,5 @@ fn escape(node: &Node, value: &Value) -> Result<String, Diagnostic> {
         }
         _ => Ok(character.to_string()),
     };
-    plain(value).chars().map(escape).collect()
+    value.plain_text().chars().map(escape).collect()
 }

@@ -17,6 +17,11 @@ mod markup;
 mod model;
 #[cfg(feature = "xml")]
 mod names;
+mod ports;
+#[cfg(feature = "xml")]
+mod siblings;
+#[cfg(feature = "xml")]
+mod specials;
 
 pub(super) use dialect::Xml;
 #[cfg(feature = "xml")]

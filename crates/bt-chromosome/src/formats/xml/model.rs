@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::dialect::{CLASH_PREFIX, KINDS, MODEL, Xml, role_of};
-use super::markup::plain;
 use super::names::{OWN_PREFIX, is_theirs};
 use crate::link::SUBTREE;
-use crate::{Comments, Document, Library, Node, NodeRole};
+use crate::{Comments, Document, Library, Node, NodeRole, Value};
 
 /// Marks the model that an import has made from generic tags.
 pub(super) const INFERRED: &str = "_inferred";
@@ -34,7 +33,7 @@ impl<'a> Model<'a> {
                 model.element.set_property(name, value.clone());
             }
             for entry in imported.children() {
-                let id = entry.property("ID").map(plain).unwrap_or_default();
+                let id = entry.property("ID").map(Value::plain_text).unwrap_or_default();
                 let earlier = model.places.get(&id).map(|&place| &model.element.children()[place]);
                 if earlier != Some(entry) && !(is_inferred && (earlier.is_some() || is_theirs(&id)))
                 {
@@ -83,8 +82,9 @@ impl<'a> Model<'a> {
     /// Our own nodes come last and sorted, so that they stay in place when an import drops them and an export
     /// adds them again.
     pub(super) fn finish(mut self) -> Node {
-        let our_id =
-            |entry: &Node| entry.property("ID").map(plain).filter(|id| id.starts_with(OWN_PREFIX));
+        let our_id = |entry: &Node| {
+            entry.property("ID").map(Value::plain_text).filter(|id| id.starts_with(OWN_PREFIX))
+        };
         self.element.children_mut().sort_by_cached_key(our_id);
         self.element
     }

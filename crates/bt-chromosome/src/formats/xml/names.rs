@@ -1,9 +1,9 @@
 //! Maps BehaviorTree.CPP's nodes and ports ("theirs") to our built-in nodes and parameters.
 
-use super::dialect::CLASH_PREFIX;
+use super::dialect::kind_of_other;
+use super::specials;
+use crate::Value;
 use crate::builtin::{MAX_SECONDS, UNLIMITED};
-use crate::link::SUBTREE;
-use crate::{Builtin, Value};
 
 /// The prefix for each of our nodes that has no equivalent there.
 pub(super) const OWN_PREFIX: &str = "btlab_";
@@ -29,7 +29,7 @@ pub(super) enum Unit {
 pub(super) type Port = (&'static str, &'static str, Unit);
 
 /// Their tag, our name and the ports of each node that both sides have.
-pub(super) const EQUIVALENTS: [(&str, &str, &[Port]); 16] = [
+pub(super) const EQUIVALENTS: [(&str, &str, &[Port]); 18] = [
     ("Sequence", "sequence", &[]),
     ("Fallback", "selector", &[]),
     ("ReactiveSequence", "reactive_sequence", &[]),
@@ -39,6 +39,8 @@ pub(super) const EQUIVALENTS: [(&str, &str, &[Port]); 16] = [
         "parallel",
         &[("success_count", "success", Unit::Count), ("failure_count", "failure", Unit::Count)],
     ),
+    ("IfThenElse", "if_then_else", &[]),
+    ("WhileDoElse", "while_do_else", &[]),
     ("Inverter", "invert", &[]),
     ("ForceSuccess", "force_success", &[]),
     ("ForceFailure", "force_failure", &[]),
@@ -66,45 +68,30 @@ pub(super) const OLD_PORTS: [(&str, &str, &str); 5] = [
     ("SubTree", "__autoremap", "_autoremap"),
 ];
 
-/// Their other built-in nodes, by kind. They convert, and need no model.
-#[rustfmt::skip]
-const OTHERS: [(&str, &[&str]); 4] = [
-    ("Action", &["Script", "SetBlackboard", "UnsetBlackboard", "WasEntryUpdated"]),
-    ("Condition", &["ScriptCondition"]),
-    ("Control", &[
-        "SequenceWithMemory", "AsyncSequence", "AsyncFallback", "ParallelAll", "IfThenElse", "WhileDoElse",
-        "Switch2", "Switch3", "Switch4", "Switch5", "Switch6",
-    ]),
-    ("Decorator", &[
-        "RunOnce", "Precondition", "SkipUnlessUpdated", "WaitValueUpdate", "LoopInt", "LoopBool", "LoopDouble",
-        "LoopString",
-    ]),
-];
-
 /// Our name for one of their tags, and its ports.
 pub(super) fn equivalent(tag: &str) -> Option<(&'static str, &'static [Port])> {
     EQUIVALENTS.iter().find(|(theirs, ..)| *theirs == tag).map(|&(_, name, ports)| (name, ports))
 }
 
-/// The kind of one of their built-in nodes that we lack.
-pub(super) fn kind_of_other(tag: &str) -> Option<&'static str> {
-    OTHERS.iter().find(|(_, tags)| tags.contains(&tag)).map(|(kind, _)| *kind)
-}
-
 pub(super) fn is_theirs(tag: &str) -> bool {
-    equivalent(tag).is_some() || kind_of_other(tag).is_some()
+    equivalent(tag).is_some() || kind_of_other(tag).is_some() || specials::TAGS.contains(&tag)
 }
 
 pub(super) fn is_subtree(tag: &str) -> bool {
     ["SubTree", "SubTreePlus"].contains(&tag)
 }
 
-/// Whether a custom node's id would mean something else as a name here.
-pub(super) fn clashes(id: &str) -> bool {
-    Builtin::named(id).is_some() || id == SUBTREE || id.starts_with(CLASH_PREFIX)
-}
-
 impl Unit {
+    /// The properties with which one of our nodes takes a key's value as they do.
+    pub(super) fn key_properties(self) -> Vec<(&'static str, Value)> {
+        let properties = [("unit", "ms".into()), ("zero_is_off", true.into())];
+        match self {
+            Self::Count => Vec::new(),
+            Self::Milliseconds => properties[..1].to_vec(),
+            Self::Limit => properties.to_vec(),
+        }
+    }
+
     /// Our value for a port's text, if that is a plain number in range.
     pub(super) fn import(self, text: &str) -> Option<Value> {
         match (self, text.trim().parse::<i64>().ok()?) {

@@ -45,10 +45,10 @@ pub(super) fn tours(primitives: &Library, start: &Tree, random: &mut Random) -> 
 /// Returns the name of the condition that a node tests, and a node that fails if and only if that does.
 fn as_condition(library: &Library, mut node: Node) -> Option<(String, Node)> {
     if library.role(&node) == Some(NodeRole::Condition) {
-        return Some((node.name().to_owned(), node));
+        return Some((node.subject().to_owned(), node));
     }
-    let (_, name) = node.callee().filter(|(role, _)| *role == NodeRole::Condition)?;
-    let name = name.to_owned();
+    node.callee().filter(|(role, _)| *role == NodeRole::Condition)?;
+    let name = node.subject().to_owned();
     ["not", "abort"].iter().for_each(|property| _ = node.remove_property(property));
     Some((name, node.with_children([Node::new("sequence")])))
 }

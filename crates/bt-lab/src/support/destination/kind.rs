@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     /// A tree file, or a diagram of one.
     Tree(Format),
     Compiled,
-    /// A library exactly as `learn` writes it. One with comments or another layout was written by hand.
+    /// A library exactly as `learn` or `convert` writes it. One with comments or another layout was written by hand.
     Library,
     Report,
     /// A table or a figure in the folder of a sweep or a study.
@@ -30,7 +30,7 @@ impl Kind {
             Self::Tree(Format::Dot | Format::Mermaid) => "diagram of a tree",
             Self::Tree(_) => "tree file",
             Self::Compiled => "compiled tree",
-            Self::Library => "library that `learn` wrote",
+            Self::Library => "library that btlab wrote",
             Self::Report => "report",
             Self::Results => "file of results",
         }

@@ -1,9 +1,9 @@
 //! A diver gathers pearls, and must come up for air. btlab starts this program, and has it play trials.
 
-use bt_world::chromosome::runtime::{Agent, Game, Status};
-use bt_world::chromosome::{Call, Diagnostic, Library, compile};
+use bt_derive::runtime::{Game, Status};
+use bt_derive::{Record, nodes, stepped};
 use bt_world::replay::{Color, Recorder, Shape};
-use bt_world::{Description, Failure, Outcome, Role, Trial, Watch, World};
+use bt_world::{Ending, Failure, Stepped};
 
 const WIDTH_M: f32 = 16.0;
 const DEPTH_M: f32 = 10.0;
@@ -15,23 +15,8 @@ const STROKE_M: f32 = 0.3;
 const AIR_USED: f32 = 0.01;
 const AIR_GAINED: f32 = 0.05;
 
-/// The nodes of nodes.kdl.
-enum Node {
-    AirBelow(f32),
-    Gather,
-    Breathe,
-}
-
-fn bind(call: Call<'_>) -> Result<Node, Diagnostic> {
-    match call.name() {
-        "air_below" => Ok(Node::AirBelow(call.float("share")? as f32)),
-        "gather" => Ok(Node::Gather),
-        "breathe" => Ok(Node::Breathe),
-        other => Err(Diagnostic::error(format!("the game has no code for `{other}`"))),
-    }
-}
-
-/// The state of the game.
+/// The state of one game.
+#[derive(Clone)]
 struct Diver {
     random: fastrand::Rng,
     frame: u64,
@@ -41,10 +26,9 @@ struct Diver {
     pearls: u32,
 }
 
+/// Each marked method is a node, which evolution may add to a tree with values from its ranges.
+#[nodes(Node)]
 impl Game for Diver {
-    type Node = Node;
-    type Memory = ();
-
     /// The game time in microseconds.
     fn now(&self) -> u64 {
         self.frame * (1e6 * FRAME_SECONDS) as u64
@@ -54,16 +38,26 @@ impl Game for Diver {
         self.random.u32(..)
     }
 
-    fn check(&mut self, condition: &Node) -> bool {
-        matches!(condition, Node::AirBelow(share) if self.air < *share)
+    /// Is less than this share of the air left?
+    #[condition]
+    fn air_below(&self, #[param(0.0..=1.0, default = 0.5, positional)] share: f32) -> bool {
+        self.air < share
     }
 
-    fn tick(&mut self, action: &Node, (): &mut ()) -> Status {
-        let is_done = match action {
-            Node::Gather => self.gather(),
-            Node::Breathe => self.swim_to([self.place[0], 0.0]) && self.air >= 1.0,
-            Node::AirBelow(_) => unreachable!("a condition is checked, and never ticked"),
-        };
+    /// Swims to the pearl, and picks it up.
+    #[action]
+    fn gather(&mut self) -> Status {
+        if !self.swim_to(self.pearl) {
+            return Status::Running;
+        }
+        (self.pearls, self.pearl) = (self.pearls + 1, anywhere(&mut self.random));
+        Status::Success
+    }
+
+    /// Swims up, and stays until the lungs are full.
+    #[action]
+    fn breathe(&mut self) -> Status {
+        let is_done = self.swim_to([self.place[0], 0.0]) && self.air >= 1.0;
         if is_done { Status::Success } else { Status::Running }
     }
 }
@@ -73,21 +67,6 @@ fn anywhere(random: &mut fastrand::Rng) -> [f32; 2] {
 }
 
 impl Diver {
-    /// All chance comes from the trial's seed.
-    fn new(seed: u64) -> Self {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let pearl = anywhere(&mut random);
-        Self { random, frame: 0, place: [WIDTH_M / 2.0, 0.0], air: 1.0, pearl, pearls: 0 }
-    }
-
-    fn gather(&mut self) -> bool {
-        let has_arrived = self.swim_to(self.pearl);
-        if has_arrived {
-            (self.pearls, self.pearl) = (self.pearls + 1, anywhere(&mut self.random));
-        }
-        has_arrived
-    }
-
     /// Makes one stroke, and returns whether the diver has arrived.
     fn swim_to(&mut self, goal: [f32; 2]) -> bool {
         let way = [goal[0] - self.place[0], goal[1] - self.place[1]];
@@ -96,44 +75,55 @@ impl Diver {
         self.place = [self.place[0] + share * way[0], self.place[1] + share * way[1]];
         distance <= STROKE_M
     }
+}
+
+/// The measures of one game, which `[fitness]` in experiment.toml gives points for.
+#[derive(Record)]
+struct Haul {
+    pearls: u32,
+    drowned: bool,
+}
+
+#[derive(Clone)]
+struct Sea;
+
+#[stepped(role = "diver")]
+impl Stepped for Sea {
+    type Episode = Diver;
+
+    /// All chance comes from the trial's seed.
+    fn begin(&self, _case: &str, seed: u64) -> Result<Diver, Failure> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let pearl = anywhere(&mut random);
+        Ok(Diver { random, frame: 0, place: [WIDTH_M / 2.0, 0.0], air: 1.0, pearl, pearls: 0 })
+    }
+
+    /// Plays the rest of a frame after the tree's tick, and says whether the game is over.
+    fn step(&self, diver: &mut Diver) -> Result<Option<Ending>, Failure> {
+        let change = if diver.place[1] <= 0.0 { AIR_GAINED } else { -AIR_USED };
+        (diver.air, diver.frame) = ((diver.air + change).min(1.0), diver.frame + 1);
+        let ending = if diver.air > 0.0 { Ending::Won } else { Ending::Lost };
+        Ok((diver.frame == FRAMES || ending == Ending::Lost).then_some(ending))
+    }
+
+    fn measure(&self, diver: &Diver) -> Haul {
+        Haul { pearls: diver.pearls, drowned: diver.air <= 0.0 }
+    }
+
+    fn scenery(&self, _: &Diver) -> Option<Recorder> {
+        Some(Recorder::new([WIDTH_M, DEPTH_M], FRAME_SECONDS))
+    }
 
     /// Describes one frame of the replay.
-    fn draw(&self, recorder: &mut Recorder) {
-        let mut diver = recorder.actor("diver");
-        diver.plays("diver", 0).pose(self.place, 0.0);
-        diver.show("diver", Shape::disc(0.35).colored(Color::Blue));
-        diver.note("air", format!("{:.0}%", 100.0 * self.air));
-        let pearl = Shape::disc(0.15).at(self.pearl).colored(Color::Orange);
+    fn draw(&self, diver: &Diver, recorder: &mut Recorder) {
+        let mut actor = recorder.actor("diver");
+        actor.pose(diver.place, 0.0).show("diver", Shape::disc(0.35).colored(Color::Blue));
+        actor.note("air", format!("{:.0}%", 100.0 * diver.air));
+        let pearl = Shape::disc(0.15).at(diver.pearl).colored(Color::Orange);
         recorder.actor("pearl").show("pearl", pearl);
     }
 }
 
-struct Sea(Library);
-
-impl World for Sea {
-    fn describe(&self) -> Description {
-        let measures = ["pearls", "drowned"].into_iter().collect();
-        Description::new(Role::new("diver", 1, self.0.clone(), measures))
-    }
-
-    /// Plays one game from start to end, and reports the measures in that order.
-    fn play(&self, trial: &Trial) -> Result<Outcome, Failure> {
-        let cast = trial.cast("diver").ok_or(Failure::new("the trial has no diver"))?;
-        let trees = cast.compile(|tree| compile(tree, &self.0, bind))?;
-        let (mut agent, mut diver) = (Agent::new(&trees[0]), Diver::new(trial.seed()));
-        let mut watch =
-            Watch::new(trial, || Some(Recorder::new([WIDTH_M, DEPTH_M], FRAME_SECONDS)));
-        while diver.frame < FRAMES && diver.air > 0.0 {
-            watch.tick(("diver", 0), &mut agent, &mut diver);
-            let change = if diver.place[1] <= 0.0 { AIR_GAINED } else { -AIR_USED };
-            (diver.air, diver.frame) = ((diver.air + change).min(1.0), diver.frame + 1);
-            watch.frame(|recorder| diver.draw(recorder));
-        }
-        let record = [f64::from(diver.pearls), f64::from(diver.air <= 0.0)];
-        Ok(watch.finish(Outcome::new(diver.frame).with_records("diver", [record])))
-    }
-}
-
 fn main() -> Result<(), Failure> {
-    bt_world::serve(&Sea(include_str!("../nodes.kdl").parse()?))
+    bt_world::serve(&Sea)
 }

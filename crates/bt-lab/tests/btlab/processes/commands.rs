@@ -145,7 +145,8 @@ fn each_new_game_has_a_valid_experiment_that_names_its_program() {
     for (language, source) in [("python", "game.py"), ("rust", "Cargo.toml"), ("cpp", "Makefile")] {
         let lab = Lab::new();
         assert_says(&lab.run(&format!("new sea --game {language}")), &[source, "doctor"]);
-        lab.run("check --strict sea sea/start.kdl");
+        // Only the running game knows the nodes that the one in Rust declares.
+        lab.run(if language == "rust" { "check sea" } else { "check --strict sea sea/start.kdl" });
         assert!(
             !(lab.read("sea/experiment.toml") + &lab.read(&format!("sea/{source}")))
                 .contains("@BTLAB@")

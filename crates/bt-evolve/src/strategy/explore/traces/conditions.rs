@@ -27,7 +27,7 @@ const MAX_CHOICES: i64 = 8;
 /// The conditions of the primitive set.
 #[derive(Clone, Debug)]
 pub(in crate::strategy::explore) struct Conditions {
-    /// For each condition that has a threshold, by name: that parameter and its range.
+    /// For each condition that has a threshold, by its [subject](Node::subject): that parameter and its range.
     thresholds: BTreeMap<String, (String, Range)>,
     /// By their keys, the conditions that differ in more than a threshold.
     families: BTreeMap<u32, Family>,
@@ -39,6 +39,8 @@ pub(in crate::strategy::explore) struct Conditions {
 struct Family {
     /// The condition as a leaf.
     node: Node,
+    /// The parameter that is its threshold, and that parameter's range.
+    threshold: Option<(String, Range)>,
     /// The thresholds to probe. A condition without a threshold has the single rung 0.
     rungs: Vec<f64>,
     /// Thresholds near which the answer has flipped in the incumbent's trials.
@@ -76,7 +78,7 @@ impl Conditions {
                 .filter(|varied| is_threshold(call, varied.name(), varied.range()));
             if let (Some(varied), None) = (own.next(), own.next()) {
                 let threshold = (varied.name().to_owned(), varied.range().clone());
-                this.thresholds.entry(call.name().to_owned()).or_insert(threshold);
+                this.thresholds.entry(subject(call).to_owned()).or_insert(threshold);
             }
         }
         for (template, call) in conditions() {
@@ -90,29 +92,45 @@ impl Conditions {
         let Some((family, threshold)) = self.place(call) else { return };
         if self.families.len() < MAX_LADDERS || self.families.contains_key(&family) {
             let mut rungs = vec![threshold];
-            if let Some((_, range)) = self.thresholds.get(call.name()) {
+            let own = self.threshold(call).cloned();
+            if let Some((_, range)) = &own {
                 let (min, max) = bounds(range);
                 let step = |step| min + (max - min) * step as f64 / EVEN_STEPS as f64;
                 rungs.extend((0..=EVEN_STEPS).map(|index| rounded(step(index), range)));
             }
-            let new = || Family { node: leaf(call), rungs: Vec::new(), observed: Vec::new() };
+            let new = || Family {
+                node: leaf(call),
+                threshold: own,
+                rungs: Vec::new(),
+                observed: Vec::new(),
+            };
             let family = self.families.entry(family).or_insert_with(new);
             rungs.retain(|rung| !family.rungs.contains(rung));
             family.rungs.extend(rungs);
         }
     }
 
+    /// A test of a key for equality has no threshold, and neither has one against another key.
+    fn threshold(&self, call: Call<'_>) -> Option<&(String, Range)> {
+        let is_ordered = matches!(
+            call.value("test").and_then(Value::as_text),
+            Some("below" | "at_most" | "above" | "at_least")
+        );
+        let can_have_one = call.key().is_none() || is_ordered && call.references().next().is_none();
+        self.thresholds.get(subject(call)).filter(|_| can_have_one)
+    }
+
     /// A condition's family and its threshold, or `None` if it cannot be probed.
     pub(super) fn place(&self, call: Call<'_>) -> Option<(u32, f64)> {
-        let param = self.thresholds.get(call.name()).map(|(param, _)| param.as_str());
+        let param = self.threshold(call).map(|(param, _)| param.as_str());
         let threshold = param.map_or(Some(0.0), |param| call.value(param)?.as_float())?;
-        (!self.unstable.contains(call.name())).then(|| (key(call, param), threshold))
+        (!self.unstable.contains(subject(call))).then(|| (key(call, param), threshold))
     }
 
     /// Draws thresholds from the values that the conditions were compared with in some traces.
     pub(in crate::strategy::explore) fn observe(&mut self, traces: &[&Trace], random: &mut Random) {
-        for (&key, Family { node, observed, .. }) in &mut self.families {
-            let Some((_, range)) = self.thresholds.get(node.name()) else { continue };
+        for (&key, Family { threshold, observed, .. }) in &mut self.families {
+            let Some((_, range)) = threshold else { continue };
             let mut draw = || {
                 let trace = random.pick(traces)?;
                 let (column, rungs) = trace.column(key)?;
@@ -131,7 +149,7 @@ impl Conditions {
     /// Lets a variation draw its thresholds from the observed values.
     pub(in crate::strategy::explore) fn inform(&self, mut variation: Variation) -> Variation {
         for (name, (param, range)) in &self.thresholds {
-            let families = self.families.values().filter(|family| family.node.name() == name);
+            let families = self.families.values().filter(|family| family.node.subject() == name);
             let observed = families.flat_map(|family| &family.observed);
             let values = Vec::from_iter(observed.map(|&threshold| value(threshold, range)));
             variation = variation.with_observed_values(name, param, values);
@@ -162,7 +180,7 @@ impl Conditions {
         }
         // The branch is `sequence { fail; … }`, so its first condition comes two nodes after the tree.
         let mut branch = vec![Node::new("fail")];
-        for (&family, Family { node, rungs, observed }) in
+        for (&family, Family { node, threshold: varied, rungs, observed }) in
             self.families.iter().filter(|_| adds_branch)
         {
             let ladder = ladders.entry(family).or_default();
@@ -170,7 +188,7 @@ impl Conditions {
             {
                 if ladder.iter().all(|(known, _)| *known != threshold) {
                     let mut rung = node.clone();
-                    if let Some((param, range)) = self.thresholds.get(node.name()) {
+                    if let Some((param, range)) = varied {
                         rung.set_property(param, value(threshold, range));
                     }
                     ladder.push((threshold, (keys.len() + 1 + branch.len()) as u32));
@@ -204,7 +222,12 @@ pub(super) fn is_condition(call: Call<'_>) -> bool {
     call.signature().role() == NodeRole::Condition
 }
 
-/// The game's condition that a leaf or a guard evaluates.
+/// The key that a built-in condition tests, or else the name of the game's condition.
+fn subject(call: Call<'_>) -> &str {
+    call.key().map_or(call.name(), |key| key.name())
+}
+
+/// The condition that a leaf or a guard evaluates.
 fn condition_of<'a>(library: &'a Library, node: &'a Node) -> Option<Call<'a>> {
     library.resolve(node).ok().filter(|&call| is_condition(call))
 }

@@ -41,7 +41,7 @@ impl Tracing {
                 .probes
                 .tree
                 .node(*self.probes.ladders.get(ladder as usize)?.first()? as usize)?;
-            Some(node.callee().map_or(node.name(), |(_, name)| name).to_owned())
+            Some(node.subject().to_owned())
         };
         let fault = events.iter().find_map(|event| match *event {
             Event::Unstable(ladder) => condition_on(ladder).map(Encoded::Unstable),

@@ -1,10 +1,12 @@
 //! Runs a tree against the traces of one seed, in place of the game.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bt_chromosome::runtime::{self, Agent, Directive, Exit, Game, Status};
+use bt_chromosome::runtime::blackboard::{Access, Purpose};
+use bt_chromosome::runtime::{self, Agent, Directive, Exit, Game, NodeId, Status};
 use bt_chromosome::{Library, Tree, compile};
-use bt_world::trace::{Call, Entry, status_code};
+use bt_world::trace::{Call, Entry, TOO_LARGE, UNSET, status_code};
 
 use super::conditions::{Conditions, is_condition};
 use super::store::{Trace, TraceId, Traces};
@@ -15,6 +17,8 @@ pub(in crate::strategy::explore) struct Program {
     tree: runtime::Tree<Leaf>,
     /// The family and the threshold of each condition that can be probed.
     conditions: Vec<(u32, f32)>,
+    /// The built-in nodes that use keys, by their indices.
+    key_nodes: BTreeMap<usize, Leaf>,
 }
 
 /// One of the game's nodes.
@@ -45,12 +49,20 @@ impl Program {
         known: &Conditions,
     ) -> Option<Self> {
         let mut conditions = Vec::new();
-        let tree = compile(tree, library, |call| {
+        let mut leaf = |call: bt_chromosome::Call<'_>| {
             let place = is_condition(call).then(|| known.place(call)).flatten();
             conditions.extend(place.map(|(family, threshold)| (family, threshold as f32)));
-            Ok(Leaf { key: key(call, None), condition: place.map(|_| conditions.len() - 1) })
-        });
-        Some(Self { tree: tree.ok()?, conditions })
+            Leaf { key: key(call, None), condition: place.map(|_| conditions.len() - 1) }
+        };
+        let compiled = compile(tree, library, |call| Ok(leaf(call))).ok()?;
+        let has_keys = library.keys().iter().any(|key| key.kind().is_some());
+        let visits = has_keys.then(|| tree.walk()).into_iter().flatten();
+        let key_nodes =
+            visits.filter(|visit| compiled.access(NodeId::new(visit.index as u32)).is_some());
+        let key_nodes = key_nodes
+            .map(|visit| Some((visit.index, leaf(library.resolve(visit.node).ok()?))))
+            .collect::<Option<_>>()?;
+        Some(Self { tree: compiled, conditions, key_nodes })
     }
 
     /// Begins with the incumbent's trace, and changes to others wherever they fit better. It returns `None` if
@@ -64,6 +76,7 @@ impl Program {
         let place = first.unwrap_or(0);
         let mut cursor = Cursor {
             conditions: &self.conditions,
+            key_nodes: &self.key_nodes,
             traces,
             place,
             trace: traces.get(place)?,
@@ -110,6 +123,7 @@ impl Rung {
 /// A position in the trie of traces. It stands in for the game.
 struct Cursor<'a> {
     conditions: &'a [(u32, f32)],
+    key_nodes: &'a BTreeMap<usize, Leaf>,
     traces: &'a Traces,
     place: usize,
     trace: &'a Arc<Trace>,
@@ -269,6 +283,19 @@ impl Game for Cursor<'_> {
     fn score(&mut self, selector: &Leaf, child: usize) -> f32 {
         let bits = self.call(Call::Score(child as u32), selector).and_then(|_| self.long_reply());
         bits.map_or(f32::NAN, f32::from_bits)
+    }
+
+    fn access(&mut self, node: NodeId, access: &Access) -> Option<u64> {
+        let leaf = self.key_nodes.get(&node.index())?;
+        match access.purpose() {
+            Purpose::Test => Some(self.check(leaf).into()),
+            Purpose::Write => self.call(Call::Start, leaf).map(u64::from),
+            Purpose::Choose | Purpose::Amount => {
+                let reply = self.call(Call::Amount, leaf).and_then(|_| self.long_reply())?;
+                self.has_left = reply == TOO_LARGE;
+                Some(reply.into()).filter(|_| reply < UNSET)
+            }
+        }
     }
 
     fn take_interrupt(&mut self) -> bool {

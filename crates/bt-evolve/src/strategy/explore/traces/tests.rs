@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bt_chromosome::runtime::blackboard::{BoundKey, Value};
 use bt_chromosome::runtime::{Agent, Directive, Exit, Game, Status};
 use bt_chromosome::{Library, Tree, compile};
 use bt_world::{Cast, Outcome, Trial, Watch};
@@ -11,14 +12,18 @@ use gp_ops::{BranchMutator, Deviation, Limits, PointMutator, Random, RuleMutator
 use super::{Conditions, Encoded, Program, Trace, Traces};
 
 const NODES: &str = "
+    key heat float min=0 max=100 sensed=#true; key count integer min=0 max=3
     condition even; condition above { float value positional=#true }
     action step; action climb; action shout; decorator patient; service breathe; chooser pick; scorer rate
     mapped {
         selector; sequence; reactive_selector; parallel; random_selector; switch pick; utility_selector rate
         invert; patient; service breathe interval=0.3; cooldown 0.4; time_limit 0.2; repeat 2
         even; guard even abort=both; step; climb; shout; wait 0.2
+        random_sequence; memory_sequence; full_parallel; chance 0.5; run_limit 3; wait 0.1 max=0.3
+        is_set count; clear count; repeat \"{count}\"; cooldown \"{heat}\" unit=ms; switch_on count 0 1 2 3 4 5 6 7
     }
     generated {
+        guard compare heat abort=both; compare count; set count
         above { float value min=0 max=100 }
         guard above abort=lower { float value min=0 max=100 }
     }";
@@ -93,6 +98,20 @@ impl Game for Chaos {
 
     fn score(&mut self, selector: &Self::Node, child: usize) -> f32 {
         self.stir(100 + child as u64, selector) as f32
+    }
+
+    fn read(&mut self, key: &BoundKey) -> Option<Value> {
+        match key.name() {
+            "heat" => Some(Value::Float((self.state % 997) as f64 / 10.0)),
+            _ => (self.state % 5).checked_sub(1).map(|count| Value::Integer(count as i64)),
+        }
+    }
+
+    fn write(&mut self, key: &BoundKey, value: Option<Value>) {
+        self.stir(
+            200 + value.and_then(Value::as_number).unwrap_or(9.0) as u64,
+            &(key.name().to_owned(), 0.0),
+        );
     }
 
     fn take_interrupt(&mut self) -> bool {

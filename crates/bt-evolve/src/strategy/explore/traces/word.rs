@@ -51,13 +51,14 @@ pub(super) fn call_code(call: Call, key: u32) -> u32 {
         Call::Random => return END_OF_TURN + 1,
         Call::Choose(children) => 9 + (children << 4),
         Call::Score(child) => 10 + (child << 4),
+        Call::Amount => 11,
     };
     key.wrapping_add(kind)
 }
 
 /// Whether the reply to a call is in a word of its own.
 pub(super) fn has_long_reply(call: Call) -> bool {
-    matches!(call, Call::Random | Call::Choose(_) | Call::Score(_))
+    matches!(call, Call::Random | Call::Choose(_) | Call::Score(_) | Call::Amount)
 }
 
 /// A hash of one of the game's nodes: its name, and all its values but the parameter `except`.
@@ -65,12 +66,19 @@ pub(super) fn key(node: Resolved<'_>, except: Option<&str>) -> u32 {
     let mut hash = FnvHasher::default();
     hash.write(node.name().as_bytes());
     for param in node.signature().params().iter().filter(|param| Some(param.name()) != except) {
-        hash.write_u8(0);
-        match node.value(param.name()) {
-            Some(Value::Text(text)) => hash.write(text.as_bytes()),
-            Some(Value::Boolean(value)) => hash.write_u8(u8::from(*value)),
-            number => hash.write(&number.and_then(Value::as_float).unwrap_or(0.0).to_le_bytes()),
-        }
+        write(&mut hash, node.value(param.name()));
     }
+    // A switch's cases and a service's interval are not among those.
+    node.operands().filter(|_| except.is_none()).for_each(|value| write(&mut hash, Some(value)));
+    node.references().for_each(|key| hash.write(key.as_bytes()));
     (hash.finish() >> 32) as u32 ^ hash.finish() as u32
+}
+
+fn write(hash: &mut FnvHasher, value: Option<&Value>) {
+    hash.write_u8(0);
+    match value {
+        Some(Value::Text(text)) => hash.write(text.as_bytes()),
+        Some(Value::Boolean(value)) => hash.write_u8(u8::from(*value)),
+        number => hash.write(&number.and_then(Value::as_float).unwrap_or(0.0).to_le_bytes()),
+    }
 }

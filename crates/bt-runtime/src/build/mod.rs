@@ -15,11 +15,16 @@
 //!
 //! Unless its description says otherwise, a node is running for as long as its child is.
 
-use alloc::vec::Vec;
+mod keys;
+
+use alloc::{boxed::Box, vec::Vec};
 use core::time::Duration;
 
+pub use keys::{clear_key, key_condition, key_guard, set_key, switch_on};
+
+use crate::blackboard::Access;
 use crate::kind::{Kind, Shape};
-use crate::{Abort, Count};
+use crate::{Abort, Count, Ends};
 
 /// A node and all its descendants, not yet checked or compiled. [`Tree::new`](crate::Tree::new)
 /// does both.
@@ -28,21 +33,32 @@ use crate::{Abort, Count};
 pub struct Branch<N> {
     // A flat list in depth-first order, so that a very deep tree cannot overflow the stack before
     // its depth is checked.
-    pub(crate) nodes: Vec<(Shape, Option<N>)>,
+    pub(crate) nodes: Vec<Part<N>>,
+}
+
+/// One node of a [`Branch`].
+#[derive(Clone, Debug)]
+pub(crate) struct Part<N> {
+    pub shape: Shape,
+    pub call: Option<N>,
+    pub access: Option<Box<Access>>,
 }
 
 impl<N> Branch<N> {
     /// Converts each of the game's nodes to another type, depth first. It stops at the first error.
     pub fn try_map<M, E>(self, mut convert: impl FnMut(N) -> Result<M, E>) -> Result<Branch<M>, E> {
-        let each = |(shape, node): (_, Option<N>)| Ok((shape, node.map(&mut convert).transpose()?));
+        let each = |Part { shape, call, access }| {
+            Ok(Part { shape, call: call.map(&mut convert).transpose()?, access })
+        };
         Ok(Branch { nodes: self.nodes.into_iter().map(each).collect::<Result<_, E>>()? })
     }
 }
 
 fn branch<N>(kind: Kind, call: Option<N>, under: impl IntoIterator<Item = Branch<N>>) -> Branch<N> {
-    let mut nodes = alloc::vec![(Shape { kind, children: 0, weight: 1.0 }, call)];
+    let shape = Shape { kind, children: 0, weight: 1.0, has_access: false };
+    let mut nodes = alloc::vec![Part { shape, call, access: None }];
     for child in under {
-        nodes[0].0.children += 1;
+        nodes[0].shape.children += 1;
         nodes.extend(child.nodes);
     }
     Branch { nodes }
@@ -80,9 +96,14 @@ pub fn interrupt<N>() -> Branch<N> {
     branch(Kind::Interrupt, None, [])
 }
 
-/// Keeps running until `time` has passed, and then succeeds.
+/// Keeps running until `time` has passed, and then succeeds. With [`Duration::MAX`] it runs until it is aborted.
 pub fn wait<N>(time: Duration) -> Branch<N> {
     branch(Kind::Wait(micros(time)), None, [])
+}
+
+/// A [`wait`] that draws its time anew on each entry, uniformly from `shortest` to `longest`.
+pub fn random_wait<N>(shortest: Duration, longest: Duration) -> Branch<N> {
+    branch(Kind::RandomWait(micros(shortest) as f32, micros(longest) as f32), None, [])
 }
 
 /// Runs its children in order, and resumes at the running child on the next tick.
@@ -134,11 +155,64 @@ pub fn parallel_until<N>(
 /// A [`selector`] that tries its children in random order. Each child has a weight above zero, and
 /// a heavier child tends to be tried earlier.
 pub fn random_selector<N>(children: impl IntoIterator<Item = (f32, Branch<N>)>) -> Branch<N> {
-    let weighted = children.into_iter().map(|(weight, mut child)| {
-        child.nodes[0].0.weight = weight;
-        child
-    });
-    branch(Kind::RandomSelector, None, weighted)
+    branch(Kind::RandomSelector, None, children.into_iter().map(weighted))
+}
+
+/// A [`sequence`] that runs its children in random order, by their weights as a [`random_selector`] does.
+pub fn random_sequence<N>(children: impl IntoIterator<Item = (f32, Branch<N>)>) -> Branch<N> {
+    branch(Kind::RandomSequence, None, children.into_iter().map(weighted))
+}
+
+fn weighted<N>((weight, mut child): (f32, Branch<N>)) -> Branch<N> {
+    child.nodes[0].shape.weight = weight;
+    child
+}
+
+/// A [`sequence`] that remembers which children have succeeded. After a failure or an abort, it is next entered at the
+/// child that did not succeed. It starts from the first child once all have succeeded.
+///
+/// With `resets_on_abort`, an abort makes it forget. With `yields`, it returns running after a child that has begun and
+/// succeeded within one tick, as a [`repeat`] does between passes.
+pub fn memory_sequence<N>(
+    yields: bool,
+    resets_on_abort: bool,
+    children: impl IntoIterator<Item = Branch<N>>,
+) -> Branch<N> {
+    branch(Kind::MemorySequence { yields, resets_on_abort }, None, children)
+}
+
+/// Runs `test` to its end. It then runs `then` if that has succeeded, and `otherwise` if it has failed, and returns that
+/// child's status. Without `otherwise` it fails in that case.
+pub fn if_then_else<N>(
+    test: Branch<N>,
+    then: Branch<N>,
+    otherwise: Option<Branch<N>>,
+) -> Branch<N> {
+    branch(Kind::IfThenElse, None, [test, then].into_iter().chain(otherwise))
+}
+
+/// An [`if_then_else`] that ticks `test` on every tick. When its result changes, the other child is aborted first. While
+/// `test` is running, neither is ticked.
+pub fn while_do_else<N>(
+    test: Branch<N>,
+    then: Branch<N>,
+    otherwise: Option<Branch<N>>,
+) -> Branch<N> {
+    branch(Kind::WhileDoElse, None, [test, then].into_iter().chain(otherwise))
+}
+
+/// A [`parallel`] that ticks all its unfinished children before it decides.
+///
+/// It then counts the results from left to right. It succeeds if that reaches `successes` first, and fails if it reaches
+/// `failures` first, or if all children have finished without either. With `repeats`, a child that has finished starts
+/// again on the next tick, and only the results of one tick count.
+pub fn full_parallel<N>(
+    successes: u32,
+    failures: u32,
+    repeats: bool,
+    children: impl IntoIterator<Item = Branch<N>>,
+) -> Branch<N> {
+    branch(Kind::FullParallel { successes, failures, repeats }, None, children)
 }
 
 /// A [`selector`] that always tries the untried child with the highest [score](crate::Game::score).
@@ -165,7 +239,7 @@ pub fn switch<N>(chooser: N, children: impl IntoIterator<Item = Branch<N>>) -> B
 ///   decorators lie between the guard and the selector that it shares with that branch.
 /// - An armed guard *fires* when its condition changes from false to true. Firing aborts the running
 ///   branch and then enters the guard's child.
-/// - If a guard or a cooldown above it blocks the way, it fires as soon as the way is open.
+/// - If a guard, a cooldown or a limit on runs above it blocks the way, it fires as soon as the way is open.
 /// - Because the condition has to change, a branch that failed while its guard was true does not
 ///   interrupt again and again.
 ///
@@ -204,6 +278,31 @@ pub fn repeat<N>(count: Option<u32>, child: Branch<N>) -> Branch<N> {
     branch(Kind::Repeat(count), None, [child])
 }
 
+/// A [`repeat`] whose next pass always starts on the next tick.
+pub fn yielding_repeat<N>(count: Option<u32>, child: Branch<N>) -> Branch<N> {
+    branch(Kind::YieldingRepeat(count), None, [child])
+}
+
+/// Draws a number on entry, and runs its child with this probability. Otherwise it fails.
+pub fn chance<N>(probability: f64, child: Branch<N>) -> Branch<N> {
+    branch(Kind::Chance((probability * CERTAINTY + 0.5) as u64), None, [child])
+}
+
+/// The amount that stands for a [`chance`] of 1.
+pub const CERTAINTY: f64 = (1u64 << 32) as f64;
+
+/// Runs its child and returns the child's status, until `count` runs have ended in one of the `counted` ways. From
+/// then on it fails without running it, until the agent is reset.
+pub fn run_limit<N>(count: u32, counted: Ends, child: Branch<N>) -> Branch<N> {
+    branch(Kind::RunLimit(count, counted), None, [child])
+}
+
+/// Runs its child until that has finished once. From then on it returns `later` at once, or with `None` the child's
+/// result, until the agent is reset.
+pub fn once<N>(later: Option<bool>, child: Branch<N>) -> Branch<N> {
+    branch(Kind::Once(later), None, [child])
+}
+
 /// Runs its child again each time it fails. Succeeds as soon as a pass succeeds, and fails after
 /// `count` passes. With `None` there is no limit. Passes are spread over ticks as in [`repeat`].
 pub fn retry<N>(count: Option<u32>, child: Branch<N>) -> Branch<N> {
@@ -219,7 +318,12 @@ pub fn until_failure<N>(child: Branch<N>) -> Branch<N> {
 /// Runs its child and returns the child's status. Once the child has finished or been aborted, this
 /// node fails without running it until `time` has passed. Those failures do not restart the timer.
 pub fn cooldown<N>(time: Duration, child: Branch<N>) -> Branch<N> {
-    branch(Kind::Cooldown(micros(time)), None, [child])
+    cooldown_after(time, Ends::Any, child)
+}
+
+/// A [`cooldown`] that starts only when its child ends in one of these ways.
+pub fn cooldown_after<N>(time: Duration, starts: Ends, child: Branch<N>) -> Branch<N> {
+    branch(Kind::Cooldown(micros(time), starts), None, [child])
 }
 
 /// Runs its child and returns the child's status. Once `time` has passed since entry, it aborts the
