@@ -82,6 +82,13 @@ impl Document {
         (imported.dialect.name() == dialect.name()).then_some(&imported.extras)
     }
 
+    /// Returns a document of one tree that was linked from this one. It keeps the declarations of an import from Godot, since
+    /// those hold the first values of its keys.
+    pub fn replaced_by(&self, tree: Tree) -> Self {
+        let imported = self.imported.clone().filter(|imported| imported.dialect.name() == "godot");
+        Self { imported, ..tree.into() }
+    }
+
     /// The trees, in the order of the file.
     pub fn trees(&self) -> &[Definition] {
         &self.trees

@@ -116,6 +116,12 @@ impl Analysis<'_> {
         .skip(1)
     }
 
+    /// The name of a condition, with its key if it is a built-in one.
+    fn condition_name(&self) -> String {
+        let name = self.call.name();
+        self.call.key_name().map_or(name.to_owned(), |key| format!("{name} {key}"))
+    }
+
     fn spent_cooldown(&self) -> Option<Diagnostic> {
         if self.node().name() != "cooldown"
             || matches!(self.call.text("after"), Ok("success" | "failure"))
@@ -126,7 +132,7 @@ impl Analysis<'_> {
             self.entry_path().find(|node| node.call.signature().role() == NodeRole::Condition)?;
         let message = format!(
             "this cooldown starts whenever `{}` under it fails, though nothing has been done",
-            test.node().subject()
+            test.condition_name()
         );
         Some(self.node().warning(message).with_help("add `after=success`"))
     }
@@ -138,7 +144,7 @@ impl Analysis<'_> {
         let cooldown = self.entry_path().find(|node| node.node().name() == "cooldown")?;
         let message = format!(
             "when this cooldown is over, the guard `{}` above it does not fire again until its condition has been false",
-            self.node().subject()
+            self.condition_name()
         );
         Some(
             cooldown

@@ -51,7 +51,7 @@ impl Agent {
         work: impl FnOnce(&mut State, &mut Caller<'_>, Option<&mut Tracer>) -> T,
     ) -> PyResult<T> {
         let Self { state, leaves, owner, random, now, slot, tracer } = self;
-        let keys = Keys { owner: owner.bind(py).clone(), last_object: None };
+        let keys = Keys { owner: owner.bind(py).clone(), objects: Vec::new() };
         let mut caller =
             Caller { py, leaves, keys, random, now: *now, thrown: None, log: Vec::new() };
         let answer = work(state, &mut caller, tracer.as_mut());

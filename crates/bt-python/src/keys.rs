@@ -26,11 +26,23 @@ pub(crate) fn can_hold(owner: &Bound<'_, PyAny>, key: &BoundKey) -> bool {
 /// Reads and writes the keys during one call from Python.
 pub(crate) struct Keys<'py> {
     pub owner: Bound<'py, PyAny>,
-    /// The object that a vector or a handle has last stood for, in case it is copied to another key.
-    pub last_object: Option<Bound<'py, PyAny>>,
+    /// The different objects that vectors and handles have held. The runtime gets the index of one.
+    pub objects: Vec<Bound<'py, PyAny>>,
 }
 
-impl Keys<'_> {
+impl<'py> Keys<'py> {
+    /// Equal objects get one index. Where `==` gives no truth value, as for numpy's arrays, only the same object does.
+    fn index_of(&mut self, object: Bound<'py, PyAny>) -> usize {
+        let known = self
+            .objects
+            .iter()
+            .position(|known| known.is(&object) || known.eq(&object).unwrap_or(false));
+        known.unwrap_or_else(|| {
+            self.objects.push(object);
+            self.objects.len() - 1
+        })
+    }
+
     pub(crate) fn read(&mut self, key: &BoundKey) -> PyResult<Option<Value>> {
         let Some(object) = look_up(&self.owner, key.name())?.filter(|object| !object.is_none())
         else {
@@ -50,19 +62,12 @@ impl Keys<'_> {
                 return Err(PyTypeError::new_err(misfit("a value or a property")));
             }
             Type::Boolean => Value::Boolean(object.is_truthy()?),
+            Type::Integer if let Ok(number) = object.extract() => Value::Integer(number),
             Type::Integer | Type::Float => Value::Float(
                 object.extract().map_err(|_| PyTypeError::new_err(misfit("a number")))?,
             ),
-            kind => {
-                let address = self.last_object.insert(object).as_ptr().addr() as u64;
-                // Three pieces of 22 bits are exact as floats.
-                let piece = |number: u32| (address >> (22 * number) & 0x3f_ffff) as f32;
-                if kind == Type::Vector {
-                    Value::Vector([0, 1, 2].map(piece))
-                } else {
-                    Value::Handle(address)
-                }
-            }
+            Type::Vector => Value::Vector([self.index_of(object) as f32, 0.0, 0.0]),
+            _ => Value::Handle(self.index_of(object) as u64),
         }))
     }
 
@@ -75,7 +80,11 @@ impl Keys<'_> {
             Some(Value::Integer(number)) => number.into_bound_py_any(py),
             Some(Value::Float(number)) => number.into_bound_py_any(py),
             Some(Value::Boolean(value)) => value.into_bound_py_any(py),
-            copied => self.last_object.take().filter(|_| copied.is_some()).into_bound_py_any(py),
+            Some(Value::Vector([index, ..])) => {
+                self.objects.get(index as usize).into_bound_py_any(py)
+            }
+            Some(Value::Handle(index)) => self.objects.get(index as usize).into_bound_py_any(py),
+            _ => Ok(py.None().into_bound(py)),
         }?;
         match self.owner.cast::<PyMapping>() {
             Ok(mapping) => mapping.set_item(key.name(), object),

@@ -27,11 +27,11 @@ class Wolf:
         """
         return within > 2
 
-    def run(self, *, gait: Literal["trot", "dash"] = "trot") -> Status:
+    def run(self, *, gait: Literal["trot", "dash"] = "trot") -> Status | bool:
         self.log.append(gait)
         return Status.SUCCESS
 
-    def helper(self, anything) -> int:
+    def helper(self, anything: "NotImported") -> int:  # noqa: F821
         return anything
 
 
@@ -83,3 +83,12 @@ def test_a_game_that_only_publishes_a_number_gets_its_threshold_evolved():
     settings = {"world.measures": ["right"], "fitness": {"right": 1, "size": -0.01}, "evolution.trials": 1500}
     best = btlab.evolve(btlab.Experiment(settings=settings, library=Library.of(Wolf)), play).best
     assert best.mean > 19.9 and "compare hunger" in str(best.tree)
+
+
+def test_vectors_and_handles_are_compared_by_equality_and_copied():
+    library = Library("key here vector; key goal vector; key foe handle; key last handle")
+    keys = {"here": tuple([1.0, 2.0]), "goal": tuple([1.0, 2.0]), "foe": ["orc"]}  # noqa: C409
+    agent = Agent(Tree('sequence { compare here is "{goal}"; set last "{foe}" }'), library, keys)
+    assert agent.tick() == Status.SUCCESS and keys["last"] is keys["foe"]
+    keys["goal"] = (1.0, 3.0)
+    assert agent.tick() == Status.FAILURE

@@ -5,6 +5,7 @@ mod common;
 mod contest;
 mod demonstration;
 mod figure;
+mod godot;
 mod guards;
 mod gymnasium;
 mod parts;
@@ -70,6 +71,8 @@ enum Name {
     Guards,
     /// Trees for three of Gymnasium's tasks. It needs Python, and installs into target/python (about 8 minutes)
     Gymnasium,
+    /// The Godot addon in its example. It needs `godot` on the path, and a release template in GODOT_TEMPLATE (about 15 minutes)
+    Godot,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -109,6 +112,7 @@ fn main() -> ExitCode {
         Name::Demonstration => demonstration::measure(),
         Name::Guards => guards::measure(),
         Name::Gymnasium => gymnasium::measure(),
+        Name::Godot => godot::measure(),
         Name::CountedTrials => sim::counted_trials(),
     };
     match figures {

@@ -184,7 +184,7 @@ impl Library {
     }
 
     /// Describes one of its typed keys to the runtime.
-    pub(crate) fn bind_key(&self, key: &Key) -> BoundKey {
+    pub fn bind_key(&self, key: &Key) -> BoundKey {
         let (kind, scope) = key.storage().expect("the key has a type");
         let earlier =
             self.keys.iter().take_while(|other| other.name != key.name).filter_map(Key::storage);

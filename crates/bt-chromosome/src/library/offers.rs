@@ -17,8 +17,20 @@ impl Library {
     ///   a `set`.
     #[must_use]
     pub fn with_default_primitives(mut self) -> Self {
+        self.offer_all();
+        self
+    }
+
+    /// The nodes and keys that [`with_default_primitives`](Self::with_default_primitives) leaves out, for lack of a range.
+    pub fn lacking_ranges(&self) -> Vec<String> {
+        self.clone().offer_all()
+    }
+
+    /// Returns the names of those that it could not offer.
+    fn offer_all(&mut self) -> Vec<String> {
+        let mut refused = Vec::new();
         if !self.mapped.is_empty() || !self.generated.is_empty() {
-            return self;
+            return refused;
         }
         let composites = ["selector", "sequence"].map(|name| Template::new(Node::new(name)));
         let own = self
@@ -27,15 +39,16 @@ impl Library {
             .filter_map(offer_node)
             .chain(self.keys.iter().flat_map(offer_key));
         for offer in Vec::from_iter(composites.into_iter().chain(own)) {
-            // One that needs a value which cannot be drawn is refused.
-            let offer = self.with_key_ranges(offer);
-            _ = if offer.varied().is_empty() {
+            let (name, offer) = (offer.node().subject().to_owned(), self.with_key_ranges(offer));
+            let added = if offer.varied().is_empty() {
                 self.add_mapped(offer.node().clone())
             } else {
                 self.add_generated(offer)
             };
+            refused.extend(added.err().map(|_| name));
         }
-        self
+        refused.dedup();
+        refused
     }
 
     /// Lets a template for `compare` or `set` draw the values that it leaves open from its key's range.

@@ -239,7 +239,11 @@ impl fmt::Display for Library {
         let generated = Node::new("generated").with_children(self.generated.iter().map(Node::from));
         writeln!(f, "version {VERSION}")?;
         self.declaration_nodes()
-            .chain([mapped, generated])
+            .chain(
+                [mapped, generated]
+                    .into_iter()
+                    .filter(|_| self.mapped.len() + self.generated.len() > 0),
+            )
             .try_for_each(|node| writeln!(f, "{node}"))
     }
 }

@@ -106,6 +106,7 @@ fn limboais_decorators_keep_their_rules() {
     limbo("BTRepeat times=2 { a }", "a=F", ["R: enter a", "S: enter a"]);
     limbo("BTRepeat times=2 abort_on_failure=#true { a }", "a=F", ["F: enter a"]);
     limbo("BTRepeatUntilFailure { a }", "a=SF", ["R: enter a", "S: enter a"]);
+    limbo("BTDelay seconds=0.0 { a }", "", ["R", "R: enter a"]);
     limbo("BTProbability run_chance=0.0 { a }", "", ["F"]);
 }
 
@@ -130,7 +131,10 @@ fn a_plans_variables_become_typed_keys_and_scripts_a_library() {
         "BTSelector {{ BTCheckVar {about_hits}; BTSequence {{ BTSetVar {about_hits}; shoot speed=2.5 }} }}"
     );
     check(&resource(&outline, plan), "shoot=F", ["F: enter shoot", "S"]);
-    let library = parse(&resource(&outline, plan)).unwrap().infer_library(|_| None).to_string();
+    let imported = parse(&resource(&outline, plan)).unwrap();
+    let library = imported.infer_library(|_| None);
+    assert_eq!(imported.replaced_by(imported.link().unwrap()).infer_library(|_| None), library);
+    assert_says(imported.to_xml(&library).unwrap_err(), &["first value of the key `hits`"]);
     assert_says(
         library,
         &["key hits integer min=0 max=9 default=1", "action shoot", "speed optional=#true"],
@@ -152,6 +156,12 @@ fn beehaves_nodes_keep_their_rules() {
         bee.failer { bee.blackboard_set key="\"'n'\"" value="\"3\"" }
     }"#;
     check(&scene(blackboard), "", ["F", "S"]);
+    let both_null = r#"bee.blackboard_compare left_operand="\"get_value('x')\"" right_operand="\"get_value('y')\"""#;
+    check(&scene(both_null), "", ["S"]);
+    let timer = "[node name=\"Timer\" type=\"Timer\" parent=\"A\"]";
+    let leaf = scene("a");
+    let name = leaf.rsplit("[node name=\"").next().unwrap().split('"').next().unwrap();
+    check(&format!("{leaf}{}", timer.replace("\"A\"", &format!("\"{name}\""))), "", ["R: enter a"]);
 }
 
 #[test]

@@ -48,6 +48,11 @@ fn a_comparison_is_a_guards_condition_and_fails_while_its_key_is_not_set() {
         ["R: enter b", "R: abort b, enter a", "R: abort a, enter b"],
     );
     check("compare health above \"{shots}\"", [Some(2.0), Some(2.5), None], ["F", "S", "F"]);
+    check(
+        "compare health is 0.1",
+        [Some(0.1f32.into()), Some(0.1), Some(0.1000001)],
+        ["S", "S", "F"],
+    );
     check("is_set health", [Some(0.0), None], ["S", "F"]);
 }
 
@@ -127,6 +132,10 @@ fn a_library_without_a_primitive_set_offers_its_nodes_and_keys_with_their_ranges
         ],
     );
     assert!(!text.contains("say") && !text.contains("set health"), "{text}");
+    assert_eq!(
+        format!("key far float\n{more}").parse::<Library>().unwrap().lacking_ranges(),
+        ["say", "far"]
+    );
     let listed: Library = format!("{NODES}mapped {{ a }}").parse().unwrap();
     assert_eq!(listed.clone().with_default_primitives(), listed);
 }

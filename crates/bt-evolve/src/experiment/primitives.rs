@@ -111,3 +111,24 @@ fn add_each(
         })
     })
 }
+
+impl super::Experiment {
+    /// Returns a warning if some of the game's nodes or keys cannot get into a tree, though its library offers all.
+    pub(crate) fn unused_nodes(&self) -> Option<String> {
+        let lacking = self.description().role().library().lacking_ranges();
+        let PrimitiveSet { exclude, mapped, generated, .. } = &self.main.primitives;
+        let added = mapped
+            .iter()
+            .chain(generated)
+            .flat_map(|text| Node::parse_all(&Source::new("", text)).unwrap_or_default());
+        let listed =
+            Vec::from_iter(added.map(|node| node.subject().to_owned()).chain(exclude.clone()));
+        let is_listed = |name: &&String| listed.contains(name);
+        let names = Vec::from_iter(
+            lacking.iter().filter(|name| !is_listed(name)).map(|name| format!("`{name}`")),
+        );
+        (!names.is_empty()).then(|| {
+            format!("evolution cannot draw values for {}; give each number a lowest and a highest value, or a default", names.join(", "))
+        })
+    }
+}

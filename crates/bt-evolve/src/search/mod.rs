@@ -78,7 +78,7 @@ pub struct Search {
     resumed_from: Option<usize>,
     pub(crate) has_set_state_aside: bool,
     /// The warning for settings that have no effect.
-    idle_settings: Option<String>,
+    setup_warnings: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -118,7 +118,11 @@ impl Search {
             return Err(Diagnostic::error(message).into());
         }
         let mut search = Self {
-            idle_settings: experiment.idle_settings(),
+            setup_warnings: experiment
+                .idle_settings()
+                .into_iter()
+                .chain(experiment.unused_nodes())
+                .collect(),
             experiment,
             budget,
             state,
@@ -236,7 +240,7 @@ impl Search {
         ];
         let warnings =
             warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning);
-        self.idle_settings.as_deref().into_iter().chain(warnings)
+        self.setup_warnings.iter().map(String::as_str).chain(warnings)
     }
 
     /// Many trees that may be good, the most promising one first.

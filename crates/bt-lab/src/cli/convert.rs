@@ -20,7 +20,7 @@ pub(crate) struct Convert {
     /// The file to write: one of the first three, or .dot or .mmd
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// Also write the nodes and keys that the trees use as a KDL library, for an experiment's `world.nodes`
+    /// Also write the trees' node library as KDL, for an experiment's `world.nodes`
     #[arg(long, value_name = "FILE")]
     library_out: Option<PathBuf>,
     #[command(flatten)]
@@ -39,16 +39,21 @@ impl Convert {
         if document.trees().is_empty() {
             return Err(error(format!("`{}` holds no tree", self.input.display())));
         }
-        let text = match format {
-            Format::Xml => {
-                let libraries = self.nodes.load(game, &self.input)?;
-                writer.protect(&libraries.files);
-                document.to_xml(&libraries.of(&document))?
-            }
-            _ => document.to_text(format)?,
+        let NodeFlags { library: flag, experiment } = &self.nodes;
+        let is_self_contained =
+            document.is_foreign() && flag.library.is_none() && experiment.is_none();
+        let library = if format == Format::Xml || self.library_out.is_some() && !is_self_contained {
+            let libraries = self.nodes.load(game, &self.input)?;
+            writer.protect(&libraries.files);
+            libraries.of(&document)
+        } else {
+            document.infer_library(|_| None)
         };
-        let library =
-            self.library_out.map(|path| (path, document.infer_library(|_| None).to_string()));
+        let text = trees::text(&document, format, &library)?;
+        if self.library_out.is_some() && !document.is_foreign() {
+            library.validate(&document.link_for(&library)?)?;
+        }
+        let library = self.library_out.map(|path| (path, library.to_string()));
         let mut files = vec![(Destination::new(&self.output, Kind::Tree(format)), text.as_bytes())];
         files.extend(
             library

@@ -11,7 +11,7 @@ use super::flags::PlayFlags;
 use crate::project::{AnyWorld, Choice, Game, Loaded, home};
 use crate::report::{page, summary};
 use crate::support::folders::{self, RUNS, Series};
-use crate::support::interrupt::resumable;
+use crate::support::interrupt::{resumable, set_piped};
 use crate::support::output::{Output, note, program, warn};
 use crate::support::progress::{PERCENT, Progress};
 use crate::support::text;
@@ -34,10 +34,14 @@ pub(crate) struct Evolve {
     /// Replace the run that the folder holds. Files that it did not write, or that were edited, are kept
     #[arg(long, conflicts_with = "resume")]
     force: bool,
+    /// For a program that runs this command: print a line for each percent, and stop as for Ctrl-C when standard input gives a line or ends
+    #[arg(long)]
+    piped: bool,
 }
 
 impl Evolve {
     pub(super) fn run(self, game: Game) -> Result<Output, Error> {
+        set_piped(self.piped);
         let (folder, (experiment, world)) = self.prepare(game)?;
         // A search or a game that cannot start must not leave an empty folder, or replace a run.
         if folder.is_none() {

@@ -1,5 +1,6 @@
 //! The commands that run in the terminal, one module for each.
 
+mod addon;
 mod check;
 mod compile;
 mod completions;

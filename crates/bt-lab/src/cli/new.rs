@@ -6,6 +6,7 @@ use bt_evolve::{Error, Starter};
 use bt_files::resolve_path;
 use serde_json::json;
 
+use super::addon::Addon;
 use crate::project::Game;
 use crate::support::output::Output;
 use crate::support::{files, path_error};
@@ -17,16 +18,17 @@ pub(crate) struct New {
     /// Write a small game of your own in this language, to grow from [default: an experiment for the built-in game]
     #[arg(long, value_name = "LANGUAGE")]
     game: Option<Language>,
-    /// The checkout of btlab that a game in Rust or C++ is built with [default: the one that this program is from]
+    /// The checkout of btlab that a game in Rust, C++ or Godot is built with [default: the one that this program is from]
     #[arg(long, value_name = "DIR", requires = "game")]
     btlab: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Language {
     Python,
     Rust,
     Cpp,
+    Godot,
 }
 
 /// The name and the text of a file in the folder `starters`.
@@ -44,7 +46,13 @@ impl New {
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Err(path_error(taken, "already exists", "name another folder"));
         }
+        let addon = self
+            .game
+            .filter(|&game| game == Language::Godot)
+            .map(|_| self.find_addon())
+            .transpose()?;
         files::create_all(&self.dir, starter.files())?;
+        addon.map(|addon| addon.install(&self.dir)).transpose()?;
 
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let list: String = names.iter().map(|name| format!("wrote {name}\n")).collect();
@@ -80,11 +88,35 @@ impl New {
                     vec![starter_file!("cpp/", "Makefile"), starter_file!("cpp/", "game.cpp")];
                 (format!("[\"make\", \"serve\"]{BUILDS_FIRST}"), sources)
             }
+            Language::Godot => {
+                // With the two lists that Godot's editor would write, the game runs before it has been opened there.
+                let sources = vec![
+                    starter_file!("godot/", "project.godot"),
+                    starter_file!("godot/", "sea.tscn"),
+                    starter_file!("godot/", "sea.gd"),
+                    starter_file!("godot/", "diver.gd"),
+                    ("runs/.gdignore", ""),
+                    (".godot/extension_list.cfg", starter_file!("godot/", "extension_list.cfg").1),
+                    (
+                        ".godot/global_script_class_cache.cfg",
+                        starter_file!("godot/", "global_script_class_cache.cfg").1,
+                    ),
+                ];
+                (
+                    r#"["godot", "--headless", "--fixed-fps", "10", "res://sea.tscn"]"#.to_owned(),
+                    sources,
+                )
+            }
         };
-        let checkout =
-            if let Language::Python = language { String::new() } else { self.checkout()? };
+        let checkout = if let Language::Python | Language::Godot = language {
+            String::new()
+        } else {
+            self.checkout()?
+        };
         let (description, library) = match language {
-            Language::Rust => ("# The game declares its role, nodes and measures itself.", None),
+            Language::Rust | Language::Godot => {
+                ("# The game declares its role, nodes and measures itself.", None)
+            }
             Language::Python | Language::Cpp => (DESCRIPTION, Some(starter_file!("", "nodes.kdl"))),
         };
         let fill = |text: &str| {
@@ -102,6 +134,16 @@ impl New {
         .chain(sources)
         .map(|(name, text)| (name.to_owned(), fill(text)))
         .collect())
+    }
+
+    fn find_addon(&self) -> Result<Addon, Error> {
+        let taken = self.dir.join(Addon::FOLDER);
+        if taken.symlink_metadata().is_ok() {
+            return Err(path_error(&taken, "already exists", "name another folder"));
+        }
+        Addon::around_this_program()
+            .filter(|_| self.btlab.is_none())
+            .map_or_else(|| Ok(Addon::Checkout(self.checkout()?.into())), Ok)
     }
 
     /// The checkout's path, as a Cargo manifest and a Makefile can both take it.
@@ -125,6 +167,9 @@ impl Language {
         match self {
             Self::Python => {
                 "The game needs the Python package: run `pip install ./crates/bt-python` in btlab's checkout."
+            }
+            Self::Godot => {
+                "Open it in Godot 4.5 or later, and use the dock. The commands need `godot` on the path."
             }
             Self::Rust => "Its first start builds the game with cargo, which takes about a minute.",
             Self::Cpp => {

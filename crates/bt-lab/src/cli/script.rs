@@ -226,6 +226,9 @@ impl Game for ScriptedGame<'_> {
     fn write(&mut self, key: &BoundKey, value: Option<blackboard::Value>) {
         let shown = match (value, value.and_then(blackboard::Value::as_number)) {
             (Some(blackboard::Value::Boolean(value)), _) => value.to_string(),
+            (Some(blackboard::Value::Integer(number)), _) if key.words().is_empty() => {
+                number.to_string()
+            }
             (_, Some(number)) => {
                 key.words().get(number as usize).cloned().unwrap_or(number.to_string())
             }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bt_chromosome::{Change, Diff, Document, Format, Node, Tree};
+use bt_chromosome::{Change, Diff, Format, Node, Tree};
 use bt_evolve::{Error, Pruning, Reason};
 use serde_json::{Value, json};
 
@@ -76,7 +76,7 @@ impl Simplify {
             entries.push(json!({ "node": node.to_string(), "line": line, "reason": reason }));
         }
         note(format!("{remarks}{} of {} left", counted(tree.size(), "node"), original.size()));
-        let text = trees::text(&Document::from(tree.clone()), format, &library)?;
+        let text = trees::text(&document.replaced_by(tree.clone()), format, &library)?;
         json["nodes_before"] = json!(original.size());
         json["nodes"] = json!(tree.size());
         json["removed"] = json!(entries);

@@ -1,6 +1,7 @@
 //! Handles Ctrl-C during a command that can be resumed.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bt_evolve::{Cancellation, Error};
 
@@ -8,6 +9,17 @@ use super::output::{note, program};
 
 /// The exit code that a shell reports for a program that Ctrl-C has ended.
 const EXIT_CODE: i32 = 130;
+
+/// Whether another program runs this command through pipes, and so has no Ctrl-C to send.
+static IS_PIPED: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn set_piped(is_piped: bool) {
+    IS_PIPED.store(is_piped, Ordering::Relaxed);
+}
+
+pub(super) fn is_piped() -> bool {
+    IS_PIPED.load(Ordering::Relaxed)
+}
 
 /// Does the work of a command, which gets a token that the first Ctrl-C cancels. If the work ends with
 /// [`Error::Cancelled`], or Ctrl-C is pressed again, this prints how to resume and ends the program.
@@ -19,6 +31,13 @@ pub(crate) fn resumable<T>(
     let words = [&program(), command, "--out", &folder.to_string_lossy(), "--resume"].map(quote);
     let cancellation = Cancellation::default();
     let (token, same_words) = (cancellation.clone(), words.clone());
+    if is_piped() {
+        let token = token.clone();
+        std::thread::spawn(move || {
+            _ = std::io::stdin().read_line(&mut String::new());
+            token.cancel();
+        });
+    }
     // If no handler can be set, Ctrl-C kills the program, which loses about a second of work.
     _ = ctrlc::set_handler(move || {
         if token.is_cancelled() {

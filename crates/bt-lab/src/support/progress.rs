@@ -1,11 +1,11 @@
-//! Shows progress on stderr: as a bar on a terminal, and otherwise as a line for every tenth of the work.
+//! Shows progress on stderr: as a bar on a terminal, and otherwise as a line for every tenth of the work, or with
+//! `--piped` for every hundredth.
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::note;
 
 const STYLE: &str = "{prefix} {wide_bar} {msg}  {eta} left";
-const PLAIN_LINES: usize = 10;
 
 /// The unit of a bar that shows only a percentage.
 pub(crate) const PERCENT: &str = "%";
@@ -13,8 +13,12 @@ pub(crate) const PERCENT: &str = "%";
 pub(crate) struct Progress {
     bar: ProgressBar,
     pub unit: &'static str,
-    /// How many tenths of the work have been reported.
+    /// How many of those lines are due so far.
     lines: usize,
+}
+
+fn plain_lines() -> usize {
+    if super::interrupt::is_piped() { 100 } else { 10 }
 }
 
 impl Progress {
@@ -23,12 +27,12 @@ impl Progress {
         let style = ProgressStyle::with_template(STYLE).expect("the template is valid");
         let bar = ProgressBar::new(total as u64).with_style(style).with_position(done as u64);
         bar.reset_eta();
-        Self { bar, unit, lines: done * PLAIN_LINES / total.max(1) }
+        Self { bar, unit, lines: done * plain_lines() / total.max(1) }
     }
 
     /// Updates the bar. The total may have changed since it started.
     pub(crate) fn show(&mut self, done: usize, total: usize, detail: &str) {
-        let lines = done * PLAIN_LINES / total.max(1);
+        let lines = done * plain_lines() / total.max(1);
         let count = match self.unit {
             PERCENT => format!("{done:>3}%"),
             unit => format!("{unit} {done}/{total}"),

@@ -169,3 +169,13 @@ fn completions_know_the_commands_and_their_flags() {
         assert_says(&script, &["btlab", "simplify", "resume"]);
     }
 }
+
+#[test]
+fn convert_writes_the_library_that_it_was_given_and_guesses_none_for_our_own_trees() {
+    let lab = Lab::new();
+    lab.write("nodes.kdl", "key mood choice calm angry; condition near");
+    lab.write("tree.kdl", "switch_on mood { near; fail }");
+    lab.fails("convert tree.kdl tree.json --library-out out.kdl", &["unknown"]);
+    lab.run("convert tree.kdl tree.json --library nodes.kdl --library-out out.kdl");
+    assert_eq!(lab.read("out.kdl"), "version 1\nkey mood choice calm angry\ncondition near\n");
+}

@@ -5,7 +5,8 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import NoneType, UnionType
+from functools import cached_property
+from types import FunctionType, MethodType, NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from ._native import Status
@@ -35,13 +36,23 @@ def library_json(game: type) -> str:
         raise TypeError(f"a library is made from a class, not from {game!r}")
     public = {name: member for name, member in inspect.getmembers(game) if not name.startswith("_")}
     hints = _hints(game)
-    hints |= {name: _hints(member.fget).get("return") for name, member in public.items() if isinstance(member, property)}
+    hints |= {name: _returned(member.fget) for name, member in public.items() if isinstance(member, property)}
+    hints |= {name: _returned(member.func) for name, member in public.items() if isinstance(member, cached_property)}
     nodes = [node for name, member in public.items() if (node := _node(name, member))]
     return json.dumps({"keys": list(_keys(hints)), "nodes": nodes})
 
 
 def _hints(owner: object) -> dict[str, Any]:
     return get_type_hints(owner, include_extras=True)
+
+
+def _returned(function: Any) -> object:
+    """Only this annotation is evaluated, since the others of a method that is no node may name types that are not imported."""
+    only = SimpleNamespace(__annotations__={"return": getattr(function, "__annotations__", {}).get("return", object)})
+    try:
+        return get_type_hints(only, getattr(inspect.unwrap(function), "__globals__", {}), include_extras=True)["return"]
+    except NameError:
+        return None
 
 
 def _keys(hints: dict[str, Any]) -> Iterator[dict[str, object]]:
@@ -56,11 +67,15 @@ def _node(name: str, member: object) -> dict[str, object] | None:
     function: Callable[..., object]
     if isinstance(member, type) and hasattr(member, "tick"):
         role, function = "action", member.__init__  # type: ignore[misc]
-    elif inspect.isfunction(member) and (returned := _hints(member).get("return")) in (bool, Status):
-        role, function = "condition" if returned is bool else "action", member
+    elif not isinstance(member, FunctionType | MethodType):
+        return None
+    elif (returned := _returned(member)) is bool:
+        role, function = "condition", member
+    elif returned is Status or (get_origin(returned) in (Union, UnionType) and Status in get_args(returned)):
+        role, function = "action", member
     else:
         return None
-    parameters = inspect.signature(function).parameters.values() if inspect.isfunction(function) else []
+    parameters = inspect.signature(function).parameters.values() if isinstance(function, FunctionType | MethodType) else []
     given = [_parameter(name, own, _hints(function).get(own.name)) for own in parameters if own.name != "self"]
     about = (inspect.getdoc(member) or "").partition("\n")[0].removesuffix(".")
     return {"name": name, "role": role, "about": about, "params": given}

@@ -77,7 +77,8 @@ impl Operand {
     }
 }
 
-/// How a key is compared. Every comparison is false if a key is not set, or if a number is NaN.
+/// How a key is compared. Every comparison is false if a key is not set, or if a number is NaN. A number with a fraction equals
+/// the `f32` that is nearest to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     /// `==`
@@ -100,6 +101,11 @@ impl Comparison {
             (Value::Integer(left), Value::Integer(right)) => left.cmp(&right),
             (Value::Vector(_) | Value::Handle(_), _) if left == right => Ordering::Equal,
             (Value::Vector(_) | Value::Handle(_), _) => return Some(self == Self::IsNot),
+            (Value::Float(left), Value::Float(right))
+                if is_rounded(left, right) || is_rounded(right, left) =>
+            {
+                Ordering::Equal
+            }
             _ => left.as_number()?.partial_cmp(&right.as_number()?)?,
         };
         Some(match self {
@@ -111,6 +117,11 @@ impl Comparison {
             Self::AtLeast => order.is_ge(),
         })
     }
+}
+
+/// Whether a number with a fraction is what another becomes in 32 bits. Games keep numbers so, and `0.1` must equal such a one.
+fn is_rounded(narrow: f64, wide: f64) -> bool {
+    narrow == f64::from(wide as f32) && narrow != narrow as i64 as f64
 }
 
 /// What an [`Access`] is for, and so what it returns.

@@ -27,6 +27,13 @@ pub(super) fn import(
             Definition::new(&importer.output.claim_tree_name(&tree.name), Default::default());
         definition.root = root.map(|root| importer.branch(root)).transpose()?;
         importer.output.add_tree(definition);
+        let rate = tree.properties.integer("tick_rate", 1);
+        if rate != 1 {
+            let message = format!(
+                "`tick_rate` is no part of a tree here, so the game must tick it only once in {rate} frames"
+            );
+            importer.project.warnings.push(Diagnostic::warning(message).at(tree.location.clone()));
+        }
     }
     let (header, missing) = (&file.sections[0], Vec::from_iter(importer.missing));
     match scene.scene.as_ref().filter(|_| scene.is_missing) {
@@ -42,7 +49,7 @@ pub(super) fn import(
     }
     if let Some(first) = missing.first() {
         let message = format!(
-            "{} scenes of the tree were not found, such as `{first}`, so they become the game's own nodes",
+            "{} scenes of the tree were not found, such as `{first}`, so they become the game's own actions",
             missing.len()
         );
         let help = "to have them read, convert the file where it lies in its project";
@@ -121,7 +128,11 @@ impl Importer<'_, '_> {
     /// A scene of several nodes becomes a subtree.
     fn branch(&mut self, node: &SceneNode) -> Result<Node, Diagnostic> {
         let mut children = Vec::new();
-        for child in &node.children {
+        // A script may have helpers as children, such as a timer.
+        let is_task = |child: &&SceneNode| {
+            class(node).is_some() || child.script().is_some() || child.is_missing
+        };
+        for child in node.children.iter().filter(is_task) {
             let mut branch = self.branch(child)?;
             let weight = node.properties.number(&format!("Weights/{}", child.name), 1.0);
             if node.properties.is_on("use_weights") && weight != 1.0 {
@@ -164,7 +175,7 @@ impl Importer<'_, '_> {
             ));
         };
         let role = match children.len() {
-            0 if self.project.base_class(id)? == Some("ConditionLeaf") => NodeRole::Condition,
+            0 if self.project.is_condition(id)? => NodeRole::Condition,
             0 => NodeRole::Action,
             1 => NodeRole::Decorator,
             _ => {

@@ -107,8 +107,14 @@ fn comparison(
                 .with_children([wrap("invert", about_key("is_set", &key)), compare(test, value)])
         }
         (Literal(value), ..) => compare(test, value),
-        (Expression::Variable(other, None), "is_not", None) => {
-            wrap("invert", compare("is", format!("{{{other}}}").into()))
+        (Expression::Variable(other, None), "is" | "is_not", None) => {
+            let mut equal = compare("is", format!("{{{other}}}").into());
+            if !is_always_set && !initial.contains_key(&other) {
+                let unset = [&key, &other].map(|key| wrap("invert", about_key("is_set", key)));
+                equal = Node::new("selector")
+                    .with_children([equal, Node::new("sequence").with_children(unset)]);
+            }
+            if test == "is" { equal } else { wrap("invert", equal) }
         }
         (Expression::Variable(other, None), _, None) => {
             compare(test, format!("{{{other}}}").into())

@@ -8,6 +8,9 @@ use super::text::File;
 use crate::formats::read::Reader;
 use crate::{Diagnostic, Source};
 
+/// How many scripts are followed from one to its base.
+const MAX_BASES: usize = 16;
+
 pub(super) struct Project<'a> {
     /// The folders that `res://` may stand for. It is empty if no other file may be read.
     roots: Vec<PathBuf>,
@@ -48,15 +51,28 @@ impl<'a> Project<'a> {
         Ok(self.files[path].clone())
     }
 
-    /// The class that a GDScript file extends, if the file is there.
-    pub(super) fn base_class(&mut self, script: &str) -> Result<Option<&str>, Diagnostic> {
+    /// Whether a script extends Beehave's `ConditionLeaf`, directly or through scripts that it names by their paths.
+    pub(super) fn is_condition(&mut self, script: &str) -> Result<bool, Diagnostic> {
+        let mut script = script.to_owned();
+        for _ in 0..MAX_BASES {
+            let Some(base) = self.base_class(&script)? else { break };
+            if base == "ConditionLeaf" || base.ends_with("beehave/nodes/leaves/condition.gd") {
+                return Ok(true);
+            }
+            script = base.to_owned();
+        }
+        Ok(false)
+    }
+
+    /// The class or the path that a GDScript file extends, if the file is there.
+    fn base_class(&mut self, script: &str) -> Result<Option<&str>, Diagnostic> {
         if !self.base_classes.contains_key(script) {
             let source = if script.ends_with(".gd") { self.read(script)? } else { None };
             let lines = source.iter().flat_map(|source| source.text().lines());
             let mut words = lines
                 .flat_map(|line| line.split('#').next().unwrap_or_default().split_whitespace());
-            let base =
-                words.find(|&word| word == "extends").and_then(|_| words.next()).map(str::to_owned);
+            let base = words.find(|&word| word == "extends").and_then(|_| words.next());
+            let base = base.map(|base| base.trim_matches(['"', '\'']).to_owned());
             self.base_classes.insert(script.to_owned(), base);
         }
         Ok(self.base_classes[script].as_deref())

@@ -17,6 +17,7 @@ impl Document {
     /// Writes the document as BehaviorTree.CPP XML. Unlike with [`to_text`](Self::to_text), `library` gives the roles of the
     /// game's nodes, the names of the values that a tree gives by position, and the values that are keys.
     pub fn to_xml(&self, library: &Library) -> Result<String, Diagnostic> {
+        self.refuse_own_defaults(library)?;
         let mut root = Node::new("root").with_comments(self.comments.clone());
         root.set_property("BTCPP_format", 4);
         let implied_main = self.main().filter(|_| self.extras(&Xml).is_none());
@@ -37,6 +38,25 @@ impl Document {
             root.children_mut().push(exporter.tree(&Definition::new(MAIN, Default::default()))?);
         }
         markup::to_text(&root.with_children([exporter.model.finish()]))
+    }
+
+    /// XML has no place for the first value of a key. That is lost if only this document declares it.
+    fn refuse_own_defaults(&self, library: &Library) -> Result<(), Diagnostic> {
+        let declared = self.declared_library();
+        for call in self.nodes().filter_map(|node| library.resolve(node).ok()) {
+            let has_default =
+                |name: &&str| declared.key(name).is_some_and(|key| key.default().is_some());
+            if let Some(key) =
+                call.key_name().into_iter().chain(call.references()).find(has_default)
+            {
+                let help = "convert to KDL with --library-out, delete its block `godot`, and convert that with --library";
+                return Err(call
+                    .node()
+                    .error(format!("XML cannot hold the first value of the key `{key}`"))
+                    .with_help(help));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -9,6 +9,7 @@ use super::output::{Output, unsupported};
 use super::project::{Project, stem};
 use super::text::{File, Section, Variant};
 use crate::builtin::WEIGHT;
+use crate::builtin::keys::reference;
 use crate::{Comments, Definition, Diagnostic, Node, NodeRole, Value};
 
 /// The properties that say where a task stands and how the editor shows it.
@@ -233,7 +234,8 @@ impl Importer<'_, '_> {
         }
         let class = self.file.inner(value)?.attributes.text("type")?;
         match (param.get("saved_value"), class, param.integer("type", 0)) {
-            (Some(saved), ..) => saved.plain().cloned(),
+            // Here text in braces would name a key.
+            (Some(saved), ..) => saved.plain().filter(|value| reference(value).is_none()).cloned(),
             (None, "BBBool", _) | (None, "BBVariant", 1) => Some(false.into()),
             (None, "BBInt", _) | (None, "BBVariant", 2) => Some(0.into()),
             (None, "BBFloat", _) | (None, "BBVariant", 3) => Some(0.0.into()),

@@ -47,7 +47,14 @@ pub(super) fn translate(
         1 => Some(decorator(class, task, children.remove(0))),
         _ => None,
     };
-    translated.unwrap_or_else(|| unsupported(&format!("this `{class}`"), children))
+    let cause = match children.len() {
+        0 if class.ends_with("Var") => {
+            "with an operation, or with a value that is no number, flag, word or variable,"
+                .to_owned()
+        }
+        count => format!("with {count} children"),
+    };
+    translated.unwrap_or_else(|| unsupported(&format!("a `{class}` {cause}"), children))
 }
 
 fn composite(class: &str, task: &Fields) -> Option<Node> {
@@ -82,7 +89,10 @@ fn decorator(class: &str, task: &Fields, child: Node) -> Node {
         "BTInvert" => wrap("invert", child),
         "BTAlwaysSucceed" => wrap("force_success", child),
         "BTAlwaysFail" => wrap("force_failure", child),
-        "BTDelay" => over(timer("delay", "seconds", 1.0), child),
+        // It runs for one tick even if its time is zero.
+        "BTDelay" => {
+            over(Node::new("delay").with_argument(task.number("seconds", 1.0).max(1e-6)), child)
+        }
         "BTCooldown" => {
             let after = if task.is_on("trigger_on_failure") { "finish" } else { "success" };
             over(timer("cooldown", "duration", 10.0).with_property("after", after), child)
