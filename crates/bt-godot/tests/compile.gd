@@ -2,12 +2,12 @@ extends SceneTree
 ## Loads every script of a project, so that Godot prints their errors.
 
 
-func _initialize():
+func _initialize() -> void:
 	_load_all("res://")
 	quit()
 
 
-func _load_all(folder):
+func _load_all(folder: String) -> void:
 	for file in DirAccess.get_files_at(folder):
 		if file.ends_with(".gd"):
 			load(folder.path_join(file))

@@ -78,7 +78,9 @@ static func prepare() -> String:
 ## The numbers of the run folders, with the latest first.
 static func runs() -> Array[int]:
 	var numbers: Array[int] = []
-	for folder in DirAccess.get_directories_at(RUNS) if DirAccess.dir_exists_absolute(RUNS) else []:
+	if not DirAccess.dir_exists_absolute(RUNS):
+		return numbers
+	for folder in DirAccess.get_directories_at(RUNS):
 		if folder.is_valid_int():
 			numbers.append(int(folder))
 	numbers.sort()

@@ -3,9 +3,11 @@ extends Node
 
 const Film := preload("film.gd")
 const Services := preload("services.gd")
+const FRAMES_TO_CHECK := 8
 
 var _scene: PackedScene
 var _link := BtLink.new()
+var _checked_frames := 0
 var _is_open := false
 var _settings := {}
 ## The trial as btlab has ordered it. It is empty for the instance that is only looked at.
@@ -21,6 +23,7 @@ func _init(scene_path: String) -> void:
 	_scene = load(scene_path)
 	process_mode = PROCESS_MODE_ALWAYS
 	process_priority = 1 << 30
+	Engine.physics_jitter_fix = 0.0
 	Services.install()
 	# Work on another thread would end in another frame each time.
 	for kind: String in ["map", "region"]:
@@ -30,7 +33,7 @@ func _init(scene_path: String) -> void:
 # Trials change here, between two steps of physics.
 func _process(delta: float) -> void:
 	if not _is_open:
-		_open(delta)
+		_check_step(delta)
 		return
 	if _film:
 		_film.step()
@@ -59,11 +62,17 @@ func seat(player: BtPlayer, role: String, index: int) -> void:
 		fail("the trial has trees for only %d of `%s`; %s" % [_order.agents[role], role, advice])
 
 
-func _open(delta: float) -> void:
+## Only with --fixed-fps has every frame exactly one step, and no wait for the clock.
+func _check_step(delta: float) -> void:
 	var rate := Engine.physics_ticks_per_second
+	_checked_frames += 1
 	if not is_equal_approx(delta * rate, Engine.time_scale):
 		_quit('`world.command` needs "--fixed-fps", "%d", the project\'s physics rate' % rate)
-		return
+	elif _checked_frames == FRAMES_TO_CHECK:
+		_open()
+
+
+func _open() -> void:
 	_begin(0, "")
 	var declaration := _declaration()
 	_remove()
