@@ -7,6 +7,7 @@ use bt_runtime::blackboard::{BoundKey, Value};
 use bt_runtime::{Exit, Game, NodeId, Observer, Status, Transition};
 use godot::prelude::*;
 
+use crate::blackboard::Blackboard;
 use crate::call::Actor;
 use crate::interface::{Interface, Place};
 
@@ -60,7 +61,7 @@ impl Announcer {
 pub(crate) struct Leaves {
     pub actor: Actor,
     pub interface: Rc<Interface>,
-    pub blackboard: VarDictionary,
+    pub blackboard: Blackboard,
     pub seconds: f64,
     pub random: fastrand::Rng,
     /// A script sets it while the tree is being ticked.
@@ -161,12 +162,11 @@ impl Game for Leaves {
         let place = &interface.places[key.slot().index()];
         let value = value.or(place.kind.zero().filter(|_| place.is_variable));
         let value = value.and_then(|value| place.kind.written(value)).unwrap_or_default();
-        if !place.is_variable {
-            self.blackboard.set(&place.name, &value);
-        } else {
-            let done = self.actor.node().map(|owner| owner.set(&place.name, &value));
-            self.fail("node that writes", &place.name, done);
-        }
+        let done = match place.is_variable {
+            true => self.actor.node().map(|owner| owner.set(&place.name, &value)),
+            false => self.blackboard.set(&place.name.to_variant(), &value),
+        };
+        self.fail("node that writes", &place.name, done);
     }
 
     fn take_interrupt(&mut self) -> bool {

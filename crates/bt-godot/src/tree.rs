@@ -7,6 +7,7 @@ use bt_chromosome::{Diagnostic, Document, Format, Source};
 use godot::classes::{FileAccess, IResourceFormatLoader, ResourceLoader, Script};
 use godot::prelude::*;
 
+use crate::blackboard::Shape;
 use crate::interface::Interface;
 use crate::leaves::Leaf;
 
@@ -21,9 +22,6 @@ pub(crate) struct Bound {
     pub linked: Rc<bt_chromosome::Tree>,
 }
 
-/// A script, and the names and types of a blackboard's entries.
-type Shape = (Option<InstanceId>, Vec<(String, VariantType)>);
-
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub(crate) struct BtTree {
@@ -34,7 +32,7 @@ pub(crate) struct BtTree {
     bytes: PackedByteArray,
     /// The file's path, which a resource gets only after it has been loaded.
     file: String,
-    bound: Vec<(Shape, Bound)>,
+    bound: Vec<((Option<InstanceId>, Shape), Bound)>,
 }
 
 #[godot_api]
@@ -77,11 +75,9 @@ impl BtTree {
     pub(crate) fn bound_for(
         &mut self,
         script: Option<Gd<Script>>,
-        blackboard: &VarDictionary,
+        blackboard: &Shape,
     ) -> Result<Bound, String> {
-        let entries =
-            blackboard.iter_shared().map(|(name, value)| (name.to_string(), value.get_type()));
-        let shape = (script.as_ref().map(Gd::instance_id), entries.collect());
+        let shape = (script.as_ref().map(Gd::instance_id), blackboard.clone());
         if let Some((_, bound)) = self.bound.iter().find(|(known, _)| *known == shape) {
             return Ok(bound.clone());
         }
@@ -93,7 +89,7 @@ impl BtTree {
     pub(crate) fn bind_anew(
         &self,
         script: Option<Gd<Script>>,
-        blackboard: &VarDictionary,
+        blackboard: &Shape,
     ) -> Result<Bound, String> {
         let link = || {
             let interface = Interface::new(script, blackboard)?;

@@ -21,10 +21,11 @@ func _use_dock():
 	await create_timer(1).timeout
 	while EditorInterface.get_resource_filesystem().is_scanning():
 		await process_frame
-	var dock = root.find_children("btlab", "VBoxContainer", true, false)[0]
+	var dock = root.find_children("btlab", "HBoxContainer", true, false)[0]
 	EditorInterface.open_scene_from_path("res://trials/yard.tscn")
 	dock._buttons.Experiment.pressed.emit()
-	dock._setup._trials.value = 3000
+	dock._setup._trials.get_line_edit().text = "3000"
+	dock._setup._weights.pushed.get_line_edit().text = "1"
 	dock._setup.get_ok_button().pressed.emit()
 	dock._buttons.Doctor.pressed.emit()
 	await dock._command.ended

@@ -49,5 +49,13 @@ func test_a_mistake_in_a_script_is_named():
 		reported([case[1]])
 
 
+func test_a_script_adds_to_the_one_that_it_extends():
+	var script := GDScript.new()
+	script.source_code = "extends 'res://npc.gd'\nconst BT_KEYS_ARCHER = ['ammo']\nvar ammo := 3"
+	script.reload()
+	var npc = spawn("sequence { compare ammo is 3; compare health is 100; shout Ha }", script)
+	equal(npc.tick(), "Ha")
+
+
 func _words(text):
 	return " ".join(text.replace("\n", " ").replace("\t", " ").split(" ", false))

@@ -97,3 +97,22 @@ func test_a_restored_player_goes_on_as_the_saved_one_does():
 	equal(spawn("walk").player.restore_state(state), false)
 	equal(restored.player.restore_state({}), false)
 	reported(["cannot restore the state", "tree", "not what `save_state` returns"])
+
+
+func test_a_blackboard_may_be_typed_and_a_key_keeps_its_type_when_it_is_cleared():
+	var shared: Dictionary[String, Variant] = {"mood": "calm"}
+	var first = spawn("clear mood", Npc, shared)
+	first.tick()
+	var second = spawn("set mood angry")
+	second.player.blackboard = shared
+	second.tick()
+	equal(shared.mood, "angry")
+	var state: Dictionary[String, Variant] = {}
+	state.assign(second.player.save_state())
+	shared.later = 1
+	equal([second.player.restore_state(state), shared.keys()], [true, ["mood"]])
+	state.blackboard.mood = 3
+	equal(second.player.restore_state(state), false)
+	shared.make_read_only()
+	equal(second.player.tick(0.1), 0)
+	reported(["`mood` has another type", "the node that writes `mood` cannot store angry"])

@@ -12,8 +12,9 @@ use bt_runtime::blackboard::{BoundKey, Scope, Slot};
 use bt_runtime::file::{BindError, Named};
 use godot::classes::Script;
 use godot::obj::Gd;
-use godot::prelude::{AnyDictionary, StringName, VarDictionary, Variant, VariantType};
+use godot::prelude::{AnyDictionary, StringName, Variant, VariantType};
 
+use crate::blackboard::Shape;
 use crate::call::MAX_ARGUMENTS;
 use crate::leaves::{Hook, Leaf};
 use crate::values::Kind;
@@ -62,20 +63,25 @@ impl Settings {
     fn of(script: &Reflection) -> Result<Self, Diagnostic> {
         let misfit = |name: &str, kind| Diagnostic::error(format!("`{name}` must be {kind}"));
         let names = |constant| {
-            let listed = script.constant(constant).map_or(Some(Vec::new()), items);
-            listed
-                .map(|names| Vec::from_iter(names.iter().map(Variant::to_string)))
-                .ok_or(misfit(constant, "an array of names"))
+            let lists: Option<Vec<_>> = script.constants(constant).map(items).collect();
+            let names =
+                lists.map(|lists| Vec::from_iter(lists.concat().iter().map(Variant::to_string)));
+            names.ok_or(misfit(constant, "an array of names"))
         };
-        let ranges = script.constant("BT_RANGES").map_or(Some(BTreeMap::new()), |ranges| {
+        let entries = |ranges: &Variant| -> Option<Vec<_>> {
             let entries = ranges.try_to::<AnyDictionary>().ok()?;
             entries
                 .iter_shared()
                 .map(|(name, limits)| Some((name.to_string(), items(&limits)?)))
                 .collect()
-        });
+        };
+        let ranges: Option<Vec<_>> = script.constants("BT_RANGES").map(entries).collect();
         let settings = Self {
-            ranges: ranges.ok_or(misfit("BT_RANGES", "a dictionary of arrays"))?,
+            ranges: ranges
+                .ok_or(misfit("BT_RANGES", "a dictionary of arrays"))?
+                .into_iter()
+                .flatten()
+                .collect(),
             keys: names("BT_KEYS")?,
             services: names("BT_SERVICES")?,
             hidden: names("BT_HIDDEN")?,
@@ -102,10 +108,7 @@ impl Settings {
 }
 
 impl Interface {
-    pub(crate) fn new(
-        script: Option<Gd<Script>>,
-        blackboard: &VarDictionary,
-    ) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(script: Option<Gd<Script>>, blackboard: &Shape) -> Result<Self, Diagnostic> {
         let (script, mut interface) = (Reflection::new(script), Self::default());
         let mut settings = Settings::of(&script)?;
         interface.declare_keys(&script, blackboard, &mut settings)?;
@@ -122,7 +125,7 @@ impl Interface {
             .with_help(help));
         }
         let primitives =
-            script.constant("BT_PRIMITIVES").map(Variant::to_string).unwrap_or_default();
+            Vec::from_iter(script.constants("BT_PRIMITIVES").map(Variant::to_string)).join("\n");
         interface.library = interface
             .library
             .with_entries(&Node::parse_all(&Source::new("BT_PRIMITIVES", &primitives))?)?;
@@ -132,7 +135,7 @@ impl Interface {
     fn declare_keys(
         &mut self,
         script: &Reflection,
-        blackboard: &VarDictionary,
+        blackboard: &Shape,
         settings: &mut Settings,
     ) -> Result<(), Diagnostic> {
         for name in std::mem::take(&mut settings.keys) {
@@ -159,14 +162,10 @@ impl Interface {
             self.declare_key(&name, kind, true)?;
         }
         // A script may keep other things there too.
-        for (name, value) in blackboard.iter_shared() {
-            let (name, kind) = (
-                name.to_string(),
-                if value.is_nil() { Some(Kind::Object) } else { Kind::of(value.get_type()) },
-            );
-            if let Some(kind) = kind {
-                self.declare_key(&name, settings.limited(&name, kind)?, false)?;
-            }
+        for (name, kind) in
+            blackboard.iter().filter_map(|(name, kind)| Some((name, Kind::of(*kind)?)))
+        {
+            self.declare_key(name, settings.limited(name, kind)?, false)?;
         }
         Ok(())
     }
@@ -251,9 +250,12 @@ impl Interface {
                 tree.walk().map(|visit| visit.node.subject()),
             );
             let reasons = names.into_iter().filter_map(|name| {
-                Some(format!("\nnote: the method `{name}` {}", self.others.get(name)?))
+                Some(format!(
+                    "the method `{name}` is no node, because it {}\n",
+                    self.others.get(name)?
+                ))
             });
-            errors.to_string().trim_end().to_owned() + &String::from_iter(reasons)
+            String::from_iter(reasons) + errors.to_string().trim_end()
         })?;
         self.load(&bytes)
     }

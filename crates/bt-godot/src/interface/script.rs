@@ -100,14 +100,20 @@ impl Reflection {
         all
     }
 
-    pub(super) fn constant(&self, name: &str) -> Option<&Variant> {
-        self.constants.get(name)
+    /// The constants whose names start so. GDScript lets no script repeat a constant of the one that it extends.
+    pub(super) fn constants(&self, start: &str) -> impl Iterator<Item = &Variant> {
+        self.constants
+            .iter()
+            .filter(move |(name, _)| name.starts_with(start))
+            .map(|(_, value)| value)
     }
 
     /// An enum of another script counts as a plain integer.
     pub(super) fn kind(&self, typed: &Typed) -> Option<Kind> {
-        let members =
-            typed.class.rsplit_once('.').and_then(|(_, name)| self.constant(name)?.try_to().ok());
+        let members = typed
+            .class
+            .rsplit_once('.')
+            .and_then(|(_, name)| self.constants.get(name)?.try_to().ok());
         members.as_ref().map(Kind::of_enum).or(Kind::of(typed.kind))
     }
 

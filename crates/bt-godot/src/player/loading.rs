@@ -26,6 +26,10 @@ impl BtPlayer {
         if Engine::singleton().is_editor_hint() {
             return this.bind_mut().update_processing();
         }
+        // A pool may have asked for `ready` again.
+        if this.bind().id.is_some() {
+            return this.bind_mut().update_processing();
+        }
         node.add_to_group(GROUP);
         if let Ok(mut services) = try_load::<Script>(SERVICES) {
             services.call("install", &[]);
@@ -76,7 +80,7 @@ impl BtPlayer {
     }
 
     pub(super) fn interface(&self) -> Result<Interface, String> {
-        Interface::new(self.actor()?.get_script(), &self.blackboard)
+        Interface::new(self.actor()?.get_script(), &self.blackboard.shape(&self.entry_types))
             .map_err(|error| error.to_string())
     }
 
@@ -96,8 +100,9 @@ impl BtPlayer {
             || Some(self.actor().map(|actor| actor.get_script())).zip(self.behavior_tree.clone());
         from_trial
             .or_else(|| {
-                from_resource()
-                    .map(|(script, mut tree)| tree.bind_mut().bound_for(script?, &self.blackboard))
+                from_resource().map(|(script, mut tree)| {
+                    tree.bind_mut().bound_for(script?, &self.blackboard.shape(&self.entry_types))
+                })
             })
             .transpose()
     }
@@ -135,10 +140,9 @@ impl BtPlayer {
         let Some(tree) = &self.behavior_tree else {
             return self.interface().err().into_iter().collect();
         };
-        match self
-            .actor()
-            .and_then(|actor| tree.bind().bind_anew(actor.get_script(), &self.blackboard))
-        {
+        match self.actor().and_then(|actor| {
+            tree.bind().bind_anew(actor.get_script(), &self.blackboard.shape(&self.entry_types))
+        }) {
             Ok(Bound { interface, linked, .. }) => {
                 interface.library.lint(&linked).iter().map(ToString::to_string).collect()
             }

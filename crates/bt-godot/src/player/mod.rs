@@ -13,19 +13,11 @@ use bt_runtime::Status;
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use crate::blackboard::Blackboard;
 use crate::brain::{Brain, Seat};
 use crate::call;
 use crate::leaves::status_code;
 use crate::tree::BtTree;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, GodotConvert, Var, Export)]
-#[godot(via = i64)]
-pub(crate) enum UpdateMode {
-    #[default]
-    Physics,
-    Idle,
-    Manual,
-}
 
 /// What a tick needs.
 #[derive(Default)]
@@ -60,10 +52,11 @@ pub(crate) struct BtPlayer {
     actor_path: NodePath,
     #[export]
     #[var(set = set_blackboard)]
-    blackboard: VarDictionary,
-    #[export]
+    blackboard: Blackboard,
+    /// It is no enum, because the bindings would abort the game for a number outside that.
+    #[export(enum = (Physics, Idle, Manual))]
     #[var(set = set_update_mode)]
-    update_mode: UpdateMode,
+    update_mode: i64,
     #[export]
     #[var(set = set_active)]
     #[init(val = true)]
@@ -74,7 +67,9 @@ pub(crate) struct BtPlayer {
     role: StringName,
     #[export]
     #[init(val = -1)]
-    agent_index: i32,
+    agent_index: i64,
+    /// The type of each entry of the blackboards that it has been given, for when one is `null` later.
+    entry_types: BTreeMap<String, VariantType>,
     core: Rc<Core>,
     /// Why it has stopped, if it has.
     error: Option<String>,
@@ -120,11 +115,11 @@ impl INode for BtPlayer {
 #[godot_api]
 impl BtPlayer {
     #[constant]
-    const UPDATE_PHYSICS: i64 = UpdateMode::Physics as i64;
+    const UPDATE_PHYSICS: i64 = 0;
     #[constant]
-    const UPDATE_IDLE: i64 = UpdateMode::Idle as i64;
+    const UPDATE_IDLE: i64 = 1;
     #[constant]
-    const UPDATE_MANUAL: i64 = UpdateMode::Manual as i64;
+    const UPDATE_MANUAL: i64 = 2;
 
     #[signal]
     fn action_started(action: StringName);
@@ -167,20 +162,20 @@ impl BtPlayer {
 
     #[func(gd_self)]
     fn save_state(this: Gd<Self>) -> VarDictionary {
-        let save = |brain: &mut Brain| vdict! { "agent" => brain.save(), "blackboard" => &brain.leaves.blackboard.duplicate_deep() };
+        let save = |brain: &mut Brain| vdict! { "agent" => brain.save(), "blackboard" => &brain.leaves.blackboard.copy().to_variant() };
         Self::between_ticks(&this, "save_state", save).unwrap_or_default()
     }
 
     #[func(gd_self)]
-    fn restore_state(this: Gd<Self>, state: VarDictionary) -> bool {
+    fn restore_state(this: Gd<Self>, state: AnyDictionary) -> bool {
         let restore = |brain: &mut Brain| {
-            let blackboard = state
-                .get_or_nil("blackboard")
-                .try_to::<VarDictionary>()
-                .map_err(|_| "it is not what `save_state` returns")?;
-            brain.restore(&state.get_or_nil("agent").to_string())?;
-            brain.leaves.blackboard.extend_dictionary(&blackboard.duplicate_deep(), true);
-            Ok::<_, String>(())
+            let blackboard =
+                state.get("blackboard").and_then(|entries| entries.try_to::<Blackboard>().ok());
+            let (blackboard, agent) =
+                blackboard.zip(state.get("agent")).ok_or("it is not what `save_state` returns")?;
+            brain.leaves.blackboard.check_copy(&blackboard)?;
+            brain.restore(&agent.to_string())?;
+            brain.leaves.blackboard.restore(&blackboard)
         };
         let result = Self::between_ticks(&this, "restore_state", restore)
             .unwrap_or(Err("no tree is ready to run".into()));
@@ -260,6 +255,14 @@ impl BtPlayer {
 
     #[func]
     fn set_behavior_tree(&mut self, tree: Option<Gd<BtTree>>) {
+        if self.seat.is_some() && self.id.is_some() && tree != self.behavior_tree {
+            let this = self.to_gd();
+            let _lent = self.base_mut();
+            return Self::report(
+                this,
+                "in a trial it runs btlab's tree; to change its tree there, give it an empty role",
+            );
+        }
         let reload = self.base().callable("_reload");
         let old = std::mem::replace(&mut self.behavior_tree, tree.clone());
         old.into_iter().for_each(|old| old.upcast::<Object>().disconnect("changed", &reload));
@@ -274,16 +277,17 @@ impl BtPlayer {
     }
 
     #[func]
-    fn set_blackboard(&mut self, blackboard: VarDictionary) {
+    fn set_blackboard(&mut self, blackboard: Blackboard) {
         // GDScript may assign the property again after it has changed one entry.
-        if !godot::global::is_same(&self.blackboard.to_variant(), &blackboard.to_variant()) {
+        if !self.blackboard.is_same(&blackboard) {
+            self.entry_types.extend(blackboard.shape(&self.entry_types));
             self.blackboard = blackboard;
             self.reload();
         }
     }
 
     #[func]
-    fn set_update_mode(&mut self, mode: UpdateMode) {
+    fn set_update_mode(&mut self, mode: i64) {
         self.update_mode = mode;
         self.update_processing();
     }
@@ -305,8 +309,8 @@ impl BtPlayer {
     fn update_processing(&mut self) {
         let mode = Some(self.update_mode)
             .filter(|_| self.active && self.id.is_some() && self.error.is_none());
-        self.base_mut().set_physics_process(mode == Some(UpdateMode::Physics));
-        self.base_mut().set_process(mode == Some(UpdateMode::Idle));
+        self.base_mut().set_physics_process(mode == Some(Self::UPDATE_PHYSICS));
+        self.base_mut().set_process(mode == Some(Self::UPDATE_IDLE));
     }
 
     /// Does something that a leaf must not ask for. It returns `None` then, and also if there is no tree.

@@ -10,11 +10,17 @@ func _begin(_seed, case):
 		crate.position = Vector3(2 + randf(), 0.5 + 1.1 * index, randf())
 		get_tree().current_scene.add_child(crate)
 		crate.add_to_group("crates")
+	# Neither of these may reach the next trial, or keep this one from ending.
+	assert(Engine.time_scale == 1.0 and not get_tree().paused)
+	await get_tree().create_timer(1.8).timeout
+	Engine.time_scale = 0.5
+	get_tree().paused = true
 
 
 func _end():
 	for crate in get_tree().get_nodes_in_group("crates"):
 		add($Robot, &"pushed", crate.position.x)
+	assert(is_equal_approx(get_seconds(), max_seconds))
 	note($Robot, "mood", "done")
 	if $Robot.fault == "measure":
 		add($Robot, &"pusehd")

@@ -43,10 +43,8 @@ func show_report(paths: Dictionary, watched: Dictionary) -> void:
 	_show_outline(watched.get("outline", PackedStringArray()))
 	for item in _items:
 		item.clear_custom_bg_color(0)
-		item.set_icon(0, null)
 	for index: int in watched.get("running", []):
 		_items[index].set_custom_bg_color(0, Color(get_theme_color("accent_color", "Editor"), 0.3))
-		_items[index].set_icon(0, get_theme_icon("Play", "EditorIcons"))
 	var lines := PackedStringArray([watched.error] if watched.get("error") else [])
 	for key: String in watched.get("keys", {}):
 		lines.append("%s: %s" % [key, watched["keys"][key]])

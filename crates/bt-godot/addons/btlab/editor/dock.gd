@@ -1,5 +1,5 @@
 @tool
-extends VBoxContainer
+extends HBoxContainer
 ## The dock: it sets up the experiment, runs btlab's commands, and plays their trees.
 
 const Command := preload("command.gd")
@@ -10,6 +10,7 @@ const SetupDialog := preload("setup_dialog.gd")
 const STOPPED := 130
 
 var _buttons: Dictionary[String, Button] = {}
+var _controls := VBoxContainer.new()
 var _command := Command.new()
 var _studio := Command.new()
 var _studio_address := ""
@@ -19,11 +20,12 @@ var _progress := ProgressBar.new()
 var _status := Label.new()
 var _runs := OptionButton.new()
 var _log := RichTextLabel.new()
-var _progress_line := RegEx.create_from_string(r"^\s*(?:(\d+)%|.* trial (\d+)/(\d+))")
+var _progress_line := RegEx.create_from_string(r"^\s*(?:(\d+)%|[a-z ]*trial (\d+)/(\d+))")
 
 
 func _init() -> void:
 	name = "btlab"
+	_controls.custom_minimum_size.x = 290 * EditorInterface.get_editor_scale()
 	_add_row(
 		[
 			_button("Experiment…", "Write or edit experiment.toml", _open_setup),
@@ -37,9 +39,9 @@ func _init() -> void:
 			_button("Studio", "Edit, watch and evolve trees in a browser", _open_studio),
 		]
 	)
-	_status.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	_status.autowrap_mode = TextServer.AUTOWRAP_WORD
 	for part: Control in [_progress, _status, _runs]:
-		add_child(part)
+		_controls.add_child(part)
 	_add_row(
 		[
 			_button("Play", "Play the scene with this tree", _play),
@@ -48,10 +50,10 @@ func _init() -> void:
 		]
 	)
 	_add_row([_button("Convert…", "Convert a LimboAI or a Beehave tree", _convert)])
-	_log.size_flags_vertical = SIZE_EXPAND_FILL
+	_log.size_flags_horizontal = SIZE_EXPAND_FILL
 	_log.scroll_following = true
 	_log.selection_enabled = true
-	for part: Node in [_log, _command, _studio, _setup]:
+	for part: Node in [_controls, _log, _command, _studio, _setup]:
 		add_child(part)
 	_command.printed.connect(_on_printed)
 	_command.ended.connect(_on_ended)
@@ -64,6 +66,9 @@ func _init() -> void:
 
 func _ready() -> void:
 	_log.add_theme_font_override("normal_font", get_theme_font("output_source", "EditorFonts"))
+	_log.add_theme_font_size_override(
+		"normal_font_size", get_theme_font_size("output_source_size", "EditorFonts")
+	)
 	_list_runs()
 
 
@@ -81,7 +86,7 @@ func _add_row(buttons: Array[Button]) -> void:
 	var row := HBoxContainer.new()
 	for button in buttons:
 		row.add_child(button)
-	add_child(row)
+	_controls.add_child(row)
 
 
 func _list_runs() -> void:
@@ -112,14 +117,20 @@ func _update_buttons() -> void:
 	_buttons.Keep.disabled = not _chosen("best.kdl")
 
 
+func _say(text: String) -> void:
+	if text:
+		_log.clear()
+		_log.add_text(text + "\n")
+
+
 func _open_setup() -> void:
-	_log.text = _setup.open()
+	_say(_setup.open())
 
 
 ## The game reads its scenes from disk, so they are saved first.
 func _run(arguments: PackedStringArray) -> void:
 	EditorInterface.save_all_scenes()
-	_log.text = ""
+	_log.clear()
 	_progress.value = 0
 	_status.text = "Running `%s`" % arguments[0]
 	_command.start(arguments)
@@ -138,11 +149,14 @@ func _evolve() -> void:
 
 
 func _on_printed(line: String) -> void:
-	var found := _progress_line.search(line) if _is_evolving else null
+	var found := _progress_line.search(line)
 	if not found:
-		_log.append_text(line.replace("[", "[lb]") + "\n")
+		var project := ProjectSettings.globalize_path("res://")
+		_log.add_text(
+			line.replace(project, "").trim_suffix(" in " + project.trim_suffix("/")) + "\n"
+		)
 		return
-	_status.text = line.strip_edges()
+	_status.text = " ".join(line.split(" ", false))
 	var percent := found.get_string(1)
 	var share := float(found.get_string(2)) / maxf(1, float(found.get_string(3)))
 	_progress.value = float(percent) if percent else 100 * share
@@ -189,7 +203,7 @@ func _keep() -> void:
 	var from := _chosen("best.kdl")
 	var copy := func(to: String) -> void:
 		var error := DirAccess.copy_absolute(from, to)
-		_log.text = "Cannot write %s: %s" % [to, error_string(error)] if error else "Wrote " + to
+		_say("Cannot write %s: %s" % [to, error_string(error)] if error else "Wrote " + to)
 		EditorInterface.get_resource_filesystem().scan()
 	_ask_for_file(EditorFileDialog.FILE_MODE_SAVE_FILE, "*.kdl ; Behavior trees", copy)
 

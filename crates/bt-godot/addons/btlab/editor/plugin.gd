@@ -12,11 +12,12 @@ var _debugger: Debugger
 func _enter_tree() -> void:
 	_dock = Dock.new()
 	_debugger = Debugger.new()
-	add_control_to_dock(DOCK_SLOT_RIGHT_UL, _dock)
+	# At the bottom it is wide enough for the tables that btlab prints.
+	add_control_to_bottom_panel(_dock, "btlab")
 	add_debugger_plugin(_debugger)
 
 
 func _exit_tree() -> void:
 	remove_debugger_plugin(_debugger)
-	remove_control_from_docks(_dock)
+	remove_control_from_bottom_panel(_dock)
 	_dock.free()

@@ -42,7 +42,7 @@ func open() -> String:
 	_trials = _add_row("Trials to play", 1000, 1)
 	_trials.min_value = 1
 	for measure: String in _scene.measures + _scene.trial_measures:
-		_weights[measure] = _add_row("Points for one of `%s`" % measure, 1, 0.001)
+		_weights[measure] = _add_row("Points for each unit of `%s`" % measure, 0, 0.001)
 	_weights["size"] = _add_row("Points for each node of a tree", SIZE_WEIGHT, 0.001)
 	reset_size()
 	popup_centered()
@@ -57,7 +57,6 @@ func _add_row(text: String, value: float, step: float) -> SpinBox:
 	box.max_value = 1e6
 	box.step = step
 	box.value = value
-	box.update_on_text_changed = true
 	_form.add_child(label)
 	_form.add_child(box)
 	return box
@@ -67,7 +66,9 @@ func _save() -> void:
 	var text := _text.text
 	if _form.visible:
 		var weights := {}
+		_trials.apply()
 		for measure in _weights:
+			_weights[measure].apply()
 			weights[measure] = snappedf(_weights[measure].value, 0.001)
 		text = Experiment.text_for(_scene, int(_trials.value), weights)
 	var error := Experiment.write(text)

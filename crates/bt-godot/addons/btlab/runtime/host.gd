@@ -14,6 +14,9 @@ var _settings := {}
 var _order := {}
 var _trial: BtTrial
 var _film: Film
+## What the engine had before the trial, and gets back after it.
+var _time_scale := Engine.time_scale
+var _tweens: Array[Tween] = []
 var _failure := ""
 ## The node library of each role.
 var _libraries: Dictionary[String, String] = {}
@@ -57,6 +60,8 @@ func seat(player: BtPlayer, role: String, index: int) -> void:
 			fail("the players with the role `%s` have different nodes; give each a role" % role)
 	elif index < _order.agents.get(role, 0):
 		_link.seat(player, role, index)
+	elif role not in _libraries:
+		fail("the role `%s` has no player after `_begin`; add one, or leave its role empty" % role)
 	elif role in _order.agents:
 		var advice := "give a player that comes back its old `agent_index`, or set `world.agents`"
 		fail("the trial has trees for only %d of `%s`; %s" % [_order.agents[role], role, advice])
@@ -130,7 +135,7 @@ func _begin(trial_seed: int, case: String) -> void:
 	world.own_world_3d = true
 	world.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	world.size = get_tree().root.content_scale_size
-	get_tree().paused = false
+	_tweens = get_tree().get_processed_tweens()
 	get_tree().root.add_child(world)
 	get_tree().current_scene = world
 	world.add_child(_trial)
@@ -141,6 +146,11 @@ func _remove() -> void:
 	var world := _trial.get_parent()
 	world.queue_free()
 	get_tree().root.remove_child(world)
+	get_tree().paused = false
+	Engine.time_scale = _time_scale
+	for tween in get_tree().get_processed_tweens():
+		if tween not in _tweens:
+			tween.kill()
 	_film = null
 
 

@@ -27,7 +27,8 @@ const HOST := "res://addons/btlab/runtime/host.gd"
 ## takes in all bodies at the start.
 @export var replay_area: Rect2
 
-## The experiment's table [code][world.game][/code].
+## The experiment's table [code][world.game][/code]. It is empty when btlab first looks at the
+## scene, so read it with [method Dictionary.get] and a default.
 var settings := {}
 
 var _bt_host: Node
@@ -75,7 +76,7 @@ func note(body: Node, label: String, text: String) -> void:
 
 ## The game time since the trial began.
 func get_seconds() -> float:
-	return _bt_clock.wait_time - _bt_clock.time_left
+	return _bt_clock.wait_time - _bt_clock.time_left if _bt_clock.one_shot else 0.0
 
 
 ## Whether btlab is playing this scene, and not a person.
@@ -129,6 +130,9 @@ func _bt_first_case() -> String:
 
 func _bt_start(case: String) -> void:
 	_bt_clock.process_callback = Timer.TIMER_PROCESS_PHYSICS
+	_bt_clock.one_shot = true
+	# A game may pause itself when it is over, and the trial must still end.
+	_bt_clock.process_mode = PROCESS_MODE_ALWAYS if _bt_host else PROCESS_MODE_INHERIT
 	_bt_clock.timeout.connect(finish)
 	_bt_clock.start(max_seconds)
 	_begin(_bt_seed, case)
