@@ -159,7 +159,7 @@ impl Project {
             self.0.join("project.godot"),
             settings + "\n[autoload]\nTrace=\"*res://trace.gd\"\n",
         )?;
-        let preset = "[preset.0]\nname=\"Linux\"\nplatform=\"Linux\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"";
+        let preset = "[preset.0]\nname=\"Linux\"\nplatform=\"Linux\"\nrunnable=true\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"";
         fs::write(
             self.0.join("export_presets.cfg"),
             format!("{preset}\n[preset.0.options]\ncustom_template/release={template:?}\n"),
