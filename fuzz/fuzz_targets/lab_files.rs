@@ -15,16 +15,23 @@ mod study;
 #[path = "../../crates/bt-lab/src/batch/sweep/plan.rs"]
 mod sweep;
 
+/// What those files take from the rest of their crate.
+mod support {
+    pub(crate) mod folders {
+        pub(crate) const RUNS: &str = "runs";
+    }
+}
+
 use bt_chromosome::{Source, Tree, compile};
 use bt_runtime::Agent;
 use btlab_fuzz::{accepted, source};
 
 fn trace(source: &Source) -> Option<()> {
     let script = accepted(script::Script::parse(source))?;
-    let library = "condition near; action shoot; chooser pick; scorer worth".parse().unwrap();
-    let tree = "selector { guard near { switch pick { shoot; wait 1 } }; utility_selector worth { shoot; fail } }";
+    let library = "key heat float; key mood choice calm wild; condition near; action shoot; chooser pick; scorer worth".parse().unwrap();
+    let tree = "selector { guard compare heat above 1 { set mood wild }; guard near { switch pick { shoot; wait 1 } }; utility_selector worth { shoot; fail } }";
     let tree = accepted(compile(&tree.parse().unwrap(), &library, |call| script.bind(call)))?;
-    let (mut agent, mut game) = (Agent::new(&tree), script.start());
+    let (mut agent, mut game) = (Agent::new(&tree), accepted(script.start(&library))?);
     for _ in 0..script.ticks.min(50) {
         agent.tick(&mut game);
         game.end_tick();
