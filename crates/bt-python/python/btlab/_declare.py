@@ -47,7 +47,7 @@ def _hints(owner: object) -> dict[str, Any]:
 
 
 def _returned(function: Any) -> object:
-    """Only this annotation is evaluated, since the others of a method that is no node may name types that are not imported."""
+    """Evaluates only this annotation, since the others of a method that is no node may name unimported types."""
     only = SimpleNamespace(__annotations__={"return": getattr(function, "__annotations__", {}).get("return", object)})
     try:
         return get_type_hints(only, getattr(inspect.unwrap(function), "__globals__", {}), include_extras=True)["return"]
@@ -60,7 +60,11 @@ def _keys(hints: dict[str, Any]) -> Iterator[dict[str, object]]:
         for mark in _unwrap(hint)[1]:
             if mark is Key or isinstance(mark, Key):
                 values = _range(hint)
-                yield {"name": name, "type": values if values not in (None, "text") else "handle", "sensed": mark.sensed}
+                yield {
+                    "name": name,
+                    "type": values if values not in (None, "text") else "handle",
+                    "sensed": mark.sensed,
+                }
 
 
 def _node(name: str, member: object) -> dict[str, object] | None:
@@ -75,7 +79,9 @@ def _node(name: str, member: object) -> dict[str, object] | None:
         role, function = "action", member
     else:
         return None
-    parameters = inspect.signature(function).parameters.values() if isinstance(function, FunctionType | MethodType) else []
+    parameters = (
+        inspect.signature(function).parameters.values() if isinstance(function, FunctionType | MethodType) else []
+    )
     given = [_parameter(name, own, _hints(function).get(own.name)) for own in parameters if own.name != "self"]
     about = (inspect.getdoc(member) or "").partition("\n")[0].removesuffix(".")
     return {"name": name, "role": role, "about": about, "params": given}
@@ -85,7 +91,7 @@ def _parameter(node: str, parameter: inspect.Parameter, hint: object) -> dict[st
     values = _range(hint)
     if values is None or parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
         raise TypeError(
-            f"`{parameter.name}` of the node `{node}` must be annotated as bool, int, float, str or a Literal of strings\n"
+            f"`{parameter.name}` of the node `{node}` must be a bool, int, float, str or Literal of strings\n"
             f"help: if `{node}` is no node, begin its name with `_`"
         )
     declared: dict[str, object] = {"name": parameter.name, "range": values}

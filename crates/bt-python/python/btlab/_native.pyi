@@ -77,8 +77,8 @@ class Library:
     def of(game: type) -> Library:
         """Makes a library from a class's annotations.
 
-        A public method that returns `bool` is a condition, and one that returns `Status` is an action, as is a nested class
-        with a `tick` method. An attribute or a property that is annotated with `Key` is a typed key.
+        A public method that returns `bool` is a condition, and one that returns `Status` is an action, as is a nested
+        class with a `tick` method. An attribute or a property that is annotated with `Key` is a typed key.
         """
     @property
     def nodes(self) -> list[Signature]:
