@@ -1,6 +1,6 @@
 //! How btlab and a game in another process talk to each other. `docs/protocol.md` describes the messages.
 //!
-//! A game needs only [`serve`](crate::serve), or a [`Connection`] if it keeps its own loop. The rest of this module is
+//! A game needs only [`serve`], or a [`Connection`] if it keeps its own loop. The rest of this module is
 //! btlab's end.
 
 mod answer;

@@ -38,6 +38,10 @@ func _process(delta: float) -> void:
 	if not _is_open:
 		_check_step(delta)
 		return
+	# A trial begins a frame after the last has ended, when the old time scale no longer counts.
+	if not _trial:
+		_ask()
+		return
 	if _film:
 		_film.step()
 	if _trial._bt_is_over or _failure or Services.errors.first:
@@ -92,7 +96,6 @@ func _open() -> void:
 	var settings: Variant = JSON.parse_string(_link.get_settings())
 	_settings = settings if settings is Dictionary else {}
 	_is_open = true
-	_ask()
 
 
 func _declaration() -> Dictionary:
@@ -151,6 +154,7 @@ func _remove() -> void:
 	for tween in get_tree().get_processed_tweens():
 		if tween not in _tweens:
 			tween.kill()
+	_trial = null
 	_film = null
 
 
@@ -161,8 +165,6 @@ func _tell() -> void:
 	var error := _link.tell(_cause_of_failure())
 	if error:
 		_quit(error)
-	else:
-		_ask()
 
 
 ## Returns what has gone wrong since the last call, if anything has.
