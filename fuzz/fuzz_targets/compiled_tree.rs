@@ -13,7 +13,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     hash.write(body);
     let sealed = [body, &hash.finish().to_le_bytes()].concat();
     for bytes in [bytes, &sealed] {
-        if let Some(tree) = accepted(Tree::from_bytes(bytes, |_| Ok(()))) {
+        if let Some(tree) =
+            accepted(Tree::from_bytes_with_keys(bytes, |_| Ok(()), |key| Ok(key.slot())))
+        {
             play(Agent::new(&tree));
         }
     }

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use bt_chromosome::runtime::blackboard::{BoundKey, Value};
 use bt_chromosome::runtime::{Agent, Game, Status, Tree as Compiled};
-use bt_chromosome::{Diff, Document, Format, Source, compile, compile_to_bytes};
+use bt_chromosome::{
+    Definition, Diff, Document, Format, Library, Node, NodeRole, Source, Tree, compile,
+    compile_to_bytes,
+};
 use bt_evolve::{Ask, AskTell, World};
 use gp_ops::Random;
 
@@ -93,7 +96,17 @@ pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
         } else if format == other {
             // XML has different names and no types, so only a tree that came from XML round-trips.
             // Writing adds to the file's node model, so only the trees are compared.
-            assert_eq!(back.trees(), document.trees(), "{text}");
+            // An empty composite is written as a leaf, because BehaviorTree.CPP would refuse it.
+            let has_empty_composite = |tree: &Definition| {
+                let tree = Tree::new(tree.root().cloned().unwrap_or(Node::new("fail")));
+                tree.walk().any(|visit| {
+                    visit.node.children().is_empty()
+                        && Library::new().role(visit.node) == Some(NodeRole::Composite)
+                })
+            };
+            if !document.trees().iter().any(has_empty_composite) {
+                assert_eq!(back.trees(), document.trees(), "{text}");
+            }
         }
     }
     black_box([Format::Dot, Format::Mermaid].map(|diagram| document.to_text(diagram).unwrap()));
@@ -108,7 +121,8 @@ pub fn check_tree_file(bytes: &[u8], format: Format) -> Option<()> {
     assert_eq!(Diff::new(&tree, &simple).changes().count() == 0, tree == simple);
     play(Agent::new(&accepted(compile(&tree, &library, |_| Ok(())))?));
     let bytes = compile_to_bytes(&tree, &library).unwrap();
-    assert_eq!(Compiled::from_bytes(&bytes, |_| Ok(())).unwrap().size(), tree.size());
+    let loaded = Compiled::from_bytes_with_keys(&bytes, |_| Ok(()), |key| Ok(key.slot()));
+    assert_eq!(loaded.unwrap().size(), tree.size());
     Some(())
 }
 
