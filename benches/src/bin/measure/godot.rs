@@ -17,8 +17,8 @@ use crate::figure::Figure;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const HEADLESS: &str = "--headless --fixed-fps 20";
 
-/// The game was designed with the seed 1.
-const SEEDS: std::ops::Range<u64> = 10_000..10_005;
+/// The game and its experiment were designed with lower seeds.
+const SEEDS: std::ops::Range<u64> = 10_005..10_010;
 
 /// A copy of the example, with the addon and the scripts of benches/godot.
 struct Project(PathBuf);
