@@ -7,6 +7,7 @@ use godot::classes::{Engine, Script};
 use godot::prelude::*;
 
 use super::{BtPlayer, CORES};
+use crate::blackboard::Shape;
 use crate::brain::{Brain, Seat};
 use crate::call::Actor;
 use crate::interface::Interface;
@@ -23,11 +24,8 @@ const ENROL: &str = "_enrol";
 impl BtPlayer {
     pub(super) fn begin(mut this: Gd<Self>) {
         let mut node = this.clone().upcast::<Node>();
-        if Engine::singleton().is_editor_hint() {
-            return this.bind_mut().update_processing();
-        }
         // A pool may have asked for `ready` again.
-        if this.bind().id.is_some() {
+        if Engine::singleton().is_editor_hint() || this.bind().id.is_some() {
             return this.bind_mut().update_processing();
         }
         node.add_to_group(GROUP);
@@ -79,9 +77,12 @@ impl BtPlayer {
         self.get_actor().ok_or_else(|| format!("there is no actor at `{}`", self.actor_path))
     }
 
+    fn shape(&self) -> Shape {
+        self.blackboard.shape(&self.entry_types)
+    }
+
     pub(super) fn interface(&self) -> Result<Interface, String> {
-        Interface::new(self.actor()?.get_script(), &self.blackboard.shape(&self.entry_types))
-            .map_err(|error| error.to_string())
+        Interface::new(self.actor()?.get_script(), &self.shape()).map_err(|error| error.to_string())
     }
 
     fn bound(&self) -> Result<Option<Bound>, String> {
@@ -96,15 +97,11 @@ impl BtPlayer {
                 })
             })
         });
-        let from_resource =
-            || Some(self.actor().map(|actor| actor.get_script())).zip(self.behavior_tree.clone());
-        from_trial
-            .or_else(|| {
-                from_resource().map(|(script, mut tree)| {
-                    tree.bind_mut().bound_for(script?, &self.blackboard.shape(&self.entry_types))
-                })
-            })
-            .transpose()
+        if let Some(bound) = from_trial {
+            return bound.map(Some);
+        }
+        let Some(mut tree) = self.behavior_tree.clone() else { return Ok(None) };
+        tree.bind_mut().bound_for(self.actor()?.get_script(), &self.shape()).map(Some)
     }
 
     fn new_brain(&self) -> Result<Option<(Brain, Rc<bt_chromosome::Tree>)>, String> {
@@ -140,9 +137,10 @@ impl BtPlayer {
         let Some(tree) = &self.behavior_tree else {
             return self.interface().err().into_iter().collect();
         };
-        match self.actor().and_then(|actor| {
-            tree.bind().bind_anew(actor.get_script(), &self.blackboard.shape(&self.entry_types))
-        }) {
+        match self
+            .actor()
+            .and_then(|actor| tree.bind().bind_anew(actor.get_script(), &self.shape()))
+        {
             Ok(Bound { interface, linked, .. }) => {
                 interface.library.lint(&linked).iter().map(ToString::to_string).collect()
             }

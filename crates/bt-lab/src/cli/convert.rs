@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bt_chromosome::Format;
+use bt_chromosome::{Format, Library};
 use bt_evolve::Error;
 use serde_json::json;
 
@@ -46,8 +46,10 @@ impl Convert {
             let libraries = self.nodes.load(game, &self.input)?;
             writer.protect(&libraries.files);
             libraries.of(&document)
-        } else {
+        } else if self.library_out.is_some() {
             document.infer_library(|_| None)
+        } else {
+            Library::new()
         };
         let text = trees::text(&document, format, &library)?;
         if self.library_out.is_some() && !document.is_foreign() {

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::expression;
-use super::output::{Output, Variable, unsupported, wrap};
+use super::output::{Output, Variable, locate, unsupported, weighted, wrap};
 use super::project::{Project, stem};
 use super::scene::{self, SceneNode};
 use super::text::{Fields, File, Variant};
-use crate::builtin::WEIGHT;
 use crate::{Definition, Diagnostic, KeyType, Node, NodeRole, Range, Value};
 
 /// The properties that every node has in Godot.
@@ -133,17 +132,9 @@ impl Importer<'_, '_> {
             class(node).is_some() || child.script().is_some() || child.is_missing
         };
         for child in node.children.iter().filter(is_task) {
-            let mut branch = self.branch(child)?;
             let weight = node.properties.number(&format!("Weights/{}", child.name), 1.0);
-            if node.properties.is_on("use_weights") && weight != 1.0 {
-                branch = if branch.children().is_empty() {
-                    Node::new("sequence").with_children([branch])
-                } else {
-                    branch
-                };
-                branch.set_property(WEIGHT.name(), weight.clamp(1e-6, 1e9));
-            }
-            children.push(branch);
+            let weight = if node.properties.is_on("use_weights") { weight } else { 1.0 };
+            children.push(weighted(self.branch(child)?, weight));
         }
         let mut branch = match class(node) {
             Some(class) => expression::leaf(class, &node.properties, &self.output.variables)
@@ -153,9 +144,7 @@ impl Importer<'_, '_> {
         if !node.children.is_empty() || class(node).is_none() && branch.name() != node.name {
             branch.set_property("_name", &*node.name);
         }
-        branch.for_each_mut(&mut |branch| {
-            _ = branch.location.get_or_insert_with(|| node.location.clone())
-        });
+        locate(&mut branch, &node.location);
         let Some(scene) =
             node.scene.as_ref().filter(|_| !node.is_missing && !node.children.is_empty())
         else {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Godot;
+use crate::builtin::WEIGHT;
 use crate::builtin::keys::reference;
 use crate::formats::dialect::UNSUPPORTED;
 use crate::formats::{Dialect, Imported};
@@ -67,6 +68,20 @@ pub(super) fn unsupported(what: &str, children: Vec<Node>) -> Node {
 
 pub(super) fn wrap(decorator: &str, child: Node) -> Node {
     Node::new(decorator).with_children([child])
+}
+
+/// Gives a branch its weight under a random composite. A leaf is wrapped, because a `subtree` passes no weight on.
+pub(super) fn weighted(branch: Node, weight: f64) -> Node {
+    if weight == 1.0 {
+        return branch;
+    }
+    let branch = if branch.children().is_empty() { wrap("sequence", branch) } else { branch };
+    branch.with_property(WEIGHT.name(), weight.clamp(1e-6, 1e9))
+}
+
+/// Gives the nodes that were made for one task the place of that task.
+pub(super) fn locate(branch: &mut Node, location: &Location) {
+    branch.for_each_mut(&mut |node| _ = node.location.get_or_insert_with(|| location.clone()));
 }
 
 /// A built-in node whose first value is a key.

@@ -5,10 +5,9 @@ mod tasks;
 
 use plan::Scope;
 
-use super::output::{Output, unsupported};
+use super::output::{Output, locate, unsupported, weighted};
 use super::project::{Project, stem};
 use super::text::{File, Section, Variant};
-use crate::builtin::WEIGHT;
 use crate::builtin::keys::reference;
 use crate::{Comments, Definition, Diagnostic, Node, NodeRole, Value};
 
@@ -96,18 +95,8 @@ impl Importer<'_, '_> {
             } else {
                 let mut node = self.branch(task, scope, depth)?;
                 label.into_iter().for_each(|label| node.set_property("_name", label));
-                if weight != 1.0 {
-                    // A `subtree` passes no weight on.
-                    node = if node.children().is_empty() {
-                        Node::new("sequence").with_children([node])
-                    } else {
-                        node
-                    };
-                    node.set_property(WEIGHT.name(), weight.clamp(1e-6, 1e9));
-                }
-                node.for_each_mut(&mut |node| {
-                    _ = node.location.get_or_insert_with(|| task.location.clone())
-                });
+                node = weighted(node, weight);
+                locate(&mut node, &task.location);
                 above.extend_from_slice(&node.comments().above);
                 nodes.push(node.with_comments(Comments {
                     above: std::mem::take(&mut above),
