@@ -1,4 +1,4 @@
-//! What only `bt-lab` reads: scripts, tables of scores, the plans of sweeps and studies, and the studio's shortlist.
+//! What only `bt-lab` reads: scripts, tables of scores, the plans of sweeps and studies, and the studio's shortlist and choices.
 #![no_main]
 #![allow(dead_code, reason = "only their parsers are fuzzed")]
 
@@ -51,6 +51,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(plan.settings(plan.runs() - 1).len(), plan.keys.len());
     }
     accepted(study::Plan::parse(&source));
+    if let Some(choices) = accepted(bt_evolve::Choices::from_json(&source)) {
+        let (taste, text) = (choices.taste(), choices.to_json());
+        assert!(taste.next_pair().is_none_or(|[left, right]| left != right));
+        assert!(bt_evolve::Choices::from_json(&Source::new("again", &text)).is_ok());
+    }
     if let Some(mut shortlist) = accepted(source.parse_json::<shortlist::Shortlist>()) {
         shortlist.add("new".to_owned(), Tree::default());
         assert!(!shortlist.is_empty());

@@ -15,7 +15,7 @@ const EVOLVE: Layers = &[
     "prune",
     "strategy",
     "search",
-    "review",
+    "review choices",
     "config",
     "run",
 ];

@@ -21,7 +21,7 @@ const LABEL_HEIGHT = 14;
  * @param {Pair} range
  * @param {number} count
  */
-function ticks([low, high], count, finest = 0) {
+export function ticks([low, high], count, finest = 0) {
   const rough = Math.max((high - low) / count, finest);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
@@ -33,7 +33,7 @@ function ticks([low, high], count, finest = 0) {
  * @param {Pair} from
  * @param {Pair} to
  */
-function scale([low, high], [start, end]) {
+export function scale([low, high], [start, end]) {
   return (/** @type {number} */ value) => start + ((value - low) / (high - low)) * (end - start);
 }
 
@@ -42,7 +42,7 @@ function scale([low, high], [start, end]) {
  * @param {number} share The room at each end.
  * @returns {Pair}
  */
-function paddedRange(values, share) {
+export function paddedRange(values, share) {
   const [low, high] = extent(values.map((value) => Math.max(-1e300, Math.min(1e300, value))));
   const room = high > low ? share * (high - low) : Math.max(1, Math.abs(high) / 10);
   return [low - room, high + room];

@@ -2,7 +2,9 @@
 
 import { html, remark } from "btlab/dom.js";
 import { counted } from "btlab/format.js";
+import { frontSection } from "btlab/front.js";
 import { hallSection } from "btlab/hall.js";
+import { limitsSection } from "btlab/limits.js";
 import { mapSection } from "btlab/map.js";
 import { progressSection } from "btlab/progress.js";
 import { replaySection } from "btlab/replay.js";
@@ -41,6 +43,8 @@ function showReport(report) {
   /** @type {[string, string, (report: ReportData) => Content][]} */
   const parts = [
     ["scores", "Scores", scoresSection],
+    ["limits", "Limits", limitsSection],
+    ["front", "The front", frontSection],
     ["map", "Map", mapSection],
     ["nodes", report.run ? "The winner" : "Node by node", nodesSection],
     ["replay", "Replay", replaySection],

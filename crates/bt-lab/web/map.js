@@ -3,6 +3,7 @@
 import { div, html, remark, table } from "btlab/dom.js";
 import { counted, decimalsFor, number, scoreDecimals } from "btlab/format.js";
 import { heat, opener } from "btlab/heat.js";
+import { brokenMark } from "btlab/limits.js";
 import { method } from "btlab/scores.js";
 import { scoredCard } from "btlab/tree.js";
 
@@ -50,7 +51,7 @@ export function mapSection(report) {
     const score = number(tree.score?.mean, decimals) + (strays ? "*" : "");
     const where = axes.map((axis, index) => `${axis.measure} ${cellRange(axis, place[index])}`).join(", ");
     const measured = axes.map((axis, index) => `${axis.measure} ${number(values[index])}`).join(", ");
-    const open = () => scoredCard(tree, decimals, remark(`On fresh seeds: ${measured}.`));
+    const open = () => scoredCard(tree, decimals, remark(`On fresh seeds: ${measured}. `, brokenMark(tree.limits)));
     return button({ class: "cell", style: tint(tree.score), "aria-label": `${where}: ${score}` }, score, open);
   });
   buttons[0].click();

@@ -33,11 +33,26 @@ interface Entry {
   points: (number | null)[];
   measures: (Estimate | null)[];
   differs_in: number[];
+  limits: LimitCheck[];
 }
+
+type Bound = number | "start";
+
+interface LimitCheck {
+  term: string;
+  limit: { at_least?: Bound; at_most?: Bound };
+  bound: number;
+  mean: number;
+  stderr: number | null;
+  is_kept: boolean;
+  is_sure: boolean;
+}
+
+type Objective = [measure: string, want: "more" | "less"];
 
 interface NamedTerm {
   name: string;
-  term: { measure: string; weight?: number; curve?: Pair[]; band?: Pair; penalty?: number };
+  term: { measure: string; weight?: number; curve?: Pair[]; band?: Pair; penalty?: number } & LimitCheck["limit"];
   warning: "never_fires" | "never_varies" | "drowns" | null;
 }
 
@@ -134,6 +149,9 @@ interface ReportData {
   run: RunHistory | null;
   map: { axes: Axis[]; cells: MapCell[] } | null;
   halls: Hall[];
+  front: { objectives: Objective[]; trees: Entry[] } | null;
+  conflicts: [string, string][];
+  never_kept: string[];
 }
 
 type Content = Node | string | null | undefined | false | Content[];

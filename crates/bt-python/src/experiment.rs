@@ -77,6 +77,12 @@ impl Experiment {
         }
     }
 
+    /// Loads another experiment for the same kind of game.
+    pub(crate) fn with_settings_of(&self, other: &bt_evolve::Experiment) -> PyResult<Self> {
+        let load = if self.is_survival() { Self::load_survival } else { Self::load_external };
+        load(other.to_starter(), None, &[])
+    }
+
     /// How often a game with a `world.command` has a failed trial played again.
     pub(crate) fn command_retries(&self) -> Option<u32> {
         let Game::External(world) = &self.0.game else { return None };

@@ -2,6 +2,7 @@
 #![cfg(feature = "extension")]
 
 mod agent;
+mod choices;
 mod connection;
 mod errors;
 mod experiment;
@@ -21,6 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         agent::Agent,
+        choices::ChoiceLog,
         connection::Connection,
         errors::{Error, GameError, TrialError},
         experiment::Experiment,

@@ -1,4 +1,4 @@
-//! A search, a run or an evaluation behind one Python class. The package's `Search`, `evolve` and
+//! A search, a run, an evaluation or a breeding behind one Python class. The package's `Search`, `evolve` and
 //! `evaluate` are built on it.
 
 use std::ops::ControlFlow;
@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use bt_evolve::{Ask, AskTell, Error, Evaluation, Executor, Failure, Run, Search, TrialId};
+use bt_evolve::{
+    Ask, AskTell, Breeding, Error, Evaluation, Executor, Failure, Run, Search, Specimen, TrialId,
+};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -25,6 +27,7 @@ enum Kind {
     Run(Box<Run>),
     Search(Box<Search>),
     Evaluation(Box<Evaluation>),
+    Breeding(Box<Breeding>),
 }
 
 impl Kind {
@@ -33,17 +36,17 @@ impl Kind {
             Self::Run(run) => &mut **run,
             Self::Search(search) => &mut **search,
             Self::Evaluation(evaluation) => &mut **evaluation,
+            Self::Breeding(breeding) => &mut **breeding,
         }
     }
 
     fn progress(&self) -> f64 {
+        let share = |(done, all): (usize, usize)| done as f64 / all.max(1) as f64;
         match self {
             Self::Run(run) => run.search().progress(),
             Self::Search(search) => search.progress(),
-            Self::Evaluation(evaluation) => {
-                let (done, all) = evaluation.trials_done();
-                done as f64 / all.max(1) as f64
-            }
+            Self::Evaluation(evaluation) => share(evaluation.trials_done()),
+            Self::Breeding(breeding) => share(breeding.trials_done()),
         }
     }
 }
@@ -65,6 +68,7 @@ impl AskTell for Kind {
         match self {
             Self::Run(run) => run.start_tree(role),
             Self::Search(search) => search.start_tree(role),
+            Self::Breeding(breeding) => breeding.start_tree(role),
             Self::Evaluation(_) => None,
         }
     }
@@ -90,6 +94,21 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub(crate) fn breeding(
+        experiment: Experiment,
+        parents: &[bt_evolve::chromosome::Tree],
+        trials: usize,
+    ) -> PyResult<Self> {
+        let breeding = Breeding::new(experiment.whole()?, parents, trials).map_err(of_search)?;
+        Ok(Self { kind: Mutex::new(Some(Kind::Breeding(breeding.into()))), experiment })
+    }
+
+    pub(crate) fn specimens(&self, py: Python<'_>) -> PyResult<Vec<Specimen>> {
+        self.with(py, |kind| {
+            Ok(if let Kind::Breeding(breeding) = kind { breeding.specimens() } else { Vec::new() })
+        })
+    }
+
     /// Waits for the lock and calls `work` without the interpreter lock, so any thread can call it.
     fn with<T: Send>(
         &self,
@@ -196,6 +215,7 @@ impl Source {
             Kind::Run(run) => Ok(json!(run.report().and(run.summary()))),
             Kind::Search(search) => Ok(json!(search.summary())),
             Kind::Evaluation(evaluation) => Ok(json!(evaluation.scores())),
+            Kind::Breeding(_) => Ok(json!(null)),
         };
         from_json(py, &self.with(py, result)?)
     }
@@ -205,6 +225,7 @@ impl Source {
             Kind::Run(run) => Ok(run.warnings().collect()),
             Kind::Search(search) => Ok(search.warnings().map(str::to_owned).collect()),
             Kind::Evaluation(evaluation) => Ok(evaluation.warnings().map(str::to_owned).collect()),
+            Kind::Breeding(_) => Ok(Vec::new()),
         })
     }
 

@@ -112,7 +112,7 @@ impl Outcome {
     }
 
     /// The records of a role's agents.
-    pub fn records(&self, role: &str) -> impl ExactSizeIterator<Item = &[f64]> + use<'_> {
+    pub fn records(&self, role: &str) -> impl ExactSizeIterator<Item = &[f64]> + Clone + use<'_> {
         self.records.get(role).map_or(&[][..], Vec::as_slice).iter().map(|record| &*record.0)
     }
 

@@ -11,6 +11,8 @@ pub enum Error {
     BadCurve,
     /// A band is not two finite numbers with the lower one first.
     BadBand,
+    /// A limit is not finite, or its lower bound is above its upper one.
+    BadLimit,
     /// The term with this name has a weight that is not finite.
     BadWeight(String),
     /// A term uses a measure that the game has not registered.
@@ -30,6 +32,9 @@ impl fmt::Display for Error {
             ),
             Self::BadBand => {
                 f.write_str("a band must be two finite numbers [low, high], the lower first")
+            }
+            Self::BadLimit => {
+                f.write_str("a limit must be finite, and `at_least` must not be above `at_most`")
             }
             Self::BadWeight(term) => write!(f, "the weight of `{term}` must be a finite number"),
             Self::UnknownMeasure { term, measure } => {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Term;
+use crate::{Bound, Term};
 
 /// Combines the points of all terms into one score, where higher is better. Any closure from
 /// `&[f64]` to `f64` is a combiner.
@@ -53,6 +53,16 @@ impl Fitness {
     /// Lists the terms with their names, in order.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (&str, &Term)> {
         self.terms.iter().map(|(name, term)| (name.as_str(), term))
+    }
+
+    /// Returns `true` if any term is a limit.
+    pub fn has_limits(&self) -> bool {
+        self.terms().any(|(_, term)| term.is_limit())
+    }
+
+    /// Returns `true` if any limit lies at the start tree's mean, so that this tree must be measured too.
+    pub fn refers_to_start(&self) -> bool {
+        self.terms().flat_map(|(_, term)| term.limits()).any(|limit| limit.bound() == Bound::Start)
     }
 }
 

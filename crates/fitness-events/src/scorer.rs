@@ -32,12 +32,21 @@ impl Scorer {
         self.fitness.terms().map(|(name, _)| name)
     }
 
-    /// Returns each term's points for an agent with this record and a tree of `tree_size` nodes.
+    /// Returns the fitness function that it applies.
+    pub fn fitness(&self) -> &Fitness {
+        &self.fitness
+    }
+
+    /// Returns the value of each term's measure for an agent with this record and a tree of `tree_size` nodes.
+    pub fn values(&self, record: &[f64], tree_size: usize) -> impl ExactSizeIterator<Item = f64> {
+        let measured = |key: MeasureKey| record.get(key.0).copied().unwrap_or(f64::NAN);
+        self.keys.iter().map(move |key| key.map_or(tree_size as f64, measured))
+    }
+
+    /// Returns each term's points for such an agent.
     pub fn points(&self, record: &[f64], tree_size: usize) -> impl ExactSizeIterator<Item = f64> {
-        self.fitness.terms().zip(&self.keys).map(move |((_, term), key)| {
-            let measured = |key: MeasureKey| record.get(key.0).copied().unwrap_or(f64::NAN);
-            term.points(key.map_or(tree_size as f64, measured))
-        })
+        let terms = self.fitness.terms().zip(self.values(record, tree_size));
+        terms.map(|((_, term), value)| term.points(value))
     }
 
     /// Returns the total score of an agent with this record and a tree of `tree_size` nodes.

@@ -28,10 +28,17 @@ pub(crate) fn evolve(
     Ok(search.summary().expect("the driver has played every trial"))
 }
 
+/// Runs a search on one thread until it has its winner.
+pub(crate) fn winner(experiment: Experiment, world: &dyn World) -> Result<Tree, Error> {
+    let mut search = Search::new(experiment)?;
+    Driver::new(1)?.run_with(world, &mut search, until_scoring)?;
+    Ok(search.top().remove(0))
+}
+
 /// Scores a tree on seeds that no search uses. Every tree gets the same seeds.
 pub(crate) fn score(
     experiment: &Experiment,
-    world: &impl World,
+    world: &dyn World,
     tree: Tree,
 ) -> Result<Score, Error> {
     let mut evaluation = Evaluation::new(experiment, vec![tree])?;

@@ -1,6 +1,7 @@
 //! Measures the figures that the docs quote, and prints each next to its target.
 
 mod ant;
+mod choices;
 mod common;
 mod contest;
 mod demonstration;
@@ -8,6 +9,7 @@ mod figure;
 mod godot;
 mod guards;
 mod gymnasium;
+mod limits;
 mod parts;
 mod platformer;
 mod processes;
@@ -61,6 +63,10 @@ enum Name {
     SearchParts,
     /// The design tasks of the docs (about a minute)
     Steering,
+    /// Limits against sweeps of weights in four games, and a Pareto front of zombies (about 10 minutes)
+    Limits,
+    /// What is learned from the choices of scripted designers (about 5 minutes)
+    Choices,
     /// GP-BT on the platformer (about 2 minutes)
     Platformer,
     /// Koza's effort on the Santa Fe trail, whose file SANTA_FE_TRAIL names (about 5 minutes)
@@ -107,6 +113,8 @@ fn main() -> ExitCode {
         Name::Search => search::measure(),
         Name::SearchParts => parts::measure(),
         Name::Steering => steering::measure(),
+        Name::Limits => limits::measure(),
+        Name::Choices => choices::measure(),
         Name::Platformer => platformer::measure(),
         Name::Ant => ant::measure(),
         Name::Demonstration => demonstration::measure(),

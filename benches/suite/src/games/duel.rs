@@ -6,6 +6,7 @@ use bt_evolve::operators::Random;
 use super::{Op, Rules, uniform};
 
 const FOE_HEALTH: f64 = 60.0;
+const POTIONS: u32 = 3;
 const POISON_DAMAGE: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,7 +87,7 @@ impl Rules for Duel {
             random,
             health: 100.0,
             stamina: 100.0,
-            potions: 3,
+            potions: POTIONS,
             is_poisoned: false,
             is_parrying: false,
             foe: Stance::Open,
@@ -157,5 +158,10 @@ impl Rules for Duel {
 
     fn points(&self, _: usize) -> f64 {
         self.dealt
+    }
+
+    /// The potions that it has drunk.
+    fn spent(&self) -> f64 {
+        f64::from(POTIONS - self.potions)
     }
 }

@@ -94,4 +94,9 @@ impl Rules for Lander {
         let accuracy = 1.0 / (1.0 + (self.place[0] / 15.0).powi(2));
         40.0 * softness + 30.0 * accuracy + 80.0 * softness * accuracy - 0.05 * self.burns
     }
+
+    /// The ticks in which an engine has burned.
+    fn spent(&self) -> f64 {
+        self.burns
+    }
 }

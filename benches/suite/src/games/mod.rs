@@ -56,6 +56,11 @@ pub(crate) trait Rules: 'static {
     fn step(&mut self) -> bool;
 
     fn points(&self, agent: usize) -> f64;
+
+    /// Something that earning points uses up. No fitness function of the suite weighs it, but a limit can be put on it.
+    fn spent(&self) -> f64 {
+        0.0
+    }
 }
 
 pub(crate) fn task<R: Rules>() -> Task {
@@ -85,7 +90,7 @@ fn bind(call: Call<'_>) -> Result<Op, Diagnostic> {
 
 impl<R: Rules> World for SmallWorld<R> {
     fn describe(&self) -> Description {
-        let measures = ["points"].into_iter().collect();
+        let measures = ["points", "spent"].into_iter().collect();
         Description::new(Role::new(ROLE, R::AGENTS, self.library.clone(), measures))
     }
 
@@ -106,7 +111,7 @@ impl<R: Rules> World for SmallWorld<R> {
                 break;
             }
         }
-        let records = (0..R::AGENTS).map(|agent| [rules.points(agent)]);
+        let records = (0..R::AGENTS).map(|agent| [rules.points(agent), rules.spent()]);
         Ok(watch.finish(Outcome::new(ticks * R::AGENTS as u64).with_records(ROLE, records)))
     }
 }

@@ -17,6 +17,7 @@ pub(crate) struct Tavern {
     dirt: f64,
     has_brawl: bool,
     has_fire: bool,
+    fires: u32,
     has_bard: bool,
     coins: f64,
 }
@@ -49,7 +50,7 @@ impl Rules for Tavern {
 
     fn new(random: Random) -> Self {
         let (guests, dirt, has_brawl, has_fire, has_bard, coins) = Default::default();
-        Self { random, guests, meals: 2, dirt, has_brawl, has_fire, has_bard, coins }
+        Self { random, guests, meals: 2, dirt, has_brawl, has_fire, fires: 0, has_bard, coins }
     }
 
     fn check(&self, _: usize, condition: &Op) -> bool {
@@ -75,6 +76,7 @@ impl Rules for Tavern {
             "cook" => {
                 self.meals = 4;
                 self.has_fire = self.random.chance(0.12);
+                self.fires += u32::from(self.has_fire);
             }
             "mop" => self.dirt = (self.dirt - 40.0).max(0.0),
             "calm" => self.has_brawl = false,
@@ -96,5 +98,10 @@ impl Rules for Tavern {
 
     fn points(&self, _: usize) -> f64 {
         self.coins
+    }
+
+    /// The fires that its cooking has started.
+    fn spent(&self) -> f64 {
+        f64::from(self.fires)
     }
 }

@@ -125,8 +125,8 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
-    /// Removes from `[evolution]` what a new layer makes obsolete. That is a budget in other units,
-    /// unless both budgets come from overrides, and the defaults of another preset, which a run
+    /// Removes from `[evolution]` what a new layer makes obsolete. That is a budget in other units and the
+    /// objectives, unless both come from overrides, and the defaults of another preset, which a run
     /// folder has written out.
     fn make_way_for(&mut self, upper: &Table) {
         let (Some(Value::Table(lower)), Some(Value::Table(upper))) =
@@ -143,6 +143,10 @@ impl<'a> Layers<'a> {
         }
         if BUDGET_KEYS.iter().any(|&key| upper.contains_key(key)) {
             lower.retain(|key, _| is_set(key) || !BUDGET_KEYS.contains(&key));
+        }
+        let has_set_objectives = self.set_keys.iter().any(|set| set.starts_with("objectives"));
+        if upper.contains_key("objectives") && !has_set_objectives {
+            lower.remove("objectives");
         }
     }
 

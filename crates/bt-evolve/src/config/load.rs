@@ -214,6 +214,13 @@ fn read_role(
 
 fn read_fitness(layers: &Layers, key: &[&str]) -> Result<Fitness, Diagnostic> {
     layers.table_at(key)?.into_iter().try_fold(Fitness::new(), |fitness, (name, mut term)| {
+        if term.get("weight").and_then(Value::as_str) == Some("start") {
+            let error = Diagnostic::error(format!(
+                "`{name}` must say on which side of the start tree's mean to stay"
+            ));
+            let help = r#"write { at_most = "start" } or { at_least = "start" }"#;
+            return Err(error.at(layers.location(&[key, &[&name]].concat())).with_help(help));
+        }
         if let Value::Table(term) = &mut term {
             term.entry("measure").or_insert(name.as_str().into());
             // An empty curve takes away the one from a lower layer.

@@ -17,7 +17,7 @@ pub(super) fn table_at<'a>(experiment: &'a mut Table, path: &[String]) -> Option
 
 /// Prepares a layer's terms to be merged. `term = 5` becomes `term = { weight = 5 }`, so that it
 /// keeps the curve from the lower layer, and a bare list becomes a band. A band replaces the lower
-/// layer's weight and curve, and a weight replaces its band.
+/// layer's weight and curve, a weight replaces its band, and a limit replaces both and is replaced by both.
 pub(super) fn prepare(lower: &mut Table, upper: &mut Table) {
     for path in paths(upper) {
         for (name, term) in table_at(upper, &path).into_iter().flatten() {
@@ -25,10 +25,12 @@ pub(super) fn prepare(lower: &mut Table, upper: &mut Table) {
                 let key = if term.is_array() { "band" } else { "weight" };
                 *term = Table::from_iter([(key.to_owned(), term.clone())]).into();
             }
-            let outdated: &[&str] = match (term.get("band"), term.get("weight")) {
-                (Some(_), _) => &["weight", "curve"],
-                (None, Some(_)) => &["band", "penalty"],
-                (None, None) => &[],
+            let has = |key: &str| term.get(key).is_some();
+            let outdated: &[&str] = match (has("band"), has("weight")) {
+                (true, _) => &["weight", "curve", "at_least", "at_most"],
+                (false, true) => &["band", "penalty", "at_least", "at_most"],
+                _ if has("at_least") || has("at_most") => &["weight", "curve", "band", "penalty"],
+                _ => &[],
             };
             if let Some(old) = table_at(lower, &[&path[..], std::slice::from_ref(name)].concat()) {
                 old.retain(|key, _| !outdated.contains(&key));

@@ -56,6 +56,8 @@ pub struct Evaluation {
     /// For each trial on a search's seeds, the mean points from each term.
     pub(crate) points: Vec<Vec<f64>>,
     pub(crate) replays: Vec<(Trial, Replay)>,
+    /// If the plan wants them: for each tree and each of its trials, the agents' records.
+    records: Vec<Vec<Vec<Vec<f64>>>>,
 }
 
 /// Which trials each tree plays, and what they record.
@@ -71,6 +73,7 @@ pub(crate) struct Plan {
     pub size: Option<usize>,
     pub wants_coverage: bool,
     pub wants_replay: bool,
+    pub wants_records: bool,
 }
 
 impl Plan {
@@ -84,6 +87,7 @@ impl Plan {
             size: None,
             wants_coverage: false,
             wants_replay: false,
+            wants_records: false,
         }
     }
 
@@ -124,6 +128,7 @@ impl Evaluation {
             scorer: scorer.clone(),
             seed: experiment.evolution().seed,
             round: Round::new(0, plan.seeds.len() * trees.len() * plan.cases.len()),
+            records: vec![Vec::new(); trees.len()],
             scores: trees.into_iter().map(score).collect(),
             plan,
             agent_steps: 0,
@@ -205,6 +210,12 @@ impl Evaluation {
         self.has_refuted_claim
     }
 
+    /// The agents' records in each trial of a tree, if the plan wants records.
+    pub(crate) fn records_of(&self, tree: &Tree) -> &[Vec<Vec<f64>>] {
+        let index = self.scores.iter().position(|score| score.tree() == tree);
+        index.map_or(&[], |index| &self.records[index])
+    }
+
     pub(crate) fn is_over(&self) -> bool {
         self.round.is_over()
     }
@@ -215,7 +226,8 @@ impl Evaluation {
         [self.plan.seeds.start + index / cases / trees, index / cases % trees, index % cases]
     }
 
-    fn trial(&self, index: usize) -> Trial {
+    /// The trial with an index, which may lie beyond the plan's seeds.
+    pub(crate) fn trial(&self, index: usize) -> Trial {
         let ([seed, tree, case_index], plan) = (self.coordinates(index), &self.plan);
         let case = &plan.cases[case_index];
         let main_cast = Cast::uniform(&self.role, case, self.scores[tree].tree());
@@ -244,6 +256,9 @@ impl Evaluation {
         }
         self.agent_steps = self.agent_steps.saturating_add(outcome.agent_steps());
         self.points.extend(Some(points).filter(|_| self.plan.set == Seeds::Searching));
+        if self.plan.wants_records {
+            self.records[tree].push(outcome.records(role).map(<[f64]>::to_vec).collect());
+        }
         if let Some(replay) = outcome.replay().filter(|_| self.plan.wants_replay) {
             self.replays.push((self.trial(index), replay.clone()));
         }

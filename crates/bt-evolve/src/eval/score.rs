@@ -4,6 +4,7 @@ use bt_chromosome::Tree;
 use fitness_events::{Measures, Scorer};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::limits::Limited;
 use crate::stats::{Moments, ScoreTotals, evidence_of_fault, is_same, mean};
 
 /// A tree has no score once there is this much evidence that it has invalid scores more often than
@@ -44,6 +45,8 @@ pub struct Score {
     /// How often each node was entered. It is empty if the game does not count that.
     pub(crate) coverage: Vec<u64>,
     pub(crate) measures: Vec<(String, Moments)>,
+    /// The measures that have limits.
+    pub(super) limited: Vec<Limited>,
     cases: Vec<String>,
     pub(crate) held_out: Option<Box<Score>>,
 }
@@ -72,6 +75,7 @@ impl Score {
             spreads: vec![Moments::default(); scorer.terms().len()],
             coverage: Vec::new(),
             measures: measures.names().map(unmeasured).collect(),
+            limited: Limited::all(scorer),
             cases: Vec::new(),
             held_out: None,
         }
@@ -88,13 +92,20 @@ impl Score {
     ) -> Vec<f64> {
         let mut plays = ScoreTotals::default();
         let mut trial = vec![Moments::default(); self.terms.len() + self.measures.len()];
+        let mut limited = vec![Moments::default(); self.limited.len()];
         for record in records {
             let score = scorer.score(record, size);
             plays.add(score);
             if score.is_finite() {
                 let values = scorer.points(record, size).chain(record.iter().copied());
                 trial.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
+                for (moments, Limited { term, .. }) in limited.iter_mut().zip(&self.limited) {
+                    moments.add(scorer.values(record, size).nth(*term).unwrap_or(f64::NAN));
+                }
             }
+        }
+        for (all, trial) in self.limited.iter_mut().zip(limited) {
+            all.trials.push(trial.mean().unwrap_or(f64::NAN));
         }
         self.trials.push(plays);
         self.total = self.total.with(plays);
@@ -161,10 +172,22 @@ impl Score {
         self.trials.chunks(self.cases.len().max(1)).take(self.seeds).map(sample)
     }
 
-    /// Whether it had the same score on every seed of each case.
+    /// Turns a figure of each trial into its mean on each seed.
+    pub(super) fn by_seed(&self, trials: &[f64]) -> impl Iterator<Item = f64> {
+        trials
+            .chunks(self.cases.len().max(1))
+            .take(self.seeds)
+            .map(|seed| mean(seed.iter().copied()))
+    }
+
+    /// Whether it had the same score and the same limited measures on every seed of each case.
     pub(crate) fn repeats(&self) -> bool {
-        let scores = self.trials.iter().map(|trial| trial.mean(f64::NAN));
-        scores.clone().zip(scores.skip(self.cases.len())).all(|(one, other)| is_same(one, other))
+        let scores = Vec::from_iter(self.trials.iter().map(|trial| trial.mean(f64::NAN)));
+        let repeats = |figures: &Vec<f64>| {
+            let later = figures.iter().skip(self.cases.len());
+            figures.iter().zip(later).all(|(one, other)| is_same(*one, *other))
+        };
+        self.limited.iter().map(|limited| &limited.trials).chain([&scores]).all(repeats)
             && self.held_out().is_none_or(Self::repeats)
     }
 

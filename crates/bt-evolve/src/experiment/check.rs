@@ -7,7 +7,7 @@ use bt_files::{Diagnostic, Diagnostics};
 use bt_world::Case;
 use fitness_events::{Scorer, TREE_SIZE};
 
-use super::{Experiment, Grid};
+use super::{Criteria, Experiment, Grid};
 use crate::protocol::Error;
 
 /// The most plays in one generation. A play is one agent running one tree for one trial.
@@ -42,6 +42,7 @@ impl Experiment {
         self.check_playable()?;
         let scorer = self.check_evolvable()?;
         Grid::new(self)?;
+        Criteria::new(self)?;
         self.others.iter().try_for_each(|other| self.check_other(other))?;
         Ok(scorer)
     }

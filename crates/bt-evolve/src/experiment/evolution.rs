@@ -8,7 +8,7 @@ use bt_chromosome::{MAX_DEPTH, MAX_NODES};
 use gp_ops::{Crossover, Deviation, Limits};
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, Problem};
+use super::{Axis, Objectives, Problem};
 
 /// A search algorithm, with its default settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub enum Preset {
     Explore,
     /// The same search, within a few changes of the start tree.
     FineTune,
+    /// The same search, for the Pareto front of two or three `objectives`.
+    Pareto,
     /// MAP-Elites: the best tree for each cell of a map, whose `axes` are measures.
     MapElites,
     /// GP-BT: it plays a [stepped](crate::Stepped) world, and adds a rule wherever the score stops
@@ -171,6 +173,9 @@ pub struct Evolution {
     pub window: usize,
     /// In MAP-Elites, the axes of the map.
     pub axes: Vec<Axis>,
+    /// In `pareto`, the measures to trade off.
+    #[serde(default, skip_serializing_if = "Objectives::is_empty")]
+    pub objectives: Objectives,
     /// A factor on how often each operator acts, by the operator's [name](gp_ops::Operator::name).
     pub mutators: BTreeMap<String, f64>,
 }
@@ -218,6 +223,7 @@ impl Evolution {
             era_trials: 350,
             window: 20,
             axes: Vec::new(),
+            objectives: Objectives::default(),
             mutators: BTreeMap::new(),
         };
         let explore = Self {
@@ -233,7 +239,7 @@ impl Evolution {
         };
         match preset {
             Preset::Paper | Preset::Random => paper,
-            Preset::Explore => explore,
+            Preset::Explore | Preset::Pareto => explore,
             Preset::MapElites => Self { population: Some(24), ..explore },
             Preset::GpBt => Self {
                 generations: Some(1000),
@@ -250,15 +256,20 @@ impl Evolution {
 
     pub(crate) fn uses(&self, technique: Technique) -> bool {
         let fits = match technique {
-            Technique::Cuts => self.preset == Preset::Explore,
+            Technique::Cuts => matches!(self.preset, Preset::Explore | Preset::Pareto),
             // Its rewrites would count as changes.
             Technique::Simplifying => {
-                matches!(self.preset, Preset::Explore | Preset::MapElites)
+                matches!(self.preset, Preset::Explore | Preset::Pareto | Preset::MapElites)
                     && self.max_changes.is_none()
             }
             _ => !matches!(self.preset, Preset::Paper | Preset::Random),
         };
         fits && !self.without.contains(&technique)
+    }
+
+    /// Whether the search returns a set of trees that it tells apart by their measures.
+    pub(super) fn keeps_many_trees(&self) -> bool {
+        matches!(self.preset, Preset::MapElites | Preset::Pareto)
     }
 
     pub(crate) fn limits(&self) -> Limits {

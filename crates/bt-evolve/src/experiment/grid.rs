@@ -83,8 +83,9 @@ impl Grid {
         } else if !axes.iter().all(has_width) {
             "must have ranges of two finite numbers, the lower first".to_owned()
         } else {
-            let found =
-                axes.iter().map(|axis| Ok((axis.clone(), find(experiment, &axis.measure)?)));
+            let found = axes
+                .iter()
+                .map(|axis| Ok((axis.clone(), find_measure(experiment, &axis.measure)?)));
             let found = found.collect::<Result<_, Diagnostic>>();
             return found.map(Self).map_err(|error| Problem::of(key, error));
         };
@@ -112,7 +113,11 @@ impl Grid {
     }
 }
 
-fn find(experiment: &Experiment, name: &str) -> Result<Option<MeasureKey>, Diagnostic> {
+/// Looks up a measure by its name or by that of a term. `None` stands for the size of the tree.
+pub(super) fn find_measure(
+    experiment: &Experiment,
+    name: &str,
+) -> Result<Option<MeasureKey>, Diagnostic> {
     let (measures, terms) =
         (experiment.description().role().measures(), || experiment.fitness().terms());
     match (measures.key(name), terms().find(|(term, _)| *term == name)) {

@@ -1,6 +1,7 @@
 //! All that a search is given: a world's description, trees, a fitness function and settings.
 
 mod check;
+mod criteria;
 mod evolution;
 mod grid;
 mod identity;
@@ -19,6 +20,8 @@ use gp_ops::{Operator, Variation};
 
 use crate::protocol::Error;
 pub(crate) use check::Problem;
+pub(crate) use criteria::{Criteria, refuse_limits};
+pub use criteria::{Objectives, Want};
 pub use evolution::{Evolution, PerturbBy, Preset, Selection, Technique};
 pub use grid::Axis;
 pub(crate) use grid::Grid;
@@ -196,10 +199,12 @@ impl Experiment {
         self.evolution.population.unwrap_or(self.world.role().agents())
     }
 
-    /// The game's measures that count for the score.
+    /// The game's measures that count for a tree's rank.
     pub(crate) fn weighed(&self) -> impl Iterator<Item = MeasureKey> {
         let active = self.fitness().terms().filter(|(_, term)| term.is_on());
-        active.filter_map(|(_, term)| self.world.role().measures().key(term.measure()))
+        let names = active.map(|(_, term)| term.measure().to_owned());
+        let names = names.chain(self.objectives().into_iter().map(|(name, _)| name));
+        names.filter_map(|name| self.world.role().measures().key(&name))
     }
 
     /// Treats the world as a game of chance from now on, even if it claims to be deterministic.

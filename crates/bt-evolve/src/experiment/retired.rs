@@ -32,7 +32,7 @@ impl Experiment {
     /// Returns one warning that names all the settings that have lost their effect, if there are any.
     pub(crate) fn idle_settings(&self) -> Option<String> {
         let preset = self.evolution.preset();
-        if !matches!(preset, Preset::Explore | Preset::FineTune) {
+        if !matches!(preset, Preset::Explore | Preset::FineTune | Preset::Pareto) {
             return None;
         }
         let (given, defaults) = (to_table(&self.evolution), to_table(&Evolution::new(preset)));

@@ -82,8 +82,9 @@ impl Experiment {
         other.role = main.name().to_owned();
         view.world = view.world.with_main_role(role);
         view.references.clear();
-        if view.evolution.preset == Preset::MapElites {
-            (view.evolution.preset, view.evolution.axes) = (Preset::Explore, Vec::new());
+        if view.evolution.keeps_many_trees() {
+            view.evolution.preset = Preset::Explore;
+            (view.evolution.axes, view.evolution.objectives) = Default::default();
         }
         Ok(view)
     }
@@ -130,8 +131,8 @@ impl Experiment {
         if other.role == self.world.role().name() {
             return Err(Problem::new(&key, "is the main role, which the other tables are for"));
         }
-        if other.evolves && self.evolution.preset == Preset::MapElites {
-            let problem = "cannot be \"evolve\" with `map-elites`, whose cells would keep shifting";
+        if other.evolves && self.evolution.keeps_many_trees() {
+            let problem = "cannot be \"evolve\" with `map-elites` or `pareto`, whose trees' measures would keep shifting";
             return Err(Problem::new(&[key[0], key[1], "mode"], problem));
         }
         let view = self.for_role(&other.role).map_err(|error| Problem::of(&key, error))?;

@@ -56,6 +56,12 @@ struct Subject {
     ablation: Option<Ablation>,
 }
 
+impl Subject {
+    fn named_tree(&self) -> (String, Tree) {
+        (self.name.clone(), self.score.tree().clone())
+    }
+}
+
 #[derive(Debug)]
 struct FinishedSearch {
     summary: Summary,
@@ -87,12 +93,12 @@ impl Review {
             }
             review.add(name, Kind::Given, score);
         }
-        review.record(Vec::from_iter(0..review.subjects.len()));
+        review.record(review.subjects.iter().map(Subject::named_tree).collect());
         Ok(review)
     }
 
     /// Starts a review of a search that is over. The winner gets an ablation and a replay. The best
-    /// reference tree gets a replay too, or the best start tree if there are no references. Other
+    /// reference tree gets a replay too, or the best start tree if there are no references, and so does each tree of a front. Other
     /// roles that evolve run their last champions in these trials.
     pub fn of_search(search: &Search) -> Result<Self, Error> {
         let summary = search.summary().ok_or(Diagnostic::error("the search is not over"))?;
@@ -110,7 +116,10 @@ impl Review {
         };
         let rival = (1..review.subjects.len())
             .max_by(|a, b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)));
-        review.record([0].into_iter().chain(rival).collect());
+        let shown = [0].into_iter().chain(rival).map(|index| review.subjects[index].named_tree());
+        let front =
+            summary.front().iter().map(|point| (point.file(), point.score().tree().clone()));
+        review.record(shown.chain(front).collect());
 
         let trees = variety::candidates(summary.best().tree(), search.notable());
         let plan = Plan::training(&review.experiment, review.seeds().div_ceil(2));
@@ -146,13 +155,11 @@ impl Review {
         self.subjects.push(Subject { name: name.to_owned(), kind, score: score.clone(), ablation });
     }
 
-    /// Plans a replay of each of these subjects, on the first fresh seed of the first case.
-    fn record(&mut self, subjects: Vec<usize>) {
+    /// Plans a replay of each of these named trees, on the first fresh seed of the first case.
+    fn record(&mut self, trees: Vec<(String, Tree)>) {
         let mut plan = Plan { wants_replay: true, ..self.plan(self.seeds().min(1)) };
         plan.cases.truncate(1);
-        let subjects = subjects.into_iter().map(|index| &self.subjects[index]);
-        let (names, trees) =
-            subjects.map(|subject| (subject.name.clone(), subject.score.tree().clone())).unzip();
+        let (names, trees) = trees.into_iter().unzip();
         self.replays = (self.play(trees, plan), names);
     }
 
@@ -191,7 +198,9 @@ impl Review {
     }
 
     fn entry(&self, Subject { name, kind, score, ablation }: &Subject) -> Entry {
-        let mut entry = Entry::new(&self.experiment, name, *kind, score);
+        let mut scores = self.subjects.iter().map(|subject| &subject.score);
+        let start = scores.find(|score| score.tree() == self.experiment.start());
+        let mut entry = Entry::new(&self.experiment, name, *kind, score, start);
         if let Some(ablation) = ablation {
             entry.drawing.mark_changes(self.experiment.starts(), score.tree());
             ablation.annotate(&self.batch, &mut entry.drawing);

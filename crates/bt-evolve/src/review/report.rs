@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::drawing::Drawing;
 use super::warnings::{self, Warning};
-use crate::eval::Score;
-use crate::experiment::{Axis, Experiment, Preset};
+use crate::eval::{LimitCheck, Score};
+use crate::experiment::{Axis, Experiment, Preset, Want};
 use crate::search::{Generation, Hall, Search, Summary};
 
 const VERSION: u32 = 1;
@@ -35,6 +35,12 @@ pub struct Report {
     run: Option<SearchHistory>,
     map: Option<Map>,
     halls: Vec<HallOfFame>,
+    #[serde(default)]
+    front: Option<Front>,
+    #[serde(default)]
+    conflicts: Vec<[String; 2]>,
+    #[serde(default)]
+    never_kept: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,6 +82,8 @@ pub(super) struct Entry {
     measures: Vec<Option<Estimate>>,
     /// The indices of the measures that set it apart from the winner and from the other good trees.
     differs_in: Vec<usize>,
+    #[serde(default)]
+    limits: Vec<LimitCheck>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,6 +143,14 @@ struct MapCell {
     fresh_place: Option<Vec<usize>>,
     values: Vec<Option<f64>>,
     tree: Entry,
+}
+
+/// The Pareto front. Each tree has a recording of its name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Front {
+    /// The name of each objective's measure, and what is wanted of it.
+    objectives: Vec<(String, Want)>,
+    trees: Vec<Entry>,
 }
 
 /// A role's champions, with their scores against each set of opponents.
@@ -205,6 +221,9 @@ impl Report {
             run: None,
             map: None,
             halls: Vec::new(),
+            front: None,
+            conflicts: Vec::new(),
+            never_kept: Vec::new(),
         }
     }
 
@@ -215,7 +234,9 @@ impl Report {
         history: SearchHistory,
         different: Vec<(&Score, Vec<usize>)>,
     ) {
-        let other = |name: &str, score| Entry::new(experiment, name, Kind::Other, score);
+        let other = |name: &str, score| {
+            Entry::new(experiment, name, Kind::Other, score, Some(summary.start()))
+        };
         for (number, (score, differs_in)) in (1..).zip(different) {
             self.trees.push(Entry { differs_in, ..other(&format!("alternative {number}"), score) });
         }
@@ -228,6 +249,12 @@ impl Report {
         let axes = experiment.evolution().axes.clone();
         self.map = (!axes.is_empty()).then(|| Map { axes, cells: cells.collect() });
         self.halls = summary.halls().iter().map(|hall| HallOfFame::new(experiment, hall)).collect();
+        let objectives = experiment.objectives();
+        let trees =
+            summary.front().iter().map(|point| other(&point.file(), point.score())).collect();
+        self.front = (!objectives.is_empty()).then_some(Front { objectives, trees });
+        (self.conflicts, self.never_kept) =
+            (summary.conflicts().to_vec(), summary.never_kept().to_vec());
         self.run = Some(history);
     }
 }
@@ -243,7 +270,14 @@ impl Estimate {
 }
 
 impl Entry {
-    pub(super) fn new(experiment: &Experiment, name: &str, kind: Kind, score: &Score) -> Self {
+    /// `start` is the score of the start tree, which limits may refer to.
+    pub(super) fn new(
+        experiment: &Experiment,
+        name: &str,
+        kind: Kind,
+        score: &Score,
+        start: Option<&Score>,
+    ) -> Self {
         let measures =
             score.measures.iter().map(|(_, all)| Estimate::new(all.mean()?, all.standard_error()));
         Self {
@@ -256,6 +290,7 @@ impl Entry {
             points: score.terms().map(|(_, points)| finite(points)).collect(),
             measures: measures.collect(),
             differs_in: Vec::new(),
+            limits: score.limits(start),
         }
     }
 }

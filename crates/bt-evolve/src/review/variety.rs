@@ -49,7 +49,8 @@ pub(super) fn pick<'a>(
         means.map(f64::abs).fold(0.0, f64::max)
     };
     let scales = Vec::from_iter((0..winner.measures.len()).map(largest));
-    let mut ranked = Vec::from_iter(candidates.iter().filter(|score| score.mean() >= floor));
+    let is_good = |score: &&Score| score.mean() >= floor && score.keeps_limits(summary.start());
+    let mut ranked = Vec::from_iter(candidates.iter().filter(is_good));
     ranked.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
     let mut picked: Vec<(&Score, Vec<usize>)> = Vec::new();
     for score in ranked {

@@ -41,7 +41,8 @@ pub(super) fn find(fitness: &Fitness, scores: &[&Score]) -> Vec<Option<Warning>>
     let has_one_size = scores.windows(2).all(|pair| pair[0].tree().size() == pair[1].tree().size());
     let is_fair = |term: &Term, warning: &Warning| {
         let is_goal_met = term.band().is_some() && *warning == Warning::NeverFires;
-        term.is_on() && !is_goal_met && !(has_one_size && term.measure() == TREE_SIZE)
+        let gives_points = term.is_on() && !term.is_limit();
+        gives_points && !is_goal_met && !(has_one_size && term.measure() == TREE_SIZE)
     };
     let terms = fitness.terms().zip(&pooled);
     terms.map(|((_, term), points)| warning(points).filter(|found| is_fair(term, found))).collect()

@@ -63,6 +63,7 @@ const WORK_FOR_EACH_SAVE: u32 = 20;
 /// | `checkpoint.json` | The [`Checkpoint`] |
 /// | `smaller/` | The [smaller trees](Summary::smaller), once the run is over |
 /// | `map/` | In MAP-Elites the tree of each [cell](Summary::cells), once the run is over |
+/// | `front/` | In `pareto` the trees of the [front](Summary::front), once the run is over |
 /// | `report.json` | The [`Report`], once the run is over |
 /// | `summary.json` | The [`Summary`], once the run is over |
 /// | `failed/` | Each tree that has [forfeited](crate::Executor::allows_forfeits) a trial, with the cause |
@@ -169,7 +170,7 @@ impl Run {
 
     fn begin(mut folder: Folder, search: Search) -> Result<Self, Error> {
         FINAL_FILES.iter().for_each(|name| folder.remove(name));
-        folder.remove_where(|name| results::is_in(name, FINAL_FOLDERS));
+        folder.remove_where(|name| results::is_in(name, &FINAL_FOLDERS));
         for (name, text) in search.experiment().to_starter_in(&folder.path).files() {
             match folder.read(name).as_ref().map(Source::text) {
                 Ok(old) if old == text || folder.manifest.is_own(name, old) => {}
@@ -245,7 +246,7 @@ impl Run {
     /// Saves the run up to its last whole generation now.
     pub fn save(&mut self) -> Result<(), Error> {
         let began = Instant::now();
-        self.folder.remove_where(|name| results::is_in(name, RUNNING_FOLDERS));
+        self.folder.remove_where(|name| results::is_in(name, &RUNNING_FOLDERS));
         let path = self.folder.path.clone();
         let stand_ins =
             results::stand_ins(&self.search).filter(|(name, _)| !path.join(name).exists());

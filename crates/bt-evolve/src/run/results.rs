@@ -14,14 +14,14 @@ pub(super) const CSV_HEADER: &str = "generation,best,mean,deviation,best_nodes,m
 
 /// The folders of numbered trees that a run keeps up to date for each role, and those that it fills at its end.
 pub(super) const RUNNING_FOLDERS: [&str; 2] = ["top", "hall"];
-pub(super) const FINAL_FOLDERS: [&str; 2] = ["smaller", "map"];
+pub(super) const FINAL_FOLDERS: [&str; 3] = ["smaller", "map", "front"];
 
 /// The comment above the start tree in `best.kdl` until the confirmation.
 const NOT_CONFIRMED: &str =
     "// The start tree. The run has not confirmed a better one yet; its leaders are in top/.\n";
 
 /// Whether a file lies in one of these folders, of whichever role.
-pub(super) fn is_in(name: &str, folders: [&str; 2]) -> bool {
+pub(super) fn is_in(name: &str, folders: &[&str]) -> bool {
     match Vec::from_iter(name.split('/'))[..] {
         [folder, _] | ["roles", _, folder, _] => folders.contains(&folder),
         _ => false,
@@ -39,7 +39,12 @@ pub(super) fn trees_in(root: &Path, preset: Preset) -> Vec<String> {
     for prefix in names_in("roles").map(|role| role_folder(Some(&role))).chain([String::new()]) {
         trees.extend(Some(format!("{prefix}{BEST_FILE}")).filter(|name| root.join(name).exists()));
         let folders = RUNNING_FOLDERS.into_iter().chain(FINAL_FOLDERS);
-        for folder in folders.filter(|&folder| folder != "map" || preset == Preset::MapElites) {
+        let is_used = |folder: &&str| match *folder {
+            "map" => preset == Preset::MapElites,
+            "front" => preset == Preset::Pareto,
+            _ => true,
+        };
+        for folder in folders.filter(is_used) {
             let numbered = names_in(&format!("{prefix}{folder}"))
                 .filter(|name| name.strip_suffix(".kdl").is_some_and(is_number));
             trees.extend(numbered.map(|name| format!("{prefix}{folder}/{name}")));
@@ -91,7 +96,8 @@ pub(super) fn final_trees(summary: &Summary) -> impl Iterator<Item = (String, St
     let smaller =
         (1..).zip(summary.smaller()).map(|(rank, score)| (format!("smaller/{rank}.kdl"), score));
     let cells = summary.cells().iter().map(|cell| (cell.file(), cell.score()));
-    smaller.chain(cells).map(|(path, score)| (path, kdl(score.tree())))
+    let front = summary.front().iter().map(|point| (point.file(), point.score()));
+    smaller.chain(cells).chain(front).map(|(path, score)| (path, kdl(score.tree())))
 }
 
 pub(super) fn csv(search: &Search) -> String {

@@ -1,12 +1,13 @@
-//! What follows the last generation: an audit, a pruning, the confirmation and the final scoring.
+//! What follows the last generation: an audit, a pruning or the trials of a front, the confirmation and the final scoring.
 
 use bt_chromosome::Tree;
 
 use super::audit::Audit;
 use super::confirmation::{Rounds, Verdict};
+use super::front;
 use super::scoring::Scoring;
 use super::state::State;
-use crate::eval::Cost;
+use crate::eval::{Cost, Evaluation};
 use crate::protocol::AskTell;
 use crate::prune::BreadthFirstPruning;
 use crate::strategy::Ending;
@@ -22,6 +23,8 @@ enum Step {
     Auditing(Box<Audit>),
     /// A pruning, and the first id of its trials.
     Pruning(Box<BreadthFirstPruning>, u64),
+    /// The trials of the candidates for a front, and their first id.
+    Front(Box<Evaluation>, u64),
     Confirming(Box<Rounds>),
     Scoring(Scoring),
 }
@@ -34,6 +37,8 @@ pub(super) struct Results {
     pub spent: Cost,
     /// The main role's best tree after pruning, and what that cost.
     pub pruned: Option<(Tree, Cost)>,
+    /// The confirmed front, with the highest score first.
+    front: Option<Vec<Tree>>,
     /// The verdict on each role that has been confirmed.
     pub verdicts: Vec<Verdict>,
 }
@@ -58,6 +63,7 @@ impl Closing {
         match &mut self.step {
             Step::Auditing(audit) => &mut audit.trials,
             Step::Pruning(pruning, _) => &mut **pruning,
+            Step::Front(trials, _) => &mut **trials,
             Step::Confirming(rounds) => &mut rounds.batch,
             Step::Scoring(scoring) => &mut scoring.batch,
         }
@@ -75,8 +81,12 @@ impl Closing {
 
     /// How many trials of the confirmation have been counted, and the most that there can be.
     pub(super) fn confirming(&self) -> Option<(u64, u64)> {
-        let Step::Confirming(rounds) = &self.step else { return None };
-        Some((self.results.spent.trials + rounds.cost().trials, self.results.allowance))
+        let cost = match &self.step {
+            Step::Front(trials, _) => trials.cost(),
+            Step::Confirming(rounds) => rounds.cost(),
+            _ => return None,
+        };
+        Some((self.results.spent.trials + cost.trials, self.results.allowance))
     }
 
     pub(super) fn scoring(&self) -> Option<&Scoring> {
@@ -88,6 +98,7 @@ impl Closing {
         match &self.step {
             Step::Auditing(audit) => audit.trials.next_id(),
             Step::Pruning(pruning, first_id) => first_id + pruning.trials(),
+            Step::Front(trials, first_id) => first_id + trials.trials_done().1 as u64,
             Step::Confirming(rounds) => rounds.batch.next_id(),
             Step::Scoring(scoring) => scoring.batch.next_id(),
         }
@@ -103,6 +114,10 @@ impl Closing {
                 }
                 Step::Pruning(pruning, _) if pruning.is_over() => {
                     results.pruned = Some((pruning.tree().clone(), pruning.cost()));
+                }
+                Step::Front(trials, _) if trials.is_over() => {
+                    results.spent = results.spent + trials.cost();
+                    results.front = Some(front::confirmed(state.main(), trials));
                 }
                 Step::Confirming(rounds) => {
                     let setup = &state.setups[results.verdicts.len()];
@@ -134,21 +149,28 @@ impl Results {
             let (experiment, scorer) = (main.experiment.clone(), main.scorer.clone());
             let pruning = BreadthFirstPruning::of(experiment, scorer, leader(), first_id);
             Step::Pruning(pruning.into(), first_id)
+        } else if self.front.is_none()
+            && role == 0
+            && let Some(trials) = front::trials(state, self.allowance - self.spent.trials, first_id)
+        {
+            Step::Front(trials.into(), first_id)
         } else if main.kind.ending != Ending::Unconfirmed && role < roles {
             let trials = (self.allowance - self.spent.trials) / (roles - role) as u64;
             let candidates = self.candidates(state, role);
             Step::Confirming(Rounds::new(state, role, candidates, trials, first_id).into())
         } else {
             let cells = self.verdicts.first().map(|verdict| verdict.cells.clone());
-            Step::Scoring(Scoring::new(state, leader(), cells.unwrap_or_default(), first_id))
+            let front = self.front.clone().unwrap_or_else(|| front::candidates(state));
+            Step::Scoring(Scoring::new(state, leader(), cells.unwrap_or_default(), front, first_id))
         }
     }
 
     /// Returns the trees of a role that could be its winner, in their final form.
     fn candidates(&self, state: &State, role: usize) -> Vec<Tree> {
         let finish = |tree| state.setups[role].finish(tree);
-        let mut candidates = match &self.pruned {
-            Some((pruned, _)) if role == 0 => vec![pruned.clone()],
+        let mut candidates = match (&self.pruned, &self.front) {
+            (Some((pruned, _)), _) if role == 0 => vec![pruned.clone()],
+            (_, Some(front)) if !front.is_empty() => front.clone(),
             _ => state.findings(role).candidates.into_iter().map(finish).collect(),
         };
         if role == 0 && state.has_reached_target() {

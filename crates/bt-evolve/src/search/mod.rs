@@ -7,7 +7,9 @@ mod budget;
 mod checkpoint;
 mod closing;
 mod confirmation;
+mod front;
 mod generation;
+mod limits;
 mod opponents;
 mod pipeline;
 mod progress;
@@ -30,9 +32,10 @@ use budget::Budget;
 pub use checkpoint::Checkpoint;
 use closing::Closing;
 pub use generation::Generation;
+pub(crate) use limits::LimitsOutcome;
 use scoring::Scoring;
 use state::State;
-pub use summary::{Cell, Champion, Confirmation, Hall, Summary};
+pub use summary::{Cell, Champion, Confirmation, FrontPoint, Hall, Summary};
 
 /// A generation without a finite score is played again on other seeds. It is an error only after this many
 /// attempts, and this many trials.

@@ -2,8 +2,9 @@
 
 use bt_chromosome::Tree;
 
+use super::front;
 use super::state::State;
-use super::summary::{Cell, Champion, Hall};
+use super::summary::{Cell, Champion, FrontPoint, Hall};
 use crate::eval::{Batch, Evaluation, Plan, REPEATS, Score};
 use crate::experiment::Experiment;
 use crate::strategy::Setup;
@@ -24,6 +25,8 @@ pub(super) struct Scoring {
     pub batch: Batch,
     /// The part of the batch with the winner, the start trees, the references and the smaller trees.
     trees: usize,
+    /// The part of the batch with the trees of the front, on the same seeds.
+    front: usize,
     /// The part of the batch with the elites of the map, and the cell of each.
     elites: usize,
     places: Vec<Vec<usize>>,
@@ -43,6 +46,7 @@ impl Scoring {
         state: &State,
         winner: Tree,
         cells: Vec<(Vec<usize>, Tree)>,
+        front: Vec<Tree>,
         first_id: u64,
     ) -> Self {
         let (setup, experiment) = (state.main(), &state.main().experiment);
@@ -54,7 +58,11 @@ impl Scoring {
         let mut batch = Batch::new(first_id);
         let plan = Plan::new(experiment, experiment.final_seeds());
         // If the repeats differ, the search starts its closing again.
-        let trees = batch.add(setup.evaluation(trees.cloned().collect(), plan).repeating(REPEATS));
+        let scored = Vec::from_iter(trees.cloned());
+        let has_no_score = |tree: &Tree| !scored.contains(tree);
+        let front = Vec::from_iter(front.into_iter().filter(has_no_score));
+        let [trees, front] = [scored, front]
+            .map(|trees| batch.add(setup.evaluation(trees, plan.clone()).repeating(REPEATS)));
 
         let (places, elites) = cells.into_iter().unzip();
         let plan = Plan::training(experiment, experiment.report_seeds());
@@ -72,7 +80,7 @@ impl Scoring {
         let tournaments = roles
             .map(|role| Tournament::new(state, &champions_by_role, role, &mut batch))
             .collect();
-        Self { batch, trees, elites, places, tournaments }
+        Self { batch, trees, front, elites, places, tournaments }
     }
 
     /// Whether it is over, and has found that the world is not deterministic as it claims.
@@ -82,6 +90,35 @@ impl Scoring {
 
     pub(super) fn scores(&self) -> &[Score] {
         self.batch[self.trees].scores()
+    }
+
+    /// The Pareto front on fresh seeds, in the order of the first objective's measure. The winner and the start trees may
+    /// be on it too.
+    pub(super) fn front(&self, setup: &Setup) -> Vec<FrontPoint> {
+        let objectives = setup.criteria.objectives();
+        if objectives.is_empty() {
+            return Vec::new();
+        }
+        let scores =
+            [&self.scores()[..=setup.starts.len()], self.batch[self.front].scores()].concat();
+        let point = |score: &Score| {
+            let costs = front::costs(setup, score).into_iter().zip(objectives);
+            let values =
+                Vec::from_iter(costs.map(|(costs, objective)| costs.scaled(objective.sign)));
+            FrontPoint {
+                number: 0,
+                values: values.iter().filter_map(|values| Some(values.mean()? + 0.0)).collect(),
+                stderrs: values
+                    .iter()
+                    .map(|values| values.standard_error().filter(|_| !score.is_exact()))
+                    .collect(),
+                scored: score.into(),
+            }
+        };
+        let mut front =
+            Vec::from_iter(front::among(setup, &scores, &scores[1]).into_iter().map(point));
+        front.sort_by(|a, b| a.values[0].total_cmp(&b.values[0]));
+        (1..).zip(front).map(|(number, point)| FrontPoint { number, ..point }).collect()
     }
 
     pub(super) fn cells(&self, setup: &Setup) -> Vec<Cell> {

@@ -3,10 +3,10 @@
 use bt_chromosome::Tree;
 use serde::{Serialize, Serializer};
 
-use super::Search;
 use super::closing::Results;
 use super::scoring::Scoring;
-use crate::eval::{Cost, Score};
+use super::{LimitsOutcome, Search};
+use crate::eval::{Cost, LimitCheck, Score};
 use crate::experiment::{Preset, start_name};
 
 const VERSION: u32 = 1;
@@ -47,6 +47,9 @@ pub struct Summary {
     smaller: Vec<ScoreAndText>,
     map: Vec<Cell>,
     halls: Vec<Hall>,
+    front: Vec<FrontPoint>,
+    #[serde(flatten)]
+    pub(crate) limits: LimitsOutcome,
 }
 
 /// How the best trees of a search did against its start trees. They played seeds that the search
@@ -117,6 +120,38 @@ impl Cell {
     }
 
     /// The cell's tree, with its score on fresh seeds.
+    pub fn score(&self) -> &Score {
+        &self.scored.score
+    }
+}
+
+/// A tree on the Pareto front of the objectives, with its score on fresh seeds.
+#[derive(Clone, Debug, Serialize)]
+pub struct FrontPoint {
+    pub(super) number: usize,
+    pub(super) values: Vec<f64>,
+    pub(super) stderrs: Vec<Option<f64>>,
+    #[serde(flatten)]
+    pub(super) scored: ScoreAndText,
+}
+
+impl FrontPoint {
+    /// The path of its tree's file in a run folder.
+    pub fn file(&self) -> String {
+        format!("front/{}.kdl", self.number)
+    }
+
+    /// Its tree's mean in each objective.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// The standard error of each mean, where it has one.
+    pub fn stderrs(&self) -> &[Option<f64>] {
+        &self.stderrs
+    }
+
+    /// The tree, with its score.
     pub fn score(&self) -> &Score {
         &self.scored.score
     }
@@ -254,9 +289,11 @@ impl Summary {
             start: starts[0].clone(),
             other_starts: starts[1..].to_vec(),
             references: experiment.references().zip(references).map(reference).collect(),
-            smaller: undominated(smaller),
+            smaller: undominated(smaller.iter().filter(|score| score.keeps_limits(&starts[0]))),
             map: scoring.cells(search.state.main()),
             halls: scoring.halls(experiment),
+            front: scoring.front(search.state.main()),
+            limits: LimitsOutcome::new(experiment, scores, search.state.findings(0).excesses),
         }
     }
 
@@ -318,6 +355,28 @@ impl Summary {
         &self.map
     }
 
+    /// In `pareto`, the trees that keep the limits and of which none beats another on fresh seeds. They are in the order of
+    /// the first objective's measure, the lowest first.
+    pub fn front(&self) -> &[FrontPoint] {
+        &self.front
+    }
+
+    /// How the winner stands to each limit of the fitness function, on fresh seeds.
+    pub fn limits(&self) -> &[LimitCheck] {
+        &self.limits.limits
+    }
+
+    /// If the winner breaks a limit: the pairs of terms whose limits seem to exclude each other. No tree was found to keep
+    /// both, and the trees that do best on one break the other.
+    pub fn conflicts(&self) -> &[[String; 2]] {
+        &self.limits.conflicts
+    }
+
+    /// The terms with a limit that the winner breaks, and that no other tree was found to keep.
+    pub fn never_kept(&self) -> &[String] {
+        &self.limits.never_kept
+    }
+
     /// Where several roles evolve, the hall of fame of each.
     pub fn halls(&self) -> &[Hall] {
         &self.halls
@@ -355,12 +414,12 @@ impl Summary {
 }
 
 /// Takes scores in the order of their trees' sizes, and keeps each one that beats all before it.
-fn undominated(scores: &[Score]) -> Vec<ScoreAndText> {
+fn undominated<'a>(scores: impl Iterator<Item = &'a Score>) -> Vec<ScoreAndText> {
     let mut record = f64::NEG_INFINITY;
     let is_record = |score: &&Score| {
         let before = record;
         record = record.max(score.mean());
         record > before
     };
-    scores.iter().filter(is_record).map(ScoreAndText::from).collect()
+    scores.filter(is_record).map(ScoreAndText::from).collect()
 }

@@ -54,7 +54,11 @@ impl State {
         } else {
             self.tested_leader().filter(|(_, scores)| scores.count() >= LEAST_SEEDS).and_then(low)
         };
-        known.is_some_and(|known| known >= target)
+        let keeps_limits = || {
+            let excesses = self.findings(0).excesses;
+            excesses.first().into_iter().flatten().all(|excess| excess.safety() >= PROOF)
+        };
+        known.is_some_and(|known| known >= target) && keeps_limits()
     }
 
     /// The next batch, if one is due.

@@ -62,6 +62,11 @@ impl Moments {
         Self { sum: self.sum + amount * self.weight, ..self }
     }
 
+    /// The moments of the same values, each multiplied by `factor`.
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        Self { sum: self.sum * factor, squares: self.squares * factor * factor, ..self }
+    }
+
     pub(crate) fn mean(self) -> Option<f64> {
         (self.count > 0.0).then(|| self.sum / self.weight)
     }

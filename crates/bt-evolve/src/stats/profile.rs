@@ -27,7 +27,11 @@ impl Profile {
     }
 
     pub(crate) fn mean(&self, measure: usize) -> Option<f64> {
-        self.0.get(measure)?.mean()
+        self.of(measure).mean()
+    }
+
+    pub(crate) fn of(&self, measure: usize) -> Moments {
+        self.0.get(measure).copied().unwrap_or_default()
     }
 
     /// Whether the two means of any of these measures are more than `errors` standard errors apart.

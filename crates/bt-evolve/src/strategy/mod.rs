@@ -22,6 +22,8 @@ use serde_json::value::RawValue;
 use crate::eval::{Request, ScoreSheet};
 use crate::experiment::{Experiment, Preset, Problem};
 use crate::protocol::Error;
+use crate::stats::Excess;
+pub(crate) use mutation::{Mutation, attempts};
 pub(crate) use setup::{InvalidScore, Setup, no_scores};
 pub use stage::Stage;
 pub(crate) use stream::{Figures, Play, Stream};
@@ -32,7 +34,7 @@ pub(crate) const TOP_TREES: usize = 5;
 /// The strategy behind a preset.
 pub(crate) fn kind_of(preset: Preset) -> &'static Kind {
     match preset {
-        Preset::Explore | Preset::FineTune => &explore::KIND,
+        Preset::Explore | Preset::FineTune | Preset::Pareto => &explore::KIND,
         Preset::MapElites => &map_elites::KIND,
         Preset::GpBt => &gp_bt::KIND,
         Preset::Paper | Preset::Random => &paper::KIND,
@@ -107,6 +109,10 @@ pub(crate) struct Findings<'a> {
     pub smaller: Vec<&'a Tree>,
     /// The filled cells of its map, if it keeps one.
     pub cells: Vec<(&'a [usize], &'a Tree)>,
+    /// The candidates for the Pareto front of the objectives.
+    pub front: Vec<&'a Tree>,
+    /// For each tree whose means it knows, the excess over each limit. The best tree comes first.
+    pub excesses: Vec<Vec<Excess>>,
 }
 
 /// All that a search must know about a strategy before it has one.

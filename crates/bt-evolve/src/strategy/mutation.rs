@@ -1,4 +1,4 @@
-//! Makes a new tree from an old one, for MAP-Elites and GP-BT.
+//! Makes a new tree from an old one, for MAP-Elites, GP-BT and the trees that a designer chooses from.
 
 use bt_chromosome::{NodeRole, Template, Tree};
 use bt_files::Diagnostic;
@@ -22,7 +22,7 @@ const LOOSE_SHARE: f64 = 0.1;
 /// use alone, so no other mutator finds such a decision.
 const DECISIONS: f64 = 16.0;
 
-pub(super) struct Mutation<'a> {
+pub(crate) struct Mutation<'a> {
     pub setup: &'a Setup,
     /// The different start trees.
     pub starts: Vec<Tree>,
@@ -32,7 +32,7 @@ pub(super) struct Mutation<'a> {
 }
 
 impl<'a> Mutation<'a> {
-    pub(super) fn new(setup: &'a Setup) -> Self {
+    pub(crate) fn new(setup: &'a Setup) -> Self {
         Self::through(setup, &setup.gate)
     }
 
@@ -77,7 +77,7 @@ impl<'a> Mutation<'a> {
     }
 
     /// Makes a child by crossover or by a mutator, and may then apply more mutators.
-    pub(super) fn child(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Option<Tree> {
+    pub(crate) fn child(&self, parent: &Tree, mate: &Tree, random: &mut Random) -> Option<Tree> {
         let crosses = random.chance(self.setup.evolution().crossover_rate);
         let first = if crosses { &self.crossovers } else { &self.mutators };
         let child = vary(self.setup, [first, &self.mutators], [parent, mate], random)?;
@@ -118,7 +118,7 @@ pub(super) fn has_new_loose_ends(
 }
 
 /// The first of several attempts that gives a tree.
-pub(super) fn attempts(make: impl FnMut() -> Option<Tree>) -> Option<Tree> {
+pub(crate) fn attempts(make: impl FnMut() -> Option<Tree>) -> Option<Tree> {
     std::iter::repeat_with(make).take(ATTEMPTS).flatten().next()
 }
 

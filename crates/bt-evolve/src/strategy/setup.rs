@@ -8,7 +8,7 @@ use gp_ops::Variation;
 
 use super::{Kind, Sizing, check_for_search, kind_of};
 use crate::eval::{Evaluation, Plan};
-use crate::experiment::{Evolution, Experiment, Grid, Technique};
+use crate::experiment::{Criteria, Evolution, Experiment, Grid, Technique};
 use crate::protocol::Error;
 use crate::prune::{Padding, size_terms};
 use crate::stats::ScoreTotals;
@@ -26,6 +26,7 @@ pub(crate) struct Setup {
     /// The indices, in a record, of the measures that count for the score.
     pub weighed: Vec<usize>,
     pub grid: Grid,
+    pub criteria: Criteria,
     /// The number of agents in each case that the search plays.
     agents: Vec<usize>,
     padding: Padding,
@@ -43,6 +44,7 @@ impl Setup {
             gate: experiment.gate()?,
             weighed: experiment.weighed().map(MeasureKey::index).collect(),
             grid: Grid::new(&experiment)?,
+            criteria: Criteria::new(&experiment)?,
             padding: Padding::new(&experiment),
             experiment,
         })
@@ -145,6 +147,11 @@ impl Setup {
             }
         }
         different
+    }
+
+    /// The start tree that limits refer to, in the form in which the search plays it.
+    pub(super) fn tidy_start(&self) -> Tree {
+        self.tidy_starts(&self.starts[..1]).swap_remove(0)
     }
 
     /// Simplifies a child if the settings ask for that, and returns `None` if it is too far from every start tree.

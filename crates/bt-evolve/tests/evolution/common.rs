@@ -104,6 +104,22 @@ impl Loadable for Mine {
     }
 }
 
+/// A world in which each `dig` brings a gold and a risk of 0.1 of a cave-in, and each `nap` some rest. Score and risk rise in
+/// step, so no weight can choose between no digging and the most. Without `is_noisy` the risk itself is measured.
+pub(crate) fn risky_mine(agents: usize, is_noisy: bool) -> impl World {
+    let description = mining(agents, NODES, &["gold", "cave_ins", "rest"]);
+    world(if is_noisy { description } else { description.deterministic() }, move |trial| {
+        let mut random = Random::new(trial.seed());
+        let record = |tree| {
+            let [digs, naps] = ["dig", "nap"].map(|name| count(tree, name).min(8) as f64);
+            let (luck, fall) = (0.5 * random.gaussian(), random.chance(digs / 10.0));
+            let rest = naps.min(8.0 - digs);
+            if is_noisy { [digs + luck, f64::from(fall), rest] } else { [digs, digs / 10.0, rest] }
+        };
+        Ok(Outcome::new(10).with_records("miner", cast(trial).agents().map(record)))
+    })
+}
+
 /// The setting for a test that relies on the paper's algorithm. The others run the default search.
 pub(crate) const PAPER: &str = "evolution.preset=paper";
 

@@ -175,3 +175,38 @@ fn wrong_steering_gets_its_place_and_the_cause() {
     check(axes, &["evolution.preset=map-elites"], &["e.toml:2:1", "`gold`?"]);
     check("", &["evolution.preset=map-elites"], &["must list 1 to 4 axes"]);
 }
+
+#[test]
+fn a_limit_takes_the_place_of_a_weight_and_its_two_sides_add_up() {
+    let term = |settings: &[&str]| {
+        serde_json::to_string(load(settings).0.fitness().terms().next().unwrap().1).unwrap()
+    };
+    let both = term(&["fitness.gold.at_most=2", "fitness.gold.at_least=start"]);
+    assert_eq!(both, r#"{"measure":"gold","at_least":"start","at_most":2.0}"#);
+    assert_eq!(
+        term(&["fitness.gold.at_most=2", "fitness.gold=3"]),
+        r#"{"weight":3.0,"measure":"gold"}"#
+    );
+}
+
+#[test]
+fn wrong_limits_and_objectives_get_their_place_and_the_cause() {
+    check(
+        "[fitness]\ngold = { at_least = 2, at_most = 1 }",
+        &[],
+        &["e.toml:2:1", "must not be above"],
+    );
+    check("[fitness]\ngold = { at_most = nan }", &[], &["e.toml:2:1", "must be finite"]);
+    check("[fitness]\ngold = { at_most = 'mine' }", &[], &["e.toml:2:", "a number, or \"start\""]);
+    check("[fitness]\ngold = { at_most = 1, weight = 1 }", &[], &["e.toml:2:1", "another name"]);
+    check("[fitness]\ngold = 'start'", &[], &["e.toml:2:1", "{ at_most = \"start\" }"]);
+    check("[fitness]\nglod = { at_most = 1 }", &[], &["e.toml:2:1", "`gold`?"]);
+
+    let pareto = ["evolution.preset=pareto"];
+    let objectives = |table: &str| format!("[evolution]\nobjectives = {table}");
+    check(&objectives("{ gold = 'more', size = 'less' }"), &[], &["e.toml:2:1", "\"pareto\""]);
+    check(&objectives("{ gold = 'more' }"), &pareto, &["e.toml:2:1", "two or three"]);
+    check(&objectives("{ glod = 'more', size = 'less' }"), &pareto, &["e.toml:2:16", "`gold`?"]);
+    check(&objectives("{ gold = 'max', size = 'less' }"), &pareto, &["e.toml:2:", "more, less"]);
+    check(&objectives("['gold', 'size']"), &pareto, &["e.toml:2:1", "a table such as"]);
+}

@@ -1,6 +1,7 @@
 //! The tests of `bt-evolve`, through its public API.
 
 mod checkpoint;
+mod choices;
 mod coevolution;
 mod common;
 mod executor;
@@ -9,6 +10,7 @@ mod explore;
 mod external;
 mod forfeits;
 mod gp_bt;
+mod limits;
 mod map;
 mod pruning;
 mod retired;
@@ -20,3 +22,4 @@ mod search;
 mod steering;
 mod target;
 mod traces;
+mod trade_offs;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use bt_chromosome::{Diagnostic, Tree};
 use bt_evolve::{
-    Description, Error, Evaluation, Experiment, Failure, Outcome, Review, Role, Score, Trial, World,
+    Description, Error, Evaluation, Experiment, Failure, LimitCheck, Outcome, Review, Role, Score,
+    Trial, World,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -44,6 +45,8 @@ struct Entry<'a> {
     file: &'a str,
     #[serde(flatten)]
     score: &'a Score,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    limits: Vec<LimitCheck>,
 }
 
 impl Eval {
@@ -79,11 +82,12 @@ impl Eval {
             return Err(error_with_help(format!("`{}` has no finite score", names[0]), help));
         }
 
+        let start = evaluation.scores().iter().find(|score| score.tree() == experiment.start());
         let json = json!({
             "seed": experiment.evolution().seed,
             "trials": experiment.evolution().final_trials,
             "agent_steps": evaluation.agent_steps(),
-            "trees": Vec::from_iter(columns.iter().map(|&(file, score)| Entry { file, score })),
+            "trees": Vec::from_iter(columns.iter().map(|&(file, score)| Entry { file, score, limits: score.limits(start) })),
         });
         let mut text = scores::explained(&experiment, &columns, &format!(" of {choice}"));
         if self.measures {
@@ -152,7 +156,8 @@ fn suggest_role(experiment: &Experiment, trees: &[Tree]) {
     }
 }
 
-/// Returns the names and the trees of the files, or without files the start tree and the references.
+/// Returns the names and the trees of the files, or without files the start tree and the references. A limit that
+/// refers to the start tree adds that.
 fn named_trees(
     files: &[PathBuf],
     experiment: &Experiment,
@@ -168,5 +173,11 @@ fn named_trees(
             trees::read_input(path, writer)?.link_for(experiment.description().role().library())?,
         ))
     };
-    files.iter().map(read).collect()
+    let (mut names, mut trees): (Vec<_>, Vec<_>) =
+        files.iter().map(read).collect::<Result<_, Diagnostic>>()?;
+    if experiment.fitness().refers_to_start() && !trees.contains(experiment.start()) {
+        names.push("start".to_owned());
+        trees.push(experiment.start().clone());
+    }
+    Ok((names, trees))
 }

@@ -2,6 +2,8 @@
 
 mod addon;
 mod check;
+#[cfg(feature = "studio")]
+mod choices;
 mod compile;
 mod completions;
 mod convert;
@@ -47,6 +49,9 @@ pub(crate) enum Command {
     Sweep(sweep::Sweep),
     /// Turn demonstrations into a small tree of guards
     Learn(learn::Learn),
+    /// Print the fitness function that follows from the choices that were made in the studio
+    #[cfg(feature = "studio")]
+    Choices(choices::Choices),
     /// Check trees and experiments without running them, and warn of likely mistakes
     Check(check::Check),
     /// Format tree files, keeping their comments
@@ -81,6 +86,8 @@ impl Command {
             Self::Report(command) => command.run(),
             Self::Sweep(command) => command.run(game),
             Self::Learn(command) => command.run(),
+            #[cfg(feature = "studio")]
+            Self::Choices(command) => command.run(),
             Self::Check(command) => command.run(game),
             Self::Fmt(command) => Ok(command.run()),
             Self::Simplify(command) => command.run(game),

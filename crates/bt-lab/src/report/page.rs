@@ -27,7 +27,7 @@ macro_rules! web_files {
 pub(crate) use web_files;
 
 /// The report's JavaScript modules. They import each other as `btlab/NAME`, which an import map resolves.
-pub(crate) const MODULES: [(&str, &str); 17] = web_files![
+pub(crate) const MODULES: [(&str, &str); 19] = web_files![
     "dom.js",
     "format.js",
     "tree.js",
@@ -38,6 +38,8 @@ pub(crate) const MODULES: [(&str, &str); 17] = web_files![
     "terms.js",
     "heat.js",
     "map.js",
+    "limits.js",
+    "front.js",
     "hall.js",
     "film.js",
     "paint.js",

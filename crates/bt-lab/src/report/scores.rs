@@ -3,6 +3,7 @@
 use bt_evolve::fitness::{TREE_SIZE, Term};
 use bt_evolve::{Experiment, Score};
 
+use super::limits;
 use crate::support::text::{align, counted, decimals, number, row};
 
 /// With more cases than this, only their mean is shown.
@@ -51,10 +52,11 @@ fn table(experiment: &Experiment, columns: &Columns) -> String {
         row("standard error", scores().map(stderr)),
     ];
     for (index, (name, term)) in experiment.fitness().terms().enumerate() {
-        if term.is_on() {
+        if term.is_on() && !term.is_limit() {
             rows.push(points(&format!("  {name}"), &|score| Some(score.terms().nth(index)?.1)));
         }
     }
+    rows.extend(limits::rows(scores(), scores().find(|score| score.tree() == experiment.start())));
     let mut add_cases = |label: &str, part: fn(&Score) -> Option<&Score>| {
         let cases =
             part(first).map(Score::cases).filter(|all| (2..=MAX_CASES).contains(&all.len()));

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use bt_evolve::fitness::{TREE_SIZE, Term};
-use bt_evolve::{Cell, Experiment, Hall, Score, Summary};
+use bt_evolve::{Cell, Experiment, FrontPoint, Hall, Score, Summary};
 
-use super::scores;
-use crate::support::text::{align, counted, decimals, number, row};
+use super::{limits, scores};
+use crate::support::text::{align, counted, decimals, estimate, number, row};
 
 /// Returns what `btlab evolve` prints at the end of the run in `folder`, whose report is `page`.
 pub(crate) fn text(
@@ -24,6 +24,7 @@ pub(crate) fn text(
     let mut text = format!("{}:\n\n{}\n\n", heading(summary), winner.tree());
     text += &scores::padding(experiment, winner, summary.padding());
     text += &(scores::explained(experiment, &columns, "") + "\n");
+    text += &limits::verdicts(summary);
     text.extend(experiment.fitness().terms().filter_map(|term| missed_band(term, winner)));
     if let Some(target) = experiment.evolution().target {
         let trials = counted(summary.trials() as usize, "trial");
@@ -36,6 +37,9 @@ pub(crate) fn text(
     }
     if !experiment.evolution().axes.is_empty() {
         text += &map(experiment, summary.cells(), folder);
+    }
+    if !experiment.evolution().objectives.is_empty() {
+        text += &front(experiment, summary.front(), folder);
     }
     for (index, hall) in summary.halls().iter().enumerate() {
         let role_folder = folder.join("roles").join(hall.role());
@@ -92,6 +96,44 @@ fn map(experiment: &Experiment, cells: &[Cell], folder: &Path) -> String {
         folder.join("map").display(),
         counted(fresh_places.len(), "different cell"),
     )
+}
+
+/// Lists the Pareto front of the objectives.
+fn front(experiment: &Experiment, points: &[FrontPoint], folder: &Path) -> String {
+    let objectives = Vec::from_iter(experiment.evolution().objectives.iter().map(|(name, _)| name));
+    if points.is_empty() {
+        return "The front is empty, because no tree has kept the limits on fresh seeds.\n\n"
+            .to_owned();
+    }
+    let file = |point: &FrontPoint| folder.join(point.file()).display().to_string();
+    let point_row = |point: &FrontPoint| {
+        let figures =
+            point.values().iter().zip(point.stderrs()).enumerate().map(|(axis, (mean, error))| {
+                let decimals = decimals(points.iter().map(|point| point.values()[axis]));
+                estimate(*mean, *error, decimals)
+            });
+        row(&file(point), figures.chain([point.score().tree().size().to_string()]))
+    };
+    let mut rows = vec![row("", objectives.iter().copied().chain(["nodes"]))];
+    rows.extend(points.iter().map(point_row));
+    let mut text = format!(
+        "The Pareto front. On fresh seeds, none of these trees beats another:\n\n{}\n",
+        align(&rows)
+    );
+    if let [low, between @ .., high] = points {
+        let off_centre = |point: &&FrontPoint| {
+            (2.0 * point.values()[0] - low.values()[0] - high.values()[0]).abs()
+        };
+        if let Some(middle) = between.iter().min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))
+        {
+            let [low, middle, high] = [low, middle, high].map(file);
+            text += &format!(
+                "For three levels of `{}`, such as easy, normal and hard, take {low}, {middle} and {high}.\n\n",
+                objectives[0]
+            );
+        }
+    }
+    text
 }
 
 fn hall_of_fame(hall: &Hall, role_folder: &Path) -> String {

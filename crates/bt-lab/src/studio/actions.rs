@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use bt_chromosome::{Document, Format, Tree};
-use bt_evolve::Error;
+use bt_evolve::{Choices, Error};
 use bt_files::{MAX_FILE_BYTES, Source};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::choosing::Step;
 use super::evolution::Control;
 use super::launch::Plan;
 use super::outline::{self, Edit};
@@ -51,6 +52,8 @@ pub(super) enum Action {
     Evolve { plan: Plan },
     /// Pauses, continues or stops the run.
     Steer { control: Control },
+    /// Takes a step in learning a fitness function from choices.
+    Choosing { step: Step },
     /// Starts a game in another process anew, because its code may have changed.
     RestartGame,
     /// Turns the lesson into a suggestion.
@@ -118,6 +121,7 @@ impl Project {
             Action::Clear => self.shortlist.keep_favourites(),
             Action::Evolve { plan } => self.evolve(plan)?,
             Action::Steer { control } => self.evolution.iter().for_each(|run| run.control(control)),
+            Action::Choosing { step } => self.choose(step)?,
             Action::RestartGame => {
                 self.host.restart();
                 self.rescan();
@@ -208,7 +212,7 @@ impl Project {
     fn undo_or_redo(&mut self, is_undo: bool) {
         let Some(file) = self.buffers.undo_or_redo(is_undo) else { return };
         if self.lesson.take_if(|lesson| lesson.file == file).is_none()
-            && file != EXPERIMENT
+            && ![EXPERIMENT, Choices::FILE_NAME].contains(&&*file)
             && self.open_parts().is_none_or(|(open, _)| open != file)
         {
             self.open = Some(file);

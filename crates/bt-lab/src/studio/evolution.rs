@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use bt_chromosome::Tree;
-use bt_evolve::{Cell, Driver, Error, GameLog, Generation, Run, Search, Summary};
+use bt_evolve::{Cell, Driver, Error, GameLog, Generation, Run, Search, Summary, Want};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -54,6 +54,7 @@ struct Status {
     /// Suggestions that the project has not collected yet, with their names.
     found: Vec<(String, Tree)>,
     found_better: Option<bool>,
+    conflicts: Vec<[String; 2]>,
     warnings: Vec<String>,
     /// Once the run is over: the page of its report, or an error message.
     result: Option<Result<String, String>>,
@@ -64,6 +65,7 @@ struct Status {
 pub(super) struct Evolution {
     /// The run's folder, relative to the project's.
     name: String,
+    objectives: Vec<(String, Want)>,
     status: Arc<Mutex<Status>>,
     control_changed: Arc<Condvar>,
 }
@@ -76,7 +78,12 @@ impl Evolution {
         folder: PathBuf,
         name: String,
     ) -> Self {
-        let evolution = Self { name, status: Arc::default(), control_changed: Arc::default() };
+        let evolution = Self {
+            name,
+            objectives: run.search().experiment().objectives(),
+            status: Arc::default(),
+            control_changed: Arc::default(),
+        };
         let worker = evolution.clone();
         std::thread::spawn(move || {
             let result =
@@ -116,6 +123,8 @@ impl Evolution {
         let stride = status.history.len().div_ceil(MAX_POINTS).max(1);
         json!({
             "folder": self.name,
+            "objectives": self.objectives,
+            "conflicts": status.conflicts,
             "phase": if is_stopping { Phase::Finishing } else { status.phase },
             "progress": status.progress,
             "generations": Vec::from_iter(status.history.iter().rev().step_by(stride).rev()),
@@ -167,6 +176,8 @@ impl Evolution {
         let trials_so_far = status.history.last().map_or(0, |last| last.trials);
         status.trials = run.summary().map_or(trials_so_far, Summary::trials);
         (status.progress, status.found_better) = (search.progress(), search.found_better());
+        status.conflicts =
+            run.summary().map(|summary| summary.conflicts().to_vec()).unwrap_or_default();
         status.warnings = run.warnings().collect();
         if search.confirming().or(search.scoring()).is_some() {
             status.phase = Phase::Finishing;
@@ -211,9 +222,14 @@ fn final_trees(search: &Search, summary: &Summary) -> Vec<(String, Tree)> {
     add("variant", elites.iter().take(MAX_ELITES).map(|score| score.tree()).collect());
     add("smaller", summary.smaller().map(|score| score.tree()).collect());
     add("runner-up", search.top().iter().skip(1).collect());
+    add("front", summary.front().iter().map(|point| point.score().tree()).collect());
     // A start tree that stays the winner is already known under its own name.
     if search.found_better() != Some(false) {
-        found.push(("winner".to_owned(), summary.best().tree().clone()));
+        let winner = summary.best().tree();
+        let on_front = summary.front().iter().position(|point| point.score().tree() == winner);
+        let name = on_front
+            .map_or("winner".to_owned(), |index| format!("front {}, the winner", index + 1));
+        found.push((name, winner.clone()));
     }
     found
 }

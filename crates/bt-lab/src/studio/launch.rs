@@ -1,6 +1,6 @@
 //! Starts a run with the settings that the page has chosen.
 
-use bt_evolve::{Axis, Driver, Error, Preset, Run, Search};
+use bt_evolve::{Axis, Driver, Error, Objectives, Preset, Run, Search, Want};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -18,6 +18,7 @@ pub(super) struct Plan {
     preset: Preset,
     trials: Option<u64>,
     axes: Option<Vec<Axis>>,
+    objectives: Option<Vec<(String, Want)>>,
     from_favourites: bool,
 }
 
@@ -26,6 +27,7 @@ impl Project {
         if self.evolution.as_ref().is_some_and(|run| !run.is_over()) {
             return Err(error("an evolution is under way, so stop that first"));
         }
+        self.playable_setup()?;
         self.collect_suggestions();
         let is_start = |known: &&KnownTree| match plan.from_favourites {
             true => self.shortlist.favourites.contains(&known.id),
@@ -35,11 +37,6 @@ impl Project {
         let first = starts.next().ok_or_else(|| error("there is no valid tree to start from"))?;
         let game = self.game.ok_or_else(|| error("the project has no experiment"))?;
         let setup = Setup::load(game, &self.host, &self.buffers, &plan.settings())?;
-        if setup.lacks_command {
-            return Err(error(
-                "the experiment has no `world.command`, so the studio cannot play this game's trials",
-            ));
-        }
         let mut experiment = setup.experiment.clone();
         experiment.set_start(first);
         starts.for_each(|tree| experiment.add_start(tree));
@@ -68,6 +65,15 @@ impl Plan {
         if self.axes.is_some() || self.preset != Preset::MapElites {
             let axes = toml::Value::try_from(self.axes.as_deref().unwrap_or_default());
             settings.push(format!("evolution.axes={}", axes.expect("axes are plain data")));
+        }
+        if self.objectives.is_some() || self.preset != Preset::Pareto {
+            let objectives =
+                self.objectives.iter().flatten().map(|(name, want)| (name.as_str(), *want));
+            let objectives = toml::Value::try_from(Objectives::new(objectives));
+            settings.push(format!(
+                "evolution.objectives={}",
+                objectives.expect("objectives are plain data")
+            ));
         }
         settings
     }

@@ -5,6 +5,7 @@
 
 mod actions;
 mod buffers;
+mod choosing;
 mod command;
 mod draft;
 mod editor;

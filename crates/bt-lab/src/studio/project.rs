@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bt_chromosome::{Diagnostics, Document, Node, Tree};
-use bt_evolve::Error;
+use bt_evolve::{Choices, Error};
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
 use super::buffers::Buffers;
+use super::choosing::Choosing;
 use super::draft::Draft;
 use super::editor::{self, Editor};
 use super::evolution::Evolution;
@@ -57,6 +58,7 @@ pub(super) struct Project {
     pub(super) evolution: Option<Evolution>,
     pub(super) live_game: Option<LiveGame>,
     pub(super) lesson: Option<Lesson>,
+    pub(super) choosing: Choosing,
 }
 
 /// A valid tree that the studio scores: the open one, a suggestion, or another file.
@@ -93,7 +95,7 @@ impl Project {
         #[rustfmt::skip]
         let mut project = Self {
             game, host, libraries, buffers, shortlist, open, revision, tree_files, other_files, setup, editor,
-            settings, known, warning, draft_saved_at, scores, evolution, live_game, lesson,
+            settings, known, warning, draft_saved_at, scores, evolution, live_game, lesson, choosing: Choosing::new(None),
         };
         project.rescan();
         project.recompute();
@@ -108,6 +110,7 @@ impl Project {
 
     /// Lists the project's files again, and reloads those that have no edits.
     pub(super) fn rescan(&mut self) {
+        _ = self.buffers.reload(Choices::FILE_NAME, false);
         let reloaded = self.buffers.reload(EXPERIMENT, false);
         self.load_setup();
         if let (Err(error), Some(_)) = (reloaded, self.game) {
@@ -175,6 +178,12 @@ impl Project {
         setup.as_ref().map_err(|errors| errors.clone().into())
     }
 
+    /// Like [`setup`](Self::setup), but fails if its trials cannot be played.
+    pub(super) fn playable_setup(&self) -> Result<Arc<Setup>, Error> {
+        let setup = Some(self.setup()?.clone()).filter(|setup| !setup.lacks_command);
+        setup.ok_or_else(|| error("the experiment has no `world.command`, so the studio cannot play this game's trials"))
+    }
+
     pub(super) fn experiment_text(&self) -> &str {
         self.buffers.text(EXPERIMENT).unwrap_or_default()
     }
@@ -205,6 +214,7 @@ impl Project {
         let setup = self.setup().ok().cloned();
         self.known = if setup.is_some() { self.list_known() } else { Vec::new() };
         self.settings = settings::view(self);
+        self.choosing.follow(self.buffers.text(Choices::FILE_NAME));
         let trees = self.known.iter().map(|known| known.tree.clone());
         self.scores.set_trees(setup.as_ref(), trees.collect());
         if self.evolution.as_ref().is_none_or(Evolution::is_over) {

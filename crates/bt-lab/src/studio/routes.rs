@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use bt_evolve::{Error, Failure, Recording};
+use bt_evolve::{Error, Failure, Recording, Trial};
 use hyper::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::{Response, StatusCode};
@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::guard::Refusal;
+use super::setup::Setup;
 use super::{Project, lock};
 use crate::report::page;
 use crate::support::error;
@@ -19,6 +20,7 @@ const PAGE: &str = include_str!("../../web/studio/page.html");
 const LOCKED_PAGE: &str = include_str!("../../web/studio/locked.html");
 const FILES: &[(&str, &str)] = &page::web_files![
     "studio/api.js",
+    "studio/choose.js",
     "studio/compare.js",
     "studio/curve.js",
     "studio/dialog.js",
@@ -37,6 +39,7 @@ const FILES: &[(&str, &str)] = &page::web_files![
     "studio/plan.js",
     "studio/play.js",
     "studio/ranking.js",
+    "studio/rule.js",
     "studio/store.js",
     "studio/studio.css",
     "studio/teach.js",
@@ -60,6 +63,11 @@ pub(super) fn route(project: &Mutex<Project>, request: &Parts, body: &[u8]) -> R
         ("GET", "/api/comparison") => lock(project).comparison(&parameter("id")),
         ("GET", "/api/replay") => {
             replay(project, &parameter("id"), parameter("trial").parse().unwrap_or(0))
+        }
+        ("GET", "/api/question") => {
+            let [left, right, number] =
+                ["left", "right", "trial"].map(|name| parameter(name).parse().unwrap_or(0));
+            question(project, [left, right], number)
         }
         ("GET", path) => return file(path),
         // A form on another site can send any body, but cannot declare it as JSON.
@@ -132,9 +140,22 @@ fn replay(project: &Mutex<Project>, id: &str, number: usize) -> Result<Value, Er
         let project = lock(project);
         (project.find(id)?.clone(), project.setup()?.clone())
     };
-    let trial = setup.trial(&known.tree, number)?.with_replay();
-    let outcome = Failure::catch(|| setup.world.play(&trial));
+    record(&setup, &known.name, &setup.trial(&known.tree, number)?.with_replay())
+}
+
+/// Does the same for both trees of a question, on one seed.
+fn question(project: &Mutex<Project>, pair: [usize; 2], number: usize) -> Result<Value, Error> {
+    let ([left, right], setup) = {
+        let project = lock(project);
+        let setup = project.setup()?.clone();
+        (project.choosing.choices()?.trials(&setup.experiment, pair, number)?, setup)
+    };
+    Ok(json!([record(&setup, "Left", &left)?, record(&setup, "Right", &right)?]))
+}
+
+fn record(setup: &Setup, name: &str, trial: &Trial) -> Result<Value, Error> {
+    let outcome = Failure::catch(|| setup.world.play(trial));
     let outcome = outcome.map_err(|failure| error(format!("the trial failed: {failure}")))?;
     let replay = outcome.replay().filter(|replay| replay.frames() > 0);
-    Ok(json!(replay.map(|replay| Recording::new(&setup.experiment, &known.name, &trial, replay))))
+    Ok(json!(replay.map(|replay| Recording::new(&setup.experiment, name, trial, replay))))
 }

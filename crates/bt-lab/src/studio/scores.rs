@@ -76,8 +76,8 @@ impl Scores {
         }
     }
 
-    /// Returns a tree's score so far, and how many of its trials have been played.
-    pub(super) fn view(&self, tree: &Tree) -> Value {
+    /// Returns a tree's score so far, and how many of its trials have been played. Limits refer to the tree `start`.
+    pub(super) fn view(&self, tree: &Tree, start: Option<&Tree>) -> Value {
         let board = self.current.as_ref().map(|current| lock(&current.board));
         match board.as_ref().and_then(|board| board.get(tree)) {
             Some(Ok(evaluation)) => {
@@ -86,6 +86,9 @@ impl Scores {
                 if let Some(score) = evaluation.scores().first().filter(|_| done > 0) {
                     view["score"] = json!(score);
                     view["score"]["measures"][TREE_SIZE] = tree.size().into();
+                    let start =
+                        start.and_then(|start| board.as_ref()?.get(start)?.ok()?.scores().first());
+                    view["score"]["limits"] = json!(score.limits(start));
                 }
                 view
             }

@@ -5,12 +5,11 @@ use bt_evolve::Error;
 use bt_evolve::fitness::{TREE_SIZE, Term};
 use serde::Deserialize;
 use serde_json::json;
-use toml_edit::{
-    Array, DocumentMut, InlineTable, Item, RawString, Table, TableLike, TomlError, Value,
-};
+use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, TomlError, Value};
 
 use super::setup::Setup;
 use super::{Project, palette};
+use crate::report::fitness;
 use crate::support::error;
 
 #[derive(Deserialize)]
@@ -18,6 +17,8 @@ use crate::support::error;
 pub(super) enum Change {
     /// Sets a fitness term, or with `None` removes it.
     Term { name: String, term: Option<Term> },
+    /// Replaces the whole fitness function with the one that has been learned from the choices.
+    Learned,
     /// Sets a key of `[world]`. Text that is not a TOML value is taken as a string.
     World { key: Vec<String>, text: String },
     /// Sets whether evolution may add the nodes with this name.
@@ -41,6 +42,14 @@ impl Change {
                     Some(term) => set_term(fitness, &name, &term),
                     None => remove(fitness, &name),
                 }
+            }
+            Self::Learned => {
+                let learned = project.choosing.fitness(&setup.experiment)?;
+                let terms = table(&mut file, &["fitness"])?;
+                let old = Vec::from_iter(terms.iter().map(|(name, _)| name.to_owned()));
+                let is_dropped = |name: &&String| learned.terms().all(|(kept, _)| kept != *name);
+                old.iter().filter(is_dropped).for_each(|name| _ = terms.remove(name));
+                learned.terms().for_each(|(name, term)| set_term(terms, name, term));
             }
             Self::World { key, text } => {
                 let mut path = vec!["world"];
@@ -102,30 +111,16 @@ fn remove(table: &mut dyn TableLike, key: &str) {
     }
 }
 
-fn set_term(fitness: &mut dyn TableLike, name: &str, term: &Term) {
-    let number =
-        |x: f64| if x.fract() == 0.0 && x.abs() < 1e15 { Value::from(x as i64) } else { x.into() };
-    let pair = |pair: [f64; 2]| Value::from_iter(pair.map(number));
-    let keys = [
-        ("weight", term.band().is_none().then(|| number(term.weight()))),
-        ("measure", (term.measure() != name).then(|| term.measure().into())),
-        ("curve", term.curve().map(|curve| curve.points().iter().copied().map(pair).collect())),
-        ("band", term.band().map(pair)),
-        ("penalty", term.band().map(|_| number(-term.weight()))),
-    ];
-    if let Some(table) = fitness.get_mut(name).and_then(Item::as_table_mut) {
-        for (key, value) in keys {
-            match value {
-                Some(value) => set(table, key, value),
-                None => _ = table.remove(key),
-            }
+fn set_term(terms: &mut dyn TableLike, name: &str, term: &Term) {
+    let Some(table) = terms.get_mut(name).and_then(Item::as_table_mut) else {
+        return set(terms, name, fitness::value(name, term));
+    };
+    for (key, value) in fitness::keys(name, term) {
+        match value {
+            Some(value) => set(table, key, value),
+            None => _ = table.remove(key),
         }
-        return;
     }
-    let inline =
-        InlineTable::from_iter(keys.into_iter().filter_map(|(key, value)| Some((key, value?))));
-    let bare = inline.get("weight").filter(|_| inline.len() == 1).cloned();
-    set(fitness, name, bare.unwrap_or(inline.into()));
 }
 
 /// `start` is the tree that evolution would start from.
@@ -207,6 +202,7 @@ pub(super) fn view(project: &Project) -> Option<serde_json::Value> {
         "nodes": Vec::from_iter(nodes),
         "preset": evolution.preset(),
         "has_axes": !evolution.axes.is_empty(),
+        "objectives": experiment.objectives(),
         "is_stepped": experiment.description().stepper().is_some(),
         "controls": experiment.description().controls(),
         "can_teach": experiment.description().query().is_some(),

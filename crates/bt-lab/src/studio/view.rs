@@ -13,6 +13,7 @@ use super::{EXPERIMENT, Project, editor};
 impl Project {
     pub(super) fn view(&mut self) -> Value {
         self.collect_suggestions();
+        self.collect_specimens();
         let known = |KnownTree { id, name, kind, tree }: &KnownTree| {
             json!({
                 "id": id,
@@ -21,7 +22,7 @@ impl Project {
                 "is_favourite": self.shortlist.favourites.contains(id),
                 "nodes": tree.size(),
                 "digest": BuildHasherDefault::<DefaultHasher>::new().hash_one(tree.to_string()).to_string(),
-                "standing": self.scores.view(tree),
+                "standing": self.scores.view(tree, self.open_tree()),
             })
         };
         let [can_undo, can_redo] = self.buffers.history();
@@ -41,6 +42,7 @@ impl Project {
             "settings": self.settings,
             "world_key": self.scores.world_key,
             "known": Vec::from_iter(self.known.iter().map(known)),
+            "choosing": self.setup().ok().map(|setup| self.choosing.view(&setup.experiment)),
             "evolution": self.evolution.as_ref().map(Evolution::view),
         })
     }

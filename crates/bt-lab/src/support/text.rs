@@ -17,6 +17,14 @@ pub(crate) fn number(value: f64, decimals: usize) -> String {
     if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
 }
 
+/// A mean, with its standard error unless that rounds to zero.
+pub(crate) fn estimate(mean: f64, stderr: Option<f64>, decimals: usize) -> String {
+    match stderr.map(|error| number(error, decimals)).filter(|error| error.parse() != Ok(0.0)) {
+        Some(error) => format!("{} ± {error}", number(mean, decimals)),
+        None => number(mean, decimals),
+    }
+}
+
 /// Makes a row of a table from its label and its other cells.
 pub(crate) fn row(label: &str, cells: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
     std::iter::once(label.to_owned()).chain(cells.into_iter().map(Into::into)).collect()

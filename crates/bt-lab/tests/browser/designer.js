@@ -36,6 +36,9 @@ export const press = (page, name) => page.getByRole("button", { name, exact: tru
 export const field = (page, name) => page.getByLabel(name, { exact: true });
 export const node = (page, text) => page.getByRole("treeitem").filter({ hasText: text }).first();
 export const notice = (page, hasText) => page.locator(".notice", { hasText }).waitFor();
+export const ranking = (page) => page.locator(".ranking th span").allInnerTexts();
+export const settled = (page) => soon(async () => assert.equal(await page.locator('[aria-busy="true"]').count(), 0));
+export const phase = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor({ timeout: 120_000 });
 
 export async function enter(page, name, text) {
   await field(page, name).fill(text);

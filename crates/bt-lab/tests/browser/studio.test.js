@@ -13,9 +13,12 @@ import {
   fromPalette,
   node,
   notice,
+  phase,
   press,
   project,
+  ranking,
   save,
+  settled,
   soon,
   withStudio,
 } from "./designer.js";
@@ -32,10 +35,6 @@ const START = [
   " wait 1",
 ];
 const CHASE = [" guard has_enemy abort=both", "  move_to target=enemy"];
-
-const ranking = (page) => page.locator(".ranking th span").allInnerTexts();
-const settled = (page) => soon(async () => assert.equal(await page.locator('[aria-busy="true"]').count(), 0));
-const phase = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor({ timeout: 120_000 });
 
 test("a chase branch is built by mouse and locked, evolution keeps it, and eval gives the saved suggestion the page's score", () =>
   withStudio("loop", async (page) => {

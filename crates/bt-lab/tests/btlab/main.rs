@@ -18,6 +18,7 @@ mod study;
 mod sweep;
 mod tree_tools;
 mod walk_throughs;
+mod wishes;
 
 use std::fs;
 use std::io::Write;

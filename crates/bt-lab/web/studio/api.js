@@ -56,7 +56,7 @@ function inTurn(work) {
  */
 function receive(view, selected) {
   const isScoring = view.known.some(({ standing }) => standing.done < standing.all);
-  const isBusy = isScoring || ["running", "finishing"].includes(view.evolution?.phase ?? "");
+  const isBusy = isScoring || view.choosing?.breeding || ["running", "finishing"].includes(view.evolution?.phase ?? "");
   clearTimeout(timer);
   timer = setTimeout(poll, isBusy ? BUSY_POLL : IDLE_POLL);
   update({ view, isConnected: true, ...(selected === undefined ? {} : { selected }) });

@@ -2,6 +2,7 @@
 
 import { html, refill } from "../dom.js";
 import { poll, send } from "./api.js";
+import { chooseView } from "./choose.js";
 import { compareView } from "./compare.js";
 import { notice, sentence } from "./dialog.js";
 import { editView } from "./edit.js";
@@ -30,6 +31,12 @@ const TABS = {
     hint: "Say what good behavior is. The trees on the right are ranked again at once.",
     make: fitnessView,
     isAvailable: (view) => view.settings,
+  },
+  choose: {
+    name: "Choose",
+    hint: "Say which of two behaviors is better, and a fitness function is learned from that.",
+    make: chooseView,
+    isAvailable: (view) => view.choosing,
   },
   world: {
     name: "World",

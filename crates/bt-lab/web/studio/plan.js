@@ -2,13 +2,14 @@
 
 import { div, html, small } from "../dom.js";
 import { counted } from "../format.js";
-import { ceiling } from "./fitness.js";
 import { labelled, menu, numberField } from "./form.js";
+import { ceiling } from "./rule.js";
 import { part, state, update } from "./store.js";
 
 const PRESETS = {
   explore: ["Explore", "Search widely for the best tree."],
   "fine-tune": ["Fine-tune", "Stay within a few changes of the start."],
+  pareto: ["Trade-off", "Find the best balances of two or three measures."],
   "map-elites": ["Variety", "Find the best tree for each mix of two measures."],
   "gp-bt": ["Grow rules", "Play, and add a rule wherever the score stalls."],
   paper: ["Paper", "The algorithm of the EvolvingBehavior paper."],
@@ -17,7 +18,13 @@ const BUDGETS = [300, 1000, 3500, 10_000, 35_000, 100_000];
 const AXIS_CELLS = 5;
 
 /** The settings that the designer has chosen. The others come from the experiment. */
-const chosen = { preset: "", trials: 0, fromFavourites: false, axes: /** @type {Axis[]} */ ([]) };
+const chosen = {
+  preset: "",
+  trials: 0,
+  fromFavourites: false,
+  axes: /** @type {Axis[]} */ ([]),
+  objectives: /** @type {Objective[]} */ ([]),
+};
 
 /** @param {Partial<typeof chosen>} change */
 function choose(change) {
@@ -38,14 +45,22 @@ export function plan() {
   const { settings, known } = state.view;
   const preset = chosen.preset || (settings?.preset ?? "explore");
   const needsAxes = preset === "map-elites" && settings && !settings.has_axes;
-  if (needsAxes && chosen.axes.length === 0) {
-    const heaviest = settings.terms.toSorted((one, other) => (other.term.weight ?? 0) - (one.term.weight ?? 0));
-    chosen.axes = [...new Set([heaviest.at(0)?.term.measure ?? settings.measures[0], "size"])].map(axisOf);
+  const heaviest = settings?.terms.toSorted((one, other) => (other.term.weight ?? 0) - (one.term.weight ?? 0));
+  const measure = heaviest?.at(0)?.term.measure ?? settings?.measures[0] ?? "size";
+  if (needsAxes && chosen.axes.length === 0) chosen.axes = [...new Set([measure, "size"])].map(axisOf);
+  if (preset === "pareto" && chosen.objectives.length === 0) {
+    chosen.objectives = settings?.objectives.length
+      ? settings.objectives
+      : [
+          [measure, "more"],
+          ["size", "less"],
+        ];
   }
   return {
     preset,
     trials: chosen.trials || null,
     axes: needsAxes ? chosen.axes : null,
+    objectives: preset === "pareto" ? chosen.objectives : null,
     from_favourites: chosen.fromFavourites && known.some((tree) => tree.is_favourite),
   };
 }
@@ -68,6 +83,28 @@ function axisFields(axis, index, measures) {
 }
 
 /**
+ * There is a row for each objective, and an empty one for a third.
+ * @param {Objective[]} objectives
+ * @param {string[]} measures
+ */
+function objectiveFields(objectives, measures) {
+  return [0, 1, 2].map((index) => {
+    const [measure, want] = objectives.at(index) ?? ["", "more"];
+    const set = (/** @type {string[]} */ ...edited) => {
+      const all = objectives.toSpliced(index, 1, /** @type {Objective} */ (edited));
+      choose({ objectives: all.filter(([name]) => name) });
+    };
+    const free = measures.filter((name) => name === measure || objectives.every(([taken]) => taken !== name));
+    const options = index < 2 ? free : [["", "no third measure"], ...free];
+    return div(
+      "row axis",
+      menu(`Objective ${index + 1}`, options, measure, (name) => set(name, want)),
+      measure && menu(`Objective ${index + 1} wants`, ["more", "less"], want, (side) => set(measure, side)),
+    );
+  });
+}
+
+/**
  * @param {string} preset
  * @param {string[]} words
  * @param {boolean} checked
@@ -87,7 +124,7 @@ export function planForm() {
       measures: settings?.measures ?? [],
       favourites: known.filter((tree) => tree.is_favourite).length,
     }),
-    ({ preset, trials, axes, from_favourites, isStepped, measures, favourites }) => {
+    ({ preset, trials, axes, objectives, from_favourites, isStepped, measures, favourites }) => {
       const presets = Object.entries(PRESETS).filter(([id]) => id !== "gp-bt" || isStepped);
       const budgets = [["0", "the experiment’s"], ...BUDGETS.map((count) => [String(count), counted(count, "trial")])];
       const budget = menu("Budget", budgets, String(trials ?? 0), (count) => choose({ trials: Number(count) }));
@@ -101,6 +138,7 @@ export function planForm() {
         html("h3", {}, "Preset"),
         presets.map(([id, words]) => presetField(id, words, id === preset)),
         axes && [html("h3", {}, "The measures"), axes.map((axis, index) => axisFields(axis, index, measures))],
+        objectives && [html("h3", {}, "The measures"), objectiveFields(objectives, measures)],
       ];
     },
   );

@@ -2,6 +2,7 @@
 
 import { div, html, small, tableHead } from "../dom.js";
 import { decimalsFor, estimate } from "../format.js";
+import { brokenMark } from "../limits.js";
 import { send } from "./api.js";
 import { sentence } from "./dialog.js";
 import { button } from "./form.js";
@@ -22,10 +23,19 @@ export function standing({ done, all, score, error }, decimals) {
   return html("strong", { class: "standing", ...progress }, score ? estimate(score, decimals) : "…");
 }
 
-/** @param {Known[]} known */
+/** @param {Known} tree */
+export function brokenLimits({ standing }) {
+  return standing.score?.limits.filter((check) => !check.is_kept).length ?? 0;
+}
+
+/**
+ * Sorts trees by their scores, but those that break fewer limits first.
+ * @param {Known[]} known
+ */
 export function ranked(known) {
   const mean = (/** @type {Known} */ tree) => tree.standing.score?.mean ?? -Number.MAX_VALUE;
-  return known.toSorted((a, b) => mean(b) - mean(a));
+  const broken = (/** @type {Known} */ tree) => (tree.standing.score ? brokenLimits(tree) : Number.MAX_VALUE);
+  return known.toSorted((a, b) => broken(a) - broken(b) || mean(b) - mean(a));
 }
 
 /** @param {Known} known */
@@ -49,7 +59,11 @@ function row(known, decimals) {
   return html(
     "tr",
     { class: kind },
-    html("th", { scope: "row" }, div("row", star(known), html("span", {}, name))),
+    html(
+      "th",
+      { scope: "row" },
+      div("row", star(known), html("div", {}, html("span", {}, name), brokenMark(known.standing.score?.limits ?? []))),
+    ),
     html("td", {}, standing(known.standing, decimals)),
     html("td", {}, String(nodes)),
     html("td", {}, kind === "open" ? small("your tree") : compare),

@@ -10,9 +10,11 @@ export const state = {
   selected: 0,
   /** The id of the tree that is compared with the open one. */
   compared: "",
+  /** The id of the tree whose point of a front has been clicked. */
+  picked: "",
   /** The id of the tree to play against. */
   opponent: "",
-  /** It counts the commands that were refused, after which fields show tsuccessor old values again. */
+  /** It counts the commands that were refused, after which fields show their old values again. */
   refusals: 0,
   isConnected: true,
   /** Another start of the studio has taken the port, and will never answer this tab. */

@@ -60,6 +60,7 @@ interface Settings {
   nodes: { name: string; about: string; is_allowed: boolean }[];
   preset: string;
   has_axes: boolean;
+  objectives: Objective[];
   is_stepped: boolean;
   controls: string | null;
   can_teach: boolean;
@@ -68,6 +69,7 @@ interface Settings {
 interface Score extends Estimate {
   terms: Record<string, number | null>;
   invalid: number;
+  limits: LimitCheck[];
   measures: Record<string, number | null>;
 }
 
@@ -88,9 +90,32 @@ interface Evolution {
   generations: Generation[];
   trials: number;
   found_better: boolean | null;
+  objectives: Objective[];
+  conflicts: [string, string][];
   warnings: string[];
   error: string | null;
   has_report: boolean;
+}
+
+interface Choice {
+  left: number;
+  right: number;
+  better: "left" | "right" | "neither";
+}
+
+interface Choosing {
+  /** If the file of choices cannot be read, it has this and none of the next five. */
+  error?: string;
+  trees: number;
+  choices: Choice[];
+  question: { pair: Pair; measures: Record<string, number>[] } | null;
+  preferences: { words: string; share: number; certainty: number }[];
+  certainty: number;
+  /** The trials that have been played to breed trees, and all that will be. */
+  breeding: Pair | null;
+  breeding_error: string | null;
+  table: string | null;
+  is_in_use: boolean;
 }
 
 interface ProjectView {
@@ -112,6 +137,7 @@ interface ProjectView {
   world_key: number;
   known: Known[];
   evolution: Evolution | null;
+  choosing: Choosing | null;
 }
 
 interface Answer {

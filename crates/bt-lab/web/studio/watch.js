@@ -1,4 +1,4 @@
-// The replays of known trees, which follow every change to them.
+// Replays that follow every change to their trees.
 
 import { div, html, refill } from "../dom.js";
 import { Viewer } from "../viewer.js";
@@ -8,10 +8,13 @@ import { blank, button } from "./form.js";
 import { follow, update } from "./store.js";
 
 /**
- * @param {() => (Known | undefined)[]} select
+ * Shows some recordings of one trial, and loads them again whenever the result of `select` changes.
+ * @template T
+ * @param {() => T} select
+ * @param {(chosen: T, trial: number) => Promise<(Recording | null)[]>} record
  * @param {import("../pane.js").View["onDraw"]} [onDraw]
  */
-export function watch(select, onDraw) {
+export function replays(select, record, onDraw) {
   const [viewer, element, note] = [new Viewer(), div("body watch"), html("div")];
   const parts = html("div", { hidden: true }, viewer.transport, viewer.controls, viewer.keys, viewer.stage);
   const place = html("small");
@@ -21,14 +24,12 @@ export function watch(select, onDraw) {
   viewer.controls.append(next, place);
   element.append(note, parts);
 
-  const load = latest(async (/** @type {(string | undefined)[]} */ ids) => {
-    parts.classList.toggle("stale", ids.includes(undefined));
-    if (ids.includes(undefined)) return refill(note, blank("A tree with errors cannot run."));
+  const load = latest(async (/** @type {T} */ chosen) => {
     try {
-      const route = (id = "") => `replay?${new URLSearchParams({ id, trial: String(trial) })}`;
-      /** @type {Recording[]} */
-      const recordings = await Promise.all(ids.map((id) => request(route(id))));
-      if (!recordings.every(Boolean)) throw new Error("this game records no replays.");
+      const recordings = (await record(chosen, trial)).map((recording) => {
+        if (!recording) throw new Error("this game records no replays.");
+        return recording;
+      });
       const isFirst = viewer.panes.length === 0;
       [parts.hidden, place.textContent] = [false, recordings[0].case];
       refill(note);
@@ -43,12 +44,28 @@ export function watch(select, onDraw) {
   });
   follow(
     element,
-    (view) => ({
-      trees: select().map((tree) => tree && [tree.id, tree.digest]),
-      world: view.world_key,
-      trial,
-    }),
-    ({ trees }) => load(trees.map((tree) => tree?.[0])),
+    (view) => ({ chosen: select(), world: view.world_key, trial }),
+    ({ chosen }) => load(chosen),
   );
-  return element;
+  const rewind = () => {
+    [trial, viewer.view.seconds] = [0, 0];
+    if (!viewer.request && viewer.panes.length > 0 && !matchMedia("(prefers-reduced-motion)").matches) viewer.toggle();
+  };
+  return { element, rewind };
+}
+
+/**
+ * Shows the replays of some known trees.
+ * @param {() => (Known | undefined)[]} select
+ * @param {import("../pane.js").View["onDraw"]} [onDraw]
+ */
+export function watch(select, onDraw) {
+  const record = (/** @type {(string[] | undefined)[]} */ trees, /** @type {number} */ trial) =>
+    Promise.all(
+      trees.map(async (tree) => {
+        if (!tree) throw new Error("a tree with errors cannot run.");
+        return request(`replay?${new URLSearchParams({ id: tree[0], trial: String(trial) })}`);
+      }),
+    );
+  return replays(() => select().map((tree) => tree && [tree.id, tree.digest]), record, onDraw).element;
 }

@@ -2,6 +2,7 @@
 
 from importlib.metadata import version as _version
 
+from ._choices import Choices
 from ._declare import Between, Key
 from ._native import (
     Agent,
@@ -20,7 +21,7 @@ from ._native import (
     TrialError,
     play_survival,
 )
-from ._results import Result, Score
+from ._results import LimitCheck, Result, Score
 from ._search import Search, evaluate, evolve
 from ._serve import serve
 
@@ -29,12 +30,14 @@ __version__ = _version("btlab")
 __all__ = [
     "Agent",
     "Between",
+    "Choices",
     "Error",
     "Exit",
     "Experiment",
     "GameError",
     "Key",
     "Library",
+    "LimitCheck",
     "Outcome",
     "Result",
     "Score",

@@ -128,13 +128,27 @@ def evaluate(
 
     A tree that keeps failing raises `TrialError`. The rest is as in `evolve`.
     """
-    _check(experiment, play, executor, retries, timeout)
     listed = list(trees)
     source = Source.evaluation(experiment, listed)
-    with _player(experiment, play, threads, executor, None) as player:
-        _play_all(source, player, executor, retries, timeout, progress)
+    play_source(source, experiment, play, threads, executor, retries, timeout, progress)
     _warn(source)
     return [score(*pair) for pair in zip(listed, source.result(), strict=True)]
+
+
+def play_source(
+    source: Source,
+    experiment: Experiment,
+    play: Play | None,
+    threads: int,
+    executor: Executor | None,
+    retries: int | None,
+    timeout: float | None,
+    progress: Callable[[float], object] | None,
+) -> None:
+    """Plays all trials of a source that has no run folder."""
+    _check(experiment, play, executor, retries, timeout)
+    with _player(experiment, play, threads, executor, None) as player:
+        _play_all(source, player, executor, retries, timeout, progress)
 
 
 def _warn(source: Source) -> None:

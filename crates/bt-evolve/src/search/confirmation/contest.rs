@@ -1,7 +1,7 @@
 //! Decides which trees play on in a confirmation, and which one wins it.
 //!
 //! The challengers are narrowed down by successive halving. The best of them then has to beat the
-//! best start tree in a one-sided paired test.
+//! best start tree in a one-sided paired test. Where there are limits, keeping those comes first.
 
 use std::collections::HashMap;
 
@@ -9,6 +9,7 @@ use bt_chromosome::Tree;
 use fitness_events::Term;
 
 use super::entrant::{Comparison, Entrant, max_evidence};
+use super::standings::Standings;
 use crate::prune::size_terms;
 use crate::stats::{Fingerprint, ScoreTotals};
 use crate::strategy::{Setup, TOP_TREES};
@@ -55,6 +56,7 @@ pub(super) struct Contest {
     cells: Vec<(Vec<usize>, usize)>,
     /// The most by which one trial's score is known to differ from another's.
     score_range: f64,
+    standings: Standings,
 }
 
 /// The result of the confirmation of one role.
@@ -108,6 +110,7 @@ impl Contest {
         Self {
             leader: ranked.first().copied().filter(|_| cells.is_empty()),
             admitted: challengers.len(),
+            standings: Standings::new(setup, &entrants),
             starts: Vec::from_iter(0..start_count),
             entrants,
             start_count,
@@ -129,7 +132,8 @@ impl Contest {
         if !self.are_starts_beaten() {
             playing.extend(&self.starts);
         }
-        if playing.len() == 1 {
+        let is_open = |&entrant: &usize| self.standings.safety(entrant).abs() < DECISIVE;
+        if playing.len() == 1 && !self.challengers.iter().any(is_open) {
             playing.clear();
         }
         for (start, place) in self.starts_on_map(setup) {
@@ -139,34 +143,40 @@ impl Contest {
             });
             playing.extend(open.into_iter().flat_map(|elite| [elite, start]));
         }
+        if !playing.is_empty() && setup.criteria.bounds.contains(&None) {
+            playing.push(0);
+        }
         playing.sort_unstable();
         playing.dedup();
         playing
     }
 
     /// After a round, drops the worse half of the challengers, and the trees that have clearly lost.
-    pub(super) fn narrow(&mut self) {
+    pub(super) fn narrow(&mut self, setup: &Setup) {
         let scores = self.entrants.iter().flat_map(|entrant| &entrant.scores);
         let all: ScoreTotals = scores.map(|score| score.total).collect();
         let scores = self.entrants.iter_mut().flat_map(|entrant| &mut entrant.scores);
         scores.for_each(|score| score.set_compared(all));
         self.score_range = self.score_range.max(all.spread());
+        self.standings = Standings::new(setup, &self.entrants);
 
-        let mut starts = self.ranked(&self.starts, None);
+        let mut starts =
+            self.standings.keepers_first(&self.entrants, self.ranked(&self.starts, None));
         starts.truncate(starts.len().div_ceil(2).max(KEPT_STARTS));
         let first = starts[0];
-        starts.retain(|&entrant| self.evidence(first, entrant) < DECISIVE);
+        starts.retain(|&entrant| !self.has_lost_to(entrant, first));
         self.starts = starts;
 
-        let mut challengers = self.ranked(&self.challengers, self.leader);
+        let challengers = self.ranked(&self.challengers, self.leader);
+        let mut challengers = self.standings.by_prospect(&self.entrants, challengers);
         // Once the start trees are beaten, the remaining trials can tell the best two challengers
-        // apart.
-        let least = if self.are_starts_beaten() { 2 } else { 1 };
+        // apart. A limit needs a second one in reserve.
+        let least = if self.are_starts_beaten() || setup.criteria.has_limits() { 2 } else { 1 };
         let kept = challengers.len().div_ceil(2).max(least).min(challengers.len());
         let mut dropped = challengers.split_off(kept);
         let best = [Some(self.starts[0]), challengers.first().copied()];
         let has_lost = |&mut entrant: &mut usize| {
-            best.into_iter().flatten().any(|other| self.evidence(other, entrant) >= DECISIVE)
+            best.into_iter().flatten().any(|other| self.has_lost_to(entrant, other))
         };
         dropped.splice(..0, Vec::from_iter(challengers.extract_if(.., has_lost)));
         self.others.splice(..0, dropped);
@@ -176,8 +186,11 @@ impl Contest {
     pub(super) fn verdict(&self, setup: &Setup) -> Verdict {
         let start = self.starts[0];
         let proof = (PROOF * PROOF + 2.0 * libm::log(self.admitted.max(1) as f64)).sqrt();
-        let better =
-            self.challengers.iter().copied().find(|&entrant| self.beats(entrant, start, proof));
+        // A tree that was dropped for its score still wins if all better ones have broken a limit.
+        let reserves = self.others.iter().filter(|_| setup.criteria.has_limits());
+        let contenders = self.challengers.iter().chain(reserves).copied().collect();
+        let contenders = self.standings.surest_first(&self.entrants, contenders);
+        let better = contenders.into_iter().find(|&entrant| self.beats(entrant, start, proof));
         let winner = better.unwrap_or(start);
         let rivals = || self.challengers.iter().chain(&self.others).copied();
         let top = [winner]
@@ -249,10 +262,33 @@ impl Contest {
 
     /// Whether a start tree is so far behind another tree that it need play no more.
     fn has_settled(&self, one: usize, start: usize) -> bool {
-        self.beats(one, start, DECISIVE) && self.compare(one, start).is_out_of_reach
+        let is_out_of_reach = self.compare(one, start).is_out_of_reach;
+        self.has_lost_to(start, one)
+            && (self.standings.safety(start) <= -DECISIVE
+                || is_out_of_reach && self.outscores(one, start, DECISIVE))
     }
 
+    /// Whether a tree needs no further trials, because another that keeps the limits is clearly better.
+    fn has_lost_to(&self, one: usize, other: usize) -> bool {
+        let (own, others) = (self.standings.safety(one), self.standings.safety(other));
+        others >= DECISIVE && self.evidence(other, one) >= DECISIVE
+            || others >= 0.0 && own <= -DECISIVE
+    }
+
+    /// A tree that keeps the limits beats one that does not. Of two that do not, the one that is clearly nearer wins.
     fn beats(&self, one: usize, other: usize, proof: f64) -> bool {
+        match [one, other].map(|entrant| self.standings.keeps(entrant)) {
+            [true, true] => self.outscores(one, other, proof),
+            [true, false] => true,
+            [false, true] => false,
+            [false, false] => match self.standings.nearness(one, other) {
+                nearness if nearness >= proof => true,
+                nearness => nearness >= 0.0 && self.outscores(one, other, proof),
+            },
+        }
+    }
+
+    fn outscores(&self, one: usize, other: usize, proof: f64) -> bool {
         let meets_others = self.entrants[one].scores.len() > 1;
         self.evidence(one, other) >= proof
             && !(meets_others && self.entrants[one].trails_as_reported(&self.entrants[other]))

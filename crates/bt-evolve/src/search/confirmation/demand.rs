@@ -8,6 +8,9 @@ use crate::strategy::{Ending, TOP_TREES};
 /// 80 of 400, and 237 of 3,500. MAP-Elites has far more trees to tell apart, and gets twice that.
 const TIMES_ROOT: f64 = 4.0;
 
+/// The same where there are limits or objectives. It takes more seeds to place a mean than to see a lead.
+const TIMES_ROOT_FOR_MEANS: f64 = 10.0;
+
 /// The same where the search's best tree is plainly better than the start tree.
 const TIMES_ROOT_IF_FAR_AHEAD: f64 = 1.2;
 
@@ -46,6 +49,8 @@ impl Demand {
             let times_root = if is_map { 2.0 * TIMES_ROOT } else { TIMES_ROOT };
             let is_plain = roles == 1 && starts == 1 && strategies[0].is_far_ahead();
             let times_root = if is_plain { TIMES_ROOT_IF_FAR_AHEAD } else { times_root };
+            let has_criteria = setups.iter().any(|setup| !setup.criteria.is_empty());
+            let times_root = if has_criteria { TIMES_ROOT_FOR_MEANS } else { times_root };
             let times_root = times_root * ((per_tree * starts) as f64).sqrt();
             Self::Noisy { per_seed: per_tree * (starts + roles), times_root }
         }

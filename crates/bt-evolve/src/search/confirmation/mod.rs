@@ -7,6 +7,7 @@
 mod contest;
 mod demand;
 mod entrant;
+mod standings;
 
 use std::sync::Arc;
 
@@ -92,7 +93,7 @@ impl Rounds {
     /// Once a round's trials are in, begins the next round, or gives the verdict.
     pub(super) fn advance(&mut self, setup: &Setup) -> Option<Verdict> {
         while self.batch.is_over() {
-            self.end_round();
+            self.end_round(setup);
             if self.rounds_left == 0 {
                 return Some(self.contest.verdict(setup));
             }
@@ -101,14 +102,14 @@ impl Rounds {
         None
     }
 
-    fn end_round(&mut self) {
+    fn end_round(&mut self, setup: &Setup) {
         let sets = self.opponent_sets.len();
         for (place, &entrant) in self.playing.iter().enumerate() {
             let scores = (0..sets).map(|set| self.batch[place * sets + set].scores()[0].clone());
             self.contest.entrants[entrant].scores = scores.collect();
         }
         if !std::mem::take(&mut self.playing).is_empty() {
-            self.contest.narrow();
+            self.contest.narrow(setup);
         }
         (self.spent, self.batch) = (self.cost(), Batch::new(self.batch.next_id()));
     }

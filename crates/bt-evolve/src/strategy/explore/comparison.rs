@@ -1,8 +1,13 @@
 //! A child's scores beside an incumbent's, on the seeds of the window that both have.
 
+use super::aim::Aim;
 use super::lead::{Pairs, Scatter};
-use super::window::{Samples, Window};
+use super::window::{Sample, Samples, Window};
 use crate::stats::{Moments, ScoreTotals};
+use crate::strategy::Setup;
+
+/// A few seeds overstate how far a child's costs are from the incumbent's, so this many count as showing no difference.
+const SEEDS_OF_DOUBT: f64 = 2.0;
 
 pub(super) struct Comparison {
     /// Both scores, wherever the two are not known to have behaved alike.
@@ -14,19 +19,30 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    pub(super) fn new(child: &Samples, incumbent: &Samples, window: &Window) -> Self {
+    /// Where there is an `aim`, both are scored at the prices that lie between them.
+    pub(super) fn new(
+        setup: &Setup,
+        child: &Samples,
+        incumbent: &Samples,
+        (window, aim): (&Window, &Aim),
+    ) -> Self {
+        let prices = aim.prices(|criterion| {
+            let cost = |sample: &Sample| sample.costs.get(criterion).copied();
+            let step = |(seed, own)| Some(cost(own)? - cost(incumbent.get(seed)?)?);
+            let steps = Moments::from_iter(child.iter().filter_map(step));
+            let doubt = if setup.is_exact() { 0.0 } else { SEEDS_OF_DOUBT };
+            steps.mean().unwrap_or(0.0) * steps.weight() / (steps.weight() + doubt)
+        });
         let mut totals = ScoreTotals::default();
-        child
-            .values()
-            .chain(incumbent.values())
-            .flat_map(|sample| sample.score)
-            .for_each(|score| totals.add(score));
+        let all = child.values().chain(incumbent.values());
+        all.filter_map(|sample| prices.of(sample)).for_each(|score| totals.add(score));
         let invalid = Some(totals.stand_in()).filter(|score| score.is_finite()).unwrap_or(0.0);
         let (mut pairs, mut alike, mut level) = (Vec::new(), Vec::new(), Moments::default());
         for seed in &window.seeds {
             let Some(held) = incumbent.get(&seed.number) else { continue };
-            let held_score = held.score.unwrap_or(invalid);
-            match child.get(&seed.number).map(|own| (own.score.unwrap_or(invalid), own.trace)) {
+            let held_score = prices.of(held).unwrap_or(invalid);
+            match child.get(&seed.number).map(|own| (prices.of(own).unwrap_or(invalid), own.trace))
+            {
                 Some((score, trace)) if trace.is_some() && trace == held.trace => {
                     alike.push(score - held_score)
                 }

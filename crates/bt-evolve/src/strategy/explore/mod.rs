@@ -1,9 +1,11 @@
-//! Our own search, behind `explore` and `fine-tune`. It is a local search with one incumbent, and no population.
+//! Our own search, behind `explore`, `fine-tune` and `pareto`. It is a local search with one incumbent, and no population.
 //!
 //! Children of the incumbent [race](race) against it on a [window] of seeds, and most drop out after one trial.
 //! Where the game gives [traces], many are scored or vetoed without any. Where a trial holds many agents, they are
-//! first [screened](screening) in shared trials.
+//! first [screened](screening) in shared trials. Limits and objectives bring an [archive] of trees, which sets the race's [aim].
 
+mod aim;
+mod archive;
 mod children;
 mod comparison;
 mod front;
@@ -28,6 +30,7 @@ use crate::stats::Moments;
 use crate::strategy::{
     Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, Work, from_json, to_json, top_trees,
 };
+use archive::Archive;
 use children::{Child, Origin};
 use front::Front;
 use generation::Generation;
@@ -52,7 +55,7 @@ pub(super) const KIND: Kind = Kind {
     },
     restore: |setup, source| {
         Ok(Box::new(from_json(setup, source, |explorer: &Explorer| {
-            explorer.window.fits(setup).then(|| explorer.trees())
+            (explorer.window.fits(setup) && explorer.archive.fits(setup)).then(|| explorer.trees())
         })?))
     },
     sizing: Sizing::Padded,
@@ -77,6 +80,8 @@ struct Explorer {
     /// The incumbent's next node to try deleting, and how many of its nodes have not been tried.
     pruning: (usize, usize),
     front: Front,
+    #[serde(default, skip_serializing_if = "Archive::is_unused")]
+    archive: Archive,
     /// The start tree's scores in the first generation.
     start_scores: Moments,
     generations: u64,
@@ -100,6 +105,7 @@ impl Explorer {
             race: Race::default(),
             screening: Screening::default(),
             front: Front::default(),
+            archive: Archive::new(setup),
             start_scores: Moments::default(),
             generations: 0,
             trials: 0,
@@ -111,6 +117,31 @@ impl Explorer {
     fn leader(&self) -> &Incumbent {
         let leads = |champion: &&Incumbent| !self.incumbent.outscores(champion);
         self.champion.as_ref().filter(leads).unwrap_or(&self.incumbent)
+    }
+
+    /// The tree that would be the winner, with the scores behind its estimate.
+    fn best_with_scores(&self) -> (&Tree, Moments) {
+        match self.archive.best() {
+            Some(best) => (&best.tree, best.results.scores),
+            None => (&self.leader().tree, self.leader().fresh),
+        }
+    }
+
+    fn renew_aim(&mut self, setup: &Setup) {
+        self.race.aim = self.archive.aim(setup, &self.incumbent.tree);
+    }
+
+    /// Before a generation, goes on from another tree if the archive has one that suits its aim better.
+    fn steer(&mut self, setup: &Setup, random: &mut Random) {
+        if let Some(known) = self.archive.steer(setup, &self.incumbent.tree, random) {
+            let (tree, fresh) = (known.tree.clone(), known.results.scores);
+            self.race.challengers.retain(|challenger| challenger.child.tree != tree);
+            self.replace_incumbent(Incumbent { fresh, ..self.incumbent.followed_by(tree) });
+            self.queue.retain(|child| child.origin == Origin::Start);
+            self.screening.entrants.clear();
+            self.screening.forget_tried(self.trials);
+        }
+        self.renew_aim(setup);
     }
 
     /// Makes another tree the incumbent.
@@ -144,8 +175,8 @@ impl Explorer {
     /// Sets the best tree aside, and begins again at the start tree.
     fn restart(&mut self, setup: &Setup) {
         self.champion = Some(self.leader().clone());
-        let start = setup.tidy_starts(&setup.starts).swap_remove(0);
-        self.replace_incumbent(self.incumbent.followed_by(start));
+        self.replace_incumbent(self.incumbent.followed_by(setup.tidy_start()));
+        self.archive.set_all_aside();
         self.former.clear();
         self.queue.clear();
         (self.race, self.screening, self.stalled) = Default::default();
@@ -162,13 +193,15 @@ impl Explorer {
     fn ranked(&self) -> impl Iterator<Item = &Tree> {
         let best = [self.leader(), &self.incumbent].into_iter().chain(&self.champion);
         let others = self.race.leaders().chain(self.former.iter().map(|former| &former.tree));
-        best.map(|best| &best.tree).chain(others)
+        let archived = self.archive.trees().filter(|_| self.archive.best().is_some());
+        archived.chain(best.map(|best| &best.tree)).chain(others)
     }
 
     fn trees(&self) -> Vec<&Tree> {
         let racing = self.race.challengers.iter().map(|challenger| &challenger.child);
         let children = racing.chain(self.screening.children()).chain(&self.queue);
-        self.ranked().chain(children.map(|child| &child.tree)).chain(self.front.trees()).collect()
+        let others = children.map(|child| &child.tree).chain(self.front.trees());
+        self.ranked().chain(others).chain(self.archive.trees()).collect()
     }
 }
 
@@ -181,8 +214,9 @@ impl Strategy for Explorer {
         Stage::Racing
     }
 
-    fn forget_scores(&mut self, _: &Setup) {
-        self.incumbent = Incumbent::new(self.incumbent.number, self.leader().tree.clone());
+    fn forget_scores(&mut self, setup: &Setup) {
+        self.incumbent = Incumbent::new(self.incumbent.number, self.best_with_scores().0.clone());
+        self.archive = Archive::new(setup);
         self.clear_window();
         (self.champion, self.screening, self.front, self.stalled) = Default::default();
     }
@@ -192,8 +226,14 @@ impl Strategy for Explorer {
     }
 
     fn findings(&self, setup: &Setup) -> Findings<'_> {
+        let size = self.best_with_scores().0.size();
         Findings {
-            smaller: self.front.below(self.leader().tree.size()),
+            smaller: match setup.criteria.objectives().is_empty() {
+                true => [self.front.below(size), self.archive.smaller(setup, size)].concat(),
+                false => Vec::new(),
+            },
+            front: self.archive.front(setup),
+            excesses: self.archive.excesses(setup),
             notable: self.ranked().chain(self.front.trees()).collect(),
             cells: Vec::new(),
             candidates: self.best(setup),

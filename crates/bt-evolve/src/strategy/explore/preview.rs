@@ -1,5 +1,6 @@
 //! Finds out what is known about a child before it plays.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bt_chromosome::Tree;
@@ -8,7 +9,7 @@ use super::Explorer;
 use super::traces::{Conditions, Departure, Program, Trace};
 use super::trust::Use;
 use super::window::{Sample, Samples, Seed};
-use crate::stats::Fingerprint;
+use crate::stats::{Fingerprint, mean};
 use crate::strategy::Setup;
 
 /// The guess for a child's lead on a seed, in standard deviations, where it leaves the incumbent's trace for
@@ -41,7 +42,7 @@ pub(super) enum Knowledge {
     Prefix {
         trace: Arc<Trace>,
         words: usize,
-        side_path: Option<f64>,
+        side_path: Option<Range<usize>>,
     },
     Nothing,
 }
@@ -83,8 +84,8 @@ impl<'a> Preview<'a> {
         let numbers = |record: &Vec<Option<f64>>| {
             Vec::from_iter(record.iter().map(|value| value.unwrap_or(f64::NAN)))
         };
-        let score = self.setup.trial_score(replay.trace.records.iter().map(numbers), self.size);
-        Knowledge::Result(Sample { score, trace: Some(replay.trace.id) })
+        let records = replay.trace.records.iter().map(numbers);
+        Knowledge::Result(Sample::new(self.setup, records, self.size, Some(replay.trace.id)))
     }
 
     /// Returns the results that are known on the newest `seeds` seeds, and the child's *promise*. That is a rough
@@ -93,18 +94,23 @@ impl<'a> Preview<'a> {
     pub(super) fn on_window(&mut self, seeds: usize) -> (Samples, f64) {
         let Explorer { incumbent, race, window, .. } = self.explorer;
         let (mut samples, mut promise, noise) = (Samples::new(), 0.0, race.noise(incumbent));
+        let prices = race.aim.marginal_prices();
         for seed in window.seeds.iter().take(seeds) {
-            let held = incumbent.samples.get(&seed.number).and_then(|sample| sample.score);
+            let held = incumbent.samples.get(&seed.number).and_then(|sample| prices.of(sample));
             let lead = |score: Option<f64>| match score.zip(held) {
                 Some((own, held)) if own != held => (own - held) / noise,
                 _ => 0.0,
             };
             let guess = match self.on(seed) {
                 Knowledge::Result(sample) => {
-                    lead(samples.entry(seed.number).or_insert(sample).score)
+                    lead(prices.of(samples.entry(seed.number).or_insert(sample)))
                 }
-                Knowledge::Prefix { side_path: mean @ Some(_), .. } => {
-                    LEAD_ON_SIDE_PATH.0 * lead(mean) + LEAD_ON_SIDE_PATH.1
+                Knowledge::Prefix { side_path: Some(places), .. } => {
+                    let values = seed
+                        .traces
+                        .results(places)
+                        .map(|(score, costs)| prices.value(score, costs));
+                    LEAD_ON_SIDE_PATH.0 * lead(Some(mean(values))) + LEAD_ON_SIDE_PATH.1
                 }
                 _ => LEAD_IF_NEW,
             };

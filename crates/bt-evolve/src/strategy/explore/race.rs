@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
+use super::aim::Aim;
 use super::children::{Child, Origin};
 use super::comparison::Comparison;
 use super::incumbent::Incumbent;
@@ -45,6 +46,9 @@ pub(super) struct Race {
     pub challengers: Vec<Challenger>,
     /// How the scores of recent challengers have varied with the incumbent's.
     usual: Scatter,
+    /// It is renewed before each generation, and whenever more is known.
+    #[serde(skip)]
+    pub aim: Aim,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -141,7 +145,18 @@ fn wins_early(
 impl Race {
     /// The standard deviation of one trial's score that its seed does not explain.
     pub(super) fn noise(&self, incumbent: &Incumbent) -> f64 {
-        self.usual.residual().min(incumbent.window_scores().deviation().unwrap_or(0.0))
+        let prices = self.aim.marginal_prices();
+        let values = incumbent.samples.values().filter_map(|sample| prices.of(sample));
+        self.usual.residual().min(Moments::from_iter(values).deviation().unwrap_or(0.0))
+    }
+
+    pub(super) fn compare(
+        &self,
+        setup: &Setup,
+        challenger: &Challenger,
+        (incumbent, window): (&Incumbent, &Window),
+    ) -> Comparison {
+        Comparison::new(setup, &challenger.samples, &incumbent.samples, (window, &self.aim))
     }
 
     /// How much of the incumbent's luck on a seed a child shares. Where there are traces, a seed repeats its trial.
@@ -159,7 +174,7 @@ impl Race {
         lengths: Lengths,
     ) -> Verdict {
         let (evolution, comparison) =
-            (setup.evolution(), Comparison::new(&challenger.samples, &incumbent.samples, window));
+            (setup.evolution(), self.compare(setup, challenger, (incumbent, window)));
         let (differing, seeds) = (comparison.differing_seeds(), comparison.seeds());
         let extra_nodes = challenger.child.tree.size() as f64 - incumbent.tree.size() as f64;
         let is_cut = extra_nodes < 0.0 && evolution.uses(Technique::Cuts);
@@ -229,11 +244,12 @@ impl Race {
     /// Whether a challenger has done better than its parent. It is `None` as long as they have not differed.
     pub(super) fn is_ahead(
         &self,
+        setup: &Setup,
         challenger: &Challenger,
         parent: &Incumbent,
         window: &Window,
     ) -> Option<bool> {
-        let comparison = Comparison::new(&challenger.samples, &parent.samples, window);
+        let comparison = self.compare(setup, challenger, (parent, window));
         Some(Moments::from_iter(comparison.differing_leads(self.slope(parent))).mean()? > 0.0)
     }
 

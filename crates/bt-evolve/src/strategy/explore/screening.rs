@@ -9,11 +9,12 @@ use std::collections::BTreeSet;
 use bt_chromosome::Tree;
 use serde::{Deserialize, Serialize};
 
+use super::aim::Aim;
 use super::children::{Child, Origin};
 use super::incumbent::Incumbent;
 use super::lead::{Lead, Pairs, Scatter};
 use crate::experiment::Technique;
-use crate::stats::{Fingerprint, Profile};
+use crate::stats::{Fingerprint, Moments, Profile, pooled_deviation};
 use crate::strategy::Setup;
 
 /// With fewer agents in a trial than this, common random numbers and traces are worth more than sharing it.
@@ -189,12 +190,14 @@ impl Screening {
         &mut self,
         setup: &Setup,
         index: usize,
-        parent: &Incumbent,
+        (parent, aim): (&Incumbent, &Aim),
         trials: u64,
     ) -> (Standing, Lead) {
         let is_lean = self.entrants[index].is_lean(&parent.tree);
         let Entrant { child, pairs, profile, evidence, .. } = &mut self.entrants[index];
-        let lead = pairs.lead(parent.shared, self.usual);
+        let costs = |profile, tree| setup.criteria.of_profile(profile, setup.size(tree));
+        let costs = [costs(profile, &child.tree), costs(&parent.profile, &parent.tree)];
+        let lead = toward(aim, pairs.lead(parent.shared, self.usual), costs);
         let is_cut =
             setup.evolution().uses(Technique::Cuts) && is_part_of(&child.tree, &parent.tree);
         if setup.is_exact() {
@@ -223,7 +226,8 @@ impl Screening {
         let is_due = pairs.plays() >= PLAYS_TO_SHOW;
         let is_idle = is_due && extra_nodes > 0 && *evidence < 0.0 && !differs(ANY_EFFECT);
         let standing = if *evidence == bar.wins && (is_due || is_cut || !is_lean) {
-            if is_cut && !differs(HARM) {
+            // Its own means must be measured where a limit or an objective depends on them.
+            if is_cut && !differs(HARM) && setup.criteria.is_empty() {
                 Standing::Harmless
             } else {
                 Standing::Qualifies(Origin::Screened)
@@ -236,6 +240,21 @@ impl Screening {
             Standing::Open
         };
         (standing, lead)
+    }
+}
+
+/// Turns an entrant's lead in score into its lead toward an aim, given its costs and those of its parent.
+fn toward(aim: &Aim, lead: Lead, [own, held]: [Vec<Moments>; 2]) -> Lead {
+    let step = |(own, held): (&Moments, &Moments)| Some(own.mean()? - held.mean()?);
+    let steps = Vec::from_iter(own.iter().zip(&held).map(|pair| step(pair).unwrap_or(0.0)));
+    // An entrant's few plays say little about the spread.
+    let spread = |(own, held): (&Moments, &Moments)| pooled_deviation([*own, *held].into_iter());
+    let spreads = Vec::from_iter(own.iter().zip(&held).map(spread));
+    let prices = aim.prices(|criterion| steps[criterion]);
+    Lead {
+        mean: prices.value(lead.mean, &steps),
+        deviation: prices.deviation(lead.deviation, &spreads),
+        plays: lead.plays,
     }
 }
 

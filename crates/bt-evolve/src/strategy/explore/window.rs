@@ -28,12 +28,29 @@ const GROWTH_OF_MOST_IN_CROWD: f64 = 1.8;
 pub(super) type Samples = BTreeMap<u64, Sample>;
 
 /// A tree's result on one seed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Sample {
     /// `None` stands for a score that is NaN or infinite.
     pub score: Option<f64>,
     pub trace: Option<TraceId>,
+    /// The cost in each limit and objective.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub costs: Vec<f64>,
+}
+
+impl Sample {
+    /// The result of a trial in which all agents ran a tree that is scored at this size.
+    pub(super) fn new(
+        setup: &Setup,
+        records: impl Iterator<Item: AsRef<[f64]>> + Clone,
+        size: usize,
+        trace: Option<TraceId>,
+    ) -> Self {
+        let costs = setup.criteria.of_trial(records.clone(), size);
+        let is_complete = costs.len() == setup.criteria.all.len();
+        Self { score: setup.trial_score(records, size).filter(|_| is_complete), trace, costs }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,7 +80,7 @@ impl Seed {
     }
 
     pub(super) fn recall(&self, tree: Fingerprint) -> Option<Sample> {
-        self.played.iter().find(|(known, _)| *known == tree).map(|(_, sample)| *sample)
+        self.played.iter().find(|(known, _)| *known == tree).map(|(_, sample)| sample.clone())
     }
 
     pub(super) fn remember(&mut self, tree: Fingerprint, sample: Sample) {

@@ -17,7 +17,7 @@ use gp_ops::Random;
 use serde_json::value::RawValue;
 
 use crate::eval::{Request, ScoreSheet};
-use crate::experiment::{Experiment, Problem};
+use crate::experiment::{Experiment, Problem, refuse_limits};
 use crate::protocol::Error;
 use crate::strategy::mutation::check_mutators;
 use crate::strategy::{Ending, Kind, Setup, Sizing, Stage, Strategy, Work, from_json, to_json};
@@ -47,6 +47,7 @@ pub(super) const KIND: Kind = Kind {
 
 fn check(experiment: &Experiment) -> Result<(), Problem> {
     check_mutators(experiment)?;
+    refuse_limits(experiment)?;
     let refuse = |key, problem| Err(Problem::new(&["evolution", key], problem));
     if experiment.description().stepper().is_none() {
         let problem = "`gp-bt` needs a game that can be stepped, saved and restored: see `Description::stepped`";

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 
 use crate::eval::{Request, ScoreSheet};
 use crate::protocol::Error;
-use crate::stats::{Moments, Profile};
+use crate::stats::{Excess, Moments, Profile, pooled_deviation};
 use crate::strategy::mutation::{Mutation, attempts, check_mutators};
 use crate::strategy::{
     Ending, Findings, Kind, Setup, Sizing, Stage, Strategy, Work, from_json, to_json,
@@ -40,7 +40,8 @@ pub(super) const KIND: Kind = Kind {
     start: |setup, starts, random| {
         setup.require_unlocked_starts()?;
         let mutation = &Mutation::new(setup).starting_from(starts);
-        let mut archive = Archive { cells: Vec::new(), playing: mutation.starts.clone() };
+        let mut archive =
+            Archive { cells: Vec::new(), playing: mutation.starts.clone(), start: None };
         archive.add_children(mutation, random);
         Ok(Box::new(archive))
     },
@@ -61,6 +62,9 @@ struct Archive {
     cells: Vec<Cell>,
     /// The trees of the next generation.
     playing: Vec<Tree>,
+    /// The start tree's measures, if a limit refers to them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    start: Option<Profile>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -108,12 +112,20 @@ impl Strategy for Archive {
         sheet: &ScoreSheet,
         random: &mut Random,
     ) -> Result<(), Error> {
+        let start = setup.criteria.bounds.contains(&None).then(|| setup.tidy_start());
+        if let Some(place) = self.playing.iter().position(|tree| Some(tree) == start.as_ref()) {
+            self.start.get_or_insert_default().merge(&sheet.profiles[place]);
+        }
         let entries = self.count(sheet);
         let noise = noise(entries.iter());
         self.sort_in(setup, entries, noise);
         if !setup.is_exact() {
             self.add_retests(setup.experiment.population().div_ceil(PLAYS_FOR_EACH_RETEST));
         }
+        let is_due = |start: &Tree| {
+            !self.playing.contains(start) && (self.start.is_none() || !setup.is_exact())
+        };
+        self.playing.extend(start.filter(is_due));
         self.add_children(&Mutation::new(setup), random);
         Ok(())
     }
@@ -129,11 +141,13 @@ impl Strategy for Archive {
         let mut elites = Vec::from_iter(self.cells.iter().map(|cell| &cell.elite));
         let noise = noise(self.entries());
         elites.sort_by(|a, b| b.bound(-1.0, noise).total_cmp(&a.bound(-1.0, noise)));
+        elites.sort_by_key(|elite| self.broken_limits(setup, elite));
         Findings {
+            excesses: elites.iter().map(|elite| self.excesses(setup, elite)).collect(),
             candidates: elites.into_iter().map(|elite| &elite.tree).collect(),
             notable: self.best(setup),
-            smaller: Vec::new(),
             cells: self.cells.iter().map(|cell| (&cell.place[..], &cell.elite.tree)).collect(),
+            ..Findings::default()
         }
     }
 
@@ -162,6 +176,23 @@ impl Archive {
             place.len() == axes.len() && place.iter().zip(axes).all(|(at, axis)| *at < axis.cells())
         };
         !self.playing.is_empty() && self.cells.iter().all(is_on_map)
+    }
+
+    fn excesses(&self, setup: &Setup, Entry { tree, profile, scores }: &Entry) -> Vec<Excess> {
+        let costs = |profile| setup.criteria.of_profile(profile, tree.size());
+        let start = self.start.as_ref().map(costs);
+        let excess = |(limit, (bound, costs)): (usize, (&Option<f64>, Moments))| {
+            let bound = bound.or_else(|| start.as_ref()?[limit].mean());
+            let spread =
+                if setup.is_exact() { 0.0 } else { costs.deviation().unwrap_or(f64::INFINITY) };
+            let error = spread / scores.weight().sqrt();
+            Excess::new(costs.mean().unwrap_or(f64::NAN), bound.unwrap_or(f64::NAN), error)
+        };
+        setup.criteria.bounds.iter().zip(costs(profile)).enumerate().map(excess).collect()
+    }
+
+    fn broken_limits(&self, setup: &Setup, entry: &Entry) -> usize {
+        self.excesses(setup, entry).into_iter().filter(|excess| !excess.is_kept()).count()
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry> + Clone {
@@ -199,26 +230,33 @@ impl Archive {
         entries
     }
 
-    /// Puts the entries into their cells. On a tie the smaller tree becomes the elite, and then the
+    /// Puts the entries into their cells. Fewer broken limits count before the rating. On a tie the smaller tree becomes the elite, and then the
     /// one that was there first.
     fn sort_in(&mut self, setup: &Setup, mut entries: Vec<Entry>, noise: f64) {
         let rating = |entry: &Entry| entry.bound(-CAUTION, noise);
         entries.sort_by(|a, b| {
             let by_size = a.tree.size().cmp(&b.tree.size());
-            b.is_proven().cmp(&a.is_proven()).then(rating(b).total_cmp(&rating(a))).then(by_size)
+            let by_limits = self.broken_limits(setup, a).cmp(&self.broken_limits(setup, b));
+            let by_rating = rating(b).total_cmp(&rating(a));
+            b.is_proven().cmp(&a.is_proven()).then(by_limits).then(by_rating).then(by_size)
         });
         let mut known = BTreeMap::new();
         for entry in entries {
             let values = setup.grid.values(entry.tree.size(), |at| entry.profile.mean(at));
             let Some(place) = setup.grid.cell(&values) else { continue };
             let index = *known.entry(place.clone()).or_insert(self.cells.len());
+            let broken = |entry| self.broken_limits(setup, entry);
+            let keeps_more =
+                self.cells.get(index).is_some_and(|cell| broken(&entry) < broken(&cell.elite));
             match self.cells.get_mut(index) {
                 None => self.cells.push(Cell { place, elite: entry, contenders: Vec::new() }),
                 // The runner-up stays, in case the elite has only been lucky.
                 Some(cell) if entry.is_proven() && cell.contenders.is_empty() => {
                     cell.contenders.push(entry)
                 }
-                Some(cell) if entry.bound(0.5, noise) > cell.elite.bound(0.0, noise) => {
+                Some(cell)
+                    if keeps_more || entry.bound(0.5, noise) > cell.elite.bound(0.0, noise) =>
+                {
                     cell.contenders.push(entry);
                 }
                 Some(_) => {}
@@ -265,8 +303,6 @@ impl Archive {
 }
 
 /// The standard deviation of one score, pooled over all trees that have several.
-fn noise<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> f64 {
-    let squares: f64 = entries.clone().map(|entry| entry.scores.squares()).sum();
-    let freedom: usize = entries.map(|entry| entry.scores.count().saturating_sub(1)).sum();
-    Some((squares / freedom as f64).sqrt()).filter(|noise| noise.is_finite()).unwrap_or(0.0)
+fn noise<'a>(entries: impl Iterator<Item = &'a Entry>) -> f64 {
+    pooled_deviation(entries.map(|entry| entry.scores))
 }

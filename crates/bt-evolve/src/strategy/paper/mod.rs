@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::eval::{Request, ScoreSheet};
-use crate::experiment::Preset;
+use crate::experiment::{Preset, refuse_limits};
 use crate::protocol::Error;
 use crate::strategy::mutation::check_operator_weights;
 use crate::strategy::parents::Parents;
@@ -17,6 +17,7 @@ use crate::strategy::{
 pub(super) const KIND: Kind = Kind {
     state: ("paper", 1),
     check: |experiment| {
+        refuse_limits(experiment)?;
         check_operator_weights(experiment, vec![experiment.evolution().crossover.name()])
     },
     start: |setup, starts, random| {

@@ -92,7 +92,7 @@ impl Generation {
         let mut challenger = Challenger { departure, ..Challenger::new(child, samples) };
         match self.verdict(setup, &mut challenger) {
             Verdict::Loses => {
-                if self.compare(&challenger).differing_seeds() > 0 {
+                if self.compare(setup, &challenger).differing_seeds() > 0 {
                     self.counts.add_tree(&challenger.child.tree);
                 }
                 self.offer_to_front(setup, &challenger);

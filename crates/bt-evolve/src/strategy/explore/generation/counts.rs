@@ -37,24 +37,25 @@ impl Counts {
     /// can go on from there.
     pub(super) fn into_figures(mut self, setup: &Setup, explorer: &Explorer) -> Option<Figures> {
         let leader = explorer.leader();
-        self.add_tree(&leader.tree);
+        let (tree, scores) = explorer.best_with_scores();
+        self.add_tree(tree);
         let in_case = |case| {
             let seed = explorer.window.seeds.iter().find(|seed| seed.case == case)?;
             Some(leader.samples.get(&seed.number)?.score)
         };
         let has_scores = self.scores.count() > 0;
-        let best = leader.fresh.mean().unwrap_or(self.totals.stand_in());
+        let best = scores.mean().unwrap_or(self.totals.stand_in());
         (best.is_finite() && (has_scores || setup.is_exact())).then(|| Figures {
             best,
-            best_nodes: leader.tree.size(),
-            scores: if has_scores { self.scores } else { leader.fresh },
+            best_nodes: tree.size(),
+            scores: if has_scores { self.scores } else { scores },
             sizes: self.sizes,
             distinct: self.distinct.len(),
             invalid: self.invalid.len(),
             exact_scores: (0..setup.cases())
                 .map(in_case)
                 .collect::<Option<_>>()
-                .filter(|_| setup.is_exact()),
+                .filter(|_| setup.is_exact() && leader.tree == *tree),
         })
     }
 }

@@ -21,12 +21,9 @@ impl Generation {
         )
     }
 
-    pub(super) fn compare(&self, challenger: &Challenger) -> Comparison {
-        Comparison::new(
-            &challenger.samples,
-            &self.explorer.incumbent.samples,
-            &self.explorer.window,
-        )
+    pub(super) fn compare(&self, setup: &Setup, challenger: &Challenger) -> Comparison {
+        let explorer = &self.explorer;
+        explorer.race.compare(setup, challenger, (&explorer.incumbent, &explorer.window))
     }
 
     pub(super) fn enter_race(&mut self, setup: &Setup, challenger: Challenger) {
@@ -69,8 +66,8 @@ impl Generation {
             return;
         }
         let parent = explorer.incumbent.or_former(&explorer.former, *parent);
-        if let Some(is_ahead) =
-            parent.and_then(|parent| explorer.race.is_ahead(challenger, parent, &explorer.window))
+        if let Some(is_ahead) = parent
+            .and_then(|parent| explorer.race.is_ahead(setup, challenger, parent, &explorer.window))
         {
             if is_ahead {
                 explorer.queue.extend(explorer.rebased(setup, &challenger.child));
@@ -81,13 +78,17 @@ impl Generation {
 
     /// Learns from a child that leaves the race.
     fn retire(&mut self, setup: &Setup, challenger: &Challenger) {
-        let comparison = self.compare(challenger);
+        let comparison = self.compare(setup, challenger);
         self.explorer.race.learn(&comparison);
         self.offer_to_front(setup, challenger);
     }
 
-    /// Offers a child to the Pareto front, with a score that it very likely reaches.
+    /// Offers a child to the archive, or else to the Pareto front of sizes with a score that it very likely reaches.
     pub(super) fn offer_to_front(&mut self, setup: &Setup, challenger: &Challenger) {
+        if !setup.criteria.is_empty() {
+            let Challenger { child, samples, .. } = challenger;
+            return self.explorer.archive.offer(setup, &child.tree, samples, self.lengths.least);
+        }
         let (level, seeds) = (self.explorer.incumbent.window_scores(), challenger.samples.len());
         let doubt =
             if setup.is_exact() { 0.0 } else { 2.0 * level.deviation().unwrap_or(f64::NAN) };
@@ -102,7 +103,7 @@ impl Generation {
     pub(super) fn crown(&mut self, setup: &Setup, winner: Challenger) {
         self.retire(setup, &winner);
         let (is_alike, explorer) =
-            (self.compare(&winner).differing_seeds() == 0, &mut self.explorer);
+            (self.compare(setup, &winner).differing_seeds() == 0, &mut self.explorer);
         let (Challenger { child, samples, lead, .. }, old) = (winner, &explorer.incumbent);
         if !is_same(lead + setup.size_points(&old.tree), setup.size_points(&child.tree)) {
             explorer.stalled = 0;
@@ -126,7 +127,9 @@ impl Generation {
     /// Makes a tree the incumbent, and judges all children anew.
     pub(super) fn succeed(&mut self, setup: &Setup, new: Incumbent) {
         self.explorer.race.challengers.retain(|challenger| challenger.child.tree != new.tree);
+        self.explorer.archive.enter(setup, &new.tree, &new.samples);
         self.explorer.replace_incumbent(new);
+        self.explorer.renew_aim(setup);
         self.explorer.screening.forget_tried(self.explorer.trials);
         if is_crowd(setup) && setup.evolution().uses(Technique::Cuts) {
             self.explorer.queue_cuts(setup);

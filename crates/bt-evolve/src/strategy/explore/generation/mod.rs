@@ -43,6 +43,8 @@ pub(super) struct Generation {
     trials: usize,
     left: Schedule,
     pending: VecDeque<Pending>,
+    /// The trees of the archive that are still to play, each with its case.
+    retests: Vec<(Tree, usize)>,
     /// The seeds of the estimate.
     fresh_seeds: Vec<Seed>,
     /// The incumbent's scores on them. `None` stands for one that is not finite.
@@ -67,6 +69,8 @@ enum Purpose {
     /// A comparison on a seed of the window. A replay may have foretold the first words of its trace.
     Race(Option<(Arc<Trace>, usize)>),
     Estimate,
+    /// For the means of a tree in the archive.
+    Retest,
     /// To see whether a trial without probes gives this score too.
     Audit(Option<f64>),
 }
@@ -80,11 +84,14 @@ impl Generation {
         wasted: u64,
     ) -> Self {
         let evolution = setup.evolution();
-        let may_restart =
-            setup.is_exact() && evolution.uses(Technique::Restarts) && !setup.stays_close();
+        let may_restart = setup.is_exact()
+            && evolution.uses(Technique::Restarts)
+            && !setup.stays_close()
+            && setup.criteria.objectives().is_empty();
         if may_restart && explorer.stalled > evolution.patience {
             explorer.restart(setup);
         }
+        explorer.steer(setup, &mut random);
         let is_opening =
             explorer.leader().samples.is_empty() && explorer.leader().fresh.count() == 0;
         let (schedule, lengths) = if is_opening {
@@ -108,6 +115,7 @@ impl Generation {
             trials: schedule.trials(),
             left: schedule,
             pending: VecDeque::new(),
+            retests: Vec::new(),
             fresh_seeds: Vec::new(),
             fresh_scores: Vec::new(),
             has_got_trace: false,
@@ -136,7 +144,8 @@ impl Generation {
         incumbent.fresh = Some(incumbent.fresh.with(scores))
             .filter(|all| all.is_finite())
             .unwrap_or(incumbent.fresh);
-        if let Some(level) = incumbent.fresh.mean() {
+        self.explorer.archive.enter(setup, &incumbent.tree, &incumbent.samples);
+        if let Some(level) = incumbent.fresh.mean().filter(|_| setup.criteria.is_empty()) {
             let error = incumbent.fresh.standard_error().unwrap_or(0.0);
             self.explorer.front.offer(&incumbent.tree, level - 2.0 * error);
         }
@@ -189,6 +198,7 @@ impl Stream for Generation {
     fn finish(mut self: Box<Self>, setup: &Setup) -> (Box<dyn Strategy>, Option<Figures>) {
         self.estimate(setup);
         let Self { mut explorer, counts, fresh_seeds, lengths, has_got_trace, .. } = *self;
+        explorer.archive.end_generation(setup, &explorer.incumbent.tree, explorer.trials);
         let figures = counts.into_figures(setup, &explorer);
         explorer.generations = explorer.generations.saturating_add(1);
         explorer.stalled = explorer.stalled.saturating_add(1);

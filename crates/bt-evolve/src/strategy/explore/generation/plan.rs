@@ -24,6 +24,14 @@ impl Generation {
             }
             self.left.racing = 0;
         }
+        if self.left.retests > 0 {
+            self.retests =
+                self.explorer.archive.retests(setup, std::mem::take(&mut self.left.retests));
+        }
+        if let Some((tree, case)) = self.retests.pop() {
+            let seed = self.explorer.window.fresh_number();
+            return Some(self.play(setup, tree, (seed, case), Purpose::Retest));
+        }
         if std::mem::take(&mut self.left.audits) > 0
             && let Some(audit) = self.plan_audit(setup)
         {
@@ -127,7 +135,8 @@ impl Generation {
         purpose: Purpose,
     ) -> Play {
         let trust = &self.explorer.trust;
-        let is_traced = trust.level != Use::Nothing && !matches!(purpose, Purpose::Audit(_));
+        let is_traced =
+            trust.level != Use::Nothing && !matches!(purpose, Purpose::Audit(_) | Purpose::Retest);
         let tracing = is_traced
             .then(|| self.conditions.tracing(setup.gate.library(), &tree, trust.probes_all));
         let cast = Cast::new(setup.role(), std::iter::repeat_n(&tree, setup.agents(case)));

@@ -24,13 +24,17 @@ const TRIALS_STEP: usize = 8;
 /// One of this many trials goes to the incumbent's estimate.
 const TRIALS_PER_ESTIMATE: usize = 12;
 
+/// Where there is an archive, one of this many trials goes to its trees.
+const TRIALS_PER_RETEST: usize = 6;
+
 /// The traces are audited whenever the generations have doubled, and at least this often.
 const GENERATIONS_PER_AUDIT: u64 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Schedule {
-    /// The trials for the screening and the race, for an audit of the traces, and for the incumbent's estimate.
+    /// The trials for the screening and the race, for the archive, for an audit of the traces, and for the incumbent's estimate.
     pub racing: usize,
+    pub retests: usize,
     pub audits: usize,
     pub estimating: usize,
 }
@@ -42,7 +46,8 @@ impl Schedule {
         let trials = if is_crowd(setup) { 1 } else { OPENING_TRIALS };
         let seeds =
             if setup.is_exact() { setup.cases() } else { trials.next_multiple_of(setup.cases()) };
-        let schedule = Self { racing: seeds + trials + wasted as usize, audits: 0, estimating: 0 };
+        let schedule =
+            Self { racing: seeds + trials + wasted as usize, retests: 0, audits: 0, estimating: 0 };
         (schedule, Lengths { least: seeds, most: seeds })
     }
 
@@ -61,13 +66,15 @@ impl Schedule {
         let is_audit_due = explorer.generations.is_power_of_two()
             || explorer.generations.is_multiple_of(GENERATIONS_PER_AUDIT);
         let audits = usize::from(explorer.trust.level == Use::Scores && is_audit_due);
+        let most_retests = if setup.is_exact() { cases } else { trials / TRIALS_PER_RETEST };
+        let retests = explorer.archive.retests(setup, most_retests).len();
         (
-            Self { racing: trials - audits - estimating, audits, estimating },
+            Self { racing: trials - retests - audits - estimating, retests, audits, estimating },
             Lengths::new(setup, explorer.trials),
         )
     }
 
     pub(super) fn trials(self) -> usize {
-        self.racing + self.audits + self.estimating
+        self.racing + self.retests + self.audits + self.estimating
     }
 }

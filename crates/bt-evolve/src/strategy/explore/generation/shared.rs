@@ -163,7 +163,8 @@ impl Generation {
         if is_stale && is_playing || entrant.pairs.plays() == 0.0 && !is_stale {
             return;
         }
-        let (standing, lead) = explorer.screening.judge(setup, index, parent, explorer.trials);
+        let (standing, lead) =
+            explorer.screening.judge(setup, index, (parent, &explorer.race.aim), explorer.trials);
         let level = parent.shared.mean().unwrap_or(f64::NAN);
         if !is_stale && matches!(standing, Standing::Open)
             || is_frozen && !is_stale && matches!(standing, Standing::Harmless)
@@ -171,10 +172,18 @@ impl Generation {
             return;
         }
         let entrant = explorer.screening.remove(index);
-        explorer.front.offer(
-            &entrant.child.tree,
-            level + lead.mean - 2.0 * lead.deviation / lead.plays.sqrt(),
-        );
+        if setup.criteria.is_empty() {
+            let low = level + lead.mean - 2.0 * lead.deviation / lead.plays.sqrt();
+            explorer.front.offer(&entrant.child.tree, low);
+        }
+        let standing = match standing {
+            Standing::Loses
+                if explorer.archive.is_new_ground(setup, &entrant.child.tree, &entrant.profile) =>
+            {
+                Standing::Qualifies(Origin::Distinct)
+            }
+            standing => standing,
+        };
         match standing {
             Standing::Loses => {}
             _ if is_stale => {

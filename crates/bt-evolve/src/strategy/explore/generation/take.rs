@@ -21,19 +21,26 @@ impl Generation {
         purpose: Purpose,
         tracing: Option<Tracing>,
     ) {
-        let score = setup.trial_score(outcome.records(setup.role()), setup.size(tree));
-        self.counts.add_score(tree, score);
         let trace = tracing.and_then(|tracing| self.read_trace(setup, &tracing, outcome));
+        let (records, id) = (outcome.records(setup.role()), trace.as_ref().map(|trace| trace.id));
+        let sample = Sample::new(setup, records, setup.size(tree), id);
+        self.counts.add_score(tree, sample.score);
+        if !matches!(purpose, Purpose::Audit(_)) {
+            self.explorer.archive.count(setup, tree, &sample, matches!(purpose, Purpose::Retest));
+            self.explorer.renew_aim(setup);
+        }
         match purpose {
             Purpose::Audit(expected) => {
-                let [score, expected] = [score, expected].map(|score| score.unwrap_or(f64::NAN));
+                let [score, expected] =
+                    [sample.score, expected].map(|score| score.unwrap_or(f64::NAN));
                 if !is_same(score, expected) && self.explorer.window.holds(seed) {
                     self.distrust_traces(setup);
                 }
             }
+            Purpose::Retest => {}
             Purpose::Estimate => {
-                self.fresh_scores.push(score);
-                self.store(setup, (tree, seed), score, trace);
+                self.fresh_scores.push(sample.score);
+                self.store(setup, (tree, seed), sample, trace);
             }
             Purpose::Race(foretold) => {
                 if let Some(((known, words), trace)) = foretold.zip(trace.as_ref())
@@ -42,7 +49,7 @@ impl Generation {
                 {
                     self.distrust_traces(setup);
                 }
-                self.store(setup, (tree, seed), score, trace);
+                self.store(setup, (tree, seed), sample, trace);
             }
         }
     }
@@ -99,7 +106,7 @@ impl Generation {
         &mut self,
         setup: &Setup,
         (tree, number): (&Tree, u64),
-        score: Option<f64>,
+        sample: Sample,
         trace: Option<Arc<Trace>>,
     ) {
         let explorer = &mut self.explorer;
@@ -110,21 +117,20 @@ impl Generation {
             challenger.child.tree == *tree && challenger.pending.remove(&number)
         });
         if let Some((seed, keeps_traces)) = explorer.window.seed_mut(number).or(fresh) {
-            let sample = Sample { score, trace: trace.as_ref().map(|trace| trace.id) };
-            seed.remember(Fingerprint::of(tree), sample);
+            seed.remember(Fingerprint::of(tree), sample.clone());
             let incumbents = [&mut explorer.incumbent].into_iter().chain(&mut explorer.former);
             incumbents
                 .filter(|known| known.tree == *tree)
-                .for_each(|known| _ = known.samples.insert(number, sample));
-            if let Some((trace, score)) = trace.zip(score).filter(|_| keeps_traces) {
+                .for_each(|known| _ = known.samples.insert(number, sample.clone()));
+            if let Some((trace, score)) = trace.zip(sample.score).filter(|_| keeps_traces) {
                 seed.traces.add(
                     trace,
-                    score,
+                    (score, sample.costs.clone()),
                     explorer.incumbent.samples.get(&number).and_then(|held| held.trace),
                 );
             }
             index.iter().for_each(|&index| {
-                _ = explorer.race.challengers[index].samples.insert(number, sample)
+                _ = explorer.race.challengers[index].samples.insert(number, sample.clone())
             });
         }
         match index {

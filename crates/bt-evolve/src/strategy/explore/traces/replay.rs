@@ -1,6 +1,7 @@
 //! Runs a tree against the traces of one seed, in place of the game.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bt_chromosome::runtime::blackboard::{Access, Purpose};
@@ -35,8 +36,8 @@ pub(in crate::strategy::explore) struct Replay {
     pub words: usize,
     /// It is `None` if the tree has followed that trace to the end of the trial.
     pub departure: Option<Departure>,
-    /// If it has left the incumbent's trace before it has left all others, the mean score of those others.
-    pub side_path: Option<f64>,
+    /// If it has left the incumbent's trace before it has left all others, the places of those others.
+    pub side_path: Option<Range<usize>>,
 }
 
 /// The position at which a tree leaves all traces, and the call that it makes there.
@@ -92,7 +93,7 @@ impl Program {
         let departure = (!is_complete).then_some((cursor.position, cursor.sought));
         let others = traces.around(cursor.place, cursor.position);
         let is_on_side_path = first.is_some_and(|first| !others.contains(&first));
-        let side_path = is_on_side_path.then(|| traces.mean_score(others));
+        let side_path = Some(others).filter(|_| is_on_side_path);
         Some(Replay { trace: cursor.trace.clone(), words: cursor.position, departure, side_path })
     }
 }

@@ -109,8 +109,10 @@ pub(in crate::strategy::explore) struct Traces {
 #[serde(deny_unknown_fields)]
 struct Entry {
     trace: Arc<Trace>,
-    /// The score of the tree that played it.
+    /// The score and the costs of the tree that played it.
     score: f64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    costs: Vec<f64>,
     /// The number of words that it shares with the entry before it.
     shared: usize,
     /// How many traces were added before it.
@@ -122,11 +124,11 @@ impl Traces {
     pub(in crate::strategy::explore) fn add(
         &mut self,
         trace: Arc<Trace>,
-        score: f64,
+        (score, costs): (f64, Vec<f64>),
         kept: Option<TraceId>,
     ) {
         let place = self.entries.partition_point(|entry| entry.trace.words < trace.words);
-        self.entries.insert(place, Entry { trace, score, shared: 0, number: self.added });
+        self.entries.insert(place, Entry { trace, score, costs, shared: 0, number: self.added });
         self.added = self.added.saturating_add(1);
         for place in place.max(1)..self.entries.len().min(place + 2) {
             self.entries[place].shared =
@@ -163,7 +165,11 @@ impl Traces {
         place - before..place + 1 + self.entries[place + 1..].iter().take_while(shares).count()
     }
 
-    pub(super) fn mean_score(&self, places: Range<usize>) -> f64 {
-        crate::stats::mean(self.entries[places].iter().map(|entry| entry.score))
+    /// The scores and the costs at some places.
+    pub(in crate::strategy::explore) fn results(
+        &self,
+        places: Range<usize>,
+    ) -> impl Iterator<Item = (f64, &[f64])> {
+        self.entries[places].iter().map(|entry| (entry.score, &entry.costs[..]))
     }
 }

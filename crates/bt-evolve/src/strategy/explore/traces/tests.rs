@@ -177,7 +177,7 @@ fn a_replay_is_complete_only_for_a_tree_that_would_have_played_the_same_trial() 
             foretold += usize::from(replay.departure.is_none());
         }
         states.push((trace.id, state));
-        traces.add(trace.clone(), 0.0, None);
+        traces.add(trace.clone(), (0.0, Vec::new()), None);
         assert!(program.replay(&traces, Some(trace.id)).unwrap().departure.is_none(), "{tree}");
     }
     assert!((200..1300).contains(&foretold), "{foretold}");
@@ -192,7 +192,7 @@ fn long_trials_are_cut_off_and_old_traces_make_room_except_for_the_incumbents() 
         let (trace, _) = play(&library, &conditions, &tree, 40_000);
         assert!(trace.bytes() < 300_000);
         ids.push(trace.id);
-        traces.add(trace, 0.0, Some(ids[0]));
+        traces.add(trace, (0.0, Vec::new()), Some(ids[0]));
         let replay = Program::new(&tree, &library, &conditions).unwrap().replay(&traces, None);
         assert!(replay.unwrap().departure.is_some());
     }
