@@ -57,7 +57,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(bt_evolve::Choices::from_json(&Source::new("again", &text)).is_ok());
     }
     if let Some(mut shortlist) = accepted(source.parse_json::<shortlist::Shortlist>()) {
-        shortlist.add("new".to_owned(), Tree::default());
+        shortlist.keep_taught(Tree::default());
         assert!(!shortlist.is_empty());
     }
 });

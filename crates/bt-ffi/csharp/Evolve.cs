@@ -12,7 +12,7 @@ namespace BtLab
 
     public enum Form { Disc, Ring, Dart, Rectangle, Outline, Cone, Line, Link, Text }
 
-    public enum BtColor { Gray, Blue, Green, Yellow, Orange, Red, Purple }
+    public enum BtColor { Gray, Blue, Green, Yellow, Orange, Red, Purple, Pink, Brown }
 
     /// <summary>Something to draw in a replay.</summary>
     public struct Shape

@@ -209,6 +209,12 @@ enum BtColor
 #if defined(BT_EVOLVE)
   BT_PURPLE,
 #endif
+#if defined(BT_EVOLVE)
+  BT_PINK,
+#endif
+#if defined(BT_EVOLVE)
+  BT_BROWN,
+#endif
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -1,14 +1,15 @@
 // A line chart that fits its width.
 
 import { colorKey, html, onWidth, refill, svg } from "btlab/dom.js";
-import { extent, plain } from "btlab/format.js";
+import { extent, number, plain } from "btlab/format.js";
 
 /**
  * @typedef {object} Chart
  * @property {string} title
  * @property {number} height
  * @property {number[]} xs
- * @property {{name: string, color: string, ys: number[]}[]} lines
+ * @property {Pair} [focus] The range of values to show, if not all.
+ * @property {{name: string, color: string, ys: number[], xs?: number[], isBold?: boolean}[]} lines
  * @property {{name: string, color: string, lows: number[], highs: number[]}} [band]
  * @property {{name: string, color: string, y: number}[]} [levels] Lines straight across.
  */
@@ -56,7 +57,8 @@ export function paddedRange(values, share) {
  */
 function drawLevels(chart, y, right) {
   let free = 0;
-  const levels = (chart.levels ?? []).toSorted((a, b) => b.y - a.y);
+  const isShown = (/** @type {{y: number}} */ level) => y(level.y) <= chart.height - MARGIN.bottom;
+  const levels = (chart.levels ?? []).filter(isShown).sort((a, b) => b.y - a.y);
   return levels.map(({ name, color, y: level }) => {
     const [y1, stroke] = [y(level), `var(--${color})`];
     const at = (free = Math.max(y1 + 4, free + LABEL_HEIGHT - 2));
@@ -72,14 +74,14 @@ function drawLevels(chart, y, right) {
 /**
  * Returns the chart, a function that marks the point at an index, and one that draws the chart at a given width.
  * @param {Chart} chart
- * @param {(index: number) => void} onPoint Is told which point the mouse is nearest to.
+ * @param {(index: number) => void} onPoint Is told which point the mouse or a tap is nearest to.
  */
 export function drawChart(chart, onPoint) {
   const { xs, lines, band, height } = chart;
   const values = [...lines.flatMap(({ ys }) => ys), ...(band?.lows ?? []), ...(band?.highs ?? [])];
   const [xRange, yRange] = [
     paddedRange(xs, 0),
-    paddedRange([...values, ...(chart.levels ?? []).map(({ y }) => y)], 0.05),
+    paddedRange(chart.focus ?? [...values, ...(chart.levels ?? []).map(({ y }) => y)], 0.05),
   ];
   const y = scale(yRange, [height - MARGIN.bottom, MARGIN.top]);
   const cursor = svg("line", { class: "cursor", y1: MARGIN.top, y2: height - MARGIN.bottom });
@@ -93,11 +95,11 @@ export function drawChart(chart, onPoint) {
   }
 
   /** @param {number[]} ys */
-  const points = (ys) => ys.map((value, index) => `${x(xs[index]).toFixed(1)},${y(value).toFixed(1)}`);
+  const points = (ys, own = xs) => ys.map((value, index) => `${x(own[index]).toFixed(1)},${y(value).toFixed(1)}`);
   const keys = [...lines, ...(band ? [band] : [])].map((key) => colorKey(key.name, key.color, key === band));
   const element = html("figure", {}, html("figcaption", {}, html("strong", {}, chart.title), keys), picture);
   const draw = (/** @type {number} */ width) => {
-    const right = width - MARGIN.right;
+    const [right, plotHeight] = [width - MARGIN.right, height - MARGIN.top - MARGIN.bottom];
     x = scale(xRange, [MARGIN.left, right]);
     const outline = band && [...points(band.highs), ...points(band.lows).reverse()].join(" ");
     refill(
@@ -107,24 +109,36 @@ export function drawChart(chart, onPoint) {
         svg("text", { x: MARGIN.left - 6, y: y(tick) + 4, "text-anchor": "end" }, plain(tick)),
       ]),
       ticks(xRange, width / 100, 1).map((tick) =>
-        svg("text", { x: x(tick), y: height - 6, "text-anchor": "middle" }, String(tick)),
+        svg("text", { x: x(tick), y: height - 6, "text-anchor": "middle" }, number(tick, 0)),
       ),
-      band && svg("polygon", { class: "band", points: outline, fill: `var(--${band.color})` }),
-      lines.map(({ ys, color }) => {
-        // A single point is drawn as a line of no length, whose round ends show.
-        return svg("polyline", { points: [points(ys)[0], ...points(ys)].join(" "), stroke: `var(--${color})` });
-      }),
+      // An inner picture cuts off what lies outside the range.
+      svg(
+        "svg",
+        { y: MARGIN.top, height: plotHeight, width, viewBox: `0 ${MARGIN.top} ${width} ${plotHeight}` },
+        band && svg("polygon", { class: "band", points: outline, fill: `var(--${band.color})` }),
+        lines.map(({ ys, xs, color, isBold }) => {
+          // A single point is drawn as a line of no length, whose round ends show.
+          const all = points(ys, xs);
+          return svg("polyline", {
+            class: isBold && "bold",
+            points: [all[0], ...all].join(" "),
+            stroke: `var(--${color})`,
+          });
+        }),
+      ),
       drawLevels(chart, y, right),
       cursor,
     );
     mark(marked);
   };
   onWidth(element, draw);
-  picture.addEventListener("pointermove", (event) => {
+  const point = (/** @type {PointerEvent} */ event) => {
     const at = event.clientX - picture.getBoundingClientRect().left;
     onPoint(
       xs.reduce((best, value, index) => (Math.abs(x(value) - at) < Math.abs(x(xs[best]) - at) ? index : best), 0),
     );
-  });
+  };
+  picture.addEventListener("pointermove", point);
+  picture.addEventListener("pointerdown", point);
   return { element, mark, draw };
 }

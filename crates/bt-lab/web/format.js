@@ -32,6 +32,14 @@ export function estimate(figure, decimals = decimalsFor([figure?.mean])) {
 }
 
 /**
+ * Gives a formatted difference a plus sign, unless it is negative or zero.
+ * @param {string} text
+ */
+export function signed(text) {
+  return /^[\d,.]*[1-9]/.test(text) ? `+${text}` : text;
+}
+
+/**
  * Returns how many decimals the scores of a report are shown with.
  * @param {ReportData} report
  */

@@ -78,7 +78,7 @@ export function drawFront(objectives, points, { height, chosen, onOpen }) {
         svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
         svg("text", { x: MARGIN.left - 6, y: y(tick) + 4, "text-anchor": "end" }, plain(tick)),
       ]),
-      ticks(xRange, width / 90).map((tick) =>
+      ticks(xRange, width / 90, points.every(({ values }) => Number.isInteger(values[0])) ? 1 : 0).map((tick) =>
         svg("text", { x: x(tick), y: height - 22, "text-anchor": "middle" }, plain(tick)),
       ),
       svg("text", { x: 0, y: 12 }, `↑ ${title(1)}`),

@@ -30,7 +30,7 @@ export function opener() {
       if (pressed) pressed.ariaPressed = "false";
       [pressed, element.ariaPressed] = [element, "true"];
       refill(detail, open());
-      detail.scrollIntoView({ block: "nearest" });
+      if (detail.isConnected) detail.scrollIntoView({ block: "nearest" });
     });
     return element;
   }

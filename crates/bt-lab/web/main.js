@@ -1,5 +1,6 @@
 // Puts the report together.
 
+import { answerSection } from "btlab/answer.js";
 import { html, remark } from "btlab/dom.js";
 import { counted } from "btlab/format.js";
 import { frontSection } from "btlab/front.js";
@@ -8,20 +9,16 @@ import { limitsSection } from "btlab/limits.js";
 import { mapSection } from "btlab/map.js";
 import { progressSection } from "btlab/progress.js";
 import { replaySection } from "btlab/replay.js";
-import { scoresSection } from "btlab/scores.js";
+import { sizeSection } from "btlab/size.js";
 import { termsSection } from "btlab/terms.js";
 import { nodesSection, varietySection } from "btlab/trees.js";
 
 /** @param {ReportData} report */
-function subtitle({ run, seed, trees }) {
-  const last = run?.generations.at(-1);
+function subtitle({ run, trees }) {
+  const [last, { seed }] = [run?.generations.at(-1), document.body.dataset];
   if (!run || !last) return `${counted(trees.length, "tree")} · seed ${seed}`;
   const spent = `${counted(last.number, "generation")} · ${counted(run.trials ?? last.trials, "trial")}`;
-  const winner =
-    run.found_better === false
-      ? "it found nothing better, so the start tree is the winner"
-      : `the winner is from generation ${run.best_generation}`;
-  return `${run.preset} · seed ${seed} · ${spent} · ${winner}`;
+  return `${run.preset} · seed ${seed} · ${spent}`;
 }
 
 /**
@@ -42,16 +39,17 @@ function attempt(section, report) {
 function showReport(report) {
   /** @type {[string, string, (report: ReportData) => Content][]} */
   const parts = [
-    ["scores", "Scores", scoresSection],
+    ["scores", "The answer", answerSection],
     ["limits", "Limits", limitsSection],
     ["front", "The front", frontSection],
     ["map", "Map", mapSection],
-    ["nodes", report.run ? "The winner" : "Node by node", nodesSection],
+    ["progress", "The search", progressSection],
+    ["size", "By size", sizeSection],
     ["replay", "Replay", replaySection],
+    ["nodes", report.run ? "The winner" : "Node by node", nodesSection],
     ["hall", "Hall of fame", hallSection],
     ["variety", report.run ? "Other good trees" : "Side by side", varietySection],
     ["terms", "Fitness terms", termsSection],
-    ["progress", "The search", progressSection],
   ];
   const sections = parts
     .map(([id, title, section]) => ({ id, title, content: attempt(section, report) }))

@@ -52,7 +52,9 @@ export function mapSection(report) {
     const where = axes.map((axis, index) => `${axis.measure} ${cellRange(axis, place[index])}`).join(", ");
     const measured = axes.map((axis, index) => `${axis.measure} ${number(values[index])}`).join(", ");
     const open = () => scoredCard(tree, decimals, remark(`On fresh seeds: ${measured}. `, brokenMark(tree.limits)));
-    return button({ class: "cell", style: tint(tree.score), "aria-label": `${where}: ${score}` }, score, open);
+    const isWinner = tree.drawing.text === report.trees[0].drawing.text;
+    const name = `${where}: ${score}${isWinner ? ", the winner" : ""}`;
+    return button({ class: "cell", style: tint(tree.score), "aria-label": name }, (isWinner ? "★ " : "") + score, open);
   });
   buttons[0].click();
   const byPlace = new Map(cells.map((cell, index) => [String(cell.place), buttons[index]]));
@@ -63,7 +65,7 @@ export function mapSection(report) {
   return [
     remark(
       `Each cell has the best tree that was found for it, and opens it. Scores are from ${method(report, cells[0].tree.trials)}. `,
-      `There the ${counted(cells.length, "tree")} fell in ${counted(different, "different cell")}, and * marks a tree that left its cell.`,
+      `There the ${counted(cells.length, "tree")} fell in ${counted(different, "different cell")}. * marks a tree that left its cell, and ★ marks the winner.`,
     ),
     div("split", div("heat", tables), detail),
   ];

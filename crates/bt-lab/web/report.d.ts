@@ -25,7 +25,7 @@ interface Drawing {
 
 interface Entry {
   name: string;
-  kind: "winner" | "start" | "reference" | "given" | "other";
+  kind: "winner" | "start" | "reference" | "smaller" | "given" | "other";
   drawing: Drawing;
   score: Estimate | null;
   held_out: Estimate | null;
@@ -34,6 +34,8 @@ interface Entry {
   measures: (Estimate | null)[];
   differs_in: number[];
   limits: LimitCheck[];
+  /** How far it is behind the leader on the same seeds. Reports of earlier releases lack it. */
+  behind: Estimate | null;
 }
 
 type Bound = number | "start";
@@ -77,6 +79,7 @@ interface RunHistory {
   /** All trials of the search and its confirmation. Reports of earlier releases lack it. */
   trials?: number | null;
   found_better: boolean | null;
+  milestones: [generation: number, score: Estimate][];
 }
 
 interface Axis {
@@ -149,6 +152,7 @@ interface ReportData {
   run: RunHistory | null;
   map: { axes: Axis[]; cells: MapCell[] } | null;
   halls: Hall[];
+  leader: number | null;
   front: { objectives: Objective[]; trees: Entry[] } | null;
   conflicts: [string, string][];
   never_kept: string[];

@@ -1,14 +1,35 @@
 // The scores of the trees, and how they were found.
 
-import { remark, table } from "btlab/dom.js";
-import { counted, estimate, number, scoreDecimals } from "btlab/format.js";
+import { remark, small, table } from "btlab/dom.js";
+import { counted, estimate, number, scoreDecimals, signed } from "btlab/format.js";
 
 /**
  * The trees that were scored on the same seeds.
  * @param {ReportData} report
  */
 export function compared(report) {
-  return report.trees.filter((tree) => tree.kind !== "other");
+  return report.trees.filter((tree) => !["other", "smaller"].includes(tree.kind));
+}
+
+/**
+ * The winner, or else the best of the trees.
+ * @param {ReportData} report
+ */
+export function leader({ trees, leader, run }) {
+  const mean = (/** @type {Entry} */ tree) => tree.score?.mean ?? -Infinity;
+  return trees[leader ?? -1] ?? (run ? trees[0] : trees.toSorted((a, b) => mean(b) - mean(a))[0]);
+}
+
+/**
+ * How far a tree is behind the leader. If the report lacks that seed by seed, it follows from the two scores.
+ * @param {ReportData} report
+ * @param {Entry} tree
+ * @returns {Estimate | null}
+ */
+export function behind(report, tree) {
+  const [best, own] = [leader(report).score, tree.score];
+  if (tree.behind || !best || !own) return tree.behind;
+  return { mean: best.mean - own.mean, stderr: best.stderr === null ? null : Math.hypot(best.stderr, own.stderr ?? 0) };
 }
 
 /**
@@ -30,15 +51,32 @@ export function lastChampions(report) {
 }
 
 /** @param {ReportData} report */
-export function scoresSection(report) {
+export function scoresTable(report) {
   const [trees, decimals] = [compared(report), scoreDecimals(report)];
   const holdsOut = report.cases.some((entry) => entry.is_held_out);
-  const header = ["Tree", "Score", ...(holdsOut ? ["In held-out cases"] : []), "Nodes"];
-  const rows = trees.map(({ name, score, held_out, drawing }) => [
-    name,
-    ...(holdsOut ? [score, held_out] : [score]).map((value) => estimate(value, decimals)),
-    number(drawing.nodes.length, 0),
-  ]);
+  /** @type {Record<string, string | false>} */
+  const origins = {
+    winner: report.run?.found_better === false ? "your start tree" : "evolved",
+    start: "your start tree",
+    reference: "your reference, not evolved",
+  };
+  const header = [
+    "Tree",
+    "Score",
+    `Against “${leader(report).name}”`,
+    ...(holdsOut ? ["In held-out cases"] : []),
+    "Nodes",
+  ];
+  const rows = trees.map((tree) => {
+    const gap = tree !== leader(report) && behind(report, tree);
+    return [
+      [tree.name, origins[tree.kind] && small(origins[tree.kind])],
+      estimate(tree.score, decimals),
+      gap && signed(estimate({ ...gap, mean: -gap.mean }, decimals)),
+      ...(holdsOut ? [estimate(tree.held_out, decimals)] : []),
+      number(tree.drawing.nodes.length, 0),
+    ];
+  });
   return [
     table("Scores", header, rows),
     remark(

@@ -1,8 +1,9 @@
 // What each fitness term gives, and the measures behind them.
 
+import { rivals } from "btlab/answer.js";
 import { code, html, remark, small, table } from "btlab/dom.js";
-import { decimalsFor, estimate, number, plain, scoreDecimals } from "btlab/format.js";
-import { compared } from "btlab/scores.js";
+import { decimalsFor, estimate, number, plain, scoreDecimals, signed } from "btlab/format.js";
+import { compared, leader } from "btlab/scores.js";
 
 /** @param {NamedTerm} named */
 function warningText({ warning }) {
@@ -40,11 +41,24 @@ function shareCell(tree, term, decimals) {
 export function termsSection(report) {
   const [trees, decimals] = [compared(report), scoreDecimals(report)];
   const names = trees.map((tree) => tree.name);
+  const [best, others] = [leader(report), rivals(report).map(([tree]) => tree)];
+  /** @type {(own: number | null | undefined, other: number | null | undefined) => Content} */
+  const gap = (own, other) => {
+    const text = signed(number(typeof own === "number" && typeof other === "number" ? own - other : null, decimals));
+    return html("span", { class: { "+": "better", "−": "worse" }[text[0]] }, text);
+  };
+  /** @type {Content[][]} */
   const terms = report.terms.flatMap((named, index) => {
     const heading = [code(named.name), small(rule(named))];
     const isOn = Boolean(named.term.weight ?? named.term.penalty);
-    return isOn ? [[heading, ...trees.map((tree) => shareCell(tree, index, decimals))]] : [];
+    const gaps = others.map((other) => gap(best.points[index], other.points[index]));
+    return isOn ? [[heading, ...gaps, ...trees.map((tree) => shareCell(tree, index, decimals))]] : [];
   });
+  const totals = [
+    ...others.map((other) => gap(best.score?.mean, other.score?.mean)),
+    ...trees.map((tree) => number(tree.score?.mean, decimals)),
+  ];
+  terms.push(["Score", ...totals].map((total) => html("strong", {}, total)));
   const measures = report.measures.map(({ name, is_of_trial }, index) => {
     const decimals = decimalsFor(trees.map((tree) => tree.measures[index]?.mean));
     const heading = [code(name), is_of_trial && small("of the whole trial")];
@@ -55,7 +69,7 @@ export function termsSection(report) {
   const measureTable = table("Measures", ["Measure", ...names], measures);
   return [
     warnings.length > 0 && html("ul", { class: "warnings" }, warnings),
-    table("Fitness terms", ["Term", ...names], terms),
+    table("Fitness terms", ["Term", ...others.map((other) => `${best.name} − ${other.name}`), ...names], terms),
     remark("Mean points, and each term’s share of all that a tree wins and loses."),
     html("details", {}, html("summary", {}, "What the game measured"), measureTable),
   ];

@@ -1,12 +1,13 @@
 // The winner node by node, and other trees beside it.
 
-import { choice, code, div, html, onWidth, refill, remark, scroller, small } from "btlab/dom.js";
+import { choice, code, div, html, refill, remark, small } from "btlab/dom.js";
 import { decimalsFor, estimate, number, scoreDecimals } from "btlab/format.js";
+import { TreeView, viewSwitch } from "btlab/graph.js";
 import { lastChampions, method } from "btlab/scores.js";
 import { copyButton, drawTree, scoredCard } from "btlab/tree.js";
 
-/** The width that a leaf needs where a tree is drawn from the top down. */
-const LEAF_WIDTH = 170;
+/** In a window narrower than this, a tree starts as an outline. */
+const LEAST_GRAPH_WIDTH = 600;
 
 /**
  * @param {DrawnNode} node
@@ -29,12 +30,13 @@ function nodeDetails({ was, entries, worth }, decimals) {
 function inspection(report, { name, drawing }) {
   const { element } = drawTree(drawing, (node) => nodeDetails(node, scoreDecimals(report)), true);
   const { name: start, removed } = drawing.origin ?? { name: "start", removed: [] };
-  const frame = scroller(name, element);
-  const leaves = drawing.nodes.filter((_, index) => drawing.nodes[index + 1]?.parent !== index).length;
-  onWidth(frame, (width) => element.classList.toggle("top-down", leaves * LEAF_WIDTH <= width));
+  const [view, isGraph] = [new TreeView(name), innerWidth >= LEAST_GRAPH_WIDTH];
+  view.setGraph(isGraph);
+  view.show(element);
   const labels = removed.map((label) => [code(label), " "]);
   return [
-    frame,
+    viewSwitch(isGraph, (isGraph) => view.setGraph(isGraph)),
+    view.element,
     removed.length > 0 && html("p", { class: "removed" }, `Removed from “${start}”: `, labels),
     remark(
       `Tags show what changed from the experiment’s tree “${start}”. `,
@@ -86,7 +88,8 @@ export function varietySection(report) {
       other
         ? "The best trees of the search that clearly differ from each other, with the measures that tell them apart. " +
             `The alternatives’ figures are from ${method(report, other.trials)}.`
-        : "The search kept no other good tree that clearly behaves in another way. For variety, use the preset “map-elites”.",
+        : "The search kept no other good tree that clearly behaves in another way.",
+      !other && !report.map && !report.front && " For variety, use the preset “map-elites”.",
     ),
     cards("winner", "other"),
     html("details", {}, html("summary", {}, "The start and reference trees"), cards("start", "reference")),

@@ -3,6 +3,7 @@
 mod branch;
 mod crossover;
 mod cuts;
+mod gate;
 mod graft;
 mod keys;
 mod limits;
@@ -21,6 +22,7 @@ pub use branch::BranchMutator;
 pub use bt_chromosome as chromosome;
 pub use crossover::Crossover;
 pub use cuts::{cut_unentered, cuts};
+pub use gate::{Refusal, admit};
 pub use keys::KeyMutator;
 pub use limits::Limits;
 pub use merge::merge;

@@ -166,8 +166,7 @@ impl Variation {
     /// The gate. Returns `None` if a child is invalid, exceeds the limits or breaks one of its parent's locks. The
     /// child gets exactly its parent's locks, so a copy of a locked branch, such as crossover makes, is not locked.
     pub fn admit(&self, parent: &Tree, child: Tree) -> Option<Tree> {
-        let is_fit = self.limits.check(&child).is_ok() && self.library.validate(&child).is_ok();
-        if is_fit { parent.pass_locks_to(child.unlocked()) } else { None }
+        crate::admit(&self.library, self.limits, parent, child).ok()
     }
 }
 

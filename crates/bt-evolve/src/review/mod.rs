@@ -18,7 +18,7 @@ use crate::protocol::{Ask, AskTell, Error};
 use crate::search::{Search, Summary};
 use ablation::Ablation;
 pub use drawing::Drawing;
-use report::{Entry, Kind, SearchHistory};
+use report::{Entry, Estimate, Kind, SearchHistory};
 pub use report::{Recording, Report};
 
 /// Plays the trials behind a [`Report`] on trees that have been scored, by [ask and tell](AskTell).
@@ -68,6 +68,8 @@ struct FinishedSearch {
     history: SearchHistory,
     /// The part of the batch with the trees that may be shown beside the winner.
     candidates: usize,
+    /// The part with earlier best trees, and the generation of each.
+    milestones: (usize, Vec<usize>),
 }
 
 impl Review {
@@ -110,11 +112,15 @@ impl Review {
         review.add("winner", Kind::Winner, summary.best());
         summary.starts().for_each(|(name, score)| review.add(&name, Kind::Start, score));
         summary.references().for_each(|(name, score)| review.add(name, Kind::Reference, score));
+        let rivals = 1..review.subjects.len();
+        (1..).zip(summary.smaller()).for_each(|(rank, score)| {
+            review.add(&format!("smaller/{rank}.kdl"), Kind::Smaller, score)
+        });
         let merit = |index: &usize| {
             let Subject { kind, score, .. } = &review.subjects[*index];
             (*kind == Kind::Reference, score.mean().max(f64::MIN))
         };
-        let rival = (1..review.subjects.len())
+        let rival = rivals
             .max_by(|a, b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)));
         let shown = [0].into_iter().chain(rival).map(|index| review.subjects[index].named_tree());
         let front =
@@ -124,7 +130,10 @@ impl Review {
         let trees = variety::candidates(summary.best().tree(), search.notable());
         let plan = Plan::training(&review.experiment, review.seeds().div_ceil(2));
         let candidates = review.play(trees, plan);
+        let (generations, trees) = search.milestones().into_iter().unzip();
+        let milestones = (review.play(trees, review.plan(review.seeds().div_ceil(3))), generations);
         review.run = Some(FinishedSearch {
+            milestones,
             history: SearchHistory::new(search, &summary),
             summary,
             candidates,
@@ -179,7 +188,12 @@ impl Review {
         }
         let mut scores = Vec::from_iter(self.subjects.iter().map(|subject| &subject.score));
         let mut report = Report::new(&self.experiment, &scores);
+        let leader = self.leader();
         report.trees = self.subjects.iter().map(|subject| self.entry(subject)).collect();
+        for (entry, score) in report.trees.iter_mut().zip(&scores) {
+            entry.behind = leader.and_then(|leader| Estimate::of_lead(scores[leader], score));
+        }
+        report.leader = leader;
         let (part, names) = &self.replays;
         let recording = |(trial, replay): &(Trial, Replay)| {
             // There is one trial for each name, with consecutive ids. A game may have recorded only
@@ -188,19 +202,41 @@ impl Review {
             Recording::new(&self.experiment, name, trial, replay)
         };
         report.recordings = self.batch[*part].replays.iter().map(recording).collect();
-        if let Some(FinishedSearch { summary, history, candidates }) = &self.run {
+        if let Some(FinishedSearch { summary, history, candidates, milestones }) = &self.run {
+            let (mut history, earlier) = (history.clone(), self.batch[milestones.0].scores());
+            let milestone =
+                |(generation, score): (&usize, _)| Some((*generation, Estimate::of(score)?));
+            history.milestones = milestones.1.iter().zip(earlier).filter_map(milestone).collect();
             let candidates = self.batch[*candidates].scores();
             scores.extend(candidates);
             let different = variety::pick(summary, candidates, &scores);
-            report.add_run(&self.experiment, summary, history.clone(), different);
+            report.add_run(&self.experiment, summary, history, different);
         }
         Some(report)
     }
 
+    /// The start tree's score, if that is among the subjects.
+    fn start(&self) -> Option<&Score> {
+        self.subjects
+            .iter()
+            .map(|subject| &subject.score)
+            .find(|score| score.tree() == self.experiment.start())
+    }
+
+    /// The index of the winner, or else of the tree that breaks the fewest limits and scores highest.
+    fn leader(&self) -> Option<usize> {
+        let merit = |index: usize| {
+            let Subject { kind, score, .. } = &self.subjects[index];
+            let kept = score.limits(self.start()).iter().filter(|check| check.is_kept).count();
+            ((*kind == Kind::Winner, kept), score.mean().max(f64::MIN))
+        };
+        (0..self.subjects.len())
+            .rev()
+            .max_by(|&a, &b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)))
+    }
+
     fn entry(&self, Subject { name, kind, score, ablation }: &Subject) -> Entry {
-        let mut scores = self.subjects.iter().map(|subject| &subject.score);
-        let start = scores.find(|score| score.tree() == self.experiment.start());
-        let mut entry = Entry::new(&self.experiment, name, *kind, score, start);
+        let mut entry = Entry::new(&self.experiment, name, *kind, score, self.start());
         if let Some(ablation) = ablation {
             entry.drawing.mark_changes(self.experiment.starts(), score.tree());
             ablation.annotate(&self.batch, &mut entry.drawing);

@@ -12,6 +12,7 @@ use super::warnings::{self, Warning};
 use crate::eval::{LimitCheck, Score};
 use crate::experiment::{Axis, Experiment, Preset, Want};
 use crate::search::{Generation, Hall, Search, Summary};
+use crate::stats::Moments;
 
 const VERSION: u32 = 1;
 
@@ -35,6 +36,9 @@ pub struct Report {
     run: Option<SearchHistory>,
     map: Option<Map>,
     halls: Vec<HallOfFame>,
+    /// The index of the winner, or else of the best of the trees.
+    #[serde(default)]
+    pub(super) leader: Option<usize>,
     #[serde(default)]
     front: Option<Front>,
     #[serde(default)]
@@ -84,6 +88,9 @@ pub(super) struct Entry {
     differs_in: Vec<usize>,
     #[serde(default)]
     limits: Vec<LimitCheck>,
+    /// How far it is behind the report's leader on the same seeds.
+    #[serde(default)]
+    pub behind: Option<Estimate>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +99,8 @@ pub(super) enum Kind {
     Winner,
     Start,
     Reference,
+    /// The search's best tree of a size below the winner's.
+    Smaller,
     /// One of the trees of an evaluation.
     Given,
     /// Another good tree of the search.
@@ -129,6 +138,10 @@ pub(super) struct SearchHistory {
     /// The trials of the search and its confirmation.
     #[serde(default)]
     trials: Option<u64>,
+    /// Where a generation's best score is only its luckiest: some generations, each with the score of the best tree so far on
+    /// fresh seeds.
+    #[serde(default)]
+    pub milestones: Vec<(usize, Estimate)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -189,6 +202,11 @@ impl Report {
         Ok(report)
     }
 
+    /// The seed of the experiment.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// Makes a report that has no trees yet. Its warnings about fitness terms are based on
     /// `scores`.
     pub(super) fn new(experiment: &Experiment, scores: &[&Score]) -> Self {
@@ -221,6 +239,7 @@ impl Report {
             run: None,
             map: None,
             halls: Vec::new(),
+            leader: None,
             front: None,
             conflicts: Vec::new(),
             never_kept: Vec::new(),
@@ -264,7 +283,18 @@ impl Estimate {
         Some(Self { mean: finite(mean)?, stderr: stderr.and_then(finite) })
     }
 
-    fn of(score: &Score) -> Option<Self> {
+    /// How far one tree is ahead of another, seed by seed.
+    pub(super) fn of_lead(one: &Score, other: &Score) -> Option<Self> {
+        let leads = Moments::from_iter(
+            one.samples().zip(other.samples()).map(|(one, other)| one.score - other.score),
+        );
+        Self::new(
+            one.mean() - other.mean(),
+            if one.is_exact() { Some(0.0) } else { leads.standard_error() },
+        )
+    }
+
+    pub(super) fn of(score: &Score) -> Option<Self> {
         Self::new(score.mean(), score.stderr())
     }
 }
@@ -291,6 +321,7 @@ impl Entry {
             measures: measures.collect(),
             differs_in: Vec::new(),
             limits: score.limits(start),
+            behind: None,
         }
     }
 }
@@ -327,7 +358,15 @@ impl SearchHistory {
         generations.reverse();
         let (preset, best_generation) = (experiment.evolution().preset, summary.best_generation());
         let (found_better, trials) = (search.found_better(), Some(summary.trials()));
-        Self { preset, roles, generations, best_generation, found_better, trials }
+        Self {
+            preset,
+            roles,
+            generations,
+            best_generation,
+            found_better,
+            trials,
+            milestones: Vec::new(),
+        }
     }
 }
 

@@ -251,6 +251,11 @@ impl Search {
         self.state.findings(0).notable.into_iter().map(|tree| self.state.main().finish(tree))
     }
 
+    /// Some generations, each with the best tree so far. There are none where the generations' own best scores can be trusted.
+    pub(crate) fn milestones(&self) -> Vec<(usize, Tree)> {
+        self.state.progress.milestones.clone()
+    }
+
     /// The main role's opponents, with each role that evolves running its last champion.
     pub(crate) fn last_champions(&self) -> Opponents {
         self.state.last_champions(0)

@@ -13,6 +13,8 @@ use crate::eval::FitnessCache;
 /// How many of a tree's latest scores are kept.
 const MAX_SAMPLES: usize = 32;
 
+const MAX_MILESTONES: usize = 12;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Progress {
@@ -31,6 +33,20 @@ pub(super) struct Progress {
     /// The trials that trees have forfeited.
     #[serde(default)]
     pub failed_trials: u64,
+    /// Where a generation's best score is only its luckiest: the best tree so far after some evenly spread generations.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub milestones: Vec<(usize, Tree)>,
+}
+
+impl Progress {
+    /// Notes the best tree after the last generation. The distance between milestones doubles whenever there are too many.
+    pub(super) fn note_milestone(&mut self) {
+        let number = self.history.len();
+        let stride = number.div_ceil(MAX_MILESTONES).next_power_of_two();
+        self.milestones
+            .extend(self.roles[0].best_trees().next().map(|best| (number, best.clone())));
+        self.milestones.retain(|(generation, _)| *generation == 1 || generation % stride == 0);
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

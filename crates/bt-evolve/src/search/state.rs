@@ -225,6 +225,9 @@ impl State {
             })
             .inspect_err(|_| cache.forget(assignment.trees()))?;
         self.end_generation(row, &trees.iter().zip(sheet.scores()).collect());
+        if !self.main().is_deterministic() && self.setups.len() == 1 {
+            self.progress.note_milestone();
+        }
         Ok(())
     }
 

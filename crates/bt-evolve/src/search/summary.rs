@@ -7,7 +7,7 @@ use super::closing::Results;
 use super::scoring::Scoring;
 use super::{LimitsOutcome, Search};
 use crate::eval::{Cost, LimitCheck, Score};
-use crate::experiment::{Preset, start_name};
+use crate::experiment::{Preset, Want, start_name};
 
 const VERSION: u32 = 1;
 
@@ -47,6 +47,7 @@ pub struct Summary {
     smaller: Vec<ScoreAndText>,
     map: Vec<Cell>,
     halls: Vec<Hall>,
+    objectives: Vec<(String, Want)>,
     front: Vec<FrontPoint>,
     #[serde(flatten)]
     pub(crate) limits: LimitsOutcome,
@@ -292,6 +293,7 @@ impl Summary {
             smaller: undominated(smaller.iter().filter(|score| score.keeps_limits(&starts[0]))),
             map: scoring.cells(search.state.main()),
             halls: scoring.halls(experiment),
+            objectives: experiment.objectives(),
             front: scoring.front(search.state.main()),
             limits: LimitsOutcome::new(experiment, scores, search.state.findings(0).excesses),
         }

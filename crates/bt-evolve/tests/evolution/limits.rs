@@ -87,7 +87,11 @@ fn limits_that_exclude_each_other_are_named_and_a_harmless_one_is_not() {
         let mut experiment = experiment(&world, "sequence { nap }", &limits);
         (experiment.evolution_mut().seed, experiment.evolution_mut().trials) = (seed, Some(trials));
         let summary = searched(experiment, &world).0.summary().unwrap();
-        assert_eq!(summary.conflicts(), [["gold limit", "cave_ins limit"].map(str::to_owned)], "seed {seed}");
+        assert_eq!(
+            summary.conflicts(),
+            [["gold limit", "cave_ins limit"].map(str::to_owned)],
+            "seed {seed}"
+        );
     }
     let hopeless = evolved(&risky_mine(1, true), "sequence { nap }", &[at_least("gold", 20.0)]);
     assert_eq!(

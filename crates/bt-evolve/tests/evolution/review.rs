@@ -95,7 +95,11 @@ fn the_trees_beside_the_winner_each_behave_in_a_way_of_their_own() {
     let fitness = weights(&[("gold", 10.0), ("songs", 2.0), ("size", -1.0)]);
     let (search, _) = searched(Experiment::new(pit().describe(), tree("nap"), fitness), &pit());
     let report = report(Review::of_search(&search).unwrap());
-    let shown = report["trees"].as_array().unwrap().iter().filter(|entry| entry["kind"] != "start");
+    let shown = report["trees"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|entry| entry["kind"] != "start" && entry["kind"] != "smaller");
     let mut ways = Vec::from_iter(shown.map(|entry| {
         let tree = tree(entry["drawing"]["text"].as_str().unwrap());
         (count(&tree, "dig").min(2), count(&tree, "sing").min(1))

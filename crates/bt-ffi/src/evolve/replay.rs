@@ -44,6 +44,8 @@ pub enum BtColor {
     BtOrange,
     BtRed,
     BtPurple,
+    BtPink,
+    BtBrown,
 }
 
 /// Something to draw in a replay. Positions start at 0, 0 in the top left corner, in any unit.
@@ -64,7 +66,7 @@ pub struct BtShape {
 }
 
 unsafe fn shape(given: *const BtShape) -> Result<Shape, Fault> {
-    use Color::{Blue, Gray, Green, Orange, Purple, Red, Yellow};
+    use Color::{Blue, Brown, Gray, Green, Orange, Pink, Purple, Red, Yellow};
     let &BtShape { form, color, size, at, text: words } =
         unsafe { given.as_ref() }.ok_or_else(|| null("shape"))?;
     let at = unsafe { at.cast::<[f32; 2]>().as_ref() }.copied();
@@ -81,7 +83,8 @@ unsafe fn shape(given: *const BtShape) -> Result<Shape, Fault> {
         8 => Shape::text(unsafe { text(words, "shape.text") }?),
         _ => return Err(Fault::input(format!("{form} is not a BtForm"))),
     };
-    let named = [Gray, Blue, Green, Yellow, Orange, Red, Purple].get(color as usize).copied();
+    let named =
+        [Gray, Blue, Green, Yellow, Orange, Red, Purple, Pink, Brown].get(color as usize).copied();
     let color = named.ok_or_else(|| Fault::input(format!("{color} is not a BtColor")))?;
     Ok(at.into_iter().fold(shape.colored(color), Shape::at))
 }

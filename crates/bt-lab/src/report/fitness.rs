@@ -3,10 +3,13 @@
 use bt_evolve::fitness::{Bound, Fitness, Limit, Term};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
+/// A number, which has no decimal point if it is whole.
+pub(crate) fn number(x: f64) -> Value {
+    if x.fract() == 0.0 && x.abs() < 1e15 { Value::from(x as i64) } else { x.into() }
+}
+
 /// Each key that a term can have, with its value if this one needs it.
 pub(crate) fn keys(name: &str, term: &Term) -> [(&'static str, Option<Value>); 7] {
-    let number =
-        |x: f64| if x.fract() == 0.0 && x.abs() < 1e15 { Value::from(x as i64) } else { x.into() };
     let pair = |pair: [f64; 2]| Value::from_iter(pair.map(number));
     let bound = |is_upper: bool| {
         let limit = term.limits().find(|limit| matches!(limit, Limit::AtMost(_)) == is_upper)?;

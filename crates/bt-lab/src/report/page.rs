@@ -27,7 +27,7 @@ macro_rules! web_files {
 pub(crate) use web_files;
 
 /// The report's JavaScript modules. They import each other as `btlab/NAME`, which an import map resolves.
-pub(crate) const MODULES: [(&str, &str); 19] = web_files![
+pub(crate) const MODULES: [(&str, &str); 22] = web_files![
     "dom.js",
     "format.js",
     "tree.js",
@@ -38,6 +38,9 @@ pub(crate) const MODULES: [(&str, &str); 19] = web_files![
     "terms.js",
     "heat.js",
     "map.js",
+    "answer.js",
+    "graph.js",
+    "size.js",
     "limits.js",
     "front.js",
     "hall.js",
@@ -76,7 +79,8 @@ pub(crate) fn render(report: &Report) -> String {
     // In JSON, `<` occurs only in strings. Once it is escaped there, no text can end the script element.
     let [imports, data] = [import_map(), data].map(|json| json.replace('<', "\\u003c"));
     // The data goes in last, so that nothing in it is taken for a placeholder.
-    PAGE.replace("/*STYLE*/", STYLE).replace("/*IMPORTS*/", &imports).replace("/*DATA*/", &data)
+    let page = PAGE.replace("/*SEED*/", &report.seed().to_string());
+    page.replace("/*STYLE*/", STYLE).replace("/*IMPORTS*/", &imports).replace("/*DATA*/", &data)
 }
 
 /// A page that is opened from disk cannot load other files, so each module is mapped to a `data:` URL.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bt_chromosome::{Document, Format, Tree};
+use bt_evolve::operators::Limits;
 use bt_evolve::{Choices, Error};
 use bt_files::{MAX_FILE_BYTES, Source};
 use serde::Deserialize;
@@ -10,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::choosing::Step;
 use super::evolution::Control;
+use super::graft::Taken;
 use super::launch::Plan;
-use super::outline::{self, Edit};
+use super::outline::Edit;
 use super::settings::Change;
 use super::setup::Setup;
 use super::{EXPERIMENT, Project, graft};
@@ -19,10 +21,10 @@ use crate::support::error;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Action {
+enum Action {
     /// Writes the files of the starter project that are missing.
     Start,
-    /// Lists the project's files again, and reloads those that have no edits.
+    /// Reads the disk again.
     Refresh,
     /// Opens a tree file. Its name can end in `#` and the name of the tree to run.
     Open { file: String },
@@ -32,6 +34,8 @@ pub(super) enum Action {
     Type { file: String, text: String },
     /// Edits the open file, unless its nodes have been renumbered since the page saw `revision`.
     Edit { revision: u64, edit: Edit },
+    /// Turns a branch of the open file off or on. That changes no file.
+    Switch { node: usize, is_off: bool },
     /// Takes the branch at an index of a known tree into the open tree.
     Take { id: String, node: usize },
     /// Changes a setting of the experiment.
@@ -46,10 +50,16 @@ pub(super) enum Action {
     Revert { files: Vec<String> },
     /// Adds a known tree to the favourites, or removes it from them.
     Favour { id: String, is_favourite: bool },
-    /// Drops the suggestions that are not favourites.
-    Clear,
+    /// Hides the suggestions that are neither favourites nor taught, or shows them again.
+    Hide { is_hidden: bool },
+    /// Shows a run, and lists all its trees.
+    ShowRun { run: String },
+    /// Remembers the state of one of the page's forms.
+    Remember { form: String, value: Value },
     /// Starts a run.
     Evolve { plan: Plan },
+    /// Goes on with a run that was cut short.
+    Resume { run: String },
     /// Pauses, continues or stops the run.
     Steer { control: Control },
     /// Takes a step in learning a fitness function from choices.
@@ -60,32 +70,30 @@ pub(super) enum Action {
     LessonToTree,
 }
 
+/// An action, with the view of the page that it comes from.
+#[derive(Deserialize)]
+pub(super) struct Command {
+    #[serde(default)]
+    place: String,
+    #[serde(flatten)]
+    action: Action,
+}
+
 impl Project {
     /// Carries out an action, and returns what the page needs besides the new view.
-    pub(super) fn apply(&mut self, action: Action) -> Result<Value, Error> {
-        let is_stale = self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.buffers));
-        let (experiment, shown) = (self.buffers.text(EXPERIMENT).map(str::to_owned), self.shown());
-        let keeps_numbers = matches!(&action, Action::Edit { edit, .. } if !edit.renumbers());
+    pub(super) fn apply(&mut self, Command { place, action }: Command) -> Result<Value, Error> {
+        self.lesson.iter_mut().for_each(|lesson| _ = lesson.write(&mut self.files));
+        self.files.place = place;
         let answer = self.carry_out(action);
-        if is_stale || self.buffers.text(EXPERIMENT) != experiment.as_deref() {
-            self.load_setup();
-        }
-        self.revision += u64::from(!keeps_numbers && self.shown() != shown);
         self.recompute();
         self.save_draft();
         answer
     }
 
-    /// Returns the text and the name of the open file.
-    fn shown(&self) -> Option<(Option<String>, String)> {
-        let (file, _) = self.open_parts()?;
-        Some((self.buffers.text(&file).map(str::to_owned), file))
-    }
-
     fn carry_out(&mut self, action: Action) -> Result<Value, Error> {
         match action {
             Action::Start => self.start()?,
-            Action::Refresh => self.rescan(),
+            Action::Refresh => self.read_disk(),
             Action::Open { file } => {
                 self.check_tree_file(&Document::split_path(Path::new(&file)).0.to_string_lossy())?;
                 self.open = Some(file);
@@ -99,45 +107,61 @@ impl Project {
                 let editor = self.editor()?;
                 let (text, selected) =
                     editor.rewrite(|document| edit.apply(document, &editor.library))?;
-                self.buffers.edit(&editor.file.clone(), text, false);
+                self.files.edit(&editor.file.clone(), text);
                 return Ok(json!({ "selected": selected }));
             }
-            Action::Take { id, node } => return Ok(json!({ "selected": self.take(&id, node)? })),
+            Action::Switch { node, is_off: true } => _ = self.turned_off.insert(node),
+            Action::Switch { node, .. } => _ = self.turned_off.remove(&node),
+            Action::Take { id, node } => return self.take(&id, node),
             Action::Change { change } => self.change(change)?,
-            Action::Undo => self.undo_or_redo(true),
-            Action::Redo => self.undo_or_redo(false),
+            Action::Undo => return Ok(self.undo_or_redo(true)),
+            Action::Redo => return Ok(self.undo_or_redo(false)),
             Action::Save { replace } => {
-                let conflicts = self.buffers.save(&replace)?;
-                if matches!(self.setup, Some(Err(_))) {
-                    self.load_setup();
-                }
-                return Ok(json!({ "conflicts": conflicts }));
+                self.read_disk();
+                let saved = self.files.save(&replace);
+                // A command that was edited may be started now.
+                self.forget_setup();
+                return Ok(json!({ "saved": saved }));
             }
-            Action::Revert { files } => self.revert(&files)?,
-            Action::Favour { id, is_favourite: false } => _ = self.shortlist.favourites.remove(&id),
-            Action::Favour { id, .. } => {
-                _ = self.shortlist.favourites.insert(self.find(&id)?.id.clone())
+            Action::Revert { files } => {
+                self.read_disk();
+                files.iter().for_each(|file| self.files.revert(file));
+                self.lesson.take_if(|lesson| files.contains(&lesson.file));
             }
-            Action::Clear => self.shortlist.keep_favourites(),
-            Action::Evolve { plan } => self.evolve(plan)?,
+            Action::Favour { id, is_favourite } => {
+                return Ok(json!({ "id": self.favour(&id, is_favourite)? }));
+            }
+            Action::Hide { is_hidden: false } => self.shortlist.hidden.clear(),
+            Action::Hide { .. } => self
+                .shortlist
+                .hide(self.runs.latest_first().into_iter().map(|(name, _)| name.clone())),
+            Action::ShowRun { run } => {
+                self.shortlist.hidden.remove(&run);
+                self.shown_run = Some(run);
+            }
+            Action::Remember { form, value } => _ = self.forms.insert(form, value),
+            Action::Evolve { plan } => self.evolve(plan).map(|()| self.read_disk())?,
+            Action::Resume { run } => self.resume(&run).map(|()| self.read_disk())?,
             Action::Steer { control } => self.evolution.iter().for_each(|run| run.control(control)),
             Action::Choosing { step } => self.choose(step)?,
             Action::RestartGame => {
                 self.host.restart();
-                self.rescan();
+                self.read_disk();
+                self.forget_setup();
             }
             Action::LessonToTree => {
                 let (tree, agreement) = self.lesson()?.tree()?;
                 self.libraries.main.validate(&tree)?;
-                let id = self.shortlist.add("taught".to_owned(), tree);
-                return Ok(json!({ "id": id, "agreement": agreement }));
+                return Ok(
+                    json!({ "id": self.shortlist.keep_taught(tree), "agreement": agreement }),
+                );
             }
         }
         Ok(json!({}))
     }
 
     fn check_tree_file(&self, file: &str) -> Result<(), Error> {
-        if self.buffers.name(file)? != file || !self.tree_files.iter().any(|name| name == file) {
+        if self.files.name(file)? != file || !self.catalog.has_tree(file) {
             return Err(error(format!("`{file}` is not a tree of this project")));
         }
         Ok(())
@@ -148,27 +172,31 @@ impl Project {
             return self.create("tree.kdl", false);
         };
         for (name, text) in (game.starter)().files() {
-            if !self.buffers.folder.resolve(name)?.exists() {
-                self.buffers.folder.write(name, text)?;
+            if !self.files.folder.resolve(name)?.exists() {
+                self.files.folder.write(name, text)?;
             }
         }
         self.open = None;
-        self.rescan();
+        self.read_disk();
+        self.recompute();
         if self.open.is_none() { self.create("start.kdl", false) } else { Ok(()) }
     }
 
     fn create(&mut self, file: &str, is_copy: bool) -> Result<(), Error> {
         let has_extension = matches!(Format::of(file), Ok(Format::Kdl | Format::Json));
-        let file = if has_extension { file } else { &format!("{}.kdl", file.trim()) };
-        let name = self.buffers.name(file)?;
-        if self.buffers.text(&name).is_some() || self.buffers.folder.resolve(&name)?.exists() {
+        let name = self.files.name(&if has_extension {
+            file.to_owned()
+        } else {
+            format!("{}.kdl", file.trim())
+        })?;
+        self.read_disk();
+        if self.files.text(&name).is_some() || self.files.folder.resolve(&name)?.exists() {
             return Err(error(format!("`{name}` already exists")));
         }
         let empty = Document::from(Tree::default());
         let document = if is_copy { self.editor()?.document()? } else { &empty };
-        self.buffers.put(&name, document.to_text(Format::of(&name)?)?);
+        self.files.edit(&name, document.to_text(Format::of(&name)?)?);
         self.open = Some(name);
-        self.rescan();
         Ok(())
     }
 
@@ -179,53 +207,37 @@ impl Project {
         if text.len() > MAX_FILE_BYTES {
             return Err(error(format!("a file can have at most {} MiB", MAX_FILE_BYTES >> 20)));
         }
-        self.buffers.edit(file, Source::new(file, text).text().to_owned(), true);
+        self.files.type_text(file, Source::new(file, text).text().to_owned());
         Ok(())
     }
 
-    /// Returns the number that the branch has in the open file.
-    fn take(&mut self, id: &str, node: usize) -> Result<usize, Error> {
-        let editor = self.editor()?;
-        let (tree, index) =
-            graft::take(&editor.library, &editor.linked()?, &self.find(id)?.tree, node)?;
-        let (text, number) = editor.rewrite(|document| {
-            let written = outline::trees(document);
-            let (tree, index) = graft::fold(document, &written[editor.main], tree, index);
-            *document.trees_mut()[editor.main].root_mut() = Some(tree.into());
-            Ok(written[..editor.main].iter().map(Tree::size).sum::<usize>() + index)
-        })?;
-        self.buffers.edit(&editor.file.clone(), text, false);
-        Ok(number)
+    fn take(&mut self, id: &str, node: usize) -> Result<Value, Error> {
+        let (editor, evolution) = (self.editor()?, self.setup()?.experiment.evolution());
+        let limits = Limits::new(evolution.max_nodes, evolution.max_depth);
+        let Taken { text, number, words } =
+            graft::take(editor, limits, &self.find(id)?.tree, node)?;
+        self.files.edit(&editor.file.clone(), text);
+        Ok(json!({ "selected": number, "words": words }))
     }
 
     /// Changes the experiment, unless that would make it invalid.
     fn change(&mut self, change: Change) -> Result<(), Error> {
-        let text = change.apply(self)?;
-        let before = self.buffers.put(EXPERIMENT, text);
-        let loaded =
-            self.game.map(|game| Setup::load(game, &self.host, &self.buffers, &[])).transpose();
-        let text = self.buffers.put(EXPERIMENT, before);
-        Ok(loaded.map(|_| self.buffers.edit(EXPERIMENT, text, false))?)
-    }
-
-    /// If the step is in another tree file, that file is opened, so that nothing changes out of sight.
-    fn undo_or_redo(&mut self, is_undo: bool) {
-        let Some(file) = self.buffers.undo_or_redo(is_undo) else { return };
-        if self.lesson.take_if(|lesson| lesson.file == file).is_none()
-            && ![EXPERIMENT, Choices::FILE_NAME].contains(&&*file)
-            && self.open_parts().is_none_or(|(open, _)| open != file)
-        {
-            self.open = Some(file);
-            self.rescan();
-        }
-    }
-
-    fn revert(&mut self, files: &[String]) -> Result<(), Error> {
-        for file in files {
-            self.buffers.revert(&self.buffers.name(file)?)?;
-            self.lesson.take_if(|lesson| lesson.file == *file);
-        }
-        self.rescan();
+        let (text, game) = (change.apply(self)?, self.game()?);
+        self.files.supposing(EXPERIMENT, text.clone(), |files| {
+            Setup::load(game, &self.host, files, &[])
+        })?;
+        self.files.edit(EXPERIMENT, text);
         Ok(())
+    }
+
+    /// Opens the step's file if that is a tree, and returns the view that it was made in. So nothing changes out of sight.
+    fn undo_or_redo(&mut self, is_undo: bool) -> Value {
+        let Some((file, place)) = self.files.undo_or_redo(is_undo) else { return json!({}) };
+        let is_tree = self.lesson.take_if(|lesson| lesson.file == file).is_none()
+            && ![EXPERIMENT, Choices::FILE_NAME].contains(&&*file);
+        if is_tree && self.open_parts().is_none_or(|(open, _)| open != file) {
+            self.open = Some(file);
+        }
+        json!({ "place": place })
     }
 }

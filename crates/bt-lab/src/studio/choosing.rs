@@ -27,9 +27,11 @@ pub(super) enum Step {
     TakeBack { index: usize },
 }
 
+type Read = Result<Option<Arc<str>>, Diagnostic>;
+
 /// What follows from the text of the file of choices.
 pub(super) struct Choosing {
-    text: Option<String>,
+    read: Read,
     learned: Result<(Choices, Taste), Diagnostic>,
     /// The part of the view that follows from the text alone, which takes time to work out.
     view: Value,
@@ -44,11 +46,9 @@ struct Progress {
 }
 
 impl Choosing {
-    pub(super) fn new(text: Option<&str>) -> Self {
-        let source = text
-            .filter(|text| !text.trim().is_empty())
-            .map(|text| Source::new(Choices::FILE_NAME, text));
-        let choices = source.map_or(Ok(Choices::default()), |source| Choices::from_json(&source));
+    pub(super) fn new(read: Read) -> Self {
+        let parse = |text: Arc<str>| Choices::from_json(&Source::new(Choices::FILE_NAME, &text));
+        let choices = read.clone().and_then(|text| text.map_or(Ok(Choices::default()), parse));
         let learned = choices
             .map(|choices| (choices.taste(), choices))
             .map(|(taste, choices)| (choices, taste));
@@ -56,13 +56,13 @@ impl Choosing {
             Ok((choices, taste)) => describe(choices, taste),
             Err(error) => json!({ "error": format!("{error:#}") }),
         };
-        Self { text: text.map(str::to_owned), learned, view, breeding: None, breeding_error: None }
+        Self { read, learned, view, breeding: None, breeding_error: None }
     }
 
     /// Learns again if the file's text has changed.
-    pub(super) fn follow(&mut self, text: Option<&str>) {
-        if self.text.as_deref() != text {
-            *self = Self { breeding: self.breeding.take(), ..Self::new(text) };
+    pub(super) fn follow(&mut self, read: Read) {
+        if self.read != read {
+            *self = Self { breeding: self.breeding.take(), ..Self::new(read) };
         }
     }
 
@@ -167,7 +167,7 @@ impl Project {
                 _ = choices.take_back(index).ok_or_else(|| error("there is no such choice"))?
             }
         }
-        self.buffers.edit(Choices::FILE_NAME, choices.to_json(), false);
+        self.files.edit(Choices::FILE_NAME, choices.to_json());
         Ok(())
     }
 
@@ -183,7 +183,8 @@ impl Project {
                     "no new tree was added: none behaves differently, or the file is full",
                 ));
             }
-            self.buffers.edit(Choices::FILE_NAME, choices.to_json(), false);
+            self.files.place = "choose".to_owned();
+            self.files.edit(Choices::FILE_NAME, choices.to_json());
             Ok(())
         });
         self.recompute();

@@ -1,4 +1,4 @@
-//! Stores unsaved edits and suggestions in the project's folder, so that they survive the server.
+//! Stores unsaved edits and the kept trees in the project's folder, so that they survive the server.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +6,10 @@ use bt_chromosome::Source;
 use bt_evolve::Error;
 use bt_files::write_file;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Project;
-use super::buffers::Buffer;
+use super::files::Edit;
 use super::folder::Folder;
 use super::shortlist::Shortlist;
 
@@ -21,9 +22,12 @@ const DAMAGED_HELP: &str =
 pub(super) struct Draft {
     version: u32,
     pub open: Option<String>,
-    pub unsaved: BTreeMap<String, Buffer>,
+    pub unsaved: BTreeMap<String, Edit>,
     #[serde(rename = "shelf")]
     pub shortlist: Shortlist,
+    /// What the designer has set in the page's forms, which only the page understands.
+    #[serde(default)]
+    pub forms: BTreeMap<String, Value>,
 }
 
 impl Draft {
@@ -43,17 +47,22 @@ impl Draft {
     }
 
     /// Writes the draft. None is created while there is nothing to keep, so just looking leaves no file behind.
-    pub(super) fn write(Project { open, buffers, shortlist, .. }: &Project) -> Result<(), Error> {
-        let path = buffers.folder.resolve(FILE)?;
-        let unsaved =
-            buffers.changed().map(|(name, buffer)| (name.clone(), buffer.clone())).collect();
-        let draft =
-            Self { version: VERSION, open: open.clone(), unsaved, shortlist: shortlist.clone() };
-        if draft.unsaved.is_empty() && shortlist.is_empty() && !path.exists() {
+    pub(super) fn write(
+        Project { open, files, shortlist, forms, .. }: &Project,
+    ) -> Result<(), Error> {
+        let (path, unsaved) = (files.folder.resolve(FILE)?, files.edits().clone());
+        let draft = Self {
+            version: VERSION,
+            open: open.clone(),
+            unsaved,
+            shortlist: shortlist.clone(),
+            forms: forms.clone(),
+        };
+        if draft.unsaved.is_empty() && shortlist.is_empty() && forms.is_empty() && !path.exists() {
             return Ok(());
         }
         write_file(&path, serde_json::to_string(&draft).expect("a draft is plain data"))?;
-        let ignore = buffers.folder.resolve(".studio/.gitignore")?;
+        let ignore = files.folder.resolve(".studio/.gitignore")?;
         if ignore.exists() { Ok(()) } else { Ok(write_file(&ignore, "*\n")?) }
     }
 }

@@ -1,5 +1,8 @@
 //! Parses the open file, and describes its trees and their problems for the page.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use bt_chromosome::{
     Definition, Diagnostic, Document, Format, Library, Node, NodeRole, Source, Tree,
 };
@@ -33,8 +36,14 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Document, Diagnostic> {
 
 impl Editor {
     /// `main` names the tree to run, in place of the one that the file chooses.
-    pub(super) fn new(file: &str, main: Option<&str>, text: &str, libraries: &Libraries) -> Self {
-        let parsed = parse(file, text);
+    pub(super) fn new(
+        file: &str,
+        main: Option<&str>,
+        read: Result<Option<Arc<str>>, Diagnostic>,
+        libraries: &Libraries,
+    ) -> Self {
+        let text = read.clone().ok().flatten().unwrap_or_default();
+        let parsed = read.and_then(|_| parse(file, &text));
         let mut chosen = parsed.clone().ok();
         chosen.iter_mut().zip(main).for_each(|(document, main)| _ = document.set_main(main));
         let library = chosen.as_ref().map_or(libraries.main.clone(), |file| libraries.of(file));
@@ -49,7 +58,7 @@ impl Editor {
         let drawn = |(name, tree)| json!({ "name": name, "drawing": Drawing::new(&library, tree) });
         let view = json!({
             "file": file,
-            "text": text,
+            "text": *text,
             "main": main,
             "trees": Vec::from_iter(names.clone().zip(&written).map(drawn)),
             "nodes": Vec::from_iter(nodes.iter().map(|node| describe(&library, node))),
@@ -79,9 +88,33 @@ impl Editor {
         Ok((text, result))
     }
 
+    /// The file, with the name and the parent of each of its nodes. Their numbers stay valid while this stays the same.
+    pub(super) fn shape(&self) -> (&str, Vec<(String, Option<usize>)>) {
+        let trees = self.document.as_ref().map(outline::trees).unwrap_or_default();
+        (
+            &self.file,
+            trees
+                .iter()
+                .flat_map(Tree::walk)
+                .map(|visit| (visit.node.subject().to_owned(), visit.parent))
+                .collect(),
+        )
+    }
+
+    /// Returns the main tree without the branches at some numbers, unless there are none.
+    pub(super) fn without(&self, numbers: &BTreeSet<usize>) -> Option<Tree> {
+        let mut document = self.document.clone().filter(|_| !numbers.is_empty())?;
+        outline::change(&mut document, &self.library, |outline| outline.cut_all(numbers)).ok()?;
+        self.link(&document).ok()
+    }
+
     /// Returns the main tree with its subtrees expanded, whether or not it is valid.
     pub(super) fn linked(&self) -> Result<Tree, Error> {
-        let document = self.document()?;
+        self.link(self.document()?)
+    }
+
+    /// Does the same for a changed copy of the document.
+    pub(super) fn link(&self, document: &Document) -> Result<Tree, Error> {
         Ok(document.link_tree_for(&document.trees()[self.main], &self.library)?)
     }
 }

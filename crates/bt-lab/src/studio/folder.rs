@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use bt_chromosome::{Diagnostic, Source};
 use bt_evolve::Error;
@@ -13,6 +14,17 @@ use crate::support::{error_with_help, files};
 const MAX_DEPTH: usize = 4;
 const MAX_ENTRIES: usize = 5000;
 const SKIPPED: [&str; 2] = ["target", "node_modules"];
+
+/// The file by which a run folder is known.
+pub(super) const RUN_HISTORY: &str = "generations.csv";
+
+pub(super) type Stamp = Option<(SystemTime, u64)>;
+
+#[derive(Default, PartialEq)]
+pub(super) struct Listing {
+    pub files: BTreeSet<String>,
+    pub runs: BTreeSet<String>,
+}
 
 pub(super) struct Folder {
     /// The folder's path, with symbolic links resolved.
@@ -74,28 +86,32 @@ impl Folder {
         Ok(bt_files::Draft::creating(&path, text)?.commit()?)
     }
 
-    /// Lists the names of the project's files. In a run folder only the winner is listed.
-    pub(super) fn list(&self) -> BTreeSet<String> {
-        let (mut names, mut ahead, mut seen) = (BTreeSet::new(), vec![(String::new(), 0)], 0);
+    /// Lists the project's files and its run folders, but nothing within those.
+    pub(super) fn list(&self) -> Listing {
+        let (mut listing, mut ahead, mut seen) = (Listing::default(), vec![(String::new(), 0)], 0);
         while let Some((prefix, depth)) = ahead.pop() {
-            let is_run = depth > 0 && self.root.join(&prefix).join("generations.csv").exists();
             let entries = fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten();
             for entry in entries.take(MAX_ENTRIES.saturating_sub(seen)) {
-                let name = entry.file_name().to_string_lossy().into_owned();
+                let own = entry.file_name().to_string_lossy().into_owned();
+                let name = format!("{prefix}{own}");
                 seen += 1;
-                if name.starts_with('.')
-                    || SKIPPED.contains(&&*name)
-                    || is_run && name != "best.kdl"
-                {
+                if own.starts_with('.') || SKIPPED.contains(&&*own) {
                     continue;
                 } else if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    names.extend(self.name(format!("{prefix}{name}")));
+                    listing.files.extend(self.name(name));
+                } else if entry.path().join(RUN_HISTORY).exists() {
+                    listing.runs.insert(name);
                 } else if depth < MAX_DEPTH {
-                    ahead.push((format!("{prefix}{name}/"), depth + 1));
+                    ahead.push((format!("{name}/"), depth + 1));
                 }
             }
         }
+        listing
+    }
 
-        names
+    /// When a file was last written and how long it is, which tells cheaply that it has changed.
+    pub(super) fn stamp(&self, name: &str) -> Stamp {
+        let metadata = self.root.join(name).metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
     }
 }

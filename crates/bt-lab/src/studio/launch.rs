@@ -1,15 +1,19 @@
-//! Starts a run with the settings that the page has chosen.
+//! Starts a run with the settings that the page has chosen, or resumes one.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bt_chromosome::Tree;
 use bt_evolve::{Axis, Driver, Error, Objectives, Preset, Run, Search, Want};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Project;
 use super::evolution::Evolution;
-use super::project::{Kind, KnownTree};
+use super::known::{Kind, KnownTree};
 use super::setup::Setup;
-use crate::support::error;
 use crate::support::folders::{RUNS, Series};
+use crate::support::{error, error_with_help};
 
 /// The settings that the page chooses for a run. All others come from the experiment.
 #[derive(Deserialize)]
@@ -24,33 +28,67 @@ pub(super) struct Plan {
 
 impl Project {
     pub(super) fn evolve(&mut self, plan: Plan) -> Result<(), Error> {
-        if self.evolution.as_ref().is_some_and(|run| !run.is_over()) {
-            return Err(error("an evolution is under way, so stop that first"));
-        }
+        self.check_idle()?;
         self.playable_setup()?;
-        self.collect_suggestions();
-        let is_start = |known: &&KnownTree| match plan.from_favourites {
-            true => self.shortlist.favourites.contains(&known.id),
-            false => known.kind == Kind::Open,
-        };
-        let mut starts = self.known.iter().filter(is_start).map(|known| known.tree.clone());
-        let first = starts.next().ok_or_else(|| error("there is no valid tree to start from"))?;
-        let game = self.game.ok_or_else(|| error("the project has no experiment"))?;
-        let setup = Setup::load(game, &self.host, &self.buffers, &plan.settings())?;
+        let (first, others) = self.starts(plan.from_favourites)?;
+        let setup = Setup::load(self.game()?, &self.host, &self.files, &plan.settings())?;
         let mut experiment = setup.experiment.clone();
         experiment.set_start(first);
-        starts.for_each(|tree| experiment.add_start(tree));
+        others.into_iter().for_each(|tree| experiment.add_start(tree));
 
         // A search that cannot start must not leave an empty folder.
         Search::new(experiment.clone())?;
-        let folder = Series::numbered(self.buffers.folder.resolve(RUNS)?).claim()?;
-        let name = self.buffers.folder.name(&folder)?;
+        let folder = Series::numbered(self.files.folder.resolve(RUNS)?).claim()?;
         // The folder's number changes the seed, so that each run finds something new.
-        let number: u64 = name.rsplit('/').next().and_then(|last| last.parse().ok()).unwrap_or(1);
+        let number =
+            folder.file_name().and_then(|name| name.to_str()?.parse().ok()).unwrap_or(1u64);
         let seed = &mut experiment.evolution_mut().seed;
         *seed = (*seed + number - 1) % i64::MAX as u64;
-        let run = Run::start(&folder, experiment)?;
+        self.play(setup, Run::start(&folder, experiment)?, folder)
+    }
+
+    /// Goes on with a run that was cut short, by the experiment in its own folder.
+    pub(super) fn resume(&mut self, name: &str) -> Result<(), Error> {
+        self.check_idle()?;
+        let folder = self.files.folder.resolve(name)?;
+        let setup = Setup::of_run(self.game()?, &self.host, &self.files.folder, &folder)?;
+        self.play(setup.clone(), Run::resume(&folder, setup.experiment.clone())?, folder)
+    }
+
+    fn check_idle(&self) -> Result<(), Error> {
+        match self.evolution.as_ref().is_none_or(Evolution::is_over) {
+            true => Ok(()),
+            false => Err(error("an evolution is under way, so stop that first")),
+        }
+    }
+
+    fn starts(&self, from_favourites: bool) -> Result<(Tree, Vec<Tree>), Error> {
+        let is_start = |known: &&KnownTree| match from_favourites {
+            true => self.shortlist.favourites.contains(&known.id),
+            false => known.kind == Kind::Open,
+        };
+        let starts = Vec::from_iter(self.known.iter().filter(is_start));
+        for (one, other) in
+            starts.iter().flat_map(|one| starts.iter().map(move |other| (one, other)))
+        {
+            if one.tree.pass_locks_to(other.tree.clone()).is_none() {
+                let message = format!("`{}` lacks a part that `{}` locks", other.name, one.name);
+                return Err(error_with_help(message, "unstar one of the two, or unlock that part"));
+            }
+        }
+        let mut trees = starts.into_iter().map(|known| known.tree.clone());
+        Ok((
+            trees.next().ok_or_else(|| error("there is no valid tree to start from"))?,
+            trees.collect(),
+        ))
+    }
+
+    fn play(&mut self, setup: Arc<Setup>, mut run: Run, folder: PathBuf) -> Result<(), Error> {
+        let name = self.files.folder.name(&folder)?;
         setup.log.iter().try_for_each(|log| log.write_into(&folder))?;
+        run.save()?;
+        self.shortlist.hidden.remove(&name);
+        self.shown_run = Some(name.clone());
         self.evolution =
             Some(Evolution::start(setup, Driver::new(self.host.threads)?, run, folder, name));
         Ok(())

@@ -11,7 +11,7 @@ use bt_imitate::{Attribute, CaseBase, Learner, Mode, RuleLimits, Rules};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::buffers::Buffers;
+use super::files::Files;
 use super::live_game::{Keys, LiveGame};
 use super::setup::Setup;
 use crate::support::error;
@@ -60,7 +60,7 @@ impl Lesson {
     /// Starts a lesson from the cases in the file `named`, which is the one that the experiment names.
     pub(super) fn new(
         setup: &Arc<Setup>,
-        buffers: &mut Buffers,
+        files: &Files,
         named: Option<&str>,
     ) -> Result<Self, Error> {
         let query = setup.experiment.description().query().cloned();
@@ -69,10 +69,9 @@ impl Lesson {
         let attributes = query.attributes().map(attribute);
         let mut cases = CaseBase::new(attributes, query.actions().map(|(name, _)| name))?;
         let json = named.filter(|name| name.to_lowercase().ends_with(".json"));
-        let file = buffers.name(json.unwrap_or(DEFAULT_FILE))?;
-        buffers.reload(&file, false)?;
-        if buffers.text(&file).is_some() {
-            let stored = CaseBase::from_json(&buffers.source(Path::new(&file))?)?;
+        let file = files.name(json.unwrap_or(DEFAULT_FILE))?;
+        if files.read(&file)?.is_some() {
+            let stored = CaseBase::from_json(&files.source(Path::new(&file))?)?;
             let [stored_names, names] =
                 [&stored, &cases].map(|base| base.attributes().iter().map(Attribute::name));
             if !stored_names.eq(names) || stored.actions() != cases.actions() {
@@ -82,7 +81,7 @@ impl Lesson {
             cases = stored;
         } else if let Some(table) = named.filter(|_| json.is_none()) {
             // A CSV table cannot store weights, so its cases will be saved in the JSON file.
-            cases.add_csv(&buffers.source(Path::new(table))?)?;
+            cases.add_csv(&files.source(Path::new(table))?)?;
         }
         let mode = if cases.is_empty() { Mode::Training } else { Mode::Execution };
         let (games, game) = (cases.len(), start_game(setup, cases.len())?);
@@ -149,10 +148,10 @@ impl Lesson {
         })
     }
 
-    /// Brings the buffer of the cases' file up to date, and returns whether it was out of date.
-    pub(super) fn write(&mut self, buffers: &mut Buffers) -> bool {
+    /// Brings the text of the cases' file up to date, and returns whether it was out of date.
+    pub(super) fn write(&mut self, files: &mut Files) -> bool {
         if self.is_unsaved {
-            buffers.put(&self.file, self.learner.cases().to_json());
+            files.put(&self.file, self.learner.cases().to_json());
         }
         std::mem::take(&mut self.is_unsaved)
     }

@@ -9,17 +9,21 @@ use serde_json::Value;
 use super::Project;
 use super::lesson::{Lesson, Teaching};
 use super::live_game::{Keys, LiveGame};
+use crate::support::error;
 
 /// A server that is killed loses at most this much of a lesson.
 const SAVE_LESSON_EVERY: Duration = Duration::from_secs(2);
 
+/// The most tabs that have a game at once.
+const MAX_GAMES: usize = 8;
+
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum LiveAction {
-    /// Begins a game against a known tree.
-    Host { id: String, game: usize },
+    /// Begins a tab's game against a known tree.
+    Host { tab: String, id: String, game: usize },
     /// Lets time pass in that game.
-    Play { keys: Keys },
+    Play { tab: String, keys: Keys },
     /// Lets time pass in the lesson.
     Learn { keys: Keys },
     /// Gives the lesson an order, or changes its cases.
@@ -32,24 +36,30 @@ impl Project {
             let setup = self.setup()?.clone();
             let key = setup.experiment.description().query().and_then(|query| query.cases_key());
             let named = key.and_then(|key| self.setting("world", key));
-            self.lesson = Some(Lesson::new(&setup, &mut self.buffers, named.as_deref())?);
+            self.lesson = Some(Lesson::new(&setup, &self.files, named.as_deref())?);
         }
         Ok(self.lesson.as_mut().expect("it has just been made"))
     }
 
-    /// Carries out an action and returns the frame after it, or null if no game has begun.
+    /// Carries out an action and returns the frame after it.
     pub(super) fn apply_live(&mut self, action: LiveAction) -> Result<Value, Error> {
         match action {
-            LiveAction::Host { id, game } => {
+            LiveAction::Host { tab, id, game } => {
                 let (setup, known) = (self.setup()?, self.find(&id)?);
                 let trial = setup.trial(&known.tree, game)?;
                 let (setup, name) = (setup.clone(), known.name.clone());
                 let game = LiveGame::new(setup, name, trial, |world, trial| world.host(trial))?;
-                self.live_game.insert(game).view()
+                self.live_games.retain(|(owner, _)| *owner != tab);
+                self.live_games.truncate(MAX_GAMES - 1);
+                self.live_games.push_front((tab, game));
+                self.live_games[0].1.view()
             }
-            LiveAction::Play { keys } => self.live_game.as_mut().map_or(Ok(Value::Null), |game| {
+            LiveAction::Play { tab, keys } => {
+                let own = self.live_games.iter_mut().find(|(owner, _)| *owner == tab);
+                let (_, game) =
+                    own.ok_or_else(|| error("this game has ended, so begin a new one"))?;
                 game.advance(keys, |_| Ok(None)).and_then(|()| game.view())
-            }),
+            }
             LiveAction::Learn { keys } => {
                 self.lesson()?.advance(keys)?;
                 self.after_teaching(self.draft_saved_at.elapsed() > SAVE_LESSON_EVERY)
@@ -63,8 +73,7 @@ impl Project {
     }
 
     fn after_teaching(&mut self, saves_draft: bool) -> Result<Value, Error> {
-        if saves_draft && self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.buffers))
-        {
+        if saves_draft && self.lesson.as_mut().is_some_and(|lesson| lesson.write(&mut self.files)) {
             self.save_draft();
         }
         self.lesson()?.view()

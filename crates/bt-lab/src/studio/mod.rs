@@ -4,16 +4,18 @@
 //! view of the whole project. Scoring, evolution and live games each have a thread.
 
 mod actions;
-mod buffers;
+mod catalog;
 mod choosing;
 mod command;
 mod draft;
 mod editor;
 mod evolution;
+mod files;
 mod folder;
 mod graft;
 mod guard;
 mod host;
+mod known;
 mod launch;
 mod lesson;
 mod live_actions;
@@ -22,12 +24,14 @@ mod outline;
 mod palette;
 mod project;
 mod routes;
+mod runs;
 mod scores;
 mod server;
 mod settings;
 mod setup;
 mod shortlist;
-
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -3,6 +3,8 @@
 //! A node is identified by its number, counted depth first through all the file's trees, with subtrees not
 //! expanded.
 
+use std::collections::BTreeSet;
+
 use bt_chromosome::{Document, Library, Lock, Node, NodeRole, Source, Tree, Value};
 use bt_evolve::Error;
 use serde::Deserialize;
@@ -40,23 +42,27 @@ pub(super) enum Place {
 }
 
 impl Edit {
-    /// Whether the edit can change the numbers of nodes.
-    pub(super) fn renumbers(&self) -> bool {
-        !matches!(self, Self::Set { .. } | Self::Lock { .. })
-    }
-
     /// Edits the document, and returns the number of the node to select.
     pub(super) fn apply(self, document: &mut Document, library: &Library) -> Result<usize, Error> {
-        let mut outline = Outline { trees: trees(document), library };
-        let selected = outline.apply(self)?;
-        for (definition, tree) in document.trees_mut().iter_mut().zip(outline.trees) {
-            // A tree that is written without a root stays that way until it gets a node.
-            if definition.root().is_some() || tree != Tree::default() {
-                *definition.root_mut() = Some(tree.into());
-            }
-        }
-        Ok(selected)
+        change(document, library, |outline| outline.apply(self))
     }
+}
+
+/// Changes the trees of a document.
+pub(super) fn change<T>(
+    document: &mut Document,
+    library: &Library,
+    change: impl FnOnce(&mut Outline<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut outline = Outline { trees: trees(document), library };
+    let result = change(&mut outline)?;
+    for (definition, tree) in document.trees_mut().iter_mut().zip(outline.trees) {
+        // A tree that is written without a root stays that way until it gets a node.
+        if definition.root().is_some() || tree != Tree::default() {
+            *definition.root_mut() = Some(tree.into());
+        }
+    }
+    Ok(result)
 }
 
 /// Returns a file's trees, with subtrees not expanded.
@@ -95,6 +101,18 @@ impl Outline<'_> {
                 self.node(node).map(|found| found.set_lock(lock)).map(|()| node)
             }
         }
+    }
+
+    /// Removes the branches at some numbers, each with the decorators above it.
+    pub(super) fn cut_all(&mut self, numbers: &BTreeSet<usize>) -> Result<(), Error> {
+        let mut tops = BTreeSet::new();
+        for &(mut number) in numbers {
+            while self.find(number)?.1 > 0 && self.wrapper(number)?.is_some() {
+                number -= 1;
+            }
+            tops.insert(number);
+        }
+        tops.into_iter().rev().try_for_each(|top| self.replace(top, Vec::new()).map(drop))
     }
 
     /// Returns the tree that contains a node, and the node's index in it.
@@ -183,7 +201,12 @@ impl Outline<'_> {
         }
     }
 
-    fn move_node(&mut self, node: usize, target: usize, place: Place) -> Result<usize, Error> {
+    pub(super) fn move_node(
+        &mut self,
+        node: usize,
+        target: usize,
+        place: Place,
+    ) -> Result<usize, Error> {
         let (size, is_root) = (self.node(node)?.size(), self.find(node)?.1 == 0);
         if (node..node + size).contains(&target) {
             return Err(error("a branch cannot be moved into itself"));

@@ -15,6 +15,12 @@ pub(super) fn view(library: &Library, document: Option<&Document>) -> Vec<serde_
         for node in forms(library, signature) {
             let (name, node) = (node.to_string(), fill_in(library, node));
             let group = match (node.callee(), library.role(&node)) {
+                (_, Some(role))
+                    if role != NodeRole::Composite
+                        && library.declarations().all(|own| own.name() != signature.name()) =>
+                {
+                    "Built in"
+                }
                 (Some((NodeRole::Condition, _)), _) => "Guards",
                 (_, Some(NodeRole::Action)) => "Actions",
                 (_, Some(NodeRole::Condition)) => "Conditions",

@@ -1,81 +1,79 @@
 //! Holds the state of the studio, and recomputes what is derived from it.
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use bt_chromosome::{Diagnostics, Document, Node, Tree};
+use bt_chromosome::{Diagnostics, Document};
 use bt_evolve::{Choices, Error};
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
-use super::buffers::Buffers;
+use super::catalog::Catalog;
 use super::choosing::Choosing;
 use super::draft::Draft;
-use super::editor::{self, Editor};
+use super::editor::Editor;
 use super::evolution::Evolution;
-use super::folder::Folder;
+use super::files::Files;
+use super::folder::{Folder, Listing, Stamp};
 use super::host::Host;
+use super::known::KnownTree;
 use super::lesson::Lesson;
 use super::live_game::LiveGame;
+use super::runs::Runs;
 use super::scores::Scores;
 use super::setup::Setup;
-use super::shortlist::{Shortlist, Suggestion};
+use super::shortlist::Shortlist;
 use super::{EXPERIMENT, settings};
 use crate::project::trees::Libraries;
 use crate::project::{Game, WorldKeys};
 use crate::support::error;
 
-/// The most files that are scored besides the open one.
-const MAX_SCORED_FILES: usize = 20;
+/// The least time between two looks at the disk that nothing has asked for.
+const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 pub(super) struct Project {
     /// `None` when the studio is only an editor, for another game's trees.
-    pub(super) game: Option<Game>,
-    pub(super) host: Host,
-    pub(super) libraries: Libraries,
-    pub(super) buffers: Buffers,
-    pub(super) shortlist: Shortlist,
+    pub game: Option<Game>,
+    pub host: Host,
+    pub files: Files,
+    pub runs: Runs,
+    pub shortlist: Shortlist,
+    pub forms: BTreeMap<String, Value>,
     /// The name of the open file. It can end in `#` and the name of the tree to run.
-    pub(super) open: Option<String>,
+    pub open: Option<String>,
+    /// The numbers of its nodes whose branches are turned off.
+    pub turned_off: BTreeSet<usize>,
     /// Increases whenever the numbers of the open file's nodes may have changed.
-    pub(super) revision: u64,
-    pub(super) tree_files: Vec<String>,
-    /// The files that are not trees. They can be offered as values of settings.
-    pub(super) other_files: Vec<String>,
+    pub revision: u64,
+    pub shown_run: Option<String>,
+
+    /// What the last look at the disk has found, and when that was.
+    listing: Listing,
+    stamps: Vec<Stamp>,
+    looked_at: Instant,
 
     /// `None` if the project has no experiment.
-    pub(super) setup: Option<Result<Arc<Setup>, Diagnostics>>,
-    pub(super) editor: Option<Editor>,
-    pub(super) settings: Option<Value>,
+    pub setup: Option<Result<Arc<Setup>, Diagnostics>>,
+    /// The files that were read for it, each with the text that it had.
+    setup_texts: Vec<(String, Option<Arc<str>>)>,
+    pub libraries: Libraries,
+    pub catalog: Catalog,
+    pub editor: Option<Editor>,
+    pub settings: Option<Value>,
     /// The trees that are scored. The open tree comes first, if it is valid.
-    pub(super) known: Vec<KnownTree>,
+    pub known: Vec<KnownTree>,
     /// Says why the draft cannot be saved, if it cannot.
-    pub(super) warning: Option<String>,
-    pub(super) draft_saved_at: Instant,
+    pub warning: Option<String>,
+    pub draft_saved_at: Instant,
 
-    pub(super) scores: Scores,
-    pub(super) evolution: Option<Evolution>,
-    pub(super) live_game: Option<LiveGame>,
-    pub(super) lesson: Option<Lesson>,
-    pub(super) choosing: Choosing,
-}
-
-/// A valid tree that the studio scores: the open one, a suggestion, or another file.
-#[derive(Clone)]
-pub(super) struct KnownTree {
-    pub id: String,
-    pub name: String,
-    pub kind: Kind,
-    pub tree: Tree,
-}
-
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
-    Open,
-    Suggestion,
-    File,
+    pub scores: Scores,
+    pub evolution: Option<Evolution>,
+    /// The game of each tab that has one, the latest first.
+    pub live_games: VecDeque<(String, LiveGame)>,
+    pub lesson: Option<Lesson>,
+    pub choosing: Choosing,
 }
 
 impl Project {
@@ -85,19 +83,38 @@ impl Project {
         game: Option<Game>,
         threads: usize,
     ) -> Result<Self, Error> {
-        let mut buffers = Buffers::new(Folder::open(dir)?);
-        let Draft { open, unsaved, shortlist, .. } = Draft::read(&buffers.folder)?;
-        unsaved.into_iter().try_for_each(|(name, buffer)| buffers.restore(&name, buffer))?;
-        let (tree_files, other_files, setup, editor, settings, known) = Default::default();
-        let (revision, warning, evolution, live_game, lesson) = Default::default();
-        let (scores, draft_saved_at) = (Scores::new(threads)?, Instant::now());
-        let host = Host::new(threads);
-        #[rustfmt::skip]
+        let folder = Folder::open(dir)?;
+        let Draft { open, unsaved, shortlist, forms, .. } = Draft::read(&folder)?;
         let mut project = Self {
-            game, host, libraries, buffers, shortlist, open, revision, tree_files, other_files, setup, editor,
-            settings, known, warning, draft_saved_at, scores, evolution, live_game, lesson, choosing: Choosing::new(None),
+            game,
+            host: Host::new(threads),
+            files: Files::new(folder, unsaved)?,
+            runs: Runs::default(),
+            shortlist,
+            forms,
+            open,
+            turned_off: BTreeSet::new(),
+            revision: 0,
+            shown_run: None,
+            listing: Listing::default(),
+            stamps: Vec::new(),
+            looked_at: Instant::now(),
+            setup: None,
+            setup_texts: Vec::new(),
+            libraries,
+            catalog: Catalog::default(),
+            editor: None,
+            settings: None,
+            known: Vec::new(),
+            warning: None,
+            draft_saved_at: Instant::now(),
+            scores: Scores::new(threads),
+            evolution: None,
+            live_games: VecDeque::new(),
+            lesson: None,
+            choosing: Choosing::new(Ok(None)),
         };
-        project.rescan();
+        project.read_disk();
         project.recompute();
         Ok(project)
     }
@@ -108,69 +125,65 @@ impl Project {
         Some((file.to_string_lossy().into_owned(), main))
     }
 
-    /// Lists the project's files again, and reloads those that have no edits.
-    pub(super) fn rescan(&mut self) {
-        _ = self.buffers.reload(Choices::FILE_NAME, false);
-        let reloaded = self.buffers.reload(EXPERIMENT, false);
-        self.load_setup();
-        if let (Err(error), Some(_)) = (reloaded, self.game) {
-            self.setup = Some(Err(error.into()));
+    /// Reads the disk again. Call [`recompute`](Self::recompute) next.
+    pub(super) fn read_disk(&mut self) {
+        let listing = self.files.folder.list();
+        self.stamps = self.stamps_now();
+        // The game's own files are not read through the studio, and a new one may mend the experiment.
+        if self.files.refresh() && matches!(self.setup, Some(Err(_)))
+            || listing.files != self.listing.files
+        {
+            self.forget_setup();
         }
-        let open = self.open_parts().map(|(file, _)| file);
-        let start = self.setting("evolution", "start");
-        let start = start.and_then(|path| self.buffers.folder.name(path).ok());
-        let start_file = start.as_ref().and_then(|start| start.split('#').next());
-
-        let mut names = self.buffers.folder.list();
-        names.extend(self.buffers.changed().map(|(name, _)| name.clone()));
-        names.extend(open.clone().filter(|open| self.buffers.text(open).is_some()));
-        (self.tree_files, self.other_files) = names.into_iter().partition(|name| {
-            let is_editable = self.buffers.name(name).is_ok() && !name.ends_with(".toml");
-            is_editable
-                && ([open.as_deref(), start_file].contains(&Some(name)) || self.is_tree(name))
-        });
-        self.tree_files
-            .retain(|name| self.buffers.reload(name, open.as_ref() == Some(name)).is_ok());
-        let is_listed = |file: Option<&str>| self.tree_files.iter().any(|name| file == Some(name));
-        if !is_listed(open.as_deref()) {
-            self.open =
-                if is_listed(start_file) { start } else { self.tree_files.first().cloned() };
-        }
+        self.runs.update(&self.files.folder, &listing.runs);
+        (self.listing, self.looked_at) = (listing, Instant::now());
     }
 
-    /// Tells trees from maps and libraries, which are KDL too. A file that is not valid KDL may be a tree that
-    /// needs fixing.
-    fn is_tree(&self, name: &str) -> bool {
-        let Ok(source) = self.buffers.source(Path::new(name)) else { return false };
-        let Ok(document) = editor::parse(name, source.text()) else {
-            return name.ends_with(".kdl") && Node::parse_all(&source).is_err();
-        };
-        let library = self.libraries.of(&document);
-        let mut roots = document.trees().iter().filter_map(|tree| tree.root());
-        roots.any(|root| {
-            library.role(root).is_some()
-                || root.name() == "subtree"
-                || !root.children().is_empty() && root.arguments().is_empty()
-        })
+    fn stamps_now(&self) -> Vec<Stamp> {
+        self.files.known().iter().map(|name| self.files.folder.stamp(name)).collect()
+    }
+
+    /// Takes in what other programs and the run have written. Unless `at_once`, it does nothing right after the last look.
+    pub(super) fn follow_disk(&mut self, at_once: bool) {
+        if !at_once && self.looked_at.elapsed() < LOOK_EVERY {
+            return;
+        }
+        let listing = self.files.folder.list();
+        let has_changed = listing != self.listing || self.stamps_now() != self.stamps;
+        if has_changed {
+            self.read_disk();
+        }
+        if self.runs.update(&self.files.folder, &listing.runs) || has_changed {
+            self.recompute();
+        }
+        self.looked_at = Instant::now();
+    }
+
+    /// Makes the next [`recompute`](Self::recompute) load the experiment again.
+    pub(super) fn forget_setup(&mut self) {
+        self.setup_texts.clear();
     }
 
     /// Returns a string from the experiment. If the key holds a list, it returns the first item.
     pub(super) fn setting(&self, table: &str, key: &str) -> Option<String> {
-        let starter = (self.game?.starter)();
-        let default = starter.files().find(|(name, _)| *name == EXPERIMENT).map(|(_, text)| text);
-        [self.buffers.text(EXPERIMENT), default].into_iter().find_map(|text| {
-            let file = text?.parse::<DocumentMut>().ok()?;
-            let item = file.get(table)?.get(key)?;
-            Some(item.get(0).unwrap_or(item).as_str()?.to_owned())
-        })
+        [self.experiment_text().to_string(), self.default_experiment()].into_iter().find_map(
+            |text| {
+                let file = text.parse::<DocumentMut>().ok()?;
+                let item = file.get(table)?.get(key)?;
+                Some(item.get(0).unwrap_or(item).as_str()?.to_owned())
+            },
+        )
     }
 
-    pub(super) fn load_setup(&mut self) {
-        let game = self.game.filter(|_| self.buffers.text(EXPERIMENT).is_some());
-        self.setup = game.map(|game| Setup::load(game, &self.host, &self.buffers, &[]));
-        if let Some(Ok(setup)) = &self.setup {
-            self.libraries = Libraries::of_game(setup.experiment.description());
-        }
+    /// The text of the experiment that the game comes with.
+    pub(super) fn default_experiment(&self) -> String {
+        let starter = self.game.map(|game| (game.starter)());
+        let files = starter.iter().flat_map(|starter| starter.files());
+        files.filter(|(name, _)| *name == EXPERIMENT).map(|(_, text)| text).collect()
+    }
+
+    pub(super) fn game(&self) -> Result<Game, Error> {
+        self.game.ok_or_else(|| error("the project has no experiment"))
     }
 
     pub(super) fn setup(&self) -> Result<&Arc<Setup>, Error> {
@@ -184,37 +197,27 @@ impl Project {
         setup.ok_or_else(|| error("the experiment has no `world.command`, so the studio cannot play this game's trials"))
     }
 
-    pub(super) fn experiment_text(&self) -> &str {
-        self.buffers.text(EXPERIMENT).unwrap_or_default()
+    pub(super) fn experiment_text(&self) -> Arc<str> {
+        self.files.text(EXPERIMENT).unwrap_or_default()
     }
 
     pub(super) fn world_keys(&self) -> WorldKeys {
-        WorldKeys::parse(self.experiment_text())
+        WorldKeys::parse(&self.experiment_text())
     }
 
     pub(super) fn editor(&self) -> Result<&Editor, Error> {
         self.editor.as_ref().ok_or_else(|| error("no tree is open"))
     }
 
-    pub(super) fn find(&self, id: &str) -> Result<&KnownTree, Error> {
-        let missing = || error("that tree is gone, or has an error");
-        self.known.iter().find(|known| known.id == id).ok_or_else(missing)
-    }
-
-    /// Returns the open tree, if it is valid.
-    pub(super) fn open_tree(&self) -> Option<&Tree> {
-        self.known.first().filter(|known| known.kind == Kind::Open).map(|known| &known.tree)
-    }
-
-    /// Works out again all that follows from the files' texts and the shortlist.
+    /// Works out again all that follows from the files' texts, the runs and the shortlist.
     pub(super) fn recompute(&mut self) {
-        self.editor = self.open_parts().and_then(|(file, main)| {
-            Some(Editor::new(&file, main, self.buffers.text(&file)?, &self.libraries))
-        });
+        self.update_setup();
+        self.update_catalog();
+        self.update_editor();
         let setup = self.setup().ok().cloned();
         self.known = if setup.is_some() { self.list_known() } else { Vec::new() };
         self.settings = settings::view(self);
-        self.choosing.follow(self.buffers.text(Choices::FILE_NAME));
+        self.choosing.follow(self.files.read(Choices::FILE_NAME));
         let trees = self.known.iter().map(|known| known.tree.clone());
         self.scores.set_trees(setup.as_ref(), trees.collect());
         if self.evolution.as_ref().is_none_or(Evolution::is_over) {
@@ -222,35 +225,62 @@ impl Project {
         }
     }
 
-    fn list_known(&self) -> Vec<KnownTree> {
-        let known = |id: &String, name: &String, kind, tree: Tree| {
-            self.libraries.main.validate(&tree).ok()?;
-            Some(KnownTree { id: id.clone(), name: name.clone(), kind, tree })
-        };
-        let (editor, suggestions) = (self.editor.as_ref(), &self.shortlist.suggestions);
-        let open = || known(&editor?.file, self.open.as_ref()?, Kind::Open, editor?.tree.clone()?);
-        let mut all = Vec::from_iter(open());
-        for Suggestion { id, name, tree } in suggestions.iter().rev() {
-            all.extend(known(id, name, Kind::Suggestion, tree.clone()));
+    /// Loads the experiment again if any text that it was loaded from has changed.
+    fn update_setup(&mut self) {
+        let is_current = |(name, text): &(String, _)| self.files.text(name) == *text;
+        if !self.setup_texts.is_empty() && self.setup_texts.iter().all(is_current) {
+            return;
         }
-        let files = self.tree_files.iter().filter_map(|name| {
-            let tree = editor::parse(name, self.buffers.text(name)?).ok()?.link().ok()?;
-            let is_open = editor.is_some_and(|editor| editor.file == *name);
-            let is_suggested =
-                name.ends_with("/best.kdl") && suggestions.iter().any(|other| other.tree == tree);
-            known(name, name, Kind::File, tree).filter(|_| !is_open && !is_suggested)
-        });
-        all.into_iter().chain(files.take(MAX_SCORED_FILES)).collect()
+        let game = self.game.filter(|_| self.files.read(EXPERIMENT) != Ok(None));
+        let (setup, mut names) = self
+            .files
+            .noting_sources(|files| game.map(|game| Setup::load(game, &self.host, files, &[])));
+        names.insert(EXPERIMENT.to_owned());
+        self.setup_texts =
+            names.into_iter().map(|name| (name.clone(), self.files.text(&name))).collect();
+        if let Some(Ok(setup)) = &setup {
+            (self.libraries, self.catalog) =
+                (Libraries::of_game(setup.experiment.description()), Catalog::default());
+        }
+        self.setup = setup;
     }
 
-    /// Adds the trees that the run has suggested since the last call to the shortlist.
-    pub(super) fn collect_suggestions(&mut self) {
-        let found = self.evolution.as_ref().map(Evolution::take_found).unwrap_or_default();
-        if !found.is_empty() {
-            found.into_iter().for_each(|(name, tree)| _ = self.shortlist.add(name, tree));
-            self.recompute();
-            self.save_draft();
+    /// Lists the tree files, and opens another if the open one is gone.
+    fn update_catalog(&mut self) {
+        let start =
+            self.setting("evolution", "start").and_then(|path| self.files.folder.name(path).ok());
+        let start_file =
+            start.as_ref().and_then(|start| start.split('#').next()).map(str::to_owned);
+        let open_file = self.open_parts().map(|(file, _)| file);
+        let edited = self.files.edits().keys().chain(&start_file).chain(&open_file);
+        let names = BTreeSet::from_iter(self.listing.files.iter().chain(edited).cloned());
+        // What is being edited stays a tree, whatever is typed into it.
+        let is_pinned = |name: &str| {
+            let is_edited = self.files.edits().contains_key(name)
+                && (name.ends_with(".kdl") || open_file.as_deref() == Some(name));
+            is_edited || start_file.as_deref() == Some(name)
+        };
+        self.catalog.update(&self.files, names.into_iter(), &self.libraries, is_pinned);
+        let is_listed =
+            |file: &Option<String>| file.as_ref().is_some_and(|file| self.catalog.has_tree(file));
+        if !is_listed(&open_file) {
+            self.open = if is_listed(&start_file) {
+                start
+            } else {
+                self.catalog.trees().next().map(|(name, _)| name.clone())
+            };
         }
+    }
+
+    fn update_editor(&mut self) {
+        let editor = self
+            .open_parts()
+            .map(|(file, main)| Editor::new(&file, main, self.files.read(&file), &self.libraries));
+        if editor.as_ref().map(Editor::shape) != self.editor.as_ref().map(Editor::shape) {
+            self.revision += 1;
+            self.turned_off.clear();
+        }
+        self.editor = editor;
     }
 
     pub(super) fn save_draft(&mut self) {

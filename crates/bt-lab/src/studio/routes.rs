@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::guard::Refusal;
+use super::runs::Runs;
 use super::setup::Setup;
 use super::{Project, lock};
 use crate::report::page;
@@ -30,6 +31,7 @@ const FILES: &[(&str, &str)] = &page::web_files![
     "studio/files.js",
     "studio/fitness.js",
     "studio/form.js",
+    "studio/front.js",
     "studio/header.js",
     "studio/inspector.js",
     "studio/live.js",
@@ -40,6 +42,7 @@ const FILES: &[(&str, &str)] = &page::web_files![
     "studio/play.js",
     "studio/ranking.js",
     "studio/rule.js",
+    "studio/run.js",
     "studio/store.js",
     "studio/studio.css",
     "studio/teach.js",
@@ -58,7 +61,7 @@ pub(super) fn route(project: &Mutex<Project>, request: &Parts, body: &[u8]) -> R
     let is_json = request.headers.get(CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
     let answer = match (request.method.as_str(), request.uri.path()) {
         ("GET", "/") => return response(StatusCode::OK, HTML, PAGE),
-        ("GET", "/report") => return report(project),
+        ("GET", "/report") => return report(project, &parameter("run")),
         ("GET", "/api/view") => Ok(lock(project).view()),
         ("GET", "/api/comparison") => lock(project).comparison(&parameter("id")),
         ("GET", "/api/replay") => {
@@ -122,12 +125,12 @@ fn file(path: &str) -> Response<String> {
     }
 }
 
-/// Serves the report of the last run. That page has a content security policy of its own.
-fn report(project: &Mutex<Project>) -> Response<String> {
-    let Some(page) = lock(project).evolution.as_ref().and_then(|run| run.page()) else {
-        return plain(StatusCode::NOT_FOUND, "no run has ended yet");
+/// Serves the report of a run. That page has a content security policy of its own.
+fn report(project: &Mutex<Project>, run: &str) -> Response<String> {
+    let mut response = match Runs::report(&lock(project).files.folder, run) {
+        Ok(report) => response(StatusCode::OK, HTML, page::render(&report)),
+        Err(error) => return plain(StatusCode::NOT_FOUND, &format!("{error:#}")),
     };
-    let mut response = response(StatusCode::OK, HTML, page);
     let policy = HeaderValue::from_static("frame-ancestors 'none'");
     response.headers_mut().insert(CONTENT_SECURITY_POLICY, policy);
     response

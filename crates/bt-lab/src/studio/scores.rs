@@ -14,7 +14,8 @@ pub(super) struct Scores {
     /// `None` until the project has had a valid experiment.
     current: Option<SharedBoard>,
     /// Each board that is sent here is played until it has no more trials to ask for.
-    to_play: mpsc::Sender<SharedBoard>,
+    to_play: Option<mpsc::Sender<SharedBoard>>,
+    threads: usize,
     /// Increases whenever trials may get other outcomes. Each value has its own scoreboard.
     pub world_key: u64,
 }
@@ -37,15 +38,21 @@ impl AskTell for SharedBoard {
 }
 
 impl Scores {
-    pub(super) fn new(threads: usize) -> Result<Self, Error> {
-        let (driver, (to_play, queue)) = (Driver::new(threads)?, mpsc::channel::<SharedBoard>());
+    pub(super) fn new(threads: usize) -> Self {
+        Self { current: None, to_play: None, threads, world_key: 0 }
+    }
+
+    /// Starts threads that play boards until the sender is dropped.
+    fn start_playing(threads: usize) -> Option<mpsc::Sender<SharedBoard>> {
+        let (driver, (to_play, queue)) =
+            (Driver::new(threads).ok()?, mpsc::channel::<SharedBoard>());
         std::thread::spawn(move || {
             for mut shared in queue {
                 // The scoreboard keeps each error with its tree, so none is lost here.
                 _ = driver.run(&*shared.setup.clone().world, &mut shared);
             }
         });
-        Ok(Self { current: None, to_play, world_key: 0 })
+        Some(to_play)
     }
 
     /// Sets the trees to score, the most urgent first. Without a setup, scoring stops.
@@ -55,11 +62,12 @@ impl Scores {
         }
         if let Some(current) = &self.current {
             lock(&current.board).set_trees(trees);
-            _ = self.to_play.send(current.clone());
+            self.to_play.iter().for_each(|to_play| _ = to_play.send(current.clone()));
         }
     }
 
-    /// Another world gets a new scoreboard, so that trials that still play in the old world cannot reach it.
+    /// Another world gets a new scoreboard and new threads, so that trials that still play in the old world neither reach it
+    /// nor hold it up.
     fn set_setup(&mut self, setup: &Arc<Setup>) {
         match &mut self.current {
             Some(current) if Arc::ptr_eq(&current.setup, setup) => {}
@@ -71,7 +79,8 @@ impl Scores {
                 current.iter().for_each(|old| lock(&old.board).set_trees([]));
                 let board = Arc::new(Mutex::new(Scoreboard::new(setup.experiment.clone())));
                 *current = Some(SharedBoard { setup: setup.clone(), board });
-                self.world_key += 1;
+                (self.to_play, self.world_key) =
+                    (Self::start_playing(self.threads), self.world_key + 1);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Describes the experiment's settings for the page, and changes them without disturbing the rest of the file.
 
-use bt_chromosome::{Library, Node, Source, Template, Tree};
+use bt_chromosome::{Library, Node, Source, Template};
 use bt_evolve::Error;
 use bt_evolve::fitness::{TREE_SIZE, Term};
 use serde::Deserialize;
@@ -19,10 +19,10 @@ pub(super) enum Change {
     Term { name: String, term: Option<Term> },
     /// Replaces the whole fitness function with the one that has been learned from the choices.
     Learned,
-    /// Sets a key of `[world]`. Text that is not a TOML value is taken as a string.
+    /// Sets a key of `[world]`. Text that is neither a TOML value nor a number is taken as a string, and no text removes the key.
     World { key: Vec<String>, text: String },
-    /// Sets whether evolution may add the nodes with this name.
-    Allow { name: String, is_allowed: bool },
+    /// Sets whether evolution may add the nodes with this name. `weight` is the one that they had before they were forbidden.
+    Allow { name: String, is_allowed: bool, weight: Option<f64> },
 }
 
 impl Change {
@@ -55,12 +55,24 @@ impl Change {
                 let mut path = vec!["world"];
                 path.extend(key.iter().map(String::as_str));
                 let (last, within) = path.split_last().expect("the path is not empty");
-                let value = text.trim().parse().unwrap_or_else(|_| text.trim().into());
-                set(table(&mut file, within)?, last, value);
+                let (text, table) = (text.trim(), table(&mut file, within)?);
+                let number = text
+                    .parse()
+                    .ok()
+                    .filter(|number: &f64| number.is_finite())
+                    .map(fitness::number);
+                match text.parse().ok().or(number) {
+                    _ if text.is_empty() => remove(table, last),
+                    value => set(table, last, value.unwrap_or(text.into())),
+                }
             }
-            Self::Allow { name, is_allowed } => {
-                let start = project.open_tree();
-                set_allowed(table(&mut file, &["library"])?, setup, start, &name, is_allowed)
+            Self::Allow { name, is_allowed, weight } => {
+                let library = table(&mut file, &["library"])?;
+                if is_allowed {
+                    allow(library, project, &name, weight)?
+                } else {
+                    forbid(library, setup, &name)?
+                }
             }
         }
         Ok(file.to_string())
@@ -68,13 +80,29 @@ impl Change {
 }
 
 fn table<'a>(file: &'a mut DocumentMut, path: &[&str]) -> Result<&'a mut dyn TableLike, Error> {
-    path.iter().try_fold(file.as_table_mut() as &mut dyn TableLike, |outer, key| {
-        if !outer.contains_key(key) {
-            outer.insert(key, Item::Table(Table::new()));
-        }
-        let inner = outer.get_mut(key).and_then(Item::as_table_like_mut);
-        inner.ok_or_else(|| error(format!("`{key}` is not a table")))
-    })
+    let is_inner = std::iter::once(false).chain(std::iter::repeat(true));
+    path.iter()
+        .zip(is_inner)
+        .try_fold(file.as_table_mut() as &mut dyn TableLike, |outer, (key, is_inner)| {
+            inner(outer, key, is_inner)
+        })
+}
+
+/// Finds or makes a table. Within another, a new one is `dotted`: a heading would take over the comments that follow.
+fn inner<'a>(
+    outer: &'a mut dyn TableLike,
+    key: &str,
+    dotted: bool,
+) -> Result<&'a mut dyn TableLike, Error> {
+    if !outer.contains_key(key) {
+        let mut new = Table::new();
+        new.set_dotted(dotted);
+        outer.insert(key, Item::Table(new));
+    }
+    outer
+        .get_mut(key)
+        .and_then(Item::as_table_like_mut)
+        .ok_or_else(|| error(format!("`{key}` is not a table")))
 }
 
 /// Sets a key, and keeps the comments around it.
@@ -123,38 +151,69 @@ fn set_term(terms: &mut dyn TableLike, name: &str, term: &Term) {
     }
 }
 
-/// `start` is the tree that evolution would start from.
-fn set_allowed(
-    table: &mut dyn TableLike,
-    setup: &Setup,
-    start: Option<&Tree>,
+/// One of the lists of `[library]`.
+fn listed(setup: &Setup, key: &str) -> Vec<String> {
+    let all = setup.resolved["library"][key].as_array().into_iter().flatten();
+    all.filter_map(|item| Some(item.as_str()?.to_owned())).collect()
+}
+
+fn weight_of(setup: &Setup, name: &str) -> Option<f64> {
+    setup.resolved["library"].get("weights")?.get(name)?.as_float()
+}
+
+/// Excludes a node. If the experiment has forms or weights of its own for it, those stay, and a weight of 0 forbids it.
+fn forbid(library: &mut dyn TableLike, setup: &Setup, name: &str) -> Result<(), Error> {
+    let weighted = setup.resolved["library"].get("weights").and_then(Item::as_table_like);
+    let weighted = weighted.into_iter().flat_map(|all| all.iter().map(|(text, _)| text.to_owned()));
+    let mut texts =
+        [listed(setup, "mapped"), listed(setup, "generated")].concat().into_iter().chain(weighted);
+    let is_own = |text: String| {
+        Node::parse_all(&Source::new("", &text))
+            .unwrap_or_default()
+            .iter()
+            .any(|node| node.goes_by(name))
+    };
+    if texts.any(is_own) {
+        set(inner(library, "weights", true)?, name, 0.into());
+    } else {
+        let excluded = listed(setup, "exclude").into_iter().chain([name.to_owned()]);
+        set(library, "exclude", Array::from_iter(excluded).into());
+    }
+    Ok(())
+}
+
+/// Takes back what has forbidden a node, and adds a form of it if it has none.
+fn allow(
+    library: &mut dyn TableLike,
+    project: &Project,
     name: &str,
-    is_allowed: bool,
-) {
-    let list = |key: &str| {
-        let all = setup.resolved["library"][key].as_array().into_iter().flatten();
-        Vec::from_iter(all.filter_map(|item| Some(item.as_str()?.to_owned())))
-    };
-    let is_other = |text: &String| {
-        let nodes = Node::parse_all(&Source::new("", text)).unwrap_or_default();
-        !nodes.iter().any(|node| node.goes_by(name))
-    };
-    let mut lists = ["exclude", "mapped", "generated"].map(|key| (key, list(key)));
-    let [(_, exclude), (_, mapped), (_, generated)] = &mut lists;
-    let mut library =
+    weight: Option<f64>,
+) -> Result<(), Error> {
+    let setup = project.setup()?;
+    if weight_of(setup, name) == Some(0.0) {
+        let weights = inner(library, "weights", true)?;
+        match weight {
+            Some(weight) => set(weights, name, fitness::number(weight)),
+            None => remove(weights, name),
+        }
+        return Ok(());
+    }
+    let mut excluded = listed(setup, "exclude");
+    if excluded.extract_if(.., |excluded| excluded == name).count() > 0 {
+        set(library, "exclude", Array::from_iter(excluded).into());
+    }
+    let mut offered =
         setup.experiment.description().role().library().clone().with_default_primitives();
-    start.iter().for_each(|start| _ = library.adopt(start));
-    exclude.retain(|excluded| excluded != name);
-    mapped.retain(|text| is_allowed || is_other(text));
-    generated.retain(|text| is_allowed || is_other(text));
-    if !is_allowed {
-        exclude.push(name.to_owned());
-    } else if !allows(&library, name) {
-        mapped.extend(palette::first_form(&library, name).as_ref().map(Node::to_string));
+    project.open_tree().iter().for_each(|start| _ = offered.adopt(start));
+    if !allows(&offered, name) {
+        let form = palette::first_form(&offered, name).as_ref().map(Node::to_string);
+        set(
+            library,
+            "mapped",
+            Array::from_iter(listed(setup, "mapped").into_iter().chain(form)).into(),
+        );
     }
-    for (key, texts) in lists.into_iter().filter(|(key, texts)| *texts != list(key)) {
-        set(table, key, Array::from_iter(texts).into());
-    }
+    Ok(())
 }
 
 fn allows(library: &Library, name: &str) -> bool {
@@ -171,7 +230,10 @@ pub(super) fn view(project: &Project) -> Option<serde_json::Value> {
         (experiment.description().role(), experiment.primitive_set().unwrap_or_default());
     let nodes = palette::signatures(role.library())
         .filter(|node| palette::first_form(role.library(), node.name()).is_some());
-    let nodes = nodes.map(|node| json!({ "name": node.name(), "about": node.about(), "is_allowed": allows(&primitives, node.name()) }));
+    let nodes = nodes.map(|node| {
+        let (name, weight) = (node.name(), weight_of(setup, node.name()));
+        json!({ "name": name, "about": node.about(), "weight": weight, "is_allowed": allows(&primitives, name) && weight != Some(0.0) })
+    });
     let file = project.experiment_text().parse::<DocumentMut>().unwrap_or_default();
     // The comment beside a term says what it counts.
     let about = |name: &str| {
@@ -180,8 +242,11 @@ pub(super) fn view(project: &Project) -> Option<serde_json::Value> {
     };
     let terms = (experiment.fitness().terms())
         .map(|(name, term)| json!({ "name": name, "term": term, "about": about(name) }));
-    let kdl_files = project.other_files.iter().filter(|file| file.ends_with(".kdl"));
-    let rules = list_rules(&setup.resolved["world"], file.get("world"), Vec::new());
+    let mut rules = list_rules(&setup.resolved["world"], file.get("world"), Vec::new());
+    let default = project.default_experiment();
+    let optional = optional_keys(&default)
+        .filter(|key| setup.log.is_none() && setup.resolved["world"].get(key).is_none());
+    rules.extend(optional.map(|key| (vec![key], String::new(), false)));
     // These are changed in the text, if at all.
     let is_hidden = |(key, _, is_given): &Rule| {
         setup.log.is_some() && (["command", "folder"].contains(&key[0]) || !is_given)
@@ -189,7 +254,7 @@ pub(super) fn view(project: &Project) -> Option<serde_json::Value> {
     let rules = rules.into_iter().filter(|rule| !is_hidden(rule)).map(|(key, text, is_given)| {
         let mut choices = (game.choices)(&key.join("."));
         if !choices.is_empty() {
-            choices.extend(kdl_files.clone().cloned());
+            choices.extend(project.catalog.others().cloned());
         }
         json!({ "key": key, "text": text, "is_given": is_given, "choices": choices })
     });
@@ -207,6 +272,15 @@ pub(super) fn view(project: &Project) -> Option<serde_json::Value> {
         "controls": experiment.description().controls(),
         "can_teach": experiment.description().query().is_some(),
     }))
+}
+
+/// The keys of `[world]` that an experiment has only as comments. Those without a default appear nowhere else.
+fn optional_keys(experiment: &str) -> impl Iterator<Item = &str> {
+    let lines = experiment.lines().skip_while(|line| line.trim() != "[world]").skip(1);
+    let keys = lines
+        .take_while(|line| !line.starts_with('['))
+        .filter_map(|line| line.strip_prefix("# ")?.split_once(" = "));
+    keys.map(|(key, _)| key).filter(|key| key.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }
 
 /// A key of `[world]`, its value as text, and whether the file sets it.

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bt_chromosome::{Diagnostic, Diagnostics, Tree};
-use bt_evolve::{Ask, AskTell, Error, Evaluation, Experiment, GameLog, Trial};
+use bt_evolve::{Ask, AskTell, Error, Evaluation, Experiment, GameLog, Run, Trial};
 use toml_edit::DocumentMut;
 
 use super::EXPERIMENT;
-use super::buffers::Buffers;
+use super::files::Files;
+use super::folder::Folder;
 use super::host::Host;
 use crate::project::{AnyWorld, Game, LoadedWorld, StartedWorld, WorldKeys};
 use crate::support::error;
@@ -28,18 +29,17 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    /// Leaves out the reference trees, and the start trees if they do not load. A tree that is being edited may
-    /// be invalid, which must not take the whole experiment away.
+    /// Leaves out the start trees and the references, which the studio chooses itself. A tree that is being edited may be
+    /// invalid, and that must not take the whole experiment away.
     pub(super) fn load(
         game: Game,
         host: &Host,
-        buffers: &Buffers,
+        files: &Files,
         settings: &[String],
     ) -> Result<Arc<Self>, Diagnostics> {
-        let (file, read) =
-            (buffers.folder.root.join(EXPERIMENT), |path: &Path| buffers.source(path));
+        let (file, read) = (files.folder.root.join(EXPERIMENT), |path: &Path| files.source(path));
         // A command that is half typed must not be run.
-        let edited = WorldKeys::parse(buffers.text(EXPERIMENT).unwrap_or_default());
+        let edited = WorldKeys::parse(&files.text(EXPERIMENT).unwrap_or_default());
         if edited.have_command() && !edited.start_same_program(&WorldKeys::of(Some(&file))) {
             return Err(Diagnostic::error("`world.command` or `world.folder` has been edited, so save the experiment to start that game").into());
         }
@@ -56,14 +56,30 @@ impl Setup {
             without(&["references"]).or_else(|_| without(&["references", "start"]))?;
         let trials = &mut experiment.evolution_mut().final_trials;
         *trials = MAX_TRIALS.min(*trials);
+        Ok(Self::new(experiment, world, host))
+    }
 
+    /// Loads the experiment of a run as it is on disk.
+    pub(super) fn of_run(
+        game: Game,
+        host: &Host,
+        folder: &Folder,
+        run: &Path,
+    ) -> Result<Arc<Self>, Diagnostics> {
+        let read = |path: &Path| Experiment::read_file(&folder.resolve(path)?);
+        let (experiment, world) =
+            game.load_through(Some(&Run::experiment_file(run)), &[], &host.launcher, &read)?;
+        Ok(Self::new(experiment, world, host))
+    }
+
+    fn new(experiment: Experiment, world: LoadedWorld, host: &Host) -> Arc<Self> {
         let files = experiment.to_starter();
         let resolved = files.files().find(|(name, _)| *name == EXPERIMENT);
         let resolved = resolved.and_then(|(_, text)| text.parse().ok()).unwrap_or_default();
         let lacks_command =
             matches!(&world, LoadedWorld::External(world, _) if world.launch().is_none());
         let StartedWorld { world, log } = host.open(world);
-        Ok(Arc::new(Self { experiment, world, log, lacks_command, resolved }))
+        Arc::new(Self { experiment, world, log, lacks_command, resolved })
     }
 
     /// Whether its trials have the same outcomes. A game that has been started anew may have changed.

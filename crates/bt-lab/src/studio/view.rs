@@ -6,14 +6,18 @@ use bt_chromosome::{Diagnostic, Diagnostics, Diff};
 use bt_evolve::{Drawing, Error};
 use serde_json::{Value, json};
 
-use super::evolution::Evolution;
-use super::project::KnownTree;
+use super::evolution::{Evolution, Phase};
+use super::known::KnownTree;
 use super::{EXPERIMENT, Project, editor};
 
 impl Project {
     pub(super) fn view(&mut self) -> Value {
-        self.collect_suggestions();
+        // The status is taken first, so that a run that is over by it has written all that is then read.
+        let evolution = self.evolution.as_ref().map(Evolution::status);
+        self.follow_disk(evolution.as_ref().is_some_and(|status| status.phase != Phase::Running));
         self.collect_specimens();
+        let file = |(name, tree): (&String, Result<_, &Diagnostic>)| json!({ "name": name, "error": tree.err().map(Diagnostic::message) });
+        let runs = self.runs.latest_first();
         let known = |KnownTree { id, name, kind, tree }: &KnownTree| {
             json!({
                 "id": id,
@@ -25,14 +29,17 @@ impl Project {
                 "standing": self.scores.view(tree, self.open_tree()),
             })
         };
-        let [can_undo, can_redo] = self.buffers.history();
+        let [can_undo, can_redo] = self.files.history();
         json!({
-            "folder": self.buffers.folder.root.file_name().unwrap_or_default().to_string_lossy(),
+            "folder": self.files.folder.root.file_name().unwrap_or_default().to_string_lossy(),
             "has_game": self.game.is_some(),
             "is_external": self.world_keys().are_external(),
             "has_command": self.game.is_some() && self.world_keys().have_command(),
-            "files": self.tree_files,
-            "unsaved": Vec::from_iter(self.buffers.changed().map(|(name, _)| name)),
+            "files": Vec::from_iter(self.catalog.trees().map(file)),
+            "unsaved": Vec::from_iter(self.files.unsaved()),
+            "turned_off": self.turned_off,
+            "forms": self.forms,
+            "has_hidden": !self.shortlist.hidden.is_empty(),
             "can_undo": can_undo,
             "can_redo": can_redo,
             "revision": self.revision,
@@ -43,7 +50,9 @@ impl Project {
             "world_key": self.scores.world_key,
             "known": Vec::from_iter(self.known.iter().map(known)),
             "choosing": self.setup().ok().map(|setup| self.choosing.view(&setup.experiment)),
-            "evolution": self.evolution.as_ref().map(Evolution::view),
+            "evolution": evolution,
+            "runs": Vec::from_iter(runs.iter().map(|(name, _)| name)),
+            "run": runs.iter().find(|(name, _)| Some(*name) == self.shown_run()).map(|(_, run)| &run.view),
         })
     }
 
@@ -54,7 +63,7 @@ impl Project {
             _ => editor::problem(&Diagnostic::error(format!("{found:#}")), &[]),
         };
         json!({
-            "text": self.experiment_text(),
+            "text": *self.experiment_text(),
             "error": errors.map(|errors| format!("{errors:#}")),
             "problems": Vec::from_iter(errors.iter().flat_map(|errors| errors.iter()).map(problem)),
         })
@@ -67,6 +76,7 @@ impl Project {
         Ok(json!({
             "open": Drawing::new(&self.libraries.main, &open),
             "other": Drawing::of_changes(&self.libraries.main, &open, other),
+            "origins": Vec::from_iter((0..other.size()).map(|new| diff.origin(new))),
             "changes": Vec::from_iter(diff.changes()),
         }))
     }

@@ -40,7 +40,7 @@ test("in both replays the lit nodes are those that the trace says", () =>
 test("a run that found nothing better says so at the top", () => {
   run("btlab", "evolve --out kept", "evolution.start=run/best.kdl", "evolution.trials=30", "evolution.final_trials=2");
   return withPage("kept/report.html", {}, async (page) =>
-    assert.match(await page.getByRole("banner").innerText(), /found nothing better, so the start tree/),
+    assert.match(await page.locator(".answer").innerText(), /found nothing better/),
   );
 });
 
@@ -148,7 +148,7 @@ test("with two populations there is a hall of fame, and a human's tree lights up
 test("a long level begins zoomed in on its hero", () => {
   run("platformer", "evolve --out level", "world.scenario=1");
   return withPage("level/report.html", {}, async (page) => {
-    assert.notEqual(await page.getByLabel("Zoom").inputValue(), "1×");
+    assert.notEqual(await page.getByLabel("Zoom", { exact: true }).inputValue(), "1×");
     assert.equal(await page.getByLabel("Agent").inputValue(), "hero");
   });
 });

@@ -17,6 +17,7 @@ import {
   press,
   project,
   ranking,
+  returnTo,
   save,
   settled,
   soon,
@@ -55,7 +56,7 @@ test("a chase branch is built by mouse and locked, evolution keeps it, and eval 
     await press(page, "Evolve");
     await field(page, "Budget").selectOption("300");
     await press(page, "Start evolution");
-    await page.getByRole("img", { name: "Fitness by generation" }).waitFor();
+    await page.getByRole("img", { name: "Score by trials" }).waitFor();
     await phase(page, "Done");
     await press(page, "Compare runs/1: winner");
     await page.locator(".differences .tag:is(.added, .removed, .edited, .moved)").first().waitFor();
@@ -77,13 +78,14 @@ test("nodes are moved, wrapped, set and deleted, undone and redone, and the comm
         "// Mine.\nsequence {\n    // Rest first.\n    wait 1\n    pick_waypoint // Anywhere.\n    make_noise\n}\n",
     }),
     async (page) => {
+      await press(page, "Outline");
       await drag(node(page, "wait"), node(page, "pick_waypoint"), 0.9);
       await expectTree(page, ["sequence", " pick_waypoint", " wait 1", " make_noise"]);
       await drag(await fromPalette(page, "invert"), node(page, "wait"));
       await expectTree(page, ["sequence", " pick_waypoint", " invert", "  wait 1", " make_noise"]);
       await node(page, "wait").click();
       await enter(page, "seconds", "-3");
-      assert.ok(await field(page, "seconds").evaluate((input) => input.validity.rangeUnderflow));
+      await notice(page, /“seconds” must be a number (from|of at least) 0/);
       await enter(page, "seconds", "2.5");
       await node(page, "make_noise").click();
       await page.keyboard.press("Alt+ArrowUp");
@@ -163,7 +165,7 @@ test("one branch of another tree is taken", () =>
       await page.getByRole("heading", { name: "other.kdl" }).waitFor();
       await page.getByRole("button", { name: "Take make_noise" }).waitFor();
       await press(page, "Take guard has_enemy abort=both");
-      await notice(page, "The branch is in your tree");
+      await notice(page, "`guard has_enemy abort=both` was added before `sequence`");
       await press(page, "Edit");
       await expectTree(page, [START[0], ...CHASE, ...START.slice(1)]);
     },
@@ -320,7 +322,7 @@ test("no edit is lost to a quick click, and no comment to a removed term or to u
     await expectTree(page, START);
     await save(page);
     write("quick/start.kdl", `${read("quick/start.kdl")}// From outside.\n`);
-    await page.evaluate(() => globalThis.dispatchEvent(new Event("focus")));
+    await returnTo(page);
     await soon(async () => assert.ok(await page.getByRole("button", { name: "Undo" }).isDisabled()));
 
     await press(page, "Fitness");

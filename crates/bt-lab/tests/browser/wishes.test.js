@@ -87,7 +87,7 @@ test("a point of a front opens its tree and its replay, in the studio and in the
     assert.deepEqual(await section.locator("h3").allTextContents(), ["front/1.kdl", "front/1.kdl"]);
     const nodes = read("front/runs/1/front/1.kdl")
       .split("\n")
-      .filter((line) => /^\s*\w/.test(line));
+      .filter((line) => /^\s*\w/.test(line) && !line.startsWith("version"));
     assert.equal(await section.locator(".card .node").count(), nodes.length);
   });
 });

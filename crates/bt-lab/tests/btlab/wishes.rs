@@ -7,7 +7,7 @@ const SHORT: &str = "--set evolution.trials=200 --set evolution.final_trials=4 -
 
 #[test]
 fn a_run_says_which_limits_the_winner_keeps_and_eval_adds_the_start_tree_that_they_refer_to() {
-    let lab = Lab::with_project("");
+    let lab = Lab::with_project(".");
     let limits = "--set fitness.distance.at_least=start --set fitness.kills.at_least=50";
     let text = lab.run(&format!("evolve --out run {SHORT} {limits}"));
     let verdicts = [
@@ -24,7 +24,7 @@ fn a_run_says_which_limits_the_winner_keeps_and_eval_adds_the_start_tree_that_th
 
 #[test]
 fn a_front_is_listed_with_its_files_and_the_run_can_be_extended() {
-    let lab = Lab::with_project("");
+    let lab = Lab::with_project(".");
     let objectives =
         "--set evolution.objectives.distance=more --set evolution.objectives.damage=less";
     let text =
@@ -40,7 +40,7 @@ fn a_front_is_listed_with_its_files_and_the_run_can_be_extended() {
 
 #[test]
 fn the_frozen_choices_give_a_table_that_an_experiment_takes() {
-    let lab = Lab::with_project("");
+    let lab = Lab::with_project(".");
     lab.fails("choices", &["choices.json"]);
     lab.write("choices.json", include_str!("../data/v1/choices.json"));
     let table = lab.run("choices");

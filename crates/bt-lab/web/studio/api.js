@@ -39,6 +39,10 @@ export async function request(route, command) {
 /** Requests for the view are sent one at a time, so that an older answer cannot arrive after a newer one. */
 let queue = Promise.resolve();
 let timer = 0;
+/** @type {{text: string, answer: Promise<Answer | null>} | undefined} */
+let pendingEdit;
+/** The states of forms that the server does not have yet. They must not be undone by an older view. */
+const unsentForms = /** @type {Record<string, unknown>} */ ({});
 
 /**
  * @template T
@@ -59,6 +63,7 @@ function receive(view, selected) {
   const isBusy = isScoring || view.choosing?.breeding || ["running", "finishing"].includes(view.evolution?.phase ?? "");
   clearTimeout(timer);
   timer = setTimeout(poll, isBusy ? BUSY_POLL : IDLE_POLL);
+  Object.assign(view.forms, unsentForms);
   update({ view, isConnected: true, ...(selected === undefined ? {} : { selected }) });
 }
 
@@ -87,8 +92,9 @@ export async function waitForReconnect() {
  * @returns {Promise<Answer | null>}
  */
 export function send(name, details = {}) {
+  const place = state.tab || "edit";
   return inTurn(() =>
-    request("command", { do: name, ...details }).then(
+    request("command", { do: name, place, ...details }).then(
       ({ answer, view }) => {
         receive(view, answer.selected);
         return answer;
@@ -115,7 +121,25 @@ export const comparison = (id) => request(`comparison?${new URLSearchParams({ id
  * @param {object} details
  */
 export function edit(op, details) {
-  return send("edit", { revision: state.view.revision, edit: { op, ...details } });
+  const command = { revision: state.view.revision, edit: { op, ...details } };
+  const text = JSON.stringify(command);
+  // The second click of a double click can come before the answer to the first.
+  if (pendingEdit?.text !== text) {
+    const own = { text, answer: send("edit", command).finally(() => pendingEdit === own && (pendingEdit = undefined)) };
+    pendingEdit = own;
+  }
+  return pendingEdit.answer;
+}
+
+/**
+ * Has the server remember the state of a form, for other tabs and later starts.
+ * @param {string} form
+ * @param {unknown} value
+ */
+export function remember(form, value) {
+  state.view.forms[form] = unsentForms[form] = value;
+  update();
+  return send("remember", { form, value }).then(() => unsentForms[form] === value && delete unsentForms[form]);
 }
 
 /**

@@ -1,17 +1,18 @@
 // Shows the open tree beside another, with their differences and replays, and lets the designer take branches.
 
-import { code, div, html, refill, small, table } from "../dom.js";
+import { code, div, html, small, table } from "../dom.js";
 import { decimalsFor, number } from "../format.js";
 import { drawTree } from "../tree.js";
 import { comparison, latest, send } from "./api.js";
 import { notify, sentence } from "./dialog.js";
 import { blank, button, menu, panel, switcher } from "./form.js";
+import { graphSwitch, treeView } from "./outline.js";
 import { ranked, standing, star } from "./ranking.js";
 import { follow, goTo, openTree, part, state, update } from "./store.js";
 import { watch } from "./watch.js";
 
 function others() {
-  return state.view.known.filter((known) => known.kind !== "open");
+  return state.view.known.filter((known) => !["open", "without"].includes(known.kind));
 }
 
 /** Returns the tree that was chosen for comparison. If none was, the best is chosen. */
@@ -23,19 +24,28 @@ function other() {
 
 /** @param {number} node */
 async function take(node) {
-  if (!(await send("take", { id: state.compared, node }))) return;
-  notify(`${node === 0 ? "It is your tree now" : "The branch is in your tree now"}. Undo takes that back.`);
+  const answer = await send("take", { id: state.compared, node });
+  if (answer) notify(`${answer.words} Undo takes that back.`);
 }
 
 /** @param {Comparison} trees */
-function drawBoth({ open, other, changes }) {
+function drawBoth({ open, other, changes, origins }) {
   const left = drawTree(open);
   for (const { change, old } of changes)
     left.boxes[old ?? -1]?.append(html("span", { class: `tag ${change}` }, change));
   const right = drawTree(other, ({ was }) => was && small("was ", code(was)), true);
+  // A branch differs if it has a change, or if the one that it comes from has lost a node.
+  const differs = (/** @type {HTMLElement} */ box, /** @type {number} */ node) =>
+    box.parentElement?.querySelector(".tag:is(.added, .edited, .moved)") ||
+    left.boxes[origins[node] ?? -1]?.parentElement?.querySelector(":scope > ul .tag:is(.removed, .moved)");
   right.boxes.forEach((box, node) => {
-    const attributes = { class: "take", "aria-label": `Take ${other.nodes[node].label}`, title: "Take this branch" };
-    if (node > 0) box.append(button("Take", () => take(node), attributes));
+    const attributes = {
+      class: "take",
+      "aria-label": `Take ${other.nodes[node].label}`,
+      title: "Take this branch",
+      "data-once": true,
+    };
+    if (node > 0 && differs(box, node)) box.append(button("Take", () => take(node), attributes));
   });
   return [left.element, [changes.length === 0 && blank("It is the same as your tree."), right.element]];
 }
@@ -56,21 +66,19 @@ function termTable(scores) {
 }
 
 function differences() {
-  const bodies = ["Your tree", "The other tree"].map((label) =>
-    html("div", { class: "body", role: "group", "aria-label": label }),
-  );
+  const views = ["Your tree", "The other tree"].map(treeView);
   const title = (/** @type {Known} */ { kind, name }) => html("h2", {}, kind === "open" ? `Yours: ${name}` : name);
   const heading = (/** @type {() => Known | undefined} */ select) =>
     part(div("row spread"), select, (known) => known && [title(known), standing(known.standing)]);
   const points = part(div("body"), () => [openTree(), other()].map((known) => known?.standing.score), termTable);
-  const sides = [panel(heading(openTree), bodies[0]), panel(heading(other), bodies[1])];
+  const sides = [panel(heading(openTree), views[0].element), panel(heading(other), views[1].element)];
   const element = div("view differences", sides, panel("Points by term", points));
   const load = latest(async (/** @type {string | undefined} */ id) => {
     const fail = (/** @type {Error} */ error) => [blank(sentence(error.message)), null];
     const drawn = id
       ? await comparison(id).then(drawBoth, fail)
       : [null, blank("There is no other tree yet. Evolve one.")];
-    bodies.forEach((body, side) => refill(body, drawn[side]));
+    views.forEach((view, side) => view.show(drawn[side]));
   });
   follow(
     element,
@@ -94,9 +102,9 @@ export function compareView() {
       shown && [
         menu("Compare with", shown.all, shown.known.id, (compared) => update({ compared })),
         star(shown.known),
-        button("Take all of it", () => take(0), { class: "primary" }),
+        button("Take all of it", () => take(0), { class: "primary", "data-once": true }),
         shown.canPlay && button("Play against it", () => goTo("play", { opponent: shown.known.id })),
       ],
   );
-  return div("view compare", div("row spread", choice, sheets.buttons), sheets.body);
+  return div("view compare", div("row spread", choice, div("row wide", graphSwitch(), sheets.buttons)), sheets.body);
 }

@@ -26,19 +26,38 @@ function picture(points) {
   );
 }
 
+/** @param {Pair[]} points */
+const sorted = (points) => points.toSorted((one, other) => one[0] - other[0]);
+
+/**
+ * Each curve's points in the order of its rows. A row stays where it is, so that none moves under the focus.
+ * @type {Map<string, Pair[]>}
+ */
+const rowOrders = new Map();
+
 /**
  * @param {string} name
- * @param {Pair[]} points
+ * @param {Pair[]} saved
  * @param {(points: Pair[]) => unknown} onChange
  */
-export function curveEditor(name, points, onChange) {
+export function curveEditor(name, saved, onChange) {
+  const own = rowOrders.get(name);
+  let points = own && String(sorted(own)) === String(saved) ? own : saved;
   // A click can follow a field's change before the rows are redrawn, and must build on that change.
-  const set = (/** @type {Pair[]} */ edited) => onChange((points = edited).toSorted((one, other) => one[0] - other[0]));
-  const field = (/** @type {number} */ index, /** @type {number} */ axis) =>
-    numberField(`${name} point ${index + 1} ${axis ? "counts as" : "at"}`, points[index][axis], (value) => {
-      const point = /** @type {Pair} */ (points[index].with(axis, value));
-      set(points.with(index, point));
+  const set = (/** @type {Pair[]} */ edited) => {
+    rowOrders.set(name, (points = edited));
+    onChange(sorted(edited));
+  };
+  const field = (/** @type {number} */ index, /** @type {number} */ axis) => {
+    const isTaken = (/** @type {number} */ at) =>
+      axis === 0 && points.some(([x], other) => x === at && other !== index);
+    const change = (/** @type {number} */ value) =>
+      set(points.with(index, /** @type {Pair} */ (points[index].with(axis, value))));
+    const fault = (/** @type {number} */ value) => isTaken(value) && "different from where the other points are";
+    return numberField(`${name} point ${index + 1} ${axis ? "counts as" : "at"}`, points[index][axis], change, {
+      fault,
     });
+  };
   const rows = points.map((_, index) => {
     const attributes = {
       class: "bare",
@@ -49,9 +68,9 @@ export function curveEditor(name, points, onChange) {
     return div("row", field(index, 0), small("counts as"), field(index, 1), remove);
   });
   const add = () => {
-    const [x, y] = points[points.length - 1];
-    set([...points, [x + (x - points[0][0] || 1), y]]);
+    const [[first], [x, y]] = [sorted(points)[0], sorted(points)[points.length - 1]];
+    set([...points, [x + (x - first || 1), y]]);
   };
   const more = button("Add a point", add, { "aria-label": `Add a point to ${name}` });
-  return div("curve", picture(points), html("div", {}, rows), more);
+  return div("curve", picture(saved), html("div", {}, rows), more);
 }

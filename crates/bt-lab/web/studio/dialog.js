@@ -37,7 +37,7 @@ export function ask(title, content, answers) {
   const buttons = answers.map((value, index) => html("button", { value, class: index === 0 && "primary" }, value));
   const form = html("form", { method: "dialog" }, html("h2", {}, title), content);
   const dialog = html("dialog", { "aria-label": title }, form);
-  const cancel = button("Cancel", () => dialog.close(""));
+  const cancel = button(answers.length > 0 ? "Cancel" : "Close", () => dialog.close(""));
   form.append(div("row", buttons, cancel));
   document.body.append(dialog);
   dialog.showModal();

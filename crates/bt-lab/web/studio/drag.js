@@ -4,7 +4,7 @@ import { edit } from "./api.js";
 
 /** @typedef {{entry: PaletteEntry} | {node: number}} Dragged */
 
-/** The share of a box's height at each end where a drop lands beside the node. */
+/** The share of a box at each end where a drop lands beside the node. */
 const EDGE = 0.25;
 
 /** @type {Dragged | null} */
@@ -24,32 +24,61 @@ export function draggable(element, payload) {
   return element;
 }
 
+/** @typedef {{target: number, place: Place}} Spot */
+
 /**
- * Finds where a drop would land. Only the height of the mouse counts, however far to the side it is.
+ * Where a drop lands on a box, at a share of the way along the direction in which siblings follow each other.
+ * @param {number} share
+ * @param {HTMLElement} box
+ * @param {boolean} wraps
+ * @returns {Place}
+ */
+function placeOn(share, box, wraps) {
+  if (share < EDGE || share > 1 - EDGE) return share < EDGE ? "before" : "after";
+  if (!("leaf" in box.dataset)) return "inside";
+  return wraps ? "around" : share < 0.5 ? "before" : "after";
+}
+
+/**
+ * In an outline, only the height of the mouse counts, however far to the side it is.
  * @param {HTMLElement[]} boxes
  * @param {DragEvent} event
  * @param {boolean} wraps
- * @returns {{target: number, place: Place}}
+ * @returns {Spot}
  */
-function aim(boxes, { clientY, shiftKey }, wraps) {
-  const target = boxes.findIndex((box) => box.getBoundingClientRect().bottom + 2 >= clientY);
+function aimInOutline(boxes, { clientY }, wraps) {
+  const target = boxes.findIndex((box) => box.offsetParent && box.getBoundingClientRect().bottom + 2 >= clientY);
   if (target < 0) {
     const root = boxes.findLastIndex((box) => box.ariaLevel === "1");
     return { target: root, place: "leaf" in boxes[root].dataset ? "after" : "inside" };
   }
   const box = boxes[target];
   const { top, height } = box.getBoundingClientRect();
-  const [share, isLeaf] = [(clientY - top) / height, "leaf" in box.dataset];
-  if (wraps && shiftKey) return { target, place: "around" };
-  if (share < EDGE) return { target, place: "before" };
-  if (share > 1 - EDGE) {
-    // The place right under a node is that of its first child.
-    const hasChild = Number(boxes[target + 1]?.ariaLevel) > Number(box.ariaLevel);
-    if (hasChild) return { target: target + 1, place: "before" };
-    return { target, place: isLeaf ? "after" : "inside" };
-  }
-  if (!isLeaf) return { target, place: "inside" };
-  return { target, place: wraps ? "around" : share < 0.5 ? "before" : "after" };
+  const place = placeOn((clientY - top) / height, box, wraps);
+  if (place !== "after" || "leaf" in box.dataset || box.parentElement?.matches(".folded")) return { target, place };
+  // The place right under a node is that of its first child.
+  return box.nextElementSibling ? { target: target + 1, place: "before" } : { target, place: "inside" };
+}
+
+/**
+ * In a graph, the nearest box counts. Beside it is before or after it, and right under it is inside it.
+ * @param {HTMLElement[]} boxes
+ * @param {DragEvent} event
+ * @param {boolean} wraps
+ * @returns {Spot}
+ */
+function aimInGraph(boxes, { clientX: x, clientY: y }, wraps) {
+  const distances = boxes.map((box) => {
+    const { left, right, top, bottom } = box.getBoundingClientRect();
+    return box.offsetParent
+      ? Math.hypot(Math.max(left - x, x - right, 0), 2 * Math.max(top - y, y - bottom, 0))
+      : Infinity;
+  });
+  const target = distances.indexOf(distances.reduce((least, distance) => Math.min(least, distance)));
+  const box = boxes[target];
+  const { left, width, bottom } = box.getBoundingClientRect();
+  const isInside = !("leaf" in box.dataset) && (box.ariaLevel === "1" || y > bottom);
+  return { target, place: isInside ? "inside" : placeOn((x - left) / width, box, wraps) };
 }
 
 /** @param {HTMLElement} area It holds the boxes of all nodes, in the order of their numbers. */
@@ -59,7 +88,9 @@ export function acceptDrops(area) {
     const boxes = /** @type {HTMLElement[]} */ ([...area.querySelectorAll(".node")]);
     clear();
     if (!dragged || boxes.length === 0) return null;
-    const spot = aim(boxes, event, "entry" in dragged && dragged.entry.wraps);
+    const wraps = "entry" in dragged && dragged.entry.wraps;
+    const spot = (area.matches(".graph") ? aimInGraph : aimInOutline)(boxes, event, wraps);
+    if (wraps && event.shiftKey) spot.place = "around";
     if ("node" in dragged && boxes[dragged.node].parentElement?.contains(boxes[spot.target])) return null;
     event.preventDefault();
     boxes[spot.target].dataset.drop = spot.place;

@@ -3,7 +3,7 @@
 import { colorKey, div, html, small } from "../dom.js";
 import { panel, switcher } from "./form.js";
 import { inspector } from "./inspector.js";
-import { outline } from "./outline.js";
+import { graphSwitch, outline } from "./outline.js";
 import { palette } from "./palette.js";
 import { openTree, state } from "./store.js";
 import { textView } from "./text.js";
@@ -16,7 +16,7 @@ export function editView() {
   );
   const tree = outline();
   const replay = watch(
-    () => [openTree()],
+    () => [state.view.known.find((known) => known.kind === "without") ?? openTree()],
     (actor, states) => {
       // If the agent runs exactly the tree in the editor, the replay highlights that one and hides its own copy.
       const isOpenTree = state.view.editor?.trees.map(({ drawing }) => drawing.text).join() === actor?.drawing?.text;
@@ -29,8 +29,8 @@ export function editView() {
   const sheets = state.view.has_game ? switcher({ Replay: replay, Text: text }) : null;
   const heading = div(
     "row spread",
-    html("h2", {}, "Tree"),
-    sheets && small(colorKey("running in the replay", "green", true)),
+    div("row wide", html("h2", {}, "Tree"), sheets && small(colorKey("running in the replay", "green", true))),
+    graphSwitch(),
   );
   const side = sheets ? panel(sheets.buttons, sheets.body) : panel("Text", text);
   return div("view edit", palette(), panel(heading, tree, inspector()), side);

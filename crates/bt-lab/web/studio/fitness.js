@@ -5,7 +5,7 @@ import { decimalsFor, number } from "../format.js";
 import { limitVerdict } from "../limits.js";
 import { change } from "./api.js";
 import { curveEditor } from "./curve.js";
-import { button, checkbox, menu, panel } from "./form.js";
+import { button, checkbox, panel, picker } from "./form.js";
 import { ranking } from "./ranking.js";
 import { ceiling, kindOf, ruleFields } from "./rule.js";
 import { follow, openTree, part, state } from "./store.js";
@@ -44,10 +44,13 @@ function termRows({ name, term, about }) {
  * @param {Settings["terms"]} terms
  * @param {string} measure
  */
-function addTerm(terms, measure) {
+async function addTerm(terms, measure) {
   let name = measure;
   for (let count = 2; terms.some((term) => term.name === name); count++) name = `${measure}_${count}`;
-  change("term", { name, term: { measure, weight: 1 } });
+  await change("term", { name, term: { measure, weight: 1 } });
+  const added = [...document.querySelectorAll("input")].find((input) => input.ariaLabel === `${name} weight`);
+  added?.focus();
+  added?.select();
 }
 
 export function fitnessView() {
@@ -77,7 +80,7 @@ export function fitnessView() {
     (shown) =>
       shown && [
         html("h2", {}, `Points for each ${shown.role}`),
-        menu("Add a term", [["", "Add a term…"], ...shown.measures], "", (measure) => addTerm(shown.terms, measure)),
+        picker("Add a term", shown.measures, (index) => addTerm(shown.terms, shown.measures[index])),
       ],
   );
   return div("view fitness", panel(heading, terms), panel("Known trees", ranking()));

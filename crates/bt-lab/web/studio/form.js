@@ -1,6 +1,7 @@
 // Buttons and fields.
 
 import { div, html, refill } from "../dom.js";
+import { ask, notify, sentence } from "./dialog.js";
 import { update } from "./store.js";
 
 /**
@@ -10,29 +11,35 @@ import { update } from "./store.js";
  */
 export function button(content, onClick, attributes = {}) {
   const element = html("button", { type: "button", ...attributes }, content);
-  element.addEventListener("click", () => onClick());
+  // What cannot sensibly be done twice in a row ignores the second click of a double click.
+  element.addEventListener("click", ({ detail }) => (detail < 2 || !attributes["data-once"]) && onClick());
   return element;
 }
 
 /**
- * Creates a field that reports its value, if that is valid, when Enter is pressed or the focus leaves.
+ * Creates the field that all typed values go through. It reports its text when Enter is pressed or the focus leaves. Text that
+ * `fault` objects to is never dropped without a word. After Enter it stays to be corrected, and Escape takes it back.
  * @param {string} label
  * @param {string} value
  * @param {(text: string) => unknown} onChange
  * @param {Attributes} attributes
+ * @param {(text: string) => string | false} fault Says what the value must be, if the text is not that.
  */
-export function textField(label, value, onChange, attributes = {}) {
+export function textField(label, value, onChange, attributes = {}, fault = () => false) {
   const input = html("input", { type: "text", value, "aria-label": label, spellcheck: "false", ...attributes });
-  const commit = () => {
-    if (input.value === input.defaultValue || !input.reportValidity()) return;
-    onChange((input.defaultValue = input.value));
+  const commit = (/** @type {boolean} */ isLeaving) => {
+    const need = input.value !== input.defaultValue && fault(input.value);
+    input.ariaInvalid = String(Boolean(need) && !isLeaving);
+    if (need) {
+      notify(new Error(`“${label}” must be ${need}${isLeaving ? `, so it stays ${input.defaultValue}` : ""}.`));
+      if (isLeaving) input.value = input.defaultValue;
+    } else if (input.value !== input.defaultValue) onChange((input.defaultValue = input.value));
   };
-  input.addEventListener("change", commit);
-  // Text that was carried over from a redrawn field raises no change event.
-  input.addEventListener("keydown", ({ key }) => key === "Enter" && commit());
-  input.addEventListener("blur", () => {
-    if (!input.validity.valid) input.value = input.defaultValue;
-    commit();
+  input.addEventListener("change", () => input === document.activeElement && commit(false));
+  input.addEventListener("blur", () => commit(true));
+  input.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") input.value = input.defaultValue;
+    if (key === "Escape" || key === "Enter") commit(false);
   });
   return input;
 }
@@ -41,11 +48,35 @@ export function textField(label, value, onChange, attributes = {}) {
  * @param {string} label
  * @param {number | undefined} value
  * @param {(value: number) => unknown} onChange
- * @param {Attributes} attributes
+ * @param {{min?: number, max?: number, isWhole?: boolean, fault?: (value: number) => string | false}} limits
  */
-export function numberField(label, value, onChange, attributes = {}) {
-  const numeric = { type: "number", step: "any", required: true, ...attributes };
-  return textField(label, String(value ?? ""), (text) => onChange(Number(text)), numeric);
+export function numberField(label, value, onChange, { min = -Infinity, max = Infinity, isWhole, fault } = {}) {
+  const [hasMin, hasMax] = [min, max].map((limit) => Math.abs(limit) < Number.MAX_SAFE_INTEGER);
+  const range =
+    hasMin && hasMax ? ` from ${min} to ${max}` : hasMin ? ` of at least ${min}` : hasMax ? ` of at most ${max}` : "";
+  const kind = `a ${isWhole ? "whole " : ""}number${range}`;
+  const check = (/** @type {string} */ text) => {
+    const typed = text.trim() === "" ? NaN : Number(text);
+    if (text.includes(",")) return `${kind}, written with a point and no comma`;
+    if (!(Number.isFinite(typed) && typed >= min && typed <= max) || (isWhole && !Number.isInteger(typed))) return kind;
+    return fault?.(typed) ?? false;
+  };
+  const attributes = { class: "number", inputmode: "decimal", title: sentence(kind) };
+  return textField(label, String(value ?? ""), (text) => onChange(Number(text)), attributes, check);
+}
+
+/**
+ * A button that opens a list to pick one action from. Unlike in a menu, no arrow key can set one off.
+ * @param {string} label
+ * @param {string[]} names
+ * @param {(index: number) => unknown} onPick
+ */
+export function picker(label, names, onPick) {
+  return button(`${label}…`, async () => {
+    const picks = names.map((name, index) => html("button", { value: index + 1 }, name));
+    const picked = await ask(label, div("picks", picks), []);
+    if (picked) onPick(Number(picked) - 1);
+  });
 }
 
 /**
@@ -76,7 +107,7 @@ export function menu(label, options, chosen, onChange) {
 }
 
 /**
- * @param {string} label
+ * @param {Content} label
  * @param {Content[]} controls
  */
 export function labelled(label, ...controls) {

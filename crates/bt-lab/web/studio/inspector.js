@@ -2,10 +2,10 @@
 
 import { code, div, html, small } from "../dom.js";
 import { plain } from "../format.js";
-import { edit } from "./api.js";
-import { button, checkbox, labelled, menu, numberField, textField } from "./form.js";
+import { edit, send } from "./api.js";
+import { button, checkbox, labelled, menu, numberField, picker, textField } from "./form.js";
 import { allNodes, step } from "./outline.js";
-import { part, state } from "./store.js";
+import { part, showsGraphs, state } from "./store.js";
 
 const LOCKS = { "": "Not locked", node: "Node locked", branch: "Branch locked" };
 
@@ -20,7 +20,7 @@ const [MAX_SLIDER_RANGE, MAX_SHOWN_RANGE] = [400, 1e6];
  * @param {(value: Value) => unknown} set
  */
 function numberControls(name, value, [min, max], isWhole, set) {
-  const field = numberField(name, value, set, { min, max, step: isWhole ? 1 : "any" });
+  const field = numberField(name, value, set, { min, max, isWhole });
   const limits = max - min <= MAX_SHOWN_RANGE && small(`${plain(min)} to ${plain(max)}`);
   if (max - min > MAX_SLIDER_RANGE) return [field, limits];
   const fine = 10 ** Math.floor(Math.log10((max - min) / 50 || 1));
@@ -59,33 +59,44 @@ function control({ name, range, value }, set) {
  */
 function tools(editor, node) {
   const nodes = allNodes(editor);
-  const mover = (/** @type {string} */ sign, /** @type {string} */ key, /** @type {string} */ label) => {
-    const move = step(nodes, node, key);
+  const mover = (/** @type {string} */ sign, /** @type {string} */ way, /** @type {string} */ label) => {
+    const move = step(nodes, node, way);
     const attributes = { disabled: !move, "aria-label": label, title: `${label} (Alt+${sign})` };
     return button(sign, () => move && edit("move", move), attributes);
   };
-  const wrappers = editor.palette.filter((entry) => entry.wraps).map(({ text, name }) => [text, name]);
+  const wrappers = editor.palette.filter((entry) => entry.wraps);
+  const wrap = (/** @type {number} */ index) =>
+    edit("insert", { text: wrappers[index].text, target: node, place: "around" });
+  const isOff = state.view.turned_off.includes(node);
   return div(
     "row wraps",
     menu("Lock", Object.entries(LOCKS), nodes[node].lock ?? "", (lock) => edit("lock", { node, lock: lock || null })),
-    menu("Wrap in", [["", "Wrap…"], ...wrappers], "", (text) =>
-      edit("insert", { text, target: node, place: "around" }),
+    picker(
+      "Wrap in",
+      wrappers.map(({ name }) => name),
+      wrap,
     ),
     button("Unwrap", () => edit("unwrap", { node }), {
       disabled: nodes[node + 1]?.parent !== node,
       title: "Remove it, and keep its children",
+      "data-once": true,
     }),
-    button("Copy", () => edit("copy", { node })),
-    button("Delete", () => edit("delete", { node })),
-    mover("↑", "ArrowUp", "Move up"),
-    mover("↓", "ArrowDown", "Move down"),
+    button("Copy", () => edit("copy", { node }), { "data-once": true }),
+    button("Delete", () => edit("delete", { node }), { "data-once": true }),
+    state.view.has_game &&
+      button(isOff ? "Turn on" : "Turn off", () => send("switch", { node, is_off: !isOff }), {
+        "data-key": "switch",
+        title: "Shows the score without this branch, and changes no file",
+      }),
+    mover(showsGraphs() ? "←" : "↑", "earlier", "Move earlier"),
+    mover(showsGraphs() ? "→" : "↓", "later", "Move later"),
   );
 }
 
 export function inspector() {
   return part(
     html("div", { class: "properties", role: "group", "aria-label": "The selected node" }),
-    ({ editor }) => ({ editor, node: state.selected }),
+    ({ editor, turned_off }) => ({ editor, node: state.selected, turned_off, isGraph: showsGraphs() }),
     ({ editor, node }) => {
       if (!editor?.nodes[node]) return null;
       const { about, params } = editor.nodes[node];

@@ -27,7 +27,7 @@ const JUMP_SHARE = 0.05;
 
 export class LiveGame {
   /**
-   * @param {"play" | "learn"} verb The command that lets time pass.
+   * @param {object} verb The command that lets time pass, without its keys.
    * @param {(frame: LiveFrame) => void} onFrame
    */
   constructor(verb, onFrame) {
@@ -58,6 +58,8 @@ export class LiveGame {
     this.button = button("Run", () => this.run(!this.isRunning), { class: "play", title: "Space" });
     this.zooms = factorChoice("Zoom", ZOOMS, (zoom) => (this.view.zoom = zoom));
     const speeds = factorChoice("Speed", SPEEDS, (speed) => (this.speed = speed));
+    // A menu that kept the focus would take the game's keys.
+    for (const { select } of [this.zooms, speeds]) select.addEventListener("change", () => this.focus());
     this.controls = [this.button, this.clock, speeds.element, this.zooms.element];
     this.listen();
     const animate = () => {
@@ -99,7 +101,11 @@ export class LiveGame {
     this.button.textContent = this.isRunning ? "Pause" : "Run";
     this.button.disabled = this.frame?.ending !== null;
     this.askedAt = performance.now();
-    if (this.isRunning) this.field.focus({ preventScroll: true });
+    if (this.isRunning) this.focus();
+  }
+
+  focus() {
+    this.field.focus({ preventScroll: true });
   }
 
   /**
@@ -114,9 +120,8 @@ export class LiveGame {
     return (this.queue = this.queue.then(() => request("live", command).then((frame) => this.show(frame), fail)));
   }
 
-  /** @param {LiveFrame | null} frame */
+  /** @param {LiveFrame} frame */
   show(frame) {
-    if (!frame) return this.run(false);
     const { recording, focus, seconds, ending } = frame;
     const isNewField = String(recording.replay.size) !== String(this.frame?.recording.replay.size);
     if (!this.pane || isNewField) {
@@ -152,7 +157,7 @@ export class LiveGame {
       const keys = { direction, is_hurrying: this.isHurrying, seconds: this.speed * Math.min(passed, MAX_SECONDS) };
       [this.askedAt, this.isWaiting] = [now, true];
       this.tapped.clear();
-      this.send({ do: this.verb, keys }).finally(() => (this.isWaiting = false));
+      this.send({ ...this.verb, keys }).finally(() => (this.isWaiting = false));
     }
     this.glide(this.pane, Math.min(1, (now - this.shownAt) / 1000 / step));
     this.pane.draw();

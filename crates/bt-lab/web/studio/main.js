@@ -4,7 +4,7 @@ import { html, refill } from "../dom.js";
 import { poll, send } from "./api.js";
 import { chooseView } from "./choose.js";
 import { compareView } from "./compare.js";
-import { notice, sentence } from "./dialog.js";
+import { notice, notify, sentence } from "./dialog.js";
 import { editView } from "./edit.js";
 import { evolveView } from "./evolve.js";
 import { fitnessView } from "./fitness.js";
@@ -129,3 +129,5 @@ document.body.append(
 addEventListener("hashchange", () => goTo(location.hash.slice(1)));
 addEventListener("focus", () => state.isConnected && send("refresh"));
 if (!(await send("refresh"))) poll();
+else if (state.view.unsaved.length > 0)
+  notify(`There are unsaved edits of ${state.view.unsaved.map(([file]) => file).join(", ")}.`);

@@ -1,13 +1,14 @@
 // Shows the trees of the open file, in which nodes can be selected and moved.
 
-import { div, html, small } from "../dom.js";
+import { html, small } from "../dom.js";
+import { TreeView, viewSwitch } from "../graph.js";
 import { drawTree } from "../tree.js";
-import { edit } from "./api.js";
+import { edit, remember } from "./api.js";
 import { sentence } from "./dialog.js";
 import { acceptDrops, draggable } from "./drag.js";
 import { openFile } from "./files.js";
 import { button } from "./form.js";
-import { follow, part, state, update } from "./store.js";
+import { follow, part, showsGraphs, state, update } from "./store.js";
 
 /** @param {Problem} problem */
 export function problemNote({ is_error, message, help, line, node }) {
@@ -27,23 +28,38 @@ export function allNodes({ trees }) {
   });
 }
 
+/** What each arrow key means in a graph, and in an outline. */
+const GRAPH_WAYS = { ArrowLeft: "earlier", ArrowRight: "later", ArrowUp: "out", ArrowDown: "in" };
+const OUTLINE_WAYS = { ArrowUp: "earlier", ArrowDown: "later", ArrowLeft: "out", ArrowRight: "in" };
+
+/**
+ * The siblings before and after a node, or -1 for none.
+ * @param {DrawnNode[]} nodes
+ * @param {number} node
+ */
+function neighbours(nodes, node) {
+  const { parent } = nodes[node];
+  return [
+    nodes.findLastIndex((other, at) => at < node && other.parent === parent),
+    nodes.findIndex((other, at) => at > node && other.parent === parent),
+  ];
+}
+
 /**
  * Returns the edit that moves a node one step, if it can move that way.
  * @param {DrawnNode[]} nodes
  * @param {number} node
- * @param {string} direction An arrow key.
+ * @param {string} way
  */
-export function step(nodes, node, direction) {
-  const { parent } = nodes[node];
+export function step(nodes, node, way) {
+  const [{ parent }, [before, after]] = [nodes[node], neighbours(nodes, node)];
   if (parent === null) return null;
-  const before = nodes.findLastIndex((other, at) => at < node && other.parent === parent);
-  const after = nodes.findIndex((other, at) => at > node && other.parent === parent);
   const move = {
-    ArrowUp: { target: before, place: "before" },
-    ArrowDown: { target: after, place: "after" },
-    ArrowLeft: { target: nodes[parent].parent === null ? -1 : parent, place: "after" },
-    ArrowRight: { target: before, place: "inside" },
-  }[direction];
+    earlier: { target: before, place: "before" },
+    later: { target: after, place: "after" },
+    out: { target: nodes[parent].parent === null ? -1 : parent, place: "after" },
+    in: { target: before, place: "inside" },
+  }[way];
   return move && move.target >= 0 ? { node, ...move } : null;
 }
 
@@ -73,52 +89,87 @@ function drawOutline(editor) {
   ];
 }
 
-/** @param {KeyboardEvent} event */
-function onKey(event) {
+/**
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement[]} boxes
+ */
+function onKey(event, boxes) {
   const [{ selected }, { editor }] = [state, state.view];
   if (!editor || !(event.target instanceof HTMLElement && event.target.role === "treeitem")) return;
   const nodes = allNodes(editor);
-  const next = {
-    ArrowUp: selected - 1,
-    ArrowDown: selected + 1,
-    ArrowLeft: nodes[selected].parent,
-    Home: 0,
-    End: nodes.length - 1,
-  }[event.key];
-  if (event.altKey && event.key.startsWith("Arrow")) {
-    const move = step(nodes, selected, event.key);
+  const way = /** @type {Record<string, string>} */ (showsGraphs() ? GRAPH_WAYS : OUTLINE_WAYS)[event.key];
+  const isShown = (/** @type {HTMLElement} */ box) => box.offsetParent !== null;
+  const [earlier, later] = showsGraphs()
+    ? neighbours(nodes, selected)
+    : [
+        boxes.findLastIndex((box, at) => at < selected && isShown(box)),
+        boxes.findIndex((box, at) => at > selected && isShown(box)),
+      ];
+  const child = nodes[selected + 1]?.parent === selected ? selected + 1 : -1;
+  const places = { earlier, later, out: nodes[selected].parent, in: child, Home: 0, End: boxes.findLastIndex(isShown) };
+  const next = /** @type {Record<string, number | null>} */ (places)[way ?? event.key];
+  if (event.altKey && way) {
+    const move = step(nodes, selected, way);
     if (move) edit("move", move);
   } else if (["Delete", "Backspace"].includes(event.key)) edit("delete", { node: selected });
-  else if (typeof next === "number" && next in nodes) update({ selected: next });
-  else return;
+  else if (event.key === " ") /** @type {HTMLElement | null} */ (boxes[selected].querySelector(".fold"))?.click();
+  else if (next === undefined) return;
+  else if (next !== null && next in nodes) update({ selected: next });
   event.preventDefault();
 }
 
+/**
+ * A frame for trees that follows the switch between graph and outline.
+ * @param {string} label
+ */
+export function treeView(label) {
+  const view = new TreeView(label);
+  follow(view.element, showsGraphs, (isGraph) => view.setGraph(isGraph));
+  return view;
+}
+
+/** That switch. */
+export function graphSwitch() {
+  return part(html("div"), showsGraphs, (isGraph) => viewSwitch(isGraph, (chosen) => remember("graph", chosen)));
+}
+
 export function outline() {
-  const area = part(
-    div("body outline"),
-    (view) => view.editor,
-    (editor) => editor && drawOutline(editor),
-  );
-  let hasFocus = false;
+  const view = treeView("The open tree");
+  const [area, boxes] = [
+    view.element,
+    () => /** @type {HTMLElement[]} */ ([...view.content.querySelectorAll(".node")]),
+  ];
+  area.classList.add("outline");
+  view.frame.tabIndex = -1;
+  let [hasFocus, file] = [false, /** @type {string | undefined} */ (undefined)];
   area.addEventListener("focusin", () => (hasFocus = true));
   area.addEventListener("focusout", ({ relatedTarget }) => (hasFocus &&= !relatedTarget));
   follow(
     area,
-    ({ editor }) => [state.selected, state.refusals, editor],
-    () => {
-      const boxes = /** @type {HTMLElement[]} */ ([...area.querySelectorAll(".node")]);
-      if (boxes.length > 0) state.selected = Math.min(state.selected, boxes.length - 1);
-      boxes.forEach((box, node) => {
-        box.ariaSelected = String(node === state.selected);
-        box.tabIndex = node === state.selected ? 0 : -1;
-      });
-      if (hasFocus && document.activeElement?.matches("body, .node"))
-        boxes[state.selected]?.focus({ preventScroll: true });
-      boxes[state.selected]?.scrollIntoView({ block: "nearest" });
+    ({ editor }) => editor,
+    (editor) => {
+      if (file !== editor?.file) [file, view.isFitting, view.folded] = [editor?.file, true, new Set()];
+      view.show(editor && drawOutline(editor));
     },
   );
-  area.addEventListener("keydown", onKey);
+  follow(
+    area,
+    ({ editor, turned_off }) => ({ selected: state.selected, editor, turned_off, isGraph: showsGraphs() }),
+    ({ turned_off }) => {
+      const all = boxes();
+      if (all.length === 0) return;
+      state.selected = Math.min(state.selected, all.length - 1);
+      all.forEach((box, node) => {
+        box.ariaSelected = String(node === state.selected);
+        box.tabIndex = node === state.selected ? 0 : -1;
+        box.parentElement?.classList.toggle("off", turned_off.includes(node));
+      });
+      view.reveal(all[state.selected]);
+      if (hasFocus && document.activeElement?.matches("body, .node"))
+        all[state.selected].focus({ preventScroll: true });
+    },
+  );
+  area.addEventListener("keydown", (event) => onKey(event, boxes()));
   acceptDrops(area);
   return area;
 }

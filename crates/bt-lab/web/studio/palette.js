@@ -6,7 +6,7 @@ import { draggable } from "./drag.js";
 import { blank, button, panel } from "./form.js";
 import { part, state, update } from "./store.js";
 
-const GROUPS = ["Composites", "Guards", "Actions", "Conditions", "Decorators", "Subtrees"];
+const GROUPS = ["Composites", "Guards", "Actions", "Conditions", "Decorators", "Subtrees", "Built in"];
 
 /**
  * Adds a node as the last child of the selected node, or after it if that is a leaf.
@@ -39,7 +39,7 @@ function grouped(entries, query) {
 
 /** @param {PaletteEntry} entry */
 function item(entry) {
-  const attributes = { class: "entry", "aria-label": `Add ${entry.name}` };
+  const attributes = { class: "entry", "data-once": true, "aria-label": `Add ${entry.name}` };
   const element = button([code(entry.name), small(entry.about)], () => add(entry), attributes);
   return draggable(element, { entry });
 }

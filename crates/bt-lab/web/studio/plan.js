@@ -2,9 +2,10 @@
 
 import { div, html, small } from "../dom.js";
 import { counted } from "../format.js";
+import { remember } from "./api.js";
 import { labelled, menu, numberField } from "./form.js";
 import { ceiling } from "./rule.js";
-import { part, state, update } from "./store.js";
+import { part, state } from "./store.js";
 
 const PRESETS = {
   explore: ["Explore", "Search widely for the best tree."],
@@ -17,19 +18,19 @@ const PRESETS = {
 const BUDGETS = [300, 1000, 3500, 10_000, 35_000, 100_000];
 const AXIS_CELLS = 5;
 
-/** The settings that the designer has chosen. The others come from the experiment. */
-const chosen = {
-  preset: "",
-  trials: 0,
-  fromFavourites: false,
-  axes: /** @type {Axis[]} */ ([]),
-  objectives: /** @type {Objective[]} */ ([]),
-};
+/** @typedef {{preset: string, trials: number, fromFavourites: boolean, axes: Axis[], objectives: Objective[]}} Chosen */
 
-/** @param {Partial<typeof chosen>} change */
+/**
+ * The settings that the designer has chosen. The others come from the experiment.
+ * @returns {Chosen}
+ */
+function chosen() {
+  return { preset: "", trials: 0, fromFavourites: false, axes: [], objectives: [], ...state.view.forms.plan };
+}
+
+/** @param {Partial<Chosen>} change */
 function choose(change) {
-  Object.assign(chosen, change);
-  update();
+  remember("plan", { ...chosen(), ...change });
 }
 
 /**
@@ -42,26 +43,26 @@ function axisOf(measure) {
 
 /** Returns the settings in the form that the server takes. */
 export function plan() {
-  const { settings, known } = state.view;
-  const preset = chosen.preset || (settings?.preset ?? "explore");
-  const needsAxes = preset === "map-elites" && settings && !settings.has_axes;
+  const [{ settings, known }, { trials, axes, objectives, fromFavourites }] = [state.view, chosen()];
+  const preset = chosen().preset || (settings?.preset ?? "explore");
   const heaviest = settings?.terms.toSorted((one, other) => (other.term.weight ?? 0) - (one.term.weight ?? 0));
   const measure = heaviest?.at(0)?.term.measure ?? settings?.measures[0] ?? "size";
-  if (needsAxes && chosen.axes.length === 0) chosen.axes = [...new Set([measure, "size"])].map(axisOf);
-  if (preset === "pareto" && chosen.objectives.length === 0) {
-    chosen.objectives = settings?.objectives.length
-      ? settings.objectives
-      : [
-          [measure, "more"],
-          ["size", "less"],
-        ];
-  }
+  /** @type {Objective[][]} */
+  const sources = [
+    objectives,
+    settings?.objectives ?? [],
+    [
+      [measure, "more"],
+      ["size", "less"],
+    ],
+  ];
+  const needsAxes = preset === "map-elites" && !settings?.has_axes;
   return {
     preset,
-    trials: chosen.trials || null,
-    axes: needsAxes ? chosen.axes : null,
-    objectives: preset === "pareto" ? chosen.objectives : null,
-    from_favourites: chosen.fromFavourites && known.some((tree) => tree.is_favourite),
+    trials: trials || null,
+    axes: !needsAxes ? null : axes.length > 0 ? axes : [...new Set([measure, "size"])].map(axisOf),
+    objectives: preset === "pareto" ? sources.find((all) => all.length > 0) : null,
+    from_favourites: fromFavourites && known.some((tree) => tree.is_favourite),
   };
 }
 
@@ -71,14 +72,18 @@ export function plan() {
  * @param {string[]} measures
  */
 function axisFields(axis, index, measures) {
-  const set = (/** @type {Axis} */ edited) => choose({ axes: chosen.axes.with(index, edited) });
+  const set = (/** @type {Axis} */ edited) => choose({ axes: plan().axes?.with(index, edited) });
   const [name, [low, high]] = [`Axis ${index + 1}`, axis.range];
   return div(
     "row axis",
     menu(name, measures, axis.measure, (measure) => set(axisOf(measure))),
-    numberField(`${name} from`, low, (end) => set({ ...axis, range: [end, high] })),
+    numberField(`${name} from`, low, (end) => set({ ...axis, range: [end, high] }), {
+      fault: (end) => end >= high && `below ${high}`,
+    }),
     small("to"),
-    numberField(`${name} to`, high, (end) => set({ ...axis, range: [low, end] })),
+    numberField(`${name} to`, high, (end) => set({ ...axis, range: [low, end] }), {
+      fault: (end) => end <= low && `above ${low}`,
+    }),
   );
 }
 

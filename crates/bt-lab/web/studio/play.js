@@ -7,6 +7,9 @@ import { button, labelled, menu, panel } from "./form.js";
 import { LiveGame } from "./live.js";
 import { follow, part, state, update } from "./store.js";
 
+/** Each tab has a game of its own. */
+const tab = crypto.randomUUID();
+
 function opponent() {
   const { known } = state.view;
   return known.find(({ id }) => id === state.opponent) ?? known.at(0);
@@ -27,7 +30,7 @@ function nearestAgent(actors, focus) {
 
 export function playView() {
   const [verdict, notes] = [html("strong", { role: "status" }), html("p", { class: "legend", "aria-label": "You" })];
-  const live = new LiveGame("play", ({ focus, ending, seconds }) => {
+  const live = new LiveGame({ do: "play", tab }, ({ focus, ending, seconds }) => {
     const actors = live.pane?.actors ?? [];
     live.view.selected = nearestAgent(actors, focus) ?? focus;
     verdict.className = ending === "won" ? "better" : "worse";
@@ -38,10 +41,10 @@ export function playView() {
   let game = 0;
   const host = () => {
     live.run(false);
-    return live.send({ do: "host", id: opponent()?.id ?? "", game });
+    return live.send({ do: "host", tab, id: opponent()?.id ?? "", game });
   };
   const choose = (/** @type {string} */ opponent) => {
-    live.field.focus({ preventScroll: true });
+    live.focus();
     update({ opponent });
   };
   const choice = part(

@@ -6,7 +6,7 @@ import { brokenMark } from "../limits.js";
 import { send } from "./api.js";
 import { sentence } from "./dialog.js";
 import { button } from "./form.js";
-import { goTo, part } from "./store.js";
+import { goTo, part, state, update } from "./store.js";
 
 /**
  * A score, which is faint until all its trials have been played.
@@ -35,7 +35,7 @@ export function brokenLimits({ standing }) {
 export function ranked(known) {
   const mean = (/** @type {Known} */ tree) => tree.standing.score?.mean ?? -Number.MAX_VALUE;
   const broken = (/** @type {Known} */ tree) => (tree.standing.score ? brokenLimits(tree) : Number.MAX_VALUE);
-  return known.toSorted((a, b) => broken(a) - broken(b) || mean(b) - mean(a));
+  return known.filter((tree) => tree.kind !== "without").sort((a, b) => broken(a) - broken(b) || mean(b) - mean(a));
 }
 
 /** @param {Known} known */
@@ -46,7 +46,13 @@ export function star({ id, name, is_favourite }) {
     "aria-pressed": String(is_favourite),
     title: "Favourite",
   };
-  return button(is_favourite ? "★" : "☆", () => send("favour", { id, is_favourite: !is_favourite }), attributes);
+  const toggle = async () => {
+    // A starred suggestion is a copy, with an id of its own.
+    const [wasCompared, wasPicked] = [state.compared === id, state.picked === id];
+    const now = (await send("favour", { id, is_favourite: !is_favourite }))?.id ?? id;
+    update({ ...(wasCompared && { compared: now }), ...(wasPicked && { picked: now }) });
+  };
+  return button(is_favourite ? "★" : "☆", toggle, attributes);
 }
 
 /**
@@ -73,8 +79,8 @@ function row(known, decimals) {
 export function ranking() {
   return part(
     div("body"),
-    (view) => ranked(view.known),
-    (known) => {
+    ({ known, files }) => ({ known: ranked(known), broken: files.filter(({ error }) => error) }),
+    ({ known, broken }) => {
       const decimals = decimalsFor(known.map((tree) => tree.standing.score?.mean));
       const rows = known.map((tree) => row(tree, decimals));
       const failure = known.find((tree) => tree.standing.error);
@@ -82,6 +88,7 @@ export function ranking() {
       return [
         failure && html("small", { class: "problem error" }, `${failure.name}: ${failure.standing.error}`),
         html("table", { class: "ranking", "aria-label": "Ranking" }, head, html("tbody", {}, rows)),
+        broken.map(({ name, error }) => html("small", { class: "problem" }, `${name} is not scored: ${error}`)),
       ];
     },
   );

@@ -95,8 +95,8 @@ export function part(element, select, draw) {
         old && [...element.querySelectorAll(old.localName)].find((control) => identity(control) === identity(old));
       if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
       if (!(successor instanceof HTMLInputElement)) return;
-      if (typed === null) successor.select();
-      else successor.value = typed;
+      if (typed !== null) successor.value = typed;
+      else if (successor.type === "text") successor.select();
     },
   );
   return element;
@@ -109,6 +109,11 @@ export function part(element, select, draw) {
 export function goTo(tab, change = {}) {
   history.replaceState(null, "", `#${tab}`);
   update({ ...change, tab });
+}
+
+/** Whether trees are drawn from the top down. */
+export function showsGraphs() {
+  return state.view.forms.graph ?? true;
 }
 
 /** The open tree, if the game can run it. */

@@ -57,7 +57,7 @@ interface Settings {
   terms: { name: string; term: Term; about: string | null }[];
   measures: string[];
   rules: Rule[];
-  nodes: { name: string; about: string; is_allowed: boolean }[];
+  nodes: { name: string; about: string; weight: number | null; is_allowed: boolean }[];
   preset: string;
   has_axes: boolean;
   objectives: Objective[];
@@ -76,26 +76,35 @@ interface Score extends Estimate {
 interface Known {
   id: string;
   name: string;
-  kind: "open" | "suggestion" | "file";
+  kind: "open" | "without" | "suggestion" | "file";
   is_favourite: boolean;
   nodes: number;
   digest: string;
   standing: { done: number; all: number; score?: Score | null; error?: string };
 }
 
+/** The run that the studio has last started or resumed. */
 interface Evolution {
   folder: string;
   phase: "running" | "paused" | "finishing" | "over";
   progress: number;
+  warnings: string[];
+  error: string | null;
+}
+
+/** What a run's folder holds. */
+interface RunFolder {
+  folder: string;
+  is_finished: boolean;
   generations: Generation[];
   trials: number;
   found_better: boolean | null;
+  warnings: string[];
   objectives: Objective[];
   conflicts: [string, string][];
-  warnings: string[];
-  error: string | null;
-  has_report: boolean;
 }
+
+type Unsaved = [file: string, state: "edited" | "new" | "changed_on_disk" | "gone_from_disk"];
 
 interface Choice {
   left: number;
@@ -124,8 +133,12 @@ interface ProjectView {
   /** Whether the game is another program, and whether the studio can start it. */
   is_external: boolean;
   has_command: boolean;
-  files: string[];
-  unsaved: string[];
+  files: { name: string; error: string | null }[];
+  unsaved: Unsaved[];
+  turned_off: number[];
+  /** What the page has had remembered, by form. */
+  forms: Record<string, any>;
+  has_hidden: boolean;
   can_undo: boolean;
   can_redo: boolean;
   revision: number;
@@ -137,12 +150,16 @@ interface ProjectView {
   world_key: number;
   known: Known[];
   evolution: Evolution | null;
+  runs: string[];
+  run: RunFolder | null;
   choosing: Choosing | null;
 }
 
 interface Answer {
   selected?: number;
-  conflicts?: string[];
+  saved?: { written: string[]; failed: [file: string, cause: string][]; conflicts: Unsaved[] };
+  words?: string;
+  place?: string;
   id?: string;
   agreement?: number;
 }
@@ -150,6 +167,8 @@ interface Answer {
 interface Comparison {
   open: Drawing;
   other: Drawing;
+  /** For each node of the other tree, its index in the open one. */
+  origins: (number | null)[];
   changes: { change: "added" | "removed" | "edited" | "moved"; old?: number; new?: number }[];
 }
 

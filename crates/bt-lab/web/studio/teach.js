@@ -8,7 +8,7 @@ import { button, numberField, panel } from "./form.js";
 import { LiveGame } from "./live.js";
 import { follow, goTo, part, state, update } from "./store.js";
 
-/** @typedef {(op: string, details?: object) => Promise<void>} Teach */
+/** @typedef {(op: string, details?: Record<string, unknown>) => Promise<void>} Teach */
 
 /**
  * @param {Lesson} lesson
@@ -101,12 +101,14 @@ function showSituation(form, lesson, ending) {
 }
 
 export function teachView() {
-  const live = new LiveGame("learn", ({ focus }) => {
+  const live = new LiveGame({ do: "learn" }, ({ focus }) => {
     live.view.selected = focus;
     update();
   });
   /** @type {Teach} */
   const teach = async (op, details = {}) => {
+    // A weight's field must not take the next order's key.
+    if (op === "weigh" && document.activeElement?.ariaLabel === `${details.attribute} weight`) live.focus();
     await live.send({ do: "teach", teaching: { op, ...details } });
     const lesson = live.frame?.lesson;
     if (["order", "test", "new_game"].includes(op)) live.run(Boolean(lesson?.is_test || lesson?.order !== null));

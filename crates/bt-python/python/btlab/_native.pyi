@@ -27,7 +27,7 @@ __all__ = [
 
 _Path: TypeAlias = str | PathLike[str]
 _Pair: TypeAlias = tuple[float, float]
-_Color: TypeAlias = Literal["gray", "blue", "green", "yellow", "orange", "red", "purple"]
+_Color: TypeAlias = Literal["gray", "blue", "green", "yellow", "orange", "red", "purple", "pink", "brown"]
 
 class Error(Exception):
     """The input is invalid, or a file cannot be used. The message gives the place and the cause."""

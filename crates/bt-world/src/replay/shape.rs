@@ -15,6 +15,8 @@ pub enum Color {
     Orange,
     Red,
     Purple,
+    Pink,
+    Brown,
 }
 
 /// Something to draw in a replay. By default it is gray, and it moves and turns with its actor.

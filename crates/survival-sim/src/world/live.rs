@@ -71,6 +71,10 @@ impl Live for Hunt<'_> {
             recorder.actor(&actor_name(ZOMBIE, index)).plays(ZOMBIE, index).runs(brain);
         }
         label_player(recorder, &self.name);
+        let Simulation { arena, step, .. } = &self.simulation;
+        recorder
+            .actor(&self.name)
+            .note("time left", format_args!("{:.0} s", arena.seconds(arena.steps() - step).ceil()));
     }
 
     fn focus(&self) -> &str {

@@ -83,7 +83,7 @@ fn describe_zombie<B>(simulation: &Simulation<'_, B>, index: usize, actor: &mut 
     let places = [
         ("last_known", mind.last_known, Color::Orange),
         ("waypoint", mind.waypoint, Color::Purple),
-        ("patrol_point", mind.patrol_point, Color::Blue),
+        ("patrol_point", mind.patrol_point, Color::Pink),
     ];
     for (key, place, color) in places {
         if let Some(place) = place {
@@ -98,7 +98,7 @@ fn describe_human<B>(simulation: &Simulation<'_, B>, index: usize, actor: &mut A
     actor.pose(body.place.at.into(), angle(human.heading));
     actor.note("health", human.health.max(0.0).ceil());
     if !body.alive {
-        actor.show("dead human", Shape::disc(arena.tuning.body_radius).colored(Color::Purple));
+        actor.show("dead human", Shape::disc(arena.tuning.body_radius).colored(Color::Brown));
         return;
     }
     actor.show(HUMAN, Shape::dart(arena.tuning.body_radius).colored(Color::Blue));
@@ -106,6 +106,6 @@ fn describe_human<B>(simulation: &Simulation<'_, B>, index: usize, actor: &mut A
     actor.note("stamina", format_args!("{:.0}%", (10.0 * human.stamina(arena)).round() * 10.0));
     actor.note("sees a zombie", if human.threat.is_some() { "yes" } else { "no" });
     if let Some(goal) = human.goal {
-        actor.sense("goal", Shape::link(goal.into()).colored(Color::Blue));
+        actor.sense("goal", Shape::link(goal.into()).colored(Color::Purple));
     }
 }

@@ -161,6 +161,7 @@ impl Checkpoint {
         (roles.len() == setups.len() && self.private.len() == setups.len())
             && roles.iter().zip(setups).all(has_valid_trees)
             && (era.0 < roles.len() && era.1 <= cost_of(history).trials)
+            && setups[0].are_valid(self.state.milestones.iter().map(|(_, tree)| tree))
             && (1..).zip(history).all(is_in_order)
             && history.is_sorted_by(|a, b| a.trials <= b.trials && a.agent_steps <= b.agent_steps)
             && (history.is_empty() || !roles[0].best.is_empty())

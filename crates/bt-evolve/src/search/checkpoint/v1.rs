@@ -127,6 +127,7 @@ pub(super) fn migrate(source: &Source) -> Result<Checkpoint, Diagnostic> {
             fitness_cache: memory,
             target_test: None,
             failed_trials: 0,
+            milestones: Vec::new(),
         },
         private: private.map(|(strategy, state)| Private { strategy, version: 1, state }).collect(),
         file: None,
