@@ -5,6 +5,7 @@ import { div, html, onWidth, refill } from "btlab/dom.js";
 const [MIN_ZOOM, MAX_ZOOM, ZOOM_STEP] = [0.1, 2, 1.25];
 /** A tree starts no smaller than this, so that it can be read. The Fit button goes further. */
 const LEAST_FIRST_ZOOM = 0.7;
+const [FIT_PASSES, FIT_MARGIN] = [4, 0.99];
 /** A press on the background is a drag once the mouse has moved this many pixels. */
 const DRAG_PIXELS = 3;
 
@@ -108,12 +109,14 @@ export class TreeView {
   fit(least) {
     const { frame, content } = this;
     content.style.zoom = "1";
-    const shares = [frame.clientWidth / content.offsetWidth, frame.clientHeight / content.offsetHeight];
-    const zoom = this.isGraph
-      ? Math.max(least, Math.min(1, ...shares.filter((share) => share > 0).map((share) => share - 0.002)))
-      : 1;
     const before = this.zoom;
-    content.style.zoom = String((this.zoom = zoom > 0.99 ? 1 : zoom));
+    this.zoom = 1;
+    // Text and borders do not shrink evenly, so the result is measured again.
+    for (let pass = 0; this.isGraph && frame.clientWidth > 0 && pass < FIT_PASSES; pass++) {
+      const share = Math.min(frame.clientWidth / frame.scrollWidth, frame.clientHeight / frame.scrollHeight);
+      if (share >= 1 || this.zoom === least) break;
+      content.style.zoom = String((this.zoom = Math.max(least, this.zoom * share * FIT_MARGIN)));
+    }
     this.isFitting = least === LEAST_FIRST_ZOOM;
     // A tree that is too wide starts with its root in the middle.
     if (before !== this.zoom || frame.scrollLeft === 0) frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;

@@ -16,6 +16,21 @@ export function project(dir, files = {}) {
   return dir;
 }
 
+/** Such a project, whose trials are short. */
+export function quick(dir, files) {
+  const text = read(`${project(dir, files)}/experiment.toml`).replace('map = "medium"', 'map = "small"');
+  write(`${dir}/experiment.toml`, text.replace("# trial_seconds = 90", "trial_seconds = 30"));
+  return dir;
+}
+
+/** Kills the studio, and opens the page of a new one for the same folder. */
+export async function restart(page, server, dir) {
+  await server.stop();
+  const next = await serve("btlab", dir, "--port", server.port);
+  await page.goto(next.url);
+  return next;
+}
+
 export async function withStudio(dir, visit, program = "btlab", ...flags) {
   const server = await serve(program, dir, ...flags);
   await withPage(server.url, SCREEN, (page) => visit(page, server)).finally(server.stop);
@@ -40,6 +55,12 @@ export const ranking = (page) => page.locator(".ranking th span").allInnerTexts(
 export const settled = (page) => soon(async () => assert.equal(await page.locator('[aria-busy="true"]').count(), 0));
 export const phase = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor({ timeout: 120_000 });
 
+export async function evolve(page, budget = "300") {
+  await press(page, "Evolve");
+  await field(page, "Budget").selectOption(budget);
+  await press(page, "Start evolution");
+}
+
 export async function enter(page, name, text) {
   await field(page, name).fill(text);
   await field(page, name).press("Enter");
@@ -51,11 +72,22 @@ export function expectTree(page, lines) {
   return soon(async () => assert.deepEqual(await page.getByRole("treeitem").evaluateAll(outline), lines));
 }
 
-/** Drags with the mouse to a share of a node's height. */
+/** Drags with the mouse to a share of the way through a node, in the direction in which siblings follow each other. */
 export async function drag(source, target, share = 0.5) {
-  const { height } = await target.boundingBox();
-  await source.dragTo(target, { targetPosition: { x: 25, y: share * height } });
+  const { width, height } = await target.boundingBox();
+  const isGraph = await target.evaluate((box) => Boolean(box.closest(".graph")));
+  const [x, y] = isGraph ? [share * width, height / 2] : [25, share * height];
+  await source.dragTo(target, { targetPosition: { x, y } });
 }
+
+/** Picks from the list that a button opens. */
+export async function pick(page, list, name) {
+  await press(page, `${list}…`);
+  await page.getByRole("dialog").getByRole("button", { name, exact: true }).click();
+}
+
+/** What the page does when its window is entered again. */
+export const returnTo = (page) => page.evaluate(() => globalThis.dispatchEvent(new Event("focus")));
 
 export async function fromPalette(page, name) {
   await field(page, "Search nodes").fill(name);

@@ -7,7 +7,19 @@ import { request } from "node:http";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { SCREEN, expectTree, field, node, notice, press, project, save, soon, withStudio } from "./designer.js";
+import {
+  SCREEN,
+  expectTree,
+  field,
+  node,
+  notice,
+  press,
+  project,
+  restart,
+  save,
+  soon,
+  withStudio,
+} from "./designer.js";
 import { folder, read, serve, start, withPage, write } from "./lab.js";
 
 const ONE_WAIT = { "start.kdl": "sequence {\n    wait 1\n}\n" };
@@ -191,7 +203,7 @@ test("edits outlive a reload, and a studio that is killed", () =>
     await first.stop();
     await page.getByText("The studio does not answer. Start it again").waitFor();
     assert.equal(read("kept/start.kdl"), ONE_WAIT["start.kdl"]);
-    await page.goto((await serve("btlab", "kept", "--port", first.port)).url);
+    await restart(page, first, "kept");
     await expectTree(page, ["sequence", " wait 1", " wait 1"]);
     await save(page);
     assert.match(read("kept/start.kdl"), /wait 1\s+wait 1/);

@@ -1,4 +1,5 @@
-// Runs the real programs in a folder of their own, and opens what they write in headless Chromium.
+// Runs the real programs in a folder of their own, and opens what they write in a headless browser.
+// That is Chromium, or Firefox if the variable BROWSER says so.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -8,7 +9,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const TEXT = { encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" };
 
@@ -19,12 +20,17 @@ const lines = execFileSync("cargo", build, TEXT).trim().split("\n");
 const binaries = lines.map((line) => JSON.parse(line)).filter((artifact) => artifact.executable);
 const programs = new Map(binaries.map(({ target, executable }) => [target.name, executable]));
 
-const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  process.env.PATH.split(delimiter).map((place) => join(place, name)),
-);
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-assert.ok(executablePath, "install Chromium, or name it in the variable CHROMIUM");
-const browser = await chromium.launch({ executablePath });
+const ENGINES = {
+  chromium: { engine: chromium, names: ["chromium", "chromium-browser", "google-chrome"] },
+  // This channel drives a stock Firefox, by WebDriver BiDi. From 1.65 on, Playwright needs a command that Firefox 153 lacks.
+  firefox: { engine: firefox, names: ["firefox", "firefox-esr"], channel: "moz-firefox" },
+};
+const kind = process.env.BROWSER === "firefox" ? "firefox" : "chromium";
+const { engine, names, channel } = ENGINES[kind];
+const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((place) => join(place, name)));
+const executablePath = process.env[kind.toUpperCase()] ?? onPath.find((path) => existsSync(path));
+assert.ok(executablePath, `install ${kind}, or name it in the variable ${kind.toUpperCase()}`);
+const browser = await engine.launch({ executablePath, channel });
 
 export const folder = mkdtempSync(join(tmpdir(), "btlab-"));
 

@@ -40,7 +40,11 @@ test("a Python game is scored, weighed anew, evolved, compared and replayed, by 
   await withStudio("sea", visit, "btlab", "--threads", "2");
   assert.match(read("sea/start.kdl"), /breathe/);
   assert.ok(existsSync(join(folder, "sea/runs/1/game.log")));
-  await withPage("sea/runs/1/report.html", {}, (page) => page.locator("canvas").first().waitFor());
+  await withPage("sea/runs/1/report.html", {}, async (page) => {
+    assert.match(await page.locator(".answer").innerText(), /clearly beats your start tree/);
+    assert.match(await page.locator("#terms").innerText(), /pearls/);
+    await page.locator("canvas").first().waitFor();
+  });
 });
 
 test("slow trials give a score before they are all played, and a game that hangs is restarted on request", () => {

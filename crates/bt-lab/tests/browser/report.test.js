@@ -44,6 +44,21 @@ test("a run that found nothing better says so at the top", () => {
   );
 });
 
+test("it opens with who won, by how much, on which terms and by what changes, and offers the smaller trees", () =>
+  withPage("run/report.html", { hasTouch: true }, async (page) => {
+    const text = (await page.locator("#scores").innerText()).replaceAll(",", "");
+    const lead = Math.round(summary.best.mean - summary.start.mean);
+    assert.match(text, new RegExp(`clearly beats your start tree by ${lead} ± \\d+ points. It .* reference tree`));
+    assert.match(text, /Against “start” it gains \d+ on standing_still.*Compared with “start” it adds /s);
+    await page
+      .locator("#size")
+      .getByRole("button", { name: /^smaller\/1.kdl/ })
+      .tap();
+    assert.equal(await page.locator("#size .card .node").count(), summary.smaller[0].nodes);
+    await page.getByRole("img", { name: "Score by trials" }).tap({ position: { x: 60, y: 60 } });
+    assert.ok((await page.getByLabel("Generation").evaluate((slider) => slider.value / slider.max)) < 0.3);
+  }));
+
 test("a click where a zombie stands selects it, and shows its senses", () =>
   withPage("run/report.html", {}, async (page) => {
     const [step, pane] = [trace("run/best.kdl", 23)[333], page.locator(".pane").first()];
@@ -95,6 +110,10 @@ test("in a narrow, dark window nothing sticks out", () =>
   withPage("run/report.html", { viewport: { width: 340, height: 700 }, colorScheme: "dark" }, async (page) => {
     await page.locator("polyline").first().waitFor({ state: "attached" });
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
+    const [left, right] = await Promise.all(
+      [0, 1].map((side) => page.locator("#replay canvas").nth(side).boundingBox()),
+    );
+    assert.equal(left.y, right.y);
     assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(20, 23, 27)");
   }));
 
@@ -153,10 +172,14 @@ test("a long level begins zoomed in on its hero", () => {
   });
 });
 
-test("pellets, which only come and go, are not among the agents to follow", () => {
+test("the ant's report has its answer and its replay, where pellets are not among the agents to follow", () => {
   run("ant", "evolve --out ant", "evolution.trials=200");
   assert.match(read("ant/report.json"), /pellet \[/);
   return withPage("ant/report.html", {}, async (page) => {
+    const { best } = JSON.parse(read("ant/summary.json"));
+    assert.match(await page.locator(".answer").innerText(), new RegExp(`scores ${best.mean.toFixed(1)} points`));
+    await page.getByLabel("Time", { exact: true }).fill("5");
+    assert.ok((await page.locator("#replay [data-state]").count()) > 0);
     const names = await page.getByLabel("Agent").locator("option").allInnerTexts();
     assert.ok(names.includes("ant") && !names.some((name) => name.startsWith("pellet")), String(names));
   });

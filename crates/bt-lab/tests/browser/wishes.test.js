@@ -2,15 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { enter, field, notice, phase, press, project, ranking, save, settled, soon, withStudio } from "./designer.js";
-import { read, run, withPage, write } from "./lab.js";
-
-/** A project whose trials are short. */
-function quick(dir) {
-  const text = read(`${project(dir)}/experiment.toml`).replace('map = "medium"', 'map = "small"');
-  write(`${dir}/experiment.toml`, text.replace("# trial_seconds = 90", "trial_seconds = 30"));
-  return dir;
-}
+import { enter, field, notice, phase, press, quick, ranking, save, settled, soon, withStudio } from "./designer.js";
+import { read, run, withPage } from "./lab.js";
 
 test("a script that likes walking makes choices, takes one back, saves the fitness, and evolves a tree that walks", () =>
   withStudio(quick("choose"), async (page) => {

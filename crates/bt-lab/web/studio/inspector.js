@@ -4,7 +4,7 @@ import { code, div, html, small } from "../dom.js";
 import { plain } from "../format.js";
 import { edit, send } from "./api.js";
 import { button, checkbox, labelled, menu, numberField, picker, textField } from "./form.js";
-import { allNodes, step } from "./outline.js";
+import { allNodes, problemNote, step } from "./outline.js";
 import { part, showsGraphs, state } from "./store.js";
 
 const LOCKS = { "": "Not locked", node: "Node locked", branch: "Branch locked" };
@@ -109,6 +109,8 @@ export function inspector() {
         tools(editor, node),
         html("p", {}, name, " ", html("span", { class: "remark" }, about)),
         div("params", fields),
+        // A graph has room for only the beginning of these.
+        showsGraphs() && editor.problems.filter((problem) => problem.node === node).map(problemNote),
       ];
     },
   );

@@ -5,7 +5,7 @@ import { TreeView, viewSwitch } from "../graph.js";
 import { drawTree } from "../tree.js";
 import { edit, remember } from "./api.js";
 import { sentence } from "./dialog.js";
-import { acceptDrops, draggable } from "./drag.js";
+import { draggable } from "./drag.js";
 import { openFile } from "./files.js";
 import { button } from "./form.js";
 import { follow, part, showsGraphs, state, update } from "./store.js";
@@ -13,7 +13,8 @@ import { follow, part, showsGraphs, state, update } from "./store.js";
 /** @param {Problem} problem */
 export function problemNote({ is_error, message, help, line, node }) {
   const place = node === null && line !== null ? `Line ${line}: ${message}` : sentence(message);
-  return html("small", { class: is_error ? "problem error" : "problem" }, place, help && `. ${sentence(help)}`);
+  const text = help ? `${place}. ${sentence(help)}` : place;
+  return html("small", { class: is_error ? "problem error" : "problem", title: text }, text);
 }
 
 /**
@@ -170,6 +171,5 @@ export function outline() {
     },
   );
   area.addEventListener("keydown", (event) => onKey(event, boxes()));
-  acceptDrops(area);
   return area;
 }

@@ -45,7 +45,7 @@ function release() {
   if (change) update(change);
 }
 addEventListener("pointerdown", hold, true);
-for (const name of ["pointerup", "dragend", "blur"]) addEventListener(name, () => setTimeout(release));
+for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => setTimeout(release));
 addEventListener("keydown", release, true);
 
 /**
