@@ -55,6 +55,10 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
         Figure::new("map_filled", variety.cells().len() as f64),
         Figure::new("map_fresh_cells", cells.len() as f64).at_least(12.0),
     ]);
+    for (rank, point) in (1..).zip(evolve("levels")?.front()) {
+        let measures = ["damage", "chasing"].map(|what| (what, measured(point.score(), what)));
+        figures.extend(Figure::group(&format!("level_{rank}"), measures));
+    }
     Ok(figures)
 }
 
