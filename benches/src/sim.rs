@@ -62,7 +62,7 @@ pub fn r3() -> TreeBrain {
 }
 
 /// Tiles the medium map in a number of columns and rows. Each tile has the default numbers of
-/// zombies and humans.
+/// zombies and humans. A map file holds 100,000 things, so a huge map keeps only some of each tile's waypoints.
 pub fn medium_tiled(columns: usize, rows: usize) -> Arena {
     let tile = Map::builtin("medium").expect("the map is built in");
     let ([width, height], tiles) = (tile.size(), columns * rows);
@@ -74,7 +74,7 @@ pub fn medium_tiled(columns: usize, rows: usize) -> Arena {
             text +=
                 &format!("obstacle x={} y={} width={width} height={height}\n", left + x, top + y);
         }
-        for [x, y] in tile.waypoints() {
+        for [x, y] in tile.waypoints().take(99_990 / tiles - tile.obstacles().count()) {
             text += &format!("waypoint x={} y={}\n", left + x, top + y);
         }
     }

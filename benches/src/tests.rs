@@ -2,7 +2,7 @@
 
 use crate::query::{self, Scan};
 use crate::sim::{PlainR3, medium_tiled, play_trial, r3};
-use crate::tick::{Engine, Workload};
+use crate::tick::{Engine, Holding, Workload};
 
 #[test]
 fn every_engine_gives_the_checksums() {
@@ -12,10 +12,14 @@ fn every_engine_gives_the_checksums() {
         (Workload::Sweep, 20, (0xde14_a65d_f8f5_8d5c, 0)),
     ];
     for (workload, frames, checksum) in expected {
-        for engine in Engine::ALL {
-            let mut crowd = engine.crowd(workload, 100);
+        let in_c =
+            [Holding::Pool, Holding::Agents].into_iter().filter(|_| workload == Workload::Npc);
+        let crowds = Engine::ALL.map(|engine| engine.crowd(workload, 100));
+        for (engine, mut crowd) in
+            crowds.into_iter().chain(in_c.map(|holding| holding.crowd(100))).enumerate()
+        {
             (0..frames).for_each(|_| crowd.frame());
-            assert_eq!(crowd.checksum(), checksum, "{workload:?} on {engine:?}");
+            assert_eq!(crowd.checksum(), checksum, "{workload:?} on engine {engine}");
         }
     }
 }

@@ -6,12 +6,14 @@
 mod hand;
 mod npc;
 mod ours;
+mod through_c;
 mod with_bhv;
 mod with_bonsai;
 
 use bt_runtime::Status;
 use npc::Npc;
 pub use ours::bytes_per_agent;
+pub use through_c::Holding;
 
 /// A tree and its leaves. A finished root starts over on the next tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,10 +94,12 @@ impl<S, T: Fn(&mut S, &mut Npc) -> Status> Crowd for Agents<S, T> {
     }
 
     fn checksum(&self) -> (u64, u64) {
-        self.agents.iter().fold((0, 0), |(hash, aborts), (_, npc)| {
-            (npc.hash(hash), aborts + u64::from(npc.aborts))
-        })
+        checksum(self.agents.iter().map(|(_, npc)| npc))
     }
+}
+
+fn checksum<'a>(npcs: impl Iterator<Item = &'a Npc>) -> (u64, u64) {
+    npcs.fold((0, 0), |(hash, aborts), npc| (npc.hash(hash), aborts + u64::from(npc.aborts)))
 }
 
 /// Builds the `sweep` tree from its leaves, which take an index and a bit, and its composites, which

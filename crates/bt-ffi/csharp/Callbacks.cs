@@ -38,13 +38,15 @@ namespace BtLab
             }
         }
 
-        static Agent AgentOf(IntPtr user) => (Agent)GCHandle.FromIntPtr(user).Target;
-        static Npc Of(IntPtr user) => AgentOf(user).Npc;
+        static Callee CalleeOf(IntPtr user) => (Callee)GCHandle.FromIntPtr(user).Target;
+        static Npc Of(IntPtr user) => CalleeOf(user).Npc;
 
         /// <summary>Keeps the first exception of a call, and returns an answer for the tree to go on with.</summary>
         static int Keep(IntPtr user, Exception thrown, int answer = 0)
         {
-            AgentOf(user).Thrown = AgentOf(user).Thrown ?? thrown;
+            var callee = CalleeOf(user);
+            if (callee.Thrown == null) callee.Throwers?.Add(callee);
+            callee.Thrown = callee.Thrown ?? thrown;
             return answer;
         }
 
@@ -58,7 +60,7 @@ namespace BtLab
         [MonoPInvokeCallback(typeof(Native.Step))]
         static int Tick(IntPtr user, IntPtr node, IntPtr memory)
         {
-            if (AgentOf(user).Thrown != null) return (int)Answer.Interrupt;
+            if (CalleeOf(user).Thrown != null) return (int)Answer.Interrupt;
             try { return (int)Of(user).Tick(new BtNode(node), new Memory(memory)); }
             catch (Exception thrown) { return Keep(user, thrown, (int)Answer.Interrupt); }
         }

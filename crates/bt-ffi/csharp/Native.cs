@@ -21,6 +21,8 @@ namespace BtLab
             return code;
         }
 
+        internal static ulong Microseconds(double seconds) => checked((ulong)Math.Round(seconds * 1e6));
+
         internal static string Text(IntPtr pointer)
         {
             if (pointer == IntPtr.Zero) return null;
@@ -65,6 +67,12 @@ namespace BtLab
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_reset(ulong agent);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_swap(ulong agent, ulong tree);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_free(ulong agent);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_new(ulong tree, out ulong pool);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_add(ulong pool, IntPtr user);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_tick(ulong pool, ulong now, IntPtr done);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_interrupt(ulong pool, IntPtr user);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_remove(ulong pool, IntPtr user);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_free(ulong pool);
 
 #if !BT_PLAY_ONLY
         [StructLayout(LayoutKind.Sequential)]

@@ -1,6 +1,7 @@
 // Runs trees. btlab.h has the rules of each call.
 
 using System;
+using System.Collections.Generic;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using static BtLab.Native;
@@ -94,30 +95,51 @@ namespace BtLab
         public void Dispose() => bt_tree_free(Id);
     }
 
+    /// <summary>What the callbacks get as `user`: an NPC, and the first exception that it has thrown in this call.</summary>
+    sealed class Callee
+    {
+        internal readonly Npc Npc;
+        internal Exception Thrown;
+        /// <summary>Its pool's list of those that have thrown, or null.</summary>
+        internal List<Callee> Throwers;
+        GCHandle self;
+
+        internal Callee(Npc npc, Func<IntPtr, int> register)
+        {
+            Npc = npc ?? throw new ArgumentNullException(nameof(npc));
+            self = GCHandle.Alloc(this);
+            try { Must(register(User)); }
+            catch { self.Free(); throw; }
+        }
+
+        internal IntPtr User => GCHandle.ToIntPtr(self);
+        internal bool IsFreed => !self.IsAllocated;
+        internal void Free() => self.Free();
+
+        internal ExceptionDispatchInfo TakeThrown()
+        {
+            var thrown = ExceptionDispatchInfo.Capture(Thrown);
+            Thrown = null;
+            return thrown;
+        }
+    }
+
     /// <summary>The state of one NPC in a tree. Disposing of it aborts the running nodes.</summary>
     public sealed class Agent : IDisposable
     {
         internal delegate int Maker(IntPtr user, out ulong id);
 
-        internal readonly Npc Npc;
-        internal Exception Thrown;
-        readonly ulong id;
-        GCHandle self;
+        readonly Callee callee;
+        ulong id;
 
         public Agent(BtTree tree, Npc npc) : this(npc, (IntPtr user, out ulong made) => bt_agent_new(tree.Id, user, out made)) { }
 
-        internal Agent(Npc npc, Maker make)
-        {
-            Npc = npc ?? throw new ArgumentNullException(nameof(npc));
-            self = GCHandle.Alloc(this);
-            try { Must(make(GCHandle.ToIntPtr(self), out id)); }
-            catch { self.Free(); throw; }
-        }
+        internal Agent(Npc npc, Maker make) => callee = new Callee(npc, user => make(user, out id));
 
-        /// <summary>Runs the tree at a game time, such as Time.timeAsDouble.</summary>
+        /// <summary>Runs the tree at a game time, such as Time.timeAsDouble. It is not the time since the last tick.</summary>
         public Answer Tick(double seconds)
         {
-            Finish(bt_agent_tick(id, checked((ulong)Math.Round(seconds * 1e6)), out var answer));
+            Finish(bt_agent_tick(id, Microseconds(seconds), out var answer));
             return answer;
         }
 
@@ -127,21 +149,76 @@ namespace BtLab
 
         public void Dispose()
         {
-            if (!self.IsAllocated) return;
+            if (callee.IsFreed) return;
             Must(bt_agent_free(id));
-            self.Free();
+            callee.Free();
             Finish(0);
         }
 
         void Finish(int code)
         {
-            if (Thrown != null && code != (int)Code.Busy)
+            if (callee.Thrown != null && code != (int)Code.Busy)
             {
                 bt_agent_interrupt(id);
-                var thrown = ExceptionDispatchInfo.Capture(Thrown);
-                Thrown = null;
-                thrown.Throw();
+                callee.TakeThrown().Throw();
             }
+            Must(code);
+        }
+    }
+
+    /// <summary>Many NPCs that run one tree, and are all ticked in one call. An NPC that throws is interrupted, the others go on,
+    /// and the call then throws the first exception.</summary>
+    public sealed class Pool : IDisposable
+    {
+        readonly ulong id;
+        readonly Dictionary<Npc, Callee> members = new Dictionary<Npc, Callee>();
+        readonly List<Callee> throwers = new List<Callee>();
+        bool isDisposed;
+
+        public Pool(BtTree tree) => Must(bt_pool_new(tree.Id, out id));
+
+        public void Add(Npc npc)
+        {
+            if (members.ContainsKey(npc)) throw new ArgumentException("the NPC is in the pool already", nameof(npc));
+            members[npc] = new Callee(npc, user => bt_pool_add(id, user)) { Throwers = throwers };
+        }
+
+        /// <summary>Runs the tree for each NPC at a game time, such as Time.timeAsDouble.</summary>
+        public void Tick(double gameTime) => Finish(bt_pool_tick(id, Microseconds(gameTime), IntPtr.Zero));
+        public void Interrupt(Npc npc) => Finish(bt_pool_interrupt(id, members[npc].User));
+
+        public void Remove(Npc npc)
+        {
+            Must(bt_pool_remove(id, members[npc].User));
+            members[npc].Free();
+            members.Remove(npc);
+            Finish(0);
+        }
+
+        public void Dispose()
+        {
+            if (isDisposed) return;
+            Must(bt_pool_free(id));
+            isDisposed = true;
+            foreach (var member in members.Values) member.Free();
+            members.Clear();
+            Finish(0);
+        }
+
+        void Finish(int code)
+        {
+            ExceptionDispatchInfo first = null;
+            if (code != (int)Code.Busy)
+            {
+                foreach (var thrower in throwers)
+                {
+                    if (!thrower.IsFreed) bt_pool_interrupt(id, thrower.User);
+                    var thrown = thrower.TakeThrown();
+                    first = first ?? thrown;
+                }
+                throwers.Clear();
+            }
+            first?.Throw();
             Must(code);
         }
     }

@@ -5,7 +5,7 @@
 //   the function says so. A callback must not throw or longjmp.
 // - A handle of zeros is not valid, and no handle is ever used twice.
 // - Any thread may call any function. Different agents can be ticked at once, and a callback may call anything
-//   but a function on the agent that is calling it.
+//   but a function on the agent or the pool that is calling it.
 
 #ifndef BTLAB_H
 #define BTLAB_H
@@ -34,7 +34,7 @@ enum BtCode
   BT_ERROR_NULL = -1,
   // A handle has been freed, was never made, or is of another kind.
   BT_ERROR_STALE = -2,
-  // The agent is already in a call: a callback has called its own agent, or another thread is
+  // The agent or the pool is already in a call: a callback has called its own, or another thread is
   // using it.
   BT_ERROR_BUSY = -3,
   // An argument is invalid, or a file cannot be used.
@@ -362,6 +362,12 @@ typedef struct BtCallbacks {
   void (*write_key)(void *user, const char *key, const double *value);
 } BtCallbacks;
 
+// A handle to many NPCs that run one tree and share a clock. Each is known by its `user` pointer.
+typedef struct BtPool {
+  // Opaque.
+  uint64_t id;
+} BtPool;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -586,6 +592,32 @@ BtCode bt_game_new(const char *const *names,
 
 // Frees a game. Its trees and agents go on working.
 BtCode bt_game_free(struct BtGame game);
+
+// Makes an empty pool for a tree. A tick of a pool looks up one handle and takes one lock, however many NPCs it has. To tick
+// on several threads, make a pool for each.
+BtCode bt_pool_new(struct BtTree tree,
+                   struct BtPool *pool);
+
+// Adds an NPC at the end. The pool keeps `user`, which must differ from those that it has, and passes it to the callbacks.
+BtCode bt_pool_add(struct BtPool pool,
+                   void *user);
+
+// Ticks each NPC in order. `now` is the game time in microseconds, which must not go back. After each NPC's tick, `done` gets the
+// `BtAnswer` of its tree, unless it is null. If a callback gives an invalid answer, the others are still ticked.
+BtCode bt_pool_tick(struct BtPool pool,
+                    uint64_t now,
+                    void (*done)(void *user, int32_t answer));
+
+// Aborts one NPC's running nodes, so that its next tick starts at the root.
+BtCode bt_pool_interrupt(struct BtPool pool, void *user);
+
+// Aborts one NPC's running nodes and removes it. The last NPC takes its place in the order. An NPC that dies in a callback must
+// wait until the tick has returned before it is removed.
+BtCode bt_pool_remove(struct BtPool pool,
+                      void *user);
+
+// Aborts all running nodes and frees the pool. That calls `exit`, so each `user` must still be valid.
+BtCode bt_pool_free(struct BtPool pool);
 
 // Loads the bytes of a file that `btlab compile` has written. If the game lacks nodes, the error names them.
 BtCode bt_tree_load(struct BtGame game, const uint8_t *bytes, size_t length, struct BtTree *tree);

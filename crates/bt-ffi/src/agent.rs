@@ -1,14 +1,14 @@
 //! Agents, and their ticks.
 
 use std::ffi::c_void;
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::Mutex;
 
 use bt_runtime::Status;
 
 use crate::caller::Caller;
 use crate::code::{BtCode, Fault, guarded};
 use crate::game::{BtAnswer, BtMemory};
-use crate::handles::{Handles, poisoned};
+use crate::handles::Handles;
 use crate::pointers::give;
 use crate::tree::{BtTree, Node, TREES, Tree};
 
@@ -27,8 +27,6 @@ pub(crate) struct Agent {
     pub slot: Option<crate::evolve::AgentSlot>,
 }
 
-/// An entry becomes `None` when its agent is freed, in case another thread has looked it up just
-/// before.
 pub(crate) static AGENTS: Handles<Mutex<Option<Agent>>> = Handles::new("agent");
 
 impl Agent {
@@ -47,12 +45,11 @@ impl Agent {
         ticks: u64,
         work: impl FnOnce(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let shared = AGENTS.get(handle.id)?;
-        let mut held = lock(&shared)?;
-        let agent = held.as_mut().ok_or_else(|| AGENTS.stale())?;
-        work(agent)?;
-        agent.report(ticks);
-        agent.caller.fault.take().map_or(Ok(()), Err)
+        AGENTS.with_locked(handle.id, |agent| {
+            work(agent)?;
+            agent.report(ticks);
+            agent.caller.fault.take().map_or(Ok(()), Err)
+        })
     }
 
     /// Like [`with`](Self::with), for a change that cannot fail and is not a tick.
@@ -113,17 +110,8 @@ pub unsafe extern "C" fn bt_agent_new(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_agent_tick(agent: BtAgent, now: u64, answer: *mut BtAnswer) -> BtCode {
     let tick = |agent: &mut Agent| {
-        let caller = &mut agent.caller;
-        if now < caller.now {
-            let message = format!("the time has gone back from {} to {now}", caller.now);
-            return Err(Fault::input(message));
-        }
-        caller.now = now;
-        let status = match agent.tick() {
-            Status::Failure => BtAnswer::BtFailure,
-            Status::Success => BtAnswer::BtSuccess,
-            Status::Running => BtAnswer::BtRunning,
-        };
+        agent.caller.advance_to(now)?;
+        let status = agent.tick().into();
         if !answer.is_null() {
             unsafe { answer.write(status) }
         }
@@ -162,28 +150,9 @@ pub extern "C" fn bt_agent_swap(agent: BtAgent, tree: BtTree) -> BtCode {
 /// An NPC that dies in its own callback must wait until the tick has returned before it is freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_agent_free(agent: BtAgent) -> BtCode {
-    guarded(|| {
-        let shared = AGENTS.get(agent.id)?;
-        let mut held = match lock(&shared) {
-            Err(Fault(BtCode::BtErrorPanic, _)) => return AGENTS.remove(agent.id).map(drop),
-            other => other?,
-        };
-        if let Some(mut freed) = held.take() {
-            freed.reset();
-            freed.report(0);
-        }
-        AGENTS.remove(agent.id).map(drop)
-    })
-}
-
-/// Locks an agent without waiting, because a callback that called its own agent would otherwise
-/// wait forever.
-fn lock(agent: &Mutex<Option<Agent>>) -> Result<MutexGuard<'_, Option<Agent>>, Fault> {
-    agent.try_lock().map_err(|error| match error {
-        TryLockError::Poisoned(_) => poisoned(),
-        TryLockError::WouldBlock => {
-            let message = "the agent is in a call already, and a callback cannot re-enter it";
-            Fault(BtCode::BtErrorBusy, message.to_owned())
-        }
-    })
+    let last = |agent: &mut Agent| {
+        agent.reset();
+        agent.report(0);
+    };
+    guarded(|| AGENTS.free_locked(agent.id, last))
 }

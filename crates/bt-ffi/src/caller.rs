@@ -48,6 +48,15 @@ impl Caller {
         }
     }
 
+    pub(crate) fn advance_to(&mut self, now: u64) -> Result<(), Fault> {
+        if now < self.now {
+            return Err(Fault::input(format!("the time has gone back from {} to {now}", self.now)));
+        }
+        self.now = now;
+        Ok(())
+    }
+
+    #[cold]
     fn refuse(&mut self, callback: &str, node: &Node, answer: i32) {
         // SAFETY: the node owns its name.
         let name = unsafe { std::ffi::CStr::from_ptr(node.view.name) }.to_string_lossy();

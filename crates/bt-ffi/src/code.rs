@@ -20,7 +20,7 @@ pub enum BtCode {
     BtErrorNull = -1,
     /// A handle has been freed, was never made, or is of another kind.
     BtErrorStale = -2,
-    /// The agent is already in a call: a callback has called its own agent, or another thread is
+    /// The agent or the pool is already in a call: a callback has called its own, or another thread is
     /// using it.
     BtErrorBusy = -3,
     /// An argument is invalid, or a file cannot be used.

@@ -2,6 +2,8 @@
 
 use std::ffi::{c_char, c_void};
 
+use bt_runtime::Status;
+
 use crate::code::{BtCode, Fault, guarded};
 use crate::handles::Handles;
 use crate::pointers::{give, null, texts};
@@ -61,6 +63,16 @@ pub enum BtAnswer {
     BtRunning = 2,
     /// An action returns this to abort all running nodes, so that the next tick starts at the root.
     BtInterrupt = 3,
+}
+
+impl From<Status> for BtAnswer {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Failure => Self::BtFailure,
+            Status::Success => Self::BtSuccess,
+            Status::Running => Self::BtRunning,
+        }
+    }
 }
 
 /// Why a node stops.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, TryLockError};
 
 use crate::code::{BtCode, Fault};
 
@@ -39,6 +39,45 @@ impl<T> Handles<T> {
     pub(crate) fn stale(&self) -> Fault {
         let message = format!("the {} has been freed, or its handle is not valid", self.kind);
         Fault(BtCode::BtErrorStale, message)
+    }
+}
+
+/// Objects that call the game. One becomes `None` when it is freed, in case another thread has looked it up just before.
+impl<T> Handles<Mutex<Option<T>>> {
+    pub(crate) fn with_locked<R>(
+        &self,
+        id: u64,
+        work: impl FnOnce(&mut T) -> Result<R, Fault>,
+    ) -> Result<R, Fault> {
+        let shared = self.get(id)?;
+        work(self.lock(&shared)?.as_mut().ok_or_else(|| self.stale())?)
+    }
+
+    /// Frees an object after a `last` call, which one that has panicked does not get.
+    pub(crate) fn free_locked(&self, id: u64, last: impl FnOnce(&mut T)) -> Result<(), Fault> {
+        let shared = self.get(id)?;
+        let mut held = match self.lock(&shared) {
+            Err(Fault(BtCode::BtErrorPanic, _)) => return self.remove(id).map(drop),
+            other => other?,
+        };
+        if let Some(mut freed) = held.take() {
+            last(&mut freed);
+        }
+        self.remove(id).map(drop)
+    }
+
+    /// It does not wait, because a callback that called its own agent would otherwise wait forever.
+    fn lock<'a>(&self, object: &'a Mutex<Option<T>>) -> Result<MutexGuard<'a, Option<T>>, Fault> {
+        object.try_lock().map_err(|error| match error {
+            TryLockError::Poisoned(_) => poisoned(),
+            TryLockError::WouldBlock => {
+                let message = format!(
+                    "the {} is in a call already, and a callback cannot re-enter it",
+                    self.kind
+                );
+                Fault(BtCode::BtErrorBusy, message)
+            }
+        })
     }
 }
 

@@ -12,6 +12,7 @@ mod evolve;
 mod game;
 mod handles;
 mod pointers;
+mod pool;
 mod tree;
 
 pub use agent::*;
@@ -19,4 +20,5 @@ pub use code::*;
 #[cfg(feature = "evolve")]
 pub use evolve::*;
 pub use game::*;
+pub use pool::*;
 pub use tree::*;

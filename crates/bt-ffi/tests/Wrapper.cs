@@ -101,6 +101,24 @@ static class Wrapper
         Equal(Thrown<BtException>(() => new BtTree(game, new byte[3])).Code, Code.Input);
     }
 
+    static void APoolGoesOnPastAnNpcThatThrows(Game game)
+    {
+        var (first, second, expected) = (new Miner(), new Miner(), new InvalidOperationException());
+        File.WriteAllText("tree.kdl", "dig");
+        using (var tree = new BtTree(game, "tree.kdl", "nodes.kdl"))
+        using (var pool = new Pool(tree))
+        {
+            pool.Add(first);
+            pool.Add(second);
+            first.Meddle = () => throw expected;
+            Equal(Thrown<InvalidOperationException>(() => pool.Tick(0)), expected);
+            pool.Remove(first);
+            pool.Tick(1);
+        }
+        Equal(string.Join(", ", first.Log), "Aborted dig");
+        Equal(string.Join(", ", second.Log), "Schäufel 1, Schäufel 2, Aborted dig");
+    }
+
     static void Play(Game game, Trial trial, int ticks)
     {
         bool isFilmed = trial.BeginReplay(10, 10, 1);
@@ -151,6 +169,7 @@ static class Wrapper
             EveryCallbackArrivesAndOutlivesTheCollector(game);
             BuiltInNodesReadAndWriteKeys(game);
             ExceptionsAndMisuseComeOutOfTheCall(game);
+            APoolGoesOnPastAnNpcThatThrows(game);
             RunFindsTheDeepestDigAndWritesAReplay(game);
         }
         Console.WriteLine("the C# wrapper works");

@@ -131,6 +131,18 @@ export function rivals(report) {
   return all.flatMap(([tree, words]) => (tree ? [/** @type {[Entry, Content]} */ ([tree, words])] : []));
 }
 
+/**
+ * With a small budget, one of the smaller trees can turn out better than the winner.
+ * @param {ReportData} report
+ */
+function betterSmallerTree(report) {
+  const tree = bestOf(report.trees.filter(({ kind }) => kind === "smaller"));
+  const lead = tree && behind(report, tree);
+  if (!tree || !lead || lead.mean >= -LIKELY * (lead.stderr ?? Infinity)) return null;
+  const name = html("a", { href: "#size" }, tree.name);
+  return [" It ", standing(report, tree, ["the search’s own ", name]), ", so take that, or raise the budget."];
+}
+
 /** @param {ReportData} report */
 export function answerSection(report) {
   const [best, others] = [leader(report), rivals(report)];
@@ -141,13 +153,21 @@ export function answerSection(report) {
     : hasStayed
       ? `The search found nothing better, so the start tree is the winner. It scores ${figures}.`
       : `The evolved winner scores ${figures}.`;
-  const marks = [best, ...others.map(([tree]) => tree)].map((tree) => {
-    const mark = brokenMark(tree.limits);
-    return mark && [` “${tree.name}” `, mark.textContent, "."];
+  const broken = brokenMark(best.limits);
+  const limits = best.limits.length > 0 && ` It ${broken ? broken.textContent : "keeps all limits"}.`;
+  const comparisons = others.map(([tree, words]) => {
+    const mark = !broken && brokenMark(tree.limits);
+    if (!mark) return [" It ", standing(report, tree, words), "."];
+    const score = estimate(tree.score, scoreDecimals(report));
+    return [" It ranks above ", String(words).replace(/,$/, ""), `, which scores ${score} but ${mark.textContent}.`];
   });
-  const comparisons = others.map(([tree, words]) => [" It ", standing(report, tree, words), "."]);
+  const front = report.front && [
+    `The search found ${counted(report.front.trees.length, "tree")} on `,
+    html("a", { href: "#front" }, "the front"),
+    ` of ${report.front.objectives.map(([measure]) => measure).join(" against ")}. The fitness terms only pick the winner among them. `,
+  ];
   return [
-    html("p", { class: "answer" }, opening, comparisons, marks),
+    html("p", { class: "answer" }, front, opening, limits, comparisons, betterSmallerTree(report)),
     html(
       "p",
       {},

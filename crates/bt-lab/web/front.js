@@ -138,11 +138,12 @@ export function frontSection(report) {
     viewer.load(recordings);
     viewer.show(recordings);
   };
-  const first = front[Math.floor(front.length / 2)].name;
+  const winner = trees.find((tree) => tree.drawing.text === report.trees[0].drawing.text);
+  const first = (winner ?? trees[Math.floor(trees.length / 2)]).name;
   const chart = drawFront(objectives, [...front, ...others], { height: 340, chosen: first, onOpen: open });
   const decimals = objectives.map((_, axis) => decimalsFor(front.map(({ values }) => values[axis])));
   const rows = trees.map((tree) => [
-    tree.name,
+    tree === winner ? `${tree.name}, the winner` : tree.name,
     ...figures(tree).map((figure, axis) => estimate(figure, decimals[axis])),
     String(tree.drawing.nodes.length),
   ]);

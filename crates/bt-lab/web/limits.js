@@ -5,7 +5,7 @@ import { decimalsFor, estimate, plain } from "btlab/format.js";
 import { compared } from "btlab/scores.js";
 
 /** @param {LimitCheck["limit"]} limit */
-export function limitRule({ at_least, at_most }) {
+function limitRule({ at_least, at_most }) {
   const [side, bound] = at_most === undefined ? ["at least", at_least] : ["at most", at_most];
   return `${side} ${typeof bound === "number" ? plain(bound) : "the start tree’s"}`;
 }
@@ -25,29 +25,41 @@ export function brokenMark(checks) {
   return names.size > 0 && html("small", { class: "worse" }, `breaks the limit on ${[...names].join(", ")}`);
 }
 
-/** @param {[string, string]} names */
-export function conflictNote([one, other]) {
+/**
+ * Says which limits a search could not keep.
+ * @param {{conflicts: [string, string][], never_kept: string[]}} run
+ */
+export function limitNotes({ conflicts, never_kept }) {
   const cause = " seem to exclude each other: the trees that do best on one break the other.";
-  return ["The limits on ", code(one), " and ", code(other), cause];
+  return [
+    ...conflicts.map(([one, other]) => ["The limits on ", code(one), " and ", code(other), cause]),
+    ...never_kept.map((term) => [
+      "No tree was found that surely keeps the limit on ",
+      code(term),
+      ". Loosen it, or raise the budget.",
+    ]),
+  ];
+}
+
+/**
+ * Returns a row for each limit, with each tree's mean and verdict.
+ * @param {LimitCheck[][]} trees
+ */
+export function limitRows(trees) {
+  return (trees.find((checks) => checks.length > 0) ?? []).map(({ term, limit }) => {
+    const isSame = (/** @type {LimitCheck} */ check) =>
+      check.term === term && limitRule(check.limit) === limitRule(limit);
+    const checks = trees.map((all) => all.find(isSame));
+    const decimals = decimalsFor(checks.map((check) => check?.mean));
+    const cells = checks.map((check) => check && [estimate(check, decimals), html("br"), limitVerdict(check)]);
+    return [[code(term), ` ${limitRule(limit)}`], ...cells];
+  });
 }
 
 /** @param {ReportData} report */
 export function limitsSection(report) {
   const trees = compared(report);
-  const rows = trees[0].limits.map(({ term, limit }) => {
-    const isSame = (/** @type {LimitCheck} */ check) =>
-      check.term === term && limitRule(check.limit) === limitRule(limit);
-    const checks = trees.map((tree) => tree.limits.find(isSame));
-    const decimals = decimalsFor(checks.map((check) => check?.mean));
-    const cells = checks.map((check) => check && [estimate(check, decimals), html("br"), limitVerdict(check)]);
-    return [[code(term), ` ${limitRule(limit)}`], ...cells];
-  });
-  const hopeless = (/** @type {string} */ term) => [
-    "No tree was found that surely keeps the limit on ",
-    code(term),
-    ".",
-  ];
-  const notes = [...report.conflicts.map(conflictNote), ...report.never_kept.map(hopeless)];
+  const [rows, notes] = [limitRows(trees.map((tree) => tree.limits)), limitNotes(report)];
   return (
     rows.length > 0 && [
       notes.length > 0 &&

@@ -40,21 +40,32 @@ function sheet([across, up, ...others], further, buttons) {
   ];
 }
 
+/**
+ * A tree that breaks a limit gets no tint, whatever its score.
+ * @param {Entry} tree
+ */
+const tinted = (tree) => (brokenMark(tree.limits) ? null : tree.score);
+
 /** @param {ReportData} report */
 export function mapSection(report) {
   if (!report.map) return null;
   const [{ axes, cells }, decimals] = [report.map, scoreDecimals(report)];
   if (cells.length === 0) return remark("No tree had finite values on all axes.");
-  const [{ detail, button }, tint] = [opener(), heat(cells.map((cell) => cell.tree.score))];
+  const [{ detail, button }, tint] = [opener(), heat(cells.map((cell) => tinted(cell.tree)))];
   const buttons = cells.map(({ place, fresh_place, values, tree }) => {
     const strays = String(place) !== String(fresh_place);
     const score = number(tree.score?.mean, decimals) + (strays ? "*" : "");
     const where = axes.map((axis, index) => `${axis.measure} ${cellRange(axis, place[index])}`).join(", ");
     const measured = axes.map((axis, index) => `${axis.measure} ${number(values[index])}`).join(", ");
     const open = () => scoredCard(tree, decimals, remark(`On fresh seeds: ${measured}. `, brokenMark(tree.limits)));
+    const isBroken = Boolean(brokenMark(tree.limits));
     const isWinner = tree.drawing.text === report.trees[0].drawing.text;
-    const name = `${where}: ${score}${isWinner ? ", the winner" : ""}`;
-    return button({ class: "cell", style: tint(tree.score), "aria-label": name }, (isWinner ? "★ " : "") + score, open);
+    const name = `${where}: ${score}${isWinner ? ", the winner" : ""}${isBroken ? ", breaks a limit" : ""}`;
+    return button(
+      { class: isBroken ? "cell broken" : "cell", style: tint(tinted(tree)), "aria-label": name },
+      (isWinner ? "★ " : "") + score,
+      open,
+    );
   });
   buttons[0].click();
   const byPlace = new Map(cells.map((cell, index) => [String(cell.place), buttons[index]]));
@@ -66,6 +77,7 @@ export function mapSection(report) {
     remark(
       `Each cell has the best tree that was found for it, and opens it. Scores are from ${method(report, cells[0].tree.trials)}. `,
       `There the ${counted(cells.length, "tree")} fell in ${counted(different, "different cell")}. * marks a tree that left its cell, and ★ marks the winner.`,
+      cells.some((cell) => brokenMark(cell.tree.limits)) && " A tree that breaks a limit is struck out.",
     ),
     div("split", div("heat", tables), detail),
   ];

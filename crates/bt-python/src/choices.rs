@@ -87,7 +87,9 @@ impl ChoiceLog {
 
     fn apply(&self, py: Python<'_>, experiment: Experiment) -> PyResult<Experiment> {
         let mut changed = experiment.whole()?.clone();
-        changed.set_fitness(bt_evolve::Choices::fitness(&self.taste, &changed).map_err(error)?);
+        changed.set_fitness(
+            bt_evolve::Choices::fitness(&self.taste, changed.fitness()).map_err(error)?,
+        );
         py.detach(|| experiment.with_settings_of(&changed))
     }
 }

@@ -93,6 +93,19 @@ impl<N, M: Default> Pool<N, M> {
         self.get_mut(id).map(|agent| agent.tick(game))
     }
 
+    /// Ticks every agent, without looking up any handle. `select` is called before each tick, and points the game at that agent's
+    /// character. If each character has a game value of its own, loop over [`iter_mut`](Self::iter_mut) instead.
+    pub fn tick_all<G: Game<Node = N, Memory = M>>(
+        &mut self,
+        game: &mut G,
+        mut select: impl FnMut(&mut G, AgentId),
+    ) {
+        for (id, agent) in self.iter_mut() {
+            select(game, id);
+            agent.tick(game);
+        }
+    }
+
     /// Returns the agent with this handle.
     pub fn get(&self, id: AgentId) -> Result<&Agent<N, M>, StaleAgent> {
         self.agents.get(id.0).ok_or(StaleAgent)

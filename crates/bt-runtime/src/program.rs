@@ -12,6 +12,8 @@ pub(crate) struct Program<N> {
     pub ops: Box<[Op<N>]>,
     /// The guards that can abort, in the order of [`Watches::all`](crate::layout::Watches).
     pub sentries: Box<[Sentry<N>]>,
+    /// The conditions, and the guards that abort nothing, in depth-first order.
+    pub tests: Box<[Test<N>]>,
     /// The rest of the tree's data, which only the slower paths read.
     pub layout: Layout,
     /// The hash by which snapshots identify the tree, if it was given an identity.
@@ -29,8 +31,8 @@ pub(crate) struct Op<N> {
 
 #[repr(u8)] // A plain tag can be tested with one comparison.
 pub(crate) enum Code<N> {
-    /// A condition, or a guard that aborts nothing.
-    Test(N),
+    /// An index into [`Program::tests`].
+    Test(u32),
     /// An action whose only watches are guards. The inlined tick handles these.
     PlainAction(N),
     Action(N),
@@ -38,6 +40,15 @@ pub(crate) enum Code<N> {
     Sentry(u32),
     /// Any other node.
     Control(Option<N>),
+}
+
+/// A condition, or a guard that aborts nothing. Where one leads to the next, the engine walks along the array, and need not
+/// wait for each step to be loaded.
+pub(crate) struct Test<N> {
+    pub call: N,
+    /// The answer that leads to the next test of the array: 0 for false, 1 for true and 2 for neither.
+    pub goes_on: u8,
+    pub next: [Step; 2],
 }
 
 /// A guard that is evaluated on every tick. While its condition has the expected result, the engine
@@ -82,10 +93,18 @@ impl<N> Program<N> {
         }
         before.push(sentries.len() as u32);
 
+        let mut tests: Vec<Test<N>> = Vec::new();
         let ops = (0..).zip(&layout.nodes).zip(calls).map(|((index, node), call)| {
             let code = match (node.kind, call, sentry_of[index as usize]) {
                 (_, _, Some(sentry)) => Code::Sentry(sentry),
-                (Kind::Condition | Kind::Guard { .. }, Some(call), _) => Code::Test(call),
+                (Kind::Condition | Kind::Guard { .. }, Some(call), _) => {
+                    if let Some(last) = tests.last_mut() {
+                        let leading = last.next.iter().position(|&step| step == Step(index));
+                        last.goes_on = leading.map_or(last.goes_on, |answer| answer as u8);
+                    }
+                    tests.push(Test { call, goes_on: 2, next: next(node) });
+                    Code::Test(tests.len() as u32 - 1)
+                }
                 (Kind::Action, Some(call), _) if is_plain(&layout, index) => {
                     Code::PlainAction(call)
                 }
@@ -96,14 +115,21 @@ impl<N> Program<N> {
             let sentries = Span { start: before[start as usize], end: before[end as usize] };
             Op { code, next: next(node), sentries, memory: node.memory }
         });
-        Self { ops: ops.collect(), sentries: sentries.into(), layout, identity: None }
+        Self {
+            ops: ops.collect(),
+            sentries: sentries.into(),
+            tests: tests.into(),
+            layout,
+            identity: None,
+        }
     }
 
     /// Returns the game's node at an index, if the node there calls the game.
     #[inline]
     pub(crate) fn call(&self, index: u32) -> Option<&N> {
         match &self.ops[index as usize].code {
-            Code::Test(call) | Code::PlainAction(call) | Code::Action(call) => Some(call),
+            Code::PlainAction(call) | Code::Action(call) => Some(call),
+            Code::Test(test) => Some(&self.tests[*test as usize].call),
             Code::Sentry(sentry) => Some(&self.sentries[*sentry as usize].call),
             Code::Control(call) => call.as_ref(),
         }

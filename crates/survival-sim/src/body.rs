@@ -3,7 +3,10 @@
 use glam::Vec2;
 
 use crate::Arena;
-use crate::space::{Mesh, Place, Sweep, Walls};
+use crate::space::{Mesh, Pair, Place, Sweep, Walls};
+
+/// There is room for this many collisions, which is more than a tight crowd has.
+const PAIRS_PER_BODY: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Body {
@@ -60,6 +63,7 @@ pub(crate) struct Crowd {
     pub bodies: Vec<Body>,
     pub zombies: usize,
     sweep: Sweep,
+    pairs: Vec<Pair>,
     /// An upper bound on the distance between a body and its position in the sweep.
     drift: f32,
 }
@@ -67,7 +71,13 @@ pub(crate) struct Crowd {
 impl Crowd {
     pub(crate) fn new(arena: &Arena, bodies: Vec<Body>, zombies: usize) -> Self {
         let sweep = Sweep::new(arena.bounds.size(), bodies.iter().map(|body| body.place.at));
-        Self { bodies, zombies, sweep, drift: 0.0 }
+        Self {
+            pairs: Vec::with_capacity(PAIRS_PER_BODY * bodies.len()),
+            bodies,
+            zombies,
+            sweep,
+            drift: 0.0,
+        }
     }
 
     pub(crate) fn humans(&self) -> &[Body] {
@@ -97,10 +107,16 @@ impl Crowd {
     pub(crate) fn separate(&mut self, arena: &Arena) {
         let diameter = 2.0 * arena.tuning.body_radius;
         let mut drift = 0.0;
-        let push = |bodies: &mut [Body], one, other| {
-            push_apart(bodies, [one, other], diameter, &mut drift);
-        };
-        self.sweep.update(&mut self.bodies, |body| body.aim, diameter, push);
+        self.sweep.update(&self.bodies, |body| body.aim);
+        self.sweep.pairs(diameter, &mut self.pairs);
+        for pair in &self.pairs {
+            push_apart(
+                &mut self.bodies,
+                pair.bodies.map(|body| body as usize),
+                diameter,
+                &mut drift,
+            );
+        }
         self.drift = drift;
     }
 

@@ -46,25 +46,25 @@ impl Chase {
         Self { series: Vec::with_capacity(recent), ..Self::default() }
     }
 
-    /// Records a human's death. Call this before [`update`](Self::update) for the same step.
+    /// Records a human's death. Call this before the step is processed.
     pub(crate) fn note_death(&mut self, human: usize) {
         self.deadly += u32::from(self.is_on && self.target == Some(human));
     }
 
-    /// Processes one step, and returns whether the zombie was chasing during it.
+    /// Ends a chase of anybody else.
     #[inline]
-    pub(crate) fn update(
-        &mut self,
-        rules: &ChaseTuning,
-        pursuit: Option<Pursuit>,
-        step: u32,
-    ) -> bool {
-        let target = pursuit.map(|pursuit| pursuit.human);
+    pub(crate) fn aim_at(&mut self, rules: &ChaseTuning, target: Option<usize>, step: u32) {
         if target != self.target {
             self.set(rules, false, step);
             self.target = target;
         }
-        let Some(Pursuit { offset, motion, .. }) = pursuit else { return false };
+    }
+
+    /// Processes one step with a target, and returns whether the zombie was chasing during it.
+    #[inline]
+    pub(crate) fn pursue(&mut self, rules: &ChaseTuning, pursuit: Pursuit, step: u32) -> bool {
+        let Pursuit { human, offset, motion } = pursuit;
+        self.aim_at(rules, Some(human), step);
         let follows = |range, cos| {
             within_range(offset, range)
                 && motion.is_some_and(|motion| within_angle(motion, offset, cos))
@@ -89,6 +89,7 @@ impl Chase {
         was_on
     }
 
+    #[cold]
     fn set(&mut self, rules: &ChaseTuning, is_on: bool, step: u32) {
         (self.changing, self.lapsed) = (0, 0);
         let (Some(human), true) = (self.target, self.is_on != is_on) else { return };

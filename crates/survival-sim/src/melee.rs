@@ -40,10 +40,6 @@ pub(crate) fn strike(
         if human.health <= 0.0 {
             crowd.bodies[crowd.zombies + index].alive = false;
             human.next_turn = step + arena.tuning.human.respawn_steps;
-            for mind in minds.iter_mut().filter(|mind| mind.enemy == Some(index)) {
-                (mind.enemy, mind.last_known) = (None, None);
-                mind.tally.chase.note_death(index);
-            }
         }
     }
 }

@@ -29,7 +29,7 @@ impl Perception {
     ) {
         let rules = &arena.tuning.zombie;
         let (bodies, humans) = crowd.bodies.split_at_mut(minds.len());
-        self.humans.update(humans, |human| human.place.at, 0.0, |_, _, _| ());
+        self.humans.update(humans, |human| human.place.at);
         // Each step updates only some of the zombies. Spawn positions are random, so no index has
         // an advantage.
         for zombie in

@@ -98,14 +98,13 @@ impl Tally {
     }
 }
 
-/// Adds the step that each zombie has just made to its counters, and drops targets that it has not
+/// Adds the step that each zombie has just made to its counters, and drops targets that have died or that it has not
 /// sensed for too long.
 #[inline(never)]
 pub(crate) fn count_step(arena: &Arena, minds: &mut [Mind], crowd: &Crowd, step: u32) {
     let humans = crowd.humans();
     for (mind, body) in minds.iter_mut().zip(&crowd.bodies) {
         count(arena, mind, body, humans, step);
-        mind.fade(arena.tuning.zombie.memory_steps, step);
     }
 }
 
@@ -117,16 +116,18 @@ fn count(arena: &Arena, mind: &mut Mind, body: &Body, humans: &[Body], step: u32
     tally.distance += f64::from(stride);
     tally.still_steps += u32::from(is_still);
 
-    let pursuit = mind.enemy.map(|human| Pursuit {
-        human,
-        offset: humans[human].place.at - at,
-        motion: if is_still { None } else { Some(body.moved) },
-    });
-    tally.chasing_steps += u32::from(tally.chase.update(&rules.chase, pursuit, step));
-
-    if mind.enemy.is_none()
-        && mind.last_known.is_some_and(|place| within_range(place.at - at, rules.search_radius))
-    {
+    if let Some(human) = mind.enemy.take_if(|human| !humans[*human].alive) {
+        mind.last_known = None;
+        tally.chase.note_death(human);
+    }
+    if let Some(human) = mind.enemy {
+        let motion = if is_still { None } else { Some(body.moved) };
+        let pursuit = Pursuit { human, offset: humans[human].place.at - at, motion };
+        tally.chasing_steps += u32::from(tally.chase.pursue(&rules.chase, pursuit, step));
+        return mind.fade(rules.zombie.memory_steps, step);
+    }
+    tally.chase.aim_at(&rules.chase, None, step);
+    if mind.last_known.is_some_and(|place| within_range(place.at - at, rules.search_radius)) {
         let is_in_time = step.wrapping_sub(mind.sensed_at) < rules.search_steps;
         *if is_in_time { &mut tally.searching_steps } else { &mut tally.loitering_steps } += 1;
     }

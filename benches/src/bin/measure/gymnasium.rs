@@ -1,24 +1,16 @@
 //! `measure gymnasium`: evolves new trees with `examples/gymnasium`, in a separate virtual
 //! environment.
 
-use std::ffi::OsStr;
-use std::path::Path;
-use std::process::{Command, Stdio};
-
 use crate::Result;
 use crate::common::median;
 use crate::figure::Figure;
-
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+use crate::programs::{python_with, run};
 
 /// The search was tuned on seeds below 10,000.
 const SEEDS: std::ops::Range<u64> = 10_000..10_005;
 
 pub(crate) fn measure() -> Result<Vec<Figure>> {
-    let (system, scripts) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
-    let python = Path::new(ROOT).join("target/python").join(scripts).join("python");
-    run(system, "-m venv target/python")?;
-    run(&python, "-m pip install --quiet ./crates/bt-python[gymnasium]")?;
+    let python = python_with("./crates/bt-python[gymnasium]")?;
     let search = |seed| -> Result<serde_json::Value> {
         let words = format!("examples/gymnasium/control.py --json --seed {seed}");
         Ok(serde_json::from_slice(&run(&python, &words)?)?)
@@ -35,14 +27,4 @@ pub(crate) fn measure() -> Result<Vec<Figure>> {
     }
     figures.push(Figure::new("most_nodes", nodes.into_iter().reduce(f64::max)).at_most(25.0));
     Ok(figures)
-}
-
-fn run(program: impl AsRef<OsStr>, words: &str) -> Result<Vec<u8>> {
-    let mut command = Command::new(program);
-    command.args(words.split(' ')).current_dir(ROOT).stderr(Stdio::inherit());
-    let output = command.output().map_err(|cause| format!("cannot run Python: {cause}"))?;
-    if !output.status.success() {
-        return Err(format!("`python {words}` failed").into());
-    }
-    Ok(output.stdout)
 }

@@ -13,6 +13,7 @@ mod limits;
 mod parts;
 mod platformer;
 mod processes;
+mod programs;
 mod refusals;
 mod scale;
 mod search;
@@ -41,9 +42,9 @@ struct Cli {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Name {
-    /// The speed of the survival game
+    /// The speed of the survival game, and of a default run against release 0.1, which it builds (about 10 minutes)
     Sim,
-    /// The speed of the tick engine against hand-written code and two other crates
+    /// The speed of the tick engine against hand-written code and two other crates, and from C and Python. It installs into target/python
     Tick,
     /// How a search's own time and memory grow with trees, population and generations (about 3 minutes)
     Scale,
@@ -82,6 +83,9 @@ enum Name {
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
+    /// The largest scene of `sim`, in a process of its own
+    #[value(hide = true)]
+    Horde,
     /// One run of `scale`, in a process of its own
     #[value(hide = true)]
     ScaledRun,
@@ -99,6 +103,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let figures = match cli.name {
         Name::Sim => sim::measure(),
+        Name::Horde => sim::horde(),
         Name::Tick => tick::measure(),
         Name::Scale => scale::measure(),
         Name::ScaledRun => scale::run(),

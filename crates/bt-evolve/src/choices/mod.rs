@@ -60,7 +60,7 @@ impl Specimen {
 ///         let better = watch(choices.trials(experiment, pair, 0)?);
 ///         choices.choose(Choice { left, right, better })?;
 ///     }
-///     experiment.set_fitness(Choices::fitness(&choices.taste(), experiment)?);
+///     experiment.set_fitness(Choices::fitness(&choices.taste(), experiment.fitness())?);
 ///     Ok(())
 /// }
 /// ```
@@ -168,15 +168,15 @@ impl Choices {
         ranked.into_iter().take(FAVOURITES).map(|(_, specimen)| &specimen.tree)
     }
 
-    /// Returns a learned function together with the limits of an experiment, which no choice overrides. It fails if nothing
+    /// Returns a learned function together with the limits of the `current` one, which no choice overrides. It fails if nothing
     /// has been learned.
-    pub fn fitness(taste: &Taste, experiment: &Experiment) -> Result<Fitness, Diagnostic> {
+    pub fn fitness(taste: &Taste, current: &Fitness) -> Result<Fitness, Diagnostic> {
         if taste.preferences().is_empty() {
             return Err(Diagnostic::error(
                 "nothing has been learned yet, so make some choices first",
             ));
         }
-        let limits = experiment.fitness().terms().filter(|(_, term)| term.is_limit());
+        let limits = current.terms().filter(|(_, term)| term.is_limit());
         let limits =
             limits.fold(Fitness::new(), |all, (name, term)| all.with_term(name, term.clone()));
         Ok(taste.fitness().terms().fold(limits, |all, (measure, term)| {

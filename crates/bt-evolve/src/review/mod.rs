@@ -127,7 +127,7 @@ impl Review {
             summary.front().iter().map(|point| (point.file(), point.score().tree().clone()));
         review.record(shown.chain(front).collect());
 
-        let trees = variety::candidates(summary.best().tree(), search.notable());
+        let trees = variety::candidates(&summary, search.notable());
         let plan = Plan::training(&review.experiment, review.seeds().div_ceil(2));
         let candidates = review.play(trees, plan);
         let (generations, trees) = search.milestones().into_iter().unzip();

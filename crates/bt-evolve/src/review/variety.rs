@@ -23,13 +23,15 @@ const SHARE: f64 = 0.15;
 
 /// Returns the first trees that each use another set of nodes than all trees before them. Most of a
 /// search's trees are the same few with their nodes in another order, or with other numbers.
-pub(super) fn candidates(winner: &Tree, notable: impl Iterator<Item = Tree>) -> Vec<Tree> {
+pub(super) fn candidates(summary: &Summary, notable: impl Iterator<Item = Tree>) -> Vec<Tree> {
     let words = |node: &Node| {
         let values = node.arguments().iter().chain(node.properties().map(|(_, value)| value));
         Vec::from_iter([node.name()].into_iter().chain(values.filter_map(Value::as_text))).join(" ")
     };
     let vocabulary = |tree: &Tree| BTreeSet::from_iter(tree.walk().map(|visit| words(visit.node)));
-    let mut seen = HashSet::from([vocabulary(winner)]);
+    let mut seen = HashSet::from([vocabulary(summary.best().tree())]);
+    // The smaller trees are shown anyway.
+    let notable = notable.filter(|tree| summary.smaller().all(|score| score.tree() != tree));
     notable.filter(|tree| seen.insert(vocabulary(tree))).take(TRIED).collect()
 }
 

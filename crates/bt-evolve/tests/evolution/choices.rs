@@ -39,7 +39,7 @@ fn a_scripted_designer_who_likes_rest_gets_a_tree_that_rests_within_the_limit() 
     }
     let stored = read(&choices.to_json()).unwrap();
     assert_eq!(stored.to_json(), choices.to_json());
-    experiment.set_fitness(Choices::fitness(&stored.taste(), &experiment).unwrap());
+    experiment.set_fitness(Choices::fitness(&stored.taste(), experiment.fitness()).unwrap());
     assert_eq!(
         Vec::from_iter(experiment.fitness().terms().map(|(name, _)| name).take(2)),
         ["rest", "rest_2"]
@@ -65,7 +65,7 @@ fn a_damaged_file_and_too_few_trials_get_their_cause() {
     let experiment = load(&[]).0;
     assert_mentions(Breeding::new(&experiment, &[], 9).unwrap_err(), &["at least 16 trials"]);
     assert_mentions(
-        Choices::fitness(&Choices::default().taste(), &experiment).unwrap_err(),
+        Choices::fitness(&Choices::default().taste(), experiment.fitness()).unwrap_err(),
         &["nothing has been learned"],
     );
 }

@@ -142,6 +142,35 @@ impl Spawned {
 }
 
 #[test]
+fn a_pool_ticks_each_npc_with_its_own_state_and_exits_those_that_leave() {
+    unsafe extern "C" fn done(user: *mut c_void, answer: i32) {
+        unsafe { (*user.cast::<Npc>()).log.push(format!("done {answer}")) }
+    }
+    let mut pool = BtPool::default();
+    let tree = load("selector { guard seen abort=lower { answer 7 }; answer 2 }").unwrap();
+    assert_eq!(unsafe { bt_pool_new(tree, &mut pool) }, BtOk);
+    let npcs = [0; 3].map(|_| Spawned(Box::into_raw(Box::default())));
+    let [a, b, c] = npcs.map(|npc| npc.0.cast::<c_void>());
+    assert_eq!([a, b, c, a].map(|user| bt_pool_add(pool, user)), [BtOk, BtOk, BtOk, BtErrorInput]);
+    assert_eq!([5, 4].map(|now| unsafe { bt_pool_tick(pool, now, None) }), [BtOk, BtErrorInput]);
+    assert_eq!([a, a].map(|user| bt_pool_remove(pool, user)), [BtOk, BtErrorInput]);
+    assert_eq!(
+        npcs.map(Spawned::log),
+        ["tick 1 answer, aborted answer", "tick 1 answer", "tick 1 answer"]
+    );
+
+    // The last NPC has moved to the front, and its wrong answer does not stop the other.
+    npcs[2].npc().sees = true;
+    assert_eq!(unsafe { bt_pool_tick(pool, 6, Some(done)) }, BtErrorCallback);
+    assert_eq!(npcs[1].log(), "tick 2 answer, done 2");
+    npcs[2].log();
+    assert_eq!(bt_pool_interrupt(pool, c), BtOk);
+    assert_eq!(npcs.map(Spawned::log), ["", "", "aborted answer"]);
+    assert_eq!([pool, pool].map(|pool| bt_pool_free(pool)), [BtOk, BtErrorStale]);
+    assert_eq!(npcs.map(Spawned::log), ["", "aborted answer", ""]);
+}
+
+#[test]
 fn callbacks_get_values_memory_and_one_exit_for_each_start() {
     let spawned = Spawned::new("selector { guard seen abort=lower { answer 1 }; walk gait=fast }");
     let trace = [false, false, true, false].map(|sees| {

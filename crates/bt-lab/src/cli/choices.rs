@@ -1,9 +1,10 @@
 //! `btlab choices`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bt_chromosome::Source;
 use bt_evolve::Error;
+use bt_evolve::fitness::{Fitness, Term};
 use serde_json::{Value, json};
 
 use crate::project::home;
@@ -42,9 +43,26 @@ impl Choices {
             let sentence = preference.to_string().escape_debug().to_string();
             text += &format!("# {sentence} That is {:.0}% sure.\n", 100.0 * preference.certainty);
         }
-        let learned = taste.fitness();
+        let learned =
+            bt_evolve::Choices::fitness(&taste, &limits(&file.with_file_name("experiment.toml")))?;
         let terms = Value::from_iter(learned.terms().map(|(name, term)| (name, json!(term))));
         let json = json!({ "choices": count, "certainty": taste.certainty(), "fitness": terms });
         Ok(Output::new(text + &fitness::table(&learned), json))
     }
+}
+
+/// Reads the limits of an experiment without loading it, which might start its game.
+fn limits(experiment: &Path) -> Fitness {
+    let terms = home::keys(experiment)
+        .and_then(|mut keys| keys.remove("fitness")?.try_into::<toml::Table>().ok());
+    let limit = |(name, term): (String, toml::Value)| {
+        let mut keys: toml::Table = term.try_into().ok()?;
+        keys.entry("measure").or_insert(name.as_str().into());
+        Some((name, keys.try_into().ok().filter(Term::is_limit)?))
+    };
+    terms
+        .into_iter()
+        .flatten()
+        .filter_map(limit)
+        .fold(Fitness::new(), |all, (name, term)| all.with_term(&name, term))
 }

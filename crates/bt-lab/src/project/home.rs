@@ -59,7 +59,7 @@ pub(crate) fn check_trusted(file: &Path) -> Result<(), Error> {
 }
 
 /// Returns the keys of a file, if it is valid TOML.
-fn keys(file: &Path) -> Option<toml::Table> {
+pub(crate) fn keys(file: &Path) -> Option<toml::Table> {
     Source::read(file).ok()?.text().parse().ok()
 }
 

@@ -84,7 +84,22 @@ fn smaller_trees(summary: &Summary, folder: &Path) -> String {
         let file = folder.join("smaller").join(format!("{rank}.kdl")).display().to_string();
         vec![file, counted(score.tree().size(), "node"), number(score.mean(), decimals)]
     }));
-    format!("The best smaller trees that were found, and their scores:\n\n{}\n", align(&rows))
+    let best = summary.best();
+    let error =
+        |score: &Score| score.stderr().unwrap_or_default().hypot(best.stderr().unwrap_or_default());
+    let advice = match summary
+        .smaller()
+        .any(|score| score.mean() - best.mean() > 2.0 * error(score))
+    {
+        true => {
+            "The last of them has turned out better than the winner. Take that, or raise the budget.\n\n"
+        }
+        false => "",
+    };
+    format!(
+        "The best smaller trees that were found, and their scores:\n\n{}\n{advice}",
+        align(&rows)
+    )
 }
 
 fn map(experiment: &Experiment, cells: &[Cell], folder: &Path) -> String {

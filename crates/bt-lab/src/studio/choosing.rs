@@ -76,7 +76,7 @@ impl Choosing {
 
     /// The learned function, with the experiment's limits.
     pub(super) fn fitness(&self, experiment: &Experiment) -> Result<Fitness, Error> {
-        Ok(Choices::fitness(&self.learned()?.1, experiment)?)
+        Ok(Choices::fitness(&self.learned()?.1, experiment.fitness())?)
     }
 
     pub(super) fn view(&self, experiment: &Experiment) -> Value {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bt_chromosome::{
-    Definition, Diagnostic, Document, Format, Library, Node, NodeRole, Source, Tree,
+    Definition, Diagnostic, Diff, Document, Format, Library, Node, NodeRole, Source, Tree,
 };
 use bt_evolve::{Drawing, Error};
 use serde_json::{Value, json};
@@ -99,6 +99,24 @@ impl Editor {
                 .map(|visit| (visit.node.subject().to_owned(), visit.parent))
                 .collect(),
         )
+    }
+
+    /// Returns the numbers that some nodes of an earlier state of the file have now. Those that are gone are left out.
+    pub(super) fn follow(&self, earlier: &Self, numbers: &BTreeSet<usize>) -> BTreeSet<usize> {
+        let [old, new] = [earlier, self]
+            .map(|editor| editor.document.as_ref().map(outline::trees).unwrap_or_default());
+        let (mut followed, mut firsts) = (BTreeSet::new(), [0, 0]);
+        for (old, new) in
+            old.iter().zip(&new).filter(|_| earlier.file == self.file && !numbers.is_empty())
+        {
+            let diff = Diff::new(old, new);
+            let is_wanted = |&node: &usize| {
+                diff.origin(node).is_some_and(|origin| numbers.contains(&(firsts[0] + origin)))
+            };
+            followed.extend((0..new.size()).filter(is_wanted).map(|node| firsts[1] + node));
+            firsts = [firsts[0] + old.size(), firsts[1] + new.size()];
+        }
+        followed
     }
 
     /// Returns the main tree without the branches at some numbers, unless there are none.

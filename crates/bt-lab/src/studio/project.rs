@@ -278,8 +278,10 @@ impl Project {
             .map(|(file, main)| Editor::new(&file, main, self.files.read(&file), &self.libraries));
         if editor.as_ref().map(Editor::shape) != self.editor.as_ref().map(Editor::shape) {
             self.revision += 1;
-            self.turned_off.clear();
         }
+        let both = editor.as_ref().zip(self.editor.as_ref());
+        self.turned_off =
+            both.map(|(new, old)| new.follow(old, &self.turned_off)).unwrap_or_default();
         self.editor = editor;
     }
 

@@ -83,6 +83,7 @@ impl RunFolder {
             "warnings": list(&summary["warnings"]),
             "objectives": list(&summary["objectives"]),
             "conflicts": list(&summary["conflicts"]),
+            "never_kept": list(&summary["never_kept"]),
         });
         let has_best = best.is_some();
         Self {

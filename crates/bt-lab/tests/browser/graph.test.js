@@ -48,6 +48,12 @@ test("in a graph nodes are moved by mouse and by key, and a branch is turned off
     const [withIt, without] = await page.locator(".score .standing").allInnerTexts();
     assert.equal(await page.locator(".off .node").count(), 2);
     assert.ok(await page.getByRole("button", { name: "0 unsaved" }).isVisible());
+    await node(page, "wait").click();
+    await press(page, "Move earlier");
+    await expectTree(page, ["selector", " wander", " wait 1", " guard has_enemy abort=both", "  move_to target=enemy"]);
+    assert.equal(await page.locator(".off .node b").first().innerText(), "guard");
+    await press(page, "Undo");
+    await node(page, "has_enemy").click();
     await press(page, "Turn on");
 
     await drag(node(page, "has_enemy"), node(page, "wander"), 0.1);

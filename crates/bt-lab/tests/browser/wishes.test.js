@@ -50,6 +50,9 @@ test("a limit ranks a tree that keeps it above better ones that break it, and is
     await field(page, "damage kind").selectOption("at most");
     await soon(async () => assert.equal((await ranking(page))[0], "start.kdl"));
     assert.equal(await page.getByText("breaks the limit on damage").count(), 3);
+    await press(page, "Compare");
+    await field(page, "Limits").getByText("broken").waitFor();
+    await press(page, "Fitness");
     await field(page, "damage at most your tree").click();
     await enter(page, "damage at most", "5000");
     await soon(async () => assert.equal((await ranking(page)).at(-1), "start.kdl"));
@@ -87,7 +90,11 @@ test("a point of a front opens its tree and its replay, in the studio and in the
 
 test("a report says which trees keep each limit", () => {
   run("btlab", "eval --experiment built-in --trials 4 --report limits.html", "fitness.damage.at_most=30");
-  return withPage("limits.html", {}, async (page) =>
-    assert.match(await field(page, "Limits").innerText(), /damage at most 30\s+[\d. ±]+\s+kept\s+[\d. ±]+\s+broken/),
-  );
+  return withPage("limits.html", {}, async (page) => {
+    assert.match(await field(page, "Limits").innerText(), /damage at most 30\s+[\d. ±]+\s+kept\s+[\d. ±]+\s+broken/);
+    assert.match(
+      await page.locator(".answer").innerText(),
+      /It keeps all limits. It ranks above .* but breaks the limit on damage/,
+    );
+  });
 });

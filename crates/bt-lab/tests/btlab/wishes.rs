@@ -48,6 +48,7 @@ fn the_frozen_choices_give_a_table_that_an_experiment_takes() {
         &table,
         &["# From 12 choices.", "# More `distance` is better.", "[fitness]\ndistance = "],
     );
-    lab.write("experiment.toml", &table);
+    lab.write("experiment.toml", &format!("{table}kills = {{ at_most = 1 }}\n"));
+    assert_says(&lab.run("choices"), &["[fitness]\nkills = { at_most = 1 }\ndistance = "]);
     assert_says(&lab.run("eval --trials 1"), &["  distance"]);
 }

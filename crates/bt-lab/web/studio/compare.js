@@ -2,6 +2,7 @@
 
 import { code, div, html, small, table } from "../dom.js";
 import { decimalsFor, number } from "../format.js";
+import { brokenMark, limitRows } from "../limits.js";
 import { drawTree } from "../tree.js";
 import { comparison, latest, send } from "./api.js";
 import { notify, sentence } from "./dialog.js";
@@ -62,14 +63,23 @@ function termTable(scores) {
     const verdict = openText !== otherText && ((other ?? 0) > (open ?? 0) ? "better" : "worse");
     return [code(name), openText, html("span", { class: verdict }, otherText)];
   });
-  return table("Points", ["Term", "Yours", "Other"], rows);
+  const limits = limitRows(scores.map((score) => score?.limits ?? []));
+  return [
+    limits.length > 0 && table("Limits", ["Limit", "Yours", "Other"], limits),
+    table("Points", ["Term", "Yours", "Other"], rows),
+  ];
 }
 
 function differences() {
   const views = ["Your tree", "The other tree"].map(treeView);
   const title = (/** @type {Known} */ { kind, name }) => html("h2", {}, kind === "open" ? `Yours: ${name}` : name);
   const heading = (/** @type {() => Known | undefined} */ select) =>
-    part(div("row spread"), select, (known) => known && [title(known), standing(known.standing)]);
+    part(
+      div("row spread"),
+      select,
+      (known) =>
+        known && [title(known), div("row", brokenMark(known.standing.score?.limits ?? []), standing(known.standing))],
+    );
   const points = part(div("body"), () => [openTree(), other()].map((known) => known?.standing.score), termTable);
   const sides = [panel(heading(openTree), views[0].element), panel(heading(other), views[1].element)];
   const element = div("view differences", sides, panel("Points by term", points));

@@ -1,8 +1,10 @@
 // Starts and steers evolution, and shows what it finds.
 
 import { div, html, refill } from "../dom.js";
+import { brokenMark } from "../limits.js";
 import { drawTree } from "../tree.js";
 import { comparison, latest, send } from "./api.js";
+import { notice } from "./dialog.js";
 import { blank, button, panel } from "./form.js";
 import { picked, pickedPanel } from "./front.js";
 import { plan, planForm } from "./plan.js";
@@ -14,7 +16,11 @@ import { follow, part, update } from "./store.js";
 function controls(phase) {
   const steer = (/** @type {string} */ control) => () => send("steer", { control });
   const attributes = { class: "primary", "data-once": true, "data-key": "go", disabled: phase === "finishing" };
-  if (phase === "over") return button("Start evolution", () => send("evolve", { plan: plan() }), attributes);
+  const start = () => {
+    refill(notice);
+    send("evolve", { plan: plan() });
+  };
+  if (phase === "over") return button("Start evolution", start, attributes);
   return [
     phase === "paused" ? button("Go on", steer("run"), attributes) : button("Pause", steer("pause"), attributes),
     button("Stop", steer("stop"), { disabled: phase === "finishing", title: "End it, and keep what it has found" }),
@@ -24,9 +30,14 @@ function controls(phase) {
 /** The best suggestion so far, with what it changes in the open tree. */
 function bestSuggestion() {
   const element = div("body");
-  const load = latest(async (/** @type {string[] | undefined} */ [id, name] = []) => {
-    const other = id ? (await comparison(id).catch(() => null))?.other : null;
-    refill(element, other ? [html("h3", {}, name), drawTree(other, undefined, true).element] : blank("None yet."));
+  const load = latest(async (/** @type {{id: string, name: string, limits: LimitCheck[]} | undefined} */ best) => {
+    const other = best && (await comparison(best.id).catch(() => null))?.other;
+    refill(
+      element,
+      other
+        ? [html("h3", {}, best.name), brokenMark(best.limits), drawTree(other, undefined, true).element]
+        : blank("None yet."),
+    );
   });
   follow(
     element,
@@ -34,7 +45,10 @@ function bestSuggestion() {
       const scored = ranked(known).filter(({ kind, standing }) => kind === "suggestion" && standing.score);
       // With slow trials it takes long until one has its final score.
       const best = scored.find(({ standing }) => standing.done === standing.all) ?? scored.at(0);
-      return { best: best && [best.id, best.name], text: editor?.text };
+      return {
+        best: best && { id: best.id, name: best.name, limits: best.standing.score?.limits ?? [] },
+        text: editor?.text,
+      };
     },
     ({ best }) => load(best),
   );

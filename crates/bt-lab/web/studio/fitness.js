@@ -7,7 +7,7 @@ import { change } from "./api.js";
 import { curveEditor } from "./curve.js";
 import { button, checkbox, panel, picker } from "./form.js";
 import { ranking } from "./ranking.js";
-import { ceiling, kindOf, ruleFields } from "./rule.js";
+import { ceiling, isLimit, ruleFields } from "./rule.js";
 import { follow, openTree, part, state } from "./store.js";
 
 const HEADINGS = ["Term", "Rule", "Curve", "Your tree has", "Its points", ""];
@@ -18,7 +18,6 @@ function termRows({ name, term, about }) {
   const set = (/** @type {Partial<Term>} */ changed) =>
     change("term", { name, term: (term = { ...term, ...changed }) });
   const { measure, curve } = term;
-  const isLimit = !["weight", "band"].includes(kindOf(term));
   const setCurved = (/** @type {boolean} */ isCurved) => {
     const diagonal = [0, ceiling(measure)].map((x) => /** @type {Pair} */ ([x, x]));
     return set({ curve: isCurved ? diagonal : undefined });
@@ -27,10 +26,13 @@ function termRows({ name, term, about }) {
     class: "bare",
     "aria-label": `Remove ${name}`,
   });
+  // A comment such as "per second" describes a weight.
+  const note =
+    (term.weight !== undefined || !about?.startsWith("per ") ? about : "") || (measure !== name && `of ${measure}`);
   const cells = [
-    html("th", { scope: "row" }, code(name), (about || measure !== name) && small(about || `of ${measure}`)),
+    html("th", { scope: "row" }, code(name), note && small(note)),
     html("td", {}, ruleFields(name, term, set)),
-    html("td", {}, !isLimit && checkbox(`${name} curve`, Boolean(curve), setCurved)),
+    html("td", {}, !isLimit(term) && checkbox(`${name} curve`, Boolean(curve), setCurved)),
     html("td", { "data-measure": measure }),
     html("td", { "data-term": name }),
     html("td", {}, remove),

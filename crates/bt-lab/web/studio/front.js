@@ -26,7 +26,8 @@ export function frontPoints(objectives) {
     objectives.some(([, want], axis) => (want === "more" ? one[axis] > other[axis] : one[axis] < other[axis]));
   const points = all.map(({ name, kind, values }) => {
     const isOnFront = !all.some((other) => leads(other.values, values) && !leads(values, other.values));
-    const label = isOnFront ? (/: front (\d+)/.exec(name)?.[1] ?? "") : kind === "open" ? "your tree" : "";
+    const number = name.startsWith(`${state.view.run?.folder}: `) ? /: front (\d+)/.exec(name)?.[1] : undefined;
+    const label = number ?? (kind === "open" ? "your tree" : isOnFront ? name : "");
     return { name, label, values, isOnFront };
   });
   return { objectives, points };

@@ -4,9 +4,10 @@ import { div, html, small } from "../dom.js";
 import { counted } from "../format.js";
 import { remember } from "./api.js";
 import { labelled, menu, numberField } from "./form.js";
-import { ceiling } from "./rule.js";
+import { ceiling, isLimit } from "./rule.js";
 import { part, state } from "./store.js";
 
+/** @type {Record<string, string[]>} */
 const PRESETS = {
   explore: ["Explore", "Search widely for the best tree."],
   "fine-tune": ["Fine-tune", "Stay within a few changes of the start."],
@@ -41,10 +42,20 @@ function axisOf(measure) {
   return { measure, range: [0, ceiling(measure)], cells: AXIS_CELLS };
 }
 
+/**
+ * Presets that judge a tree by single plays cannot keep limits.
+ * @param {string} preset
+ */
+function isOffered(preset) {
+  const { settings } = state.view;
+  if (["paper", "random", "gp-bt"].includes(preset) && settings?.terms.some(({ term }) => isLimit(term))) return false;
+  return preset !== "gp-bt" || Boolean(settings?.is_stepped);
+}
+
 /** Returns the settings in the form that the server takes. */
 export function plan() {
   const [{ settings, known }, { trials, axes, objectives, fromFavourites }] = [state.view, chosen()];
-  const preset = chosen().preset || (settings?.preset ?? "explore");
+  const preset = [chosen().preset, settings?.preset].find((id) => id && isOffered(id)) ?? "explore";
   const heaviest = settings?.terms.toSorted((one, other) => (other.term.weight ?? 0) - (one.term.weight ?? 0));
   const measure = heaviest?.at(0)?.term.measure ?? settings?.measures[0] ?? "size";
   /** @type {Objective[][]} */
@@ -125,12 +136,11 @@ export function planForm() {
     div("body plan"),
     ({ settings, known }) => ({
       ...plan(),
-      isStepped: settings?.is_stepped,
+      presets: Object.keys(PRESETS).filter(isOffered),
       measures: settings?.measures ?? [],
       favourites: known.filter((tree) => tree.is_favourite).length,
     }),
-    ({ preset, trials, axes, objectives, from_favourites, isStepped, measures, favourites }) => {
-      const presets = Object.entries(PRESETS).filter(([id]) => id !== "gp-bt" || isStepped);
+    ({ preset, trials, axes, objectives, from_favourites, presets, measures, favourites }) => {
       const budgets = [["0", "the experiment’s"], ...BUDGETS.map((count) => [String(count), counted(count, "trial")])];
       const budget = menu("Budget", budgets, String(trials ?? 0), (count) => choose({ trials: Number(count) }));
       const sources = Object.entries({ open: "your tree", favourites: counted(favourites, "favourite") });
@@ -141,7 +151,7 @@ export function planForm() {
         labelled("Start from", starts),
         labelled("Budget", budget),
         html("h3", {}, "Preset"),
-        presets.map(([id, words]) => presetField(id, words, id === preset)),
+        presets.map((id) => presetField(id, PRESETS[id], id === preset)),
         axes && [html("h3", {}, "The measures"), axes.map((axis, index) => axisFields(axis, index, measures))],
         objectives && [html("h3", {}, "The measures"), objectiveFields(objectives, measures)],
       ];

@@ -26,7 +26,12 @@ export function ceiling(measure) {
 }
 
 /** @param {Term} term */
-export function kindOf({ band, at_least, at_most }) {
+export function isLimit({ at_least, at_most }) {
+  return at_least !== undefined || at_most !== undefined;
+}
+
+/** @param {Term} term */
+function kindOf({ band, at_least, at_most }) {
   if (at_least === undefined) return at_most !== undefined ? "at most" : band ? "band" : "weight";
   return at_most === undefined ? "at least" : "between";
 }
@@ -53,8 +58,10 @@ function boundFields(name, term, side, set) {
   const [bound, label] = [term[side], `${name} ${side.replace("_", " ")}`];
   const mine = () => Number((openTree()?.standing.score?.measures[term.measure] ?? 0).toPrecision(3));
   const isMine = checkbox(`${label} your tree`, bound === "start", (is) => set({ [side]: is ? "start" : mine() }));
+  const other = term[side === "at_most" ? "at_least" : "at_most"];
+  const range = typeof other === "number" ? { [side === "at_most" ? "min" : "max"]: other } : {};
   return [
-    typeof bound === "number" && numberField(label, bound, (value) => set({ [side]: value })),
+    typeof bound === "number" && numberField(label, bound, (value) => set({ [side]: value }), range),
     html("label", { title: "The mean of the tree that evolution starts from" }, isMine, small("as your tree")),
   ];
 }

@@ -3,7 +3,7 @@
 import { drawChart } from "../chart.js";
 import { div, html, small } from "../dom.js";
 import { counted } from "../format.js";
-import { conflictNote } from "../limits.js";
+import { limitNotes } from "../limits.js";
 import { isEstimated, scoreChart } from "../progress.js";
 import { send, withSecret } from "./api.js";
 import { sentence } from "./dialog.js";
@@ -81,14 +81,14 @@ export function runPanel() {
         level: score && done === all ? { mean: score.mean, stderr: null } : null,
         error: run?.live?.error,
         notices: [...(run?.found_better === false ? [NOTHING_BETTER] : []), ...warnings],
-        conflicts: run?.conflicts ?? [],
+        unkept: { conflicts: run?.conflicts ?? [], never_kept: run?.never_kept ?? [] },
         front: run?.objectives.length ? frontPoints(run.objectives) : null,
       };
     },
-    ({ rows, level, error, notices, conflicts, front }) => [
+    ({ rows, level, error, notices, unkept, front }) => [
       error && html("p", { class: "problem error" }, sentence(error)),
       notices.map((notice) => html("p", { class: "problem", role: "status" }, sentence(notice))),
-      conflicts.map((names) => html("p", { class: "problem" }, conflictNote(names))),
+      limitNotes(unkept).map((note) => html("p", { class: "problem" }, note)),
       front ? frontChart(front) : course(rows, level),
     ],
   );

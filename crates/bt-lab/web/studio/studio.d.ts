@@ -102,6 +102,7 @@ interface RunFolder {
   warnings: string[];
   objectives: Objective[];
   conflicts: [string, string][];
+  never_kept: string[];
 }
 
 type Unsaved = [file: string, state: "edited" | "new" | "changed_on_disk" | "gone_from_disk"];

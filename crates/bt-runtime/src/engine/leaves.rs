@@ -10,9 +10,15 @@ impl<G: Game> Engine<'_, G> {
     #[inline(always)]
     pub(super) fn enter(&mut self, index: u32, op: &Op<G::Node>) -> Step {
         self.report(index, Transition::Entered);
-        if let Code::Test(condition) = &op.code {
-            let answer = self.game.check(condition);
-            return self.branch(index, op, answer);
+        if let Code::Test(first) = op.code {
+            for test in &self.program.tests[first as usize..] {
+                let answer = self.game.check(&test.call);
+                if self.game.observer().is_some() {
+                    return self.branch(index, op, answer);
+                } else if u8::from(answer) != test.goes_on {
+                    return predicted(test.next, answer);
+                }
+            }
         }
         match &op.code {
             Code::PlainAction(action) | Code::Action(action) => {
@@ -47,13 +53,7 @@ impl<G: Game> Engine<'_, G> {
     #[inline(always)]
     fn branch(&mut self, index: u32, op: &Op<G::Node>, answer: bool) -> Step {
         if self.game.observer().is_none() {
-            if answer {
-                return op.next[1];
-            }
-            // The path is not really cold. The hint makes the compiler emit a branch, which the CPU
-            // can predict. With a conditional move, every step would wait for the game's result.
-            core::hint::cold_path();
-            return op.next[0];
+            return predicted(op.next, answer);
         }
         let node = self.layout().node(index);
         match node.kind {
@@ -103,4 +103,16 @@ impl<G: Game> Engine<'_, G> {
         let memory = self.program.ops[index as usize].memory;
         self.game.exit(self.call(index), self.state.memory(memory), reason);
     }
+}
+
+/// Picks the step for an answer by a branch, which the CPU can predict. With a conditional move, every step would wait for the
+/// game's result.
+#[inline(always)]
+fn predicted(next: [Step; 2], answer: bool) -> Step {
+    if answer {
+        return next[1];
+    }
+    // The path is not really cold, but the hint makes the compiler emit the branch.
+    core::hint::cold_path();
+    next[0]
 }

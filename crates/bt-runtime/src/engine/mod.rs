@@ -60,11 +60,19 @@ impl<'a, G: Game> Engine<'a, G> {
         else {
             return tick_root(self.program, self.state, self.game);
         };
-        let spent = self.state.spent_bits();
-        for sentry in op.sentries.of(&self.program.sentries) {
-            if self.game.check(&sentry.call) != sentry.expects(spent) {
-                let answer = !sentry.expects(spent);
-                return tick_surprised(self.program, self.state, self.game, sentry.watch, answer);
+        if !op.sentries.is_empty() {
+            let spent = self.state.spent_bits();
+            for sentry in op.sentries.of(&self.program.sentries) {
+                if self.game.check(&sentry.call) != sentry.expects(spent) {
+                    let answer = !sentry.expects(spent);
+                    return tick_surprised(
+                        self.program,
+                        self.state,
+                        self.game,
+                        sentry.watch,
+                        answer,
+                    );
+                }
             }
         }
         match self.game.tick(action, self.state.memory(op.memory)) {

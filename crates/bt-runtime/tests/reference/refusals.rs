@@ -46,6 +46,10 @@ fn a_stale_handle_is_an_error_and_a_reused_slot_starts_clean() {
 
     let beyond_capacity = pool.spawn();
     assert_eq!((pool.tick(beyond_capacity, game), pool.len()), (Ok(Status::Running), 2));
+    let (fresh, mut selected) = (pool.spawn(), Vec::new());
+    pool.tick_all(game, |_, id| selected.push(id));
+    assert_eq!(selected, [new, beyond_capacity, fresh]);
+    assert!(pool.get(fresh).unwrap().is_running());
 }
 
 #[test]

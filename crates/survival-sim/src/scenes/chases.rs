@@ -26,7 +26,8 @@ fn play(script: &str) -> (usize, u32) {
         let motion = (letter != 's').then(|| direction(degrees));
         let pursuit =
             Pursuit { human: usize::from(letter == 'b'), offset: Vec2::X * distance, motion };
-        chase.update(&rules, (letter != '-').then_some(pursuit), step)
+        chase.aim_at(&rules, (letter != '-').then_some(pursuit.human), step);
+        letter != '-' && chase.pursue(&rules, pursuit, step)
     });
     (chasing.count(), chase.again)
 }

@@ -198,7 +198,7 @@ impl Mesh {
                 (1, Vec2::new(from.at.x + along.x * leaves.y, nearest.y))
             };
             let at = rect.clamp(at);
-            let opens = |door: &&Door| usize::from(door.axis) == axis && door.gap.contains(at);
+            let opens = |door: &&Door| (usize::from(door.axis) == axis) & door.gap.contains(at);
             room = self.doors_of(room).iter().find(opens).ok_or((Place { at, room }, axis))?.to;
         }
     }

@@ -18,7 +18,7 @@ pub(crate) use path::Pathfinder;
 pub(crate) use rect::Rect;
 pub(crate) use sight::Sight;
 pub(crate) use signposts::Signposts;
-pub(crate) use sweep::Sweep;
+pub(crate) use sweep::{Pair, Sweep};
 
 use glam::Vec2;
 

@@ -31,16 +31,20 @@ struct Visit {
 #[derive(Clone, Debug)]
 pub(crate) struct Pathfinder {
     visits: Vec<Visit>,
-    /// The open list. Each key holds an estimate's bits above a room's number, which works because
-    /// positive floats sort like their bits.
-    open: BinaryHeap<Reverse<u64>>,
+    open: OpenList,
     stamp: u64,
 }
 
 impl Pathfinder {
     pub(crate) fn new(mesh: &Mesh) -> Self {
         let visits = vec![Visit::default(); mesh.rooms.len()];
-        Self { visits, open: BinaryHeap::with_capacity(mesh.doors.len() + 1), stamp: 0 }
+        let room = mesh.doors.len() + 1;
+        let open = OpenList {
+            heap: BinaryHeap::with_capacity(room),
+            unsorted: Vec::with_capacity(room),
+            least: u64::MAX,
+        };
+        Self { visits, open, stamp: 0 }
     }
 
     /// Writes the first corners of a path between two connected places, and returns their number.
@@ -106,27 +110,54 @@ impl Pathfinder {
                     *next = Visit { stamp: open, travelled, estimate, at, from: room, door };
                     let key = u64::from(estimate.to_bits()) << 32 | u64::from(through.to);
                     if best != u64::MAX {
-                        self.open.push(Reverse(key.max(best)));
+                        self.open.push(key.max(best));
                     }
                     best = best.min(key);
                 }
             }
-            room = take_best(&mut self.open, best, |room| visits[room as usize].stamp == open);
+            room = self.open.take_best(best, |room| visits[room as usize].stamp == open);
         }
     }
 }
 
-/// Returns the open room with the lowest key, from the heap or `best`.
-#[inline]
-fn take_best(heap: &mut BinaryHeap<Reverse<u64>>, best: u64, is_open: impl Fn(u32) -> bool) -> u32 {
-    if best != u64::MAX {
-        if heap.peek().is_none_or(|top| best < top.0) {
+/// The open rooms. Each key holds an estimate's bits above a room's number, which works because positive floats sort like their
+/// bits. Most searches never come back to a room that they have passed by, so keys enter the heap only once one is needed.
+#[derive(Clone, Debug)]
+struct OpenList {
+    heap: BinaryHeap<Reverse<u64>>,
+    unsorted: Vec<u64>,
+    /// The lowest key of both.
+    least: u64,
+}
+
+impl OpenList {
+    fn clear(&mut self) {
+        self.heap.clear();
+        self.unsorted.clear();
+        self.least = u64::MAX;
+    }
+
+    #[inline]
+    fn push(&mut self, key: u64) {
+        self.unsorted.push(key);
+        self.least = self.least.min(key);
+    }
+
+    /// Returns the open room with the lowest key, from the list or `best`.
+    #[inline]
+    fn take_best(&mut self, best: u64, is_open: impl Fn(u32) -> bool) -> u32 {
+        if best < self.least {
             return best as u32;
         }
-        heap.push(Reverse(best));
+        for key in self.unsorted.drain(..).chain([best]).filter(|&key| key != u64::MAX) {
+            self.heap.push(Reverse(key));
+        }
+        let room = std::iter::from_fn(|| self.heap.pop())
+            .map(|key| key.0 as u32)
+            .find(|&room| is_open(room));
+        self.least = self.heap.peek().map_or(u64::MAX, |key| key.0);
+        room.unwrap_or(NOWHERE)
     }
-    let mut rooms = std::iter::from_fn(|| heap.pop()).map(|key| key.0 as u32);
-    rooms.find(|&room| is_open(room)).unwrap_or(NOWHERE)
 }
 
 /// Returns the point on a door that gives the shortest way between two points.

@@ -1,6 +1,6 @@
 //! Axis-aligned rectangles.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rect {
@@ -29,15 +29,13 @@ impl Rect {
     /// Returns whether a point is inside the rectangle or on its edge.
     #[inline]
     pub(crate) fn contains(self, point: Vec2) -> bool {
-        self.min.x <= point.x
-            && point.x <= self.max.x
-            && self.min.y <= point.y
-            && point.y <= self.max.y
+        Vec4::from((self.min, point)).cmple(Vec4::from((point, self.max))).all()
     }
 
     /// Whether the two share more than an edge.
+    #[inline]
     pub(crate) fn overlaps(self, other: Self) -> bool {
-        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
+        Vec4::from((self.min, other.min)).cmplt(Vec4::from((other.max, self.max))).all()
     }
 
     #[inline]

@@ -96,20 +96,28 @@ proptest! {
     }
 
     #[test]
-    fn a_sweep_finds_what_trying_every_body_finds(seed: u64) {
-        let mut chance = Chance::new(seed);
-        let mut scatter = || Vec::from_iter((0..60).map(|_| FIELD.max * Vec2::new(chance.unit(), chance.unit())));
-        let (mut sweep, mut bodies) = (Sweep::new(FIELD.max, scatter().into_iter()), scatter());
-
-        let (mut pairs, mut near) = (Vec::new(), Vec::new());
-        sweep.update(&mut bodies, |&at| at, 4.0, |_, a, b| pairs.push((a.min(b), a.max(b))));
-        sweep.near(bodies[0], 4.0, &mut (seed as usize % 61), |body| near.push(body));
-        pairs.sort_unstable();
-        near.sort_unstable();
-        let close = |a: usize, b: usize| (bodies[a] - bodies[b]).abs().max_element() < 4.0;
-        let all_pairs = (0..60).flat_map(|a| (a + 1..60).map(move |b| (a, b)));
-        prop_assert_eq!(pairs, Vec::from_iter(all_pairs.filter(|&(a, b)| close(a, b))));
-        prop_assert_eq!(near, Vec::from_iter((0..60).filter(|&body| close(0, body))));
+    fn a_sweep_finds_what_trying_every_body_finds(seed: u64, field in [10f32..400.0, 10f32..400.0], count in 1..150usize, distance in 1f32..70.0) {
+        let (mut chance, field, mut bookmark) = (Chance::new(seed), Vec2::from(field), 0);
+        let mut scatter = || Vec::from_iter((0..count).map(|_| (field + 2.0) * Vec2::new(chance.unit(), chance.unit()) - 1.0));
+        let mut sweep = Sweep::new(field, scatter().into_iter());
+        for bodies in [scatter(), scatter()] {
+            let (mut pairs, mut near) = (Vec::new(), Vec::new());
+            sweep.update(&bodies, |&at| at);
+            sweep.pairs(distance, &mut pairs);
+            sweep.near(bodies[0], distance, &mut bookmark, |body| near.push(body));
+            // A distance that differs from the limit only by rounding may count either way.
+            let is_within = |a: usize, b: usize, share: f32| bodies[a].distance(bodies[b]) < share * distance;
+            let pairs = pairs.iter().map(|pair| pair.bodies.map(|body| body as usize));
+            let mut pairs = Vec::from_iter(pairs.map(|[a, b]| (a.min(b), a.max(b))));
+            prop_assert!(pairs.iter().all(|&(a, b)| is_within(a, b, 1.42)) && near.iter().all(|&body| is_within(0, body, 1.001)));
+            pairs.retain(|&(a, b)| is_within(a, b, 0.999));
+            near.retain(|&body| is_within(0, body, 0.999));
+            pairs.sort_unstable();
+            near.sort_unstable();
+            let all_pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
+            prop_assert_eq!(pairs, Vec::from_iter(all_pairs.filter(|&(a, b)| is_within(a, b, 0.999))));
+            prop_assert_eq!(near, Vec::from_iter((0..count).filter(|&body| is_within(0, body, 0.999))));
+        }
     }
 }
 

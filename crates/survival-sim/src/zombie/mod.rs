@@ -37,9 +37,7 @@ pub(crate) struct Mind {
     /// The index in the sweep at which its last search for humans began.
     pub bookmark: usize,
     pub tally: Tally,
-    /// This is boxed because few steps need it, and smaller minds keep a large crowd in the CPU
-    /// cache.
-    route: Box<route::Route>,
+    route: route::Route,
     cruise: movement::Cruise,
 }
 
@@ -53,10 +51,10 @@ impl Mind {
         self.cruise.until = 0;
     }
 
-    /// Drops the target if it has not been sensed for too long. This runs at the end of each step.
+    /// Drops the target if it has not been sensed for too long. This runs at the end of each step with a target.
     #[inline]
     pub(crate) fn fade(&mut self, memory_steps: u32, step: u32) {
-        if self.enemy.is_some() && step + 1 - self.sensed_at >= memory_steps {
+        if step + 1 - self.sensed_at >= memory_steps {
             self.enemy = None;
             self.tally.losses += 1;
         }

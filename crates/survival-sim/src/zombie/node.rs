@@ -67,6 +67,7 @@ impl Game for Zombie<'_> {
 
     /// Is a human being sensed?
     #[condition(tests(enemy))]
+    #[inline(always)]
     fn has_enemy(&self) -> bool {
         self.mind.enemy.is_some()
     }

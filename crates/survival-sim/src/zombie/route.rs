@@ -28,16 +28,19 @@ pub(super) struct Route {
     /// Whether the route has switched from signposts to a search. It must not switch back, because
     /// that could lead in a circle.
     has_searched: bool,
+    /// The corner to head for, which is a copy of the one at `next`.
+    corner: Option<Vec2>,
     next: usize,
     len: usize,
-    corners: [Vec2; CORNERS],
+    /// This is boxed because few steps need it, and smaller minds keep a large crowd in the CPU cache.
+    corners: Box<[Vec2; CORNERS]>,
 }
 
 impl Route {
     /// The point to head for.
     #[inline]
     pub(super) fn aim(&self, goal: Vec2) -> Vec2 {
-        self.corner(self.next).unwrap_or(goal)
+        self.corner.unwrap_or(goal)
     }
 
     pub(super) fn leads_to(&self, goal: Vec2) -> bool {
@@ -52,7 +55,7 @@ impl Route {
 
     #[inline]
     fn is_at_corner(&self, body: &Body) -> bool {
-        self.corner(self.next).is_some_and(|corner| within_range(corner - body.place.at, CORNER_M))
+        self.corner.is_some_and(|corner| within_range(corner - body.place.at, CORNER_M))
     }
 
     /// Updates the route, or plans a new one if `lost` is set. Returns whether there is a path.
@@ -79,7 +82,7 @@ impl Route {
             self.has_searched = (self.has_searched && !lost)
                 || !arena.signposts.lead(mesh, body.place, goal.at, first_corners);
             self.len = if self.has_searched {
-                pathfinder.corners(mesh, body.place, goal, &mut self.corners)
+                pathfinder.corners(mesh, body.place, goal, &mut *self.corners)
             } else {
                 LED_CORNERS
             };
@@ -90,6 +93,7 @@ impl Route {
             self.next += usize::from(within_range(self.aim(goal.at) - at, 1e-3));
             self.cut_corners(mesh, at);
         }
+        self.corner = self.corner(self.next);
         true
     }
 
