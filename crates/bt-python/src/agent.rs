@@ -52,8 +52,15 @@ impl Agent {
     ) -> PyResult<T> {
         let Self { state, leaves, owner, random, now, slot, tracer } = self;
         let keys = Keys { owner: owner.bind(py).clone(), objects: Vec::new() };
-        let mut caller =
-            Caller { py, leaves, keys, random, now: *now, thrown: None, log: Vec::new() };
+        let mut caller = Caller {
+            py,
+            leaves,
+            keys,
+            random,
+            now: *now,
+            thrown: None,
+            log: slot.as_ref().map(|_| Vec::new()),
+        };
         let answer = work(state, &mut caller, tracer.as_mut());
         if caller.thrown.is_some() {
             state.interrupt(&mut caller);
@@ -62,7 +69,7 @@ impl Agent {
             && let Some(tally) = &mut tally.try_borrow_mut(py)?.open
         {
             tally.count_steps(ticks);
-            tally.watch().observe((role, *index), caller.log);
+            tally.watch().observe((role, *index), caller.log.unwrap_or_default());
             tracer.iter_mut().for_each(|tracer| tally.watch().collect(tracer));
         }
         caller.thrown.map_or(Ok(answer), Err)

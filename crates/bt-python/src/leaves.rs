@@ -8,7 +8,7 @@ use bt_evolve::chromosome::runtime::{
 use bt_evolve::operators::Random;
 use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyType};
+use pyo3::types::{PyBool, PyDict, PyString, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::errors::error;
@@ -49,10 +49,43 @@ pub(crate) enum Exit {
 pub(crate) struct Leaf {
     name: String,
     callable: Py<PyAny>,
-    values: Option<Py<PyDict>>,
+    values: Values,
     is_class: bool,
     /// For a class, the instance that lives from `enter` to `exit`.
     instance: Option<Py<PyAny>>,
+}
+
+/// A node's parameters, as they are passed.
+enum Values {
+    Positional(Py<PyTuple>),
+    Keywords(Py<PyDict>),
+}
+
+impl Values {
+    /// Passing by position is much faster, and means the same if a function takes just these names first and in this order.
+    fn new(
+        callable: &Bound<'_, PyAny>,
+        values: Bound<'_, PyDict>,
+        role: NodeRole,
+    ) -> PyResult<Self> {
+        let py = callable.py();
+        let takes_in_order = || -> PyResult<bool> {
+            let code = callable.getattr(intern!(py, "__code__"))?;
+            let first = usize::from(callable.hasattr(intern!(py, "__func__"))?);
+            let names = code.getattr(intern!(py, "co_varnames"))?.cast_into::<PyTuple>()?;
+            let (end, count) =
+                (first + values.len(), code.getattr(intern!(py, "co_argcount"))?.extract()?);
+            Ok(end <= count && names.get_slice(first, end).to_list().eq(values.keys())?)
+        };
+        Ok(
+            match role != NodeRole::Scorer
+                && (values.is_empty() || takes_in_order().unwrap_or(false))
+            {
+                true => Self::Positional(values.values().to_tuple().unbind()),
+                false => Self::Keywords(values.unbind()),
+            },
+        )
+    }
 }
 
 impl Leaf {
@@ -90,18 +123,19 @@ impl Leaf {
         }
         let values = PyDict::new(given.py());
         for (name, value) in node.values() {
+            let key = PyString::intern(given.py(), name);
             match value {
-                Literal::Boolean(value) => values.set_item(name, value),
-                Literal::Integer(value) => values.set_item(name, value),
-                Literal::Float(value) => values.set_item(name, value),
-                _ => values.set_item(name, node.text(name).ok()),
+                Literal::Boolean(value) => values.set_item(key, value),
+                Literal::Integer(value) => values.set_item(key, value),
+                Literal::Float(value) => values.set_item(key, value),
+                _ => values.set_item(key, node.text(name).ok()),
             }?;
         }
         let is_function = node.role() == NodeRole::Action && !callable.is_instance_of::<PyType>();
         Ok(Some(Self {
             name: name.to_owned(),
+            values: Values::new(&callable, values, node.role())?,
             callable: callable.unbind(),
-            values: (!values.is_empty()).then(|| values.unbind()),
             is_class: !is_function,
             instance: None,
         }))
@@ -112,9 +146,14 @@ impl Leaf {
     }
 
     fn call<'py>(&self, py: Python<'py>, first: Option<usize>) -> PyResult<Bound<'py, PyAny>> {
-        let (callable, values) =
-            (self.callable.bind(py), self.values.as_ref().map(|values| values.bind(py)));
-        first.map_or_else(|| callable.call((), values), |first| callable.call((first,), values))
+        let callable = self.callable.bind(py);
+        match (&self.values, first) {
+            (Values::Positional(values), _) => callable.call1(values.bind(py)),
+            (Values::Keywords(values), None) => callable.call((), Some(values.bind(py))),
+            (Values::Keywords(values), Some(first)) => {
+                callable.call((first,), Some(values.bind(py)))
+            }
+        }
     }
 
     /// One of the instance's methods, if it has it.
@@ -124,7 +163,13 @@ impl Leaf {
 
     fn status(&self, answer: &Bound<'_, PyAny>) -> PyResult<Status> {
         let of_bool = |succeeded| if succeeded { Status::Success } else { Status::Failure };
-        answer.extract().or_else(|_| answer.extract().map(of_bool)).map_err(|_| {
+        if let Ok(answer) = answer.cast_exact::<PyBool>() {
+            return Ok(of_bool(answer.is_true()));
+        } else if let Ok(status) = answer.cast_exact::<Status>() {
+            return Ok(*status.get());
+        }
+        // This takes NumPy's Booleans too.
+        answer.extract().map(of_bool).map_err(|_| {
             let name = &self.name;
             PyTypeError::new_err(format!("`{name}` must return a Status or a bool, not {answer:?}"))
         })
@@ -140,8 +185,8 @@ pub(crate) struct Caller<'a> {
     pub random: &'a mut Random,
     pub now: u64,
     pub thrown: Option<PyErr>,
-    /// What the tree has done in this call.
-    pub log: Vec<(NodeId, Transition)>,
+    /// What the tree has done in this call. It is `None` unless the agent reports to a tally.
+    pub log: Option<Vec<(NodeId, Transition)>>,
 }
 
 impl<'a> Caller<'a> {
@@ -269,6 +314,6 @@ impl Game for Caller<'_> {
     }
 
     fn observer(&mut self) -> Option<&mut dyn Observer> {
-        Some(&mut self.log)
+        self.log.as_mut().map(|log| log as _)
     }
 }

@@ -108,3 +108,24 @@ def test_trees_and_libraries_survive_files_and_pickles(tmp_path):
     assert (copy, hash(copy), library.compile(copy)) == (tree, hash(tree), NODES.compile(tree))
     assert pickle.loads(pickle.dumps(Status.RUNNING)) == Status.RUNNING
     assert library.simplify(tree) == Tree("walk speed=0.1")
+
+
+def test_parameters_reach_a_leaf_by_name_whatever_their_order():
+    class Npc:
+        def same(self, near, far):
+            return near < far
+
+        def swapped(self, far, near):
+            return near < far
+
+        def late(self, scale=1, *, near, far):
+            return scale * near < far
+
+        @staticmethod
+        def static(near, far):
+            return near < far
+
+    names = ["same", "swapped", "late", "static"]
+    values = "{ integer near min=0 max=9 default=2; integer far min=0 max=9 default=3 }"
+    library = Library("\n".join(f"condition {name} {values}" for name in names))
+    assert [Agent(Tree(name), library, Npc()).tick() for name in names] == [Status.SUCCESS] * 4

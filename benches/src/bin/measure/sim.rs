@@ -66,9 +66,18 @@ fn against_release() -> Result<[f64; 3]> {
     let (programs, mut totals) = ([btlab(None)?, btlab(Some(RELEASE))?], [[0.0; 2]; 2]);
     for seed in RUN_SEEDS {
         let folder = tempfile::tempdir()?;
-        let start = |program| {
+        let start = |(program, out)| {
             let mut command = Command::new(program);
-            command.args(["evolve", "--json", "--threads", "1", "--seed", &seed.to_string()]);
+            command.args([
+                "evolve",
+                "--json",
+                "--threads",
+                "1",
+                "--seed",
+                &seed.to_string(),
+                "--out",
+                out,
+            ]);
             command.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
         };
         let began = Instant::now();
@@ -82,7 +91,7 @@ fn against_release() -> Result<[f64; 3]> {
                 summary["best"]["mean"].as_f64()? - references.reduce(f64::max)?,
             ])
         };
-        let [ours, theirs] = programs.each_ref().map(start);
+        let [ours, theirs] = [(&programs[0], "ours"), (&programs[1], "release")].map(start);
         let (ours, theirs) = std::thread::scope(|scope| {
             let theirs = scope.spawn(|| finish(theirs));
             (finish(ours), theirs.join().ok().flatten())

@@ -18,7 +18,9 @@ impl<G: Game> Engine<'_, G> {
     /// Aborts the node `at` and then its ancestors, stopping below `under`.
     #[inline(always)]
     pub(super) fn abort(&mut self, mut at: u32, under: u32) {
-        while at != under {
+        // An ancestor has a lower index, and the root's parent wraps round to the lowest.
+        let depth = |node: u32| (node + 1) & NO_NODE;
+        while depth(at) > depth(under) {
             let node = self.layout().node(at);
             match node.kind {
                 Kind::Action | Kind::Decorator => self.end(at, Exit::Aborted),
@@ -29,7 +31,7 @@ impl<G: Game> Engine<'_, G> {
                 _ => {}
             }
             self.report(at, Transition::Exited(Exit::Aborted));
-            at = node.parent;
+            at = if self.game.observer().is_some() { node.parent } else { node.next_to_abort };
         }
     }
 }

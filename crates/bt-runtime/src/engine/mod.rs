@@ -78,7 +78,13 @@ impl<'a, G: Game> Engine<'a, G> {
         match self.game.tick(action, self.state.memory(op.memory)) {
             Status::Running if !self.game.take_interrupt() => Status::Running,
             Status::Running => self.stop(Move::Interrupt(at).into()),
-            status => tick_on(self.program, self.state, self.game, status == Status::Success),
+            status => tick_on(
+                self.program,
+                self.state,
+                self.game,
+                (op, action),
+                status == Status::Success,
+            ),
         }
     }
 
@@ -200,11 +206,12 @@ fn tick_on<G: Game>(
     program: &Program<G::Node>,
     state: &mut State<G::Memory>,
     game: &mut G,
+    (op, action): (&Op<G::Node>, &G::Node),
     succeeded: bool,
 ) -> Status {
     let mut engine = Engine::new(program, state, game);
     let at = engine.state.root.resting_index();
-    let step = engine.conclude_action(at, engine.call(at), &program.ops[at as usize], succeeded);
+    let step = engine.conclude_action(at, action, op, succeeded);
     let stop = engine.run(Onward { step, older: at });
     engine.stop(stop)
 }

@@ -64,6 +64,8 @@ pub(crate) struct Node {
     /// The numbers of the lower guards in this branch. If this node is one, it comes first.
     pub guards: Span,
     pub parent: u32,
+    /// The nearest ancestor that may have something to do when it is aborted.
+    pub next_to_abort: u32,
     /// The index after the last node of this branch.
     pub end: u32,
     pub children: u32,
@@ -140,6 +142,12 @@ fn link(shapes: impl Iterator<Item = Shape>) -> Result<Vec<Node>, TreeError> {
             *awaited -= 1;
             *parent
         });
+        let next_to_abort = match nodes.get(parent as usize) {
+            Some(
+                above @ Node { kind: Kind::Sequence | Kind::Selector | Kind::Guard { .. }, .. },
+            ) => above.next_to_abort,
+            _ => parent,
+        };
         nodes.push(Node {
             kind: shape.kind,
             entry: Step::IDLE,
@@ -150,6 +158,7 @@ fn link(shapes: impl Iterator<Item = Shape>) -> Result<Vec<Node>, TreeError> {
             word: 0,
             guards: Span { start: guards, end: guards },
             parent,
+            next_to_abort,
             end: 0,
             children: shape.children,
             weight: shape.weight,
