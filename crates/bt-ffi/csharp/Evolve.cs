@@ -3,6 +3,8 @@
 
 #if !BT_PLAY_ONLY
 using System;
+using System.Collections.Generic;
+using System.IO;
 using System.Runtime.InteropServices;
 using static BtLab.Native;
 
@@ -30,10 +32,28 @@ namespace BtLab
     public sealed class Run : IDisposable
     {
         const int Ok = 0, Done = 2;
-        ulong id;
+        /// <summary>The last run on each folder. Freeing one twice does no harm.</summary>
+        static readonly Dictionary<string, ulong> Opened = new Dictionary<string, ulong>();
+        readonly ulong id;
 
-        public Run(string experiment, string folder, Opening opening = Opening.Start, params string[] settings) =>
-            With(settings, (all, count) => bt_run_open(Utf8(experiment), Utf8(folder), opening, all, count, out id));
+        /// <summary>Opens a run. If an earlier Run of this program on the same folder has not been disposed of, it is now.</summary>
+        public Run(string experiment, string folder, Opening opening = Opening.Start, params string[] settings)
+        {
+            string path = Path.GetFullPath(folder).TrimEnd(Path.DirectorySeparatorChar);
+            lock (Opened)
+            {
+                if (Opened.TryGetValue(path, out var earlier)) bt_run_free(earlier);
+                ulong opened = 0;
+                With(settings, (all, count) => bt_run_open(Utf8(experiment), Utf8(folder), opening, all, count, out opened));
+                Opened[path] = id = opened;
+            }
+        }
+
+        // Unity's editor keeps the C library loaded when it reloads the scripts, so its runs would stay open.
+        static Run() => AppDomain.CurrentDomain.DomainUnload += (sender, arguments) =>
+        {
+            lock (Opened) foreach (ulong run in Opened.Values) bt_run_free(run);
+        };
 
         Run(ulong id) { this.id = id; }
 

@@ -7,7 +7,7 @@ namespace BtLab
 {
     static class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS) && !UNITY_EDITOR
         const string Library = "__Internal";
 #else
         const string Library = "bt_ffi";
@@ -19,6 +19,16 @@ namespace BtLab
         {
             if (code < 0) throw new BtException((Code)code, Text(bt_last_error()));
             return code;
+        }
+
+        internal delegate int Saver(byte[] buffer, UIntPtr capacity, out UIntPtr length);
+
+        internal static byte[] Saved(Saver save)
+        {
+            Must(save(null, UIntPtr.Zero, out var length));
+            var bytes = new byte[(int)length];
+            Must(save(bytes, length, out length));
+            return bytes;
         }
 
         internal static ulong Microseconds(double seconds) => checked((ulong)Math.Round(seconds * 1e6));
@@ -66,12 +76,16 @@ namespace BtLab
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_interrupt(ulong agent);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_reset(ulong agent);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_swap(ulong agent, ulong tree);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_save(ulong agent, byte[] buffer, UIntPtr capacity, out UIntPtr length);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_load(ulong agent, byte[] bytes, UIntPtr length);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_agent_free(ulong agent);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_new(ulong tree, out ulong pool);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_add(ulong pool, IntPtr user);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_tick(ulong pool, ulong now, IntPtr done);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_interrupt(ulong pool, IntPtr user);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_remove(ulong pool, IntPtr user);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_save(ulong pool, IntPtr user, byte[] buffer, UIntPtr capacity, out UIntPtr length);
+        [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_load(ulong pool, IntPtr user, byte[] bytes, UIntPtr length);
         [DllImport(Library, CallingConvention = C)] internal static extern int bt_pool_free(ulong pool);
 
 #if !BT_PLAY_ONLY

@@ -137,15 +137,19 @@ namespace BtLab
         internal Agent(Npc npc, Maker make) => callee = new Callee(npc, user => make(user, out id));
 
         /// <summary>Runs the tree at a game time, such as Time.timeAsDouble. It is not the time since the last tick.</summary>
-        public Answer Tick(double seconds)
+        public Answer Tick(double gameTime)
         {
-            Finish(bt_agent_tick(id, Microseconds(seconds), out var answer));
+            Finish(bt_agent_tick(id, Microseconds(gameTime), out var answer));
             return answer;
         }
 
         public void Interrupt() => Finish(bt_agent_interrupt(id));
         public void Reset() => Finish(bt_agent_reset(id));
         public void Swap(BtTree tree) => Finish(bt_agent_swap(id, tree.Id));
+
+        /// <summary>The state for a saved game. Its timers are in game time, so save that too.</summary>
+        public byte[] Save() => Saved((byte[] buffer, UIntPtr capacity, out UIntPtr length) => bt_agent_save(id, buffer, capacity, out length));
+        public void Load(byte[] bytes) => Finish(bt_agent_load(id, bytes, (UIntPtr)bytes.Length));
 
         public void Dispose()
         {
@@ -186,6 +190,8 @@ namespace BtLab
         /// <summary>Runs the tree for each NPC at a game time, such as Time.timeAsDouble.</summary>
         public void Tick(double gameTime) => Finish(bt_pool_tick(id, Microseconds(gameTime), IntPtr.Zero));
         public void Interrupt(Npc npc) => Finish(bt_pool_interrupt(id, members[npc].User));
+        public byte[] Save(Npc npc) => Saved((byte[] buffer, UIntPtr capacity, out UIntPtr length) => bt_pool_save(id, members[npc].User, buffer, capacity, out length));
+        public void Load(Npc npc, byte[] bytes) => Finish(bt_pool_load(id, members[npc].User, bytes, (UIntPtr)bytes.Length));
 
         public void Remove(Npc npc)
         {

@@ -390,6 +390,19 @@ BtCode bt_agent_reset(struct BtAgent agent);
 // trial.
 BtCode bt_agent_swap(struct BtAgent agent, struct BtTree tree);
 
+// Writes the agent's state for a saved game: its running nodes with their `BtMemory`, and its timers. `length` gets the number of
+// bytes. If `buffer` is null, nothing else is written. Timers are in game time, so save that too.
+BtCode bt_agent_save(struct BtAgent agent,
+                     uint8_t *buffer,
+                     size_t capacity,
+                     size_t *length);
+
+// Aborts the running nodes, and takes on a state that was saved on the same tree. Its running nodes go on without an `enter`, and the
+// next tick may have any time. If the bytes do not fit, nothing changes. An agent of a trial cannot load a state.
+BtCode bt_agent_load(struct BtAgent agent,
+                     const uint8_t *bytes,
+                     size_t length);
+
 // Aborts the running nodes and frees the agent. That calls `exit`, so `user` must still be valid.
 // An NPC that dies in its own callback must wait until the tick has returned before it is freed.
 BtCode bt_agent_free(struct BtAgent agent);
@@ -610,6 +623,12 @@ BtCode bt_pool_tick(struct BtPool pool,
 
 // Aborts one NPC's running nodes, so that its next tick starts at the root.
 BtCode bt_pool_interrupt(struct BtPool pool, void *user);
+
+// Like `bt_agent_save`, for one NPC.
+BtCode bt_pool_save(struct BtPool pool, void *user, uint8_t *buffer, size_t capacity, size_t *length);
+
+// Like `bt_agent_load`, for one NPC.
+BtCode bt_pool_load(struct BtPool pool, void *user, const uint8_t *bytes, size_t length);
 
 // Aborts one NPC's running nodes and removes it. The last NPC takes its place in the order. An NPC that dies in a callback must
 // wait until the tick has returned before it is removed.

@@ -10,6 +10,7 @@ use crate::code::{BtCode, Fault, guarded};
 use crate::game::{BtAnswer, BtMemory};
 use crate::handles::Handles;
 use crate::pointers::give;
+use crate::snapshot;
 use crate::tree::{BtTree, Node, TREES, Tree};
 
 /// A handle to the state of one NPC in a tree.
@@ -144,6 +145,36 @@ pub extern "C" fn bt_agent_swap(agent: BtAgent, tree: BtTree) -> BtCode {
             *agent = Agent::new(&tree, agent.caller.user);
         })
     })
+}
+
+/// Writes the agent's state for a saved game: its running nodes with their `BtMemory`, and its timers. `length` gets the number of
+/// bytes. If `buffer` is null, nothing else is written. Timers are in game time, so save that too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_agent_save(
+    agent: BtAgent,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> BtCode {
+    guarded(|| {
+        Agent::with(agent, 0, |agent| unsafe {
+            snapshot::save(&agent.state, buffer, capacity, length)
+        })
+    })
+}
+
+/// Aborts the running nodes, and takes on a state that was saved on the same tree. Its running nodes go on without an `enter`, and the
+/// next tick may have any time. If the bytes do not fit, nothing changes. An agent of a trial cannot load a state.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_agent_load(agent: BtAgent, bytes: *const u8, length: usize) -> BtCode {
+    let load = |agent: &mut Agent| {
+        #[cfg(feature = "evolve")]
+        if agent.slot.is_some() {
+            return Err(Fault::input("an agent of a trial cannot load a state"));
+        }
+        unsafe { snapshot::load(&mut agent.state, &mut agent.caller, bytes, length) }
+    };
+    guarded(|| Agent::with(agent, 0, load))
 }
 
 /// Aborts the running nodes and frees the agent. That calls `exit`, so `user` must still be valid.

@@ -45,7 +45,7 @@ pub struct BtNode {
 /// Memory that an action or a decorator can use while it runs. It is set to zeros before each
 /// `enter`.
 #[repr(C)]
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct BtMemory {
     /// The game may use these as it likes.
     pub words: [u64; 4],

@@ -13,6 +13,7 @@ mod game;
 mod handles;
 mod pointers;
 mod pool;
+mod snapshot;
 mod tree;
 
 pub use agent::*;

@@ -11,6 +11,7 @@ use crate::code::{BtCode, Fault, guarded};
 use crate::game::{BtAnswer, BtMemory};
 use crate::handles::Handles;
 use crate::pointers::give;
+use crate::snapshot;
 use crate::tree::{BtTree, Node, TREES, Tree};
 
 /// A handle to many NPCs that run one tree and share a clock. Each is known by its `user` pointer.
@@ -42,13 +43,18 @@ impl Pool {
         })
     }
 
+    /// Points the caller at a member, and returns its index.
+    fn select(&mut self, user: *mut c_void) -> Result<usize, Fault> {
+        self.caller.user = user;
+        self.places
+            .get(&user.addr())
+            .copied()
+            .ok_or_else(|| Fault::input("`user` is not in the pool"))
+    }
+
     /// Aborts the running nodes of a member, and returns its index.
     fn interrupt(&mut self, user: *mut c_void) -> Result<usize, Fault> {
-        let place = *self
-            .places
-            .get(&user.addr())
-            .ok_or_else(|| Fault::input("`user` is not in the pool"))?;
-        self.caller.user = user;
+        let place = self.select(user)?;
         self.members[place].1.interrupt(&mut self.caller);
         Ok(place)
     }
@@ -113,6 +119,35 @@ pub unsafe extern "C" fn bt_pool_tick(
 #[unsafe(no_mangle)]
 pub extern "C" fn bt_pool_interrupt(pool: BtPool, user: *mut c_void) -> BtCode {
     Pool::with(pool, |pool| pool.interrupt(user).map(drop))
+}
+
+/// Like `bt_agent_save`, for one NPC.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_pool_save(
+    pool: BtPool,
+    user: *mut c_void,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> BtCode {
+    Pool::with(pool, |pool| {
+        let place = pool.select(user)?;
+        unsafe { snapshot::save(&pool.members[place].1, buffer, capacity, length) }
+    })
+}
+
+/// Like `bt_agent_load`, for one NPC.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bt_pool_load(
+    pool: BtPool,
+    user: *mut c_void,
+    bytes: *const u8,
+    length: usize,
+) -> BtCode {
+    Pool::with(pool, |pool| {
+        let place = pool.select(user)?;
+        unsafe { snapshot::load(&mut pool.members[place].1, &mut pool.caller, bytes, length) }
+    })
 }
 
 /// Aborts one NPC's running nodes and removes it. The last NPC takes its place in the order. An NPC that dies in a callback must

@@ -21,6 +21,7 @@ pub struct BtTree {
 }
 
 /// A node as the game sees it, together with the buffers that its pointers lead into.
+#[derive(Debug)]
 pub(crate) struct Node {
     pub view: BtNode,
     _values: Vec<BtValue>,

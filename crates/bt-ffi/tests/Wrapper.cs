@@ -3,6 +3,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using BtLab;
 
 sealed class Miner : Npc
@@ -71,6 +72,7 @@ static class Wrapper
             Equal(agent.Tick(0), Answer.Running);
             GC.Collect();
             agent.Tick(0.1);
+            Equal(Thrown<BtException>(() => agent.Load(agent.Save().Reverse().ToArray())).Code, Code.Input);
             miner.IsTired = true;
             Equal(agent.Tick(0.2), Answer.Success);
         }
@@ -112,11 +114,14 @@ static class Wrapper
             pool.Add(second);
             first.Meddle = () => throw expected;
             Equal(Thrown<InvalidOperationException>(() => pool.Tick(0)), expected);
+            var saved = pool.Save(second);
             pool.Remove(first);
             pool.Tick(1);
+            pool.Load(second, saved);
+            pool.Tick(0.5);
         }
         Equal(string.Join(", ", first.Log), "Aborted dig");
-        Equal(string.Join(", ", second.Log), "Schäufel 1, Schäufel 2, Aborted dig");
+        Equal(string.Join(", ", second.Log), "Schäufel 1, Schäufel 2, Aborted dig, Schäufel 2, Aborted dig");
     }
 
     static void Play(Game game, Trial trial, int ticks)
@@ -141,8 +146,10 @@ static class Wrapper
     static void RunFindsTheDeepestDigAndWritesAReplay(Game game)
     {
         File.WriteAllText("experiment.toml", Experiment);
-        using (var run = new Run("experiment.toml", "run", Opening.Start, "evolution.trials=300", "evolution.max_nodes=2"))
+        var forgotten = new Run("experiment.toml", "run");
+        using (var run = new Run("experiment.toml", "./run", Opening.Replace, "evolution.trials=300", "evolution.max_nodes=2"))
         {
+            Equal(Thrown<BtException>(() => forgotten.Ask()).Code, Code.Stale);
             run.Ask().Dispose();
             for (Trial trial; (trial = run.Ask()) != null;) Play(game, trial, (int)run.Number("ticks"));
             Equal((run.IsDone, run.Progress, run.Score), (true, 1.0, 15.0));

@@ -5,6 +5,7 @@ mod diagnostic;
 mod json;
 #[cfg(feature = "write")]
 mod lock;
+mod portable;
 #[cfg(feature = "csv")]
 mod sheet;
 mod source;
@@ -16,6 +17,7 @@ mod write;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, excerpt};
 #[cfg(feature = "write")]
 pub use lock::FolderLock;
+pub use portable::portable_name;
 #[cfg(feature = "csv")]
 pub use sheet::{Aggregate, Notation, Row, Sheet};
 pub use source::{Location, Locator, MAX_FILE_BYTES, Source, read_bytes};

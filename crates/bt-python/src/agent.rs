@@ -14,6 +14,7 @@ use crate::tree::{Library, Tree};
 
 type State = runtime::Agent<usize>;
 
+#[doc = stub_doc!("Agent")]
 #[pyclass(module = "btlab")]
 pub(crate) struct Agent {
     state: State,
@@ -84,6 +85,7 @@ impl Agent {
         Self::of(&library.compile(leaves.py(), tree)?, leaves, Random::new(seed))
     }
 
+    #[doc = stub_doc!("Agent.tick")]
     #[pyo3(signature = (seconds=0.0))]
     fn tick(&mut self, py: Python<'_>, seconds: f64) -> PyResult<Status> {
         if !(seconds.is_finite() && seconds >= 0.0) {
@@ -101,6 +103,7 @@ impl Agent {
         })
     }
 
+    #[doc = stub_doc!("Agent.interrupt")]
     fn interrupt(&mut self, py: Python<'_>) -> PyResult<()> {
         self.with(py, 0, |state, game, tracer| match tracer {
             Some(tracer) => tracer.interrupt(state, game),
@@ -108,6 +111,7 @@ impl Agent {
         })
     }
 
+    #[doc = stub_doc!("Agent.reset")]
     fn reset(&mut self, py: Python<'_>) -> PyResult<()> {
         self.with(py, 0, |state, game, tracer| match tracer {
             Some(tracer) => tracer.reset(state, game),

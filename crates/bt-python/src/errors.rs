@@ -6,20 +6,10 @@ use bt_evolve::Failure;
 use pyo3::PyErr;
 use pyo3::exceptions::PyException;
 
-pyo3::create_exception!(btlab, Error, PyException, "Bad input, or a file that cannot be used.");
-pyo3::create_exception!(
-    btlab,
-    TrialError,
-    Error,
-    "A trial has failed. The search has lost nothing."
-);
+pyo3::create_exception!(btlab, Error, PyException, stub_doc!("Error"));
+pyo3::create_exception!(btlab, TrialError, Error, stub_doc!("TrialError"));
 
-pyo3::create_exception!(
-    btlab,
-    GameError,
-    TrialError,
-    "No trial can be played, whatever its trees."
-);
+pyo3::create_exception!(btlab, GameError, TrialError, stub_doc!("GameError"));
 
 fn message(cause: impl Display) -> String {
     cause.to_string().trim_start_matches("error: ").to_owned()

@@ -33,6 +33,7 @@ pub(crate) struct Loaded {
 /// A worker gets the same experiment with every trial, and sets up its game once.
 static LAST_UNPICKLED: Mutex<Option<Arc<Loaded>>> = Mutex::new(None);
 
+#[doc = stub_doc!("Experiment")]
 #[pyclass(module = "btlab", frozen, from_py_object)]
 #[derive(Clone)]
 pub(crate) struct Experiment(pub Arc<Loaded>);
@@ -119,6 +120,7 @@ impl Experiment {
         py.detach(|| Self::load_external(starter, file.as_deref(), &settings))
     }
 
+    #[doc = stub_doc!("Experiment.survival")]
     #[staticmethod]
     #[pyo3(signature = (file=None, settings=None))]
     fn survival(
@@ -146,6 +148,7 @@ impl Experiment {
         pyo3::types::IntoPyDict::into_py_dict(all, py)
     }
 
+    #[doc = stub_doc!("Experiment.game")]
     #[getter]
     fn game<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         match &self.0.game {

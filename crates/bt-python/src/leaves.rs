@@ -14,6 +14,7 @@ use pyo3::{PyTraverseError, PyVisit, intern};
 use crate::errors::error;
 use crate::keys::{self, Keys};
 
+#[doc = stub_doc!("Status")]
 #[pyclass(module = "btlab", frozen, eq, hash, from_py_object, rename_all = "UPPERCASE")]
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) enum Status {
@@ -36,6 +37,7 @@ impl Status {
     }
 }
 
+#[doc = stub_doc!("Exit")]
 #[pyclass(module = "btlab", frozen, eq, hash, rename_all = "UPPERCASE")]
 #[derive(PartialEq, Hash)]
 pub(crate) enum Exit {

@@ -1,6 +1,13 @@
 //! `btlab._native`. Its documentation is in `python/btlab/_native.pyi`.
 #![cfg(feature = "extension")]
 
+/// The docstring that the type stubs have for a class, a function or `Class.member`.
+macro_rules! stub_doc {
+    ($name:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $name))
+    };
+}
+
 mod agent;
 mod choices;
 mod connection;

@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 
 use crate::errors::error;
 
+#[doc = stub_doc!("Shape")]
 #[pyclass(module = "btlab", frozen)]
 pub(crate) struct Shape(pub replay::Shape);
 

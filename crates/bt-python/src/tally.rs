@@ -10,6 +10,7 @@ use crate::experiment::Experiment;
 use crate::shape::Shape;
 use crate::trial::{Outcome, Trial, trial_key};
 
+#[doc = stub_doc!("Tally")]
 #[pyclass(module = "btlab")]
 pub(crate) struct Tally {
     /// `None` once it is finished.
@@ -42,6 +43,7 @@ impl Tally {
         Ok(Self { open: Some(tally.map_err(error)?), experiment: trial.experiment.clone() })
     }
 
+    #[doc = stub_doc!("Tally.agent")]
     #[pyo3(signature = (index, leaves, *, role=None))]
     fn agent(
         this: Bound<'_, Self>,
@@ -61,6 +63,7 @@ impl Tally {
         Ok(agent)
     }
 
+    #[doc = stub_doc!("Tally.add")]
     #[pyo3(signature = (index, measure, amount=1.0, *, role=None))]
     fn add(
         &mut self,
@@ -85,16 +88,19 @@ impl Tally {
         Ok(Outcome(tally.finish(), trial_key))
     }
 
+    #[doc = stub_doc!("Tally.begin_replay")]
     fn begin_replay(&mut self, size: [f32; 2], frame_seconds: f64) -> PyResult<bool> {
         let (tally, _) = self.parts(None)?;
         tally.begin_replay(|| Recorder::new(size, frame_seconds));
         Ok(tally.trial().wants_replay())
     }
 
+    #[doc = stub_doc!("Tally.scenery")]
     fn scenery(&mut self, shape: &Shape) -> PyResult<()> {
         self.record(|recorder| recorder.add_scenery(shape.0.clone()))
     }
 
+    #[doc = stub_doc!("Tally.plays")]
     #[pyo3(signature = (actor, index, *, role=None))]
     fn plays(&mut self, actor: &str, index: usize, role: Option<&str>) -> PyResult<()> {
         let (tally, role) = self.parts(role)?;
@@ -108,10 +114,12 @@ impl Tally {
         self.record(|recorder| _ = recorder.actor(actor).pose(place, heading))
     }
 
+    #[doc = stub_doc!("Tally.show")]
     fn show(&mut self, actor: &str, name: &str, shape: &Shape) -> PyResult<()> {
         self.record(|recorder| _ = recorder.actor(actor).show(name, shape.0.clone()))
     }
 
+    #[doc = stub_doc!("Tally.sense")]
     fn sense(&mut self, actor: &str, name: &str, shape: &Shape) -> PyResult<()> {
         self.record(|recorder| _ = recorder.actor(actor).sense(name, shape.0.clone()))
     }

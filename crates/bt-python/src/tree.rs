@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::errors::error;
 use crate::settings::from_json;
 
+#[doc = stub_doc!("Tree")]
 #[pyclass(module = "btlab", frozen, eq, hash, str = "{0}")]
 #[derive(PartialEq, Hash)]
 pub(crate) struct Tree(pub chromosome::Tree);
@@ -20,6 +21,7 @@ impl Tree {
         text.parse().map(Self).map_err(error)
     }
 
+    #[doc = stub_doc!("Tree.read")]
     #[staticmethod]
     #[pyo3(signature = (path, library=None))]
     fn read(py: Python<'_>, path: PathBuf, library: Option<&Library>) -> PyResult<Self> {
@@ -27,6 +29,7 @@ impl Tree {
         py.detach(|| Document::read(path)?.link_for(&library)).map(Self).map_err(error)
     }
 
+    #[doc = stub_doc!("Tree.save")]
     fn save(&self, path: PathBuf) -> PyResult<()> {
         let format = Format::of(&path).map_err(error)?;
         if path.metadata().is_ok_and(|old| old.len() > 0) && !format.holds_trees(&path) {
@@ -36,6 +39,7 @@ impl Tree {
         bt_files::write_file(&path, &text).map_err(error)
     }
 
+    #[doc = stub_doc!("Tree.size")]
     #[getter]
     fn size(&self) -> usize {
         self.0.size()
@@ -50,6 +54,7 @@ impl Tree {
     }
 }
 
+#[doc = stub_doc!("Library")]
 #[pyclass(module = "btlab", frozen, str = "{0}")]
 pub(crate) struct Library(pub chromosome::Library);
 
@@ -65,6 +70,7 @@ impl Library {
         chromosome::Library::read(path).map(Self).map_err(error)
     }
 
+    #[doc = stub_doc!("Library.of")]
     #[staticmethod]
     fn of(game: &Bound<'_, PyAny>) -> PyResult<Self> {
         let json: String =
@@ -74,11 +80,13 @@ impl Library {
         parsed.map(Self).map_err(|cause| error(cause.message()))
     }
 
+    #[doc = stub_doc!("Library.nodes")]
     #[getter]
     fn nodes(&self) -> Vec<Signature> {
         self.0.declarations().cloned().map(Signature).collect()
     }
 
+    #[doc = stub_doc!("Library.check")]
     fn check(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<String>> {
         py.detach(|| {
             self.0.validate(&tree.0).map_err(error)?;
@@ -86,11 +94,13 @@ impl Library {
         })
     }
 
+    #[doc = stub_doc!("Library.simplify")]
     fn simplify(&self, py: Python<'_>, tree: &Tree) -> PyResult<Tree> {
         py.detach(|| self.0.validate(&tree.0).map(|()| Tree(self.0.simplify(&tree.0))))
             .map_err(error)
     }
 
+    #[doc = stub_doc!("Library.compile")]
     pub(crate) fn compile(&self, py: Python<'_>, tree: &Tree) -> PyResult<Vec<u8>> {
         py.detach(|| compile_to_bytes(&tree.0, &self.0)).map_err(error)
     }
@@ -100,6 +110,7 @@ impl Library {
     }
 }
 
+#[doc = stub_doc!("Signature")]
 #[pyclass(module = "btlab", frozen)]
 pub(crate) struct Signature(chromosome::Signature);
 
@@ -120,6 +131,7 @@ impl Signature {
         self.0.about()
     }
 
+    #[doc = stub_doc!("Signature.parameters")]
     #[getter]
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         from_json(py, &json!(self.0.params()))

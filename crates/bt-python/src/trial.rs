@@ -6,6 +6,7 @@ use crate::errors::error;
 use crate::experiment::Experiment;
 use crate::tree::Tree;
 
+#[doc = stub_doc!("Trial")]
 #[pyclass(module = "btlab", frozen)]
 pub(crate) struct Trial {
     pub trial: bt_evolve::Trial,
@@ -20,11 +21,13 @@ impl Trial {
         self.trial.id().into()
     }
 
+    #[doc = stub_doc!("Trial.seed")]
     #[getter]
     fn seed(&self) -> u64 {
         self.trial.seed()
     }
 
+    #[doc = stub_doc!("Trial.seed32")]
     #[getter]
     fn seed32(&self) -> u32 {
         self.trial.seed32()
@@ -35,6 +38,7 @@ impl Trial {
         self.trial.case()
     }
 
+    #[doc = stub_doc!("Trial.trees")]
     #[pyo3(signature = (role=None))]
     fn trees(&self, role: Option<&str>) -> PyResult<Vec<Tree>> {
         let role = self.experiment.role(role);
@@ -63,7 +67,8 @@ impl Trial {
     }
 }
 
-/// An outcome, with the [key](trial_key) of the trial that it belongs to.
+// An outcome, with the [key](trial_key) of the trial that it belongs to.
+#[doc = stub_doc!("Outcome")]
 #[pyclass(module = "btlab", frozen, eq)]
 #[derive(PartialEq)]
 pub(crate) struct Outcome(pub bt_evolve::Outcome, pub (u64, u64));
@@ -75,6 +80,7 @@ impl Outcome {
         self.0.agent_steps()
     }
 
+    #[doc = stub_doc!("Outcome.records")]
     fn records(&self, role: &str) -> Vec<&[f64]> {
         self.0.records(role).collect()
     }

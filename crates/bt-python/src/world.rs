@@ -66,6 +66,7 @@ impl World {
     }
 }
 
+#[doc = stub_doc!("play_survival")]
 #[pyfunction]
 pub(crate) fn play_survival(py: Python<'_>, trial: &Trial) -> PyResult<Outcome> {
     let Game::Survival(world) = &trial.experiment.0.game else {

@@ -1,8 +1,11 @@
 """Trees, libraries, and agents with Python leaves."""
 
+import ast
 import gc
+import inspect
 import pickle
 import weakref
+from pathlib import Path
 
 import pytest
 
@@ -129,3 +132,15 @@ def test_parameters_reach_a_leaf_by_name_whatever_their_order():
     values = "{ integer near min=0 max=9 default=2; integer far min=0 max=9 default=3 }"
     library = Library("\n".join(f"condition {name} {values}" for name in names))
     assert [Agent(Tree(name), library, Npc()).tick() for name in names] == [Status.SUCCESS] * 4
+
+
+def test_help_shows_every_docstring_of_the_stubs():
+    def check(owner, nodes):
+        for node in nodes:
+            if isinstance(node, ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+                assert inspect.getdoc(getattr(owner, node.name)) == ast.get_docstring(node), node.name
+                yield node.name
+                yield from check(getattr(owner, node.name), node.body)
+
+    stubs = Path(btlab.__file__).with_name("_native.pyi").read_text(encoding="utf-8")
+    assert {"Agent", "tick", "TrialError"} <= set(check(btlab, ast.parse(stubs).body))

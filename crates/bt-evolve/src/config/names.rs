@@ -8,7 +8,7 @@ pub(crate) const EXPERIMENT_FILE: &str = Starter::EXPERIMENT_FILE;
 
 /// The folder of a role's files. That of the main role, which has no name here, is the run folder itself.
 pub(crate) fn role_folder(role: Option<&str>) -> String {
-    role.map(|role| format!("roles/{role}/")).unwrap_or_default()
+    role.map(|role| format!("roles/{}/", bt_files::portable_name(role))).unwrap_or_default()
 }
 
 /// The files of a role's best trees, in its folder.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bt_files::portable_name;
 use bt_files::{Diagnostic, Diagnostics, Location, Source, resolve_path};
 use bt_world::{Description, SettingsReader, SettingsSource, WorldTable};
 use toml::{Table, Value};
@@ -102,8 +103,14 @@ impl SettingsSource for Recorded<'_> {
     fn read_file(&mut self, key: &str, path: &str) -> Result<Source, Diagnostic> {
         let source = self.layers.read(&key_path(key), path)?;
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
-        let copy = format!("world/{key}/{name}");
-        if self.resolved.files.iter().any(|(_, path, text)| *path == copy && text != source.text())
+        let copy = format!("world/{}/{}", portable_name(key), portable_name(&name));
+        // Some systems do not tell upper from lower case.
+        let is_twin = |path: &str| path.to_lowercase() == copy.to_lowercase();
+        if self
+            .resolved
+            .files
+            .iter()
+            .any(|(_, path, text)| is_twin(path) && (*path != copy || text != source.text()))
         {
             return Err(WorldTable::new(self).error(key, &format!("has two files named `{name}`")));
         }

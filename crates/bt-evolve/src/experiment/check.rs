@@ -65,6 +65,15 @@ impl Experiment {
                 "must start with a letter and hold only letters, digits, spaces, `-` and `_`";
             return refuse(format!("has the role `{}`, whose name {rule}", role.name()));
         }
+        let mut roles = HashSet::new();
+        if let Some(twin) =
+            self.world.roles().iter().find(|role| !roles.insert(role.name().to_lowercase()))
+        {
+            return refuse(format!(
+                "has the role `{}` twice, if case is ignored as it is for folders",
+                twin.name()
+            ));
+        }
         let mut names = HashSet::new();
         if let Some(name) = cases.iter().map(Case::name).find(|name| !names.insert(*name)) {
             let rule = "it can be either played or held out, and only once";

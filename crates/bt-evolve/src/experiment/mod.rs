@@ -122,6 +122,7 @@ impl Experiment {
         // The name is also that of a file in the run folder.
         let plain = |c: char| c.is_alphanumeric() || "-_ ".contains(c);
         let name = if name.is_empty() { "_".to_owned() } else { name.replace(|c| !plain(c), "_") };
+        let name = bt_files::portable_name(&name).into_owned();
         let is_free = |name: &String| {
             self.references().all(|(taken, _)| taken.to_lowercase() != name.to_lowercase())
         };

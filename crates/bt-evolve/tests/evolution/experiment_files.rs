@@ -27,6 +27,11 @@ fn settings_override_the_file_and_the_file_the_defaults() {
     assert_eq!(experiment.evolution().generations, Some(10));
     assert_eq!(experiment.start().size(), 3);
     assert_eq!(Vec::from_iter(experiment.references().map(|(name, _)| name)), ["good", "good-2"]);
+    let mut experiment = experiment;
+    ["aux", "GOOD"]
+        .into_iter()
+        .for_each(|name| experiment.add_reference(name, "dig".parse().unwrap()));
+    assert!(experiment.references().skip(2).map(|(name, _)| name).eq(["aux_", "GOOD-3"]));
 }
 
 #[test]

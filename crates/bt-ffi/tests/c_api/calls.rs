@@ -171,6 +171,32 @@ fn a_pool_ticks_each_npc_with_its_own_state_and_exits_those_that_leave() {
 }
 
 #[test]
+fn a_saved_agent_goes_on_where_it_was_and_other_bytes_change_nothing() {
+    const TREE: &str = "time_limit 1 { answer 2 }";
+    // Version 1, after two ticks of that tree at time 0.
+    const FROZEN: &[u8] = include_bytes!("../data/v1/snapshot.bin");
+    let [saved, loaded, other] = [TREE, TREE, "answer 2"].map(Spawned::new);
+    _ = [saved, saved, loaded].map(|spawned| spawned.tick(0));
+    let (mut buffer, mut length) = ([0; 64], 0);
+    let mut save = |capacity| unsafe {
+        bt_agent_save(saved.npc().agent, buffer.as_mut_ptr(), capacity, &mut length)
+    };
+    assert_eq!([save(3), save(64)], [BtErrorInput, BtOk]);
+    assert_eq!(&buffer[..length], FROZEN);
+
+    let load =
+        |into: Spawned, length| unsafe { bt_agent_load(into.npc().agent, FROZEN.as_ptr(), length) };
+    assert!((0..length).all(|length| load(loaded, length) == BtErrorInput));
+    assert_eq!((load(other, length), last_error().contains("another tree")), (BtErrorInput, true));
+    assert_eq!(load(loaded, length), BtOk);
+    assert_eq!(
+        [5, 1_000_000].map(|now| loaded.tick(now).1),
+        [BtAnswer::BtRunning, BtAnswer::BtFailure]
+    );
+    assert_eq!(loaded.log(), "tick 1 answer, aborted answer, tick 3 answer, aborted answer");
+}
+
+#[test]
 fn callbacks_get_values_memory_and_one_exit_for_each_start() {
     let spawned = Spawned::new("selector { guard seen abort=lower { answer 1 }; walk gait=fast }");
     let trace = [false, false, true, false].map(|sees| {

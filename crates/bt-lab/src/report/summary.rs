@@ -42,7 +42,7 @@ pub(crate) fn text(
         text += &front(experiment, summary.front(), folder);
     }
     for (index, hall) in summary.halls().iter().enumerate() {
-        let role_folder = folder.join("roles").join(hall.role());
+        let role_folder = folder.join("roles").join(&*bt_files::portable_name(hall.role()));
         text += &hall_of_fame(hall, if index == 0 { folder } else { &role_folder });
     }
     let (best, seconds) = (folder.join("best.kdl"), summary.seconds().unwrap_or_default());

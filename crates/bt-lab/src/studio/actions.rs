@@ -193,6 +193,15 @@ impl Project {
         if self.files.text(&name).is_some() || self.files.folder.resolve(&name)?.exists() {
             return Err(error(format!("`{name}` already exists")));
         }
+        let mut taken = self.catalog.trees().map(|(name, _)| name).chain(self.catalog.others());
+        if let Some(twin) = taken.find(|taken| taken.to_lowercase() == name.to_lowercase()) {
+            return Err(error(format!(
+                "`{twin}` already exists, and some systems do not tell upper from lower case"
+            )));
+        }
+        if let Some(part) = name.split('/').find(|part| bt_files::portable_name(part) != *part) {
+            return Err(error(format!("Windows reserves the name `{part}`, so choose another")));
+        }
         let empty = Document::from(Tree::default());
         let document = if is_copy { self.editor()?.document()? } else { &empty };
         self.files.edit(&name, document.to_text(Format::of(&name)?)?);

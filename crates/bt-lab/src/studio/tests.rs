@@ -170,3 +170,13 @@ fn undoing_an_edit_of_a_file_that_has_changed_on_disk_shows_the_disk_and_a_redo_
     model.save(false);
     model.check();
 }
+
+#[test]
+fn a_new_tree_gets_no_name_that_another_system_could_not_hold() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut model = Model { dir: dir.path(), project: None, edits: Edits::new() };
+    model.restart();
+    let is_made =
+        |file| model.send(json!({ "do": "new", "file": file, "is_copy": false })).is_some();
+    assert_eq!(["orc", "Orc", "aux", "auxiliary"].map(is_made), [true, false, false, true]);
+}
