@@ -12,6 +12,7 @@ mod gymnasium;
 mod limits;
 mod parts;
 mod platformer;
+mod platforms;
 mod processes;
 mod programs;
 mod refusals;
@@ -80,6 +81,8 @@ enum Name {
     Gymnasium,
     /// The Godot addon in its example. It needs `godot` on the path, and a release template in GODOT_TEMPLATE (about 15 minutes)
     Godot,
+    /// Whether Windows under Wine, Arm under qemu and WebAssembly give the same bytes. It needs Debian and Node (about 12 minutes)
+    Platforms,
     /// The trials that `sim` runs under callgrind
     #[value(hide = true)]
     CountedTrials,
@@ -125,6 +128,7 @@ fn main() -> ExitCode {
         Name::Demonstration => demonstration::measure(),
         Name::Guards => guards::measure(),
         Name::Gymnasium => gymnasium::measure(),
+        Name::Platforms => platforms::measure(),
         Name::Godot => godot::measure(),
         Name::CountedTrials => sim::counted_trials(),
     };

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use crate::Result;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+pub(crate) const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// Runs a program in the checkout, and returns what it prints. `words` are split at spaces.
 pub(crate) fn run(program: impl AsRef<OsStr>, words: &str) -> Result<Vec<u8>> {

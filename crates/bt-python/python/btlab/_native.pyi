@@ -6,6 +6,7 @@ from typing_extensions import Self
 
 __all__ = [
     "Agent",
+    "ChoiceLog",
     "Connection",
     "Error",
     "Exit",
