@@ -88,7 +88,8 @@ impl<'a> Layers<'a> {
         let is_text = value.parse::<Value>().is_err() && !is_mistyped_toml(value, &line(value));
         let source = if is_text { line(&Value::from(value).to_string()) } else { line(value) };
         self.add(&source, Some(Path::new("")), |_| location.clone())?;
-        self.set_keys.extend(key.trim().strip_prefix("evolution.").map(str::to_owned));
+        let bare = key.replace(['"', '\'', ' '], "");
+        self.set_keys.extend(bare.strip_prefix("evolution.").map(str::to_owned));
         Ok(())
     }
 

@@ -41,7 +41,7 @@ fn a_budget_replaces_that_of_the_layer_below_and_settings_add_up() {
         (evolution.generations, evolution.trials, evolution.minutes)
     };
     assert_eq!(budget("[evolution]\ntrials = 50", &[]), (None, Some(50), None));
-    let settings = ["evolution.minutes=2", "evolution.generations=7"];
+    let settings = ["evolution.\"minutes\"=2", "evolution.generations=7"];
     assert_eq!(budget("[evolution]\ntrials = 50", &settings), (Some(7), None, Some(2.0)));
 }
 
