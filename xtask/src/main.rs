@@ -16,6 +16,7 @@ Commands:
   measure NAME [--json]          Measure the figures that the docs quote; --help lists the names
   fuzz [TARGET…] [--seconds N]   Fuzz some targets or all, each for N seconds [default: 60]. It needs cargo-fuzz
   fuzz [TARGET…] --replay        Only build them and run their seeds, without cargo-fuzz
+  dist [--target TRIPLE]…        Build what a user without Rust downloads, into target/dist
   godot [--into DIR]             Build the Godot addon as a zip, or put it into a project
   release-check                  Run the slow checks that only a release needs, such as packaging. It needs bash
 ";
@@ -30,7 +31,9 @@ fn main() -> ExitCode {
             run("bt-lab", "btlab", [command.into()].into_iter().chain(others))
         }
         Some("measure") => run("btlab-benches", "measure", arguments),
-        Some("godot") => run("btlab-dist", "pack-godot", arguments),
+        Some("dist" | "godot") => {
+            run("btlab-dist", "pack", [command.clone()].into_iter().chain(arguments))
+        }
         Some("fuzz") => fuzz::run(arguments.map(|word| word.to_string_lossy().into_owned())),
         Some("release-check") => {
             let script = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(".ci/release");

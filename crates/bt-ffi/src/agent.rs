@@ -10,7 +10,7 @@ use crate::code::{BtCode, Fault, guarded};
 use crate::game::{BtAnswer, BtMemory};
 use crate::handles::Handles;
 use crate::pointers::give;
-use crate::snapshot;
+use crate::saved::{SNAPSHOT, load_agent};
 use crate::tree::{BtTree, Node, TREES, Tree};
 
 /// A handle to the state of one NPC in a tree.
@@ -158,7 +158,7 @@ pub unsafe extern "C" fn bt_agent_save(
 ) -> BtCode {
     guarded(|| {
         Agent::with(agent, 0, |agent| unsafe {
-            snapshot::save(&agent.state, buffer, capacity, length)
+            SNAPSHOT.write(&agent.state.snapshot(), buffer, capacity, length)
         })
     })
 }
@@ -172,7 +172,7 @@ pub unsafe extern "C" fn bt_agent_load(agent: BtAgent, bytes: *const u8, length:
         if agent.slot.is_some() {
             return Err(Fault::input("an agent of a trial cannot load a state"));
         }
-        unsafe { snapshot::load(&mut agent.state, &mut agent.caller, bytes, length) }
+        unsafe { load_agent(&mut agent.state, &mut agent.caller, bytes, length) }
     };
     guarded(|| Agent::with(agent, 0, load))
 }

@@ -5,6 +5,7 @@
 )]
 
 mod agent;
+mod blackboard;
 mod caller;
 mod code;
 #[cfg(feature = "evolve")]
@@ -13,10 +14,11 @@ mod game;
 mod handles;
 mod pointers;
 mod pool;
-mod snapshot;
+mod saved;
 mod tree;
 
 pub use agent::*;
+pub use blackboard::*;
 pub use code::*;
 #[cfg(feature = "evolve")]
 pub use evolve::*;

@@ -11,7 +11,7 @@ use crate::code::{BtCode, Fault, guarded};
 use crate::game::{BtAnswer, BtMemory};
 use crate::handles::Handles;
 use crate::pointers::give;
-use crate::snapshot;
+use crate::saved::{SNAPSHOT, load_agent};
 use crate::tree::{BtTree, Node, TREES, Tree};
 
 /// A handle to many NPCs that run one tree and share a clock. Each is known by its `user` pointer.
@@ -132,7 +132,7 @@ pub unsafe extern "C" fn bt_pool_save(
 ) -> BtCode {
     Pool::with(pool, |pool| {
         let place = pool.select(user)?;
-        unsafe { snapshot::save(&pool.members[place].1, buffer, capacity, length) }
+        unsafe { SNAPSHOT.write(&pool.members[place].1.snapshot(), buffer, capacity, length) }
     })
 }
 
@@ -146,7 +146,7 @@ pub unsafe extern "C" fn bt_pool_load(
 ) -> BtCode {
     Pool::with(pool, |pool| {
         let place = pool.select(user)?;
-        unsafe { snapshot::load(&mut pool.members[place].1, &mut pool.caller, bytes, length) }
+        unsafe { load_agent(&mut pool.members[place].1, &mut pool.caller, bytes, length) }
     })
 }
 

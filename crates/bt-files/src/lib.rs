@@ -24,3 +24,8 @@ pub use source::{Location, Locator, MAX_FILE_BYTES, Source, read_bytes};
 pub use spelling::{composed, is_same_name, look_up};
 #[cfg(feature = "write")]
 pub use write::{Draft, FileError, relative_path, resolve_path, write_file};
+
+/// Like [`std::fs::canonicalize`], but on Windows it leaves out the prefix `\\?\`, which many programs cannot take.
+pub fn canonicalize(path: impl AsRef<std::path::Path>) -> std::io::Result<std::path::PathBuf> {
+    dunce::canonicalize(path)
+}

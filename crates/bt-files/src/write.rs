@@ -155,7 +155,7 @@ pub fn resolve_path(path: &Path) -> PathBuf {
             Component::ParentDir => _ = place.pop(),
             Component::Normal(name) => {
                 place.push(name);
-                place = place.canonicalize().unwrap_or(place);
+                place = crate::canonicalize(&place).unwrap_or(place);
             }
             root => place.push(root),
         }

@@ -87,7 +87,7 @@ impl Reader {
             self.size.check("the includes come to")?;
         }
         if let Some(dialect) = document.dialect() {
-            self.open.push(path.canonicalize().unwrap_or_default());
+            self.open.push(bt_files::canonicalize(path).unwrap_or_default());
             dialect.include(path, &mut document, self)?;
             self.open.pop();
         }
@@ -104,7 +104,7 @@ impl Reader {
         into: &mut Document,
         own_trees: usize,
     ) -> Result<Option<Node>, Diagnostic> {
-        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let canonical = bt_files::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         if self.open.contains(&canonical) {
             return Err(Diagnostic::error(format!("`{given}` includes itself")));
         }
@@ -142,7 +142,7 @@ impl Reader {
     /// Lists a file among those that the document was made from.
     #[cfg(any(feature = "xml", feature = "godot"))]
     pub(super) fn note_included(&mut self, path: &Path) {
-        self.included.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        self.included.insert(bt_files::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
     }
 
     fn check_limits(&self) -> Result<(), Diagnostic> {

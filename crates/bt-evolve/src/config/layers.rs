@@ -185,7 +185,7 @@ impl<'a> Layers<'a> {
     }
 
     fn read_file(&self, path: &Path) -> Result<Source, Diagnostic> {
-        self.files_read.borrow_mut().extend(path.canonicalize());
+        self.files_read.borrow_mut().extend(bt_files::canonicalize(path));
         (self.reader)(path)
     }
 

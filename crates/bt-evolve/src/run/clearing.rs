@@ -49,7 +49,8 @@ pub(super) fn take(path: &Path, search: &Search, may_replace: bool) -> Result<Fo
     }
     migration::infer_manifest(&mut folder, None);
     let is_source = |name: &&str| {
-        path.join(name).canonicalize().is_ok_and(|file| search.experiment().sources.contains(&file))
+        bt_files::canonicalize(path.join(name))
+            .is_ok_and(|file| search.experiment().sources.contains(&file))
     };
     let inputs = inputs.files().map(|(name, _)| name);
     if let Some(name) = inputs.chain(folder.manifest.names()).find(is_source) {

@@ -1,5 +1,6 @@
 //! The tests of the C library and its header.
 
 #[cfg(feature = "evolve")]
+mod blackboard;
 mod calls;
 mod header;

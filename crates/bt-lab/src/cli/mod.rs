@@ -13,6 +13,7 @@ mod eval;
 mod evolve;
 mod flags;
 mod fmt;
+mod home;
 mod learn;
 mod new;
 #[cfg(feature = "survival")]

@@ -1,12 +1,12 @@
 //! `btlab new`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bt_evolve::{Error, Starter};
-use bt_files::resolve_path;
 use serde_json::json;
 
 use super::addon::Addon;
+use super::home::Home;
 use crate::project::Game;
 use crate::support::output::Output;
 use crate::support::{files, path_error};
@@ -18,7 +18,7 @@ pub(crate) struct New {
     /// Write a small game of your own in this language, to grow from [default: an experiment for the built-in game]
     #[arg(long, value_name = "LANGUAGE")]
     game: Option<Language>,
-    /// The checkout of btlab that a game in Rust, C++ or Godot is built with [default: the one that this program is from]
+    /// The checkout of btlab that a game in Rust, C++ or Godot is built with. For C++, the unpacked download will do [default: the one that this program is from]
     #[arg(long, value_name = "DIR", requires = "game")]
     btlab: Option<PathBuf>,
 }
@@ -108,10 +108,13 @@ impl New {
                 )
             }
         };
-        let checkout = if let Language::Python | Language::Godot = language {
-            String::new()
-        } else {
-            self.checkout()?
+        let named = self.btlab.as_deref();
+        let mut placeholders = match language {
+            Language::Rust => {
+                Home::checkout(named, "name a checkout with --btlab DIR")?.placeholders()?
+            }
+            Language::Cpp => Home::of_c_library(named)?.placeholders()?,
+            Language::Python | Language::Godot => Vec::new(),
         };
         let (description, library) = match language {
             Language::Rust | Language::Godot => {
@@ -119,10 +122,12 @@ impl New {
             }
             Language::Python | Language::Cpp => (DESCRIPTION, Some(starter_file!("", "nodes.kdl"))),
         };
+        placeholders
+            .extend([("\"@COMMAND@\"", command), ("# @DESCRIPTION@", description.to_owned())]);
         let fill = |text: &str| {
-            let text =
-                text.replace("\"@COMMAND@\"", &command).replace("# @DESCRIPTION@", description);
-            text.replace("@BTLAB@", &checkout)
+            placeholders
+                .iter()
+                .fold(text.to_owned(), |text, (word, value)| text.replace(word, value))
         };
         Ok([
             Some(starter_file!("", "experiment.toml")),
@@ -141,23 +146,10 @@ impl New {
         if taken.symlink_metadata().is_ok() {
             return Err(path_error(&taken, "already exists", "name another folder"));
         }
-        Addon::around_this_program()
-            .filter(|_| self.btlab.is_none())
-            .map_or_else(|| Ok(Addon::Checkout(self.checkout()?.into())), Ok)
-    }
-
-    /// The checkout's path, as a Cargo manifest and a Makefile can both take it.
-    fn checkout(&self) -> Result<String, Error> {
-        let own = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let checkout = resolve_path(&self.btlab.clone().unwrap_or_else(own));
-        let text = checkout.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        if !checkout.join("crates/bt-world/Cargo.toml").is_file() {
-            Err(path_error(&checkout, "is no checkout of btlab", "name one with --btlab DIR"))
-        } else if text.contains(|c: char| c.is_control() || "\"\\$`#".contains(c)) {
-            let help = "name a copy with a plainer path with --btlab DIR";
-            Err(path_error(&checkout, "has a character that a build file would misread", help))
-        } else {
-            Ok(text)
+        let help = "use the `btlab` in the folder `bin` of the Godot addon, or name a checkout with --btlab DIR";
+        match Addon::around_this_program().filter(|_| self.btlab.is_none()) {
+            Some(addon) => Ok(addon),
+            None => Ok(Addon::Checkout(Home::checkout(self.btlab.as_deref(), help)?.into_folder())),
         }
     }
 }
@@ -166,14 +158,14 @@ impl Language {
     fn needs(self) -> &'static str {
         match self {
             Self::Python => {
-                "The game needs the Python package: run `pip install ./crates/bt-python` in btlab's checkout."
+                "The game needs the Python package. Give pip btlab's wheel, or the folder `crates/bt-python` of its checkout."
             }
             Self::Godot => {
                 "Open it in Godot 4.5 or later, and use the dock. The commands need `godot` on the path."
             }
             Self::Rust => "Its first start builds the game with cargo, which takes about a minute.",
             Self::Cpp => {
-                "Its first start builds the game with make, cargo and a C++ compiler, which takes a few minutes."
+                "Its first start builds the game with make and a C++ compiler. From a checkout, cargo first builds the library, which takes a few minutes."
             }
         }
     }

@@ -35,7 +35,7 @@ pub(super) struct Folder {
 impl Folder {
     /// Creates the folder if it is missing, and locks it.
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
-        let root = fs::create_dir_all(path).and_then(|()| path.canonicalize());
+        let root = fs::create_dir_all(path).and_then(|()| bt_files::canonicalize(path));
         let root = root.map_err(|cause| Error::Io(path.to_owned(), cause))?;
         // The folder itself is locked, so that no lock file is left in the project. Where that is impossible,
         // the studio still asks before it replaces a file that has changed.
@@ -53,7 +53,7 @@ impl Folder {
         let existing = full.ancestors().find(|place| place.symlink_metadata().is_ok());
         let resolved = existing.and_then(|existing| {
             let mut rest = full.strip_prefix(existing).ok()?.components();
-            rest.try_fold(existing.canonicalize().ok()?, |path, part| {
+            rest.try_fold(bt_files::canonicalize(existing).ok()?, |path, part| {
                 matches!(part, Component::Normal(_)).then(|| path.join(part))
             })
         });

@@ -1,16 +1,24 @@
 # `make serve` builds the game if it has changed, and starts it. That is the command in experiment.toml.
 
-# The checkout of btlab, and the C library that is built from it.
+# Where btlab's C library comes from. To take a newer one, delete its copy in this folder.
 BTLAB ?= @BTLAB@
-BT_FFI ?= target/release/libbt_ffi.a
 CXXFLAGS ?= -O2 -Wall
+ifeq ($(OS),Windows_NT)
+GAME = game.exe
+LIBRARY = bt_ffi.dll
+else
+GAME = game
+LIBRARY = libbt_ffi.a
+LDLIBS = -lpthread -ldl
+endif
+BT_FFI ?= $(LIBRARY)
 
 .PHONY: serve
-serve: game
-	@./game
+serve: $(GAME)
+	@./$(GAME)
 
-game: game.cpp $(BT_FFI)
-	$(CXX) -std=c++17 $(CXXFLAGS) -I"$(BTLAB)/crates/bt-ffi/include" $^ -lpthread -ldl -o $@
+$(GAME): game.cpp $(BT_FFI)
+	$(CXX) -std=c++17 $(CXXFLAGS) -I"$(BTLAB)/@INCLUDE@" $^ $(LDFLAGS) $(LDLIBS) -o $@
 
-target/release/libbt_ffi.a:
-	cargo build --release --locked --manifest-path "$(BTLAB)/Cargo.toml" --package bt-ffi --target-dir target
+$(LIBRARY):
+	@FETCH@

@@ -24,8 +24,9 @@ pub(super) struct Project<'a> {
 impl<'a> Project<'a> {
     /// The project's folder is the one with `project.godot`. Without that, it may be any above the first file.
     pub(super) fn new(disk: Option<(&Path, &'a mut Reader)>) -> Self {
-        let (path, reader) =
-            disk.map(|(path, reader)| (path.canonicalize().unwrap_or_default(), reader)).unzip();
+        let (path, reader) = disk
+            .map(|(path, reader)| (bt_files::canonicalize(path).unwrap_or_default(), reader))
+            .unzip();
         let above = || path.iter().flat_map(|path| path.ancestors().skip(1)).map(Path::to_owned);
         let marked = above().find(|folder| folder.join("project.godot").is_file());
         let (files, base_classes, warnings) = Default::default();

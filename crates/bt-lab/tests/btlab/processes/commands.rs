@@ -154,3 +154,14 @@ fn each_new_game_has_a_valid_experiment_that_names_its_program() {
     }
     Lab::new().fails("new sea --game rust --btlab .", &["is no checkout of btlab"]);
 }
+
+#[test]
+fn a_new_game_in_cpp_takes_the_library_of_a_download_and_needs_no_cargo() {
+    let lab = Lab::new();
+    lab.write("download/include/btlab.h", "");
+    lab.run("new sea --game cpp --btlab download");
+    let makefile = lab.read("sea/Makefile");
+    assert_says(&makefile, &["/download\n", "-I\"$(BTLAB)/include\"", "cp \"$(BTLAB)/lib/$@\" ."]);
+    assert!(!makefile.contains("cargo"));
+    lab.fails("new other --game rust --btlab download", &["is no checkout of btlab"]);
+}
