@@ -122,21 +122,23 @@ namespace BtLab
         }
 
         [MonoPInvokeCallback(typeof(Native.ReadKey))]
-        static int ReadKey(IntPtr user, IntPtr key, ref double value)
+        static int ReadKey(IntPtr user, IntPtr key, ref KeyValue value)
         {
             try
             {
-                double? read = Of(user).ReadKey(Native.Text(key));
+                KeyValue? read = Of(user).ReadKey(Native.Text(key));
                 value = read ?? 0;
                 return read.HasValue ? 1 : 0;
             }
             catch (Exception thrown) { return Keep(user, thrown); }
         }
 
+        static double Part(IntPtr value, int index) => BitConverter.Int64BitsToDouble(Marshal.ReadInt64(value, 8 * index));
+
         [MonoPInvokeCallback(typeof(Native.WriteKey))]
         static void WriteKey(IntPtr user, IntPtr key, IntPtr value)
         {
-            try { Of(user).WriteKey(Native.Text(key), value == IntPtr.Zero ? (double?)null : BitConverter.Int64BitsToDouble(Marshal.ReadInt64(value))); }
+            try { Of(user).WriteKey(Native.Text(key), value == IntPtr.Zero ? (KeyValue?)null : new KeyValue(Part(value, 0), Part(value, 1), Part(value, 2))); }
             catch (Exception thrown) { Keep(user, thrown); }
         }
     }

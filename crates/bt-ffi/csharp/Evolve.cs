@@ -33,8 +33,11 @@ namespace BtLab
     {
         const int Ok = 0, Done = 2;
         /// <summary>The last run on each folder. Freeing one twice does no harm.</summary>
-        static readonly Dictionary<string, ulong> Opened = new Dictionary<string, ulong>();
+        static readonly Dictionary<string, Run> Opened = new Dictionary<string, Run>();
         readonly ulong id;
+        bool isReplaced;
+
+        ulong Id => isReplaced ? throw new BtException(Code.Stale, "a later Run on the same folder has ended this one") : id;
 
         /// <summary>Opens a run. If an earlier Run of this program on the same folder has not been disposed of, it is now.</summary>
         public Run(string experiment, string folder, Opening opening = Opening.Start, params string[] settings)
@@ -42,17 +45,22 @@ namespace BtLab
             string path = Path.GetFullPath(folder).TrimEnd(Path.DirectorySeparatorChar);
             lock (Opened)
             {
-                if (Opened.TryGetValue(path, out var earlier)) bt_run_free(earlier);
+                if (Opened.TryGetValue(path, out var earlier))
+                {
+                    earlier.isReplaced = true;
+                    bt_run_free(earlier.id);
+                }
                 ulong opened = 0;
                 With(settings, (all, count) => bt_run_open(Utf8(experiment), Utf8(folder), opening, all, count, out opened));
-                Opened[path] = id = opened;
+                id = opened;
+                Opened[path] = this;
             }
         }
 
         // Unity's editor keeps the C library loaded when it reloads the scripts, so its runs would stay open.
         static Run() => AppDomain.CurrentDomain.DomainUnload += (sender, arguments) =>
         {
-            lock (Opened) foreach (ulong run in Opened.Values) bt_run_free(run);
+            lock (Opened) foreach (var run in Opened.Values) bt_run_free(run.id);
         };
 
         Run(ulong id) { this.id = id; }
@@ -96,18 +104,18 @@ namespace BtLab
 
         /// <summary>Whether the last call of Ask found that the run is over.</summary>
         public bool IsDone { get; private set; }
-        public double Progress { get { Must(bt_run_progress(id, out var share)); return share; } }
-        public double Score { get { Must(bt_run_score(id, out var score)); return score; } }
+        public double Progress { get { Must(bt_run_progress(Id, out var share)); return share; } }
+        public double Score { get { Must(bt_run_score(Id, out var score)); return score; } }
         /// <summary>Whether the winner has beaten the start tree. Null for the presets that do not test that.</summary>
-        public bool? FoundBetter { get { Must(bt_run_found_better(id, out var found)); return found < 0 ? (bool?)null : found > 0; } }
-        public string Warnings { get { Must(bt_run_warnings(id, out var lines)); return Native.Text(lines); } }
-        public double Number(string key) { Must(bt_run_number(id, Utf8(key), out var number)); return number; }
-        public string Text(string key) { Must(bt_run_text(id, Utf8(key), out var text)); return Native.Text(text); }
+        public bool? FoundBetter { get { Must(bt_run_found_better(Id, out var found)); return found < 0 ? (bool?)null : found > 0; } }
+        public string Warnings { get { Must(bt_run_warnings(Id, out var lines)); return Native.Text(lines); } }
+        public double Number(string key) { Must(bt_run_number(Id, Utf8(key), out var number)); return number; }
+        public string Text(string key) { Must(bt_run_text(Id, Utf8(key), out var text)); return Native.Text(text); }
 
         /// <summary>The next trial, or null if the run is done or waits for the outcomes of pending trials.</summary>
         public Trial Ask()
         {
-            int code = Must(bt_run_ask(id, out var trial));
+            int code = Must(bt_run_ask(Id, out var trial));
             IsDone = code == Done;
             return code == Ok ? new Trial(trial) : null;
         }

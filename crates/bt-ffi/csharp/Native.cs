@@ -62,7 +62,7 @@ namespace BtLab
         [UnmanagedFunctionPointer(C)] internal delegate int Choose(IntPtr user, IntPtr node, int children);
         [UnmanagedFunctionPointer(C)] internal delegate float Score(IntPtr user, IntPtr node, int child);
         [UnmanagedFunctionPointer(C)] internal delegate uint Random(IntPtr user);
-        [UnmanagedFunctionPointer(C)] internal delegate int ReadKey(IntPtr user, IntPtr key, ref double value);
+        [UnmanagedFunctionPointer(C)] internal delegate int ReadKey(IntPtr user, IntPtr key, ref KeyValue value);
         [UnmanagedFunctionPointer(C)] internal delegate void WriteKey(IntPtr user, IntPtr key, IntPtr value);
 
         [DllImport(Library, CallingConvention = C)] static extern IntPtr bt_last_error();

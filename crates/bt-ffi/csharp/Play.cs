@@ -56,6 +56,15 @@ namespace BtLab
         static int Offset(int index) => index >= 0 && index < 4 ? 8 * index : throw new IndexOutOfRangeException();
     }
 
+    /// <summary>The value of a typed key. All but a vector are one number: true is 1, and a choice is the index of its word.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct KeyValue
+    {
+        public double X, Y, Z;
+        public KeyValue(double x, double y = 0, double z = 0) { X = x; Y = y; Z = z; }
+        public static implicit operator KeyValue(double number) => new KeyValue(number);
+    }
+
     /// <summary>What a tree acts on. An exception in a method is rethrown by the Agent call that led to it.</summary>
     public abstract class Npc
     {
@@ -69,9 +78,9 @@ namespace BtLab
         public virtual int Choose(BtNode node, int children) => throw new NotImplementedException("override Choose for a switch");
         public virtual float Score(BtNode node, int child) => throw new NotImplementedException("override Score for a utility selector");
         public virtual uint Random() => throw new NotImplementedException("override Random for the nodes that draw something");
-        /// <summary>The value of a typed key, or null if it is not set. True is 1, and a choice is the index of its word.</summary>
-        public virtual double? ReadKey(string key) => throw new NotImplementedException("override ReadKey for typed keys");
-        public virtual void WriteKey(string key, double? value) => throw new NotImplementedException("override WriteKey for set and clear");
+        /// <summary>The value of a typed key, or null if it is not set.</summary>
+        public virtual KeyValue? ReadKey(string key) => throw new NotImplementedException("override ReadKey for typed keys");
+        public virtual void WriteKey(string key, KeyValue? value) => throw new NotImplementedException("override WriteKey for set and clear");
     }
 
     /// <summary>The names of the nodes that a game implements.</summary>

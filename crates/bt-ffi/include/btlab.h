@@ -237,6 +237,13 @@ typedef struct BtAgent {
   uint64_t id;
 } BtAgent;
 
+// A handle to values by name, for one NPC or for a squad. Any thread and any callback may use it. The built-in nodes reach it
+// where the callbacks `read_key` and `write_key` pass a key on to it.
+typedef struct BtBlackboard {
+  // Opaque.
+  uint64_t id;
+} BtBlackboard;
+
 #if defined(BT_EVOLVE)
 // A handle to one game to play. An agent in it is identified by its `role`, which is null for the
 // main role, and its `index` from 0.
@@ -356,7 +363,7 @@ typedef struct BtCallbacks {
   // Returns 32 random bits, for the built-in nodes that draw something.
   uint32_t (*random)(void *user);
   // Writes the value of a typed key to `value`, and returns 0 if the key is not set. True is 1, a choice is the index
-  // of its word, and a vector is three numbers. It must not change the game.
+  // of its word, a vector is three numbers, and a handle is a whole number below 2^53. It must not change the game.
   int32_t (*read_key)(void *user, const char *key, double *value);
   // Sets a typed key to a value in that form, or unsets it if `value` is null.
   void (*write_key)(void *user, const char *key, const double *value);
@@ -406,6 +413,31 @@ BtCode bt_agent_load(struct BtAgent agent,
 // Aborts the running nodes and frees the agent. That calls `exit`, so `user` must still be valid.
 // An NPC that dies in its own callback must wait until the tick has returned before it is freed.
 BtCode bt_agent_free(struct BtAgent agent);
+
+// Makes a blackboard on which no key is set.
+BtCode bt_blackboard_new(struct BtBlackboard *blackboard);
+
+// Sets a key to a value of `count` numbers, at most three, in the form that `read_key` describes. A `count` of 0 unsets it.
+BtCode bt_blackboard_set(struct BtBlackboard blackboard,
+                         const char *key,
+                         const double *value,
+                         size_t count);
+
+// Says whether a key is set. If it is, its first `count` numbers are written to `value`.
+BtCode bt_blackboard_get(struct BtBlackboard blackboard,
+                         const char *key,
+                         double *value,
+                         size_t count,
+                         int32_t *is_set);
+
+// Writes all keys for a saved game, in the way of `bt_agent_save`.
+BtCode bt_blackboard_save(struct BtBlackboard blackboard, uint8_t *buffer, size_t capacity, size_t *length);
+
+// Replaces all keys with those that were saved. If the bytes do not fit, nothing changes.
+BtCode bt_blackboard_load(struct BtBlackboard blackboard, const uint8_t *bytes, size_t length);
+
+// Frees a blackboard.
+BtCode bt_blackboard_free(struct BtBlackboard blackboard);
 
 // Returns the message of this thread's last error, or an empty string. It stays valid until the
 // thread's next error.
@@ -627,7 +659,7 @@ BtCode bt_pool_interrupt(struct BtPool pool, void *user);
 // Like `bt_agent_save`, for one NPC.
 BtCode bt_pool_save(struct BtPool pool, void *user, uint8_t *buffer, size_t capacity, size_t *length);
 
-// Like `bt_agent_load`, for one NPC.
+// Like `bt_agent_load`, for one NPC. The pool's next tick may have any time.
 BtCode bt_pool_load(struct BtPool pool, void *user, const uint8_t *bytes, size_t length);
 
 // Aborts one NPC's running nodes and removes it. The last NPC takes its place in the order. An NPC that dies in a callback must

@@ -86,11 +86,11 @@ impl Agent {
         #[cfg(feature = "evolve")]
         if let Some(tracer) = self.slot.as_mut().and_then(|slot| slot.tracer.as_mut()) {
             tracer.reset(&mut self.state, &mut self.caller);
-            self.caller.now = 0;
+            self.caller.allow_any_time();
             return;
         }
         self.state.reset(&mut self.caller);
-        self.caller.now = 0;
+        self.caller.allow_any_time();
     }
 }
 

@@ -23,7 +23,9 @@ pub(crate) type Log = Vec<(NodeId, Transition)>;
 pub(crate) struct Caller {
     pub callbacks: BtCallbacks,
     keys: Arc<[CString]>,
-    pub now: u64,
+    now: u64,
+    /// The least time that the next tick may have.
+    earliest: u64,
     /// It is `None` unless the agent's trial wants coverage or a replay.
     pub log: Option<Log>,
     /// The first invalid answer that a callback has given in this call.
@@ -41,6 +43,7 @@ impl Caller {
             callbacks: tree.callbacks,
             keys: tree.keys.clone(),
             now: 0,
+            earliest: 0,
             log: None,
             fault: None,
             user,
@@ -49,11 +52,16 @@ impl Caller {
     }
 
     pub(crate) fn advance_to(&mut self, now: u64) -> Result<(), Fault> {
-        if now < self.now {
+        if now < self.earliest {
             return Err(Fault::input(format!("the time has gone back from {} to {now}", self.now)));
         }
-        self.now = now;
+        (self.now, self.earliest) = (now, now);
         Ok(())
+    }
+
+    /// Lets the next tick have any time. Until then the clock stands, since an abort may start a cooldown by it.
+    pub(crate) fn allow_any_time(&mut self) {
+        self.earliest = 0;
     }
 
     #[cold]

@@ -139,7 +139,7 @@ pub struct BtCallbacks {
     /// Returns 32 random bits, for the built-in nodes that draw something.
     pub random: Option<unsafe extern "C" fn(user: *mut c_void) -> u32>,
     /// Writes the value of a typed key to `value`, and returns 0 if the key is not set. True is 1, a choice is the index
-    /// of its word, and a vector is three numbers. It must not change the game.
+    /// of its word, a vector is three numbers, and a handle is a whole number below 2^53. It must not change the game.
     pub read_key:
         Option<unsafe extern "C" fn(user: *mut c_void, key: *const c_char, value: *mut f64) -> i32>,
     /// Sets a typed key to a value in that form, or unsets it if `value` is null.

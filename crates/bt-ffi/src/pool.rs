@@ -136,7 +136,7 @@ pub unsafe extern "C" fn bt_pool_save(
     })
 }
 
-/// Like `bt_agent_load`, for one NPC.
+/// Like `bt_agent_load`, for one NPC. The pool's next tick may have any time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bt_pool_load(
     pool: BtPool,

@@ -69,6 +69,7 @@ pub(crate) unsafe fn load_agent(
     let snapshot = unsafe { SNAPSHOT.read(bytes, length) }?;
     let restored = Agent::restore(agent.tree(), snapshot).map_err(Fault::input)?;
     agent.interrupt(caller);
-    (*agent, caller.now) = (restored, 0);
+    *agent = restored;
+    caller.allow_any_time();
     Ok(())
 }

@@ -19,8 +19,8 @@ sealed class Miner : Npc
     public override int Choose(BtNode node, int children) => children - 1;
     public override float Score(BtNode node, int child) => child;
     public override uint Random() => 0;
-    public override double? ReadKey(string key) => key == "gold" ? Gold : (double?)null;
-    public override void WriteKey(string key, double? value) => Log.Add($"{key}={value}");
+    public override KeyValue? ReadKey(string key) => key == "gold" ? Gold : key == "spot" ? new KeyValue(1, 2, 3) : (KeyValue?)null;
+    public override void WriteKey(string key, KeyValue? value) => Log.Add($"{key}={value?.X}/{value?.Z}");
 
     public override Answer Tick(BtNode node, Memory memory)
     {
@@ -35,7 +35,7 @@ sealed class Miner : Npc
 static class Wrapper
 {
     const string Nodes = @"action dig { integer depth min=1 max=5 default=1; text tool default=""Schäufel"" }
-        key gold float; key mood choice calm glad
+        key gold float; key spot vector; key home vector; key mood choice calm glad
         action nap; condition tired; service look; chooser pick; scorer rate; decorator calm
         mapped { nap }; generated { dig { integer depth min=1 max=5 } }";
 
@@ -82,9 +82,9 @@ static class Wrapper
     static void BuiltInNodesReadAndWriteKeys(Game game)
     {
         var miner = new Miner { Gold = 3 };
-        using (var agent = Spawn(game, "sequence { compare gold above 2; set mood glad; clear gold; is_set mood }", miner))
+        using (var agent = Spawn(game, "sequence { compare gold above 2; set mood glad; set home \"{spot}\"; clear gold; is_set mood }", miner))
             Equal(agent.Tick(0), Answer.Failure);
-        Equal(string.Join(", ", miner.Log), "mood=1, gold=");
+        Equal(string.Join(", ", miner.Log), "mood=1/0, home=1/3, gold=/");
     }
 
     static void ExceptionsAndMisuseComeOutOfTheCall(Game game)
@@ -149,7 +149,7 @@ static class Wrapper
         var forgotten = new Run("experiment.toml", "run");
         using (var run = new Run("experiment.toml", "./run", Opening.Replace, "evolution.trials=300", "evolution.max_nodes=2"))
         {
-            Equal(Thrown<BtException>(() => forgotten.Ask()).Code, Code.Stale);
+            Equal(Thrown<BtException>(() => forgotten.Ask()).Message.Contains("a later Run"), true);
             run.Ask().Dispose();
             for (Trial trial; (trial = run.Ask()) != null;) Play(game, trial, (int)run.Number("ticks"));
             Equal((run.IsDone, run.Progress, run.Score), (true, 1.0, 15.0));

@@ -132,16 +132,19 @@ impl Experiment {
         py.detach(|| Self::load_survival(Survival::starter(), file.as_deref(), &settings))
     }
 
+    #[doc = stub_doc!("Experiment.library")]
     #[getter]
     fn library(&self) -> Library {
         Library(self.0.experiment.description().role().library().clone())
     }
 
+    #[doc = stub_doc!("Experiment.start")]
     #[getter]
     fn start(&self) -> PyResult<Tree> {
         Ok(Tree(self.whole()?.start().clone()))
     }
 
+    #[doc = stub_doc!("Experiment.references")]
     #[getter]
     fn references<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let all = self.whole()?.references().map(|(name, tree)| (name, Tree(tree.clone())));
@@ -160,11 +163,13 @@ impl Experiment {
         }
     }
 
+    #[doc = stub_doc!("Experiment.is_survival")]
     #[getter]
     fn is_survival(&self) -> bool {
         matches!(self.0.game, Game::Survival(_))
     }
 
+    #[doc = stub_doc!("Experiment.has_command")]
     #[getter]
     fn has_command(&self) -> bool {
         self.command_retries().is_some()

@@ -76,12 +76,14 @@ impl Tally {
         tally.add((role, index), measure, amount).map_err(error)
     }
 
+    #[doc = stub_doc!("Tally.set")]
     #[pyo3(signature = (index, measure, value, *, role=None))]
     fn set(&mut self, index: usize, measure: &str, value: f64, role: Option<&str>) -> PyResult<()> {
         let (tally, role) = self.parts(role)?;
         tally.set((role, index), measure, value).map_err(error)
     }
 
+    #[doc = stub_doc!("Tally.finish")]
     fn finish(&mut self) -> PyResult<Outcome> {
         let tally = self.open.take().ok_or_else(|| error(FINISHED))?;
         let trial_key = trial_key(tally.trial());
@@ -109,6 +111,7 @@ impl Tally {
         self.record(|recorder| _ = recorder.actor(actor).plays(&role, index))
     }
 
+    #[doc = stub_doc!("Tally.pose")]
     #[pyo3(signature = (actor, place, heading=0.0))]
     fn pose(&mut self, actor: &str, place: [f32; 2], heading: f32) -> PyResult<()> {
         self.record(|recorder| _ = recorder.actor(actor).pose(place, heading))
@@ -124,10 +127,12 @@ impl Tally {
         self.record(|recorder| _ = recorder.actor(actor).sense(name, shape.0.clone()))
     }
 
+    #[doc = stub_doc!("Tally.note")]
     fn note(&mut self, actor: &str, name: &str, text: &str) -> PyResult<()> {
         self.record(|recorder| _ = recorder.actor(actor).note(name, text))
     }
 
+    #[doc = stub_doc!("Tally.end_frame")]
     fn end_frame(&mut self) -> PyResult<()> {
         self.parts(None).map(|(tally, _)| tally.watch().frame(|_| ()))
     }

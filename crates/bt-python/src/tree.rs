@@ -65,6 +65,7 @@ impl Library {
         text.parse().map(Self).map_err(error)
     }
 
+    #[doc = stub_doc!("Library.read")]
     #[staticmethod]
     fn read(path: PathBuf) -> PyResult<Self> {
         chromosome::Library::read(path).map(Self).map_err(error)
@@ -116,16 +117,19 @@ pub(crate) struct Signature(chromosome::Signature);
 
 #[pymethods]
 impl Signature {
+    #[doc = stub_doc!("Signature.name")]
     #[getter]
     fn name(&self) -> &str {
         self.0.name()
     }
 
+    #[doc = stub_doc!("Signature.kind")]
     #[getter]
     fn kind<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         from_json(py, &json!(self.0.role()))
     }
 
+    #[doc = stub_doc!("Signature.about")]
     #[getter]
     fn about(&self) -> &str {
         self.0.about()

@@ -10,12 +10,14 @@ use crate::tree::Tree;
 #[pyclass(module = "btlab", frozen)]
 pub(crate) struct Trial {
     pub trial: bt_evolve::Trial,
+    #[doc = stub_doc!("Trial.experiment")]
     #[pyo3(get)]
     pub experiment: Experiment,
 }
 
 #[pymethods]
 impl Trial {
+    #[doc = stub_doc!("Trial.id")]
     #[getter]
     fn id(&self) -> u64 {
         self.trial.id().into()
@@ -33,6 +35,7 @@ impl Trial {
         self.trial.seed32()
     }
 
+    #[doc = stub_doc!("Trial.case")]
     #[getter]
     fn case(&self) -> &str {
         self.trial.case()
@@ -75,6 +78,7 @@ pub(crate) struct Outcome(pub bt_evolve::Outcome, pub (u64, u64));
 
 #[pymethods]
 impl Outcome {
+    #[doc = stub_doc!("Outcome.agent_steps")]
     #[getter]
     fn agent_steps(&self) -> u64 {
         self.0.agent_steps()

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::bundle::Bundle;
-use crate::platform::{Platform, finish, root, target_folder};
+use crate::notices::{self, NOTICES};
+use crate::platform::{Platform, finish, output, root, target_folder};
 use crate::{Result, godot};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -15,32 +16,39 @@ pub(crate) fn run(targets: Vec<String>) -> Result<PathBuf> {
     let others = targets.into_iter().map(Platform::of);
     let platforms = [Ok(Platform::here())].into_iter().chain(others).collect::<Result<Vec<_>>>()?;
     let out = emptied(target_folder()?.join("dist"))?;
-    let (python, mut unity) = (python()?, unity_package()?);
+    let (python, mut unity, notices) = (python()?, unity_package()?, notices::text()?);
+    unity.add_text(format!("{UNITY_PACKAGE}/{NOTICES}"), notices.clone());
     for platform in &platforms {
         let (command, name) =
             (platform.build_command()?, format!("btlab-{VERSION}-{}", platform.name()));
         let mut bundle = Bundle::licensed(&name)?;
         bundle.add(&name, &command)?;
-        for file in ["README.md", "CHANGELOG.md", "docs"] {
-            bundle.add(&name, &root().join(file))?;
-        }
-        for package in ["crates/bt-ffi", "crates/bt-python"] {
-            bundle.add(&format!("{name}/{package}"), &root().join(package).join("README.md"))?;
-        }
+        add_sources(&mut bundle, &name)?;
+        bundle.add_text(format!("{name}/{NOTICES}"), notices.clone());
         let library = add_c_library(&mut bundle, &name, platform)?;
         bundle.write_zip(&out.join(format!("{name}.zip")))?;
 
         unity.add(&format!("{UNITY_PACKAGE}/Plugins/{}", platform.arch), &library)?;
-        wheel(platform, &python, &command, &out)?;
+        wheel(platform, &python, &command, &notices, &out)?;
     }
     unity.write_into(&out)?;
-    godot::addon(&platforms)?.write_zip(&out.join(format!("btlab-godot-{VERSION}.zip")))?;
+    godot::addon(&platforms)?.write_zip(&out.join(godot::ZIP))?;
     Ok(out)
 }
 
 fn emptied(folder: PathBuf) -> Result<PathBuf> {
     _ = fs::remove_dir_all(&folder);
     Ok(fs::create_dir_all(&folder).map(|()| folder)?)
+}
+
+/// The docs link into the code, and a new game in Rust is built from it, so all of the checkout goes along.
+fn add_sources(bundle: &mut Bundle, name: &str) -> Result<()> {
+    for file in output(Command::new("git").args(["ls-files", "-z"]))?.split_terminator('\0') {
+        let folder =
+            file.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("/{folder}"));
+        bundle.add(&format!("{name}/source{folder}"), &root().join(file))?;
+    }
+    Ok(())
 }
 
 /// Adds the library without and with evolution, and returns the file of the latter's shared form.
@@ -106,7 +114,13 @@ fn python() -> Result<PathBuf> {
 }
 
 /// Builds the package, and adds the command to it as a script, which pip puts on the path.
-fn wheel(platform: &Platform, python: &Path, command: &Path, out: &Path) -> Result<()> {
+fn wheel(
+    platform: &Platform,
+    python: &Path,
+    command: &Path,
+    notices: &str,
+    out: &Path,
+) -> Result<()> {
     let work = emptied(target_folder()?.join("dist-wheel"))?;
     finish(
         platform
@@ -121,6 +135,7 @@ fn wheel(platform: &Platform, python: &Path, command: &Path, out: &Path) -> Resu
     tool("unpack", &plain, &work)?;
     let (unpacked, mut scripts) = (work.join(format!("btlab-{VERSION}")), Bundle::default());
     scripts.add(&format!("btlab-{VERSION}.data/scripts"), command)?;
+    scripts.add_text(format!("btlab-{VERSION}.dist-info/{NOTICES}"), notices.to_owned());
     scripts.write_into(&unpacked)?;
     tool("pack", &unpacked, out)
 }

@@ -1,12 +1,14 @@
 //! The Godot addon.
 
-use std::fs;
 use std::path::PathBuf;
 
 use crate::Result;
 use crate::bundle::Bundle;
+use crate::notices::{self, NOTICES};
 use crate::platform::{Platform, root, target_folder};
 
+pub(crate) const ZIP: &str = "btlab-godot.zip";
+const EXTENSIONS: &str = "extension_list.cfg";
 const FOLDER: &str = "addons/btlab";
 
 pub(crate) fn run(into: Option<PathBuf>) -> Result<PathBuf> {
@@ -14,18 +16,16 @@ pub(crate) fn run(into: Option<PathBuf>) -> Result<PathBuf> {
     {
         return Err(format!("`{}` has no project.godot", project.display()).into());
     }
-    let addon = addon(&[Platform::here()])?;
+    let mut addon = addon(&[Platform::here()])?;
     let Some(project) = into else {
-        let path = target_folder()?.join("release/btlab-godot.zip");
+        let path = target_folder()?.join("release").join(ZIP);
         return addon.write_zip(&path).map(|()| path);
     };
-    addon.write_into(&project)?;
     // Without this list, Godot's first import aborts if it has no window.
-    let list = project.join(".godot/extension_list.cfg");
-    if !list.exists() {
-        fs::create_dir_all(project.join(".godot"))?;
-        fs::write(list, "res://addons/btlab/btlab.gdextension\n")?;
+    if !project.join(".godot").join(EXTENSIONS).exists() {
+        addon.add(".godot", &root().join("crates/bt-lab/starters/godot").join(EXTENSIONS))?;
     }
+    addon.write_into(&project)?;
     Ok(project.join(FOLDER))
 }
 
@@ -33,6 +33,7 @@ pub(crate) fn run(into: Option<PathBuf>) -> Result<PathBuf> {
 pub(crate) fn addon(platforms: &[Platform]) -> Result<Bundle> {
     let mut addon = Bundle::licensed(FOLDER)?;
     addon.add("addons", &root().join("crates/bt-godot").join(FOLDER))?;
+    addon.add_text(format!("{FOLDER}/{NOTICES}"), notices::text()?);
     for platform in platforms {
         let command = platform.build_command()?;
         let library = platform

@@ -3,6 +3,7 @@
 mod bundle;
 mod downloads;
 mod godot;
+mod notices;
 mod platform;
 
 use std::path::PathBuf;

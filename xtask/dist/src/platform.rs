@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::Result;
 
@@ -28,6 +28,19 @@ pub(crate) fn finish(command: &mut Command) -> Result<()> {
         .status()
         .map_err(|cause| format!("cannot run {}: {cause}", command.get_program().display()))?;
     if status.success() { Ok(()) } else { Err(format!("{command:?} has failed").into()) }
+}
+
+/// Runs a command in the checkout, and returns what it has printed.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let output = command.current_dir(root()).stderr(Stdio::inherit()).output()?;
+    if !output.status.success() {
+        return Err(format!("{command:?} has failed").into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+pub(crate) fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
 pub(crate) struct Platform {
@@ -65,12 +78,12 @@ impl Platform {
 
     /// Builds some packages in release mode, and returns the folder of the results.
     pub(crate) fn build(&self, words: &str) -> Result<PathBuf> {
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        let mut cargo = cargo();
         cargo.arg("build").current_dir(root());
         let mut command = if self.triple.is_some() { self.cross("build") } else { cargo };
         finish(
             command
-                .args(["--release", "--target-dir"])
+                .args(["--release", "--locked", "--target-dir"])
                 .arg(target_folder()?)
                 .args(words.split(' ')),
         )?;
@@ -84,7 +97,7 @@ impl Platform {
             command = self.cross("maturin");
             command.arg(python);
         }
-        command.args(["-m", "maturin", "build", "--release"]).current_dir(root());
+        command.args(["-m", "maturin", "build", "--release", "--locked"]).current_dir(root());
         command
     }
 

@@ -197,6 +197,33 @@ fn a_saved_agent_goes_on_where_it_was_and_other_bytes_change_nothing() {
 }
 
 #[test]
+fn loading_one_npc_of_a_pool_leaves_the_cooldowns_of_the_others() {
+    let mut pool = BtPool::default();
+    let tree = load("selector { cooldown 10 { answer 2 }; walk }").unwrap();
+    let npcs = [0; 2].map(|_| Spawned(Box::into_raw(Box::default())));
+    let [loaded, other] = npcs.map(|npc| npc.0.cast::<c_void>());
+    let (mut bytes, mut length) = ([0; 64], 0);
+    let codes = unsafe {
+        [
+            bt_pool_new(tree, &mut pool),
+            bt_pool_add(pool, loaded),
+            bt_pool_add(pool, other),
+            bt_pool_tick(pool, 100_000_000, None),
+            bt_pool_save(pool, loaded, bytes.as_mut_ptr(), 64, &mut length),
+            bt_pool_load(pool, loaded, bytes.as_ptr(), length),
+            bt_pool_interrupt(pool, other),
+            bt_pool_tick(pool, 101_000_000, None),
+        ]
+    };
+    assert_eq!(codes, [BtOk; 8]);
+    let expected = [
+        "tick 1 answer, aborted answer, tick 2 answer",
+        "tick 1 answer, aborted answer, tick 1 walk, 2 \"slow\"",
+    ];
+    assert_eq!(npcs.map(Spawned::log), expected);
+}
+
+#[test]
 fn callbacks_get_values_memory_and_one_exit_for_each_start() {
     let spawned = Spawned::new("selector { guard seen abort=lower { answer 1 }; walk gait=fast }");
     let trace = [false, false, true, false].map(|sees| {

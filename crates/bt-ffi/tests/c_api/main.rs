@@ -2,5 +2,6 @@
 
 #[cfg(feature = "evolve")]
 mod blackboard;
+#[cfg(feature = "evolve")]
 mod calls;
 mod header;

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use bt_evolve::Error;
 
+use super::home::program_folder;
 use crate::support::output::note;
 use crate::support::path_error;
 
@@ -23,8 +24,13 @@ impl Addon {
 
     /// The addon has this program in `bin/PLATFORM`.
     pub(super) fn around_this_program() -> Option<Self> {
-        let folder = std::env::current_exe().ok()?.ancestors().nth(3)?.to_owned();
+        let folder = program_folder()?.ancestors().nth(2)?.to_owned();
         folder.join("btlab.gdextension").is_file().then_some(Self::Built(folder))
+    }
+
+    /// Whether a project in that folder would be copied into itself.
+    pub(super) fn holds(&self, project: &Path) -> bool {
+        matches!(self, Self::Built(folder) if bt_files::resolve_path(project).starts_with(folder))
     }
 
     pub(super) fn install(self, project: &Path) -> Result<(), Error> {
@@ -42,7 +48,7 @@ impl Addon {
                 }
             }
         };
-        let help = "the other files have been written, so unpack btlab-godot.zip there";
+        let help = "the other files have been written, so unpack the addon's zip there";
         failure.map_or(Ok(()), |cause| {
             Err(path_error(project, &format!("has not got the addon: {cause}"), help))
         })

@@ -7,6 +7,10 @@ use bt_files::resolve_path;
 
 use crate::support::{error_with_help, path_error};
 
+pub(super) fn program_folder() -> Option<PathBuf> {
+    Some(resolve_path(&std::env::current_exe().ok()?).parent()?.to_owned())
+}
+
 /// A checkout of btlab, or its unpacked download.
 pub(super) struct Home {
     folder: PathBuf,
@@ -14,9 +18,13 @@ pub(super) struct Home {
 }
 
 impl Home {
-    /// Takes the named folder, or else the checkout that this program was built in. `help` says what to do if there is none.
+    /// Takes the named folder, or else the sources in this program's download, or the checkout that it was built in. `help` says what to
+    /// do if there is none.
     pub(super) fn checkout(named: Option<&Path>, help: &str) -> Result<Self, Error> {
-        let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let downloaded = program_folder()
+            .map(|folder| folder.join("source"))
+            .filter(|folder| folder.join("crates").is_dir());
+        let own = downloaded.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
         let folder = resolve_path(named.unwrap_or(&own));
         if folder.join("crates/bt-world/Cargo.toml").is_file() {
             Ok(Self { folder, is_checkout: true })
@@ -29,8 +37,7 @@ impl Home {
 
     /// Prefers a download, which has the library ready. The download has this program at its top.
     pub(super) fn of_c_library(named: Option<&Path>) -> Result<Self, Error> {
-        let own = || Some(resolve_path(&std::env::current_exe().ok()?).parent()?.to_owned());
-        match named.map(resolve_path).or_else(own) {
+        match named.map(resolve_path).or_else(program_folder) {
             Some(folder) if folder.join("include/btlab.h").is_file() => {
                 Ok(Self { folder, is_checkout: false })
             }

@@ -148,6 +148,9 @@ impl New {
         }
         let help = "use the `btlab` in the folder `bin` of the Godot addon, or name a checkout with --btlab DIR";
         match Addon::around_this_program().filter(|_| self.btlab.is_none()) {
+            Some(addon) if addon.holds(&self.dir) => {
+                Err(path_error(&self.dir, "is inside the addon", "name a folder outside it"))
+            }
             Some(addon) => Ok(addon),
             None => Ok(Addon::Checkout(Home::checkout(self.btlab.as_deref(), help)?.into_folder())),
         }
@@ -158,7 +161,7 @@ impl Language {
     fn needs(self) -> &'static str {
         match self {
             Self::Python => {
-                "The game needs the Python package. Give pip btlab's wheel, or the folder `crates/bt-python` of its checkout."
+                "The Python on your path must have the package `btlab`, so activate the environment that has it.\nIt comes from btlab's wheel, or from `pip install ./crates/bt-python` in its checkout."
             }
             Self::Godot => {
                 "Open it in Godot 4.5 or later, and use the dock. The commands need `godot` on the path."

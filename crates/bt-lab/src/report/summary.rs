@@ -85,8 +85,8 @@ fn smaller_trees(summary: &Summary, folder: &Path) -> String {
         vec![file, counted(score.tree().size(), "node"), number(score.mean(), decimals)]
     }));
     let best = summary.best();
-    let error =
-        |score: &Score| score.stderr().unwrap_or_default().hypot(best.stderr().unwrap_or_default());
+    let variance = |score: &Score| score.stderr().unwrap_or_default().powi(2);
+    let error = |score: &Score| (variance(score) + variance(best)).sqrt();
     let advice = match summary
         .smaller()
         .any(|score| score.mean() - best.mean() > 2.0 * error(score))

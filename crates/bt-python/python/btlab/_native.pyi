@@ -58,11 +58,14 @@ class Signature:
     """One of a game's nodes, as its library declares it."""
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """The node's name in a tree."""
     @property
-    def kind(self) -> Literal["action", "condition", "decorator", "service", "composite", "chooser", "scorer"]: ...
+    def kind(self) -> Literal["action", "condition", "decorator", "service", "composite", "chooser", "scorer"]:
+        """The part that the node plays in a tree."""
     @property
-    def about(self) -> str: ...
+    def about(self) -> str:
+        """The library's description of the node."""
     @property
     def parameters(self) -> list[dict[str, Any]]:
         """Each has a `name`, a `range` such as `{"float": [0.0, 1.0]}`, and perhaps a `default` and `positional`."""
@@ -73,7 +76,8 @@ class Library:
 
     def __new__(cls, text: str) -> Self: ...
     @staticmethod
-    def read(path: _Path) -> Library: ...
+    def read(path: _Path) -> Library:
+        """Reads a node library from a KDL or JSON file."""
     @staticmethod
     def of(game: type) -> Library:
         """Makes a library from a class's annotations.
@@ -157,15 +161,20 @@ class Experiment:
     def survival(file: _Path | None = None, settings: dict[str, Any] | None = None) -> Experiment:
         """An experiment for the survival game, as `btlab evolve` loads it."""
     @property
-    def is_survival(self) -> bool: ...
+    def is_survival(self) -> bool:
+        """Whether its world is the built-in zombie game."""
     @property
-    def has_command(self) -> bool: ...
+    def has_command(self) -> bool:
+        """Whether `world.command` names a program that plays the trials."""
     @property
-    def library(self) -> Library: ...
+    def library(self) -> Library:
+        """The nodes of the main role."""
     @property
-    def start(self) -> Tree: ...
+    def start(self) -> Tree:
+        """The first tree that the search starts from."""
     @property
-    def references(self) -> dict[str, Tree]: ...
+    def references(self) -> dict[str, Tree]:
+        """The trees that the winner is compared with, by name."""
     @property
     def game(self) -> dict[str, Any]:
         """The table `[world.game]`."""
@@ -175,9 +184,11 @@ class Trial:
     """One game to play. It pickles together with its experiment, so a worker needs no files."""
 
     @property
-    def experiment(self) -> Experiment: ...
+    def experiment(self) -> Experiment:
+        """The experiment that the trial belongs to."""
     @property
-    def id(self) -> int: ...
+    def id(self) -> int:
+        """The number by which the search knows the trial."""
     @property
     def seed(self) -> int:
         """The seed that all randomness in the trial must come from."""
@@ -185,7 +196,8 @@ class Trial:
     def seed32(self) -> int:
         """The seed's lowest 31 bits, for a generator that takes no more, such as `numpy.random.seed`."""
     @property
-    def case(self) -> str: ...
+    def case(self) -> str:
+        """The name of the set-up to play, such as a level."""
     def trees(self, role: str | None = None) -> list[Tree]:
         """The tree of each agent of a role. If the list is empty, the game plays that role in its own way."""
 
@@ -194,7 +206,8 @@ class Outcome:
     """What the game measured in a trial. It can be pickled."""
 
     @property
-    def agent_steps(self) -> int: ...
+    def agent_steps(self) -> int:
+        """How often the trial's agents were ticked, all together."""
     def records(self, role: str) -> list[list[float]]:
         """One record for each agent of a role, with a number for each of that role's measures."""
 
@@ -203,25 +216,36 @@ class Shape:
     """Something to draw in a replay. By default it is gray, and it moves with its actor."""
 
     @staticmethod
-    def disc(radius: float) -> Shape: ...
+    def disc(radius: float) -> Shape:
+        """A filled circle."""
     @staticmethod
-    def ring(radius: float) -> Shape: ...
+    def ring(radius: float) -> Shape:
+        """The outline of a circle."""
     @staticmethod
-    def dart(radius: float) -> Shape: ...
+    def dart(radius: float) -> Shape:
+        """A filled circle with a point, which shows the way that its actor faces."""
     @staticmethod
-    def rectangle(width: float, height: float) -> Shape: ...
+    def rectangle(width: float, height: float) -> Shape:
+        """A filled rectangle."""
     @staticmethod
-    def outline(width: float, height: float) -> Shape: ...
+    def outline(width: float, height: float) -> Shape:
+        """The outline of a rectangle."""
     @staticmethod
-    def cone(radius: float, half_angle: float) -> Shape: ...
+    def cone(radius: float, half_angle: float) -> Shape:
+        """A field of view along its actor's heading. The angle is in radians."""
     @staticmethod
-    def line(start: _Pair, end: _Pair) -> Shape: ...
+    def line(start: _Pair, end: _Pair) -> Shape:
+        """A line between two places in the field."""
     @staticmethod
-    def link(end: _Pair) -> Shape: ...
+    def link(end: _Pair) -> Shape:
+        """A line from its actor to a place in the field."""
     @staticmethod
-    def text(text: str) -> Shape: ...
-    def at(self, place: _Pair) -> Shape: ...
-    def colored(self, color: _Color) -> Shape: ...
+    def text(text: str) -> Shape:
+        """A label."""
+    def at(self, place: _Pair) -> Shape:
+        """The same shape at a place in the field, where it does not move with its actor."""
+    def colored(self, color: _Color) -> Shape:
+        """The same shape in a color."""
 
 @final
 class Tally:
@@ -235,8 +259,10 @@ class Tally:
         """Makes an agent that runs the trial's tree for this index. Its ticks count, and show in the report."""
     def add(self, index: int, measure: str, amount: float = 1.0, *, role: str | None = None) -> None:
         """Adds to one of an agent's measures, which all start at 0."""
-    def set(self, index: int, measure: str, value: float, *, role: str | None = None) -> None: ...
-    def finish(self) -> Outcome: ...
+    def set(self, index: int, measure: str, value: float, *, role: str | None = None) -> None:
+        """Replaces the value of one of an agent's measures."""
+    def finish(self) -> Outcome:
+        """Ends the trial, and returns its outcome."""
     def begin_replay(self, size: _Pair, frame_seconds: float) -> bool:
         """Begins a replay if the trial wants one. Call it before the first tick.
 
@@ -246,13 +272,16 @@ class Tally:
         """Adds a shape that never changes. Positions start at (0, 0) in the top left corner."""
     def plays(self, actor: str, index: int, *, role: str | None = None) -> None:
         """Ties an actor to an agent, so that its tree can be shown."""
-    def pose(self, actor: str, place: _Pair, heading: float = 0.0) -> None: ...
+    def pose(self, actor: str, place: _Pair, heading: float = 0.0) -> None:
+        """Places an actor in this frame. The heading is in radians."""
     def show(self, actor: str, name: str, shape: Shape) -> None:
         """Draws a shape in this frame. Its name appears in the legend."""
     def sense(self, actor: str, name: str, shape: Shape) -> None:
         """Like `show`, but the shape is shown only while the actor is selected."""
-    def note(self, actor: str, name: str, text: str) -> None: ...
-    def end_frame(self) -> None: ...
+    def note(self, actor: str, name: str, text: str) -> None:
+        """Shows a text in this frame while the actor is selected."""
+    def end_frame(self) -> None:
+        """Ends a frame of the replay."""
 
 def play_survival(trial: Trial) -> Outcome:
     """Plays a trial of the survival game. It releases the interpreter lock meanwhile."""
