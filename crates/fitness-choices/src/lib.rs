@@ -7,4 +7,5 @@ mod projection;
 mod taste;
 
 pub use behavior::{Behavior, Better, Choice};
+pub use fitness_events as fitness;
 pub use taste::{Preference, Taste};
