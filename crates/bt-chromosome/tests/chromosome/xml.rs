@@ -309,3 +309,10 @@ fn the_later_of_two_included_trees_counts_and_a_missing_one_is_found_beside_the_
     let linked = Document::read(folder.path().join("main.xml")).unwrap().link().unwrap();
     assert_eq!(linked, crate::tree("sequence { Soup; Doze }"));
 }
+
+#[test]
+fn a_model_without_trees_gets_none_but_the_empty_tree_is_written_as_a_failure() {
+    let model = "<root><TreeNodesModel><Action ID='Shoot'/></TreeNodesModel></root>";
+    assert_eq!(parse(&xml(&parse(model).unwrap())).unwrap().trees(), []);
+    assert_says(xml(&document("")), &["<AlwaysFailure/>"]);
+}

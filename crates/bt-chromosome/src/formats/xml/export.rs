@@ -33,8 +33,8 @@ impl Document {
         for tree in self.trees() {
             root.children_mut().push(exporter.tree(tree)?);
         }
-        // Here a file without a tree is the empty tree, but there it is an error.
-        if !root.children().iter().any(|top| ["BehaviorTree", "include"].contains(&top.name())) {
+        // Here a file without a tree is the empty tree, but there it is an error. XML that had only includes or a model stays so.
+        if self.trees().is_empty() && self.extras(&Xml).is_none() {
             root.children_mut().push(exporter.tree(&Definition::new(MAIN, Default::default()))?);
         }
         markup::to_text(&root.with_children([exporter.model.finish()]))
