@@ -41,8 +41,9 @@ const rowOrders = new Map();
  * @param {(points: Pair[]) => unknown} onChange
  */
 export function curveEditor(name, saved, onChange) {
-  const own = rowOrders.get(name);
-  let points = own && String(sorted(own)) === String(saved) ? own : saved;
+  // A view can lag behind a second change, so rows are matched by where their points are, and not by what they count as.
+  const matched = (rowOrders.get(name) ?? []).flatMap(([at]) => saved.filter(([x]) => x === at));
+  let points = matched.length === saved.length ? matched : saved;
   // A click can follow a field's change before the rows are redrawn, and must build on that change.
   const set = (/** @type {Pair[]} */ edited) => {
     rowOrders.set(name, (points = edited));
