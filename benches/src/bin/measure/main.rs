@@ -47,7 +47,7 @@ enum Name {
     Sim,
     /// The speed of the tick engine against hand-written code and two other crates, and from C and Python. It installs into target/python
     Tick,
-    /// How a search's own time and memory grow with trees, population and generations (about 3 minutes)
+    /// How a search's own time and memory grow with trees, population and generations (about 15 minutes)
     Scale,
     /// The time and memory that it takes to reject input that exceeds the limits
     Refusals,
