@@ -32,7 +32,7 @@ pub(crate) fn run(targets: Vec<String>) -> Result<PathBuf> {
         wheel(platform, &python, &command, &notices, &out)?;
     }
     unity.write_into(&out)?;
-    godot::addon(&platforms)?.write_zip(&out.join(godot::ZIP))?;
+    godot::addon(&platforms, notices)?.write_zip(&out.join(godot::ZIP))?;
     Ok(out)
 }
 

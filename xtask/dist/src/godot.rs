@@ -16,7 +16,7 @@ pub(crate) fn run(into: Option<PathBuf>) -> Result<PathBuf> {
     {
         return Err(format!("`{}` has no project.godot", project.display()).into());
     }
-    let mut addon = addon(&[Platform::here()])?;
+    let mut addon = addon(&[Platform::here()], notices::text()?)?;
     let Some(project) = into else {
         let path = target_folder()?.join("release").join(ZIP);
         return addon.write_zip(&path).map(|()| path);
@@ -30,10 +30,10 @@ pub(crate) fn run(into: Option<PathBuf>) -> Result<PathBuf> {
 }
 
 /// Builds the addon's library and the `btlab` command for each platform.
-pub(crate) fn addon(platforms: &[Platform]) -> Result<Bundle> {
+pub(crate) fn addon(platforms: &[Platform], notices: String) -> Result<Bundle> {
     let mut addon = Bundle::licensed(FOLDER)?;
     addon.add("addons", &root().join("crates/bt-godot").join(FOLDER))?;
-    addon.add_text(format!("{FOLDER}/{NOTICES}"), notices::text()?);
+    addon.add_text(format!("{FOLDER}/{NOTICES}"), notices);
     for platform in platforms {
         let command = platform.build_command()?;
         let library = platform
