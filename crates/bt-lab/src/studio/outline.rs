@@ -42,9 +42,16 @@ pub(super) enum Place {
 }
 
 impl Edit {
-    /// Edits the document, and returns the number of the node to select.
-    pub(super) fn apply(self, document: &mut Document, library: &Library) -> Result<usize, Error> {
-        change(document, library, |outline| outline.apply(self))
+    /// Edits the document, and returns the number of the node to select. An edit that leaves every node in its place
+    /// selects none, because the designer may have clicked the next node before the answer arrives.
+    pub(super) fn apply(
+        self,
+        document: &mut Document,
+        library: &Library,
+    ) -> Result<Option<usize>, Error> {
+        let moves_nodes = !matches!(self, Self::Set { .. } | Self::Lock { .. });
+        let node = change(document, library, |outline| outline.apply(self))?;
+        Ok(Some(node).filter(|_| moves_nodes))
     }
 }
 
@@ -245,7 +252,7 @@ mod tests {
     use super::Edit;
 
     /// Returns the file after an edit, and the node that is selected.
-    fn edited(text: &str, edit: Value) -> Result<(String, usize), String> {
+    fn edited(text: &str, edit: Value) -> Result<(String, Option<usize>), String> {
         let library =
             "action a; action b; action c { float speed min=0 max=2 default=1 }".parse().unwrap();
         let mut document: Document = text.parse().unwrap();
@@ -257,7 +264,7 @@ mod tests {
     #[track_caller]
     fn check(before: &str, edit: Value, after: &str, selected: usize) {
         let after = after.parse::<Document>().unwrap().to_string();
-        assert_eq!(edited(before, edit), Ok((after, selected)));
+        assert_eq!(edited(before, edit), Ok((after, Some(selected))));
     }
 
     fn insert(text: &str, place: &str, target: usize) -> Value {

@@ -168,3 +168,18 @@ test("a run that is stopped at once keeps the better start tree, and its form ou
     await soon(async () => assert.notEqual(await clock(page), paused));
     assert.ok((await clock(page)) > paused);
   }));
+
+test("a node that is clicked before the answer to an edit arrives stays selected", () =>
+  withStudio(quick("late", { "start.kdl": "sequence {\n wait 1\n wander\n make_noise\n}\n" }), async (page) => {
+    await node(page, "wait").click();
+    let answer;
+    const clicked = new Promise((resolve) => (answer = resolve));
+    await page.route("**/api/command?*", (route) => clicked.then(() => route.continue()));
+    await enter(page, "seconds", "2");
+    await node(page, "make_noise").click();
+    await page.locator('[aria-selected="true"]', { hasText: "make_noise" }).waitFor();
+    answer();
+    await expectTree(page, ["sequence", " wait 2", " wander", " make_noise"]);
+    await page.keyboard.press("Delete");
+    await expectTree(page, ["sequence", " wait 2", " wander"]);
+  }));

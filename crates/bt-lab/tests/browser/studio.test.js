@@ -204,25 +204,36 @@ test("an evolution from favourites outlives a reload, pauses, goes on and stops 
     await report.getByText("winner").first().waitFor();
   }));
 
-test("the keyboard moves a human in real time", () =>
-  withStudio(project("play"), async (page) => {
-    let frame;
-    const keep = async (response) => (frame = await response.json().catch(() => frame));
-    page.on("response", (response) => response.url().includes("/api/live?") && keep(response));
-    const place = () =>
-      frame.recording.replay.actors.find(({ name }) => name === frame.focus).pose.map((steps) => steps[0]);
+test("the keyboard moves a human in real time", () => {
+  // The game must last, however slow the machine is.
+  write(
+    "play/experiment.toml",
+    read(`${project("play")}/experiment.toml`).replace("# zombies", "zombie.melee_damage = 0 #"),
+  );
+  return withStudio("play", async (page) => {
+    // By direction: the game seconds for which it was held, and how far the player moved meanwhile.
+    const walks = {};
+    let last;
+    await page.route("**/api/live?*", async (route) => {
+      const response = await route.fetch();
+      const { recording, focus, seconds } = await response.json();
+      const [[x], [y]] = recording.replay.actors.find(({ name }) => name === focus).pose;
+      const now = [seconds, x, y];
+      const direction = route.request().postDataJSON().keys?.direction;
+      if (direction) walks[direction] = now.map((value, at) => (walks[direction]?.[at] ?? 0) + value - last[at]);
+      last = now;
+      await route.fulfill({ response });
+    });
     await press(page, "Play");
     await page.locator("canvas").waitFor();
     await field(page, "The game").press("Space");
-    // By key: the axis, and which way.
-    const ways = { ArrowLeft: [0, -1], ArrowRight: [0, 1], w: [1, -1], s: [1, 1] };
+    const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], w: [0, -1], s: [0, 1] };
     const moved = [];
-    for (const [key, [axis, sign]] of Object.entries(ways)) {
-      const [before, began] = [place(), frame.seconds];
+    for (const [key, direction] of Object.entries(ways)) {
       await page.keyboard.down(key);
-      await soon(() => assert.ok(frame.seconds > began + 1));
+      await soon(() => assert.ok(walks[direction][0] > 1));
       await page.keyboard.up(key);
-      moved.push(sign * (place()[axis] - before[axis]));
+      moved.push(direction[0] * walks[direction][1] + direction[1] * walks[direction][2]);
     }
     // A wall may be in the way of the first of two opposite keys.
     assert.ok(moved[1] > 0 && moved[3] > 0 && moved[0] + moved[2] > 0, String(moved));
@@ -230,7 +241,9 @@ test("the keyboard moves a human in real time", () =>
     await page.keyboard.press("Space");
     await page.getByRole("button", { name: "Run", exact: true }).waitFor();
     assert.match(await page.getByRole("timer").innerText(), /^([4-9]|\d\d)\.\d s$/);
-  }));
+    await page.unrouteAll({ behavior: "wait" });
+  });
+});
 
 test("a robot is given orders, repeats them, is corrected and reweighted, and becomes a tree", () =>
   withStudio(

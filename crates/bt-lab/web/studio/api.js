@@ -56,7 +56,7 @@ function inTurn(work) {
 
 /**
  * @param {ProjectView} view
- * @param {number} [selected]
+ * @param {number | null} [selected]
  */
 function receive(view, selected) {
   const isScoring = view.known.some(({ standing }) => standing.done < standing.all);
@@ -64,7 +64,7 @@ function receive(view, selected) {
   clearTimeout(timer);
   timer = setTimeout(poll, isBusy ? BUSY_POLL : IDLE_POLL);
   Object.assign(view.forms, unsentForms);
-  update({ view, isConnected: true, ...(selected === undefined ? {} : { selected }) });
+  update({ view, isConnected: true, ...(typeof selected === "number" ? { selected } : {}) });
 }
 
 export function poll() {

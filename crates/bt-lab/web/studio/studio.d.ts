@@ -157,7 +157,7 @@ interface ProjectView {
 }
 
 interface Answer {
-  selected?: number;
+  selected?: number | null;
   saved?: { written: string[]; failed: [file: string, cause: string][]; conflicts: Unsaved[] };
   words?: string;
   place?: string;
