@@ -55,6 +55,9 @@ export const ranking = (page) => page.locator(".ranking th span").allInnerTexts(
 export const settled = (page) => soon(async () => assert.equal(await page.locator('[aria-busy="true"]').count(), 0));
 export const phase = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor({ timeout: 120_000 });
 
+/** A paused replay has a button of the same name as this view. */
+export const openPlay = (page) => press(page.getByRole("navigation"), "Play");
+
 export async function evolve(page, budget = "300") {
   await press(page, "Evolve");
   await field(page, "Budget").selectOption(budget);
@@ -113,6 +116,9 @@ export function expectScoreOf(page, dir, file, program = "btlab") {
 }
 
 export async function save(page) {
+  // No edit may have arrived yet, so only a new notice shows that the files are written.
+  await page.locator(".notice").evaluate((old) => old.replaceChildren());
   await press(page, "Save");
+  await notice(page, "Saved ");
   await soon(async () => assert.equal(await page.locator(".bar .primary").count(), 0));
 }

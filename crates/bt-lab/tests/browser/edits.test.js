@@ -10,6 +10,7 @@ import {
   field,
   node,
   notice,
+  openPlay,
   phase,
   pick,
   press,
@@ -116,6 +117,7 @@ test("no key or second click does more than it should", () =>
     await node(page, "wait 1").click();
     await page.getByRole("button", { name: "Wrap in…" }).press("ArrowDown");
     await page.getByRole("button", { name: "Delete" }).dblclick();
+    await expectTree(page, ["sequence", " wait 2"]);
     await pick(page, "Wrap in", "invert");
     await expectTree(page, ["invert", " sequence", "  wait 2"]);
     assert.equal(await page.locator(".notice.error").count(), 0);
@@ -155,7 +157,7 @@ test("a run that is stopped at once keeps the better start tree, and its form ou
     assert.ok(await field(page, "Fine-tune").isChecked());
 
     // Each tab plays a game of its own.
-    await press(page, "Play");
+    await openPlay(page);
     await page.getByText("time left: 30 s").waitFor();
     await press(page, "Run");
     await soon(async () => assert.ok((await clock(page)) > 1));

@@ -97,7 +97,7 @@ test("the suggestions are those of the run folders, and a run that was cut short
 test("after a restart an edit is reverted and a new tree dropped, and Save says what it could not write", () =>
   withStudio(quick("revert", { ...WAITS, "sub/third.kdl": "wait 3\n" }), async (page, server) => {
     const editOf = async (file) => {
-      await field(page, "Open tree").selectOption(file);
+      if ((await field(page, "Open tree").inputValue()) !== file) await field(page, "Open tree").selectOption(file);
       await soon(async () =>
         assert.match(
           await page.locator(".node").last().innerText(),

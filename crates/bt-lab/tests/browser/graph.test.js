@@ -28,7 +28,7 @@ test("a graph of 100 nodes is panned, zoomed, fitted and folded", () =>
     assert.equal(await shown(), 20);
     await press(page, "Fit the tree");
     assert.ok(await frame.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
-    await press(page, "Outline");
+    await Promise.all([page.waitForResponse("**/api/command?*"), press(page, "Outline")]);
     assert.equal(await shown(), 20);
     await page.reload();
     await page.locator(".outline:not(.graph) .node").first().waitFor();
@@ -53,6 +53,7 @@ test("in a graph nodes are moved by mouse and by key, and a branch is turned off
     await expectTree(page, ["selector", " wander", " wait 1", " guard has_enemy abort=both", "  move_to target=enemy"]);
     assert.equal(await page.locator(".off .node b").first().innerText(), "guard");
     await press(page, "Undo");
+    await expectTree(page, ["selector", " wander", " guard has_enemy abort=both", "  move_to target=enemy", " wait 1"]);
     await node(page, "has_enemy").click();
     await press(page, "Turn on");
 

@@ -79,6 +79,15 @@ export async function serve(program, dir, ...flags) {
   return { url, port, search, stop };
 }
 
+/** Delays each request and each answer of a page by up to some milliseconds, which brings races to light. */
+function delayRequests(most) {
+  const [promptly, delay] = [fetch, () => new Promise((resume) => setTimeout(resume, Math.random() ** 2 * most))];
+  globalThis.fetch = (...request) =>
+    delay()
+      .then(() => promptly(...request))
+      .finally(delay);
+}
+
 /** Lets `visit` use a page, and fails on any console message, script error or request for anything else. */
 export async function withPage(file, options, visit) {
   const context = await browser.newContext({ viewport: { width: 1200, height: 900 }, ...options });
@@ -90,6 +99,7 @@ export async function withPage(file, options, visit) {
   page.on("pageerror", (error) => troubles.push(error.stack));
   const allowed = isServed ? new URL("/", url).href : url;
   page.on("request", (request) => request.url().startsWith(allowed) || troubles.push(request.url()));
+  if (process.env.LATENCY_MS) await page.addInitScript(delayRequests, Number(process.env.LATENCY_MS));
   await page.goto(url);
   try {
     await visit(page).finally(() => assert.deepEqual(troubles, []));

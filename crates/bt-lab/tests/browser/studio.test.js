@@ -13,6 +13,7 @@ import {
   fromPalette,
   node,
   notice,
+  openPlay,
   phase,
   press,
   project,
@@ -224,7 +225,7 @@ test("the keyboard moves a human in real time", () => {
       last = now;
       await route.fulfill({ response });
     });
-    await press(page, "Play");
+    await openPlay(page);
     await page.locator("canvas").waitFor();
     await field(page, "The game").press("Space");
     const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], w: [0, -1], s: [0, 1] };
