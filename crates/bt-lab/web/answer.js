@@ -136,7 +136,7 @@ export function rivals(report) {
  * @param {ReportData} report
  */
 function betterSmallerTree(report) {
-  const tree = bestOf(report.trees.filter(({ kind }) => kind === "smaller"));
+  const tree = bestOf(report.trees.filter(({ kind, limits }) => kind === "smaller" && !brokenMark(limits)));
   const lead = tree && behind(report, tree);
   if (!tree || !lead || lead.mean >= -LIKELY * (lead.stderr ?? Infinity)) return null;
   const name = html("a", { href: "#size" }, tree.name);

@@ -17,7 +17,7 @@ use bt_chromosome::Tree;
 use bt_files::{FolderLock, Source};
 use bt_world::{Failure, Outcome, Trial, TrialId};
 
-use crate::config::{EXPERIMENT_FILE, RESOLVED_HEADER};
+use crate::config::{EXPERIMENT_FILE, RESOLVED_HEADER, role_folder};
 use crate::experiment::Experiment;
 use crate::protocol::{Ask, AskTell, Error};
 use crate::review::{Report, Review};
@@ -156,6 +156,11 @@ impl Run {
     /// The file from which a run's experiment can be [loaded](Experiment::load) again.
     pub fn experiment_file(folder: impl AsRef<Path>) -> PathBuf {
         folder.as_ref().join(EXPERIMENT_FILE)
+    }
+
+    /// The folder that holds the trees of a role. `None` stands for the main role.
+    pub fn role_folder(folder: impl AsRef<Path>, role: Option<&str>) -> PathBuf {
+        folder.as_ref().join(role_folder(role))
     }
 
     /// The file that holds a finished run's [`Report`].

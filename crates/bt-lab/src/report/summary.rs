@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use bt_evolve::fitness::{TREE_SIZE, Term};
-use bt_evolve::{Cell, Experiment, FrontPoint, Hall, Score, Summary};
+use bt_evolve::{Cell, Experiment, FrontPoint, Hall, Run, Score, Summary};
 
 use super::{limits, scores};
 use crate::support::text::{align, counted, decimals, estimate, number, row};
@@ -42,8 +42,8 @@ pub(crate) fn text(
         text += &front(experiment, summary.front(), folder);
     }
     for (index, hall) in summary.halls().iter().enumerate() {
-        let role_folder = folder.join("roles").join(&*bt_files::portable_name(hall.role()));
-        text += &hall_of_fame(hall, if index == 0 { folder } else { &role_folder });
+        let role = Some(hall.role()).filter(|_| index > 0);
+        text += &hall_of_fame(hall, &Run::role_folder(folder, role));
     }
     let (best, seconds) = (folder.join("best.kdl"), summary.seconds().unwrap_or_default());
     let (best, page) = (best.display(), page.display());
@@ -79,22 +79,25 @@ fn missed_band((name, term): (&str, &Term), winner: &Score) -> Option<String> {
 
 /// Lists the Pareto front of score against size.
 fn smaller_trees(summary: &Summary, folder: &Path) -> String {
-    let decimals = decimals(summary.best().terms().map(|(_, points)| points));
-    let rows = Vec::from_iter((1..).zip(summary.smaller()).map(|(rank, score)| {
-        let file = folder.join("smaller").join(format!("{rank}.kdl")).display().to_string();
-        vec![file, counted(score.tree().size(), "node"), number(score.mean(), decimals)]
-    }));
     let best = summary.best();
+    let decimals = decimals(best.terms().map(|(_, points)| points));
+    let file =
+        |rank: usize| folder.join("smaller").join(format!("{rank}.kdl")).display().to_string();
+    let rows = Vec::from_iter((1..).zip(summary.smaller()).map(|(rank, score)| {
+        vec![file(rank), counted(score.tree().size(), "node"), number(score.mean(), decimals)]
+    }));
     let variance = |score: &Score| score.stderr().unwrap_or_default().powi(2);
-    let error = |score: &Score| (variance(score) + variance(best)).sqrt();
-    let advice = match summary
-        .smaller()
-        .any(|score| score.mean() - best.mean() > 2.0 * error(score))
-    {
-        true => {
-            "The last of them has turned out better than the winner. Take that, or raise the budget.\n\n"
-        }
-        false => "",
+    let is_better = |score: &Score| {
+        score.mean() - best.mean() > 2.0 * (variance(score) + variance(best)).sqrt()
+            && score.limits(Some(summary.start())).iter().all(|check| check.is_kept)
+    };
+    let better = (1..).zip(summary.smaller()).filter(|(_, score)| is_better(score));
+    let advice = match better.max_by(|(_, one), (_, other)| one.mean().total_cmp(&other.mean())) {
+        Some((rank, _)) => format!(
+            "{} has turned out better than the winner. Take that, or raise the budget.\n\n",
+            file(rank)
+        ),
+        None => String::new(),
     };
     format!(
         "The best smaller trees that were found, and their scores:\n\n{}\n{advice}",

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { enter, field, notice, phase, press, quick, ranking, save, settled, soon, withStudio } from "./designer.js";
-import { read, run, withPage } from "./lab.js";
+import { read, run, withPage, write } from "./lab.js";
 
 test("a script that likes walking makes choices, takes one back, saves the fitness, and evolves a tree that walks", () =>
   withStudio(quick("choose"), async (page) => {
@@ -97,4 +97,19 @@ test("a report says which trees keep each limit", () => {
       /It keeps all limits. It ranks above .* but breaks the limit on damage/,
     );
   });
+});
+
+test("a smaller tree that beats the winner is advised only if it keeps the limits", async () => {
+  run("btlab", `evolve ${quick("advice")} --out advice/run`, "evolution.trials=60", "fitness.kills.at_most=9");
+  const report = JSON.parse(read("advice/run/report.json"));
+  const [winner] = report.trees;
+  for (const is_kept of [true, false]) {
+    const limits = winner.limits.map((check) => ({ ...check, is_kept }));
+    const smaller = { ...winner, name: "smaller/1.kdl", kind: "smaller", limits, behind: { mean: -50, stderr: 1 } };
+    write("advice/run/report.json", JSON.stringify({ ...report, trees: [winner, smaller] }));
+    run("btlab", "report advice/run");
+    await withPage("advice/run/report.html", {}, async (page) => {
+      assert.equal((await page.locator(".answer").innerText()).includes("so take that"), is_kept);
+    });
+  }
 });
