@@ -6,10 +6,11 @@ use bt_lab::evolve::replay::Recorder;
 use bt_lab::evolve::{Ending, Failure};
 use bt_lab::imitate::CaseBase;
 
+use crate::field::{FRAMES_A_SECOND, GAME_S};
 use crate::picture;
 use crate::robot::{Brain, Mind, Play};
 
-pub(crate) const CONTROLS: &str = "You are the hero, beside a robot that runs the tree. Walk with the arrow keys, and keep the ship whole.";
+pub(crate) const CONTROLS: &str = "You are the hero, beside a robot that runs the tree. Walk with the arrow keys, and keep the ship whole until the time is up.";
 
 pub(crate) fn query(terms: &CaseBase) -> Query {
     let query = terms.attributes().iter().fold(Query::new(), |query, attribute| {
@@ -57,6 +58,8 @@ impl<M: Mind> Live for Session<M> {
         picture::draw(&self.play.battle, recorder);
         if self.focus == "hero" {
             recorder.actor("robot").plays("robot", 0).runs(&self.agent);
+            let left = GAME_S.saturating_sub(self.play.battle.frame / FRAMES_A_SECOND);
+            recorder.actor("hero").note("time left", format_args!("{left} s"));
         }
     }
 

@@ -282,6 +282,8 @@ test("a robot is given orders, repeats them, is corrected and reweighted, and be
       const file = await field(page, "Open tree").inputValue();
       assert.match(read(`teach/${file}`), /protect_tower/);
       await expectScoreOf(page, "teach", file, "tower-defense");
+      await openPlay(page);
+      await page.getByText("time left: 300 s").waitFor();
     },
     "tower-defense",
   ));
