@@ -81,7 +81,7 @@ impl<'a> Given<'a> {
             Origin::Compiled(named) => (named.name(), named.role()),
             #[cfg(feature = "source")]
             Origin::Source(call) => {
-                (call.name(), crate::library::runtime_role(call.signature().role()))
+                (call.name(), call.signature().role().in_runtime().unwrap_or(NodeRole::Action))
             }
         }
     }

@@ -1,22 +1,11 @@
 //! Builds a node library from the declarations.
 
 use bt_chromosome::{
-    Access, Diagnostic, Key, KeyType, Library, Node, NodeRole, Param, Range, Signature, Source,
-    Value,
+    Access, Diagnostic, Key, KeyType, Library, Node, Param, Range, Signature, Source, Value,
 };
-use bt_runtime::NodeRole as RuntimeRole;
 
 use crate::declared::{Declared, NodeSpec, ParamSpec};
 use crate::{Kind, Literal};
-
-const ROLES: [(RuntimeRole, NodeRole); 6] = [
-    (RuntimeRole::Action, NodeRole::Action),
-    (RuntimeRole::Condition, NodeRole::Condition),
-    (RuntimeRole::Decorator, NodeRole::Decorator),
-    (RuntimeRole::Service, NodeRole::Service),
-    (RuntimeRole::Chooser, NodeRole::Chooser),
-    (RuntimeRole::Scorer, NodeRole::Scorer),
-];
 
 const ACCESSES: [(&str, Access); 4] = [
     ("reads", Access::Reads),
@@ -24,10 +13,6 @@ const ACCESSES: [(&str, Access); 4] = [
     ("clears", Access::Clears),
     ("tests", Access::Tests),
 ];
-
-pub(crate) fn runtime_role(role: NodeRole) -> RuntimeRole {
-    ROLES.iter().find(|(_, known)| *known == role).map_or(RuntimeRole::Action, |(role, _)| *role)
-}
 
 /// The typed keys come first, so that each has its index as its slot.
 pub(crate) fn build<N: Declared>() -> Result<Library, Diagnostic> {
@@ -77,12 +62,11 @@ fn range(kind: Kind) -> Range {
 }
 
 fn signature(node: &NodeSpec) -> Signature {
-    let role = ROLES
+    let signature = node
+        .params
         .iter()
-        .find(|(known, _)| *known == node.role)
-        .map_or(NodeRole::Action, |(_, role)| *role);
-    let signature =
-        node.params.iter().map(param).fold(Signature::new(role, node.name), Signature::with_param);
+        .map(param)
+        .fold(Signature::new(node.role.into(), node.name), Signature::with_param);
     let uses = node.uses.iter().flat_map(|&(how, key)| {
         ACCESSES.iter().filter(move |(word, _)| *word == how).map(move |(_, access)| (*access, key))
     });

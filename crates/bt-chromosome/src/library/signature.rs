@@ -27,7 +27,26 @@ pub enum NodeRole {
     Scorer,
 }
 
+impl From<bt_runtime::NodeRole> for NodeRole {
+    fn from(role: bt_runtime::NodeRole) -> Self {
+        Self::ALL.into_iter().find(|known| known.in_runtime() == Some(role)).unwrap_or(Self::Action)
+    }
+}
+
 impl NodeRole {
+    /// The same role as the tick engine names it. A composite has none, since no game provides one.
+    pub fn in_runtime(self) -> Option<bt_runtime::NodeRole> {
+        Some(match self {
+            Self::Action => bt_runtime::NodeRole::Action,
+            Self::Condition => bt_runtime::NodeRole::Condition,
+            Self::Decorator => bt_runtime::NodeRole::Decorator,
+            Self::Service => bt_runtime::NodeRole::Service,
+            Self::Chooser => bt_runtime::NodeRole::Chooser,
+            Self::Scorer => bt_runtime::NodeRole::Scorer,
+            Self::Composite => return None,
+        })
+    }
+
     pub(crate) const ALL: [Self; 7] = [
         Self::Action,
         Self::Condition,

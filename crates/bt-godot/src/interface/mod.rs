@@ -267,16 +267,10 @@ impl Interface {
     }
 
     fn bind(&self, node: &Named) -> Result<Leaf, BindError> {
-        let role = match node.role() {
-            bt_runtime::NodeRole::Action => NodeRole::Action,
-            bt_runtime::NodeRole::Condition => NodeRole::Condition,
-            bt_runtime::NodeRole::Service => NodeRole::Service,
-            _ => return Err(BindError::Unknown),
-        };
         let callee = self
             .callees
             .get(node.name())
-            .filter(|callee| callee.role == role)
+            .filter(|callee| callee.role == node.role().into())
             .ok_or(BindError::Unknown)?;
         let arguments = callee.params.iter().map(|(name, kind, default)| {
             let given = node.values().find(|(known, _)| known == name);
