@@ -56,9 +56,10 @@ impl Library {
                 _ => Diagnostic::unknown("node", name, self.signatures().map(Signature::name)),
             });
         };
-        match (signature.role(), Builtin::caller_of(signature.role())) {
-            (NodeRole::Condition, _) | (_, None) => Ok(signature),
-            (role, Some(caller)) => Err(Diagnostic::error(format!("`{name}` is a {role}"))
+        let role = signature.role();
+        match if role.is_leaf() { None } else { Builtin::caller_of(role) } {
+            None => Ok(signature),
+            Some(caller) => Err(Diagnostic::error(format!("`{name}` is a {role}"))
                 .with_help(format!("write `{} {name} {{ … }}`", caller.signature().name()))),
         }
     }

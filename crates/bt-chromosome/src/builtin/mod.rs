@@ -33,6 +33,16 @@ static TABLE: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         .collect()
 });
 
+/// The table by the first byte of each name. A search looks names up millions of times.
+static BY_INITIAL: LazyLock<Vec<Vec<&Builtin>>> = LazyLock::new(|| {
+    let starting_with = |initial| {
+        Vec::from_iter(
+            TABLE.iter().filter(|builtin| builtin.signature.name().as_bytes()[0] == initial),
+        )
+    };
+    (0..=u8::MAX).map(starting_with).collect()
+});
+
 /// A node that needs no declaring, such as `selector`, `guard` or `wait`.
 ///
 /// Editors and operators should ask this type what a node is, rather than compare names.
@@ -153,7 +163,8 @@ impl Builtin {
 
     /// Finds a built-in node by its name.
     pub fn named(name: &str) -> Option<&'static Self> {
-        TABLE.iter().find(|builtin| builtin.signature.name() == name)
+        let alike = &BY_INITIAL[usize::from(*name.as_bytes().first()?)];
+        alike.iter().copied().find(|builtin| builtin.signature.name() == name)
     }
 
     /// Finds the built-in node that calls the game's nodes of a role, as `guard` calls conditions.
