@@ -85,7 +85,8 @@ impl Document {
     /// Returns a document of one tree that was linked from this one. It keeps the declarations of an import from Godot, since
     /// those hold the first values of its keys.
     pub fn replaced_by(&self, tree: Tree) -> Self {
-        let imported = self.imported.clone().filter(|imported| imported.dialect.name() == "godot");
+        let imported =
+            self.imported.clone().filter(|imported| imported.dialect.keeps_extras_when_linked());
         Self { imported, ..tree.into() }
     }
 

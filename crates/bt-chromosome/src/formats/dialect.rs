@@ -28,6 +28,11 @@ pub(crate) trait Dialect: Sync + std::fmt::Debug {
     /// The game's nodes and keys, as far as a document's [extras](Imported::extras) declare them.
     fn library(&self, extras: &Node) -> Library;
 
+    /// Whether a linked tree still needs the extras, as it does if they hold the first values of its keys.
+    fn keeps_extras_when_linked(&self) -> bool {
+        false
+    }
+
     /// Whether a node of this name is one of the other engine's own, which has no equivalent here.
     fn cannot_run(&self, _node: &str) -> bool {
         false

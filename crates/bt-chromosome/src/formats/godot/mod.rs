@@ -29,6 +29,10 @@ impl Dialect for Godot {
         "godot"
     }
 
+    fn keeps_extras_when_linked(&self) -> bool {
+        true
+    }
+
     /// An entry that an edit has broken is left out, so that its node is inferred from its use.
     fn library(&self, extras: &Node) -> Library {
         let mut library = Library::new();
