@@ -88,8 +88,14 @@ impl<'a> Layers<'a> {
         let is_text = value.parse::<Value>().is_err() && !is_mistyped_toml(value, &line(value));
         let source = if is_text { line(&Value::from(value).to_string()) } else { line(value) };
         self.add(&source, Some(Path::new("")), |_| location.clone())?;
-        let bare = key.replace(['"', '\'', ' '], "");
-        self.set_keys.extend(bare.strip_prefix("evolution.").map(str::to_owned));
+        for (key, origin) in &self.origins {
+            if let [table, key] = &key[..]
+                && table == "evolution"
+                && origin.layer + 1 == self.count
+            {
+                self.set_keys.push(key.clone());
+            }
+        }
         Ok(())
     }
 
@@ -145,8 +151,7 @@ impl<'a> Layers<'a> {
         if BUDGET_KEYS.iter().any(|&key| upper.contains_key(key)) {
             lower.retain(|key, _| is_set(key) || !BUDGET_KEYS.contains(&key));
         }
-        let has_set_objectives = self.set_keys.iter().any(|set| set.starts_with("objectives"));
-        if upper.contains_key("objectives") && !has_set_objectives {
+        if upper.contains_key("objectives") && !is_set("objectives") {
             lower.remove("objectives");
         }
     }

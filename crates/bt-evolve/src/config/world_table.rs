@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_files::portable_name;
-use bt_files::{Diagnostic, Diagnostics, Location, Source, resolve_path};
+use bt_files::{Diagnostic, Diagnostics, Location, Source, portable_name, resolve_path};
 use bt_world::{Description, SettingsReader, SettingsSource, WorldTable};
 use toml::{Table, Value};
 
