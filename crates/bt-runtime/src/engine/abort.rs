@@ -19,8 +19,8 @@ impl<G: Game> Engine<'_, G> {
     #[inline(always)]
     pub(super) fn abort(&mut self, mut at: u32, under: u32) {
         // An ancestor has a lower index, and the root's parent wraps round to the lowest.
-        let depth = |node: u32| (node + 1) & NO_NODE;
-        while depth(at) > depth(under) {
+        let order = |node: u32| (node + 1) & NO_NODE;
+        while order(at) > order(under) {
             let node = self.layout().node(at);
             match node.kind {
                 Kind::Action | Kind::Decorator => self.end(at, Exit::Aborted),
