@@ -47,7 +47,7 @@ impl Bundle {
     pub(crate) fn write_zip(self, path: &Path) -> Result<()> {
         let mut zip = ZipWriter::new(File::create(path)?);
         for (name, bytes) in self.0 {
-            let mode = mode(&name);
+            let mode = mode(&name, &bytes);
             zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
             zip.write_all(&bytes)?;
         }
@@ -60,14 +60,18 @@ impl Bundle {
             path.parent().map(fs::create_dir_all).transpose()?;
             // A running editor keeps the old library, which must not change under it.
             _ = fs::remove_file(&path);
-            fs::write(&path, bytes)?;
+            fs::write(&path, &bytes)?;
             #[cfg(unix)]
-            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode(&name)))?;
+            fs::set_permissions(
+                path,
+                std::os::unix::fs::PermissionsExt::from_mode(mode(&name, &bytes)),
+            )?;
         }
         Ok(())
     }
 }
 
-fn mode(name: &str) -> u32 {
-    if name.ends_with("/btlab") { 0o755 } else { 0o644 }
+/// The command and scripts may be run. A checkout on Windows has no modes that could be copied.
+fn mode(name: &str, bytes: &[u8]) -> u32 {
+    if name.ends_with("/btlab") || bytes.starts_with(b"#!/") { 0o755 } else { 0o644 }
 }
