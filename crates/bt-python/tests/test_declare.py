@@ -81,6 +81,7 @@ def test_a_game_that_only_publishes_a_number_gets_its_threshold_evolved():
         return tally.finish()
 
     settings = {"world.measures": ["right"], "fitness": {"right": 1, "size": -0.01}, "evolution.trials": 1500}
+    settings["evolution.target"] = 19.9
     best = btlab.evolve(btlab.Experiment(settings=settings, library=Library.of(Wolf)), play).best
     assert best.mean > 19.9 and "compare hunger" in str(best.tree)
 

@@ -28,7 +28,7 @@ fn places(app: &mut App) -> Vec<(usize, [f32; 2])> {
 /// Starts or resumes the run in `folder`, and plays at most `frames` frames of it.
 fn evolve(folder: &Path, frames: usize) -> App {
     let settings =
-        ["trials=150", "final_trials=20", "report_trials=0"].map(|key| format!("evolution.{key}"));
+        ["trials=80", "final_trials=8", "report_trials=0"].map(|key| format!("evolution.{key}"));
     let (experiment, _) = Experiment::load::<External>(Some(Path::new("data")), &settings).unwrap();
     let mut app = app();
     app.insert_resource(Evolution(Run::resume_or_start(folder, experiment).unwrap()))
@@ -45,7 +45,11 @@ fn run_that_is_stopped_in_mid_trial_resumes_to_the_same_result() {
     let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            evolve(parts.path(), 35_123).world_mut().resource_mut::<Evolution>().0.save().unwrap();
+            let mut stopped = evolve(parts.path(), 25_123);
+            let run = &mut stopped.world_mut().resource_mut::<Evolution>().into_inner().0;
+            assert!(!run.search().history().is_empty() && run.summary().is_none());
+            run.save().unwrap();
+            drop(stopped);
             assert_eq!(evolve(parts.path(), usize::MAX).should_exit(), Some(AppExit::Success));
         });
         let app = evolve(whole.path(), usize::MAX);

@@ -25,7 +25,8 @@ pub(crate) fn middle(cell: IVec2) -> Vec2 {
 }
 
 fn cell_of(place: Vec2) -> IVec2 {
-    place.floor().as_ivec2()
+    // Truncation is much faster than `floor`, and gives the same on the map.
+    if place.min_element() >= 0.0 { place } else { place.floor() }.as_ivec2()
 }
 
 impl Map {

@@ -11,13 +11,12 @@ GAME = game
 LIBRARY = libbt_ffi.a
 LDLIBS = -lpthread -ldl
 endif
-BT_FFI ?= $(LIBRARY)
 
 .PHONY: serve
 serve: $(GAME)
 	@./$(GAME)
 
-$(GAME): game.cpp $(BT_FFI)
+$(GAME): game.cpp $(LIBRARY)
 	$(CXX) -std=c++17 $(CXXFLAGS) -I"$(BTLAB)/@INCLUDE@" $^ $(LDFLAGS) $(LDLIBS) -o $@
 
 $(LIBRARY):
